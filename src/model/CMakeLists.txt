@@ -1,0 +1,1 @@
+throng_add_layer(model SOURCES transform.cpp USES core)

@@ -1,0 +1,1 @@
+throng_add_tests(core SOURCES result_test.cpp)

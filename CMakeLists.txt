@@ -22,6 +22,7 @@ include(cmake/shaders.cmake)
 
 add_subdirectory(src/core)
 add_subdirectory(src/model)
+add_subdirectory(src/gltf)
 
 if(THRONG_BUILD_TESTS)
   enable_testing()

@@ -112,10 +112,6 @@ void validate_primitive(const Subject& subject, const Primitive& primitive, cons
   subject.check_index("material", primitive.material, model.materials.size());
 }
 
-std::size_t count_morph_targets(const Mesh& mesh) {
-  return mesh.primitives.empty() ? 0 : mesh.primitives.front().morph_targets.size();
-}
-
 /// Returns how many joints a skin needs to deform the mesh.
 std::size_t validate_mesh(const Model& model, std::size_t index) {
   const Mesh& mesh = model.meshes[index];
@@ -124,8 +120,8 @@ std::size_t validate_mesh(const Model& model, std::size_t index) {
   for (std::size_t i = 0; const Primitive& primitive : mesh.primitives) {
     const Subject part = subject.part("primitive", i++);
     validate_primitive(part, primitive, model);
-    if (primitive.morph_targets.size() != count_morph_targets(mesh)) {
-      part.fail("{} morph targets, but primitive 0 has {}", primitive.morph_targets.size(), count_morph_targets(mesh));
+    if (primitive.morph_targets.size() != morph_target_count(mesh)) {
+      part.fail("{} morph targets, but primitive 0 has {}", primitive.morph_targets.size(), morph_target_count(mesh));
     }
     if (!primitive.joints.empty()) joints = std::max(joints, std::size_t{std::ranges::max(primitive.joints)} + 1);
   }
@@ -143,7 +139,7 @@ void validate_node(const Model& model, std::size_t index, std::span<const std::s
     subject.fail("its transform is not finite");
   }
   if (node.rest.rotation == glm::quat(0, 0, 0, 0)) subject.fail("its rotation has no length");
-  const std::size_t targets = node.mesh ? count_morph_targets(model.meshes[*node.mesh]) : 0;
+  const std::size_t targets = node.mesh ? morph_target_count(model.meshes[*node.mesh]) : 0;
   if (node.morph_weights.size() != targets) {
     subject.fail("{} morph weights for {} morph targets", node.morph_weights.size(), targets);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string_view>
@@ -16,6 +17,8 @@ struct GltfOptions {
   bool decode_images = true;
   /// URIs reach only regular files under this folder, or under the model's own.
   std::filesystem::path reachable_folder;
+  /// Bytes that a load may read and decode in all. It fails before it allocates what would go past this.
+  std::uint64_t memory_limit = std::uint64_t{4} << 30;
 };
 
 /// Reads a `.gltf` or `.glb` file into a model that passes `validate`. Nodes, skins, meshes, primitives, materials and

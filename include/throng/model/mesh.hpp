@@ -40,6 +40,10 @@ struct Mesh {
   std::vector<Primitive> primitives;
 };
 
+[[nodiscard]] inline std::size_t morph_target_count(const Mesh& mesh) {
+  return mesh.primitives.empty() ? 0 : mesh.primitives.front().morph_targets.size();
+}
+
 /// Rows from the top, of sRGB red, green and blue and linear alpha, a byte each.
 struct Image {
   std::uint32_t width = 0;

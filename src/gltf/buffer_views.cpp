@@ -1,0 +1,58 @@
+#include "gltf/buffer_views.hpp"
+
+#include "gltf/meshopt.hpp"
+
+namespace throng::detail::gltf {
+
+BufferViews::BufferViews(const Element& root, std::optional<std::string_view> binary_chunk, Files& files,
+                         Budget& budget)
+    : buffers_(root.list("buffers", "buffer")),
+      views_(root.list("bufferViews", "buffer view")),
+      binary_chunk_(binary_chunk),
+      files_(files),
+      budget_(budget) {}
+
+BufferView BufferViews::of(const Element& user) {
+  const Element view = user.follow(views_, "bufferView");
+  BufferView result{.index = view.index(), .stride = view.whole("byteStride", 0)};
+  if (const Element compression = view.extension(meshopt_extension)) {
+    if (!decoded_views_.contains(result.index)) {
+      decoded_views_.emplace(result.index, decode_meshopt(compression, slice(compression), budget_));
+    }
+    result.bytes = decoded_views_.at(result.index);
+  } else {
+    result.bytes = slice(view);
+  }
+  return result;
+}
+
+std::string_view BufferViews::buffer_bytes(const Element& buffer) {
+  std::string_view bytes;
+  if (buffer.has("uri")) {
+    if (!loaded_buffers_.contains(buffer.index())) loaded_buffers_.emplace(buffer.index(), files_.read(buffer));
+    bytes = loaded_buffers_.at(buffer.index());
+  } else if (binary_chunk_ && buffer.index() == 0) {
+    bytes = *binary_chunk_;
+  } else {
+    buffer.fail("it has no uri, and the file has no binary chunk for it");
+  }
+  const std::uint64_t declared = buffer.whole("byteLength");
+  constexpr std::uint64_t padding = 3;  // Which some exporters count but do not write.
+  if (declared > bytes.size() + padding) {
+    buffer.fail("its data is truncated: {} bytes are declared, but there are {}", declared, bytes.size());
+  }
+  return bytes.substr(0, declared);
+}
+
+std::string_view BufferViews::slice(const Element& range) {
+  const Element buffer = range.follow(buffers_, "buffer");
+  const std::string_view bytes = buffer_bytes(buffer);
+  const std::uint64_t offset = range.whole("byteOffset", 0);
+  const std::uint64_t length = range.whole("byteLength");
+  if (offset + length > bytes.size()) {
+    range.fail("it ends at byte {}, but buffer {} has {}", offset + length, buffer.index(), bytes.size());
+  }
+  return bytes.substr(offset, length);
+}
+
+}  // namespace throng::detail::gltf

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <glm/mat3x2.hpp>
+
+#include "throng/model/model.hpp"
+
+#include "gltf/accessors.hpp"
+#include "gltf/buffer_views.hpp"
+#include "gltf/element.hpp"
+#include "gltf/files.hpp"
+#include "gltf/limits.hpp"
+#include "gltf/warnings.hpp"
+
+namespace throng::detail::gltf {
+
+/// What the steps of one load share.
+struct Import {
+  Element root;
+  Budget& budget;
+  Warnings& warnings;
+  Files& files;
+  BufferViews& views;
+  Accessors& accessors;
+};
+
+/// How a material's texture lies on a primitive.
+struct TextureMapping {
+  std::uint64_t set = 0;  ///< The n of TEXCOORD_n.
+  glm::mat3x2 transform{1.0f};
+};
+
+// The steps, in the order in which they depend on each other.
+
+void read_skins(const Import& in, Model& model);
+/// All but the nodes' morph weights.
+void read_nodes(const Import& in, Model& model);
+/// All but the materials' images. Returns each material's mapping.
+std::vector<TextureMapping> read_materials(const Import& in, Model& model);
+void read_meshes(const Import& in, std::span<const TextureMapping> mappings, Model& model);
+void read_morph_weights(const Import& in, Model& model);
+void read_clips(const Import& in, Model& model);
+/// Last, so that images get only the memory that the rest has left.
+void read_images(const Import& in, Model& model);
+
+}  // namespace throng::detail::gltf

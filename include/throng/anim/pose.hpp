@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+
+#include "throng/anim/layer.hpp"
+#include "throng/anim/rig.hpp"
+
+namespace throng {
+
+/// A character's morphed and skinned vertices in world space. `Part::first_vertex` says where each part's begin.
+struct Vertices {
+  std::vector<glm::vec3> positions;
+  std::vector<glm::vec3> normals;  ///< Of unit length, or zero where a primitive has none or is scaled to a line.
+};
+
+struct Pose {
+  std::vector<glm::mat4> nodes;  ///< The world matrix of every node, in the model's order.
+  Vertices vertices;
+};
+
+/// Poses a character on the CPU, with the sampling code that the GPU runs. No layers give the rest pose.
+[[nodiscard]] Pose evaluate_pose(const Rig& rig, std::span<const Layer> layers,
+                                 const glm::mat4& placement = glm::mat4(1.0f));
+
+/// The same for the nodes alone, without allocating. `nodes` must have `rig.node_count()` entries.
+void evaluate_nodes(const Rig& rig, std::span<const Layer> layers, const glm::mat4& placement,
+                    std::span<glm::mat4> nodes);
+
+}  // namespace throng

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <glm/vec3.hpp>
+
+namespace throng {
+
+struct Model;
+class Rig;
+
+namespace detail {
+struct RigData;
+const RigData& data_of(const Rig& rig) noexcept;
+}  // namespace detail
+
+struct ClipInfo {
+  std::string name;
+  /// The time of the earliest key. To sample the model's curves at `t`, give a layer the time `t - start`.
+  double start = 0;
+  double duration = 0;
+  std::uint32_t frames = 0;      ///< Key times that curves share. Such curves are the fastest to sample.
+  std::uint32_t own_curves = 0;  ///< Curves that keep key times of their own.
+  std::uint64_t gpu_bytes = 0;
+};
+
+/// One primitive of one mesh node.
+struct Part {
+  std::uint32_t node = 0;
+  std::uint32_t mesh = 0;
+  std::uint32_t primitive = 0;
+  std::uint32_t first_vertex = 0;  ///< Among a character's vertices, which are those of all parts in turn.
+  std::uint32_t vertex_count = 0;
+};
+
+struct Sphere {
+  glm::vec3 centre{0.0f};
+  float radius = 0;
+};
+
+/// What a rig takes on the GPU.
+struct RigBytes {
+  std::uint64_t skeleton = 0;
+  std::uint64_t clips = 0;
+  std::uint64_t meshes = 0;
+  std::uint64_t per_character = 0;  ///< The others are paid once.
+};
+
+/// A model's nodes, skins, clips and vertices, prepared for posing. It needs no device and does not refer to the model.
+/// It never changes, so copies are cheap and any thread may use it.
+class Rig {
+ public:
+  /// Throws if the model is not valid, or is past a limit that docs/animation.md lists.
+  explicit Rig(const Model& model);
+
+  [[nodiscard]] const std::string& name() const noexcept;
+  [[nodiscard]] std::uint32_t node_count() const noexcept;
+  /// In the model's order.
+  [[nodiscard]] std::span<const ClipInfo> clips() const noexcept;
+  /// The first clip of that name.
+  [[nodiscard]] std::optional<std::uint32_t> find_clip(std::string_view name) const noexcept;
+  /// By node and then by primitive, whether or not the node is in the scene.
+  [[nodiscard]] std::span<const Part> parts() const noexcept;
+  /// Of all parts together.
+  [[nodiscard]] std::uint32_t vertex_count() const noexcept;
+  /// Holds every vertex, before placement, in any blend of the clips. It is safe for culling but not tight.
+  [[nodiscard]] Sphere bounds() const noexcept;
+  [[nodiscard]] RigBytes gpu_bytes() const noexcept;
+
+ private:
+  friend const detail::RigData& detail::data_of(const Rig& rig) noexcept;
+
+  std::shared_ptr<const detail::RigData> data_;
+};
+
+}  // namespace throng

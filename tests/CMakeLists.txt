@@ -19,3 +19,5 @@ function(throng_add_tests name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(model)
+add_subdirectory(gltf)

@@ -41,6 +41,8 @@ class Element {
 
   [[nodiscard]] bool flag(std::string_view key) const;
   [[nodiscard]] std::string_view text(std::string_view key, std::string_view otherwise = {}) const;
+  /// Empty, and not an error, for a member of another type.
+  [[nodiscard]] std::string_view text_or_nothing(std::string_view key) const;
   [[nodiscard]] std::vector<std::string_view> texts(std::string_view key) const;
   /// A whole number below 2^32, so that a product of two cannot overflow. Required, if there is no `otherwise`.
   [[nodiscard]] std::uint64_t whole(std::string_view key, std::optional<std::uint32_t> otherwise = {}) const;
@@ -91,7 +93,6 @@ class Element {
 
   [[nodiscard]] const nlohmann::json* find(std::string_view key) const;
   [[nodiscard]] const nlohmann::json* find_array(std::string_view key) const;
-  [[nodiscard]] std::string_view text_or_nothing(std::string_view key) const;
   [[nodiscard]] Element descend(const Step& step) const;
   [[nodiscard]] std::uint32_t to_whole(std::string_view key, const nlohmann::json& value) const;
   [[nodiscard]] float to_float(std::string_view key, const nlohmann::json& value) const;

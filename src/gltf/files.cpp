@@ -108,7 +108,8 @@ fs::path Files::locate(const Element& owner, std::string_view uri) {
 }
 
 fs::path Files::resolve(const Element& owner, const fs::path& path) {
-  fs::path wanted = real_path(folder_ / path);
+  // Dots go first, as in any URI. Otherwise "missing/../link" would end at the link without following it.
+  fs::path wanted = real_path((folder_ / path).lexically_normal());
   if (!is_reachable(wanted) || is_present(wanted)) return wanted;
   fs::path found;
   for (const fs::path& name : wanted) {
@@ -133,7 +134,8 @@ const Files::Listing& Files::listing(const fs::path& folder) {
   const auto [known, is_new] = listings_.try_emplace(folder);
   if (!is_new) return known->second;
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
     const fs::path name = entry->path().filename();
     known->second.emplace(folded_name(path_text(name)), name);
   }

@@ -5,8 +5,6 @@
 namespace throng::detail::gltf {
 namespace {
 
-constexpr std::string_view blanks{" \t\r\n\0", 5};
-
 /// JSON has text outside ASCII only in strings, where an escape stands for exactly one UTF-16 unit.
 std::string from_utf16(std::string_view bytes, std::size_t high_byte) {
   std::string text;
@@ -42,39 +40,56 @@ std::size_t non_finite_length(std::string_view text) {
   return 0;
 }
 
+/// `text` without the blanks at its end, if it starts as a JSON object does.
+std::string_view object_text(std::string_view text) {
+  constexpr std::string_view blanks{" \t\r\n\x1A\0", 6};  // With DOS's end mark, and what some pad a chunk with.
+  text = text.substr(0, text.find_last_not_of(blanks) + 1);
+  if (text.empty()) fail(ErrorCode::bad_file, "it is empty");
+  if (text[text.find_first_not_of(blanks)] != '{') {
+    fail(ErrorCode::bad_file, "it is not glTF: it starts with {}", quoted_text(text.substr(0, 40)));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string prepare_json(std::string_view bytes, Budget& budget) {
   budget.spend({}, 3 * std::uint64_t{bytes.size()});
   const std::string decoded = decode_text(bytes);
-  std::string_view rest = decoded;
-  rest = rest.substr(0, rest.find_last_not_of(std::string(blanks) + '\x1A') + 1);
-  if (rest.empty()) fail(ErrorCode::bad_file, "it is empty");
-  if (rest[rest.find_first_not_of(blanks)] != '{') {
-    fail(ErrorCode::bad_file, "it is not glTF: it starts with {}", quoted_text(rest.substr(0, 40)));
-  }
+  const std::string_view text = object_text(decoded);
 
-  std::string text;
-  text.reserve(rest.size());
+  std::string result;
+  std::size_t copied = 0;
   std::uint64_t depth = 0;
   std::uint64_t values = 0;
-  while (!rest.empty()) {
-    const char next = rest.front();
-    if (next == '{' || next == '[') check_limit({}, ++depth, max_json_depth, "levels of JSON nesting");
-    if ((next == '}' || next == ']') && depth > 0) --depth;
-    if (next == ',' || next == '{' || next == '[') ++values;
-    if (const std::size_t length = non_finite_length(rest)) {
-      text += "null";
-      rest.remove_prefix(length);
-      continue;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    switch (text[at]) {
+      case '"':
+        at += string_length(text.substr(at)) - 1;
+        break;
+      case '{':
+      case '[':
+        check_limit({}, ++depth, max_json_depth, "levels of JSON nesting");
+        [[fallthrough]];
+      case ',':
+        ++values;
+        break;
+      case '}':
+      case ']':
+        if (depth > 0) --depth;
+        break;
+      default:
+        if (const std::size_t length = non_finite_length(text.substr(at))) {
+          result.append(text.substr(copied, at - copied)).append("null");
+          copied = at + length;
+          at = copied - 1;
+        }
     }
-    const std::size_t length = next == '"' ? string_length(rest) : 1;
-    text += rest.substr(0, length);
-    rest.remove_prefix(length);
   }
   constexpr std::uint64_t bytes_a_value = 128;
   budget.spend({}, values * bytes_a_value);
-  return text;
+  result += text.substr(copied);
+  return result;
 }
 
 }  // namespace throng::detail::gltf

@@ -16,9 +16,9 @@ namespace {
 void check_version(const Element& root) {
   if (!root.has("asset")) root.fail("it is not glTF: its JSON has no asset");
   const Element asset = root.object("asset");
-  const std::string_view version = asset.text("minVersion", asset.text("version", "2.0"));
-  const bool is_readable = asset.has("minVersion") ? version.starts_with("2.0") : version.starts_with("2.");
-  if (!is_readable && version != "2") {
+  const bool has_minimum = asset.has("minVersion");
+  const std::string_view version = asset.text_or_nothing(has_minimum ? "minVersion" : "version");
+  if (!version.empty() && version != "2" && !version.starts_with(has_minimum ? "2.0" : "2.")) {
     asset.fail(ErrorCode::unsupported, "version {} is not supported; export the model as glTF 2.0",
                quoted_text(version));
   }

@@ -1,0 +1,136 @@
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#include <stb_image_write.h>
+
+#include "gltf/asset.hpp"
+
+namespace throng::test {
+namespace {
+
+void append_encoded(void* file, void* data, int size) {
+  static_cast<std::string*>(file)->append(static_cast<const char*>(data), size);
+}
+
+/// Red above blue.
+std::string png() {
+  const Bytes pixels{255, 0, 0, 0, 0, 255};
+  std::string file;
+  stbi_write_png_to_func(append_encoded, &file, 1, 2, 3, pixels.data(), 0);
+  return file;
+}
+
+class Materials : public Asset {
+ public:
+  Materials() {
+    set(primitive + "/material", "0");
+    set("/materials/0/pbrMetallicRoughness",
+        R"({"baseColorFactor": [1, 0.5, 0, 0.5], "baseColorTexture": {"index": 0}})");
+    set("/textures", R"([{"source": 1}])");
+    set("/images", R"([{"uri": "unused.png"}, {"uri": "skin.png"}])");
+    write("skin.png", png());
+  }
+
+  void expect_texture() {
+    const Model model = load();
+    const Image& image = model.images.at(model.materials.at(0).image.value());
+    EXPECT_EQ(image.height, 2);
+    EXPECT_THAT(image.pixels, ElementsAre(255, 0, 0, 255, 0, 0, 255, 255));
+    EXPECT_THAT(warnings, IsEmpty());
+  }
+
+  void expect_no_texture(const std::string& warning) {
+    EXPECT_EQ(load().materials.at(0).image, std::nullopt);
+    EXPECT_THAT(warnings, ElementsAre(::testing::AllOf(HasSubstr(warning), HasSubstr("; the texture is left out"))));
+  }
+
+  const std::string texture = "/materials/0/pbrMetallicRoughness/baseColorTexture";
+};
+
+}  // namespace
+
+TEST_F(Materials, ReadImagesFromFilesDataUrisAndBufferViews) {
+  expect_texture();
+  set("/images/1/uri", "\"data:image/jpeg;base64," + base64(png()) + '"');
+  expect_texture();
+  set("/images/1", fmt::format(R"({{"bufferView": {}}})", add_view(png())));
+  expect_texture();
+}
+
+TEST_F(Materials, ReadJpeg) {
+  const Bytes grey(64, 100);
+  std::string file;
+  stbi_write_jpg_to_func(append_encoded, &file, 8, 8, 1, grey.data(), 100);
+  write("skin.png", file);
+  EXPECT_NEAR(load().images.at(0).pixels.at(0), 100, 1);
+}
+
+TEST_F(Materials, ShareAnImage) {
+  set("/materials/1/pbrMetallicRoughness/baseColorTexture/index", "0");
+  const Model model = load();
+  EXPECT_EQ(model.images.size(), 1);
+  EXPECT_EQ(model.materials.at(1).image, 0);
+}
+
+TEST_F(Materials, OpenNoImageUnlessAskedTo) {
+  options.decode_images = false;
+  write("skin.png", "broken");
+  const Model model = load();
+  EXPECT_THAT(model.images, IsEmpty());
+  EXPECT_EQ(model.materials.at(0).base_colour, glm::vec4(1, 0.5f, 0, 0.5f));
+  EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST_F(Materials, OnlyWarnOfATextureThatCannotBeHad) {
+  write("skin.png", png().substr(0, 45));
+  expect_no_texture("figure.gltf: image 1: its data is corrupt or truncated");
+  write("skin.png", png().replace(18, 2, "\x40\x01"));
+  expect_no_texture("image 1: 16385 pixels a side are more than the limit of 16384");
+  write("skin.png", "RIFF");
+  expect_no_texture("image 1: it is not a PNG or a JPEG");
+  set("/images/1/uri", R"("gone.png")");
+  expect_no_texture(R"(image 1: "gone.png" is missing)");
+  set("/textures/0", R"({"extensions": {"KHR_texture_basisu": {"source": 1}}})");
+  expect_no_texture("texture 0: it has no PNG or JPEG source");
+  set(texture + "/index", 5);
+  expect_no_texture("index refers to texture 5");
+}
+
+TEST_F(Materials, MayRequireExtensionsThatOnlyChangeTheLook) {
+  set("/extensionsRequired", R"(["KHR_materials_unlit", "EXT_texture_webp", "KHR_lights_punctual"])");
+  expect_texture();
+}
+
+TEST_F(Materials, TakeTheDiffuseOfSpecularGlossiness) {
+  set("/materials/0", R"({"extensions": {"KHR_materials_pbrSpecularGlossiness":
+                           {"diffuseFactor": [0, 1, 0], "diffuseTexture": {"index": 0}}}})");
+  expect_texture();
+  EXPECT_EQ(load().materials.at(0).base_colour, glm::vec4(0, 1, 0, 1));
+}
+
+TEST_F(Materials, CutOutByTheirAlphaMode) {
+  set("/materials/0/alphaCutoff", "0.75");
+  EXPECT_EQ(load().materials.at(0).alpha_cutoff, 0);
+  set("/materials/0/alphaMode", R"("MASK")");
+  EXPECT_EQ(load().materials.at(0).alpha_cutoff, 0.75f);
+  set("/materials/0/alphaMode", R"("BLEND")");
+  EXPECT_EQ(load().materials.at(0).alpha_cutoff, 0.25f);
+}
+
+TEST_F(Materials, ChooseAndTransformTextureCoordinates) {
+  set_attribute("TEXCOORD_0", "VEC2", Floats(6, 0));
+  set_attribute("TEXCOORD_1", "VEC2", Floats(6, 1));
+  set(texture + "/extensions/KHR_texture_transform",
+      R"({"texCoord": 1, "scale": [2, 3], "rotation": 1.57079632679, "offset": [10, 20]})");
+  const glm::vec2 coordinate = load_primitive().texture_coordinates.at(0);
+  EXPECT_FLOAT_EQ(coordinate.x, 13);
+  EXPECT_FLOAT_EQ(coordinate.y, 18);
+}
+
+TEST_F(Materials, FallBackOnTheFirstTextureCoordinates) {
+  set_attribute("TEXCOORD_0", "VEC2", Floats(6, 1));
+  set(texture + "/texCoord", 2);
+  EXPECT_EQ(load_primitive().texture_coordinates.at(0), glm::vec2(1));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("its material needs TEXCOORD_2")));
+}
+
+}  // namespace throng::test

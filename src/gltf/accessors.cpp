@@ -119,7 +119,7 @@ Accessors::Data Accessors::locate(const Element& user, std::size_t count, std::s
 Accessors::Data Accessors::claim(const Accessor& accessor, std::size_t bytes_an_element) {
   const std::size_t element_bytes = accessor.width * size_of(accessor.component);
   Data data;
-  if (accessor.decoded) {
+  if (accessor.decoded != nullptr) {
     data = {.first = accessor.decoded->data(), .stride = element_bytes};
   } else if (views_.is_named_by(accessor.source)) {
     data = locate(accessor.source, accessor.count, element_bytes, true);
@@ -162,7 +162,8 @@ std::vector<float> Accessors::floats(const Accessor& accessor) { return componen
 
 std::vector<std::uint32_t> Accessors::indices(const Accessor& accessor) { return components<std::uint32_t>(accessor); }
 
-void require_finite(const Element& user, std::string_view key, const Accessor& accessor, std::span<const float> floats) {
+void require_finite(const Element& user, std::string_view key, const Accessor& accessor,
+                    std::span<const float> floats) {
   for (std::size_t i = 0; i < floats.size(); ++i) {
     if (std::isfinite(floats[i])) continue;
     user.fail("{} is accessor {}, whose element {} is not finite", key, accessor.source.index(),

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,7 +25,7 @@ struct Accessor {
   std::size_t width = 0;  ///< Components an element.
   std::size_t count = 0;
   bool normalized = false;
-  std::optional<std::string_view> decoded;  ///< Packed elements that stand in for those of its buffer view.
+  const std::string* decoded = nullptr;  ///< Packed elements that stand in for those of its buffer view.
 };
 
 /// The widths that a use of an accessor accepts.

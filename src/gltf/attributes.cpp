@@ -13,7 +13,7 @@ std::optional<Accessor> Attributes::find(std::string_view name, Widths widths) c
     // Draco splits and merges vertices, and exporters often leave the count from before.
     accessor->count = draco->vertex_count;
     accessor->component = decoded.component;
-    accessor->decoded = decoded.bytes;
+    accessor->decoded = &decoded.bytes;
   }
   check_limit(names, accessor->count, max_vertices, "vertices");
   if (vertex_count && accessor->count != *vertex_count) {

@@ -53,7 +53,7 @@ std::optional<Target> read_target(const Import& in, const Element& channel, cons
 void sort_keys(Curve& curve) {
   std::vector<std::size_t> order(curve.times.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::stable_sort(order, {}, [&](std::size_t key) { return curve.times[key]; });
+  std::ranges::sort(order, {}, [&](std::size_t key) { return std::pair(curve.times[key], key); });
   const Curve unsorted = curve;
   const std::size_t floats = curve.values.size() / curve.times.size();
   for (std::size_t key = 0; key < order.size(); ++key) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <limits>
+#include <utility>
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -21,7 +21,7 @@ glm::dvec3 perpendicular_part(const glm::dvec3& direction, const glm::dvec3& axi
 /// A rotation whose axes follow the columns, the longest first, so that a column of no length decides nothing.
 glm::dmat3 nearest_rotation(const glm::dmat3& columns) {
   std::array<int, 3> order{0, 1, 2};
-  std::ranges::stable_sort(order, std::greater(), [&](int axis) { return glm::length(columns[axis]); });
+  std::ranges::sort(order, {}, [&](int axis) { return std::pair(-glm::length(columns[axis]), axis); });
   const auto [first, second, third] = order;
   glm::dmat3 rotation(1.0);
   if (glm::length(columns[first]) == 0) return rotation;

@@ -1,5 +1,6 @@
 #include "gltf/element.hpp"
 
+#include <clocale>
 #include <cmath>
 #include <limits>
 
@@ -29,6 +30,23 @@ std::string describe_syntax_error(std::string_view message) {
   constexpr std::size_t longest = 200;
   return printable(message.substr(0, std::min(message.find("; last read"), longest)));
 }
+
+/// Gives this thread the C locale while it lives. The parser reads numbers with `strtod`, and drops their fractions
+/// where the locale's decimal point has more than one byte.
+class PlainLocale {
+ public:
+  PlainLocale() = default;
+  PlainLocale(const PlainLocale&) = delete;
+  PlainLocale& operator=(const PlainLocale&) = delete;
+  ~PlainLocale() {
+    uselocale(before_);
+    if (plain_ != locale_t{}) freelocale(plain_);
+  }
+
+ private:
+  locale_t plain_ = newlocale(LC_ALL_MASK, "C", locale_t{});
+  locale_t before_ = uselocale(plain_);
+};
 
 }  // namespace
 
@@ -198,6 +216,7 @@ Element List::operator[](std::uint32_t index) const {
 }
 
 Document::Document(const std::string& text) {
+  const PlainLocale locale;
   try {
     root_ = std::make_unique<Json>(Json::parse(text));
   } catch (const Json::exception& error) {

@@ -29,7 +29,7 @@ bool is_present(const fs::path& path) {
 }
 
 bool is_under(const fs::path& path, const fs::path& folder) {
-  return !folder.empty() && std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+  return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 /// On any system.

@@ -26,7 +26,8 @@ void check_version(const Element& root) {
 
 /// An extension's name is its vendor, its subject and the rest, as in KHR_materials_unlit.
 bool leaves_poses_alone(std::string_view extension) {
-  constexpr std::string_view subjects[] = {"materials", "texture", "lights", "techniques", "packing", "xmp"};
+  constexpr std::string_view subjects[] = {"materials",  "texture", "lights", "technique",
+                                           "techniques", "packing", "xmp"};
   extension.remove_prefix(extension.find('_') + 1);
   return std::ranges::count(subjects, extension.substr(0, extension.find('_'))) != 0;
 }

@@ -12,7 +12,7 @@ namespace {
 class Meshopt : public Asset {
  public:
   /// Makes buffer view `view` a compressed one, whose own buffer has no data.
-  void compress(std::size_t view, Bytes encoded, std::string_view mode, std::size_t count, std::size_t stride) {
+  void compress(std::size_t view, const Bytes& encoded, std::string_view mode, std::size_t count, std::size_t stride) {
     const std::size_t offset = buffer().size();
     add_view(bytes_of(encoded));
     set("/extensionsRequired", R"(["EXT_meshopt_compression"])");

@@ -1,0 +1,69 @@
+#include "core/glsl_name.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace throng::detail {
+namespace {
+
+constexpr std::string_view reserved_words =
+    " active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const continue "
+    "default"
+    " defined demote devicecoherent discard do double else enum extern external false filter fixed flat float for goto"
+    " half highp if in inline inout input int interface invariant layout length long lowp main mediump namespace"
+    " noinline nonprivate nonuniformEXT noperspective out output packed partition patch precise precision public"
+    " queuefamilycoherent readonly resource restrict return sample sampler samplerShadow shadercallcoherent shared "
+    "short"
+    " sizeof smooth static struct subgroupcoherent subroutine superp switch template terminateInvocation this true"
+    " typedef uint uniform union unsigned using varying void volatile while workgroupcoherent writeonly VULKAN ";
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
+}
+
+/// The families of built-in types: `dmat3x2`, `u16vec4`, `isampler2DArray`, `float16_t` and so on.
+bool is_type_name(std::string_view name) {
+  if (name.ends_with("_t") && starts_with_any(name, {"int", "uint", "float"})) return true;
+  for (const std::string_view prefix :
+       {"", "b", "d", "f", "h", "i", "u", "f16", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"}) {
+    if (!name.starts_with(prefix)) continue;
+    const std::string_view rest = name.substr(prefix.size());
+    if (starts_with_any(rest, {"vec", "mat"}) && (rest.size() == 4 || (rest.size() == 6 && rest[4] == 'x')) &&
+        is_digit(rest[3])) {
+      return true;
+    }
+    if (rest.starts_with("subpassInput")) return true;
+    for (const std::string_view family : {"sampler", "image", "texture"}) {
+      if (rest.starts_with(family) &&
+          starts_with_any(rest.substr(family.size()), {"1D", "2D", "3D", "Cube", "Buffer", "External"})) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string glsl_name(std::string_view name) {
+  std::string result;
+  for (const char c : name) {
+    if (is_letter(c) || is_digit(c)) {
+      result += c;
+    } else if (!result.ends_with('_')) {
+      result += '_';
+    }
+  }
+  if (result.empty() || is_digit(result[0]) || starts_with_any(result, {"gl_", "GL_"})) result.insert(0, "n_");
+  if (reserved_words.find(' ' + result + ' ') != std::string_view::npos || is_type_name(result)) result += '_';
+  return result;
+}
+
+std::string glsl_name(std::string_view outer, std::string_view inner) {
+  return glsl_name(std::string(outer).append("_").append(inner));
+}
+
+}  // namespace throng::detail

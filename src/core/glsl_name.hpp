@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace throng::detail {
+
+/// `name` as a GLSL identifier. Each stretch of other characters and underscores becomes one underscore, a name that
+/// cannot start an identifier gets `n_` in front, and a word that GLSL reserves gets `_` behind.
+[[nodiscard]] std::string glsl_name(std::string_view name);
+
+/// `outer_inner`, which is never a reserved word.
+[[nodiscard]] std::string glsl_name(std::string_view outer, std::string_view inner);
+
+}  // namespace throng::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "throng/core/schema.hpp"
+
+namespace throng::detail {
+
+/// Writes the GLSL declarations of schemas, each type once and after the types it uses. Under scalar block layout they
+/// have C++'s offsets and sizes. Each has an include guard, so that texts made separately can meet in one shader.
+class GlslTypes {
+ public:
+  /// Declares `type` if need be, and returns what GLSL calls it. Throws if its name already means another type.
+  std::string declare(const Schema& type);
+
+  /// The members of a structure, with padding, as they stand between the braces of a struct or a block.
+  std::string members(const Schema& structure);
+
+  /// The extensions that the types need, then the declarations.
+  [[nodiscard]] std::string text() const;
+
+  /// An expression of `type` whose bytes are all zero. The type must have been declared.
+  [[nodiscard]] static std::string zero(const Schema& type);
+
+ private:
+  std::string definition(const Schema& type, const std::string& name);
+
+  std::map<std::string, Schema> declared_;
+  std::string text_;
+  bool needs_int64_ = false;
+};
+
+}  // namespace throng::detail

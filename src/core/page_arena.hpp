@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory_resource>
+
+#include "core/range_allocator.hpp"
+
+namespace throng::detail {
+
+/// Host memory for pages, cut from slabs that the system may back with huge pages: scattered rows then miss the TLB far
+/// less. Freed memory is kept for reuse, so a steady frame never reaches the heap. Used by one thread at a time.
+class PageArena final : public std::pmr::memory_resource {
+ public:
+  PageArena() = default;
+  PageArena(const PageArena&) = delete;
+  PageArena& operator=(const PageArena&) = delete;
+  ~PageArena() override;
+
+  /// Returns the slabs that were empty at the previous call too, and have been ever since.
+  void trim() noexcept;
+
+ private:
+  struct Slab {
+    std::size_t size = 0;
+    bool empty = true;
+    bool idle = false;
+  };
+
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override;
+  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override;
+  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  void add_slab(std::size_t at_least);
+  Slab& slab_of(std::uint64_t address) noexcept;
+
+  RangeAllocator ranges_;
+  std::map<std::uint64_t, Slab> slabs_;
+  std::size_t slab_bytes_ = 0;
+};
+
+}  // namespace throng::detail

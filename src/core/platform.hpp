@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+
+// Every call that depends on the operating system or the compiler.
+namespace throng::detail::platform {
+
+/// `vkGetInstanceProcAddr` of the system's Vulkan loader, which then stays loaded; null where there is none.
+[[nodiscard]] void* load_vulkan_entry();
+
+/// The user's folder for data that can be made again; empty where there is none.
+[[nodiscard]] std::filesystem::path cache_folder();
+
+void prefer_huge_pages(void* memory, std::size_t size) noexcept;
+
+inline void prefetch(const void* memory) noexcept { __builtin_prefetch(memory); }
+
+}  // namespace throng::detail::platform

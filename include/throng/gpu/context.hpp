@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "throng/core/executor.hpp"
+#include "throng/core/result.hpp"
+#include "throng/gpu/device_info.hpp"
+#include "throng/gpu/statistics.hpp"
+
+namespace throng {
+
+class Context;
+
+namespace detail {
+class Gpu;
+Gpu& gpu_of(Context& context) noexcept;
+}  // namespace detail
+
+struct ContextOptions {
+  /// An index from `list_devices`, or part of a name in any letter case. Empty takes the best device.
+  std::string device;
+  /// The most device memory to use, in bytes. By default, all that the device has.
+  std::optional<std::uint64_t> memory_budget;
+  /// `begin_frame` waits while this many frames are unfinished.
+  std::uint32_t frames_in_flight = 8;
+  /// While this many readback batches are undelivered, a frame's requests are refused.
+  std::uint32_t batches_in_flight = 4;
+  /// The size that the upload ring may grow to; 2,048 bytes at least. Work is submitted early when half of it fills.
+  std::uint64_t staging_bytes = std::uint64_t{64} << 20;
+  /// A stretch of this many bytes crosses the bus as a copy, and shorter ones through a shader. By default it suits the
+  /// device, as does the next.
+  std::optional<std::uint32_t> copy_from_bytes;
+  /// A readback of fewer separate pieces than this goes as copies, whatever their sizes.
+  std::optional<std::uint32_t> gather_from_rows;
+  /// Turns on the Vulkan validation layers, with synchronisation validation. They report to `log`.
+  bool validation = false;
+  /// Receives warnings and errors from the layers. Throng prints nothing by itself.
+  std::function<void(std::string_view message)> log;
+  /// Packs large uploads. By default, `make_executor()`.
+  std::shared_ptr<Executor> executor;
+  /// A `vkGetInstanceProcAddr` to use instead of the system loader's. Every Vulkan call of the context goes through it.
+  void* vulkan_entry = nullptr;
+};
+
+/// A device and its frames. It must outlive everything made from it, and is used from one thread at a time.
+///
+/// Writes, dispatches and requests are allowed outside a frame too; they travel with the next submission.
+class Context {
+ public:
+  explicit Context(const ContextOptions& options = {});
+  [[nodiscard]] static Result<std::unique_ptr<Context>> try_create(const ContextOptions& options = {});
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  /// Waits for submitted work, and discards the rest.
+  ~Context();
+
+  /// Delivers the readback batches that have finished, oldest first.
+  void begin_frame();
+  /// Uploads what changed, adds this frame's requests and submits. A frame with nothing to do calls no Vulkan.
+  /// If it fails for want of memory the frame stays open, and the call can be repeated.
+  void end_frame();
+  /// Uploads what changed, submits, and blocks until the device has done it all. Delivers nothing.
+  void wait();
+
+  Result<> try_begin_frame();
+  Result<> try_end_frame();
+  Result<> try_wait();
+
+  [[nodiscard]] const DeviceInfo& device() const noexcept;
+  /// Since the context was made.
+  [[nodiscard]] const Statistics& statistics() const noexcept;
+  /// Between the last two calls of `end_frame`.
+  [[nodiscard]] const Statistics& frame_statistics() const noexcept;
+  [[nodiscard]] MemoryUse memory() const noexcept;
+
+ private:
+  friend detail::Gpu& detail::gpu_of(Context& context) noexcept;
+
+  std::unique_ptr<detail::Gpu> gpu_;
+};
+
+}  // namespace throng

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "throng/core/bytes.hpp"
+#include "throng/gpu/resource.hpp"
+
+namespace throng {
+
+class Context;
+
+namespace detail {
+struct PipelineState;
+}
+
+struct PipelineOptions {
+  std::string name = "pipeline";  ///< What errors call it.
+  /// A compute shader with no descriptors, whose entry point is `main`.
+  std::span<const std::uint32_t> spirv;
+  /// Specialisation constants 0, 1, 2 and so on.
+  std::span<const std::uint32_t> constants;
+};
+
+struct Dispatch {
+  static constexpr std::size_t max_push_bytes = 128;
+
+  /// Workgroups. Past 65,535 they are laid out in two dimensions and a few more run, so such a shader takes its number
+  /// from `throng_group()` in throng/gpu/gpu.glsl and checks it.
+  std::uint32_t groups = 0;
+  std::span<const std::byte> push;
+  /// Everything that the shader reaches by address.
+  std::span<const Use> uses;
+};
+
+/// A compute shader, ready to run.
+class Pipeline {
+ public:
+  Pipeline(Context& context, const PipelineOptions& options);
+  Pipeline(Pipeline&&) noexcept;
+  Pipeline& operator=(Pipeline&&) noexcept;
+  /// Dispatches that were issued still run.
+  ~Pipeline();
+
+  /// Records a dispatch that sees every write and dispatch issued before it, and none issued after.
+  void dispatch(const Dispatch& dispatch) const;
+
+ private:
+  std::unique_ptr<detail::PipelineState> state_;
+};
+
+}  // namespace throng

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "gpu/gpu.hpp"
+
+namespace throng::detail {
+
+struct BufferState {
+  Gpu& gpu;
+  std::string name;  ///< As errors give it: "buffer 'visible'".
+  std::uint64_t size;
+  Allocation allocation;
+  Resource resource;
+};
+
+}  // namespace throng::detail

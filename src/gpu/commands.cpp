@@ -1,0 +1,115 @@
+#include "gpu/commands.hpp"
+
+#include "core/bits.hpp"
+
+namespace throng::detail {
+
+Commands::Commands(Device& device, Queue& queue, Allocator& allocator, Statistics& statistics)
+    : device_(device), queue_(queue), allocator_(allocator), statistics_(statistics) {}
+
+void Commands::declare(std::span<const Use> uses) {
+  queue_.open();
+  if (after_foreign_ || planner_.conflicts(uses)) barrier();
+  note(uses);
+}
+
+void Commands::declare_reading_everything() {
+  queue_.open();
+  if (after_foreign_ || planner_.has_writes()) barrier();
+}
+
+VkCommandBuffer Commands::declare_foreign(std::span<const Use> uses) {
+  VkCommandBuffer commands = queue_.open();
+  after_foreign_ = true;
+  barrier();
+  note(uses);
+  after_foreign_ = true;
+  return commands;
+}
+
+void Commands::barrier() { record_barrier(false); }
+
+void Commands::barrier_to_host() { record_barrier(true); }
+
+void Commands::record_barrier(bool to_host) {
+  VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
+  VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                         .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT};
+  memory.dstAccessMask = memory.srcAccessMask | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+  if (after_foreign_) {
+    stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    memory.srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT;
+    memory.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+  }
+  if (to_host) memory.dstAccessMask |= VK_ACCESS_HOST_READ_BIT;
+  const VkPipelineStageFlags later = to_host ? stages | VK_PIPELINE_STAGE_HOST_BIT : stages;
+  device_.vkCmdPipelineBarrier(queue_.open(), stages, later, 0, 1, &memory, 0, nullptr, 0, nullptr);
+
+  planner_.note_barrier();
+  after_foreign_ = false;
+  host_written_ = host_written_ && !to_host;
+  ++statistics_.barriers;
+}
+
+void Commands::note(std::span<const Use> uses) noexcept {
+  planner_.note(uses);
+  for (const Use& use : uses) {
+    use.resource->ticket = queue_.ticket();
+    host_written_ = host_written_ || (use.resource->on_host && use.access == Access::write);
+  }
+}
+
+void Commands::copy(std::span<const Copy> copies) {
+  if (copies.empty()) return;
+  VkCommandBuffer commands = queue_.open();
+  std::array<VkBufferCopy, 64> regions;
+  for (auto next = copies.begin(); next != copies.end();) {
+    // One command takes the regions that go from one block to one block.
+    const Allocator::Block& from = *allocator_.block_of(next->from);
+    const Allocator::Block& to = *allocator_.block_of(next->to);
+    std::uint32_t count = 0;
+    for (; next != copies.end() && count < regions.size(); ++next) {
+      const VkBufferCopy region{next->from - from.address, next->to - to.address, next->size};
+      if (region.srcOffset >= from.size || region.dstOffset >= to.size) break;
+      regions[count++] = region;
+    }
+    device_.vkCmdCopyBuffer(commands, from.buffer, to.buffer, count, regions.data());
+  }
+  statistics_.copies += copies.size();
+}
+
+void Commands::fill(DeviceAddress address, std::uint64_t size, std::uint32_t word) {
+  const Allocator::Block& block = *allocator_.block_of(address);
+  device_.vkCmdFillBuffer(queue_.open(), block.buffer, address - block.address, size, word);
+}
+
+void Commands::zero_new(const Allocation& allocation, Resource& resource) {
+  fill(allocation.address(), allocation.size(), 0);
+  const Use uses[] = {{&resource, Access::write}};
+  note(uses);
+}
+
+void Commands::dispatch(VkPipeline pipeline, std::uint32_t groups, std::span<const std::byte> push) {
+  constexpr std::uint32_t guaranteed_groups = 65535;
+  VkCommandBuffer commands = queue_.open();
+  device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+  if (!push.empty()) {
+    device_.vkCmdPushConstants(commands, device_.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                               static_cast<std::uint32_t>(push.size()), push.data());
+  }
+  const std::uint32_t height = divide_up(groups, guaranteed_groups);
+  device_.vkCmdDispatch(commands, divide_up(groups, height), height, 1);
+  ++statistics_.dispatches;
+}
+
+void Commands::submit() {
+  if (host_written_) barrier_to_host();
+  queue_.submit();
+}
+
+void Commands::wait(Ticket ticket) {
+  if (ticket > queue_.submitted()) submit();
+  queue_.wait(ticket);
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <span>
+
+#include "gpu/allocator.hpp"
+#include "gpu/barrier_planner.hpp"
+
+namespace throng::detail {
+
+struct Copy {
+  DeviceAddress from = 0;
+  DeviceAddress to = 0;
+  std::uint64_t size = 0;
+};
+
+/// Records commands on addresses, and the barriers between them. Each call can fail only in opening a command buffer,
+/// before it has changed anything.
+class Commands {
+ public:
+  Commands(Device& device, Queue& queue, Allocator& allocator, Statistics& statistics);
+
+  /// Announces the accesses of the commands that follow, which must not conflict with each other.
+  void declare(std::span<const Use> uses);
+  /// Announces commands that may read any memory. They must be followed by `barrier_to_host`.
+  void declare_reading_everything();
+  /// Announces commands that the application records, at any stage.
+  VkCommandBuffer declare_foreign(std::span<const Use> uses);
+
+  void barrier();
+  /// A barrier that also lets the host read what was written, once the submission has finished.
+  void barrier_to_host();
+
+  /// No two targets may overlap, nor a target and a source.
+  void copy(std::span<const Copy> copies);
+  void fill(DeviceAddress address, std::uint64_t size, std::uint32_t word);
+  /// Zeroes memory that was just allocated for `resource`. No earlier command can touch it, so it needs no barrier.
+  void zero_new(const Allocation& allocation, Resource& resource);
+  void dispatch(VkPipeline pipeline, std::uint32_t groups, std::span<const std::byte> push);
+
+  void submit();
+  /// Submits if `ticket` needs it, and blocks until it has finished.
+  void wait(Ticket ticket);
+
+ private:
+  void record_barrier(bool to_host);
+  void note(std::span<const Use> uses) noexcept;
+
+  Device& device_;
+  Queue& queue_;
+  Allocator& allocator_;
+  Statistics& statistics_;
+  BarrierPlanner planner_;
+  bool after_foreign_ = false;  // The next barrier is due before anything else, and must cover every stage.
+  bool host_written_ = false;   // A barrier to the host is due before the submission ends.
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,100 @@
+#include "gpu/gpu.hpp"
+
+#include "core/fail.hpp"
+
+namespace throng::detail {
+namespace {
+
+constexpr std::uint64_t frames_between_trims = 256;
+
+ContextOptions checked_options(ContextOptions options) {
+  const auto check_range = [](std::string_view name, std::uint64_t value, std::uint64_t least, std::uint64_t most) {
+    if (value < least || value > most) {
+      fail(ErrorCode::invalid_argument, "ContextOptions::{} is {}, and must be from {} to {}", name, value, least,
+           most);
+    }
+  };
+  check_range("frames_in_flight", options.frames_in_flight, 1, 1024);
+  check_range("batches_in_flight", options.batches_in_flight, 1, 1024);
+  check_range("staging_bytes", options.staging_bytes, 2048, std::uint64_t{1} << 36);
+  if (!options.executor) options.executor = make_executor();
+  return options;
+}
+
+}  // namespace
+
+Gpu::Gpu(const ContextOptions& chosen)
+    : options(checked_options(chosen)),
+      device(options),
+      queue(device, statistics),
+      allocator(device, queue, options.memory_budget.value_or(device.adapter.info.memory_bytes)),
+      commands(device, queue, allocator, statistics),
+      frame_tickets_(options.frames_in_flight) {}
+
+Gpu::~Gpu() {
+  queue.drain();
+  client.reset();
+}
+
+void Gpu::begin_frame() {
+  if (in_frame_ && !queue.lost()) fail(ErrorCode::invalid_state, "begin_frame was called twice; call end_frame first");
+  try {
+    queue.wait(frame_tickets_[statistics.frames % frame_tickets_.size()]);
+  } catch (const Error&) {
+    if (!queue.lost()) throw;
+  }
+  if (client) client->deliver();
+  queue.throw_if_lost();
+
+  allocator.collect();
+  while (!retired_.empty() && queue.finished(retired_.front()->last_use)) retired_.pop_front();
+  if (statistics.frames % frames_between_trims == frames_between_trims - 1) {
+    if (client) client->trim();
+    allocator.trim();
+  }
+  in_frame_ = true;
+}
+
+void Gpu::end_frame() {
+  queue.throw_if_lost();
+  if (!in_frame_) fail(ErrorCode::invalid_state, "end_frame was called with no frame open; call begin_frame first");
+  if (client) {
+    client->flush_all();
+    client->close_frame();
+  }
+  commands.submit();
+  frame_tickets_[statistics.frames++ % frame_tickets_.size()] = queue.submitted();
+  frame_statistics = statistics - at_last_frame_;
+  at_last_frame_ = statistics;
+  in_frame_ = false;
+}
+
+void Gpu::wait() {
+  queue.throw_if_lost();
+  if (client) client->flush_all();
+  commands.wait(queue.ticket());
+  allocator.collect();
+}
+
+void Gpu::prepare(std::span<const Use> uses, std::string_view command) {
+  queue.throw_if_lost();
+  bool needs_flush = false;
+  for (const Use& use : uses) {
+    if (use.resource == nullptr || use.resource->owner != this) {
+      fail(ErrorCode::invalid_argument, "'{}' uses something that is not of its context", command);
+    }
+    needs_flush = needs_flush || use.resource->needs_flush;
+  }
+  if (needs_flush) client->flush(uses);
+}
+
+void Gpu::note_writes(std::span<const Use> uses) noexcept {
+  for (const Use& use : uses) use.resource->user_writes += use.access == Access::write ? 1 : 0;
+}
+
+void Gpu::retire(OwnedObject& object) noexcept {
+  for (const auto& held : object) held->last_use = queue.ticket();
+  retired_.splice(retired_.end(), object);
+}
+
+}  // namespace throng::detail

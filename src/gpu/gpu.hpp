@@ -1,0 +1,76 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <vector>
+
+#include "throng/gpu/context.hpp"
+
+#include "gpu/commands.hpp"
+
+namespace throng::detail {
+
+/// How the layer above takes part in frames without this one knowing it.
+class FrameClient {
+ public:
+  virtual ~FrameClient() = default;
+
+  /// The start of a frame. Also called after device loss, to settle what is in flight.
+  virtual void deliver() noexcept = 0;
+  /// Brings up to date on the device every resource in `uses` that `needs_flush`.
+  virtual void flush(std::span<const Use> uses) = 0;
+  /// Uploads what no dispatch has asked for.
+  virtual void flush_all() = 0;
+  /// The last commands of a frame.
+  virtual void close_frame() = 0;
+  /// Called now and then, to give back memory that has long been unused.
+  virtual void trim() noexcept = 0;
+};
+
+/// A Vulkan object that must outlive the commands recorded with it.
+class DeviceObject {
+ public:
+  virtual ~DeviceObject() = default;
+
+  Ticket last_use = 0;
+};
+
+/// Holds one object in a list node of its own, so that retiring it cannot fail.
+using OwnedObject = std::list<std::unique_ptr<DeviceObject>>;
+
+/// The inside of a `Context`, as the layers above see it.
+class Gpu {
+ public:
+  explicit Gpu(const ContextOptions& chosen);
+  Gpu(const Gpu&) = delete;
+  Gpu& operator=(const Gpu&) = delete;
+  ~Gpu();
+
+  void begin_frame();
+  void end_frame();
+  void wait();
+
+  /// Checks and flushes the uses of a user's command. Then the command is declared, and `note_writes` called.
+  void prepare(std::span<const Use> uses, std::string_view command);
+  static void note_writes(std::span<const Use> uses) noexcept;
+
+  /// Destroys the object once the commands recorded so far have finished.
+  void retire(OwnedObject& object) noexcept;
+
+  ContextOptions options;
+  Statistics statistics;
+  Statistics frame_statistics;
+  Device device;
+  Queue queue;
+  Allocator allocator;
+  Commands commands;
+  std::unique_ptr<FrameClient> client;
+
+ private:
+  OwnedObject retired_;
+  std::vector<Ticket> frame_tickets_;  // A ring of the last `frames_in_flight` frames.
+  Statistics at_last_frame_;
+  bool in_frame_ = false;
+};
+
+}  // namespace throng::detail

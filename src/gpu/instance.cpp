@@ -1,0 +1,64 @@
+#include "gpu/instance.hpp"
+
+#include "core/fail.hpp"
+#include "core/platform.hpp"
+
+namespace throng::detail {
+namespace {
+
+VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                                               VkDebugUtilsMessageTypeFlagsEXT /*type*/,
+                                               const VkDebugUtilsMessengerCallbackDataEXT* data, void* log) noexcept {
+  const auto& sink = *static_cast<std::function<void(std::string_view)>*>(log);
+  if (sink) sink(data->pMessage);
+  return VK_FALSE;
+}
+
+}  // namespace
+
+Instance::Instance(const ContextOptions& options) : log_(options.log) {
+  void* found = options.vulkan_entry != nullptr ? options.vulkan_entry : platform::load_vulkan_entry();
+  if (found == nullptr) {
+    fail(ErrorCode::unsupported,
+         "there is no Vulkan loader; install libvulkan1 and the GPU's driver, or mesa-vulkan-drivers");
+  }
+  entry = reinterpret_cast<PFN_vkGetInstanceProcAddr>(found);
+
+  const VkDebugUtilsMessengerCreateInfoEXT messenger{
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity =
+          VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+      .pfnUserCallback = forward_message,
+      .pUserData = &log_};
+  const VkValidationFeatureEnableEXT synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+  const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
+                                         .enabledValidationFeatureCount = 1,
+                                         .pEnabledValidationFeatures = &synchronisation};
+  const char* const layers[] = {"VK_LAYER_KHRONOS_validation"};
+  const char* const extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+  const VkApplicationInfo application{
+      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Throng", .apiVersion = VK_API_VERSION_1_2};
+  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                  .pNext = options.validation ? &features : nullptr,
+                                  .pApplicationInfo = &application,
+                                  .enabledLayerCount = options.validation ? 1u : 0u,
+                                  .ppEnabledLayerNames = layers,
+                                  .enabledExtensionCount = options.validation ? 2u : 0u,
+                                  .ppEnabledExtensionNames = extensions};
+  const auto create = reinterpret_cast<PFN_vkCreateInstance>(entry(VK_NULL_HANDLE, "vkCreateInstance"));
+  check(create(&info, nullptr, &handle), "start Vulkan");
+  functions = load_instance_functions(entry, handle);
+
+  if (!options.validation) return;
+  const VkResult result = functions.vkCreateDebugUtilsMessengerEXT(handle, &messenger, nullptr, &messenger_);
+  if (result != VK_SUCCESS) functions.vkDestroyInstance(handle, nullptr);
+  check(result, "listen to the validation layers");
+}
+
+Instance::~Instance() {
+  if (messenger_ != VK_NULL_HANDLE) functions.vkDestroyDebugUtilsMessengerEXT(handle, messenger_, nullptr);
+  functions.vkDestroyInstance(handle, nullptr);
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "throng/core/handle.hpp"
+
+namespace throng {
+
+namespace detail {
+struct RowTag {
+  static constexpr std::string_view name = "Row";
+};
+}  // namespace detail
+
+/// A row of a table, for as long as that row lives. It can be stored in a field and followed by shaders.
+using Row = Handle<detail::RowTag>;
+
+}  // namespace throng

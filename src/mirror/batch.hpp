@@ -1,0 +1,91 @@
+#pragma once
+
+#include <vector>
+
+#include "throng/mirror/reader.hpp"
+
+#include "mirror/download.hpp"
+#include "mirror/row_source.hpp"
+
+namespace throng::detail {
+
+/// One frame's requests, from their making until their statuses expire.
+class Batch {
+ public:
+  /// Requests for the same bytes of some rows, whose targets follow each other.
+  struct Ask {
+    const RowSource* source = nullptr;
+    const Reader* reader = nullptr;
+    std::byte* target = nullptr;
+    ByteRange range;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint64_t removals = 0;  ///< The source's, when the batch was sent.
+  };
+
+  Batch(Gpu& gpu, Shuttle& shuttle) : statistics_(gpu.statistics), download_(gpu, shuttle) {}
+
+  void open(std::uint64_t serial) noexcept;
+  [[nodiscard]] std::uint64_t serial() const noexcept { return serial_; }
+  [[nodiscard]] bool empty() const noexcept { return asks_.empty(); }
+
+  /// Makes room for `ask.count` rows, whose handles the caller then writes to `rows_of` the result.
+  Request add(const Ask& ask) {
+    const auto first = static_cast<std::uint32_t>(size_);
+    if (size_ + ask.count > rows_.size()) grow(size_ + ask.count);
+    if (Ask* last = asks_.empty() ? nullptr : &asks_.back(); last != nullptr && continues(*last, ask)) {
+      last->count += ask.count;
+    } else {
+      asks_.emplace_back(ask).first = first;
+    }
+    size_ += ask.count;
+    return {.batch = serial_, .first = first, .count = ask.count};
+  }
+  [[nodiscard]] Row* rows_of(Request request) noexcept { return rows_.data() + request.first; }
+
+  /// Records the readback of the rows that are alive. If it fails, it has recorded nothing.
+  void send();
+  [[nodiscard]] Ticket ticket() const noexcept { return download_.ticket(); }
+  /// Once the ticket has finished: writes the answers, or stalls if they did not arrive.
+  void deliver() noexcept;
+  void stall() noexcept;
+
+  [[nodiscard]] RequestStatus status(Request request) const noexcept;
+  void cancel(Request request) noexcept;
+  void cancel_requests_of(const Reader& reader) noexcept;
+  void drop_requests_to(const RowSource& source) noexcept;
+
+  /// Makes as much room as `other` has.
+  void reserve_like(const Batch& other);
+
+ private:
+  /// A row whose outcome is `pending` here shares the batch's.
+  struct Mark {
+    RequestStatus outcome = RequestStatus::pending;
+    bool absent = false;  ///< It has no bytes in the download.
+  };
+
+  static bool continues(const Ask& last, const Ask& next) noexcept {
+    return last.source == next.source && last.reader == next.reader && last.range.offset == next.range.offset &&
+           last.range.size == next.range.size && last.target + std::size_t{last.count} * last.range.size == next.target;
+  }
+
+  void grow(std::size_t rows);
+  template <class Visit>
+  void locate(const Ask& ask, Visit&& visit);
+  std::uint64_t deliver(const Ask& ask, std::uint64_t offset) noexcept;
+  void settle(RequestStatus outcome) noexcept;
+  void mark_rows(std::uint32_t first, std::uint32_t count, RequestStatus outcome) noexcept;
+
+  Statistics& statistics_;
+  Download download_;
+  std::uint64_t serial_ = 0;
+  RequestStatus status_ = RequestStatus::expired;
+  std::vector<Ask> asks_;
+  std::vector<Row> rows_;  // Both are longer than `size_`.
+  std::vector<Mark> marks_;
+  std::size_t size_ = 0;
+  std::size_t marked_ = 0;  // Rows with an outcome of their own. While there are none, marks are not looked at.
+};
+
+}  // namespace throng::detail

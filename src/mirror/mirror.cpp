@@ -1,0 +1,240 @@
+#include "mirror/mirror.hpp"
+
+#include <cstring>
+
+#include "core/containers.hpp"
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "mirror/transfers.hpp"
+
+namespace throng::detail {
+namespace {
+
+constexpr std::uint64_t max_page_bytes = std::uint64_t{1} << 30;
+
+MirrorOptions with_memory(MirrorOptions options, std::pmr::memory_resource* fallback) {
+  if (options.memory == nullptr) options.memory = fallback;
+  return options;
+}
+
+}  // namespace
+
+Mirror::Mirror(MirrorOptions options)
+    : options_(with_memory(std::move(options), std::pmr::new_delete_resource())),
+      page_shift_(lowest_bit(options_.page_rows)) {
+  if (!std::has_single_bit(options_.page_rows)) {
+    fail(ErrorCode::invalid_argument, "{}: a page's rows must be a power of two, not {}", name(), options_.page_rows);
+  }
+  if (const std::uint64_t bytes = copy_bytes(options_.page_rows); bytes > max_page_bytes) {
+    fail(ErrorCode::limit_exceeded, "{}: a page of {} rows takes {}, and {} is the limit; use fewer rows a page",
+         name(), options_.page_rows, byte_text(bytes), byte_text(max_page_bytes));
+  }
+}
+
+Mirror::Mirror(Context& context, MirrorOptions options)
+    : Mirror(with_memory(std::move(options), &Transfers::of(gpu_of(context)).arena)) {
+  attach(context);
+}
+
+Mirror::~Mirror() {
+  detach();
+  for (const std::uint32_t index : resident_) destroy(pages_[index]);
+}
+
+void Mirror::attach(Context& context) {
+  if (attached()) return;
+  if (row_bytes() == 0 || row_bytes() % 4 != 0) {
+    fail(ErrorCode::invalid_argument, "{}: rows of {} bytes cannot go to the device", name(), row_bytes());
+  }
+  Transfers& transfers = Transfers::of(gpu_of(context));
+  transfers.enrol();
+  transfers_ = &transfers;
+  resource_.owner = &transfers.gpu;
+  try {
+    directory_ = std::make_unique<Directory>(transfers.gpu, resource_, name());
+    for (std::size_t position = 0; position < resident_.size(); ++position) {
+      Page& page = *pages_[resident_[position]];
+      place_on_device(page);
+      if (page.device) directory_->set_page(page.index, page.device.address(), position);
+    }
+  } catch (...) {
+    detach();
+    throw;
+  }
+}
+
+void Mirror::detach() noexcept {
+  if (!attached()) return;
+  for (const std::uint32_t index : resident_) take_off_device(*pages_[index]);
+  directory_.reset();
+  transfers_->withdraw(*this);
+  transfers_ = nullptr;
+  resource_.needs_flush = false;
+}
+
+std::size_t Mirror::copy_bytes(std::uint32_t capacity) const noexcept {
+  return std::size_t{capacity} * options_.row_bytes + std::size_t{options_.trailer_words} * 4;
+}
+
+std::uint64_t Mirror::cpu_bytes() const noexcept {
+  std::uint64_t bytes = 0;
+  for (const std::uint32_t index : resident_) {
+    const Page& page = *pages_[index];
+    if (page.data != nullptr) bytes += copy_bytes(page.capacity);
+    if (page.dirty) bytes += DirtyWords::storage_words(page_words()) * 8;
+  }
+  return bytes;
+}
+
+std::uint64_t Mirror::device_bytes() const noexcept {
+  std::uint64_t bytes = directory_ ? directory_->device_bytes() : 0;
+  for (const std::uint32_t index : resident_) bytes += pages_[index]->device.size();
+  return bytes;
+}
+
+std::byte* Mirror::allocate_copy(std::uint32_t capacity) {
+  void* memory = options_.memory->allocate(copy_bytes(capacity), options_.alignment);
+  return static_cast<std::byte*>(std::memset(memory, 0, copy_bytes(capacity)));
+}
+
+void Mirror::check_page_index(std::uint32_t index) const {
+  const std::uint32_t max_pages = std::min(Directory::max_pages, 1u << 31 >> page_shift_);
+  if (index >= max_pages) {
+    fail(ErrorCode::limit_exceeded, "{} cannot have rows past index {}", name(), (max_pages << page_shift_) - 1);
+  }
+}
+
+Page& Mirror::add_page(std::uint32_t index, std::uint32_t capacity) {
+  check_page_index(index);
+  pages_.touch(index);
+  reserve_more(resident_);
+  Page* page = std::pmr::polymorphic_allocator<>(options_.memory).new_object<Page>();
+  page->index = index;
+  page->capacity = capacity;
+  page->synced = resource_.user_writes;
+  try {
+    if (attached()) place_on_device(*page);
+    if (options_.cpu_copy) page->data = allocate_copy(capacity);
+  } catch (...) {
+    take_off_device(*page);
+    destroy(page);
+    throw;
+  }
+  const auto position = resident_.insert(std::ranges::lower_bound(resident_, index), index);
+  if (page->device) {
+    directory_->set_page(index, page->device.address(), static_cast<std::size_t>(position - resident_.begin()));
+  }
+  return *(pages_[index] = page);
+}
+
+void Mirror::place_on_device(Page& page) {
+  Gpu& gpu = transfers_->gpu;
+  reserve_more(listed_, resident_.size() + 1);
+  if (gpu.queue.lost()) return;
+  await_flush();
+  directory_->reserve(page.index, resident_.size());
+  Allocation memory = gpu.allocator.allocate(Memory::device, std::uint64_t{page_words()} * 4, name());
+  gpu.commands.zero_new(memory, resource_);
+  transfers_->mover.expect_page();
+  page.device = std::move(memory);
+  if (!options_.cpu_copy) return;
+  const std::size_t bytes = DirtyWords::storage_words(page_words()) * 8;
+  page.dirty = {static_cast<std::uint64_t*>(std::memset(options_.memory->allocate(bytes, 8), 0, bytes)), page_words()};
+}
+
+void Mirror::take_off_device(Page& page) noexcept {
+  if (page.listed_at != Page::unlisted) {
+    listed_.back()->listed_at = page.listed_at;
+    listed_[page.listed_at] = listed_.back();
+    listed_.pop_back();
+    page.listed_at = Page::unlisted;
+  }
+  if (page.dirty) options_.memory->deallocate(page.dirty.storage(), DirtyWords::storage_words(page_words()) * 8, 8);
+  page.dirty = {};
+  if (page.device) transfers_->mover.release_page(std::move(page.device));
+}
+
+void Mirror::destroy(Page* page) noexcept {
+  if (page->data != nullptr) options_.memory->deallocate(page->data, copy_bytes(page->capacity), options_.alignment);
+  std::pmr::polymorphic_allocator<>(options_.memory).delete_object(page);
+}
+
+void Mirror::grow_page(Page& page, std::uint32_t capacity, FunctionRef<void(std::byte*, std::byte*)> relocate) {
+  std::byte* larger = allocate_copy(capacity);
+  relocate(larger, page.data);
+  options_.memory->deallocate(page.data, copy_bytes(page.capacity), options_.alignment);
+  page.data = larger;
+  page.capacity = capacity;
+}
+
+void Mirror::remove_page(Page& page) noexcept {
+  const auto position = resident_.erase(std::ranges::lower_bound(resident_, page.index));
+  if (page.device) {
+    directory_->set_page(page.index, 0, static_cast<std::size_t>(position - resident_.begin()));
+    await_flush();
+  }
+  pages_[page.index] = nullptr;
+  take_off_device(page);
+  destroy(&page);
+}
+
+void Mirror::vacate(Page& page) noexcept {
+  page.vacant = true;
+  if (page.listed_at == Page::unlisted) list(page);
+}
+
+void Mirror::list(Page& page) noexcept {
+  page.listed_at = static_cast<std::uint32_t>(listed_.size());
+  listed_.push_back(&page);
+  await_flush();
+}
+
+void Mirror::join_flush() noexcept {
+  resource_.needs_flush = true;
+  transfers_->await_flush(*this);
+}
+
+void Mirror::reserve_moves(std::size_t count) {
+  if (attached()) transfers_->mover.reserve(count);
+}
+
+void Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint32_t from_row) {
+  Page& target = *to.pages_[to_row >> to.page_shift_];
+  Page& source = *from.pages_[from_row >> from.page_shift_];
+  const std::uint32_t bytes = from.row_bytes();
+  const std::uint32_t target_at = (to_row & (to.page_rows() - 1)) * bytes;
+  const std::uint32_t source_at = (from_row & (from.page_rows() - 1)) * bytes;
+  if (&target == &source && target_at == source_at) return;
+  if (from.ahead(source) && to.transfers_ != from.transfers_) {
+    fail(ErrorCode::invalid_state, "a row of {} is newer on the device, which {} is not on", from.name(), to.name());
+  }
+
+  // A row that will be uploaded whole need not move on the device.
+  const std::uint32_t first = source_at / 4;
+  const std::uint32_t end = first + bytes / 4;
+  const bool replayed = target.device && source.device && to.transfers_ == from.transfers_ &&
+                        (!source.dirty || source.dirty.next_clean(first, end) != end);
+  if (replayed) {
+    to.reserve_moves(1);
+    to.transfers_->mover.move(target.device.address() + target_at, source.device.address() + source_at, bytes);
+    to.await_flush();
+    from.await_flush();
+    if (from.ahead(source)) target.synced = UINT64_MAX;
+  }
+  if (source.data == nullptr) return;
+
+  std::memcpy(target.data + target_at, source.data + source_at, bytes);
+  if (replayed) {
+    target.dirty.unmark(target_at / 4, bytes / 4);
+    for (std::uint32_t word = source.dirty.next_marked(first, end); word < end;) {
+      const std::uint32_t stop = source.dirty.next_clean(word, end);
+      to.mark(target, target_at / 4 + word - first, stop - word);
+      word = source.dirty.next_marked(stop, end);
+    }
+  } else {
+    to.mark(target, target_at / 4, bytes / 4);
+  }
+  if (source.dirty) source.dirty.unmark(first, bytes / 4);
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,95 @@
+#include "mirror/mover.hpp"
+
+#include "core/containers.hpp"
+
+namespace throng::detail {
+
+void Mover::reserve(std::size_t count) {
+  reserve_more(moves_, count);
+  if (buckets_.size() >= 2 * (moves_.size() + count)) return;
+  buckets_ = std::vector<std::uint32_t>(std::bit_ceil(4 * (moves_.size() + count)));
+  for (std::uint32_t i = 0; i < moves_.size(); ++i) {
+    moves_[i].bucket = bucket_of(moves_[i].to);
+    buckets_[moves_[i].bucket] = i + 1;
+  }
+}
+
+std::uint32_t Mover::bucket_of(DeviceAddress to) const noexcept {
+  const auto last = static_cast<std::uint32_t>(buckets_.size() - 1);
+  auto bucket = static_cast<std::uint32_t>(to * 0x9E3779B97F4A7C15 >> 32) & last;
+  while (buckets_[bucket] != 0 && moves_[buckets_[bucket] - 1].to != to) bucket = (bucket + 1) & last;
+  return bucket;
+}
+
+void Mover::move(DeviceAddress to, DeviceAddress from, std::uint32_t bytes) noexcept {
+  if (const std::uint32_t earlier = buckets_[bucket_of(from)]; earlier != 0) from = moves_[earlier - 1].from;
+  const std::uint32_t bucket = bucket_of(to);
+  if (buckets_[bucket] != 0) {
+    moves_[buckets_[bucket] - 1].from = from;
+  } else {
+    moves_.push_back({to, from, bytes, bucket});
+    buckets_[bucket] = static_cast<std::uint32_t>(moves_.size());
+  }
+}
+
+std::size_t Mover::plan_group(std::size_t first) {
+  constexpr std::uint32_t group_bytes = 32 << 20;
+  Group& group = groups_.emplace_back();
+  std::uint32_t bytes = 0;
+  std::size_t end = first;
+  for (; end < moves_.size() && bytes < group_bytes; ++end) {
+    bytes += moves_[end].bytes;
+    group.count += divide_up(moves_[end].bytes, Window::words * 4);
+  }
+  group.scratch = gpu_.allocator.allocate(Memory::device, bytes, "moving rows");
+  group.windows = gpu_.allocator.allocate(Memory::host, std::uint64_t{group.count} * 2 * sizeof(Window), "moving rows");
+
+  auto* window = reinterpret_cast<Window*>(group.windows.data());
+  std::uint32_t packed = 0;
+  for (const Move& move : std::span(moves_).subspan(first, end - first)) {
+    for (std::uint32_t done = 0; done < move.bytes; done += Window::words * 4, ++window) {
+      const std::uint32_t mask = Window::leading((move.bytes - done) / 4);
+      window[0] = {.address = move.from + done, .packed = packed + done / 4, .mask = mask};
+      window[group.count] = {.address = move.to + done, .packed = packed + done / 4, .mask = mask};
+    }
+    packed += move.bytes / 4;
+  }
+  gpu_.allocator.flush(group.windows.address(), group.windows.size());
+  return end;
+}
+
+void Mover::replay() {
+  if (moves_.empty()) return;
+  groups_.clear();
+  for (std::size_t next = 0; next < moves_.size();) next = plan_group(next);
+
+  for (const auto direction : {Shuttle::Direction::gather, Shuttle::Direction::scatter}) {
+    gpu_.commands.barrier();
+    for (const Group& group : groups_) {
+      const std::uint64_t skipped = direction == Shuttle::Direction::gather ? 0 : group.count * sizeof(Window);
+      shuttle_.record({.windows = group.windows.address() + skipped,
+                       .packed = group.scratch.address(),
+                       .count = group.count,
+                       .direction = direction});
+    }
+  }
+  gpu_.commands.barrier();
+
+  gpu_.statistics.rows_moved += moves_.size();
+  for (const Move& move : moves_) buckets_[move.bucket] = 0;
+  moves_.clear();
+  groups_.clear();
+  held_.clear();
+}
+
+void Mover::expect_page() {
+  reserve_more(held_, pages_ + 1);
+  ++pages_;
+}
+
+void Mover::release_page(Allocation page) noexcept {
+  --pages_;
+  if (!moves_.empty()) held_.push_back(std::move(page));
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "mirror/shuttle.hpp"
+
+namespace throng::detail {
+
+/// The row moves that the device has yet to see. They are composed as they come, so each target names the place that
+/// held its row at the last replay. A replay gathers every source before it writes any target, so it cannot race.
+class Mover {
+ public:
+  Mover(Gpu& gpu, Shuttle& shuttle) : gpu_(gpu), shuttle_(shuttle) {}
+
+  /// Makes room, so that the next `count` calls of `move` cannot fail.
+  void reserve(std::size_t count);
+  void move(DeviceAddress to, DeviceAddress from, std::uint32_t bytes) noexcept;
+  /// If it fails, it has recorded nothing and the moves stand.
+  void replay();
+
+  /// Each page is announced once, and released once. Its memory is held back while a move may read or write it.
+  void expect_page();
+  void release_page(Allocation page) noexcept;
+
+ private:
+  struct Move {
+    DeviceAddress to;
+    DeviceAddress from;
+    std::uint32_t bytes;
+    std::uint32_t bucket;
+  };
+
+  /// Consecutive moves that share a scratch allocation. Its windows are those of the gather, then those of the scatter.
+  struct Group {
+    Allocation windows;
+    Allocation scratch;
+    std::uint32_t count = 0;
+  };
+
+  [[nodiscard]] std::uint32_t bucket_of(DeviceAddress to) const noexcept;
+  std::size_t plan_group(std::size_t first);
+
+  Gpu& gpu_;
+  Shuttle& shuttle_;
+  std::vector<Move> moves_;
+  std::vector<std::uint32_t> buckets_;  // Open addressing by target: an index into `moves_` plus one, or zero.
+  std::vector<Group> groups_;
+  std::vector<Allocation> held_;
+  std::size_t pages_ = 0;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,77 @@
+#include "throng/mirror/reader.hpp"
+
+#include "core/fail.hpp"
+#include "mirror/transfers.hpp"
+
+namespace throng {
+namespace {
+
+using detail::fail;
+
+void check_request(const detail::Readback& readback, const detail::RowSource& source, ByteRange range, std::size_t rows,
+                   std::span<std::byte> target) {
+  if (&source.readback() != &readback) {
+    fail(ErrorCode::invalid_argument, "{} belongs to another context than the reader", source.label());
+  }
+  if (range.size == 0 || std::uint64_t{range.offset} + range.size > source.row_bytes()) {
+    fail(ErrorCode::out_of_range, "{}: cannot read {} bytes at byte {} of a row of {}", source.label(), range.size,
+         range.offset, source.row_bytes());
+  }
+  const std::size_t room = target.data() != nullptr ? target.size() : 0;
+  if (rows > INT32_MAX || rows * range.size > room) {
+    fail(ErrorCode::out_of_range, "{}: {} answers of {} bytes do not fit a target of {} bytes", source.label(), rows,
+         range.size, room);
+  }
+}
+
+}  // namespace
+
+Reader::Reader(Context& context) : readback_(detail::Transfers::of(detail::gpu_of(context)).readback) {}
+
+Reader::~Reader() { cancel_all(); }
+
+Request Reader::request_one(const Readable& table, Row row, ByteRange range, void* target) {
+  const Request request = reserve(table, 1, range, {static_cast<std::byte*>(target), range.size});
+  *readback_.open_batch().rows_of(request) = row;
+  return request;
+}
+
+Request Reader::request_bytes(const Readable& table, std::span<const Row> rows, ByteRange range,
+                              std::span<std::byte> target) {
+  const Request request = reserve(table, rows.size(), range, target);
+  std::ranges::copy(rows, readback_.open_batch().rows_of(request));
+  return request;
+}
+
+Request Reader::request_all_bytes(const Readable& table, ByteRange range, std::span<std::byte> target) {
+  const Request request = reserve(table, table.source().live_rows(), range, target);
+  table.source().list_rows(readback_.open_batch().rows_of(request));
+  return request;
+}
+
+Request Reader::reserve(const Readable& table, std::size_t rows, ByteRange range, std::span<std::byte> target) {
+  check_request(readback_, table.source(), range, rows, target);
+  return readback_.open_batch().add({.source = &table.source(),
+                                     .reader = this,
+                                     .target = target.data(),
+                                     .range = range,
+                                     .count = static_cast<std::uint32_t>(rows)});
+}
+
+RequestStatus Reader::status(Request request) const noexcept {
+  const detail::Batch* batch = readback_.find(request.batch);
+  return batch != nullptr ? batch->status(request) : RequestStatus::expired;
+}
+
+RequestStatus Reader::status(Request request, std::size_t row) const {
+  if (row >= request.count) fail(ErrorCode::out_of_range, "a request for {} rows has no row {}", request.count, row);
+  return status({.batch = request.batch, .first = request.first + static_cast<std::uint32_t>(row), .count = 1});
+}
+
+void Reader::cancel(Request request) noexcept {
+  if (detail::Batch* batch = readback_.find(request.batch)) batch->cancel(request);
+}
+
+void Reader::cancel_all() noexcept { readback_.cancel_requests_of(*this); }
+
+}  // namespace throng

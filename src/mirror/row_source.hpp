@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "throng/mirror/row.hpp"
+
+#include "gpu/gpu.hpp"
+
+namespace throng::detail {
+
+class Readback;
+
+/// Rows that can be asked for by handle. Its pending requests are dropped when it dies.
+class RowSource {
+ public:
+  RowSource(Gpu& gpu, std::uint32_t row_bytes);
+  RowSource(const RowSource&) = delete;
+  RowSource& operator=(const RowSource&) = delete;
+  virtual ~RowSource();
+
+  [[nodiscard]] const Readback& readback() const noexcept { return readback_; }
+  [[nodiscard]] std::uint32_t row_bytes() const noexcept { return row_bytes_; }
+
+  /// As errors give it: "table 'lights'".
+  [[nodiscard]] virtual const std::string& label() const noexcept = 0;
+  /// Writes where each row is on the device now, or zero for a dead one.
+  virtual void locate(std::span<const Row> rows, DeviceAddress* addresses) const noexcept = 0;
+  /// Changes whenever a row dies, so that rows need no second check while it stands.
+  [[nodiscard]] virtual std::uint64_t removals() const noexcept = 0;
+  [[nodiscard]] virtual std::uint32_t live_rows() const noexcept = 0;
+  /// Writes `live_rows()` handles.
+  virtual void list_rows(Row* rows) const noexcept = 0;
+
+ private:
+  Readback& readback_;
+  std::uint32_t row_bytes_;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/bits.hpp"
+#include "gpu/pipeline_state.hpp"
+
+namespace throng::detail {
+
+/// Up to 32 words near one address, and where they stand in a packed array.
+struct Window {
+  static constexpr std::uint32_t words = 32;
+
+  DeviceAddress address = 0;
+  std::uint32_t packed = 0;  ///< In words.
+  std::uint32_t mask = 0;    ///< Bit `i` selects the word at `address + 4 * i`.
+
+  /// The mask of the first `count` words, or of all if there are more.
+  static constexpr std::uint32_t leading(std::uint64_t count) {
+    return static_cast<std::uint32_t>(low_bits(static_cast<std::uint32_t>(std::min<std::uint64_t>(count, words))));
+  }
+};
+
+/// The one shader that scatters uploads, gathers readback and moves rows.
+class Shuttle {
+ public:
+  /// Each workgroup takes this many windows, and writes one stamp when it has done them.
+  static constexpr std::uint32_t group_windows = 16;
+
+  enum class Direction : std::uint32_t { scatter, gather };
+
+  /// The shader's push constants.
+  struct Trip {
+    DeviceAddress windows = 0;
+    DeviceAddress packed = 0;
+    DeviceAddress stamps = 0;  ///< Zero for none.
+    std::uint32_t count = 0;
+    Direction direction = Direction::scatter;
+    std::uint32_t stamp = 0;
+    std::uint32_t unused = 0;
+  };
+
+  explicit Shuttle(Gpu& gpu);
+
+  void record(const Trip& trip) {
+    if (trip.count == 0) return;
+    pipeline_.gpu.commands.dispatch(pipeline_.handle, divide_up(trip.count, group_windows), bytes_of(trip));
+  }
+
+ private:
+  PipelineState pipeline_;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "core/page_arena.hpp"
+#include "mirror/mover.hpp"
+#include "mirror/readback.hpp"
+#include "mirror/uploader.hpp"
+
+namespace throng::detail {
+
+class Mirror;
+
+/// A context's one upload path and one readback path, and their part in its frames.
+class Transfers final : public FrameClient {
+ public:
+  /// Made at first use.
+  static Transfers& of(Gpu& gpu);
+  explicit Transfers(Gpu& owner);
+
+  /// A mirror enrols once, after which `await_flush` cannot fail for it.
+  void enrol();
+  void withdraw(Mirror& mirror) noexcept;
+  void await_flush(Mirror& mirror) noexcept { waiting_.push_back(&mirror); }
+
+  /// A blocking readback: add stretches to the download, finish it, read it, then clear it.
+  Download& start_download() noexcept;
+  void finish_download(std::string_view source);
+
+  void deliver() noexcept override { readback.deliver(); }
+  void flush(std::span<const Use> uses) override;
+  void flush_all() override;
+  void close_frame() override { readback.close_frame(); }
+  void trim() noexcept override { arena.trim(); }
+
+  Gpu& gpu;
+  PageArena arena;
+  Shuttle shuttle;
+  Uploader uploader;
+  Mover mover;
+  Readback readback;
+
+ private:
+  void flush_where(FunctionRef<bool(const Mirror&)> wanted);
+
+  Download download_;
+  std::vector<Mirror*> waiting_;
+  std::vector<Mirror*> flushing_;
+  std::vector<Use> uses_;
+  std::size_t mirrors_ = 0;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,91 @@
+#include "mirror/uploader.hpp"
+
+namespace throng::detail {
+namespace {
+
+constexpr std::size_t packing_task_bytes = 128 << 10;
+constexpr std::size_t parallel_packing_bytes = 1 << 20;
+
+}  // namespace
+
+Uploader::Uploader(Gpu& gpu, Shuttle& shuttle) : gpu_(gpu), shuttle_(shuttle), thresholds_(gpu), ring_(gpu) {
+  rewind();
+}
+
+void Uploader::begin() {
+  copies_.clear();
+  packings_.clear();
+  front_ = recorded_front_;
+  back_ = recorded_back_;
+  if (ring_.chunk_is_idle()) rewind();
+}
+
+void Uploader::put(DeviceAddress to, const void* from, std::uint64_t bytes) {
+  const auto* source = static_cast<const std::byte*>(from);
+  if (goes_as_copy(bytes)) {
+    copy(to, source, bytes);
+    return;
+  }
+  for (std::uint64_t done = 0; done < bytes; done += Window::words * 4) {
+    scatter(to + done, source + done, Window::leading((bytes - done) / 4));
+  }
+}
+
+void Uploader::copy(DeviceAddress to, const std::byte* from, std::uint64_t bytes) {
+  while (bytes > 0) {
+    if (front_ == back_) next_chunk();
+    const auto part = static_cast<std::uint32_t>(std::min<std::uint64_t>(bytes, back_ - front_));
+    copies_.push_back({.from = ring_.chunk().address() + front_, .to = to, .size = part});
+    for (std::size_t done = 0; done < part; done += packing_task_bytes) {
+      packings_.push_back({chunk_ + front_ + done, from + done, std::min(packing_task_bytes, part - done)});
+    }
+    front_ += part;
+    to += part;
+    from += part;
+    bytes -= part;
+  }
+}
+
+void Uploader::pack() {
+  const auto pack_one = [this](std::uint32_t i) {
+    std::memcpy(packings_[i].to, packings_[i].from, packings_[i].bytes);
+  };
+  const auto count = static_cast<std::uint32_t>(packings_.size());
+  if (count > 1 && front_ - recorded_front_ >= parallel_packing_bytes) {
+    gpu_.options.executor->run(count, pack_one);
+  } else {
+    for (std::uint32_t i = 0; i < count; ++i) pack_one(i);
+  }
+}
+
+void Uploader::record() {
+  if (front_ == recorded_front_) return;
+  pack();
+  const DeviceAddress chunk = ring_.chunk().address();
+  gpu_.allocator.flush(chunk + recorded_front_, front_ - recorded_front_);
+  if (back_ != recorded_back_) gpu_.allocator.flush(chunk + back_, recorded_back_ - back_);
+  gpu_.commands.copy(copies_);
+  shuttle_.record({.windows = chunk + back_,
+                   .packed = chunk,
+                   .count = (recorded_back_ - back_) / std::uint32_t{sizeof(Window)},
+                   .direction = Shuttle::Direction::scatter});
+  ring_.note_use();
+  recorded_front_ = front_;
+  recorded_back_ = back_;
+  copies_.clear();
+  packings_.clear();
+}
+
+void Uploader::next_chunk() {
+  record();
+  ring_.advance();
+  rewind();
+}
+
+void Uploader::rewind() noexcept {
+  chunk_ = ring_.chunk().data();
+  front_ = recorded_front_ = 0;
+  back_ = recorded_back_ = static_cast<std::uint32_t>(ring_.chunk().size());
+}
+
+}  // namespace throng::detail

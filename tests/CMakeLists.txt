@@ -18,6 +18,8 @@ function(throng_add_tests name)
   gtest_discover_tests(${name}-tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(model)
 add_subdirectory(gltf)
+add_subdirectory(db)

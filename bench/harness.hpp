@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "throng/core/function_ref.hpp"
+#include "throng/gpu/context.hpp"
+
+namespace throng::bench {
+
+using Seconds = std::chrono::duration<double>;
+
+/// What the command line chose.
+struct Setup {
+  ContextOptions context;
+  bool has_device = false;
+  /// GPU cases then scale down, under names of their own.
+  bool software = false;
+  std::filesystem::path samples;
+};
+
+/// Registers a case that sets itself up, times itself, checks its output and returns its figure.
+/// An exception fails the case and the program.
+void add_case(const std::string& name, std::function<Seconds()> run);
+
+/// Throws `what` unless the case's output is right.
+void require(bool right, const std::string& what);
+
+/// The median of `count` samples, after a tenth as many that are thrown away.
+Seconds median(int count, FunctionRef<Seconds()> sample);
+
+/// The wall time of one call.
+Seconds timed(FunctionRef<void()> call);
+
+/// Loads a real GPU for 1.5 s, since an idle one clocks down. Call it just before timing, outside a frame.
+void warm_up(Context& gpu);
+
+void add_limit_cases(const Setup& setup);
+void add_db_cases(const Setup& setup);
+
+}  // namespace throng::bench

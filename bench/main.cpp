@@ -1,0 +1,86 @@
+#include <cstdio>
+#include <exception>
+#include <string_view>
+
+#include <benchmark/benchmark.h>
+
+#include "harness.hpp"
+
+namespace throng::bench {
+namespace {
+
+bool a_case_failed = false;
+
+/// Takes our options out of the arguments, and leaves Google Benchmark's.
+Setup read_setup(int& argc, char** argv) {
+  Setup setup{.samples = THRONG_SAMPLES};
+  int kept = 1;
+  for (int i = 1; i < argc; ++i) {
+    const std::string_view argument = argv[i];
+    const std::string_view value = argument.substr(argument.find('=') + 1);
+    if (argument.starts_with("--device=")) {
+      setup.context.device = value;
+    } else if (argument.starts_with("--samples=")) {
+      setup.samples = value;
+    } else {
+      argv[kept++] = argv[i];
+    }
+  }
+  argc = kept;
+  return setup;
+}
+
+void print_help() {
+  std::puts("throng-bench [--device=INDEX|NAME] [--samples=GLTF_FOLDER] [Google Benchmark's options]");
+  benchmark::PrintDefaultHelp();
+}
+
+int run_cases(int argc, char** argv) {
+  Setup setup = read_setup(argc, argv);
+  benchmark::Initialize(&argc, argv, print_help);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+
+  if (const auto gpu = Context::try_create(setup.context)) {
+    const DeviceInfo& device = gpu.value()->device();
+    setup.has_device = true;
+    setup.software = device.kind == DeviceKind::software;
+    benchmark::AddCustomContext("device", device.name + ", " + device.driver);
+  } else if (setup.context.device.empty()) {
+    benchmark::AddCustomContext("device", std::string("none: ") + gpu.error().what());
+  } else {
+    throw gpu.error();
+  }
+
+  add_limit_cases(setup);
+  add_db_cases(setup);
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  return a_case_failed ? 1 : 0;
+}
+
+}  // namespace
+
+void add_case(const std::string& name, std::function<Seconds()> run) {
+  const auto report = [run = std::move(run)](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      try {
+        state.SetIterationTime(run().count());
+      } catch (const std::exception& error) {
+        a_case_failed = true;
+        state.SkipWithError(error.what());
+      }
+    }
+  };
+  benchmark::RegisterBenchmark(name.c_str(), report)->Iterations(1)->UseManualTime()->Unit(benchmark::kMicrosecond);
+}
+
+}  // namespace throng::bench
+
+int main(int argc, char** argv) {
+  try {
+    return throng::bench::run_cases(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "throng-bench: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "throng/core/result.hpp"
+#include "throng/core/schema.hpp"
+#include "throng/db/row_run.hpp"
+#include "throng/gpu/resource.hpp"
+#include "throng/mirror/reader.hpp"
+
+namespace throng {
+
+class AnyTable;
+
+namespace detail {
+class TableCore;
+TableCore& core_of(const AnyTable& table) noexcept;
+}  // namespace detail
+
+struct TableMemory {
+  std::uint32_t pages = 0;
+  std::uint64_t cpu_bytes = 0;
+  std::uint64_t gpu_bytes = 0;
+};
+
+struct GlslOptions {
+  /// A GLSL expression for the table's `address()`, as a `uvec2`, such as a push constant declared before this text.
+  std::string address;
+  Access access = Access::read;
+};
+
+/// A table whose rows are bytes laid out by a schema. `Table<T>` adds the typed forms.
+///
+/// A write changes the CPU copy and marks its words; they go up before the next command that uses the table, or at the
+/// end of the frame. A call that fails changes nothing, whatever the number of rows it was given.
+class AnyTable : public Readable {
+ public:
+  explicit AnyTable(detail::TableCore& core) noexcept;
+  AnyTable(const AnyTable&) = delete;
+  AnyTable& operator=(const AnyTable&) = delete;
+
+  [[nodiscard]] const std::string& name() const noexcept;
+  [[nodiscard]] const Schema& schema() const noexcept;
+  [[nodiscard]] std::uint32_t page_rows() const noexcept;
+  [[nodiscard]] TableMemory memory() const noexcept;
+
+  /// Live rows.
+  [[nodiscard]] std::uint32_t size() const noexcept;
+  [[nodiscard]] bool contains(Row row) const noexcept;
+  [[nodiscard]] bool contains(RowRun run) const noexcept;
+  /// The live row with this index, or the null row.
+  [[nodiscard]] Row row_at(std::uint32_t index) const noexcept;
+  [[nodiscard]] Row row_at(RowRun run, std::uint32_t position) const;
+  /// Live rows, by rising index.
+  [[nodiscard]] std::vector<Row> rows() const;
+  /// Calls `visit(first, live)` for each 64 indices of which any is live, rising: bit `i` is index `first + i`.
+  /// It may change the table; rows that it adds may or may not be visited.
+  void for_each_word(FunctionRef<void(std::uint32_t first, std::uint64_t live)> visit) const;
+
+  /// Takes the lowest free index.
+  Row add_bytes(std::span<const std::byte> value);
+  /// Adds one row for each of `rows`, and writes their handles there.
+  void add_bytes(std::span<const std::byte> values, std::span<Row> rows);
+  /// Takes the given index, which must be free. Indices can be far apart: only touched pages cost memory.
+  Row insert_bytes_at(std::uint32_t index, std::span<const std::byte> value);
+  /// Takes the first stretch of free indices that is long enough for the values. A run may cross pages.
+  RowRun add_run_bytes(std::span<const std::byte> values);
+  /// The same, with rows of zeros.
+  RowRun add_run(std::uint32_t count);
+
+  /// Writes whole words of a row, and leaves the device's other words as they are.
+  void patch_bytes(Row row, std::uint32_t offset, std::span<const std::byte> bytes);
+  /// Writes the same range of several rows, from values that follow each other with no gaps.
+  void patch_bytes(std::span<const Row> rows, ByteRange range, std::span<const std::byte> values);
+  /// Writes every row of a run.
+  void set_bytes(RowRun run, std::span<const std::byte> values);
+
+  /// The CPU copy, which has what shaders wrote only after `pull`. Valid until the row is removed.
+  [[nodiscard]] std::span<const std::byte> get_bytes(Row row) const;
+
+  /// A row of a run can go only with its run.
+  void remove(Row row);
+  void remove(std::span<const Row> rows);
+  void remove(RowRun run);
+  void clear();
+  Result<> try_remove(Row row);
+
+  /// Declares that the `RowRun` at this offset of each row owns its rows in `target`, which may be this table. They are
+  /// removed when the row is, or when the CPU writes another run there.
+  void own_runs_at(std::uint32_t offset, AnyTable& target);
+
+  /// The device's bytes from `offset` in the row, as all commands so far leave them. Blocks; for tools and tests.
+  void read_bytes_now(Row row, std::uint32_t offset, std::span<std::byte> target) const;
+  /// Brings what shaders have written into the CPU copy, except for words that the CPU has written since. Blocks, if
+  /// any shader has had write access since the last pull.
+  void pull();
+
+  /// For commands of your own: the table's entry among their uses, the one address that they reach it by, which never
+  /// changes, and its accessors. docs/tables.md lists those.
+  [[nodiscard]] Use use(Access access) const noexcept;
+  [[nodiscard]] DeviceAddress address() const noexcept;
+  [[nodiscard]] std::string glsl(const GlslOptions& options) const;
+
+ protected:
+  /// Null for a dead row.
+  [[nodiscard]] const std::byte* find(Row row) const noexcept;
+  void check_range(ByteRange range) const;
+
+ private:
+  friend detail::TableCore& detail::core_of(const AnyTable& table) noexcept;
+};
+
+}  // namespace throng

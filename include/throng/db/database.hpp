@@ -1,0 +1,82 @@
+#pragma once
+
+#include <memory>
+#include <new>
+#include <string_view>
+#include <vector>
+
+#include "throng/db/compute.hpp"
+#include "throng/db/table.hpp"
+#include "throng/gpu/context.hpp"
+#include "throng/shader/compiler.hpp"
+
+namespace throng {
+
+namespace detail {
+struct DatabaseState;
+}
+
+struct DatabaseOptions {
+  /// Makes accessors report the first use of a row that is not there. A compute pass then waits for its run and throws
+  /// that report, so this is for debugging.
+  bool checked = false;
+  ShaderOptions shaders;
+};
+
+struct TableOptions {
+  /// A power of two from 64 to 2^20. By default, what keeps a page under 512 KiB, and 4,096 at most.
+  std::uint32_t page_rows = 0;
+};
+
+/// Tables by name, and compute passes over them. It can be destroyed with work and requests in flight.
+class Database {
+ public:
+  explicit Database(Context& context, const DatabaseOptions& options = {});
+  Database(Database&&) noexcept;
+  Database& operator=(Database&&) noexcept;
+  ~Database();
+
+  /// The table of this name, made at the first call. Later calls must give the same type, and the same options or none.
+  /// The reference lasts as long as the database.
+  AnyTable& table(std::string_view name, const Schema& schema, const TableOptions& options = {});
+
+  template <Described T>
+  Table<T>& table(std::string_view name, const TableOptions& options = {}) {
+    static_assert(sizeof(Table<T>) == sizeof(AnyTable));
+    AnyTable& any = table(name, schema_of<T>(), options);
+    return *new (typed_front(any)) Table<T>(detail::core_of(any));
+  }
+
+  /// Null if there is no such table.
+  [[nodiscard]] AnyTable* find(std::string_view name) const noexcept;
+  /// In the order they were made.
+  [[nodiscard]] std::vector<AnyTable*> tables() const;
+
+  /// Compiles `body` to run on each live row of `table`, which it sees as `row`, with its handle as `self`.
+  /// The options are any of `param<T>(name)`, `reads(other)`, `writes(other)` and `Helpers{code}`.
+  template <class... Options>
+  [[nodiscard]] auto compute(TableAccess table, std::string_view body, const Options&... options) {
+    ComputeOptions all{.tables = {table}, .parameters = {}, .helpers = {}, .body = std::string(body)};
+    (detail::add_option(all, options), ...);
+    return typename detail::ComputeFor<Compute<>, Options...>::Type(compute(all));
+  }
+
+  /// The same with `writes(table)`.
+  template <class... Options>
+  [[nodiscard]] auto compute(AnyTable& table, std::string_view body, const Options&... options) {
+    return compute(writes(table), body, options...);
+  }
+
+  [[nodiscard]] AnyCompute compute(const ComputeOptions& options);
+
+  /// In checked mode, waits for the commands so far and throws the first bad access since the last check. For shaders
+  /// of your own; a compute pass checks itself.
+  void check();
+
+ private:
+  static void* typed_front(AnyTable& table) noexcept;
+
+  std::unique_ptr<detail::DatabaseState> state_;
+};
+
+}  // namespace throng

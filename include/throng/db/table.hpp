@@ -1,0 +1,105 @@
+#pragma once
+
+#include <span>
+#include <type_traits>
+
+#include "throng/core/bytes.hpp"
+#include "throng/core/field.hpp"
+#include "throng/core/fields.hpp"
+#include "throng/db/any_table.hpp"
+
+namespace throng {
+
+/// Rows of `T` that live on the CPU and the GPU. `AnyTable` gives the contracts, and what needs no type.
+template <Described T>
+class Table : public AnyTable {
+ public:
+  using value_type = T;
+  using AnyTable::add_run;
+  using AnyTable::AnyTable;
+
+  Row add(const T& value) { return add_bytes(bytes_of(value)); }
+  void add(std::span<const T> values, std::span<Row> rows) { add_bytes(std::as_bytes(values), rows); }
+  Row insert_at(std::uint32_t index, const T& value) { return insert_bytes_at(index, bytes_of(value)); }
+  RowRun add_run(std::span<const T> values) { return add_run_bytes(std::as_bytes(values)); }
+
+  void set(Row row, const T& value) { patch_bytes(row, 0, bytes_of(value)); }
+  void set(std::span<const Row> rows, std::span<const T> values) {
+    patch_bytes(rows, {0, sizeof(T)}, std::as_bytes(values));
+  }
+  void set(RowRun run, std::span<const T> values) { set_bytes(run, std::as_bytes(values)); }
+
+  /// Writes one field, or several: `patch(row, &Light::radius, 5, &Light::age, 0)`. Only their words are uploaded.
+  template <FieldOf<T> Part, class... More>
+  void patch(Row row, Part part, const FieldType<Part>& value, const More&... more) {
+    if constexpr (sizeof...(More) > 0) check_patches(more...);
+    patch_bytes(row, detail::range_of(part).offset, bytes_of(value));
+    if constexpr (sizeof...(More) > 0) patch(row, more...);
+  }
+
+  template <FieldOf<T> Part>
+  void patch(std::span<const Row> rows, Part part, std::span<const FieldType<Part>> values) {
+    patch_bytes(rows, detail::range_of(part), std::as_bytes(values));
+  }
+
+  /// The CPU copy. The reference is valid until the row is removed.
+  [[nodiscard]] const T& get(Row row) const { return *reinterpret_cast<const T*>(get_bytes(row).data()); }
+
+  template <FieldOf<T> Part>
+  [[nodiscard]] const FieldType<Part>& get(Row row, Part part) const {
+    check_range(detail::range_of(part));
+    return *reinterpret_cast<const FieldType<Part>*>(get_bytes(row).data() + detail::range_of(part).offset);
+  }
+
+  /// The device's value. Blocks; for tools and tests.
+  [[nodiscard]] T read_now(Row row) const {
+    T value = get(row);
+    read_bytes_now(row, 0, writable_bytes_of(value));
+    return value;
+  }
+
+  /// Calls `visit(row, value)` for each live row, by rising index, under the rules of `for_each_word`.
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    for_each_word([&](std::uint32_t first, std::uint64_t live) {
+      for (; live != 0; live &= live - 1) {
+        if (const Row row = row_at(first + static_cast<std::uint32_t>(std::countr_zero(live)))) visit(row, get(row));
+      }
+    });
+  }
+
+  /// See `own_runs_at`.
+  template <FieldOf<T> Part>
+    requires std::is_same_v<FieldType<Part>, RowRun>
+  void own_runs(Part part, AnyTable& target) {
+    own_runs_at(detail::range_of(part).offset, target);
+  }
+
+  Result<Row> try_add(const T& value) {
+    return detail::attempt([&] { return add(value); });
+  }
+  Result<Row> try_insert_at(std::uint32_t index, const T& value) {
+    return detail::attempt([&] { return insert_at(index, value); });
+  }
+  Result<RowRun> try_add_run(std::span<const T> values) {
+    return detail::attempt([&] { return add_run(values); });
+  }
+  Result<> try_set(Row row, const T& value) {
+    return detail::attempt([&] { set(row, value); });
+  }
+  template <FieldOf<T> Part, class... More>
+  Result<> try_patch(Row row, Part part, const FieldType<Part>& value, const More&... more) {
+    return detail::attempt([&] { patch(row, part, value, more...); });
+  }
+  /// Null for a dead row.
+  [[nodiscard]] const T* try_get(Row row) const noexcept { return reinterpret_cast<const T*>(find(row)); }
+
+ private:
+  template <class Part, class Value, class... More>
+  void check_patches(const Part& part, const Value& /*value*/, const More&... more) const {
+    check_range(detail::range_of(part));
+    if constexpr (sizeof...(More) > 0) check_patches(more...);
+  }
+};
+
+}  // namespace throng

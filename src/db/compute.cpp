@@ -1,0 +1,190 @@
+#include "throng/db/compute.hpp"
+
+#include <fmt/format.h>
+
+#include "throng/gpu/pipeline.hpp"
+#include "throng/mirror/transfer.hpp"
+
+#include "core/fail.hpp"
+#include "core/glsl_name.hpp"
+#include "db/database_state.hpp"
+#include "db/table_glsl.hpp"
+
+namespace throng {
+namespace detail {
+namespace {
+
+constexpr std::uint32_t compute_group_size = 128;
+
+/// Each table once, with the widest access that was asked for.
+std::vector<TableAccess> distinct_tables(const DatabaseState& database, std::span<const TableAccess> named) {
+  if (named.empty()) fail(ErrorCode::invalid_argument, "a compute pass needs a table to run over");
+  std::vector<TableAccess> tables;
+  for (const TableAccess& entry : named) {
+    if (entry.table == nullptr) fail(ErrorCode::invalid_argument, "a compute pass names a null table");
+    const TableCore& core = core_of(*entry.table);
+    if (&core.database != &database) {
+      fail(ErrorCode::invalid_argument, "a compute pass names {}, which is in another database", core.label());
+    }
+    const auto known = std::ranges::find(tables, &core.front, &TableAccess::table);
+    if (known == tables.end()) {
+      tables.push_back({&core.front, entry.access});
+    } else if (entry.access == Access::write) {
+      known->access = Access::write;
+    }
+  }
+  return tables;
+}
+
+/// The tables' addresses, then the parameters.
+Schema arguments_schema(std::span<const TableAccess> tables, std::span<const Schema::Member> parameters) {
+  std::vector<Schema::Member> members;
+  members.reserve(tables.size() + parameters.size());
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    members.push_back({fmt::format("throng_root{}", i), Schema::vector(Scalar::uint32, 2)});
+  }
+  for (const Schema::Member& parameter : parameters) {
+    if (parameter.name == "row" || parameter.name == "self") {
+      fail(ErrorCode::invalid_argument, "a parameter cannot be called '{}', which a compute pass defines itself",
+           parameter.name);
+    }
+    members.push_back(parameter);
+  }
+  return Schema::structure("the parameter list", std::move(members));
+}
+
+std::string compute_source(std::span<const TableAccess> tables, const Schema& arguments,
+                           const ComputeOptions& options) {
+  TableGlsl glsl;
+  const std::string members = glsl.types.members(arguments);
+  const std::string block =
+      arguments.size() <= Dispatch::max_push_bytes
+          ? fmt::format("layout(push_constant, scalar) uniform ThrongArguments {{\n{}}} throng_arguments;\n", members)
+          : fmt::format(
+                "layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer ThrongArguments "
+                "{{\n{}}};\n"
+                "layout(push_constant) uniform ThrongPush {{ ThrongArguments throng_arguments; }};\n",
+                members);
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    glsl.add(core_of(*tables[i].table), {fmt::format("throng_arguments.throng_root{}", i), tables[i].access});
+  }
+  std::string parameters;
+  for (const Schema::Member& parameter : options.parameters) {
+    parameters += fmt::format("  const {0} {1} = throng_arguments.{1};\n", glsl.types.declare(parameter.type),
+                              glsl_name(parameter.name));
+  }
+
+  const TableCore& main = core_of(*tables.front().table);
+  return fmt::format(R"(#version 460
+#extension GL_GOOGLE_cpp_style_line_directive : require
+{declarations}layout(local_size_x = {group_size}) in;
+{block}{accessors}#line 1 "helpers"
+{helpers}
+#line 1 "generated"
+void throng_body(const uvec2 throng_at, const Row self) {{
+  {fields} row = {fields}(throng_at);
+{parameters}#line 1 "body"
+{body}
+}}
+#line 1000 "generated"
+void main() {{
+  const ThrongTable table = {table}();
+  const uint page_groups = (1u << table.page_shift) / gl_WorkGroupSize.x;
+  if (throng_group() / page_groups >= ThrongRoot(table.root).page_count) return;
+  const uint page_index = throng_nth_page(table.root, throng_group() / page_groups);
+  const uvec2 page = throng_resident_page(table.root, page_index);
+  const uint slot = throng_group() % page_groups * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
+  if (!throng_occupied(table, page, slot)) return;
+  throng_body(throng_offset(page, slot * table.row_bytes),
+              Row((page_index << table.page_shift) + slot, throng_generation(table, page, slot)));
+}}
+)",
+                     fmt::arg("declarations", glsl.declarations()),
+                     fmt::arg("group_size", std::min(compute_group_size, main.mirror.page_rows())),
+                     fmt::arg("block", block), fmt::arg("accessors", glsl.accessors()),
+                     fmt::arg("helpers", options.helpers), fmt::arg("fields", TableGlsl::fields_block(main)),
+                     fmt::arg("parameters", parameters), fmt::arg("body", options.body),
+                     fmt::arg("table", TableGlsl::descriptor(main)));
+}
+
+}  // namespace
+
+class ComputePass {
+ public:
+  ComputePass(DatabaseState& database, const ComputeOptions& options)
+      : database_(database),
+        tables_(distinct_tables(database, options.tables)),
+        name_(fmt::format("the compute pass over {}", main().label())),
+        schema_(arguments_schema(tables_, options.parameters)),
+        arguments_(schema_.size()),
+        pipeline_(
+            database.context,
+            {.name = name_,
+             .spirv = database.compiler->compile({.name = name_, .text = compute_source(tables_, schema_, options)})}) {
+    for (std::size_t i = 0; i < tables_.size(); ++i) {
+      const DeviceAddress address = tables_[i].table->address();
+      std::memcpy(&arguments_[i * sizeof(address)], &address, sizeof(address));
+      uses_.push_back(tables_[i].table->use(tables_[i].access));
+    }
+    if (arguments_.size() > Dispatch::max_push_bytes) {
+      overflow_.emplace(database.context, BufferOptions{.name = "parameters", .size = arguments_.size()});
+      uses_.push_back(overflow_->use(Access::read));
+    }
+  }
+
+  void run(std::span<const std::span<const std::byte>> arguments) {
+    set_arguments(arguments);
+    if (main().slots.size() == 0) return;
+    const DeviceAddress overflow = overflow_ ? overflow_->address() : 0;
+    if (overflow_) upload(*overflow_, arguments_);
+    // The flush releases emptied pages, so it comes before they are counted.
+    gpu_of(database_.context).prepare(uses_, name_);
+    const auto pages = static_cast<std::uint32_t>(main().mirror.resident_pages().size());
+    pipeline_.dispatch({.groups = pages * divide_up(main().mirror.page_rows(), compute_group_size),
+                        .push = overflow_ ? bytes_of(overflow) : arguments_,
+                        .uses = uses_});
+    database_.throw_bad_access(name_);
+  }
+
+ private:
+  [[nodiscard]] const TableCore& main() const noexcept { return core_of(*tables_.front().table); }
+
+  void set_arguments(std::span<const std::span<const std::byte>> arguments) {
+    const auto parameters = schema_.members().subspan(tables_.size());
+    if (arguments.size() != parameters.size()) {
+      fail(ErrorCode::invalid_argument, "{} takes {} arguments, not {}", name_, parameters.size(), arguments.size());
+    }
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (arguments[i].size() != parameters[i].type.size()) {
+        fail(ErrorCode::invalid_argument, "{}: '{}' takes {} bytes, not {}", name_, parameters[i].name,
+             parameters[i].type.size(), arguments[i].size());
+      }
+      std::ranges::copy(arguments[i], &arguments_[parameters[i].offset]);
+    }
+  }
+
+  DatabaseState& database_;
+  std::vector<TableAccess> tables_;
+  std::string name_;
+  Schema schema_;
+  std::vector<std::byte> arguments_;
+  Pipeline pipeline_;
+  std::vector<Use> uses_;
+  std::optional<Buffer> overflow_;  // For arguments that do not fit in push constants.
+};
+
+}  // namespace detail
+
+AnyCompute Database::compute(const ComputeOptions& options) {
+  if (!state_->compiler) state_->compiler = std::make_shared<ShaderCompiler>(state_->options.shaders);
+  return AnyCompute(std::make_unique<detail::ComputePass>(*state_, options));
+}
+
+AnyCompute::AnyCompute(std::unique_ptr<detail::ComputePass> pass) noexcept : pass_(std::move(pass)) {}
+AnyCompute::AnyCompute(AnyCompute&&) noexcept = default;
+AnyCompute& AnyCompute::operator=(AnyCompute&&) noexcept = default;
+AnyCompute::~AnyCompute() = default;
+
+void AnyCompute::run_bytes(std::span<const std::span<const std::byte>> arguments) { pass_->run(arguments); }
+
+}  // namespace throng

@@ -1,0 +1,166 @@
+#include "db/row_slots.hpp"
+
+#include "core/fail.hpp"
+
+namespace throng::detail {
+
+RowSlots::RowSlots(Mirror& mirror, std::uint32_t first_generation)
+    : mirror_(mirror),
+      shift_(mirror.page_shift()),
+      last_slot_(mirror.page_rows() - 1),
+      trailer_at_(mirror.trailer_at()),
+      generations_at_(2 + mirror.page_rows() / 32),
+      first_generation_(first_generation) {}
+
+Row RowSlots::row_at(std::uint32_t index) const noexcept {
+  const Page* page = page_of(index);
+  const std::uint32_t generation = page != nullptr ? generations(*page)[slot_of(index)] : 0;
+  return generation % 2 == 1 ? Row{index, generation} : Row{};
+}
+
+Page& RowSlots::resident(std::uint32_t page_index) {
+  if (Page* page = mirror_.find_page(page_index)) return *page;
+  mirror_.check_page_index(page_index);
+  closed_pages_.grow(page_index + 1);
+  History& history = histories_.touch(page_index);
+  Page& page = mirror_.add_page(page_index);
+  history.floor = history.highest = std::max(history.highest, first_generation_);
+  history.gaps_known = false;
+  mirror_.vacate(page);
+  return page;
+}
+
+std::uint32_t RowSlots::prepare_lowest() {
+  const std::uint32_t page_index = closed_pages_.next_clear(none_free_below_ >> shift_);
+  const Page& page = resident(page_index);
+  const std::uint32_t start = page_index == none_free_below_ >> shift_ ? slot_of(none_free_below_) : 0;
+  return none_free_below_ = (page_index << shift_) + find_bit(occupancy(page), start, page_rows(), false);
+}
+
+void RowSlots::prepare_lowest(std::size_t count) {
+  std::size_t room = 0;
+  for (std::uint32_t page_index = none_free_below_ >> shift_; room < count; ++page_index) {
+    page_index = closed_pages_.next_clear(page_index);
+    const Page& page = resident(page_index);
+    // Any row can be the one that wears a page out, so a page that is one generation from it is not counted on.
+    if (histories_[page_index].highest != UINT32_MAX - 3) room += page_rows() - trailer(page)[0];
+  }
+}
+
+void RowSlots::prepare_at(std::uint32_t index) {
+  if (row_at(index))
+    fail(ErrorCode::invalid_argument, "{}: index {} is taken; remove its row first", mirror_.name(), index);
+  if (const History* history = histories_.find(index >> shift_); history != nullptr && history->worn_out()) {
+    fail(ErrorCode::limit_exceeded,
+         "{}: the rows near index {} have been reused 2^31 times, and their generations have run out", mirror_.name(),
+         index);
+  }
+  resident(index >> shift_);
+}
+
+/// Calls `visit(first slot, length)` for each stretch of free rows, until it returns true.
+template <class Visit>
+void RowSlots::for_each_gap(const Page& page, Visit&& visit) const {
+  const std::uint64_t* bits = occupancy(page);
+  for (std::uint32_t first = find_bit(bits, 0, page_rows(), false); first < page_rows();) {
+    const std::uint32_t end = find_bit(bits, first, page_rows(), true);
+    if (visit(first, end - first)) return;
+    first = find_bit(bits, end, page_rows(), false);
+  }
+}
+
+const RowSlots::History& RowSlots::with_gaps(const Page& page) noexcept {
+  History& history = histories_[page.index];
+  if (history.gaps_known) return history;
+  history.head = history.tail = history.longest = 0;
+  for_each_gap(page, [&](std::uint32_t first, std::uint32_t length) {
+    if (first == 0) history.head = length;
+    if (first + length == page_rows()) history.tail = length;
+    history.longest = std::max(history.longest, length);
+    return false;
+  });
+  history.gaps_known = true;
+  return history;
+}
+
+std::uint32_t RowSlots::prepare_first_fit(std::uint32_t count) {
+  const History absent{.head = page_rows(), .tail = page_rows(), .longest = page_rows()};
+  // `first` starts the free stretch that reaches the page being looked at.
+  std::uint32_t first = none_free_below_ >> shift_ << shift_;
+  for (std::uint32_t page_index = first >> shift_;; ++page_index) {
+    if (const std::uint32_t open = closed_pages_.next_clear(page_index); open != page_index) {
+      page_index = open;
+      first = open << shift_;
+    }
+    mirror_.check_page_index(page_index);
+    const Page* page = mirror_.find_page(page_index);
+    const History& gaps = page != nullptr ? with_gaps(*page) : absent;
+    const std::uint32_t start = page_index << shift_;
+    if (start + gaps.head - first >= count) break;
+    if (gaps.longest >= count) {
+      for_each_gap(*page, [&](std::uint32_t slot, std::uint32_t length) {
+        first = start + slot;
+        return length >= count;
+      });
+      break;
+    }
+    if (gaps.tail < page_rows()) first = start + page_rows() - gaps.tail;
+  }
+  for (std::uint32_t page_index = first >> shift_; page_index <= (first + count - 1) >> shift_; ++page_index) {
+    resident(page_index);
+  }
+  return first;
+}
+
+Row RowSlots::take(std::uint32_t index) noexcept {
+  Page& page = *page_of(index);
+  const std::uint32_t slot = slot_of(index);
+  History& history = histories_[page.index];
+  std::uint32_t& generation = generations(page)[slot];
+  generation = std::max(generation, history.floor) + 1;
+  history.highest = std::max(history.highest, generation + 1);
+  history.gaps_known = false;
+
+  occupancy(page)[slot / 64] |= bit_of(slot);
+  if (++trailer(page)[0] == page_rows() || history.worn_out()) closed_pages_.set(page.index);
+  page.vacant = false;
+  ++size_;
+  note_change(page, slot);
+  return {index, generation};
+}
+
+void RowSlots::release(Page& page, std::uint32_t index) noexcept {
+  const std::uint32_t slot = slot_of(index);
+  History& history = histories_[page.index];
+  ++generations(page)[slot];
+  history.gaps_known = false;
+
+  occupancy(page)[slot / 64] &= ~bit_of(slot);
+  if (!history.worn_out()) closed_pages_.reset(page.index);
+  // The page stays until the next flush, so that a row that comes and goes does not make and free it each time.
+  if (--trailer(page)[0] == 0) mirror_.vacate(page);
+  none_free_below_ = std::min(none_free_below_, index);
+  --size_;
+  ++removals_;
+  note_change(page, slot);
+}
+
+void RowSlots::release_all() noexcept {
+  while (!mirror_.resident_pages().empty()) {
+    const std::uint32_t page_index = mirror_.resident_pages().back();
+    if (!histories_[page_index].worn_out()) closed_pages_.reset(page_index);
+    mirror_.remove_page(*mirror_.find_page(page_index));
+  }
+  size_ = none_free_below_ = 0;
+  ++removals_;
+  mirror_.set_owner_word(0, 0);
+}
+
+void RowSlots::note_change(Page& page, std::uint32_t slot) noexcept {
+  mirror_.mark(page, trailer_at_, 1);
+  mirror_.mark(page, trailer_at_ + 2 + slot / 32, 1);
+  mirror_.mark(page, trailer_at_ + generations_at_ + slot, 1);
+  mirror_.set_owner_word(0, size_);
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "throng/mirror/row.hpp"
+
+#include "core/bit_set.hpp"
+#include "mirror/mirror.hpp"
+
+namespace throng::detail {
+
+/// Which rows of a mirror are taken, and by which generation. It keeps that in the pages' trailers, where shaders read
+/// it (table.glsl), and it adds and releases the pages.
+///
+/// A live row's generation is odd. A page that is made again counts on from the highest that it had, and one whose
+/// generations have run out is never used again, so no handle is ever given twice.
+class RowSlots {
+ public:
+  static constexpr std::uint32_t trailer_words(std::uint32_t page_rows) { return 2 + page_rows / 32 + page_rows; }
+
+  /// Generations start above `first_generation`, which is even.
+  explicit RowSlots(Mirror& mirror, std::uint32_t first_generation = 0);
+
+  [[nodiscard]] std::uint32_t size() const noexcept { return size_; }
+  [[nodiscard]] std::uint64_t removals() const noexcept { return removals_; }
+  [[nodiscard]] std::uint32_t slot_of(std::uint32_t index) const noexcept { return index & last_slot_; }
+  [[nodiscard]] Page* page_of(std::uint32_t index) const noexcept { return mirror_.find_page(index >> shift_); }
+
+  /// The row's page if the handle is current, else null.
+  [[nodiscard]] Page* find(Row row) const noexcept {
+    Page* page = page_of(row.index);
+    const bool current = page != nullptr && generations(*page)[slot_of(row.index)] == row.generation;
+    return current && row.generation % 2 == 1 ? page : nullptr;
+  }
+  [[nodiscard]] Row row_at(std::uint32_t index) const noexcept;
+  /// The page's bits: one for each row, set while it lives.
+  [[nodiscard]] std::uint64_t* occupancy(const Page& page) const noexcept {
+    return reinterpret_cast<std::uint64_t*>(trailer(page) + 2);
+  }
+
+  /// These find free rows and make their pages, so that `take` cannot fail before the next flush.
+  std::uint32_t prepare_lowest();
+  void prepare_lowest(std::size_t count);
+  void prepare_at(std::uint32_t index);
+  std::uint32_t prepare_first_fit(std::uint32_t count);
+
+  Row take(std::uint32_t index) noexcept;
+  void release(Page& page, std::uint32_t index) noexcept;
+  void release_all() noexcept;
+
+ private:
+  /// What is known of a page beyond its trailer. It outlives the page.
+  struct History {
+    std::uint32_t floor = 0;    ///< Where generations started when the page was last made.
+    std::uint32_t highest = 0;  ///< The even number after the highest generation given.
+    /// The free stretches at the page's start and end, and its longest, when `gaps_known`.
+    std::uint32_t head = 0;
+    std::uint32_t tail = 0;
+    std::uint32_t longest = 0;
+    bool gaps_known = false;
+
+    [[nodiscard]] bool worn_out() const noexcept { return highest == UINT32_MAX - 1; }
+  };
+
+  [[nodiscard]] std::uint32_t* trailer(const Page& page) const noexcept {
+    return reinterpret_cast<std::uint32_t*>(page.data) + trailer_at_;
+  }
+  [[nodiscard]] std::uint32_t* generations(const Page& page) const noexcept { return trailer(page) + generations_at_; }
+  [[nodiscard]] std::uint32_t page_rows() const noexcept { return last_slot_ + 1; }
+
+  Page& resident(std::uint32_t page_index);
+  const History& with_gaps(const Page& page) noexcept;
+  template <class Visit>
+  void for_each_gap(const Page& page, Visit&& visit) const;
+  void note_change(Page& page, std::uint32_t slot) noexcept;
+
+  Mirror& mirror_;
+  std::uint32_t shift_;
+  std::uint32_t last_slot_;
+  std::uint32_t trailer_at_;
+  std::uint32_t generations_at_;
+  std::uint32_t first_generation_;
+  std::uint32_t size_ = 0;
+  std::uint32_t none_free_below_ = 0;
+  std::uint64_t removals_ = 0;
+  BitSet closed_pages_;  // Full, or worn out.
+  SparseArray<History> histories_;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,206 @@
+#include "db/table_glsl.hpp"
+
+#include <fmt/format.h>
+
+#include "core/fail.hpp"
+#include "core/glsl_name.hpp"
+#include "db/database_state.hpp"
+
+namespace throng::detail {
+namespace {
+
+/// Rises whenever mirror.glsl or table.glsl changes what generated text assumes of memory.
+constexpr int layout_version = 1;
+
+/// The three library files as one text, without their comments and includes.
+std::string glsl_library() {
+  std::string_view rest =
+#include "gpu.glsl.inc"
+#include "mirror.glsl.inc"
+#include "table.glsl.inc"
+      ;
+  std::string text;
+  while (!rest.empty()) {
+    const std::string_view line = rest.substr(0, rest.find('\n') + 1);
+    if (!line.starts_with("#include") && !line.starts_with("//")) text += line;
+    rest.remove_prefix(line.size());
+  }
+  return text;
+}
+
+bool takes_atomics(const Schema& type) {
+  const Scalar scalar = type.scalar_type();
+  return type.kind() == Schema::Kind::scalar &&
+         (scalar == Scalar::int32 || scalar == Scalar::uint32 || scalar == Scalar::int64 || scalar == Scalar::uint64);
+}
+
+/// One table's accessors. Each exists twice: by index, and by `Row`, which also checks the generation.
+class AccessorWriter {
+ public:
+  AccessorWriter(const TableCore& table, const GlslOptions& options, GlslTypes& types)
+      : table_(table), options_(options), types_(types), checked_(table.database.options.checked) {}
+
+  std::string write() && {
+    const bool is_struct = table_.schema.kind() == Schema::Kind::structure;
+    const Schema fields = is_struct ? table_.schema : Schema::structure("Fields", {{"value", table_.schema}});
+    const std::string whole = glsl_name("throng_whole", table_.name);
+    write_block(TableGlsl::fields_block(table_), types_.members(fields));
+    write_block(whole, fmt::format("  {} value;\n", types_.declare(table_.schema)));
+    write_lookups();
+    write_part({.type = table_.schema, .place = whole + "(at).value"});
+    if (is_struct) write_members(fields, "", TableGlsl::fields_block(table_) + "(at)");
+    return std::move(text_);
+  }
+
+ private:
+  struct Part {
+    const Schema& type;
+    std::string suffix;  ///< Of its accessors' names.
+    std::string place;   ///< An lvalue, given the row's address `at` and, for an element, its position `i`.
+    std::uint32_t elements = 0;
+  };
+
+  [[nodiscard]] std::string named(std::string_view what) const { return glsl_name(table_.name, what); }
+  [[nodiscard]] std::string own(std::string_view what) const {
+    return glsl_name(fmt::format("throng_{}", what), table_.name);
+  }
+
+  [[nodiscard]] std::string report(std::string_view condition, std::string_view index, BadAccess kind) const {
+    if (!checked_) return {};
+    return fmt::format("if ({}) throng_report({}(), {}, {}u); ", condition, own("table"), index,
+                       static_cast<int>(kind));
+  }
+
+  void write_block(const std::string& name, const std::string& members) {
+    text_ += fmt::format("layout(buffer_reference, scalar, buffer_reference_align = {}) {}buffer {} {{\n{}}};\n",
+                         std::min(table_.schema.alignment(), 8u), options_.access == Access::read ? "readonly " : "",
+                         name, members);
+  }
+
+  void write_lookups() {
+    const auto lookup = [this](std::string_view name, std::string_view by_index, BadAccess kind) {
+      text_ += fmt::format(
+          "uvec2 {0}(uint row) {{ const uvec2 at = {2}({1}(), row); {3}return at; }}\n"
+          "uvec2 {0}(Row row) {{ const uvec2 at = throng_find_handle({1}(), row.index, row.generation); {4}return at; "
+          "}}\n",
+          own(name), own("table"), by_index, report("throng_is_null(at)", "row", kind),
+          report("throng_is_null(at)", "row.index", kind));
+    };
+    text_ += fmt::format("ThrongTable {}() {{ return ThrongTable({}, {}u, {}u); }}\n", own("table"), options_.address,
+                         table_.mirror.page_shift(), table_.row_bytes());
+    // A dead row is zeros, so only a checked read has to look at occupancy.
+    lookup("read", checked_ ? "throng_find_live" : "throng_find", BadAccess::read);
+    lookup("write", "throng_find_live", BadAccess::write);
+
+    text_ += fmt::format(
+        "const uint {page_rows} = {rows}u;\n"
+        "uint {size}() {{ return throng_table_size({table}()); }}\n"
+        "uint {page_size}(uint page) {{ return throng_page_size({table}(), page); }}\n"
+        "bool {contains}(uint row) {{ return !throng_is_null(throng_find_live({table}(), row)); }}\n"
+        "bool {contains}(Row row) {{ return !throng_is_null(throng_find_handle({table}(), row.index, row.generation)); "
+        "}}\n"
+        "bool {contains}(RowRun run) {{ return {contains}(run.first); }}\n"
+        "Row {row_at}(uint row) {{\n"
+        "  const uint generation = throng_live_generation({table}(), row);\n"
+        "  return Row(generation != 0u ? row : 0u, generation);\n}}\n"
+        "Row {row_at}(RowRun run, uint position) {{\n"
+        "  const bool bad = position >= run.count || !{contains}(run.first);\n"
+        "  {report}if (bad) return Row(0u, 0u);\n"
+        "  return {row_at}(run.first.index + position);\n}}\n"
+        "uint {first}() {{ return throng_live_from({table}(), 0u); }}\n"
+        "uint {next}(uint row) {{ return row == no_row ? no_row : throng_live_from({table}(), row + 1u); }}\n",
+        fmt::arg("table", own("table")), fmt::arg("page_rows", named("page_rows")),
+        fmt::arg("rows", table_.mirror.page_rows()), fmt::arg("size", named("size")),
+        fmt::arg("page_size", named("page_size")), fmt::arg("contains", named("contains")),
+        fmt::arg("row_at", named("row_at")), fmt::arg("first", named("first")), fmt::arg("next", named("next")),
+        fmt::arg("report", report("bad", "run.first.index", BadAccess::run)));
+  }
+
+  void write_members(const Schema& structure, const std::string& suffix, const std::string& place) {
+    for (const Schema::Member& member : structure.members()) {
+      const Part part{
+          .type = member.type, .suffix = suffix + "_" + member.name, .place = place + "." + glsl_name(member.name)};
+      if (!suffixes_.insert(named(part.suffix)).second) {
+        fail(ErrorCode::invalid_argument, "{}: two fields would both have the accessor {}; rename one", table_.label(),
+             named("get" + part.suffix));
+      }
+      write_part(part);
+      if (member.type.kind() == Schema::Kind::structure) write_members(member.type, part.suffix, part.place);
+    }
+  }
+
+  void write_part(const Part& part) {
+    const std::string type = types_.declare(part.type);
+    write_function(part, "get", "", "return " + part.place + ";");
+    if (options_.access == Access::write) {
+      write_function(part, "set", fmt::format(", {} value", type), part.place + " = value;");
+      if (takes_atomics(part.type)) write_atomics(part, type);
+    }
+    const bool indexed = part.type.kind() == Schema::Kind::array ||
+                         (part.type.kind() == Schema::Kind::vector && takes_atomics(part.type.element()));
+    if (indexed && part.elements == 0)
+      write_part({part.type.element(), part.suffix, part.place + "[i]", part.type.count()});
+  }
+
+  void write_atomics(const Part& part, const std::string& type) {
+    constexpr std::pair<const char*, const char*> operations[] = {
+        {"add", "Add"}, {"min", "Min"}, {"max", "Max"},          {"and", "And"},
+        {"or", "Or"},   {"xor", "Xor"}, {"exchange", "Exchange"}};
+    if (part.type.size() == 8) text_ += "#extension GL_EXT_shader_atomic_int64 : enable\n";
+    for (const auto& [name, function] : operations) {
+      write_function(part, fmt::format("atomic_{}", name), fmt::format(", {} value", type),
+                     fmt::format("return atomic{}({}, value);", function, part.place));
+    }
+    write_function(part, "atomic_compare_swap", fmt::format(", {0} expected, {0} value", type),
+                   fmt::format("return atomicCompSwap({}, expected, value);", part.place));
+  }
+
+  /// A function that finds its row and does `action`, or else returns zeros and does nothing.
+  void write_function(const Part& part, std::string_view verb, std::string_view parameters, std::string_view action) {
+    const bool returns = verb != "set";
+    for (const std::string_view key : {"uint", "Row"}) {
+      std::string guard = "throng_is_null(at)";
+      std::string element_report;
+      if (part.elements > 0) {
+        const std::string past_end = fmt::format("i >= {}u", part.elements);
+        guard += " || " + past_end;
+        element_report = report(past_end, key == "Row" ? "row.index" : "row", BadAccess::element);
+      }
+      text_ += fmt::format("{} {}({} row{}{}) {{ const uvec2 at = {}(row); {}if ({}) return {}; {} }}\n",
+                           returns ? types_.declare(part.type) : "void", named(std::string(verb) + part.suffix), key,
+                           part.elements > 0 ? ", uint i" : "", parameters, own(verb == "get" ? "read" : "write"),
+                           element_report, guard, returns ? GlslTypes::zero(part.type) : "", action);
+    }
+  }
+
+  const TableCore& table_;
+  const GlslOptions& options_;
+  GlslTypes& types_;
+  bool checked_;
+  std::set<std::string> suffixes_;
+  std::string text_;
+};
+
+}  // namespace
+
+void TableGlsl::add(const TableCore& table, const GlslOptions& options) {
+  if (!prefixes_.insert(glsl_name(table.name, "")).second) {
+    fail(ErrorCode::invalid_argument, "{} has the same name in GLSL as another table of this shader; rename one",
+         table.label());
+  }
+  types.declare(schema_of<RowRun>());
+  accessors_ += AccessorWriter(table, options, types).write();
+}
+
+std::string TableGlsl::declarations() const {
+  return fmt::format(
+      "#if defined(THRONG_LAYOUT_VERSION) && THRONG_LAYOUT_VERSION != {0}\n"
+      "#error \"these accessors were generated by different versions of Throng; generate them all again\"\n"
+      "#endif\n#define THRONG_LAYOUT_VERSION {0}\n{1}{2}",
+      layout_version, glsl_library(), types.text());
+}
+
+std::string TableGlsl::fields_block(const TableCore& table) { return glsl_name("throng_fields", table.name); }
+std::string TableGlsl::descriptor(const TableCore& table) { return glsl_name("throng_table", table.name); }
+
+}  // namespace throng::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+
+#include "throng/db/database.hpp"
+
+#include "support/errors.hpp"
+#include "support/gpu.hpp"
+
+namespace throng::test {
+
+struct Light {
+  glm::vec3 position{0};
+  float radius = 0;
+  glm::vec3 colour{0};
+  float age = 0;
+
+  friend bool operator==(const Light&, const Light&) = default;
+};
+THRONG_FIELDS(Light, position, radius, colour, age);
+
+/// Tests share a shader cache inside the build folder, and leave the user's alone.
+inline DatabaseOptions database_options(bool checked = false) {
+  return {.checked = checked, .shaders = {.cache_folder = THRONG_TEST_SHADER_CACHE}};
+}
+
+/// A table of lights in pages of 64 rows, inside a frame.
+class DbTest : public GpuTest {
+ protected:
+  DbTest() { gpu.begin_frame(); }
+
+  /// Light `i` has radius `i`.
+  std::vector<Row> add_lights(int count) {
+    std::vector<Row> rows;
+    rows.reserve(count);
+    for (int i = 0; i < count; ++i) rows.push_back(lights.add({.radius = static_cast<float>(i)}));
+    return rows;
+  }
+
+  Database db{gpu, database_options()};
+  Table<Light>& lights = db.table<Light>("lights", {.page_rows = 64});
+};
+
+}  // namespace throng::test

@@ -1,0 +1,7 @@
+add_library(throng_test_gpu STATIC gpu.cpp)
+target_link_libraries(throng_test_gpu PUBLIC throng_test_support throng::gpu)
+throng_strict(throng_test_gpu)
+
+add_library(throng_test_heap OBJECT heap.cpp)
+target_link_libraries(throng_test_heap PUBLIC throng_test_support ${CMAKE_DL_LIBS})
+throng_strict(throng_test_heap)

@@ -1,0 +1,15 @@
+#include "support/gpu.hpp"
+
+#include <cstdlib>
+
+namespace throng::test {
+
+ContextOptions for_tests(ContextOptions options) {
+  if (const char* device = std::getenv("THRONG_TEST_DEVICE")) options.device = device;
+  const char* validation = std::getenv("THRONG_TEST_VALIDATION");
+  options.validation = validation == nullptr || std::string_view(validation) != "0";
+  if (!options.log) options.log = [](std::string_view message) { ADD_FAILURE() << message; };
+  return options;
+}
+
+}  // namespace throng::test

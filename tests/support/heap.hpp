@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "throng/core/function_ref.hpp"
+
+// Linking throng_test_heap replaces operator new. Only calls from the test program itself, which holds Throng, are
+// seen: the driver and the validation layers allocate as they like.
+namespace throng::test {
+
+/// How many allocations `call` makes, on this thread.
+std::uint64_t count_allocations(FunctionRef<void()> call);
+
+/// Runs `call` with its `nth` allocation, counted from zero, throwing `std::bad_alloc`. Returns whether it got that
+/// far. An exception that leaves `call` is passed on.
+bool fail_allocation(std::uint64_t nth, FunctionRef<void()> call);
+
+}  // namespace throng::test

@@ -53,6 +53,16 @@ Schema arguments_schema(std::span<const TableAccess> tables, std::span<const Sch
   return Schema::structure("the parameter list", std::move(members));
 }
 
+/// A row that may be written is a reference, so only the fields that the body assigns are stored. One that may not is a
+/// constant copy, because glslang lets a shader write through a `readonly` reference.
+std::string row_declaration(const TableCore& table, Access access, GlslTypes& types) {
+  if (access == Access::write) return fmt::format("{0} row = {0}(throng_at);", TableGlsl::fields_block(table));
+  const std::string type = types.declare(table.schema);
+  const std::string value = glsl_name(table.name, "get") + "(self.index)";
+  if (table.schema.kind() == Schema::Kind::structure) return fmt::format("const {} row = {};", type, value);
+  return fmt::format("struct ThrongValue {{ {} value; }}; const ThrongValue row = ThrongValue({});", type, value);
+}
+
 std::string compute_source(std::span<const TableAccess> tables, const Schema& arguments,
                            const ComputeOptions& options) {
   TableGlsl glsl;
@@ -75,6 +85,7 @@ std::string compute_source(std::span<const TableAccess> tables, const Schema& ar
   }
 
   const TableCore& main = core_of(*tables.front().table);
+  const std::string row = row_declaration(main, tables.front().access, glsl.types);
   return fmt::format(R"(#version 460
 #extension GL_GOOGLE_cpp_style_line_directive : require
 {declarations}layout(local_size_x = {group_size}) in;
@@ -82,7 +93,7 @@ std::string compute_source(std::span<const TableAccess> tables, const Schema& ar
 {helpers}
 #line 1 "generated"
 void throng_body(const uvec2 throng_at, const Row self) {{
-  {fields} row = {fields}(throng_at);
+  {row}
 {parameters}#line 1 "body"
 {body}
 }}
@@ -102,9 +113,8 @@ void main() {{
                      fmt::arg("declarations", glsl.declarations()),
                      fmt::arg("group_size", std::min(compute_group_size, main.mirror.page_rows())),
                      fmt::arg("block", block), fmt::arg("accessors", glsl.accessors()),
-                     fmt::arg("helpers", options.helpers), fmt::arg("fields", TableGlsl::fields_block(main)),
-                     fmt::arg("parameters", parameters), fmt::arg("body", options.body),
-                     fmt::arg("table", TableGlsl::descriptor(main)));
+                     fmt::arg("helpers", options.helpers), fmt::arg("row", row), fmt::arg("parameters", parameters),
+                     fmt::arg("body", options.body), fmt::arg("table", TableGlsl::descriptor(main)));
 }
 
 }  // namespace

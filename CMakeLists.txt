@@ -27,6 +27,7 @@ add_subdirectory(src/mirror)
 add_subdirectory(src/db)
 add_subdirectory(src/model)
 add_subdirectory(src/gltf)
+add_subdirectory(src/anim)
 
 if(THRONG_BUILD_TESTS)
   enable_testing()

@@ -39,5 +39,6 @@ void warm_up(Context& gpu);
 
 void add_limit_cases(const Setup& setup);
 void add_db_cases(const Setup& setup);
+void add_anim_cases(const Setup& setup);
 
 }  // namespace throng::bench

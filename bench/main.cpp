@@ -53,6 +53,7 @@ int run_cases(int argc, char** argv) {
 
   add_limit_cases(setup);
   add_db_cases(setup);
+  add_anim_cases(setup);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
   return a_case_failed ? 1 : 0;

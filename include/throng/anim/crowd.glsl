@@ -43,7 +43,7 @@ ThrongVertex throng_skinned_vertex(ThrongSkinnedView skinned, uint index, uint v
   if (index >= skinned.count || vertex >= skinned.vertex_count) return ThrongVertex(vec3(0.0), vec3(0.0));
   const uvec2 row = throng_detail_skinned_row(skinned, index);
   const vec4 head = throng_detail_quad(row, vertex);
-  const vec2 tail = ThrongDetailPairs(row).at[2u * skinned.vertex_count + vertex];
+  const vec2 tail = uintBitsToFloat(throng_detail_pair(row, 2u * skinned.vertex_count + vertex));
   return ThrongVertex(head.xyz, vec3(head.w, tail));
 }
 

@@ -1,0 +1,200 @@
+// Crowds whose characters each blend two clips, at random phases and weights.
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <random>
+#include <vector>
+
+#include "throng/anim/skinner.hpp"
+#include "throng/gltf/load.hpp"
+#include "throng/gpu/timer.hpp"
+
+#include "anim_models.hpp"
+#include "harness.hpp"
+
+namespace throng::bench {
+namespace {
+
+constexpr double frame_seconds = 1.0 / 60;
+constexpr float tolerance = 1e-4f;
+
+/// A crowd, and a record of it from which the CPU evaluator checks the GPU's output.
+class Stage {
+ public:
+  struct Role {
+    glm::mat4 placement;
+    std::array<Layer, 2> layers;  ///< As of the time `spawned`.
+    double spawned;
+  };
+
+  Stage(const Setup& setup, Model model, std::uint32_t count)
+      : gpu(setup.context), samples_(setup.software ? 5 : 100), model_(std::move(model)), rig_(model_) {
+    rig_id = crowd.add(rig_);
+    while (roles.size() < count) characters.push_back(spawn(roles.emplace_back(random_role())));
+    crowd.pose();
+    gpu.wait();
+  }
+
+  Role random_role() {
+    const auto fraction = [this] { return std::uniform_real_distribution<float>()(random); };
+    const auto clips = static_cast<std::uint32_t>(rig_.clips().size());
+    const auto layer = [&](std::uint32_t clip, float weight) {
+      return Layer{.clip = clip, .time = fraction() * rig_.clips()[clip].duration, .weight = weight};
+    };
+    const auto first = static_cast<std::uint32_t>(random() % clips);
+    const auto second = static_cast<std::uint32_t>((first + 1 + random() % (clips - 1)) % clips);
+    const float weight = 0.1f + 0.8f * fraction();
+    const glm::mat4 placement = to_matrix({{10 * fraction(), 0, 10 * fraction()}, glm::quat({0, 6 * fraction(), 0})});
+    return {placement, {layer(first, weight), layer(second, 1 - weight)}, seconds_};
+  }
+
+  Character spawn(const Role& role) { return crowd.spawn(rig_id, role.placement, role.layers); }
+
+  void pose_next_frame() {
+    seconds_ += frame_seconds;
+    crowd.advance(frame_seconds);
+    crowd.pose();
+  }
+
+  Seconds median_on_warm_gpu(FunctionRef<Seconds()> sample) {
+    warm_up(gpu);
+    return median(samples_, sample);
+  }
+
+  Seconds median_gpu_time(FunctionRef<void()> record) {
+    Timer timer(gpu);
+    return median_on_warm_gpu([&] {
+      gpu.begin_frame();
+      timer.start();
+      record();
+      timer.stop();
+      gpu.end_frame();
+      gpu.wait();
+      return timer.elapsed().value();
+    });
+  }
+
+  /// Visits the first character, the last and some between.
+  void check_some(FunctionRef<void(std::uint32_t index, const Pose& expected)> check) const {
+    constexpr std::size_t steps = 100;
+    for (std::size_t step = 0; step <= steps; ++step) {
+      const auto index = static_cast<std::uint32_t>(step * (roles.size() - 1) / steps);
+      Role role = roles[index];
+      for (Layer& layer : role.layers) layer.time += seconds_ - role.spawned;
+      check(index, evaluate_pose(rig_, role.layers, role.placement));
+    }
+  }
+
+  void check_matrices() {
+    const Skin& skin = model_.skins.at(0);
+    check_some([&](std::uint32_t index, const Pose& expected) {
+      const std::vector<glm::mat4> matrices = crowd.read_skin_matrices(characters[index], 0);
+      for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
+        const glm::mat4 error = roles[index].placement * matrices[joint] -
+                                expected.nodes[skin.joints[joint]] * skin.inverse_bind_matrices[joint];
+        for (int column = 0; column < 4; ++column) require(glm::length(error[column]) < tolerance, "a matrix is wrong");
+      }
+    });
+  }
+
+  Context gpu;
+  Crowd crowd{gpu};
+  RigId rig_id;
+  std::vector<Role> roles;
+  std::vector<Character> characters;
+  std::mt19937 random{2};
+
+ private:
+  int samples_;
+  Model model_;
+  Rig rig_;
+  double seconds_ = 0;
+};
+
+Seconds pose_on_gpu(Stage& stage) {
+  const Seconds time = stage.median_gpu_time([&] { stage.pose_next_frame(); });
+  stage.check_matrices();
+  return time;
+}
+
+Seconds record_and_submit(Stage& stage) {
+  const Seconds time = stage.median_on_warm_gpu([&] {
+    stage.gpu.wait();
+    return timed([&] {
+      stage.gpu.begin_frame();
+      stage.pose_next_frame();
+      stage.gpu.end_frame();
+    });
+  });
+  stage.check_matrices();
+  return time;
+}
+
+/// Replaces a hundredth of the crowd each frame.
+Seconds churn(Stage& stage) {
+  const std::size_t total = stage.characters.size();
+  const std::size_t kept = total - total / 100;
+  const Seconds time = stage.median_on_warm_gpu([&] {
+    for (std::size_t last = total; last-- > kept;) {
+      const std::size_t chosen = stage.random() % (last + 1);
+      std::swap(stage.characters[chosen], stage.characters[last]);
+      stage.roles[chosen] = stage.roles[last];
+      stage.roles[last] = stage.random_role();
+    }
+    const Seconds spent = timed([&] {
+      stage.gpu.begin_frame();
+      for (std::size_t i = kept; i < total; ++i) stage.crowd.despawn(stage.characters[i]);
+      for (std::size_t i = kept; i < total; ++i) stage.characters[i] = stage.spawn(stage.roles[i]);
+      stage.gpu.end_frame();
+    });
+    stage.gpu.wait();
+    return spent;
+  });
+  require(stage.crowd.size() == total, "the crowd changed size");
+  stage.pose_next_frame();
+  stage.check_matrices();
+  return time;
+}
+
+Seconds skin_on_gpu(Stage& stage) {
+  Skinner skinner(stage.crowd, stage.rig_id);
+  const Seconds time = stage.median_gpu_time([&] { skinner.skin(stage.characters); });
+  stage.check_some([&](std::uint32_t index, const Pose& expected) {
+    const Vertices vertices = skinner.read(index);
+    const auto near = [](const glm::vec3& a, const glm::vec3& b) { return glm::distance(a, b) < tolerance; };
+    require(std::ranges::equal(vertices.positions, expected.vertices.positions, near), "a position is wrong");
+    require(std::ranges::equal(vertices.normals, expected.vertices.normals, near), "a normal is wrong");
+  });
+  return time;
+}
+
+}  // namespace
+
+void add_anim_cases(const Setup& setup) {
+  if (!setup.has_device) return;
+  const auto dense = [] { return dense_model(KeyTimes::shared); };
+  const auto irregular = [] { return dense_model(KeyTimes::per_curve); };
+  const std::filesystem::path knight_file = setup.samples / "Knight" / "Knight.glb";
+  const auto knight = [=] { return load_gltf(knight_file, {.decode_images = false}); };
+
+  // A software device gets a hundredth of the crowd.
+  const auto add = [&](const char* name, const char* scaled_name, std::uint32_t count, auto model, auto measure) {
+    add_case(setup.software ? scaled_name : name, [=] {
+      Stage stage(setup, model(), setup.software ? count / 100 : count);
+      return measure(stage);
+    });
+  };
+  add("anim/pose_1M", "anim/pose_10k", 1'000'000, dense, pose_on_gpu);
+  add("anim/pose_100k_irregular", "anim/pose_1k_irregular", 100'000, irregular, pose_on_gpu);
+  add("anim/host_1M", "anim/host_10k", 1'000'000, dense, record_and_submit);
+  add("anim/churn_10k", "anim/churn_100", 1'000'000, dense, churn);
+  if (!std::filesystem::exists(knight_file)) {
+    std::fprintf(stderr, "Skipping the Knight's cases: there is no %s. Use --samples=FOLDER.\n", knight_file.string().c_str());
+    return;
+  }
+  add("anim/pose_100k_knight", "anim/pose_1k_knight", 100'000, knight, pose_on_gpu);
+  add("anim/skin_10k_knight", "anim/skin_100_knight", 10'000, knight, skin_on_gpu);
+}
+
+}  // namespace throng::bench

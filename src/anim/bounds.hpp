@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "throng/anim/rig.hpp"
+
+#include "anim/track.hpp"
+
+namespace throng::detail {
+
+/// Finds a sphere that holds a model in any blend of its clips. A blended translation, scale or morph weight stays
+/// within the range of its keys; a node that any clip moves is allowed every rotation.
+class BoundsFinder {
+ public:
+  BoundsFinder(const Model& model, const PackedSkeleton& skeleton);
+
+  void include(std::span<const Track> tracks);
+  [[nodiscard]] Sphere find(std::span<const Part> parts) const;
+
+ private:
+  struct Range {
+    glm::vec4 low;
+    glm::vec4 high;
+  };
+  struct Reach;
+
+  [[nodiscard]] const Range& range(std::uint32_t plane, std::uint32_t index) const;
+  [[nodiscard]] std::vector<Reach> reaches() const;
+  [[nodiscard]] float morph_distance(const Part& part) const;
+
+  const Model& model_;
+  const PackedSkeleton& skeleton_;
+  std::vector<Range> ranges_;  // For each of the skeleton's quads at rest.
+};
+
+}  // namespace throng::detail

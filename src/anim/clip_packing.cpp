@@ -1,0 +1,192 @@
+#include "anim/clip_packing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "anim/limits.hpp"
+#include "anim/playback.hpp"
+#include "anim/sampling.hpp"
+
+namespace throng::detail {
+namespace {
+
+using Times = std::vector<float>;
+
+/// Whether the track is the same curve when it is given more keys.
+bool can_resample(const Track& track) {
+  return track.times.size() > 1 && track.interpolation != Interpolation::cubic &&
+         std::ranges::adjacent_find(track.times) == track.times.end();
+}
+
+struct Timeline {
+  Times times;
+  bool has_every_key = false;
+
+  [[nodiscard]] bool carries(const Track& track) const {
+    return can_resample(track) && (has_every_key || track.times == times);
+  }
+};
+
+/// All key times together, if frames at those are not much larger than the keys; or else the times most shared.
+Timeline choose_timeline(std::span<const Track> tracks) {
+  constexpr std::size_t max_growth = 4;
+  constexpr std::size_t negligible_keys = 16'384;
+  std::map<Times, std::size_t> users;
+  std::size_t candidates = 0;
+  std::size_t keys = 0;
+  for (const Track& track : tracks) {
+    if (!can_resample(track)) continue;
+    ++users[track.times];
+    ++candidates;
+    keys += track.times.size();
+  }
+  Times all;
+  for (const auto& [times, count] : users) all.insert(all.end(), times.begin(), times.end());
+  std::ranges::sort(all);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  if (all.size() * candidates <= std::max(max_growth * keys, negligible_keys)) return {all, true};
+  const auto& [times, count] = *std::ranges::max_element(users, {}, [](const auto& entry) { return entry.second; });
+  return {count > 1 ? times : Times{}};
+}
+
+class ClipPacker {
+ public:
+  ClipPacker(const PackedSkeleton& skeleton, double start, double end)
+      : skeleton_(skeleton), first_tick_(ticks_of(start)), last_tick_(ticks_of(end)) {
+    using namespace sampling;
+    blob_.resize(clip_tracks_quad + skeleton.slots() + skeleton.morph_groups, Quad(0));
+    blob_[clip_range_quad] = Quad(split(first_tick_), split(last_tick_ - first_tick_));
+    const uint end_quad = plane_morph_weights * skeleton.slots() + skeleton.morph_groups;
+    for (uint quad = plane_translations * skeleton.slots(); quad < end_quad; ++quad) point(quad, quad, track_at_rest);
+  }
+
+  void add_constant(const Track& track) {
+    const glm::vec4& value = track.values.front();
+    if (nearly_equal(value, std::bit_cast<glm::vec4>(skeleton_.blob[track.rest_quad]))) return;
+    point(track.rest_quad, append(blob_, track.values), 0);
+  }
+
+  void add_frames(const Times& times, std::span<const Track* const> tracks) {
+    align_to_line(blob_);
+    for (std::uint32_t quad = count_of(blob_); const Track* track : tracks) {
+      const std::uint32_t motion = track->interpolation == Interpolation::step ? 0 : sampling::track_interpolated;
+      point(track->rest_quad, quad++, sampling::track_in_frames | motion);
+    }
+    blob_.reserve(blob_.size() + times.size() * tracks.size());
+    for (const float time : times) {
+      for (const Track* track : tracks) blob_.push_back(std::bit_cast<Quad>(value_at(*track, time)));
+    }
+    blob_[sampling::clip_grid_quad].x = count_of(tracks);
+  }
+
+  void add_curves(const Times& timeline, std::span<const Track* const> tracks) {
+    std::vector<const Times*> columns{&timeline};
+    for (const Track* track : tracks) columns.push_back(&track->times);
+    std::uint32_t column = add_guide(columns);
+    const std::uint32_t frame_spans = add_spans(timeline);
+    blob_[sampling::clip_timeline_quad] = Quad(frame_spans, 0, column++, sampling::curve_linear);
+    for (std::uint32_t quad = append(blob_, Quads(tracks.size())); const Track* track : tracks) {
+      const std::uint32_t spans = add_spans(track->times);
+      const std::uint32_t values = append(blob_, track->values);
+      blob_[quad] = Quad(spans, values, column++, static_cast<std::uint32_t>(track->interpolation));
+      point(track->rest_quad, quad++, sampling::track_own_curve);
+    }
+  }
+
+  [[nodiscard]] Quads finish() && { return std::move(blob_); }
+
+ private:
+  /// Makes the track that overrides `rest_quad` lead to `quad`.
+  void point(std::uint32_t rest_quad, std::uint32_t quad, std::uint32_t flags) {
+    using namespace sampling;
+    const uint plane = std::min(rest_quad / skeleton_.slots(), plane_morph_weights);
+    const uint index = rest_quad - plane * skeleton_.slots();
+    const uint track = quad << track_flag_bits | flags;
+    if (plane == plane_morph_weights) {
+      blob_[clip_tracks_quad + skeleton_.slots() + index].x = track;
+    } else {
+      blob_[clip_tracks_quad + index][static_cast<int>(plane - plane_translations)] = track;
+    }
+  }
+
+  /// This and `add_guide` return an index in pairs of words.
+  std::uint32_t add_spans(const Times& times) {
+    std::vector<glm::vec2> spans;
+    for (std::size_t key = 0; key < times.size(); ++key) {
+      spans.emplace_back(times[key], times[std::min(key + 1, times.size() - 1)]);
+    }
+    return 2 * append(blob_, spans);
+  }
+
+  /// With one to two buckets for each key of an average curve.
+  std::uint32_t add_guide(std::span<const Times* const> columns) {
+    const double start = sampling::seconds_of(sampling::split(first_tick_));
+    const double end = sampling::seconds_of(sampling::split(last_tick_));
+    double keys = 0;
+    for (const Times* times : columns) keys += static_cast<double>(times->size());
+    const double keys_a_second = keys / static_cast<double>(columns.size()) / std::max(end - start, 1e-6);
+    const double rate = std::exp2(std::ceil(std::log2(keys_a_second)));
+    const double first = std::floor(start * rate);
+    const auto buckets = static_cast<std::uint32_t>(std::floor(end * rate) - first) + 1;
+    std::vector<glm::uvec2> guide;
+    for (std::uint32_t bucket = 0; bucket < buckets; ++bucket) {
+      for (const Times* times : columns) {
+        guide.emplace_back(key_at(*times, (first + bucket) / rate), key_at(*times, (first + bucket + 1) / rate));
+      }
+    }
+    Quad& grid = blob_[sampling::clip_grid_quad];
+    grid = Quad(grid.x, columns.size(), std::bit_cast<glm::uvec2>(glm::vec2(rate, first)));
+    return 2 * append(blob_, guide);
+  }
+
+  const PackedSkeleton& skeleton_;
+  std::uint64_t first_tick_;
+  std::uint64_t last_tick_;
+  Quads blob_;
+};
+
+ClipInfo describe(const Clip& clip, std::string_view subject) {
+  if (clip.channels.empty()) return {.name = clip.name};
+  double start = HUGE_VAL;
+  double end = -HUGE_VAL;
+  for (const Channel& channel : clip.channels) {
+    start = std::min<double>(start, channel.curve.times.front());
+    end = std::max<double>(end, channel.curve.times.back());
+  }
+  if (std::max(-start, end) > max_key_seconds) {
+    fail(ErrorCode::limit_exceeded, "{}: its keys run from {:g} s to {:g} s; move them to within {} s of zero", subject,
+         start, end, max_key_seconds);
+  }
+  return {.name = clip.name, .start = start, .duration = end - start};
+}
+
+}  // namespace
+
+PackedClip pack_clip(const Clip& clip, std::span<const Track> tracks, const PackedSkeleton& skeleton,
+                     std::string_view subject) {
+  ClipInfo info = describe(clip, subject);
+  ClipPacker packer(skeleton, info.start, info.start + info.duration);
+  const Timeline timeline = choose_timeline(tracks);
+  std::vector<const Track*> in_frames;
+  std::vector<const Track*> on_their_own;
+  for (const Track& track : tracks) {
+    if (track.times.size() == 1) {
+      packer.add_constant(track);
+    } else {
+      (timeline.carries(track) ? in_frames : on_their_own).push_back(&track);
+    }
+  }
+  check_limit(subject, "bytes of keys", timeline.times.size() * in_frames.size() * sizeof(Quad), max_blob_bytes);
+  packer.add_frames(timeline.times, in_frames);
+  packer.add_curves(timeline.times.empty() ? Times{0} : timeline.times, on_their_own);
+  Quads blob = std::move(packer).finish();
+  check_limit(subject, "bytes of keys", bytes_in(blob), max_blob_bytes);
+
+  info.frames = count_of(timeline.times);
+  info.own_curves = count_of(on_their_own);
+  info.gpu_bytes = bytes_in(blob);
+  return {std::move(info), std::move(blob)};
+}
+
+}  // namespace throng::detail

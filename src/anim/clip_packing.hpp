@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "throng/anim/rig.hpp"
+
+#include "anim/track.hpp"
+
+namespace throng::detail {
+
+struct PackedClip {
+  ClipInfo info;
+  Quads blob;  ///< As sampling/cursor.glsl describes it.
+};
+
+/// `tracks` are those of `clip`.
+[[nodiscard]] PackedClip pack_clip(const Clip& clip, std::span<const Track> tracks, const PackedSkeleton& skeleton,
+                                   std::string_view subject);
+
+}  // namespace throng::detail

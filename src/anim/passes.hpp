@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "throng/gpu/pipeline.hpp"
+
+#include "anim/rig_data.hpp"
+#include "mirror/mirror.hpp"
+
+namespace throng::detail {
+
+/// The most characters that a workgroup of either shader takes.
+inline constexpr std::uint32_t max_batch = 16;
+
+/// How pose.comp shares out one rig's characters.
+struct PosePlan {
+  const Pipeline* pipeline = nullptr;
+  std::uint32_t abreast = 1;
+  std::uint32_t batch = 1;
+};
+
+/// A crowd's pipelines, each made when it is first needed. Rigs of similar size share one.
+class Passes {
+ public:
+  explicit Passes(Context& context) : context_(context) {}
+
+  [[nodiscard]] PosePlan pose(const RigData& rig);
+  [[nodiscard]] const Pipeline& skin();
+
+ private:
+  Context& context_;
+  std::map<std::pair<std::uint32_t, bool>, Pipeline> pose_;  // By its specialisation constants.
+  std::optional<Pipeline> skin_;
+};
+
+/// For a mirror that holds what a pass produces.
+[[nodiscard]] MirrorOptions result_options(std::string name, std::uint32_t row_bytes);
+
+}  // namespace throng::detail

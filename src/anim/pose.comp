@@ -1,0 +1,180 @@
+// From the clock to each character's matrices and morph weights, in one dispatch.
+//
+// A workgroup takes a batch of consecutive rows. First an invocation for each layer works out its time and finds its
+// keys. Then the batch is posed a few characters at a time, with an invocation for each node: it samples and blends in
+// registers, the hierarchy is composed in shared memory as tiling.hpp describes, and the matrices are written.
+#version 460
+
+#include "throng/anim/detail/character.glsl"
+
+layout(local_size_x_id = 0) in;  // At least an invocation for each layer of a batch.
+layout(constant_id = 1) const bool own_curves = true;
+
+const uint max_batch = 16u;
+const uint max_layers = 4u;
+const uint no_ancestor = 0xffu;
+
+layout(push_constant, scalar) uniform Push {
+  uvec2 clock;
+  uvec2 characters;
+  uvec2 poses;
+  uvec2 skeleton;
+  uvec2 clips;  // Their addresses.
+  uint first_row;
+  uint end_row;
+  uint batch;
+  uint abreast;  // Characters that are posed at once.
+  uint pose_page_shift;
+  uint pose_bytes;
+  uint tiles;
+  uint tile_slots;
+  uint morph_groups;
+  uint matrix_count;
+  // A quad of the skeleton for each tile: its rounds, its matrices' count, and where their links and the three planes
+  // of their constant factors start. A link is a matrix's index in the pose, above a byte for its node's cell.
+  uint palette;
+}
+push;
+
+shared uvec4 members[max_batch];  // A pose's address, which is null for an empty row; layer count; rest weight.
+shared uvec4 cursors[2u * max_layers * max_batch];
+shared vec4 cells[3u * gl_WorkGroupSize.x];
+
+#define SHARED
+#define Blob uvec2
+
+uvec4 words_at(Blob blob, uint quad) { return throng_detail_words(blob, quad); }
+uvec2 pair_at(Blob blob, uint pair) { return throng_detail_pair(blob, pair); }
+
+uvec2 wide_product(uint a, uint b) {
+  uvec2 product;
+  umulExtended(a, b, product.y, product.x);
+  return product;
+}
+
+#include "anim/sampling/clock.glsl"
+#include "anim/sampling/cursor.glsl"
+#include "anim/sampling/interpolate.glsl"
+
+struct Mix {
+  uint member;
+  uint count;
+  float rest_weight;
+};
+
+Cursor cursor_of(Mix layers, uint layer) {
+  const uvec4 a = cursors[2u * (max_layers * layers.member + layer)];
+  const uvec4 b = cursors[2u * (max_layers * layers.member + layer) + 1u];
+  return Cursor(a.xy, a.z, a.w, uintBitsToFloat(b.x), uintBitsToFloat(b.y), uintBitsToFloat(b.z), b.w);
+}
+
+#include "anim/sampling/sample.glsl"
+
+void store_cursor(uint index, Cursor cursor) {
+  cursors[2u * index] = uvec4(cursor.clip, cursor.frame, cursor.frame_step);
+  cursors[2u * index + 1u] = uvec4(floatBitsToUint(vec3(cursor.fraction, cursor.weight, cursor.time)), cursor.guide_row);
+}
+
+LayerState load_layer(uvec2 character, uint layer) {
+  const uvec2 a = pair_at(character, 3u * layer);
+  const uvec2 b = pair_at(character, 3u * layer + 1u);
+  const uvec2 c = pair_at(character, 3u * layer + 2u);
+  return LayerState(a.x, uintBitsToFloat(a.y), uintBitsToFloat(b.x), uvec2(b.y, c.x), c.y);
+}
+
+// The layers that have an effect are packed together, so the others cost the nodes nothing.
+void locate_layer(uint row, uint member, uint layer) {
+  if (member >= push.batch || row >= push.end_row || !throng_detail_lives(push.characters, row)) {
+    if (layer == 0u) members[member] = uvec4(0u);
+    return;
+  }
+  const uvec2 character = throng_detail_character(push.characters, row);
+  float total = 0.0;
+  uint effective = 0u;
+  for (uint other = 0u; other < max_layers; ++other) {
+    const LayerState state = load_layer(character, other);
+    if (!has_effect(state.clip, state.weight)) continue;
+    total += state.weight;
+    effective |= 1u << other;
+  }
+  if (layer == 0u) {
+    const uvec2 pose = throng_resident_row(push.poses, row, push.pose_page_shift, push.pose_bytes);
+    members[member] = uvec4(pose, bitCount(effective), floatBitsToUint(rest_share(total)));
+  }
+  if ((effective >> layer & 1u) == 0u) return;
+  const LayerState state = load_layer(character, layer);
+  store_cursor(max_layers * member + bitCount(effective & ((1u << layer) - 1u)),
+               make_cursor(pair_at(push.clips, state.clip - 1u), state, push.clock, layer_share(state.weight, total)));
+}
+
+mat3x4 load_cell(uint cell) {
+  return mat3x4(cells[cell], cells[gl_WorkGroupSize.x + cell], cells[2u * gl_WorkGroupSize.x + cell]);
+}
+
+void store_own_cell(mat3x4 matrix) {
+  for (uint row = 0u; row < 3u; ++row) cells[row * gl_WorkGroupSize.x + gl_LocalInvocationIndex] = matrix[row];
+}
+
+// Every invocation must call this, for the barriers; one with a null `pose` does nothing else.
+void pose_tile(Skeleton skeleton, Mix layers, uvec2 pose, uint tile, uint cell) {
+  const uint first_cell = gl_LocalInvocationIndex - cell;
+  const uint slot = tile * push.tile_slots + cell;
+  const uvec4 record = slot_record(skeleton, slot);
+  const bool used = !throng_is_null(pose) && (record.z & slot_used) != 0u;
+  mat3x4 matrix = mat3x4(0.0);
+  if (used) matrix = local_matrix(skeleton, layers, slot);
+  barrier();
+  if (used) store_own_cell(matrix);
+  barrier();
+
+  const uvec4 plan = words_at(skeleton.blob, push.palette + tile);
+  uvec2 ancestors = used ? record.xy : uvec2(~0u);
+  for (uint pass = 0u; pass < plan.x; ++pass) {
+    const uint ancestor = ancestors.x & 0xffu;
+    ancestors = uvec2(ancestors.x >> 8 | ancestors.y << 24, ancestors.y >> 8);
+    if (ancestor != no_ancestor) {
+      matrix = compose(load_cell(first_cell + ancestor), matrix);
+      store_own_cell(matrix);
+    }
+    barrier();
+  }
+
+  if (throng_is_null(pose)) return;
+  for (uint entry = cell; entry < plan.y; entry += push.tile_slots) {
+    const uint link = throng_detail_word(skeleton.blob, plan.z + entry);
+    const mat3x4 result =
+        compose(load_cell(first_cell + (link & 0xffu)), throng_detail_rows(skeleton.blob, plan.w + entry, plan.y));
+    for (uint row = 0u; row < 3u; ++row) {
+      ThrongDetailQuads(pose).at[row * push.matrix_count + (link >> 8)] = floatBitsToUint(result[row]);
+    }
+  }
+}
+
+void pose_morphs(Skeleton skeleton, Mix layers, uvec2 pose, uint cell) {
+  if (throng_is_null(pose)) return;
+  for (uint group = cell; group < push.morph_groups; group += push.tile_slots) {
+    ThrongDetailQuads(pose).at[3u * push.matrix_count + group] = floatBitsToUint(morph_weights(skeleton, layers, group));
+  }
+}
+
+void main() {
+  const uint invocation = gl_LocalInvocationIndex;
+  const uint first_row = push.first_row + throng_group() * push.batch;
+  if (first_row >= push.end_row) return;
+  if (invocation < max_layers * max_batch) {
+    locate_layer(first_row + invocation / max_layers, invocation / max_layers, invocation % max_layers);
+  }
+  barrier();
+
+  const Skeleton skeleton = Skeleton(push.skeleton, push.tiles * push.tile_slots);
+  const uint lane = invocation / push.tile_slots;
+  const uint cell = invocation - lane * push.tile_slots;
+  const uint count = min(push.batch, push.end_row - first_row);
+  for (uint first = 0u; first < count; first += push.abreast) {
+    uvec4 member = uvec4(0u);
+    if (lane < push.abreast) member = members[first + lane];
+    const Mix layers = Mix(first + lane, member.z, uintBitsToFloat(member.w));
+    for (uint tile = 0u; tile < push.tiles; ++tile) pose_tile(skeleton, layers, member.xy, tile, cell);
+    pose_morphs(skeleton, layers, member.xy, cell);
+  }
+}

@@ -1,0 +1,125 @@
+#include "anim/skeleton.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "anim/limits.hpp"
+#include "anim/sampling.hpp"
+#include "anim/tiling.hpp"
+#include "core/bits.hpp"
+
+namespace throng::detail {
+namespace {
+
+/// Exporters often write one skin again for each mesh.
+void bind_skins(const Model& model, std::string_view subject, PackedSkeleton& skeleton) {
+  std::map<std::vector<std::uint32_t>, std::size_t> last_with_joints;
+  for (const Skin& skin : model.skins) {
+    check_limit(subject, "joints in one skin", skin.joints.size(), max_skin_joints);
+    const auto [twin, is_first] = last_with_joints.try_emplace(skin.joints, skeleton.skins.size());
+    if (!is_first && model.skins[twin->second].inverse_bind_matrices == skin.inverse_bind_matrices) {
+      skeleton.skins.push_back(skeleton.skins[twin->second]);
+      continue;
+    }
+    twin->second = skeleton.skins.size();
+    skeleton.skins.push_back({count_of(skeleton.bindings), count_of(skin.joints)});
+    for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
+      skeleton.bindings.push_back({skin.joints[joint], rows_of(skin.inverse_bind_matrices[joint])});
+    }
+  }
+}
+
+void bind_rigid_meshes(const Model& model, PackedSkeleton& skeleton) {
+  for (std::uint32_t index = 0; index < model.nodes.size(); ++index) {
+    const Node& node = model.nodes[index];
+    const auto skinned = [&](const Primitive& primitive) { return is_skinned(node, primitive); };
+    if (!node.mesh || std::ranges::all_of(model.meshes[*node.mesh].primitives, skinned)) continue;
+    skeleton.nodes[index].rigid_matrix = count_of(skeleton.bindings);
+    skeleton.bindings.push_back({.node = index});
+  }
+}
+
+glm::mat3x4 rest_quads(const Node& node) {
+  if (node.matrix) return rows_of(*node.matrix);
+  const glm::quat& rotation = node.rest.rotation;
+  return {glm::vec4(node.rest.translation, 0), unit_quaternion({rotation.x, rotation.y, rotation.z, rotation.w}),
+          glm::vec4(node.rest.scale, 0)};
+}
+
+void pack_planes(const Model& model, const Tiling& tiling, PackedSkeleton& skeleton) {
+  using namespace sampling;
+  skeleton.blob.resize(plane_morph_weights * skeleton.slots() + skeleton.morph_groups, Quad(0));
+  const auto at = [&](uint plane, uint index) -> Quad& { return skeleton.blob[plane * skeleton.slots() + index]; };
+  for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+    const Node& node = model.nodes[index];
+    const SkeletonNode& packed = skeleton.nodes[index];
+    const uint flags = slot_used | (node.matrix ? slot_is_matrix : 0);
+    at(plane_slots, packed.slot) = Quad(split(tiling.places[index].ancestors), flags, 0);
+    const glm::mat3x4 rest = rest_quads(node);
+    at(plane_translations, packed.slot) = std::bit_cast<Quad>(rest[0]);
+    at(plane_rotations, packed.slot) = std::bit_cast<Quad>(rest[1]);
+    at(plane_scales, packed.slot) = std::bit_cast<Quad>(rest[2]);
+    for (uint target = 0; target < node.morph_weights.size(); ++target) {
+      at(plane_morph_weights, packed.first_group + target / 4)[static_cast<int>(target % 4)] =
+          std::bit_cast<uint>(node.morph_weights[target]);
+    }
+  }
+}
+
+std::uint32_t pack_palette(std::span<const Binding> bindings, const Tiling& tiling, Quads& blob) {
+  std::vector<std::vector<std::uint32_t>> by_tile(tiling.rounds.size());
+  for (std::uint32_t index = 0; index < bindings.size(); ++index) {
+    by_tile[tiling.places[bindings[index].node].tile].push_back(index);
+  }
+  const std::uint32_t palette = append(blob, Quads(by_tile.size()));
+  for (std::size_t tile = 0; tile < by_tile.size(); ++tile) {
+    const std::size_t count = by_tile[tile].size();
+    std::vector<std::uint32_t> links(count);
+    std::vector<glm::vec4> rows(3 * count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Binding& binding = bindings[by_tile[tile][i]];
+      links[i] = by_tile[tile][i] << 8 | tiling.places[binding.node].cell;
+      for (std::size_t row = 0; row < 3; ++row) rows[row * count + i] = binding.inverse_bind[static_cast<int>(row)];
+    }
+    align_to_line(blob);
+    const std::uint32_t first_row = append(blob, rows);
+    const std::uint32_t first_link = 4 * append(blob, links);
+    blob[palette + tile] = Quad(tiling.rounds[tile], count, first_link, first_row);
+  }
+  return palette;
+}
+
+}  // namespace
+
+glm::vec4 unit_quaternion(const glm::dvec4& rotation) { return glm::normalize(rotation); }
+
+PackedSkeleton pack_skeleton(const Model& model, std::string_view subject) {
+  check_limit(subject, "nodes", model.nodes.size(), max_nodes);
+  PackedSkeleton skeleton;
+  std::vector<Binding> every_node;
+  for (const Node& node : model.nodes) {
+    every_node.push_back({.node = count_of(skeleton.nodes)});
+    skeleton.nodes.push_back({.parent = node.parent, .first_group = skeleton.morph_groups});
+    skeleton.morph_groups += divide_up(count_of(node.morph_weights), 4);
+    check_limit(subject, "morph weights or more", 4 * std::uint64_t{skeleton.morph_groups}, max_morph_weights);
+  }
+  bind_skins(model, subject, skeleton);
+  bind_rigid_meshes(model, skeleton);
+  check_limit(subject, "joints of skins and rigid meshes", skeleton.bindings.size(), max_matrices);
+
+  // The invocations that pose the nodes also share out the results, so a few nodes with many results get more.
+  const std::uint32_t results = count_of(skeleton.bindings) + skeleton.morph_groups;
+  skeleton.tile_slots = std::clamp(std::max(count_of(model.nodes), results / 4), 1u, max_tile_slots);
+  const Tiling tiling = tile_nodes(model.nodes, skeleton.tile_slots);
+  skeleton.order = tiling.order;
+  skeleton.tiles = count_of(tiling.rounds);
+  for (std::size_t index = 0; const Tiling::Place& place : tiling.places) {
+    skeleton.nodes[index++].slot = place.tile * skeleton.tile_slots + place.cell;
+  }
+  pack_planes(model, tiling, skeleton);
+  skeleton.pose_palette = pack_palette(skeleton.bindings, tiling, skeleton.blob);
+  skeleton.node_palette = pack_palette(every_node, tiling, skeleton.blob);
+  return skeleton;
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,195 @@
+#include <algorithm>
+
+#include "throng/anim/skinner.hpp"
+
+#include "anim/crowd_fixture.hpp"
+#include "support/heap.hpp"
+
+namespace throng::test {
+namespace {
+
+TEST_F(CrowdTest, PosesEveryCharacterOfSeveralRigsThroughChurn) {
+  std::vector<Model> models;
+  for (const std::uint32_t nodes : {3, 20, 66, 150}) models.push_back(make.character(nodes));
+  std::vector<RigId> rigs;
+  std::ranges::transform(models, std::back_inserter(rigs), [&](const Model& model) { return crowd.add(Rig(model)); });
+  std::vector<Actor> actors;
+  for (int round = 0; round < 3; ++round) {
+    for (int i = 0; i < 50; ++i) {
+      const std::uint32_t kind = make.below(models.size());
+      actors.push_back(spawn_actor(models[kind], rigs[kind]));
+    }
+    std::erase_if(actors, [&](const Actor& actor) { return make.below(4) == 0 && crowd.despawn(actor.character); });
+    crowd.pose();
+  }
+  crowd.advance(0.75);
+  crowd.pose();
+  EXPECT_EQ(crowd.size(), actors.size());
+  for (const Actor& actor : actors) {
+    EXPECT_TRUE(matches(crowd.read_pose(actor.character), actor.expected(0.75), 5e-5));
+    const Pose on_cpu = evaluate_pose(crowd.rig(actor.character.rig), crowd.layers(actor.character), actor.placement);
+    EXPECT_TRUE(matches(on_cpu, actor.expected(0.75), 5e-5));
+  }
+}
+
+TEST_F(CrowdTest, PosesAcrossPagesAndPastEmptyOnes) {
+  Model model = stopwatch(8192);
+  const glm::mat4 unbind = to_matrix({.translation = {0, 7, 0}});
+  model.skins = {{.joints = {0}, .inverse_bind_matrices = {origin}},
+                 {.joints = {0}, .inverse_bind_matrices = {unbind}}};
+  const RigId rig = crowd.add(Rig(model));
+  std::vector<Character> characters(3100);
+  for (std::size_t i = 0; i < characters.size(); ++i) characters[i] = crowd.spawn(rig, origin, {held_at(i)});
+  for (std::size_t i = 1000; i < 2100; ++i) crowd.despawn(characters[i]);
+  for (const std::size_t i : {0, 15, 16, 999, 2100, 3071, 3072, 3099}) {
+    EXPECT_EQ(crowd.read_skin_matrices(characters[i], 1).at(0)[3], glm::vec4(i, 7, 0, 1));
+  }
+}
+
+TEST_F(CrowdTest, StaleHandlesNeverReachTheNextOwner) {
+  const Rig rig(stopwatch(1));
+  const RigId first = crowd.add(rig);
+  const Character gone = crowd.spawn(first);
+  EXPECT_TRUE(crowd.despawn(gone));
+  const Character heir = crowd.spawn(first);
+  EXPECT_EQ(heir.row, gone.row);
+  EXPECT_FALSE(crowd.despawn(gone));
+  EXPECT_TRUE(fails([&] { crowd.seek(gone, 0, 1); }, ErrorCode::stale_handle, {"despawned"}));
+  EXPECT_TRUE(crowd.contains(heir));
+
+  Skinner skinner(crowd, first);
+  EXPECT_TRUE(crowd.remove(first));
+  const RigId second = crowd.add(rig);
+  const Character stranger = crowd.spawn(second);
+  EXPECT_EQ(std::tuple(second.index, stranger.row, stranger.generation),
+            std::tuple(first.index, gone.row, gone.generation));
+  EXPECT_FALSE(crowd.contains(gone));
+  EXPECT_FALSE(crowd.contains({}));
+  EXPECT_FALSE(crowd.remove(first));
+  EXPECT_TRUE(fails([&] { crowd.spawn(first); }, ErrorCode::stale_handle, {"removed"}));
+  EXPECT_TRUE(fails([&] { skinner.skin({}); }, ErrorCode::stale_handle));
+  EXPECT_EQ(crowd.size(), 1);
+}
+
+TEST_F(CrowdTest, StoresEqualDataOnceAndKeepsItForItsLastUser) {
+  const Model model = make.character();
+  const RigId first = crowd.add(Rig(model));
+  gpu.wait();
+  const RigBytes bytes = crowd.rig(first).gpu_bytes();
+  const std::uint64_t uploaded = gpu.statistics().bytes_uploaded;
+  EXPECT_NEAR(uploaded, bytes.skeleton + bytes.clips + bytes.meshes, 64);
+  const RigId second = crowd.add(Rig(model));
+  gpu.wait();
+  EXPECT_EQ(gpu.statistics().bytes_uploaded, uploaded);
+
+  crowd.remove(first);
+  crowd.add(Rig(make.character()));
+  const Actor actor = spawn_actor(model, second);
+  EXPECT_TRUE(matches(crowd.read_pose(actor.character), actor.expected()));
+}
+
+TEST_F(CrowdTest, GivesItsMemoryBack) {
+  const auto used_bytes = [&] {
+    for (int frame = 0; frame < 3; ++frame) next_frame();
+    return gpu.memory().used_bytes;
+  };
+  gpu.begin_frame();
+  const std::uint64_t at_first = used_bytes();
+  const RigId rig = crowd.add(Rig(make.character()));
+  const std::uint64_t with_rig = used_bytes();
+  std::vector<Character> characters(5000);
+  for (Character& character : characters) character = crowd.spawn(rig);
+  crowd.pose();
+  const std::uint64_t expected = characters.size() * crowd.rig(rig).gpu_bytes().per_character;
+  EXPECT_NEAR(used_bytes() - with_rig, expected, expected / 10);
+  for (const Character character : characters) crowd.despawn(character);
+  EXPECT_LT(used_bytes(), with_rig + 64 * 1024);
+  crowd.remove(rig);
+  EXPECT_EQ(used_bytes(), at_first);
+}
+
+TEST(CrowdMemory, ASteadyFrameAllocatesNothing) {
+  ContextOptions options = for_tests();
+  options.validation = false;  // The layers allocate through templates that this program instantiates too.
+  Context gpu(options);
+  Crowd crowd(gpu);
+  ModelMaker make;
+  const glm::mat4 origin(1.0f);
+  const RigId rig = crowd.add(Rig(make.character()));
+  Skinner skinner(crowd, rig);
+  std::vector<Character> characters(40);
+  for (Character& character : characters) character = crowd.spawn(rig, origin, {{.clip = 1}});
+  const auto run_frames = [&] {
+    for (int frame = 0; frame < 20; ++frame) {
+      gpu.begin_frame();
+      crowd.despawn(characters[frame]);
+      characters[frame] = crowd.spawn(rig, origin, {{.clip = 0}});
+      crowd.set_rate(characters[30], 0, make.between(0, 1));
+      crowd.advance(0.01);
+      crowd.pose();
+      skinner.skin(std::span(characters).subspan(frame));
+      gpu.end_frame();
+      gpu.wait();
+    }
+  };
+  run_frames();
+  EXPECT_EQ(count_allocations(run_frames), 0);
+}
+
+TEST(CrowdMemory, ASpawnThatFindsNoMemoryLeavesTheCrowdWorking) {
+  Context gpu(for_tests({.memory_budget = 8 << 20}));
+  Crowd crowd(gpu);
+  const Model model = ModelMaker().character();
+  const RigId rig = crowd.add(Rig(model));
+  const Layer layers[] = {held_at(0.5)};
+  Character last;
+  std::uint64_t count = 0;
+  for (;; ++count) {
+    const Result<Character> spawned = crowd.try_spawn(rig, glm::mat4(1.0f), layers);
+    if (!spawned) {
+      EXPECT_EQ(spawned.error().code(), ErrorCode::out_of_memory);
+      break;
+    }
+    last = spawned.value();
+  }
+  EXPECT_EQ(crowd.size(), count);
+  const glm::dmat4 joint = reference_pose(model, layers).nodes[model.skins[0].joints[0]];
+  const glm::dvec4 expected = joint * glm::dvec4(model.skins[0].inverse_bind_matrices[0][3]);
+  EXPECT_LT(glm::distance(glm::dvec4(crowd.read_skin_matrices(last, 0)[0][3]), expected), 1e-4);
+}
+
+TEST_F(CrowdTest, SkinsChosenCharactersInTheOrderGiven) {
+  const Model model = make.character();
+  const RigId rig = crowd.add(Rig(model));
+  std::vector<Actor> actors;
+  while (actors.size() < 30) actors.push_back(spawn_actor(model, rig));
+  crowd.pose();
+  Skinner skinner(crowd, rig);
+  for (const std::uint32_t count : {3, 3, 0, 600, 17}) {
+    std::vector<Character> chosen(count);
+    for (Character& character : chosen) character = actors[make.below(actors.size())].character;
+    skinner.skin(chosen);
+    EXPECT_EQ(skinner.view().count, count);
+    for (std::uint32_t i = 0; i < count; i += 1 + count / 20) {
+      EXPECT_TRUE(matches(skinner.read(i), actors[chosen[i].row].expected()));
+    }
+  }
+}
+
+TEST_F(CrowdTest, RefusesToSkinTheUnposedAndTheForeignAndKeepsItsVertices) {
+  const Model model = make.character();
+  const RigId rig = crowd.add(Rig(model));
+  const Actor actor = spawn_actor(model, rig);
+  const Character foreign = crowd.spawn(crowd.add(Rig(stopwatch(1))));
+  crowd.pose();
+  const Character unposed = crowd.spawn(rig);
+  Skinner skinner(crowd, rig);
+  skinner.skin({&actor.character, 1});
+  EXPECT_TRUE(fails([&] { skinner.skin({&unposed, 1}); }, ErrorCode::invalid_state, {"made", "Crowd::pose"}));
+  EXPECT_TRUE(fails([&] { skinner.skin({&foreign, 1}); }, ErrorCode::invalid_argument, {"another rig"}));
+  EXPECT_TRUE(fails([&] { (void)skinner.read(1); }, ErrorCode::out_of_range));
+  EXPECT_TRUE(matches(skinner.read(0), actor.expected()));
+}
+
+}  // namespace
+}  // namespace throng::test

@@ -13,6 +13,7 @@ layout(constant_id = 1) const bool own_curves = true;
 const uint max_batch = 16u;
 const uint max_layers = 4u;
 const uint no_ancestor = 0xffu;
+const uint no_link = ~0u;
 
 layout(push_constant, scalar) uniform Push {
   uvec2 clock;
@@ -30,8 +31,9 @@ layout(push_constant, scalar) uniform Push {
   uint tile_slots;
   uint morph_groups;
   uint matrix_count;
-  // A quad of the skeleton for each tile: its rounds, its matrices' count, and where their links and the three planes
-  // of their constant factors start. A link is a matrix's index in the pose, above a byte for its node's cell.
+  // A quad of the skeleton for each tile: its rounds, its count of entries, and where their links and the three planes
+  // of their constant factors start. A link is a matrix's index in the pose, above a byte for its node's cell. There is
+  // an entry for each cell, and then one for each further matrix that a node of the tile gives.
   uint palette;
 }
 push;
@@ -72,7 +74,8 @@ Cursor cursor_of(Mix layers, uint layer) {
 
 void store_cursor(uint index, Cursor cursor) {
   cursors[2u * index] = uvec4(cursor.clip, cursor.frame, cursor.frame_step);
-  cursors[2u * index + 1u] = uvec4(floatBitsToUint(vec3(cursor.fraction, cursor.weight, cursor.time)), cursor.guide_row);
+  cursors[2u * index + 1u] =
+      uvec4(floatBitsToUint(vec3(cursor.fraction, cursor.weight, cursor.time)), cursor.guide_row);
 }
 
 LayerState load_layer(uvec2 character, uint layer) {
@@ -115,6 +118,27 @@ void store_own_cell(mat3x4 matrix) {
   for (uint row = 0u; row < 3u; ++row) cells[row * gl_WorkGroupSize.x + gl_LocalInvocationIndex] = matrix[row];
 }
 
+// Turns the local matrices of a tile into world matrices.
+mat3x4 compose_hierarchy(mat3x4 matrix, uvec2 ancestors, uint stores, uint rounds, uint first_cell) {
+  barrier();  // The cells' last contents may still be being read.
+  for (uint done = 0u; done < rounds; ++done) {
+    if ((stores >> done & 1u) != 0u) store_own_cell(matrix);
+    barrier();
+    const uint ancestor = ancestors.x & 0xffu;
+    ancestors = uvec2(ancestors.x >> 8 | ancestors.y << 24, ancestors.y >> 8);
+    if (ancestor != no_ancestor) matrix = compose(load_cell(first_cell + ancestor), matrix);
+  }
+  if ((stores >> rounds & 1u) != 0u) store_own_cell(matrix);
+  return matrix;
+}
+
+void write_matrix(uvec2 pose, uvec4 plan, uint entry, uint link, mat3x4 world) {
+  const mat3x4 result = compose(world, throng_detail_rows(push.skeleton, plan.w + entry, plan.y));
+  for (uint row = 0u; row < 3u; ++row) {
+    ThrongDetailQuads(pose).at[row * push.matrix_count + (link >> 8)] = floatBitsToUint(result[row]);
+  }
+}
+
 // Every invocation must call this, for the barriers; one with a null `pose` does nothing else.
 void pose_tile(Skeleton skeleton, Mix layers, uvec2 pose, uint tile, uint cell) {
   const uint first_cell = gl_LocalInvocationIndex - cell;
@@ -123,37 +147,26 @@ void pose_tile(Skeleton skeleton, Mix layers, uvec2 pose, uint tile, uint cell) 
   const bool used = !throng_is_null(pose) && (record.z & slot_used) != 0u;
   mat3x4 matrix = mat3x4(0.0);
   if (used) matrix = local_matrix(skeleton, layers, slot);
-  barrier();
-  if (used) store_own_cell(matrix);
-  barrier();
 
   const uvec4 plan = words_at(skeleton.blob, push.palette + tile);
-  uvec2 ancestors = used ? record.xy : uvec2(~0u);
-  for (uint pass = 0u; pass < plan.x; ++pass) {
-    const uint ancestor = ancestors.x & 0xffu;
-    ancestors = uvec2(ancestors.x >> 8 | ancestors.y << 24, ancestors.y >> 8);
-    if (ancestor != no_ancestor) {
-      matrix = compose(load_cell(first_cell + ancestor), matrix);
-      store_own_cell(matrix);
-    }
-    barrier();
-  }
+  const uint own_link = throng_detail_word(skeleton.blob, plan.z + cell);
+  matrix = compose_hierarchy(matrix, used ? record.xy : uvec2(~0u), used ? record.w : 0u, plan.x, first_cell);
+  if (used && own_link != no_link) write_matrix(pose, plan, cell, own_link, matrix);
+  if (plan.y == push.tile_slots) return;
 
+  barrier();
   if (throng_is_null(pose)) return;
-  for (uint entry = cell; entry < plan.y; entry += push.tile_slots) {
+  for (uint entry = push.tile_slots + cell; entry < plan.y; entry += push.tile_slots) {
     const uint link = throng_detail_word(skeleton.blob, plan.z + entry);
-    const mat3x4 result =
-        compose(load_cell(first_cell + (link & 0xffu)), throng_detail_rows(skeleton.blob, plan.w + entry, plan.y));
-    for (uint row = 0u; row < 3u; ++row) {
-      ThrongDetailQuads(pose).at[row * push.matrix_count + (link >> 8)] = floatBitsToUint(result[row]);
-    }
+    write_matrix(pose, plan, entry, link, load_cell(first_cell + (link & 0xffu)));
   }
 }
 
 void pose_morphs(Skeleton skeleton, Mix layers, uvec2 pose, uint cell) {
   if (throng_is_null(pose)) return;
   for (uint group = cell; group < push.morph_groups; group += push.tile_slots) {
-    ThrongDetailQuads(pose).at[3u * push.matrix_count + group] = floatBitsToUint(morph_weights(skeleton, layers, group));
+    ThrongDetailQuads(pose).at[3u * push.matrix_count + group] =
+        floatBitsToUint(morph_weights(skeleton, layers, group));
   }
 }
 

@@ -11,6 +11,8 @@
 namespace throng::detail {
 namespace {
 
+constexpr std::uint32_t unbound = UINT32_MAX;
+
 /// Exporters often write one skin again for each mesh.
 void bind_skins(const Model& model, std::string_view subject, PackedSkeleton& skeleton) {
   std::map<std::vector<std::uint32_t>, std::size_t> last_with_joints;
@@ -54,7 +56,7 @@ void pack_planes(const Model& model, const Tiling& tiling, PackedSkeleton& skele
     const Node& node = model.nodes[index];
     const SkeletonNode& packed = skeleton.nodes[index];
     const uint flags = slot_used | (node.matrix ? slot_is_matrix : 0);
-    at(plane_slots, packed.slot) = Quad(split(tiling.places[index].ancestors), flags, 0);
+    at(plane_slots, packed.slot) = Quad(split(tiling.places[index].ancestors), flags, tiling.places[index].stores);
     const glm::mat3x4 rest = rest_quads(node);
     at(plane_translations, packed.slot) = std::bit_cast<Quad>(rest[0]);
     at(plane_rotations, packed.slot) = std::bit_cast<Quad>(rest[1]);
@@ -66,17 +68,29 @@ void pack_planes(const Model& model, const Tiling& tiling, PackedSkeleton& skele
   }
 }
 
-std::uint32_t pack_palette(std::span<const Binding> bindings, const Tiling& tiling, Quads& blob) {
-  std::vector<std::vector<std::uint32_t>> by_tile(tiling.rounds.size());
+/// For each node, the index of its first binding, or `unbound`.
+std::vector<std::uint32_t> first_bindings(std::span<const Binding> bindings, std::size_t nodes) {
+  std::vector<std::uint32_t> firsts(nodes, unbound);
+  for (std::uint32_t index = count_of(bindings); index-- > 0;) firsts[bindings[index].node] = index;
+  return firsts;
+}
+
+/// A tile's entries start with one for each cell, which is that node's first binding. Further bindings follow.
+std::uint32_t pack_palette(std::span<const Binding> bindings, const Tiling& tiling, PackedSkeleton& skeleton) {
+  std::vector by_tile(skeleton.tiles, std::vector<std::uint32_t>(skeleton.tile_slots, unbound));
   for (std::uint32_t index = 0; index < bindings.size(); ++index) {
-    by_tile[tiling.places[bindings[index].node].tile].push_back(index);
+    const Tiling::Place& place = tiling.places[bindings[index].node];
+    std::vector<std::uint32_t>& entries = by_tile[place.tile];
+    (entries[place.cell] == unbound ? entries[place.cell] : entries.emplace_back()) = index;
   }
+  Quads& blob = skeleton.blob;
   const std::uint32_t palette = append(blob, Quads(by_tile.size()));
   for (std::size_t tile = 0; tile < by_tile.size(); ++tile) {
     const std::size_t count = by_tile[tile].size();
-    std::vector<std::uint32_t> links(count);
-    std::vector<glm::vec4> rows(3 * count);
+    std::vector<std::uint32_t> links(count, unbound);
+    std::vector<glm::vec4> rows(3 * count, glm::vec4(0));
     for (std::size_t i = 0; i < count; ++i) {
+      if (by_tile[tile][i] == unbound) continue;
       const Binding& binding = bindings[by_tile[tile][i]];
       links[i] = by_tile[tile][i] << 8 | tiling.places[binding.node].cell;
       for (std::size_t row = 0; row < 3; ++row) rows[row * count + i] = binding.inverse_bind[static_cast<int>(row)];
@@ -87,6 +101,16 @@ std::uint32_t pack_palette(std::span<const Binding> bindings, const Tiling& tili
     blob[palette + tile] = Quad(tiling.rounds[tile], count, first_link, first_row);
   }
   return palette;
+}
+
+/// Neighbouring invocations get neighbouring matrices of the pose, so that their writes join.
+Tiling tile_skeleton(const Model& model, const PackedSkeleton& skeleton) {
+  const std::vector<std::uint32_t> firsts = first_bindings(skeleton.bindings, model.nodes.size());
+  Tiling tiling = tile_nodes(model.nodes, firsts, skeleton.tile_slots);
+  for (std::uint32_t index = 0; const Binding& binding : skeleton.bindings) {
+    if (index++ != firsts[binding.node]) tiling.places[binding.node].store_when_finished();
+  }
+  return tiling;
 }
 
 }  // namespace
@@ -110,15 +134,15 @@ PackedSkeleton pack_skeleton(const Model& model, std::string_view subject) {
   // The invocations that pose the nodes also share out the results, so a few nodes with many results get more.
   const std::uint32_t results = count_of(skeleton.bindings) + skeleton.morph_groups;
   skeleton.tile_slots = std::clamp(std::max(count_of(model.nodes), results / 4), 1u, max_tile_slots);
-  const Tiling tiling = tile_nodes(model.nodes, skeleton.tile_slots);
+  const Tiling tiling = tile_skeleton(model, skeleton);
   skeleton.order = tiling.order;
   skeleton.tiles = count_of(tiling.rounds);
   for (std::size_t index = 0; const Tiling::Place& place : tiling.places) {
     skeleton.nodes[index++].slot = place.tile * skeleton.tile_slots + place.cell;
   }
   pack_planes(model, tiling, skeleton);
-  skeleton.pose_palette = pack_palette(skeleton.bindings, tiling, skeleton.blob);
-  skeleton.node_palette = pack_palette(every_node, tiling, skeleton.blob);
+  skeleton.pose_palette = pack_palette(skeleton.bindings, tiling, skeleton);
+  skeleton.node_palette = pack_palette(every_node, tiling, skeleton);
   return skeleton;
 }
 

@@ -33,50 +33,60 @@ std::vector<std::uint32_t> order_nodes(std::span<const Node> nodes) {
   return order;
 }
 
-/// Fills in the ancestors of a node that has its cell, and returns how many rounds it needs. A parent from an earlier
-/// tile is finished, and so counts as a root.
-std::uint32_t plan_rounds(std::span<const Node> nodes, std::vector<Tiling::Place>& places, std::uint32_t node) {
+/// For a node whose ancestors have their places. A parent from an earlier tile is finished, and so counts as a root.
+void plan_rounds(std::span<const Node> nodes, std::vector<Tiling::Place>& places, std::uint32_t node) {
   Tiling::Place& place = places[node];
-  std::vector<std::uint64_t> path;  // Cells, from the parent up.
+  std::vector<Tiling::Place*> path;  // From the parent up.
   for (auto above = nodes[node].parent; above; above = nodes[*above].parent) {
-    path.push_back(places[*above].cell);
-    if (places[*above].tile != place.tile) break;
+    path.push_back(&places[*above]);
+    if (path.back()->tile != place.tile) break;
   }
   const std::uint32_t depth = count_of(path);
-  std::uint32_t round = 0;
-  for (; depth >> round != 0; ++round) {
+  for (std::uint32_t round = 0; depth >> round != 0; ++round) {
     if ((depth >> round & 1) == 0) continue;
+    Tiling::Place& ancestor = *path[depth % (1u << round)];
     place.ancestors &= ~(Tiling::no_ancestor << 8 * round);
-    place.ancestors |= path[depth % (1u << round)] << 8 * round;
+    place.ancestors |= std::uint64_t{ancestor.cell} << 8 * round;
+    place.rounds = round + 1;
+    if (ancestor.tile == place.tile) {
+      ancestor.stores |= 1u << round;
+    } else {
+      ancestor.store_when_finished();
+    }
   }
-  return round;
 }
 
 }  // namespace
 
-Tiling tile_nodes(std::span<const Node> nodes, std::uint32_t cells) {
+Tiling tile_nodes(std::span<const Node> nodes, std::span<const std::uint32_t> ranks, std::uint32_t cells) {
   Tiling tiling{.order = order_nodes(nodes), .places = std::vector<Tiling::Place>(nodes.size())};
   std::vector<std::uint32_t> children_left(nodes.size());
   for (const Node& node : nodes) {
     if (node.parent) ++children_left[*node.parent];
   }
   std::vector<std::optional<std::uint32_t>> occupants(cells);
-  auto next = tiling.order.begin();
+  std::span<const std::uint32_t> left = tiling.order;
   do {
-    for (std::optional<std::uint32_t>& occupant : occupants) {
-      if (occupant && children_left[*occupant] == 0) occupant.reset();
+    std::vector<std::uint32_t> free_cells;
+    for (std::uint32_t cell = 0; cell < cells; ++cell) {
+      if (!occupants[cell] || children_left[*occupants[cell]] == 0) free_cells.push_back(cell);
     }
-    std::uint32_t rounds = 0;
-    for (std::uint32_t cell = 0; cell < cells && next != tiling.order.end(); ++cell) {
-      if (occupants[cell]) continue;
-      const std::uint32_t node = *next++;
-      occupants[cell] = node;
-      tiling.places[node] = {.tile = count_of(tiling.rounds), .cell = cell};
-      rounds = std::max(rounds, plan_rounds(nodes, tiling.places, node));
+    const std::span<const std::uint32_t> members = left.first(std::min(left.size(), free_cells.size()));
+    left = left.subspan(members.size());
+
+    std::vector<std::uint32_t> by_rank(members.begin(), members.end());
+    std::ranges::stable_sort(by_rank, {}, [&](std::uint32_t node) { return ranks[node]; });
+    for (auto cell = free_cells.begin(); const std::uint32_t node : by_rank) {
+      occupants[*cell] = node;
+      tiling.places[node] = {.tile = count_of(tiling.rounds), .cell = *cell++};
+    }
+    std::uint32_t& rounds = tiling.rounds.emplace_back();
+    for (const std::uint32_t node : members) {
+      plan_rounds(nodes, tiling.places, node);
+      rounds = std::max(rounds, tiling.places[node].rounds);
       if (nodes[node].parent) --children_left[*nodes[node].parent];
     }
-    tiling.rounds.push_back(rounds);
-  } while (next != tiling.order.end());
+  } while (!left.empty());
   return tiling;
 }
 

@@ -12,7 +12,8 @@ namespace throng::detail {
 ///
 /// It is a prefix scan over a tree. In round r, a node whose depth has bit r set multiplies by its ancestor at the
 /// nearest depth whose bits below r are all set and whose bit r is clear. That ancestor rests in the round, so a round
-/// needs one barrier, and a depth of d takes log2(d) rounds.
+/// needs one barrier, and a depth of d takes log2(d) rounds. Shared memory's bandwidth is what limits the shader, so a
+/// matrix stays in its invocation's registers, and goes to its cell only when another invocation is about to read it.
 struct Tiling {
   static constexpr std::uint64_t no_ancestor = 0xff;
 
@@ -20,6 +21,10 @@ struct Tiling {
     std::uint32_t tile = 0;
     std::uint32_t cell = 0;
     std::uint64_t ancestors = ~std::uint64_t{0};  ///< A byte a round: a cell, or `no_ancestor`.
+    std::uint32_t stores = 0;                     ///< Bit r: it goes to its cell after r rounds.
+    std::uint32_t rounds = 0;                     ///< After this many it is finished.
+
+    void store_when_finished() noexcept { stores |= 1u << rounds; }
   };
 
   std::vector<std::uint32_t> order;   ///< Nodes, parents first.
@@ -27,7 +32,7 @@ struct Tiling {
   std::vector<std::uint32_t> rounds;  ///< By tile. There is always one.
 };
 
-/// `cells` is from 18 to 128, or no less than the number of nodes.
-[[nodiscard]] Tiling tile_nodes(std::span<const Node> nodes, std::uint32_t cells);
+/// `cells` is from 18 to 128, or no less than the number of nodes. Within a tile, cells go to nodes by rising `ranks`.
+[[nodiscard]] Tiling tile_nodes(std::span<const Node> nodes, std::span<const std::uint32_t> ranks, std::uint32_t cells);
 
 }  // namespace throng::detail

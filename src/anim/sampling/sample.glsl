@@ -11,7 +11,7 @@ const uint track_own_curve = 8u;     // It is a curve.
 const uint track_flag_bits = 4u;
 
 // A skeleton is a blob that begins with four planes of one quad a slot, and then the morph weights at rest.
-const uint plane_slots = 0u;  // Two words of ancestors, a byte for each round of the hierarchy, and then these flags.
+const uint plane_slots = 0u;  // Two words of ancestors, these flags, and stores: see tiling.hpp.
 const uint plane_translations = 1u;
 const uint plane_rotations = 2u;
 const uint plane_scales = 3u;
@@ -58,7 +58,9 @@ SHARED Segment find_segment(Skeleton skeleton, Cursor cursor, uint track) {
                  (track & track_interpolated) != 0u ? cursor.frame_step : 0u, cursor.fraction, false);
 }
 
-SHARED vec4 point_of(Segment segment, uint point) { return quad_at(segment.blob, segment.first + point * segment.stride); }
+SHARED vec4 point_of(Segment segment, uint point) {
+  return quad_at(segment.blob, segment.first + point * segment.stride);
+}
 
 SHARED vec4 sample_segment(Segment segment, bool rotation) {
   const vec4 from = point_of(segment, 0u);
@@ -87,8 +89,8 @@ SHARED mat3x4 local_matrix(Skeleton skeleton, Mix layers, uint slot) {
   }
   const bool is_matrix = (slot_record(skeleton, slot).z & slot_is_matrix) != 0u;
   if (layers.rest_weight > 0.0f || is_matrix) {
-    const mat3x4 rest = mat3x4(rest_quad(skeleton, plane_translations, slot), rest_quad(skeleton, plane_rotations, slot),
-                               rest_quad(skeleton, plane_scales, slot));
+    const mat3x4 rest = mat3x4(rest_quad(skeleton, plane_translations, slot),
+                               rest_quad(skeleton, plane_rotations, slot), rest_quad(skeleton, plane_scales, slot));
     if (is_matrix) return rest;
     sum = add_share(sum, Local(vec3(rest[0]), rest[1], vec3(rest[2])), layers.rest_weight);
   }

@@ -7,6 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "core/node_pool.hpp"
+
 namespace throng::detail {
 
 /// Best-fit bookkeeping for ranges of addresses inside blocks of memory. Freed neighbours in one block join.
@@ -34,7 +36,7 @@ class RangeAllocator {
   void add_free_range(std::uint64_t address, std::uint64_t size, std::uint64_t block);
   [[nodiscard]] bool joins(Ranges::iterator neighbour, std::uint64_t block) const noexcept;
 
-  std::pmr::unsynchronized_pool_resource nodes_;  // Steady churn reuses nodes instead of calling the heap.
+  NodePool nodes_;
   Ranges ranges_{&nodes_};
   FreeRanges free_{&nodes_};
 };

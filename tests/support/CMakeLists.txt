@@ -1,4 +1,4 @@
-add_library(throng_test_gpu STATIC gpu.cpp)
+add_library(throng_test_gpu STATIC fault_driver.cpp gpu.cpp)
 target_link_libraries(throng_test_gpu PUBLIC throng_test_support throng::gpu)
 throng_strict(throng_test_gpu)
 

@@ -4,8 +4,11 @@
 #include <cstddef>
 #include <cstdlib>
 #include <new>
+#include <string_view>
 
 #include <dlfcn.h>
+#include <link.h>
+#include <unwind.h>
 
 namespace throng::test {
 namespace {
@@ -25,15 +28,30 @@ thread_local HeapWatch* heap_watch = nullptr;
 HeapWatch::HeapWatch(std::uint64_t failing) : fail_at(failing) { heap_watch = this; }
 HeapWatch::~HeapWatch() { heap_watch = nullptr; }
 
-bool in_this_program(const void* code) {
-  Dl_info ours{};
-  Dl_info theirs{};
-  dladdr(reinterpret_cast<const void*>(&in_this_program), &ours);
-  return dladdr(code, &theirs) != 0 && theirs.dli_fbase == ours.dli_fbase;
+/// Whether the code belongs to the Vulkan loader, a layer or a driver.
+bool is_vulkan_code(std::uintptr_t code) {
+  dl_find_object object{};
+  if (_dl_find_object(reinterpret_cast<void*>(code), &object) != 0) return false;
+  const std::string_view path = object.dlfo_link_map->l_name;
+  const std::string_view names[] = {"vulkan", "VkLayer", "LLVM", "nvidia"};
+  return std::ranges::any_of(names,
+                             [path](std::string_view name) { return path.find(name) != std::string_view::npos; });
 }
 
-void* watched_new(std::size_t size, std::size_t alignment, const void* caller) {
-  if (heap_watch != nullptr && in_this_program(caller) && heap_watch->count++ == heap_watch->fail_at)
+/// The whole stack is looked at, because those libraries also allocate through this program's copies of templates.
+bool called_by_vulkan() {
+  bool found = false;
+  _Unwind_Backtrace(
+      [](_Unwind_Context* frame, void* result) {
+        *static_cast<bool*>(result) = is_vulkan_code(_Unwind_GetIP(frame));
+        return *static_cast<bool*>(result) ? _URC_END_OF_STACK : _URC_NO_REASON;
+      },
+      &found);
+  return found;
+}
+
+void* watched_new(std::size_t size, std::size_t alignment) {
+  if (heap_watch != nullptr && !called_by_vulkan() && heap_watch->count++ == heap_watch->fail_at)
     throw std::bad_alloc();
   void* memory = nullptr;
   if (posix_memalign(&memory, std::max(alignment, alignof(std::max_align_t)), size) != 0) throw std::bad_alloc();
@@ -48,17 +66,18 @@ std::uint64_t count_allocations(FunctionRef<void()> call) {
   return watch.count;
 }
 
-bool fail_allocation(std::uint64_t nth, FunctionRef<void()> call) {
+bool fail_allocation(std::uint64_t nth, FunctionRef<void()> call, std::uint64_t* made) {
   HeapWatch watch(nth);
   call();
+  if (made != nullptr) *made = watch.count;
   return watch.count > nth;
 }
 
 }  // namespace throng::test
 
-void* operator new(std::size_t size) { return throng::test::watched_new(size, 0, __builtin_return_address(0)); }
+void* operator new(std::size_t size) { return throng::test::watched_new(size, 0); }
 void* operator new(std::size_t size, std::align_val_t alignment) {
-  return throng::test::watched_new(size, static_cast<std::size_t>(alignment), __builtin_return_address(0));
+  return throng::test::watched_new(size, static_cast<std::size_t>(alignment));
 }
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return std::malloc(size); }
 void operator delete(void* memory) noexcept { std::free(memory); }

@@ -5,15 +5,15 @@
 
 #include "throng/core/function_ref.hpp"
 
-// Linking throng_test_heap replaces operator new. Only calls from the test program itself, which holds Throng, are
-// seen: the driver and the validation layers allocate as they like.
+// Linking throng_test_heap replaces operator new. Calls from the Vulkan driver and its layers are not seen: those
+// allocate as they like.
 namespace throng::test {
 
 /// How many allocations `call` makes, on this thread.
 std::uint64_t count_allocations(FunctionRef<void()> call);
 
 /// Runs `call` with its `nth` allocation, counted from zero, throwing `std::bad_alloc`. Returns whether it got that
-/// far. An exception that leaves `call` is passed on.
-bool fail_allocation(std::uint64_t nth, FunctionRef<void()> call);
+/// far. An exception that leaves `call` is passed on. `made` receives the number of allocations.
+bool fail_allocation(std::uint64_t nth, FunctionRef<void()> call, std::uint64_t* made = nullptr);
 
 }  // namespace throng::test

@@ -1,0 +1,1 @@
+throng_add_tests(shader SOURCES compiler_test.cpp LINK throng::shader)

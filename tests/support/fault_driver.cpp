@@ -1,0 +1,229 @@
+#include "support/fault_driver.hpp"
+
+#include <cstring>
+#include <deque>
+#include <map>
+#include <vector>
+
+#include <vulkan/vulkan_core.h>
+
+#include "core/platform.hpp"
+#include "support/gpu.hpp"
+
+namespace throng::test {
+
+struct FaultDriver::State {
+  struct Submission {
+    std::vector<VkCommandBuffer> commands;
+    std::uint64_t value;
+  };
+  struct Mapping {
+    std::size_t size = 0;
+    std::byte* real = nullptr;
+    std::vector<std::byte> shadow;
+  };
+
+  FaultDriver& faults;
+  PFN_vkGetInstanceProcAddr entry = reinterpret_cast<PFN_vkGetInstanceProcAddr>(detail::platform::load_vulkan_entry());
+  VkDevice device = VK_NULL_HANDLE;
+  VkQueue queue = VK_NULL_HANDLE;
+  VkSemaphore timeline = VK_NULL_HANDLE;
+  std::deque<Submission> held;
+  std::uint64_t released = 0;
+  std::map<VkDeviceMemory, Mapping> mappings;
+};
+
+namespace {
+
+// Vulkan's entry points carry no user pointer.
+FaultDriver::State* driver_state = nullptr;
+
+/// The driver's own version of one function. `Id` tells apart functions of one signature.
+template <class Function, int Id = 0>
+Function real = nullptr;
+
+bool out_of_memory_now() {
+  std::optional<int>& countdown = driver_state->faults.calls_until_failure;
+  if (!countdown || (*countdown)-- > 0) return false;
+  countdown.reset();
+  return true;
+}
+
+template <class Function, class... Arguments>
+VKAPI_ATTR VkResult VKAPI_CALL fallible(Arguments... arguments) {
+  return out_of_memory_now() ? VK_ERROR_OUT_OF_DEVICE_MEMORY : real<Function>(arguments...);
+}
+
+template <class Function, char Letter, class... Arguments>
+VKAPI_ATTR void VKAPI_CALL logged(Arguments... arguments) {
+  driver_state->faults.commands += Letter;
+  real<Function>(arguments...);
+}
+
+VKAPI_ATTR void VKAPI_CALL log_barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
+                                       VkDependencyFlags flags, std::uint32_t count, const VkMemoryBarrier* memory,
+                                       std::uint32_t buffer_count, const VkBufferMemoryBarrier* buffers,
+                                       std::uint32_t image_count, const VkImageMemoryBarrier* images) {
+  const bool to_host = (to & VK_PIPELINE_STAGE_HOST_BIT) != 0 && (memory->dstAccessMask & VK_ACCESS_HOST_READ_BIT) != 0;
+  driver_state->faults.commands += to_host ? 'H' : 'B';
+  real<PFN_vkCmdPipelineBarrier>(commands, from, to, flags, count, memory, buffer_count, buffers, image_count, images);
+}
+
+void send_oldest() {
+  const auto& [commands, value] = driver_state->held.front();
+  const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                             .signalSemaphoreValueCount = 1,
+                                             .pSignalSemaphoreValues = &value};
+  const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .pNext = &values,
+                          .commandBufferCount = static_cast<std::uint32_t>(commands.size()),
+                          .pCommandBuffers = commands.data(),
+                          .signalSemaphoreCount = 1,
+                          .pSignalSemaphores = &driver_state->timeline};
+  ASSERT_EQ(real<PFN_vkQueueSubmit>(driver_state->queue, 1, &info, VK_NULL_HANDLE), VK_SUCCESS);
+  driver_state->released = value;
+  driver_state->held.pop_front();
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, std::uint32_t /*count*/, const VkSubmitInfo* info,
+                                      VkFence /*fence*/) {
+  FaultDriver& faults = driver_state->faults;
+  if (faults.lost) return VK_ERROR_DEVICE_LOST;
+  if (out_of_memory_now()) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  driver_state->queue = queue;
+  driver_state->timeline = *info->pSignalSemaphores;
+  const std::uint32_t count = std::exchange(faults.skip_next_submission, false) ? 0 : info->commandBufferCount;
+  driver_state->held.push_back(
+      {{info->pCommandBuffers, info->pCommandBuffers + count},
+       *static_cast<const VkTimelineSemaphoreSubmitInfo*>(info->pNext)->pSignalSemaphoreValues});
+  while (!faults.hold && !driver_state->held.empty()) send_oldest();
+  return VK_SUCCESS;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL wait_for(VkDevice device, const VkSemaphoreWaitInfo* info, std::uint64_t timeout) {
+  while (!driver_state->held.empty() && driver_state->released < *info->pValues) send_oldest();
+  const VkResult result = real<PFN_vkWaitSemaphores>(device, info, timeout);
+  return driver_state->faults.lost ? VK_ERROR_DEVICE_LOST : result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL poll(VkDevice device, VkSemaphore semaphore, std::uint64_t* value) {
+  return driver_state->faults.lost ? VK_ERROR_DEVICE_LOST
+                                   : real<PFN_vkGetSemaphoreCounterValue>(device, semaphore, value);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAllocateInfo* info,
+                                        const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
+  if (driver_state->faults.no_memory || out_of_memory_now()) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  const VkResult result = real<PFN_vkAllocateMemory>(device, info, callbacks, memory);
+  if (result == VK_SUCCESS) driver_state->mappings[*memory] = {.size = info->allocationSize};
+  return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL map_memory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
+                                          VkDeviceSize size, VkMemoryMapFlags flags, void** data) {
+  const VkResult result = fallible<PFN_vkMapMemory>(device, memory, offset, size, flags, data);
+  if (result != VK_SUCCESS || !driver_state->faults.non_coherent) return result;
+  FaultDriver::State::Mapping& mapping = driver_state->mappings.at(memory);
+  mapping.real = static_cast<std::byte*>(*data);
+  mapping.shadow.assign(mapping.size, std::byte{0xCD});
+  std::memset(mapping.real, 0, mapping.size);
+  *data = mapping.shadow.data();
+  return result;
+}
+
+template <bool Flush>
+VKAPI_ATTR VkResult VKAPI_CALL exchange(VkDevice device, std::uint32_t count, const VkMappedMemoryRange* range) {
+  if (Flush && out_of_memory_now()) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  FaultDriver::State::Mapping& mapping = driver_state->mappings.at(range->memory);
+  std::byte* const device_side = mapping.real + range->offset;
+  std::byte* const host_side = mapping.shadow.data() + range->offset;
+  std::memcpy(Flush ? device_side : host_side, Flush ? host_side : device_side, range->size);
+  return real<PFN_vkFlushMappedMemoryRanges, Flush>(device, count, range);
+}
+
+VKAPI_ATTR void VKAPI_CALL memory_properties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties* properties) {
+  real<PFN_vkGetPhysicalDeviceMemoryProperties>(device, properties);
+  if (!driver_state->faults.non_coherent) return;
+  for (VkMemoryType& type : properties->memoryTypes) type.propertyFlags &= ~VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+}
+
+VKAPI_ATTR void VKAPI_CALL features(VkPhysicalDevice device, VkPhysicalDeviceFeatures2* all) {
+  real<PFN_vkGetPhysicalDeviceFeatures2>(device, all);
+  if (driver_state->faults.no_doubles) all->features.shaderFloat64 = VK_FALSE;
+  for (auto* next = static_cast<VkBaseOutStructure*>(all->pNext); next != nullptr; next = next->pNext) {
+    if (next->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES && driver_state->faults.no_scalar_layout) {
+      reinterpret_cast<VkPhysicalDeviceVulkan12Features*>(next)->scalarBlockLayout = VK_FALSE;
+    }
+  }
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_entry(VkDevice device, const char* name);
+
+PFN_vkVoidFunction interpose(std::string_view name, PFN_vkVoidFunction found) {
+#define THRONG_REPLACE(function, id, ...)                                     \
+  if (name == #function) {                                                    \
+    real<PFN_##function, id> = reinterpret_cast<PFN_##function>(found);       \
+    return reinterpret_cast<PFN_vkVoidFunction>(PFN_##function{__VA_ARGS__}); \
+  }
+#define THRONG_MAY_FAIL(function) THRONG_REPLACE(function, 0, fallible<PFN_##function>)
+  THRONG_MAY_FAIL(vkAllocateCommandBuffers)
+  THRONG_MAY_FAIL(vkBeginCommandBuffer)
+  THRONG_MAY_FAIL(vkBindBufferMemory)
+  THRONG_MAY_FAIL(vkCreateBuffer)
+  THRONG_MAY_FAIL(vkCreateCommandPool)
+  THRONG_MAY_FAIL(vkCreateComputePipelines)
+  THRONG_MAY_FAIL(vkCreateDevice)
+  THRONG_MAY_FAIL(vkCreatePipelineLayout)
+  THRONG_MAY_FAIL(vkCreateQueryPool)
+  THRONG_MAY_FAIL(vkCreateSemaphore)
+  THRONG_MAY_FAIL(vkCreateShaderModule)
+  THRONG_REPLACE(vkAllocateMemory, 0, allocate)
+  THRONG_REPLACE(vkCmdCopyBuffer, 0, logged<PFN_vkCmdCopyBuffer, 'C'>)
+  THRONG_REPLACE(vkCmdDispatch, 0, logged<PFN_vkCmdDispatch, 'D'>)
+  THRONG_REPLACE(vkCmdFillBuffer, 0, logged<PFN_vkCmdFillBuffer, 'F'>)
+  THRONG_REPLACE(vkCmdPipelineBarrier, 0, log_barrier)
+  THRONG_REPLACE(vkFlushMappedMemoryRanges, 1, exchange<true>)
+  THRONG_REPLACE(vkGetDeviceProcAddr, 0, device_entry)
+  THRONG_REPLACE(vkGetPhysicalDeviceFeatures2, 0, features)
+  THRONG_REPLACE(vkGetPhysicalDeviceMemoryProperties, 0, memory_properties)
+  THRONG_REPLACE(vkGetSemaphoreCounterValue, 0, poll)
+  THRONG_REPLACE(vkInvalidateMappedMemoryRanges, 0, exchange<false>)
+  THRONG_REPLACE(vkMapMemory, 0, map_memory)
+  THRONG_REPLACE(vkQueueSubmit, 0, submit)
+  THRONG_REPLACE(vkWaitSemaphores, 0, wait_for)
+  return found;
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_entry(VkDevice device, const char* name) {
+  driver_state->device = device;
+  return interpose(name, real<PFN_vkGetDeviceProcAddr>(device, name));
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL instance_entry(VkInstance instance, const char* name) {
+  return interpose(name, driver_state->entry(instance, name));
+}
+
+}  // namespace
+
+FaultDriver::FaultDriver() : state_(new State{*this}) { driver_state = state_.get(); }
+
+FaultDriver::~FaultDriver() { driver_state = nullptr; }
+
+ContextOptions FaultDriver::options(ContextOptions options) const {
+  options.vulkan_entry = reinterpret_cast<void*>(instance_entry);
+  return for_tests(std::move(options));
+}
+
+void FaultDriver::release(std::size_t count) {
+  for (; count > 0 && !state_->held.empty(); --count) send_oldest();
+  if (state_->released == 0) return;
+  const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                 .semaphoreCount = 1,
+                                 .pSemaphores = &state_->timeline,
+                                 .pValues = &state_->released};
+  ASSERT_EQ(real<PFN_vkWaitSemaphores>(state_->device, &info, UINT64_MAX), VK_SUCCESS);
+}
+
+std::uint64_t FaultDriver::released() const { return state_->released; }
+
+}  // namespace throng::test

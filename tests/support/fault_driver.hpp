@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "throng/gpu/context.hpp"
+
+namespace throng::test {
+
+/// Stands between a context and the real driver, through `ContextOptions::vulkan_entry`, and misbehaves on request.
+/// One exists at a time, serves one context, and outlives it.
+class FaultDriver {
+ public:
+  FaultDriver();
+  FaultDriver(const FaultDriver&) = delete;
+  FaultDriver& operator=(const FaultDriver&) = delete;
+  ~FaultDriver();
+
+  /// `for_tests(options)`, through this driver.
+  [[nodiscard]] ContextOptions options(ContextOptions options = {}) const;
+
+  /// Lets the oldest held submissions run, and waits for them.
+  void release(std::size_t count = SIZE_MAX);
+  /// How many submissions have been let through.
+  [[nodiscard]] std::uint64_t released() const;
+
+  /// Submissions reach the device only when they are released or waited for.
+  bool hold = false;
+  /// The next submission signals that it has finished, but none of its commands run.
+  bool skip_next_submission = false;
+  /// Submitting, polling and waiting report a lost device.
+  bool lost = false;
+  /// Counts down with each call that can run out of memory. The call that finds it at zero fails, and it is reset.
+  std::optional<int> calls_until_failure;
+  /// Every allocation of device or host memory fails.
+  bool no_memory = false;
+  /// Set before the context is made: the host gets its own copy of mapped memory, which only flushes and invalidations
+  /// exchange with the device's.
+  bool non_coherent = false;
+  /// Set before the context is made: the device lacks 64-bit floats, or scalar block layout.
+  bool no_doubles = false;
+  bool no_scalar_layout = false;
+
+  /// A letter for each command recorded: Barrier, barrier to the Host, Copy, Dispatch or Fill.
+  std::string commands;
+
+  struct State;
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace throng::test

@@ -1,0 +1,44 @@
+"""Runs the layer check on small trees that each break one rule."""
+
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+SCRIPT = Path(__file__).resolve().parents[2] / "tools/check_layers.py"
+TABLE = "| `core` | a | |\n| `gpu` | b | core |\n| `db` | c | gpu |\n| `model` | d | core |\n"
+
+
+def check(path: str, text: str) -> subprocess.CompletedProcess[str]:
+    with tempfile.TemporaryDirectory() as root:
+        for name, content in (("docs/architecture.md", TABLE), (path, text)):
+            Path(root, name).parent.mkdir(parents=True)
+            Path(root, name).write_text(content, encoding="utf-8")
+        return subprocess.run([sys.executable, SCRIPT, root], capture_output=True, text=True, check=False)
+
+
+class CheckLayers(unittest.TestCase):
+    def test_allows_what_a_used_layer_uses(self) -> None:
+        self.assertEqual(check("src/db/a.cpp", '#include "core/b.hpp"\n// vkFree(x), or throw').returncode, 0)
+
+    def test_names_each_broken_rule(self) -> None:
+        for path, text, words in (
+            ("src/gpu/a.cpp", '\n#include "throng/db/b.hpp"', "a.cpp:2: layer gpu may not use db"),
+            ("src/model/a.comp", '#include "gpu/b.glsl"', "layer model may not use gpu"),
+            ("src/db/a.cpp", '#include "../model/b.hpp"', "path from the root"),
+            ("include/throng/db/a.hpp", '#include "core/b.hpp"', "private"),
+            ("include/throng/db/a.hpp", "throw 1;", "may not throw"),
+            ("include/throng/gpu/a.hpp", "#include <vulkan/vulkan.h>", "include Vulkan"),
+            ("src/db/a.cpp", "device.vkFreeMemory(x);", "call Vulkan"),
+            ("apps/a.cpp", '#include "db/b.hpp"', "public headers only"),
+            ("src/new/a.cpp", "", "not in the layer table"),
+        ):
+            with self.subTest(words):
+                result = check(path, text)
+                self.assertEqual(result.returncode, 1)
+                self.assertIn(words, result.stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()

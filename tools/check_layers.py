@@ -1,0 +1,72 @@
+#!/usr/bin/env python3
+"""check_layers.py [ROOT]: holds the sources to the layer table in docs/architecture.md, and to the rules beside it."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+SOURCE_SUFFIXES = {".cpp", ".hpp", ".glsl", ".comp", ".vert", ".frag"}
+CLIENTS = ("apps", "bench", "examples")
+INTEROP_HEADER = "include/throng/gpu/vulkan.hpp"
+TABLE_ROW = re.compile(r"^\| `(\w+)` \|[^|]*\|([\w, ]*)\|$", re.MULTILINE)
+INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+COMMENT_OR_STRING = re.compile(r'//.*|"(?:\\.|[^"\\])*"')
+
+
+def read_layers(root: Path) -> dict[str, set[str]]:
+    """Each layer, with itself and all that it may use, directly or not."""
+    layers: dict[str, set[str]] = {}
+    for name, uses in TABLE_ROW.findall((root / "docs/architecture.md").read_text(encoding="utf-8")):
+        layers[name] = {name}.union(*(layers[used] for used in uses.replace(",", " ").split()))
+    return layers
+
+
+def include_fault(path: str, layer: str | None, included: str, layers: dict[str, set[str]]) -> str | None:
+    parts = included.split("/")
+    public = parts[0] == "throng"
+    target = parts[1] if public else parts[0]
+    if ".." in parts:
+        return "include by a path from the root"
+    if layer is None:
+        return "may include public headers only" if not public and target in layers else None
+    if target in layers and target not in layers[layer]:
+        return f"layer {layer} may not use {target}"
+    if path.startswith("include/") and not public and (target in layers or target == "fmt"):
+        return "a public header may not include a private one"
+    if target == "vulkan" or included == "throng/gpu/vulkan.hpp":
+        return None if path == INTEROP_HEADER or path.startswith("src/gpu/") else "only the gpu layer may include Vulkan"
+    return None
+
+
+def code_fault(path: str, layer: str | None, code: str) -> str | None:
+    if path.startswith("include/") and re.search(r"\b(throw|try)\b", code):
+        return "a public header may not throw or catch"
+    if layer not in (None, "gpu") and re.search(r"\bvk[A-Z]\w+\s*\(", code):
+        return "only the gpu layer may call Vulkan"
+    return None
+
+
+def faults(root: Path) -> Iterator[str]:
+    layers = read_layers(root)
+    for folder in ("include/throng", "src", *CLIENTS):
+        for file in sorted((root / folder).rglob("*")):
+            if file.suffix not in SOURCE_SUFFIXES:
+                continue
+            path = file.relative_to(root).as_posix()
+            layer = None if folder in CLIENTS else file.relative_to(root / folder).parts[0]
+            if layer is not None and layer not in layers:
+                yield f"{path}: {layer} is not in the layer table"
+                continue
+            for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
+                include = INCLUDE.match(line)
+                fault = (include_fault(path, layer, include[1], layers) if include
+                         else code_fault(path, layer, COMMENT_OR_STRING.sub("", line)))
+                if fault:
+                    yield f"{path}:{number}: {fault}"
+
+
+if __name__ == "__main__":
+    found = list(faults(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).resolve().parent.parent))
+    print("\n".join(found) or "Every include follows the layer table.")
+    sys.exit(1 if found else 0)

@@ -55,6 +55,7 @@ const BoundsFinder::Range& BoundsFinder::range(std::uint32_t plane, std::uint32_
 
 std::vector<BoundsFinder::Reach> BoundsFinder::reaches() const {
   using namespace sampling;
+  const Skeleton skeleton{skeleton_.blob.data(), skeleton_.slots()};
   std::vector<Reach> result(skeleton_.nodes.size());
   for (const uint index : skeleton_.order) {
     const SkeletonNode& node = skeleton_.nodes[index];
@@ -64,7 +65,7 @@ std::vector<BoundsFinder::Reach> BoundsFinder::reaches() const {
     const Range& scale = range(plane_scales, node.slot);
     Reach& reach = result[index];
     if (translation.low == translation.high && rotation.low == rotation.high && scale.low == scale.high) {
-      const mat3x4 local = local_matrix({skeleton_.blob.data(), skeleton_.slots()}, {}, node.slot);
+      const mat3x4 local = local_matrix(skeleton, {}, node.slot, slot_record(skeleton, node.slot));
       reach.origin = parent.of({vec4(0, 0, 0, 1) * local, 0});
       reach.stretch = parent.stretch * stretch_of(local);
       if (parent.fixed) reach.fixed = compose(*parent.fixed, local);

@@ -132,6 +132,8 @@ mat3x4 compose_hierarchy(mat3x4 matrix, uvec2 ancestors, uint stores, uint round
   return matrix;
 }
 
+uint link_of(uvec4 plan, uint entry) { return throng_detail_word(push.skeleton, plan.z + entry); }
+
 void write_matrix(uvec2 pose, uvec4 plan, uint entry, uint link, mat3x4 world) {
   const mat3x4 result = compose(world, throng_detail_rows(push.skeleton, plan.w + entry, plan.y));
   for (uint row = 0u; row < 3u; ++row) {
@@ -139,34 +141,55 @@ void write_matrix(uvec2 pose, uvec4 plan, uint entry, uint link, mat3x4 world) {
   }
 }
 
-// Every invocation must call this, for the barriers; one with a null `pose` does nothing else.
-void pose_tile(Skeleton skeleton, Mix layers, uvec2 pose, uint tile, uint cell) {
-  const uint first_cell = gl_LocalInvocationIndex - cell;
-  const uint slot = tile * push.tile_slots + cell;
+// An invocation's place in the workgroup, and the batch's size.
+struct Seat {
+  uint lane;  // Which of the characters abreast it works on. Some invocations are left over.
+  uint cell;
+  uint count;
+};
+
+// The pose is null if the invocation has no character among those from `first` on.
+Mix seated_character(Seat seat, uint first, out uvec2 pose) {
+  uvec4 member = uvec4(0u);
+  if (seat.lane < push.abreast) member = members[first + seat.lane];
+  pose = member.xy;
+  return Mix(first + seat.lane, member.z, uintBitsToFloat(member.w));
+}
+
+// A skeleton of several tiles keeps matrices in cells from one tile to the next, so its batch must be no more than the
+// characters abreast.
+void pose_tile(Skeleton skeleton, Seat seat, uint tile) {
+  const uint first_cell = gl_LocalInvocationIndex - seat.cell;
+  const uint slot = tile * push.tile_slots + seat.cell;
   const uvec4 record = slot_record(skeleton, slot);
-  const bool used = !throng_is_null(pose) && (record.z & slot_used) != 0u;
-  mat3x4 matrix = mat3x4(0.0);
-  if (used) matrix = local_matrix(skeleton, layers, slot);
-
   const uvec4 plan = words_at(skeleton.blob, push.palette + tile);
-  const uint own_link = throng_detail_word(skeleton.blob, plan.z + cell);
-  matrix = compose_hierarchy(matrix, used ? record.xy : uvec2(~0u), used ? record.w : 0u, plan.x, first_cell);
-  if (used && own_link != no_link) write_matrix(pose, plan, cell, own_link, matrix);
-  if (plan.y == push.tile_slots) return;
+  const uint own_link = link_of(plan, seat.cell);
+  for (uint first = 0u; first < seat.count; first += push.abreast) {
+    uvec2 pose;
+    const Mix layers = seated_character(seat, first, pose);
+    const bool used = !throng_is_null(pose) && (record.z & slot_used) != 0u;
+    mat3x4 matrix = mat3x4(0.0);
+    if (used) matrix = local_matrix(skeleton, layers, slot, record);
+    matrix = compose_hierarchy(matrix, used ? record.xy : uvec2(~0u), used ? record.w : 0u, plan.x, first_cell);
+    if (used && own_link != no_link) write_matrix(pose, plan, seat.cell, own_link, matrix);
+    if (plan.y == push.tile_slots) continue;
 
-  barrier();
-  if (throng_is_null(pose)) return;
-  for (uint entry = push.tile_slots + cell; entry < plan.y; entry += push.tile_slots) {
-    const uint link = throng_detail_word(skeleton.blob, plan.z + entry);
-    write_matrix(pose, plan, entry, link, load_cell(first_cell + (link & 0xffu)));
+    barrier();
+    for (uint entry = push.tile_slots + seat.cell; entry < plan.y && !throng_is_null(pose); entry += push.tile_slots) {
+      const uint link = link_of(plan, entry);
+      write_matrix(pose, plan, entry, link, load_cell(first_cell + (link & 0xffu)));
+    }
   }
 }
 
-void pose_morphs(Skeleton skeleton, Mix layers, uvec2 pose, uint cell) {
-  if (throng_is_null(pose)) return;
-  for (uint group = cell; group < push.morph_groups; group += push.tile_slots) {
-    ThrongDetailQuads(pose).at[3u * push.matrix_count + group] =
-        floatBitsToUint(morph_weights(skeleton, layers, group));
+void pose_morphs(Skeleton skeleton, Seat seat) {
+  for (uint first = 0u; first < seat.count; first += push.abreast) {
+    uvec2 pose;
+    const Mix layers = seated_character(seat, first, pose);
+    for (uint group = seat.cell; group < push.morph_groups && !throng_is_null(pose); group += push.tile_slots) {
+      const vec4 weights = morph_weights(skeleton, layers, group);
+      ThrongDetailQuads(pose).at[3u * push.matrix_count + group] = floatBitsToUint(weights);
+    }
   }
 }
 
@@ -180,14 +203,8 @@ void main() {
   barrier();
 
   const Skeleton skeleton = Skeleton(push.skeleton, push.tiles * push.tile_slots);
-  const uint lane = invocation / push.tile_slots;
-  const uint cell = invocation - lane * push.tile_slots;
-  const uint count = min(push.batch, push.end_row - first_row);
-  for (uint first = 0u; first < count; first += push.abreast) {
-    uvec4 member = uvec4(0u);
-    if (lane < push.abreast) member = members[first + lane];
-    const Mix layers = Mix(first + lane, member.z, uintBitsToFloat(member.w));
-    for (uint tile = 0u; tile < push.tiles; ++tile) pose_tile(skeleton, layers, member.xy, tile, cell);
-    pose_morphs(skeleton, layers, member.xy, cell);
-  }
+  const Seat seat =
+      Seat(invocation / push.tile_slots, invocation % push.tile_slots, min(push.batch, push.end_row - first_row));
+  for (uint tile = 0u; tile < push.tiles; ++tile) pose_tile(skeleton, seat, tile);
+  if (push.morph_groups != 0u) pose_morphs(skeleton, seat);
 }

@@ -30,7 +30,7 @@ class Sampler {
     for (const uint index : rig_.skeleton.order) {
       const SkeletonNode& node = rig_.skeleton.nodes[index];
       const mat3x4 parent = node.parent ? rows_of(nodes[*node.parent]) : root;
-      nodes[index] = matrix_of(compose(parent, local_matrix(skeleton(), mix(), node.slot)));
+      nodes[index] = matrix_of(compose(parent, local_matrix(skeleton(), mix(), node.slot, slot_record(skeleton(), node.slot))));
     }
   }
 

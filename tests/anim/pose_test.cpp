@@ -3,10 +3,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "throng/anim/crowd.hpp"
+
 #include "anim/models.hpp"
 #include "anim/reference.hpp"
 #include "support/gpu.hpp"
-#include "throng/anim/crowd.hpp"
 
 namespace throng::test {
 namespace {
@@ -47,7 +48,8 @@ class Posing : public ::testing::TestWithParam<std::string_view> {
   RigId id_;
 };
 
-INSTANTIATE_TEST_SUITE_P(On, Posing, ::testing::Values("Cpu", "Gpu"), [](const auto& side) { return std::string(side.param); });
+INSTANTIATE_TEST_SUITE_P(On, Posing, ::testing::Values("Cpu", "Gpu"),
+                         [](const auto& side) { return std::string(side.param); });
 
 /// A translation along x through `xs`.
 Model path(Interpolation interpolation, std::vector<float> times, const std::vector<float>& xs) {
@@ -105,7 +107,8 @@ TEST_P(Posing, FindsKeysInLongAndClusteredCurves) {
   EXPECT_GT(first_clip().frames, 0);
   EXPECT_GT(first_clip().own_curves, 0);
   // Keys this close magnify the rounding of a time, so each is one that a float holds.
-  for (int i = 0; i < 30; ++i) EXPECT_TRUE(agrees({held_at(std::pow(make.between(0, 1.4f), 3.0f) - first_clip().start)}));
+  for (int i = 0; i < 30; ++i)
+    EXPECT_TRUE(agrees({held_at(std::pow(make.between(0, 1.4f), 3.0f) - first_clip().start)}));
 }
 
 TEST_P(Posing, SkinsWithSharedJointsSharedMeshesAndManyInfluences) {
@@ -128,6 +131,15 @@ TEST_P(Posing, SkinsWithSharedJointsSharedMeshesAndManyInfluences) {
   make.add_clip(model, Keys::shared);
   use(model);
   expect_blends_agree(8);
+}
+
+TEST_P(Posing, HandlesTheMostMorphTargetsAndInfluencesAllowed) {
+  Model model = make.nodes(Shape::chain, 2);
+  make.add_mesh(model, 0, {make.primitive(2, 1024, 2, 16'384)}, make.add_skin(model, 2));
+  make.add_clip(model, Keys::own, 3);
+  make.add_clip(model, Keys::shared, 3);
+  use(model);
+  expect_blends_agree(2);
 }
 
 TEST_P(Posing, KeepsShearAndZeroOrNegativeScale) {
@@ -202,10 +214,10 @@ TEST_P(Posing, BlendsTowardsRestBelowOneAndNormalisesAbove) {
 }
 
 TEST_P(Posing, SurvivesACubicRotationThroughZero) {
-  use(single_channel(Property::rotation, {.interpolation = Interpolation::cubic,
-                                          .times = {0, 1},
-                                          .values = {0, 0, 0, 0, 0, 0, 0, 1,  0, 0, 0, 0,  //
-                                                     0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0}}));
+  use(single_channel(
+      Property::rotation,
+      {.interpolation = Interpolation::cubic, .times = {0, 1}, .values = {0, 0, 0, 0, 0, 0, 0, 1,  0, 0, 0, 0,  //
+                                                                          0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0}}));
   EXPECT_EQ(pose({held_at(0.5)}).nodes[0], glm::mat4(1.0f));
 }
 

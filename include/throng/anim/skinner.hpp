@@ -30,7 +30,7 @@ class Skinner {
   ~Skinner();
 
   /// Records a dispatch that replaces the vertices with those of `characters`, each of which must have been posed.
-  /// They are then known by their positions in that list.
+  /// They are then known by their positions in that list. The memory for the longest list so far is kept.
   void skin(std::span<const Character> characters);
 
   /// For shaders, which must be issued with `use()`.

@@ -19,7 +19,8 @@ SHARED vec4 slerp_keys(vec4 from, vec4 to, float fraction) {
 
 SHARED vec4 bezier_keys(vec4 a, vec4 b, vec4 c, vec4 d, float fraction) {
   const float left = 1.0f - fraction;
-  return (a * left + b * (3.0f * fraction)) * (left * left) + (c * (3.0f * left) + d * fraction) * (fraction * fraction);
+  return (a * left + b * (3.0f * fraction)) * (left * left) +
+         (c * (3.0f * left) + d * fraction) * (fraction * fraction);
 }
 
 // A cubic can pass through zero, which is no rotation at all.
@@ -53,9 +54,7 @@ SHARED mat3x4 affine_of(Local local) {
 }
 
 SHARED vec4 row_times(vec4 row, mat3x4 right) {
-  vec4 product = row.x * right[0] + row.y * right[1] + row.z * right[2];
-  product.w += row.w;
-  return product;
+  return vec4(0.0f, 0.0f, 0.0f, row.w) + row.x * right[0] + row.y * right[1] + row.z * right[2];
 }
 
 SHARED mat3x4 compose(mat3x4 left, mat3x4 right) {

@@ -81,13 +81,13 @@ SHARED Local sample_slot(Skeleton skeleton, Cursor cursor, uint slot) {
                vec3(sample_segment(scale, false)));
 }
 
-SHARED mat3x4 local_matrix(Skeleton skeleton, Mix layers, uint slot) {
+SHARED mat3x4 local_matrix(Skeleton skeleton, Mix layers, uint slot, uvec4 record) {
   Local sum = Local(vec3(0.0f), vec4(0.0f), vec3(0.0f));
   for (uint layer = 0u; layer < layers.count; ++layer) {
     const Cursor cursor = cursor_of(layers, layer);
     sum = add_share(sum, sample_slot(skeleton, cursor, slot), cursor.weight);
   }
-  const bool is_matrix = (slot_record(skeleton, slot).z & slot_is_matrix) != 0u;
+  const bool is_matrix = (record.z & slot_is_matrix) != 0u;
   if (layers.rest_weight > 0.0f || is_matrix) {
     const mat3x4 rest = mat3x4(rest_quad(skeleton, plane_translations, slot),
                                rest_quad(skeleton, plane_rotations, slot), rest_quad(skeleton, plane_scales, slot));

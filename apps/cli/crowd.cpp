@@ -1,0 +1,193 @@
+#include "throng/anim/crowd.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "throng/gpu/timer.hpp"
+
+#include "cli/crowd_report.hpp"
+#include "cli/output.hpp"
+#include "cli/picture_file.hpp"
+#include "cli/progress.hpp"
+#include "cli/session.hpp"
+#include "figure/figure.hpp"
+#include "render/canvas.hpp"
+#include "stage/casting.hpp"
+#include "stage/formation.hpp"
+
+namespace throng::apps {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double in_milliseconds(std::chrono::duration<double, std::milli> time) { return time.count(); }
+
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+/// The model, and how the command uses it. None of this needs a device.
+struct Cast {
+  explicit Cast(const CrowdCommand& command)
+      : model(command.file ? load_model(*command.file, command.out ? Images::decode : Images::skip) : make_figure()),
+        rig(model) {
+    for (const std::string& clip : command.clips) clips.push_back(parse_clip(rig, clip));
+    if (clips.empty()) clips = crowd_clips(rig);
+    if (command.out)
+      geometry = build_geometry(model, rig, command.file ? std::vector<Palette>{light_tints()} : figure_palettes());
+  }
+
+  /// Enough to tell neighbours apart, while a model keeps its own colours.
+  static Palette light_tints() {
+    return {{1, 1, 1},        {1, 0.8f, 0.68f},     {0.7f, 0.84f, 1}, {0.72f, 0.72f, 0.75f},
+            {1, 0.93f, 0.7f}, {0.76f, 0.92f, 0.84f}};
+  }
+
+  Model model;
+  Rig rig;
+  std::vector<std::uint32_t> clips;
+  std::optional<Geometry> geometry;
+};
+
+/// What drawing needs. It is made before the crowd is, so that it cannot fail after a long run.
+struct Studio {
+  Studio(Context& context, const Cast& cast, PictureSize size)
+      : device(context),
+        canvas(device, {size.width, size.height}),
+        renderer(device, *cast.geometry, cast.model.images, canvas.target()) {}
+
+  Device device;
+  Canvas canvas;
+  Renderer renderer;
+};
+
+void check_fit(const Context& context, const Rig& rig, std::uint32_t count) {
+  const MemoryUse memory = context.memory();
+  const std::uint64_t free = memory.budget_bytes - memory.used_bytes;
+  const std::uint64_t each = rig.gpu_bytes().per_character;
+  if (count * each <= free) return;
+  throw Error(ErrorCode::limit_exceeded,
+              fmt::format("{}: {} characters need {}, and '{}' has {}; give a --count below {}", rig.name(), count,
+                          byte_count(count * each), context.device().name, byte_count(free), free / each));
+}
+
+class CrowdRun {
+ public:
+  CrowdRun(const CrowdCommand& command, const Cast& cast, Context& context)
+      : command_(command),
+        cast_(cast),
+        context_(context),
+        formation_(cast.model, cast.rig, cast.clips),
+        crowd_(context),
+        rig_(crowd_.add(cast.rig)),
+        timer_(context) {
+    check_fit(context, cast.rig, command.count);
+    if (command.out) studio_.emplace(context, cast, command.size);
+  }
+
+  CrowdTimings animate() {
+    const Clock::time_point start = Clock::now();
+    spawn();
+    const double setup = in_milliseconds(Clock::now() - start);
+
+    std::vector<double> pose;
+    std::vector<double> host;
+    std::vector<double> whole;
+    for (std::uint32_t frame = 0; frame < command_.frames; ++frame) {
+      progress_.count("frame", frame, command_.frames);
+      crowd_.advance(1.0 / 60);
+      const FrameTimes times = timed_frame([&] { crowd_.pose(); });
+      pose.push_back(times.device);
+      host.push_back(times.host);
+      whole.push_back(times.whole);
+    }
+    return {.setup = setup,
+            .pose = median(std::move(pose)),
+            .host = median(std::move(host)),
+            .frame = median(std::move(whole))};
+  }
+
+  PictureReport draw(const PictureFile& file) {
+    progress_.announce("drawing");
+    const Shot shot = formation_.shot(
+        command_.count, static_cast<float>(command_.size.width) / static_cast<float>(command_.size.height));
+    const FrameTimes times = timed_frame([&] { studio_->renderer.draw(crowd_, rig_, shot, studio_->canvas.target()); });
+    file.write(studio_->canvas.read());
+    return {.camera = shot.camera, .drawn = studio_->renderer.counts(), .draw_milliseconds = times.device};
+  }
+
+ private:
+  struct FrameTimes {
+    double device = 0;
+    double host = 0;
+    double whole = 0;
+  };
+
+  void spawn() {
+    Casting casting(cast_.rig, cast_.clips);
+    std::uint32_t spawned = 0;
+    formation_.for_each_place(command_.count, [&](const glm::mat4& placement) {
+      if (spawned++ % 4096 == 0) progress_.count("spawning", spawned, command_.count);
+      crowd_.spawn(rig_, placement, casting.next());
+    });
+    crowd_.pose();
+    context_.wait();
+  }
+
+  /// Waits for the frame, so that its times are its own.
+  FrameTimes timed_frame(FunctionRef<void()> record) {
+    const Clock::time_point start = Clock::now();
+    context_.begin_frame();
+    timer_.start();
+    record();
+    timer_.stop();
+    context_.end_frame();
+    const Clock::time_point submitted = Clock::now();
+    context_.wait();
+    return {.device = in_milliseconds(timer_.elapsed().value()),
+            .host = in_milliseconds(submitted - start),
+            .whole = in_milliseconds(Clock::now() - start)};
+  }
+
+  const CrowdCommand& command_;
+  const Cast& cast_;
+  Context& context_;
+  Progress progress_;
+  Formation formation_;
+  Crowd crowd_;
+  RigId rig_;
+  Timer timer_;
+  std::optional<Studio> studio_;
+};
+
+CrowdReport run_crowd(const CrowdCommand& command, Session& session) {
+  std::optional<PictureFile> file;
+  if (command.out) file.emplace(*command.out);
+  const Cast cast(command);
+  Context& context = session.context();
+  CrowdRun crowd(command, cast, context);
+  const std::set<std::uint32_t> clips(cast.clips.begin(), cast.clips.end());
+  CrowdReport report{
+      .device = context.device(), .rig = cast.rig, .clips = {clips.begin(), clips.end()}, .timings = crowd.animate()};
+  report.gpu_bytes = context.memory().used_bytes;
+  if (file) report.picture = crowd.draw(*file);
+  return report;
+}
+
+}  // namespace
+
+void run(const CrowdCommand& command, Session& session) {
+  if (std::error_code missing;
+      command.file && command.out && std::filesystem::equivalent(*command.file, *command.out, missing)) {
+    throw UsageError(
+        fmt::format("--out would replace the model '{}'; give the picture a name of its own", *command.file));
+  }
+  print_report(command, run_crowd(command, session));
+}
+
+}  // namespace throng::apps

@@ -1,0 +1,73 @@
+#version 460
+// A counting sort of the visible characters by level of detail: one dispatch counts them, and a second places them in
+// the list and fills in the draws. Near characters so come first, and hide the others before those are shaded.
+
+#include "throng/anim/crowd.glsl"
+
+layout(local_size_x = 128) in;
+
+const uint max_levels = 12u;
+const uint hidden = max_levels;
+
+layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Job {
+  vec4 planes[6];
+  vec3 eye;
+  vec4 rest_bounds;
+  float level_distances[max_levels];  // From where each level serves, at a scale of one. They never fall.
+  uint counted[max_levels];
+  uint placed[max_levels];
+};
+
+struct Draw {
+  uint index_count;
+  uint instance_count;
+  uint first_index;
+  int vertex_offset;
+  uint first_instance;
+  uint level;
+};
+
+layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Draws { Draw at[]; };
+
+layout(push_constant, scalar) uniform Push {
+  ThrongRigView rig;
+  Job job;
+  Draws draws;
+  ThrongWords rows;
+  uint draw_count;
+  uint placing;
+};
+
+uint level_of(uint row) {
+  if (!throng_is_posed(rig, row)) return hidden;
+  const vec4 bounds = throng_bounds(rig, row);
+  for (uint plane = 0u; plane < 6u; ++plane) {
+    if (dot(job.planes[plane], vec4(bounds.xyz, 1.0)) < -bounds.w) return hidden;
+  }
+  const mat4x3 placement = throng_placement(rig, row);
+  const float scale = max(length(placement[0]), max(length(placement[1]), length(placement[2])));
+  const float away = distance(job.eye, placement * vec4(job.rest_bounds.xyz, 1.0)) / scale - job.rest_bounds.w;
+  uint level = 0u;
+  while (level + 1u < max_levels && away > job.level_distances[level + 1u]) ++level;
+  return level;
+}
+
+uint first_of(uint level) {
+  uint first = 0u;
+  for (uint finer = 0u; finer < level; ++finer) first += job.counted[finer];
+  return first;
+}
+
+void main() {
+  const uint index = throng_group() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
+  const uint level = level_of(index);
+  if (placing == 0u) {
+    if (level != hidden) atomicAdd(job.counted[level], 1u);
+    return;
+  }
+  if (level != hidden) rows.at[first_of(level) + atomicAdd(job.placed[level], 1u)] = index;
+  if (index < draw_count) {
+    draws.at[index].instance_count = job.counted[draws.at[index].level];
+    draws.at[index].first_instance = first_of(draws.at[index].level);
+  }
+}

@@ -179,7 +179,8 @@ void add_anim_cases(const Setup& setup) {
   const auto knight = [=] { return load_gltf(knight_file, {.decode_images = false}); };
 
   // A software device gets a hundredth of the crowd.
-  const auto add = [&](const char* name, const char* scaled_name, std::uint32_t count, auto model, auto measure) {
+  const auto add = [&](const char* name, const char* scaled_name, std::uint32_t count, const auto& model,
+                       auto measure) {
     add_case(setup.software ? scaled_name : name, [=] {
       Stage stage(setup, model(), setup.software ? count / 100 : count);
       return measure(stage);
@@ -190,7 +191,8 @@ void add_anim_cases(const Setup& setup) {
   add("anim/host_1M", "anim/host_10k", 1'000'000, dense, record_and_submit);
   add("anim/churn_10k", "anim/churn_100", 1'000'000, dense, churn);
   if (!std::filesystem::exists(knight_file)) {
-    std::fprintf(stderr, "Skipping the Knight's cases: there is no %s. Use --samples=FOLDER.\n", knight_file.string().c_str());
+    std::fprintf(stderr, "Skipping the Knight's cases: there is no %s. Use --samples=FOLDER.\n",
+                 knight_file.string().c_str());
     return;
   }
   add("anim/pose_100k_knight", "anim/pose_1k_knight", 100'000, knight, pose_on_gpu);

@@ -96,6 +96,7 @@ float BoundsFinder::morph_distance(const Part& part) const {
 Sphere BoundsFinder::find(std::span<const Part> parts) const {
   const std::vector<Reach> by_node = reaches();
   std::vector<float> bind_stretches;
+  bind_stretches.reserve(skeleton_.bindings.size());
   for (const Binding& binding : skeleton_.bindings) bind_stretches.push_back(stretch_of(binding.inverse_bind));
 
   // A skinned vertex lies among the places that its joints would each take it to.

@@ -44,7 +44,7 @@ Timeline choose_timeline(std::span<const Track> tracks) {
   Times all;
   for (const auto& [times, count] : users) all.insert(all.end(), times.begin(), times.end());
   std::ranges::sort(all);
-  all.erase(std::unique(all.begin(), all.end()), all.end());
+  all.erase(std::ranges::unique(all).begin(), all.end());
   if (all.size() * candidates <= std::max(max_growth * keys, negligible_keys)) return {all, true};
   const auto& [times, count] = *std::ranges::max_element(users, {}, [](const auto& entry) { return entry.second; });
   return {count > 1 ? times : Times{}};
@@ -112,9 +112,9 @@ class ClipPacker {
 
   /// This and `add_guide` return an index in pairs of words.
   std::uint32_t add_spans(const Times& times) {
-    std::vector<glm::vec2> spans;
+    std::vector<glm::vec2> spans(times.size());
     for (std::size_t key = 0; key < times.size(); ++key) {
-      spans.emplace_back(times[key], times[std::min(key + 1, times.size() - 1)]);
+      spans[key] = {times[key], times[std::min(key + 1, times.size() - 1)]};
     }
     return 2 * append(blob_, spans);
   }

@@ -22,7 +22,8 @@ std::vector<glm::mat4> read_planes(Mirror& mirror, std::uint32_t row, std::size_
   std::vector<glm::vec4> planes(3 * count);
   mirror.read_now(row, 0, std::as_writable_bytes(std::span(planes)));
   std::vector<glm::mat4> matrices(count);
-  for (std::size_t i = 0; i < count; ++i) matrices[i] = matrix_of({planes[i], planes[count + i], planes[2 * count + i]});
+  for (std::size_t i = 0; i < count; ++i)
+    matrices[i] = matrix_of({planes[i], planes[count + i], planes[2 * count + i]});
   return matrices;
 }
 
@@ -48,9 +49,9 @@ struct Herd::Push {
   std::uint32_t palette;
 };
 
-Herd::Herd(Context& context, BlobStore& store, Passes& passes, const Rig& rig)
+Herd::Herd(Context& context, BlobStore& store, Passes& passes, Rig rig)
     : context_(context),
-      rig_(rig),
+      rig_(std::move(rig)),
       data_(data_of(rig_)),
       plan_(passes.pose(data_)),
       database_(context),
@@ -62,6 +63,7 @@ Herd::Herd(Context& context, BlobStore& store, Passes& passes, const Rig& rig)
   meshes_ = keep(store, data_.meshes.blob);
   if (!data_.clips.empty()) {
     std::vector<DeviceAddress> addresses;
+    addresses.reserve(data_.clips.size());
     for (const Quads& clip : data_.clip_blobs) addresses.push_back(keep(store, clip));
     Quads directory;
     append(directory, addresses);
@@ -176,10 +178,9 @@ std::vector<glm::mat4> Herd::read_matrices(std::uint32_t row) {
 
 std::vector<glm::mat4> Herd::read_nodes(std::uint32_t row, std::uint64_t clock) {
   const std::uint32_t count = rig_.node_count();
-  Mirror results(context_, {.name = "the nodes of " + data_.subject,
-                            .row_bytes = pose_bytes(count, 0),
-                            .page_rows = 1,
-                            .cpu_copy = false});
+  Mirror results(
+      context_,
+      {.name = "the nodes of " + data_.subject, .row_bytes = pose_bytes(count, 0), .page_rows = 1, .cpu_copy = false});
   results.add_page(0);
   Push push = push_for(clock);
   push.first_row = row;

@@ -19,7 +19,7 @@ namespace throng::detail {
 /// character, so there is nothing to allocate or look up for it.
 class Herd {
  public:
-  Herd(Context& context, BlobStore& store, Passes& passes, const Rig& rig);
+  Herd(Context& context, BlobStore& store, Passes& passes, Rig rig);
 
   [[nodiscard]] const Rig& rig() const noexcept { return rig_; }
   [[nodiscard]] const RigData& data() const noexcept { return data_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "anim/blob.hpp"
 
@@ -27,7 +28,7 @@ std::vector<std::uint32_t> order_nodes(std::span<const Node> nodes) {
     const std::uint32_t node = pending.back();
     pending.pop_back();
     if (node != top) order.push_back(node);
-    std::ranges::stable_sort(children[node], {}, [&](std::uint32_t child) { return sizes[child]; });
+    std::ranges::sort(children[node], {}, [&](std::uint32_t child) { return std::pair(sizes[child], child); });
     pending.insert(pending.end(), children[node].rbegin(), children[node].rend());
   }
   return order;
@@ -75,7 +76,7 @@ Tiling tile_nodes(std::span<const Node> nodes, std::span<const std::uint32_t> ra
     left = left.subspan(members.size());
 
     std::vector<std::uint32_t> by_rank(members.begin(), members.end());
-    std::ranges::stable_sort(by_rank, {}, [&](std::uint32_t node) { return ranks[node]; });
+    std::ranges::sort(by_rank, {}, [&](std::uint32_t node) { return std::pair(ranks[node], node); });
     for (auto cell = free_cells.begin(); const std::uint32_t node : by_rank) {
       occupants[*cell] = node;
       tiling.places[node] = {.tile = count_of(tiling.rounds), .cell = *cell++};

@@ -101,7 +101,7 @@ TEST_F(CrowdTest, GivesItsMemoryBack) {
   for (Character& character : characters) character = crowd.spawn(rig);
   crowd.pose();
   const std::uint64_t expected = characters.size() * crowd.rig(rig).gpu_bytes().per_character;
-  EXPECT_NEAR(used_bytes() - with_rig, expected, expected / 10);
+  EXPECT_NEAR(used_bytes() - with_rig, expected, 0.1 * expected);
   for (const Character character : characters) crowd.despawn(character);
   EXPECT_LT(used_bytes(), with_rig + 64 * 1024);
   crowd.remove(rig);

@@ -158,7 +158,7 @@ TEST_P(Posing, KeepsShearAndZeroOrNegativeScale) {
 }
 
 TEST_P(Posing, SlerpsAtConstantSpeedUpToHalfATurn) {
-  for (const double angle : {1e-4, 0.3, 2.0, 3.1415}) {
+  for (const double angle : {1e-4, 0.3, 2.0, std::numbers::pi - 1e-4}) {
     const auto sine = static_cast<float>(std::sin(angle / 2));
     const auto cosine = static_cast<float>(std::cos(angle / 2));
     // The second key is on the far side, and neither is of unit length.

@@ -51,7 +51,7 @@ SHARED Cursor make_cursor(Blob clip, LayerState layer, uvec2 clock, float weight
   const float time = seconds_of(wide_add(start, layer_time(layer, clock, clip_duration(clip))));
   // Buckets a second are a power of two, so this is exact.
   const uint bucket = uint(floor(time * uintBitsToFloat(grid.z)) - uintBitsToFloat(grid.w));
-  Cursor cursor = Cursor(clip, 0u, 0u, 0.0f, weight, time, bucket * grid.y);
+  Cursor cursor = {clip, 0u, 0u, 0.0f, weight, time, bucket * grid.y};
   const Key key = find_key(cursor, words_at(clip, clip_timeline_quad));
   cursor.frame = key.index * grid.x;
   cursor.frame_step = key.fraction > 0.0f ? grid.x : 0u;

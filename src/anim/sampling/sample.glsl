@@ -82,7 +82,7 @@ SHARED Local sample_slot(Skeleton skeleton, Cursor cursor, uint slot) {
 }
 
 SHARED mat3x4 local_matrix(Skeleton skeleton, Mix layers, uint slot, uvec4 record) {
-  Local sum = Local(vec3(0.0f), vec4(0.0f), vec3(0.0f));
+  Local sum = {vec3(0.0f), vec4(0.0f), vec3(0.0f)};
   for (uint layer = 0u; layer < layers.count; ++layer) {
     const Cursor cursor = cursor_of(layers, layer);
     sum = add_share(sum, sample_slot(skeleton, cursor, slot), cursor.weight);

@@ -121,11 +121,18 @@ void TableCore::destroy_doomed() {
   }
 }
 
-void TableCore::locate(std::span<const Row> rows, DeviceAddress* addresses) const noexcept {
+bool TableCore::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept {
+  const std::size_t stride = row_bytes();
+  bool all = true;
   for (const Row row : rows) {
-    const Page* page = slots.find(row);
-    *addresses++ = page != nullptr ? page->device.address() + std::size_t{slots.slot_of(row.index)} * row_bytes() : 0;
+    if (const Page* page = slots.find(row)) [[likely]] {
+      *addresses++ = page->device.address() + slots.slot_of(row.index) * stride + offset;
+    } else {
+      *addresses++ = 0;
+      all = false;
+    }
   }
+  return all;
 }
 
 void TableCore::list_rows(Row* rows) const noexcept {

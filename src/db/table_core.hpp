@@ -7,6 +7,7 @@
 #include "throng/db/any_table.hpp"
 
 #include "core/containers.hpp"
+#include "core/copy_words.hpp"
 #include "db/row_slots.hpp"
 #include "db/run_marks.hpp"
 #include "mirror/row_source.hpp"
@@ -31,7 +32,7 @@ class TableCore final : public RowSource {
   void write(Page& page, std::uint32_t index, ByteRange range, const std::byte* value) {
     if (!owned_.empty()) doom_runs(bytes(page, index), range, value);
     // The value may be the table's own bytes, from `get`.
-    std::memmove(bytes(page, index) + range.offset, value, range.size);
+    copy_words(bytes(page, index) + range.offset, value, range.size);
     mirror.mark(page, (slots.slot_of(index) * row_bytes() + range.offset) / 4, range.size / 4);
   }
 
@@ -48,7 +49,7 @@ class TableCore final : public RowSource {
   }
 
   [[nodiscard]] const std::string& label() const noexcept override { return mirror.name(); }
-  void locate(std::span<const Row> rows, DeviceAddress* addresses) const noexcept override;
+  bool locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept override;
   [[nodiscard]] std::uint64_t removals() const noexcept override { return slots.removals(); }
   [[nodiscard]] std::uint32_t live_rows() const noexcept override { return slots.size(); }
   void list_rows(Row* rows) const noexcept override;

@@ -14,7 +14,7 @@ ByteRange words_around(ByteRange range) {
 }  // namespace
 
 void Batch::open(std::uint64_t serial) noexcept {
-  if (marked_ > 0) std::fill_n(marks_.begin(), size_, Mark{});
+  if (marked_ > 0) std::fill_n(marks_.begin(), size_, RequestStatus::pending);
   asks_.clear();
   size_ = marked_ = 0;
   serial_ = serial;
@@ -25,7 +25,7 @@ void Batch::grow(std::size_t rows) {
   constexpr std::size_t max_rows = std::size_t{1} << 31;
   if (rows > max_rows) fail(ErrorCode::limit_exceeded, "a frame asks for {} rows, and {} is the limit", rows, max_rows);
   rows = std::clamp(2 * rows_.size(), rows, max_rows);
-  marks_.resize(rows);
+  marks_.resize(rows, RequestStatus::pending);
   rows_.resize(rows);
 }
 
@@ -33,41 +33,47 @@ void Batch::reserve_like(const Batch& other) {
   asks_.reserve(other.asks_.capacity());
   rows_.reserve(other.rows_.size());
   marks_.reserve(other.rows_.size());
-  download_.reserve(other.download_.capacity());
+  download_.reserve_like(other.download_);
 }
 
-/// Calls `visit(index in the batch, address)` for each row of the ask, with zero for a dead one.
-template <class Visit>
-void Batch::locate(const Ask& ask, Visit&& visit) {
-  constexpr std::uint32_t stride = 256;
-  DeviceAddress addresses[stride];
-  for (std::uint32_t done = 0; done < ask.count; done += stride) {
-    const std::uint32_t first = ask.first + done;
-    const std::uint32_t count = std::min(stride, ask.count - done);
-    if (ask.source != nullptr) {
-      ask.source->locate({rows_.data() + first, count}, addresses);
-    } else {
-      std::fill_n(addresses, count, 0);
+/// Finds rows of the ask from its `first` on, and drops the dead ones.
+void Batch::locate(const Ask& ask, std::uint32_t first, std::span<DeviceAddress> addresses) noexcept {
+  const std::span<const Row> rows(rows_.data() + ask.first + first, addresses.size());
+  if (ask.source == nullptr) {
+    std::ranges::fill(addresses, 0);
+  } else if (!ask.source->locate(rows, words_around(ask.range).offset, addresses.data())) {
+    for (std::uint32_t i = 0; i < addresses.size(); ++i) {
+      if (addresses[i] == 0) mark_rows(ask.first + first + i, 1, RequestStatus::dropped);
     }
-    for (std::uint32_t i = 0; i < count; ++i) visit(first + i, addresses[i]);
+  }
+}
+
+void Batch::locate_all(const Ask& ask, FunctionRef<void(DeviceAddress)> visit) {
+  constexpr std::uint32_t stride = 256;
+  DeviceAddress storage[stride];
+  for (std::uint32_t done = 0; done < ask.count; done += stride) {
+    const std::span addresses(storage, std::min(stride, ask.count - done));
+    locate(ask, done, addresses);
+    std::ranges::for_each(addresses, visit);
   }
 }
 
 void Batch::send() {
   for (Ask& ask : asks_) {
-    const ByteRange words = words_around(ask.range);
+    const std::uint32_t bytes = words_around(ask.range).size;
     if (ask.source != nullptr) ask.removals = ask.source->removals();
-    locate(ask, [&](std::uint32_t row, DeviceAddress address) {
-      if (address != 0 && (marked_ == 0 || marks_[row].outcome == RequestStatus::pending)) {
-        download_.add(address + words.offset, words.size);
-      } else {
-        mark_rows(row, 1, RequestStatus::dropped);
-        marks_[row].absent = true;
-      }
-    });
+    if (size_ < thresholds_.gather_from_rows || bytes > Gather::longest_row) {
+      locate_all(ask, [&](DeviceAddress address) { download_.add(address, bytes); });
+      continue;
+    }
+    for (std::uint32_t done = 0; done < ask.count;) {
+      const std::span<DeviceAddress> addresses = download_.add_rows(ask.count - done, bytes);
+      locate(ask, done, addresses);
+      done += static_cast<std::uint32_t>(addresses.size());
+    }
   }
   download_.record();
-  statistics_.rows_read_back += size_ - marked_;
+  statistics_.rows_read_back += size_;
 }
 
 void Batch::deliver() noexcept {
@@ -77,32 +83,27 @@ void Batch::deliver() noexcept {
   }
   std::uint64_t offset = 0;
   for (const Ask& ask : asks_) {
-    if (ask.source != nullptr && ask.source->removals() != ask.removals) {
-      locate(ask, [this](std::uint32_t row, DeviceAddress address) {
-        if (address == 0) mark_rows(row, 1, RequestStatus::dropped);
-      });
-    }
-    offset = deliver(ask, offset);
+    if (ask.source != nullptr && ask.source->removals() != ask.removals) locate_all(ask, [](DeviceAddress) {});
+    deliver(ask, offset);
+    offset += std::uint64_t{ask.count} * words_around(ask.range).size;
   }
   settle(RequestStatus::delivered);
   download_.clear();
 }
 
-std::uint64_t Batch::deliver(const Ask& ask, std::uint64_t offset) noexcept {
-  const ByteRange words = words_around(ask.range);
+void Batch::deliver(const Ask& ask, std::uint64_t offset) noexcept {
+  const std::size_t stride = words_around(ask.range).size;
   const std::size_t size = ask.range.size;
-  const auto wanted = [&](std::uint32_t i) { return marks_[ask.first + i].outcome == RequestStatus::pending; };
+  const auto wanted = [&](std::uint32_t i) { return marked_ == 0 || marks_[ask.first + i] == RequestStatus::pending; };
   for (std::uint32_t i = 0; i < ask.count;) {
     // Neighbours in the download are neighbours in the target too, unless the range is not whole words.
-    std::uint32_t end = marked_ == 0 && words.size == size ? ask.count : i + 1;
-    if (marked_ == 0 || wanted(i)) {
-      while (end < ask.count && words.size == size && wanted(end)) ++end;
-      download_.read(offset + ask.range.offset % 4, ask.target + i * size, (end - i) * size);
+    std::uint32_t end = marked_ == 0 && stride == size ? ask.count : i + 1;
+    if (wanted(i)) {
+      while (end < ask.count && stride == size && wanted(end)) ++end;
+      download_.read(offset + i * stride + ask.range.offset % 4, ask.target + i * size, (end - i) * size);
     }
-    if (marked_ == 0 || !marks_[ask.first + i].absent) offset += std::uint64_t{end - i} * words.size;
     i = end;
   }
-  return offset;
 }
 
 void Batch::stall() noexcept {
@@ -116,7 +117,7 @@ void Batch::stall() noexcept {
 
 void Batch::settle(RequestStatus outcome) noexcept {
   const std::span marks(marks_.data(), marked_ > 0 ? size_ : 0);
-  const auto dropped = static_cast<std::size_t>(std::ranges::count(marks, RequestStatus::dropped, &Mark::outcome));
+  const auto dropped = static_cast<std::size_t>(std::ranges::count(marks, RequestStatus::dropped));
   statistics_.requests_dropped += dropped;
   statistics_.requests_cancelled += marked_ - dropped;
   (outcome == RequestStatus::delivered ? statistics_.requests_delivered : statistics_.requests_stalled) +=
@@ -126,9 +127,9 @@ void Batch::settle(RequestStatus outcome) noexcept {
 
 void Batch::mark_rows(std::uint32_t first, std::uint32_t count, RequestStatus outcome) noexcept {
   if (status_ != RequestStatus::pending) return;
-  for (Mark& mark : std::span(marks_).subspan(first, count)) {
-    if (mark.outcome == RequestStatus::pending) ++marked_;
-    if (mark.outcome != RequestStatus::cancelled) mark.outcome = outcome;
+  for (RequestStatus& mark : std::span(marks_).subspan(first, count)) {
+    if (mark == RequestStatus::pending) ++marked_;
+    if (mark != RequestStatus::cancelled) mark = outcome;
   }
 }
 
@@ -136,11 +137,11 @@ RequestStatus Batch::status(Request request) const noexcept {
   if (std::size_t{request.first} + request.count > size_) return RequestStatus::expired;
   if (marked_ == 0 || request.count == 0) return status_;
   RequestStatus result = RequestStatus::delivered;
-  for (const Mark mark : std::span(marks_).subspan(request.first, request.count)) {
+  for (const RequestStatus mark : std::span(marks_).subspan(request.first, request.count)) {
     // Only a cancellation shows before the batch has settled: answers land at one point.
-    const bool own = mark.outcome == RequestStatus::cancelled ||
-                     (mark.outcome == RequestStatus::dropped && status_ != RequestStatus::pending);
-    const RequestStatus outcome = own ? mark.outcome : status_;
+    const bool own =
+        mark == RequestStatus::cancelled || (mark == RequestStatus::dropped && status_ != RequestStatus::pending);
+    const RequestStatus outcome = own ? mark : status_;
     if (outcome == RequestStatus::pending) return outcome;
     if (result == RequestStatus::delivered) result = outcome;
   }

@@ -6,6 +6,7 @@
 
 #include "mirror/download.hpp"
 #include "mirror/row_source.hpp"
+#include "mirror/thresholds.hpp"
 
 namespace throng::detail {
 
@@ -23,7 +24,7 @@ class Batch {
     std::uint64_t removals = 0;  ///< The source's, when the batch was sent.
   };
 
-  Batch(Gpu& gpu, Shuttle& shuttle) : statistics_(gpu.statistics), download_(gpu, shuttle) {}
+  Batch(Gpu& gpu, Gather& gather) : statistics_(gpu.statistics), thresholds_(gpu), download_(gpu, gather) {}
 
   void open(std::uint64_t serial) noexcept;
   [[nodiscard]] std::uint64_t serial() const noexcept { return serial_; }
@@ -43,7 +44,7 @@ class Batch {
   }
   [[nodiscard]] Row* rows_of(Request request) noexcept { return rows_.data() + request.first; }
 
-  /// Records the readback of the rows that are alive. If it fails, it has recorded nothing.
+  /// Records the readback of the rows as they are now. If it fails, it has recorded nothing.
   void send();
   [[nodiscard]] Ticket ticket() const noexcept { return download_.ticket(); }
   /// Once the ticket has finished: writes the answers, or stalls if they did not arrive.
@@ -59,31 +60,26 @@ class Batch {
   void reserve_like(const Batch& other);
 
  private:
-  /// A row whose outcome is `pending` here shares the batch's.
-  struct Mark {
-    RequestStatus outcome = RequestStatus::pending;
-    bool absent = false;  ///< It has no bytes in the download.
-  };
-
   static bool continues(const Ask& last, const Ask& next) noexcept {
     return last.source == next.source && last.reader == next.reader && last.range.offset == next.range.offset &&
            last.range.size == next.range.size && last.target + std::size_t{last.count} * last.range.size == next.target;
   }
 
   void grow(std::size_t rows);
-  template <class Visit>
-  void locate(const Ask& ask, Visit&& visit);
-  std::uint64_t deliver(const Ask& ask, std::uint64_t offset) noexcept;
+  void locate(const Ask& ask, std::uint32_t first, std::span<DeviceAddress> addresses) noexcept;
+  void locate_all(const Ask& ask, FunctionRef<void(DeviceAddress)> visit);
+  void deliver(const Ask& ask, std::uint64_t offset) noexcept;
   void settle(RequestStatus outcome) noexcept;
   void mark_rows(std::uint32_t first, std::uint32_t count, RequestStatus outcome) noexcept;
 
   Statistics& statistics_;
+  Thresholds thresholds_;
   Download download_;
   std::uint64_t serial_ = 0;
   RequestStatus status_ = RequestStatus::expired;
   std::vector<Ask> asks_;
-  std::vector<Row> rows_;  // Both are longer than `size_`.
-  std::vector<Mark> marks_;
+  std::vector<Row> rows_;             // Both are longer than `size_`.
+  std::vector<RequestStatus> marks_;  // A row that is `pending` here shares the batch's outcome.
   std::size_t size_ = 0;
   std::size_t marked_ = 0;  // Rows with an outcome of their own. While there are none, marks are not looked at.
 };

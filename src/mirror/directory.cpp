@@ -55,7 +55,8 @@ void Directory::set_page(std::uint32_t page, DeviceAddress address, std::size_t 
 void Directory::upload(Uploader& uploader, std::span<const std::uint32_t> resident) {
   std::uint64_t words = 0;
   const auto put_address = [&](DeviceAddress table, std::uint32_t index, DeviceAddress address) {
-    words += uploader.scatter(table + index * sizeof(address), &address, 0b11);
+    uploader.scatter_stretch(table + index * sizeof(address), bytes_of(address).data(), 2);
+    words += 2;
   };
   if (changed_header_ != 0) words += uploader.scatter(root_.address(), header_.data(), changed_header_);
   for (const std::uint32_t leaf : new_leaves_)

@@ -2,27 +2,22 @@
 
 #include <vector>
 
-#include "mirror/shuttle.hpp"
-#include "mirror/thresholds.hpp"
+#include "core/bits.hpp"
+#include "mirror/gather.hpp"
 
 namespace throng::detail {
 
-/// One trip from the device to the host: stretches of words are named, and come back as one stream in that order.
-/// It can be cleared and used again without allocating.
+/// One trip from the device to the host: stretches and rows of whole words are named, and come back as one stream in
+/// that order. An address of zero keeps its place in the stream, and reads nothing. It can be cleared and used again
+/// without allocating.
 class Download {
  public:
-  Download(Gpu& gpu, Shuttle& shuttle);
+  Download(Gpu& gpu, Gather& gather) : gpu_(gpu), gather_(gather) {}
 
-  /// A stretch that continues the last one joins it.
-  void add(DeviceAddress from, std::uint64_t bytes) {
-    if (from == end_ && !stretches_.empty() && joinable(from)) {
-      stretches_.back().bytes += bytes;
-    } else {
-      stretches_.push_back({from, bytes});
-    }
-    end_ = from + bytes;
-    size_ += bytes;
-  }
+  /// Goes as a copy, which it shares with the stretch before it if it continues that one.
+  void add(DeviceAddress from, std::uint64_t bytes);
+  /// Makes room in the gather for some of `count` rows, and at least one. The caller writes their addresses.
+  std::span<DeviceAddress> add_rows(std::uint32_t count, std::uint32_t row_bytes);
 
   /// Records the commands, which see every earlier one. If it fails, it has recorded nothing.
   void record();
@@ -35,48 +30,37 @@ class Download {
   void read(std::uint64_t offset, void* target, std::uint64_t bytes) const noexcept;
 
   [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
-  [[nodiscard]] std::size_t capacity() const noexcept { return stretches_.capacity(); }
-  void reserve(std::size_t stretches);
+  void reserve_like(const Download& other);
   void clear() noexcept;
   /// Clears, and keeps the staging memory out of use for good: the device may yet write to it.
   void abandon() noexcept;
 
  private:
-  struct Stretch {
-    DeviceAddress from;
-    std::uint64_t bytes;
-  };
-
-  /// Holds one part of the stream, then its windows, then its stamps.
+  /// Its memory holds one part of the stream, then its packets, then its stamps.
   struct Piece {
-    Allocation memory;
+    std::uint64_t start = 0;  // In the stream.
     std::uint32_t bytes = 0;
-    std::uint32_t windows = 0;
+    std::uint32_t packets = 0;
     std::uint32_t copies = 0;
+    Allocation memory;
 
-    [[nodiscard]] std::uint64_t windows_at() const noexcept {
+    [[nodiscard]] std::uint64_t packets_at() const noexcept {
       return round_up<std::uint64_t>(bytes, Allocator::granule);
     }
-    [[nodiscard]] std::uint64_t stamps_at() const noexcept {
-      return windows_at() + std::uint64_t{windows} * sizeof(Window);
-    }
-    [[nodiscard]] std::uint32_t groups() const noexcept { return divide_up(windows, Shuttle::group_windows); }
-    [[nodiscard]] std::uint32_t stamps() const noexcept { return groups() + (copies > 0 ? 1 : 0); }
+    [[nodiscard]] std::uint64_t stamps_at() const noexcept { return packets_at() + packets * sizeof(Gather::Packet); }
+    [[nodiscard]] std::uint32_t stamps() const noexcept { return packets + (copies > 0 ? 1 : 0); }
     [[nodiscard]] std::uint64_t end() const noexcept { return stamps_at() + std::uint64_t{stamps()} * 4; }
   };
 
-  [[nodiscard]] bool joinable(DeviceAddress seam) const noexcept;
-  template <class Visit>
-  void for_each_part(Visit&& visit);
-  void plan();
+  Piece& open_piece();
+  void stage();
 
   Gpu& gpu_;
-  Shuttle& shuttle_;
-  Thresholds thresholds_;
-  std::vector<Stretch> stretches_;
+  Gather& gather_;
   std::vector<Piece> pieces_;
-  std::vector<Copy> copies_;
-  DeviceAddress end_ = 0;
+  std::vector<Copy> copies_;  // Until they are staged, their targets are offsets in their pieces.
+  std::vector<Gather::Packet> packets_;
+  std::size_t packet_count_ = 0;  // The rest are kept so that they need not be made again.
   std::uint64_t size_ = 0;
   Ticket ticket_ = 0;
 };

@@ -47,6 +47,7 @@ void Mirror::attach(Context& context) {
     fail(ErrorCode::invalid_argument, "{}: rows of {} bytes cannot go to the device", name(), row_bytes());
   }
   Transfers& transfers = Transfers::of(gpu_of(context));
+  if (options_.cpu_copy) page_upload_.emplace(row_bytes() / 4, trailer_at(), page_words());
   transfers.enrol();
   transfers_ = &transfers;
   resource_.owner = &transfers.gpu;
@@ -81,7 +82,7 @@ std::uint64_t Mirror::cpu_bytes() const noexcept {
   for (const std::uint32_t index : resident_) {
     const Page& page = *pages_[index];
     if (page.data != nullptr) bytes += copy_bytes(page.capacity);
-    if (page.dirty) bytes += DirtyWords::storage_words(page_words()) * 8;
+    if (page.dirty) bytes += DirtyWords::storage_bytes(page_words());
   }
   return bytes;
 }
@@ -138,8 +139,8 @@ void Mirror::place_on_device(Page& page) {
   transfers_->mover.expect_page();
   page.device = std::move(memory);
   if (!options_.cpu_copy) return;
-  const std::size_t bytes = DirtyWords::storage_words(page_words()) * 8;
-  page.dirty = {static_cast<std::uint64_t*>(std::memset(options_.memory->allocate(bytes, 8), 0, bytes)), page_words()};
+  const std::size_t bytes = DirtyWords::storage_bytes(page_words());
+  page.dirty = {std::memset(options_.memory->allocate(bytes, 8), 0, bytes), page_words()};
 }
 
 void Mirror::take_off_device(Page& page) noexcept {
@@ -149,7 +150,7 @@ void Mirror::take_off_device(Page& page) noexcept {
     listed_.pop_back();
     page.listed_at = Page::unlisted;
   }
-  if (page.dirty) options_.memory->deallocate(page.dirty.storage(), DirtyWords::storage_words(page_words()) * 8, 8);
+  if (page.dirty) options_.memory->deallocate(page.dirty.storage(), DirtyWords::storage_bytes(page_words()), 8);
   page.dirty = {};
   if (page.device) transfers_->mover.release_page(std::move(page.device));
 }
@@ -213,7 +214,7 @@ void Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint3
   const std::uint32_t first = source_at / 4;
   const std::uint32_t end = first + bytes / 4;
   const bool replayed = target.device && source.device && to.transfers_ == from.transfers_ &&
-                        (!source.dirty || source.dirty.next_clean(first, end) != end);
+                        (!source.dirty || source.dirty.bits().next_clean(first, end) != end);
   if (replayed) {
     to.reserve_moves(1);
     to.transfers_->mover.move(target.device.address() + target_at, source.device.address() + source_at, bytes);
@@ -225,16 +226,16 @@ void Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint3
 
   std::memcpy(target.data + target_at, source.data + source_at, bytes);
   if (replayed) {
-    target.dirty.unmark(target_at / 4, bytes / 4);
-    for (std::uint32_t word = source.dirty.next_marked(first, end); word < end;) {
-      const std::uint32_t stop = source.dirty.next_clean(word, end);
+    target.dirty.bits().unmark(target_at / 4, bytes / 4);
+    for (std::uint32_t word = source.dirty.bits().next_marked(first, end); word < end;) {
+      const std::uint32_t stop = source.dirty.bits().next_clean(word, end);
       to.mark(target, target_at / 4 + word - first, stop - word);
-      word = source.dirty.next_marked(stop, end);
+      word = source.dirty.bits().next_marked(stop, end);
     }
   } else {
     to.mark(target, target_at / 4, bytes / 4);
   }
-  if (source.dirty) source.dirty.unmark(first, bytes / 4);
+  if (source.dirty) source.dirty.bits().unmark(first, bytes / 4);
 }
 
 }  // namespace throng::detail

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <memory_resource>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,7 +11,7 @@
 
 #include "core/sparse_array.hpp"
 #include "mirror/directory.hpp"
-#include "mirror/page.hpp"
+#include "mirror/page_upload.hpp"
 
 namespace throng::detail {
 
@@ -122,7 +123,6 @@ class Mirror {
   // The steps of a flush, in mirror_flush.cpp.
   void remove_vacant_pages() noexcept;
   void upload(Uploader& uploader);
-  void upload_page(Uploader& uploader, const Page& page, Statistics& statistics) const;
   void forget_changes() noexcept;
 
   MirrorOptions options_;
@@ -132,6 +132,7 @@ class Mirror {
   Resource resource_;
   Transfers* transfers_ = nullptr;
   std::unique_ptr<Directory> directory_;
+  std::optional<PageUpload> page_upload_;
   std::vector<Page*> listed_;  // It always has room for every page.
 };
 

@@ -5,53 +5,6 @@
 #include "mirror/transfers.hpp"
 
 namespace throng::detail {
-namespace {
-
-/// Counts the rows that rising stretches of words touch, each row once.
-class RowCounter {
- public:
-  explicit RowCounter(std::uint32_t row_words) : row_words_(row_words) {}
-
-  void add(std::uint32_t first, std::uint32_t count) noexcept {
-    const std::uint32_t end = first + count;
-    if (end <= counted_words_) return;
-    const std::uint32_t end_row = (end + row_words_ - 1) / row_words_;
-    rows += count == 1 ? 1 : end_row - std::max(first, counted_words_) / row_words_;
-    counted_words_ = end_row * row_words_;
-  }
-
-  std::uint32_t rows = 0;
-
- private:
-  std::uint32_t row_words_;
-  std::uint32_t counted_words_ = 0;
-};
-
-/// Uploads the marked words in `[from, end)`, calling `sent(first, count)` for each stretch. Returns their number.
-template <class Sent>
-std::uint64_t upload_marked(Uploader& uploader, const Page& page, std::uint32_t from, std::uint32_t end, Sent&& sent) {
-  std::uint64_t words = 0;
-  for (std::uint32_t at = page.dirty.next_marked(from, end); at < end;) {
-    const DeviceAddress to = page.device.address() + std::size_t{at} * 4;
-    const std::byte* const source = page.data + std::size_t{at} * 4;
-    const std::uint32_t window = page.dirty.window(at) & Window::leading(end - at);
-    std::uint32_t length = lowest_bit(~std::uint64_t{window});
-    if (length == Window::words || uploader.goes_as_copy(std::uint64_t{length} * 4)) {
-      length = page.dirty.next_clean(at, end) - at;
-      uploader.put(to, source, std::uint64_t{length} * 4);
-      sent(at, length);
-      words += length;
-    } else {
-      words += uploader.scatter(to, source, window);
-      for_each_stretch(window, [&](std::uint32_t first, std::uint32_t count) { sent(at + first, count); });
-      length = Window::words;
-    }
-    at = page.dirty.next_marked(at + length, end);
-  }
-  return words;
-}
-
-}  // namespace
 
 void Mirror::remove_vacant_pages() noexcept {
   for (std::size_t i = listed_.size(); i-- > 0;) {
@@ -61,17 +14,7 @@ void Mirror::remove_vacant_pages() noexcept {
 
 void Mirror::upload(Uploader& uploader) {
   directory_->upload(uploader, resident_);
-  for (const Page* page : listed_) {
-    if (page->dirty) upload_page(uploader, *page, transfers_->gpu.statistics);
-  }
-}
-
-void Mirror::upload_page(Uploader& uploader, const Page& page, Statistics& statistics) const {
-  RowCounter counter(row_bytes() / 4);
-  const auto count_rows = [&counter](std::uint32_t first, std::uint32_t count) { counter.add(first, count); };
-  statistics.bytes_uploaded += 4 * upload_marked(uploader, page, 0, trailer_at(), count_rows);
-  statistics.rows_uploaded += counter.rows;
-  statistics.bookkeeping_bytes += 4 * upload_marked(uploader, page, trailer_at(), page_words(), [](auto, auto) {});
+  if (page_upload_) page_upload_->send(listed_, uploader, transfers_->gpu.statistics);
 }
 
 void Mirror::forget_changes() noexcept {
@@ -102,11 +45,12 @@ void Mirror::pull(std::span<const std::uint32_t> pages) {
     for (const std::uint32_t index : pages.first(count)) {
       if (!wanted(index)) continue;
       Page& page = *pages_[index];
+      const WordBits& marks = page.dirty.bits();
       const std::uint32_t end = page.capacity * (row_bytes() / 4);
-      for (std::uint32_t at = page.dirty.next_clean(0, end); at < end;) {
-        const std::uint32_t stop = page.dirty.next_marked(at, end);
+      for (std::uint32_t at = marks.next_clean(0, end); at < end;) {
+        const std::uint32_t stop = marks.next_marked(at, end);
         download.read(offset + std::size_t{at} * 4, page.data + std::size_t{at} * 4, std::size_t{stop - at} * 4);
-        at = page.dirty.next_clean(stop, end);
+        at = marks.next_clean(stop, end);
       }
       offset += std::size_t{end} * 4;
       page.synced = resource_.user_writes;

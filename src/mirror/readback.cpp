@@ -2,12 +2,12 @@
 
 namespace throng::detail {
 
-Readback::Readback(Gpu& gpu, Shuttle& shuttle) : gpu_(gpu) {
+Readback::Readback(Gpu& gpu, Gather& gather) : gpu_(gpu) {
   // Besides those in flight: a frame's refused batch, the one that the frame before refused, and the open one.
   const std::size_t count = gpu.options.batches_in_flight + 3;
   for (auto* place : {&in_flight_, &refused_, &settled_, &spare_}) place->reserve(count);
   for (std::size_t i = 0; i < count; ++i)
-    spare_.push_back(batches_.emplace_back(std::make_unique<Batch>(gpu, shuttle)).get());
+    spare_.push_back(batches_.emplace_back(std::make_unique<Batch>(gpu, gather)).get());
   open_next();
 }
 

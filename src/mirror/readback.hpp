@@ -10,7 +10,7 @@ namespace throng::detail {
 /// A context's batches of requests: one open, some in flight, and those that the last `begin_frame` settled.
 class Readback {
  public:
-  Readback(Gpu& gpu, Shuttle& shuttle);
+  Readback(Gpu& gpu, Gather& gather);
 
   [[nodiscard]] Batch& open_batch() noexcept { return *open_; }
   /// Null once the batch has expired.

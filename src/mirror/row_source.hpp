@@ -24,8 +24,8 @@ class RowSource {
 
   /// As errors give it: "table 'lights'".
   [[nodiscard]] virtual const std::string& label() const noexcept = 0;
-  /// Writes where each row is on the device now, or zero for a dead one.
-  virtual void locate(std::span<const Row> rows, DeviceAddress* addresses) const noexcept = 0;
+  /// Writes where byte `offset` of each row is on the device now, or zero for a dead row. True if all are alive.
+  virtual bool locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept = 0;
   /// Changes whenever a row dies, so that rows need no second check while it stands.
   [[nodiscard]] virtual std::uint64_t removals() const noexcept = 0;
   [[nodiscard]] virtual std::uint32_t live_rows() const noexcept = 0;

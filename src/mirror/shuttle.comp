@@ -13,10 +13,8 @@ layout(local_size_x = lanes * teams) in;
 layout(push_constant, scalar) uniform Arguments {
   uvec2 windows;
   uvec2 packed_words;
-  uvec2 stamps;
   uint count;
   uint gather;
-  uint stamp;
 };
 
 // The list is usually across the bus, so the group fetches its part in one wide read.
@@ -49,8 +47,4 @@ void main() {
   for (uint pass = 0; pass < rounds; ++pass) {
     if (!throng_is_null(targets[pass])) ThrongWords(targets[pass]).at[0] = words[pass];
   }
-
-  if (throng_is_null(stamps)) return;
-  barrier();
-  if (thread == 0) ThrongWords(stamps).at[throng_group()] = stamp;
 }

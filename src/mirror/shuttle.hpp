@@ -19,10 +19,10 @@ struct Window {
   }
 };
 
-/// The one shader that scatters uploads, gathers readback and moves rows.
+/// The shader that scatters uploads, and gathers and scatters the rows that move.
 class Shuttle {
  public:
-  /// Each workgroup takes this many windows, and writes one stamp when it has done them.
+  /// Each workgroup takes this many windows.
   static constexpr std::uint32_t group_windows = 16;
 
   enum class Direction : std::uint32_t { scatter, gather };
@@ -31,11 +31,8 @@ class Shuttle {
   struct Trip {
     DeviceAddress windows = 0;
     DeviceAddress packed = 0;
-    DeviceAddress stamps = 0;  ///< Zero for none.
     std::uint32_t count = 0;
     Direction direction = Direction::scatter;
-    std::uint32_t stamp = 0;
-    std::uint32_t unused = 0;
   };
 
   explicit Shuttle(Gpu& gpu);

@@ -14,10 +14,11 @@ Transfers& Transfers::of(Gpu& gpu) {
 Transfers::Transfers(Gpu& owner)
     : gpu(owner),
       shuttle(gpu),
+      gather(gpu),
       uploader(gpu, shuttle),
       mover(gpu, shuttle),
-      readback(gpu, shuttle),
-      download_(gpu, shuttle) {}
+      readback(gpu, gather),
+      download_(gpu, gather) {}
 
 void Transfers::enrol() {
   reserve_more(waiting_, mirrors_ + 1);

@@ -36,6 +36,7 @@ class Transfers final : public FrameClient {
   Gpu& gpu;
   PageArena arena;
   Shuttle shuttle;
+  Gather gather;
   Uploader uploader;
   Mover mover;
   Readback readback;

@@ -24,10 +24,8 @@ void Uploader::put(DeviceAddress to, const void* from, std::uint64_t bytes) {
   const auto* source = static_cast<const std::byte*>(from);
   if (goes_as_copy(bytes)) {
     copy(to, source, bytes);
-    return;
-  }
-  for (std::uint64_t done = 0; done < bytes; done += Window::words * 4) {
-    scatter(to + done, source + done, Window::leading((bytes - done) / 4));
+  } else {
+    scatter_stretch(to, source, bytes / 4);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <vector>
 
+#include "core/copy_words.hpp"
 #include "mirror/shuttle.hpp"
 #include "mirror/staging_ring.hpp"
 #include "mirror/thresholds.hpp"
@@ -25,19 +26,21 @@ class Uploader {
 
   /// The words at `from` that `mask` selects, as a `Window`'s does. Returns how many they are.
   std::uint32_t scatter(DeviceAddress to, const void* from, std::uint32_t mask) {
-    if (back_ - front_ < Window::words * 4 + sizeof(Window)) next_chunk();
-    const std::uint32_t start = front_;
-    std::byte* const chunk = chunk_;
-    std::uint32_t front = start;
+    const std::uint32_t words = count_bits(mask);
+    std::byte* packed = add_window(to, mask, words);
     for_each_stretch(mask, [&](std::uint32_t first, std::uint32_t count) {
-      std::memcpy(chunk + front, static_cast<const std::byte*>(from) + first * 4, count * 4);
-      front += count * 4;
+      copy_words(packed, static_cast<const std::byte*>(from) + first * 4, count * 4);
+      packed += count * 4;
     });
-    const Window window{.address = to, .packed = start / 4, .mask = mask};
-    front_ = front;
-    back_ -= std::uint32_t{sizeof(Window)};
-    std::memcpy(chunk + back_, &window, sizeof(window));
-    return (front - start) / 4;
+    return words;
+  }
+
+  /// One or more consecutive words, through the scatter.
+  void scatter_stretch(DeviceAddress to, const std::byte* from, std::uint64_t words) {
+    for (; words > Window::words; words -= Window::words, to += Window::words * 4, from += Window::words * 4) {
+      std::memcpy(add_window(to, UINT32_MAX, Window::words), from, Window::words * 4);
+    }
+    copy_words(add_window(to, Window::leading(words), static_cast<std::uint32_t>(words)), from, words * 4);
   }
 
  private:
@@ -46,6 +49,16 @@ class Uploader {
     const std::byte* from;
     std::size_t bytes;
   };
+
+  /// Returns where the window's words go.
+  std::byte* add_window(DeviceAddress to, std::uint32_t mask, std::uint32_t words) {
+    if (back_ - front_ < words * 4 + sizeof(Window)) next_chunk();
+    std::byte* const packed = chunk_ + front_;
+    back_ -= std::uint32_t{sizeof(Window)};
+    *reinterpret_cast<Window*>(chunk_ + back_) = {.address = to, .packed = front_ / 4, .mask = mask};
+    front_ += words * 4;
+    return packed;
+  }
 
   void copy(DeviceAddress to, const std::byte* from, std::uint64_t bytes);
   void pack();

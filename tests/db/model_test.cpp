@@ -325,8 +325,8 @@ INSTANTIATE_TEST_SUITE_P(
         Machine{"AllCopies", {.batches_in_flight = 2, .copy_from_bytes = 4, .gather_from_rows = UINT32_MAX}},
         Machine{"AllShaders", {.batches_in_flight = 1, .copy_from_bytes = UINT32_MAX, .gather_from_rows = 0}},
         Machine{"TinyRing",
-                {.frames_in_flight = 2, .staging_bytes = 2048, .copy_from_bytes = 200, .gather_from_rows = 3}},
-        Machine{"NonCoherent", {.staging_bytes = 32 << 10, .copy_from_bytes = 148, .gather_from_rows = 3}, true}),
+                {.frames_in_flight = 2, .staging_bytes = 2048, .copy_from_bytes = 300, .gather_from_rows = 3}},
+        Machine{"NonCoherent", {.staging_bytes = 32 << 10, .copy_from_bytes = 400, .gather_from_rows = 3}, true}),
     ::testing::PrintToStringParamName());
 
 }  // namespace

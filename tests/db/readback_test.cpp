@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include <gmock/gmock.h>
 
 #include "db/fixture.hpp"
@@ -147,6 +149,22 @@ TEST_F(Readback, APullBringsShaderWritesButKeepsNewerCpuWrites) {
   lights.pull();
   EXPECT_EQ(lights.get(rows[200]), (Light{.radius = 7, .age = 5}));
   EXPECT_EQ(lights.get(rows[0]), (Light{.radius = 6, .age = 5}));
+}
+
+TEST_F(Readback, CarriesRowsOfAnySizeInABatchOfSeveralPieces) {
+  for (const std::uint32_t words : {3000, 20'000}) {
+    AnyTable& table = db.table(std::to_string(words), Schema::array(schema_of<std::uint32_t>(), words));
+    std::vector<std::uint32_t> values(5'000'000 / words * words);
+    std::iota(values.begin(), values.end(), words);
+    table.add_run_bytes(std::as_bytes(std::span(values)));
+    std::vector<std::uint32_t> answers(values.size());
+    reader.request(lights, rows[5], &Light::radius, &radii[0]);
+    reader.request_all_bytes(table, {0, words * 4}, std::as_writable_bytes(std::span(answers)));
+    reader.request(lights, rows[6], &Light::radius, &radii[1]);
+    next_frame();
+    EXPECT_TRUE(answers == values);
+    EXPECT_THAT(radii, ElementsAre(5, 6, -1, -1));
+  }
 }
 
 TEST(ReadbackPaths, FewRowsGoAsCopiesAndManyByTheGather) {

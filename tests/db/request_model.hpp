@@ -50,10 +50,10 @@ class RequestModel {
     batch.phase = in_flight < limit_ ? Phase::in_flight : Phase::refused;
     for (Ask& ask : batch.asks) {
       for (std::size_t i = 0; i < ask.rows.size(); ++i) {
-        if (!ask.table->alive(ask.rows[i]) || ask.statuses[i] != RequestStatus::pending) continue;
+        batch.submission = submission;
+        if (!ask.table->alive(ask.rows[i])) continue;
         const auto row = std::as_bytes(std::span(ask.table->entries.at(ask.rows[i].index).gpu));
         std::ranges::copy(row.subspan(ask.range.offset, ask.range.size), &ask.answer[i * ask.range.size]);
-        batch.submission = submission;
       }
     }
     batches_.emplace_back();
@@ -88,7 +88,7 @@ class RequestModel {
 
   struct Batch {
     Phase phase = Phase::open;
-    std::uint64_t submission = 0;  // Zero if the device has nothing to do for it.
+    std::uint64_t submission = 0;  // Zero if it asks for no rows.
     std::list<Ask> asks;
   };
 

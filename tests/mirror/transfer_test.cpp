@@ -25,14 +25,14 @@ std::vector<std::uint32_t> words_of(const Buffer& buffer, std::size_t first, std
 
 TEST(Transfer, CarriesMoreThanTheRingAndOnePieceHoldByEitherPath) {
   for (const std::uint32_t copy_from : {4u, UINT32_MAX}) {
-    Context gpu(for_tests({.staging_bytes = 8 << 20, .copy_from_bytes = copy_from, .gather_from_rows = 0}));
+    Context gpu(for_tests({.staging_bytes = 8 << 20, .copy_from_bytes = copy_from}));
     const auto values = counting(2'500'001, 17);
     Buffer buffer(gpu, {.size = values.size() * 4 + 4});
     upload(buffer, std::as_bytes(std::span(values)), 4);
-    EXPECT_TRUE(words_of(buffer, 1, values.size()) == values);
-    EXPECT_LE(gpu.memory().staging_bytes, 24 << 20);
+    EXPECT_LE(gpu.memory().staging_bytes, 8 << 20);
     EXPECT_EQ(gpu.statistics().copies == 0, copy_from == UINT32_MAX);
     EXPECT_EQ(gpu.statistics().dispatches == 0, copy_from == 4);
+    EXPECT_TRUE(words_of(buffer, 1, values.size()) == values);
   }
 }
 

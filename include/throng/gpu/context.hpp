@@ -33,10 +33,10 @@ struct ContextOptions {
   std::uint32_t batches_in_flight = 4;
   /// The size that the upload ring may grow to; 2,048 bytes at least. Work is submitted early when half of it fills.
   std::uint64_t staging_bytes = std::uint64_t{64} << 20;
-  /// A stretch of this many bytes crosses the bus as a copy, and shorter ones through a shader. By default it suits the
-  /// device, as does the next.
+  /// A changed stretch of this many bytes goes up as a copy, and shorter ones through the scatter shader. By default it
+  /// suits the device, as does the next.
   std::optional<std::uint32_t> copy_from_bytes;
-  /// A readback of fewer separate pieces than this goes as copies, whatever their sizes.
+  /// A frame that asks for this many rows gets them through the gather shader, and fewer as copies.
   std::optional<std::uint32_t> gather_from_rows;
   /// Turns on the Vulkan validation layers, with synchronisation validation. They report to `log`.
   bool validation = false;

@@ -1,0 +1,132 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "core/bits.hpp"
+
+namespace throng::detail {
+
+/// A bit for each word of a page, and above those a bit for each 64 that may hold any, so that a search skips 4,096
+/// clean words at a step.
+class WordBits {
+ public:
+  WordBits() = default;
+  /// `storage` is `storage_words(words)` zeroed words.
+  WordBits(std::uint64_t* storage, std::uint32_t words) noexcept
+      : summary_(storage), bits_(storage + divide_up(words, 4096)) {}
+
+  /// One more than the bits need, so that `window` can always read a pair.
+  static constexpr std::size_t storage_words(std::uint32_t words) {
+    return std::size_t{divide_up(words, 4096)} + divide_up(words, 64) + 1;
+  }
+
+  void mark(std::uint32_t first, std::uint32_t count) noexcept {
+    for_each_mask(first, count, [this](std::uint32_t word, std::uint64_t mask) {
+      bits_[word] |= mask;
+      summary_[word / 64] |= bit_of(word);
+    });
+  }
+
+  void unmark(std::uint32_t first, std::uint32_t count) noexcept {
+    for_each_mask(first, count, [this](std::uint32_t word, std::uint64_t mask) { bits_[word] &= ~mask; });
+  }
+
+  /// The marks of the 32 words from `first`.
+  [[nodiscard]] std::uint32_t window(std::uint32_t first) const noexcept {
+    const std::uint32_t shift = first % 64;
+    return static_cast<std::uint32_t>(bits_[first / 64] >> shift | bits_[first / 64 + 1] << 1 << (63 - shift));
+  }
+
+  /// The first marked word in `[from, end)`, or `end`.
+  [[nodiscard]] std::uint32_t next_marked(std::uint32_t from, std::uint32_t end) const noexcept {
+    const std::uint32_t groups = divide_up(end, 64);
+    while (from < end) {
+      if (const std::uint64_t rest = bits_[from / 64] >> from % 64; rest != 0)
+        return std::min(end, from + lowest_bit(rest));
+      from = find_bit(summary_, from / 64 + 1, groups, true) * 64;
+    }
+    return end;
+  }
+
+  [[nodiscard]] std::uint32_t next_clean(std::uint32_t from, std::uint32_t end) const noexcept {
+    return find_bit(bits_, from, end, false);
+  }
+
+  void clear() noexcept {
+    for (std::uint64_t* group = summary_; group != bits_; ++group) {
+      std::uint64_t* const bits = bits_ + (group - summary_) * 64;
+      for_each_bit(*group, [bits](std::uint32_t word) { bits[word] = 0; });
+      *group = 0;
+    }
+  }
+
+ private:
+  std::uint64_t* summary_ = nullptr;
+  std::uint64_t* bits_ = nullptr;
+};
+
+/// Which words of a page the CPU has written since the last flush.
+///
+/// The first few short writes are only listed. Their bits would each lie in a cache line of their own, to be missed
+/// once by the write and again by the flush, which triples the cost of a scattered patch. When the list is full, or
+/// somebody needs the bits, it spills into them, and they hold everything until the next flush.
+class DirtyWords {
+ public:
+  static constexpr std::uint32_t list_capacity = 128;
+  static constexpr std::uint32_t longest_listed = 64;
+
+  struct Write {
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+
+  DirtyWords() = default;
+  /// `storage` is `storage_bytes(words)` zeroed bytes.
+  DirtyWords(void* storage, std::uint32_t words) noexcept
+      : list_(static_cast<Write*>(storage)), bits_(reinterpret_cast<std::uint64_t*>(list_ + list_capacity), words) {}
+
+  static constexpr std::size_t storage_bytes(std::uint32_t words) {
+    return list_capacity * sizeof(Write) + WordBits::storage_words(words) * 8;
+  }
+
+  explicit operator bool() const noexcept { return list_ != nullptr; }
+  [[nodiscard]] void* storage() const noexcept { return list_; }
+
+  void mark(std::uint32_t first, std::uint32_t count) noexcept {
+    if (listed_ < list_capacity && count - 1 < longest_listed) {
+      list_[listed_++] = {first, count};
+    } else {
+      bits().mark(first, count);
+    }
+  }
+
+  [[nodiscard]] bool spilled() const noexcept { return listed_ == spilled_mark; }
+  /// Until it has spilled: the writes, which may overlap.
+  [[nodiscard]] std::span<const Write> list() const noexcept { return {list_, listed_}; }
+
+  WordBits& bits() noexcept {
+    if (!spilled()) spill();
+    return bits_;
+  }
+
+  void clear() noexcept {
+    if (spilled()) bits_.clear();
+    listed_ = 0;
+  }
+
+ private:
+  static constexpr std::uint32_t spilled_mark = UINT32_MAX;
+
+  [[gnu::noinline]] void spill() noexcept {
+    for (const Write write : list()) bits_.mark(write.first, write.count);
+    listed_ = spilled_mark;
+  }
+
+  Write* list_ = nullptr;
+  std::uint32_t listed_ = 0;
+  WordBits bits_;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,16 @@
+#include "mirror/gather.hpp"
+
+namespace throng::detail {
+namespace {
+
+constexpr std::uint32_t gather_spirv[] =
+#include "gather.comp.inc"
+    ;
+
+}  // namespace
+
+void Gather::prepare() {
+  if (!pipeline_) pipeline_.emplace(gpu_, PipelineOptions{.name = "gather", .spirv = gather_spirv});
+}
+
+}  // namespace throng::detail

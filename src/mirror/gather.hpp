@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "gpu/pipeline_state.hpp"
+
+namespace throng::detail {
+
+/// The shader that collects scattered rows into host memory.
+class Gather {
+ public:
+  /// In bytes. A workgroup is too few threads for more.
+  static constexpr std::uint32_t longest_row = 64 << 10;
+
+  /// The work of one workgroup: rows of one size, which it writes end to end. A zero address gives zeros.
+  struct Packet {
+    static constexpr std::uint32_t capacity = 30;
+
+    std::uint32_t first_word = 0;
+    std::uint32_t row_words = 0;
+    std::uint32_t rows = 0;
+    DeviceAddress addresses[capacity];
+  };
+  static_assert(sizeof(Packet) == 256);
+
+  /// The shader's push constants. It writes `stamp` for each packet that it has done.
+  struct Trip {
+    DeviceAddress packets = 0;
+    DeviceAddress answers = 0;
+    DeviceAddress stamps = 0;
+    std::uint32_t count = 0;
+    std::uint32_t stamp = 0;
+  };
+
+  explicit Gather(Gpu& gpu) : gpu_(gpu) {}
+
+  /// Makes the pipeline, which many programs never need. After this, `record` cannot fail for it.
+  void prepare();
+  void record(const Trip& trip) { gpu_.commands.dispatch(pipeline_->handle, trip.count, bytes_of(trip)); }
+
+ private:
+  Gpu& gpu_;
+  std::optional<PipelineState> pipeline_;
+};
+
+}  // namespace throng::detail

@@ -12,11 +12,6 @@ void* load_vulkan_entry() {
   return library != nullptr ? dlsym(library, "vkGetInstanceProcAddr") : nullptr;
 }
 
-void keep_loaded(void* function) noexcept {
-  Dl_info library{};
-  if (dladdr(function, &library) != 0) dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-}
-
 std::filesystem::path cache_folder() {
   if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder != nullptr && *folder == '/') return folder;
   if (const char* home = std::getenv("HOME"); home != nullptr && *home == '/') {

@@ -9,9 +9,6 @@ namespace throng::detail::platform {
 /// `vkGetInstanceProcAddr` of the system's Vulkan loader, which then stays loaded; null where there is none.
 [[nodiscard]] void* load_vulkan_entry();
 
-/// Keeps the shared library that holds `function` loaded for the life of the process.
-void keep_loaded(void* function) noexcept;
-
 /// The user's folder for data that can be made again; empty where there is none.
 [[nodiscard]] std::filesystem::path cache_folder();
 

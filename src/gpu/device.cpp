@@ -21,8 +21,6 @@ Device::Device(const ContextOptions& options)
                                 .pEnabledFeatures = &adapter.features};
   check(instance.functions.vkCreateDevice(adapter.handle, &info, nullptr, &handle), "open " + adapter.info.name);
   static_cast<DeviceFunctions&>(*this) = load_device_functions(instance.functions.vkGetDeviceProcAddr, handle);
-  // NVIDIA's driver stops loading after it has been unloaded some thirty times, once with each context.
-  platform::keep_loaded(reinterpret_cast<void*>(vkDestroyPipelineLayout));
   vkGetDeviceQueue(handle, adapter.queue_family, 0, &queue);
 
   const VkPushConstantRange push{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = Dispatch::max_push_bytes};

@@ -30,3 +30,6 @@ add_subdirectory(anim)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME tools.CheckLayers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_layers_test.py)
+if(THRONG_BUILD_APPS)
+  add_subdirectory(apps)
+endif()

@@ -22,8 +22,8 @@ struct PoseCommand {
 
 struct CrowdCommand {
   std::optional<std::string> file;
-  std::uint32_t count = 3000;
-  std::uint32_t frames = 10;
+  std::uint32_t count = 2000;
+  std::uint32_t frames = 5;
   std::vector<std::string> clips;
   std::optional<std::string> out;
   PictureSize size{1600, 900};

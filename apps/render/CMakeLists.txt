@@ -5,4 +5,5 @@ throng_add_app_library(render
           pipelines.cpp renderer.cpp target.cpp
   USES throng::anim)
 target_link_libraries(throng_render PRIVATE meshoptimizer::meshoptimizer PkgConfig::stb)
-throng_add_shaders(throng_render character.frag character.vert cull.comp landscape.frag landscape.vert shadow.frag)
+throng_add_shaders(throng_render character.frag character.vert cull.comp landscape.frag landscape.vert
+                   shadow.frag shadow.vert)

@@ -24,7 +24,7 @@ struct FrameUniforms {
   float shadow_reach = 0;
 };
 
-/// `Push` in character.vert.
+/// `Push` in corner.glsl.
 struct DrawPush {
   RigView rig;
   DeviceAddress rows = 0;

@@ -40,9 +40,9 @@ vec3 sky(vec3 direction) {
 
 // Draws a range of far hills, `tall` radians at most, over what is behind it. `pixel_height` smooths its ridge.
 vec3 hills(vec3 behind, vec3 direction, float pixel_height, float tall, float shade) {
-  const vec2 bearing = normalize(direction.xz) * 0.22 / tall + 7.0;
+  const vec2 bearing = normalize(direction.xz) * 0.36 / tall + 7.0;
   const float ridge = tall * (0.75 * noise(bearing) + 0.25 * noise(bearing * 3.1) + 0.07 * noise(bearing * 9.7) - 0.15);
-  const vec3 slope = mix(haze_towards(direction), vec3(0.16, 0.24, 0.40), shade * smoothstep(0.0, tall, direction.y));
+  const vec3 slope = mix(haze_towards(direction), vec3(0.16, 0.24, 0.40), shade * sqrt(clamp(direction.y / tall, 0.0, 1.0)));
   return mix(behind, slope, clamp((ridge - direction.y) / pixel_height + 0.5, 0.0, 1.0));
 }
 
@@ -54,8 +54,8 @@ void main() {
   const vec2 blur = max(fwidth(slab), 1e-6);
   const float pixel_height = max(fwidth(direction.y), 1e-6);
   if (direction.y >= -1e-5) {
-    const vec3 far_range = hills(sky(direction), direction, pixel_height, 0.045, 0.75);
-    pixel = developed(hills(far_range, direction, pixel_height, 0.02, 0.7));
+    const vec3 far_range = hills(sky(direction), direction, pixel_height, 0.06, 0.62);
+    pixel = developed(hills(far_range, direction, pixel_height, 0.028, 0.8));
     return;
   }
   const vec3 light = 0.8 * skylight + sunlight * frame.sun.y * sunlit(point);

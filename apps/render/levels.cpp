@@ -188,7 +188,8 @@ void add_levels(Geometry& geometry, std::vector<Surface> surfaces, std::vector<g
     // counts as off by a part of its triangles' size. And it takes over, however far off, once the one before would
     // have more triangles than pixels, which bounds the work of any crowd.
     const auto triangle_size = static_cast<float>(1 / std::sqrt(before));
-    error = std::max(error, std::clamp(next.error + error / 2, triangle_size / 8, triangle_size));
+    const float least = triangle_size / (method == Method::keep_seams ? 8.0f : 4.0f);
+    error = std::max(error, std::clamp(next.error + error / 2, least, triangle_size / 1.5f));
     surfaces = std::move(next.surfaces);
     add_level(geometry, surfaces, error);
   }

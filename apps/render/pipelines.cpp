@@ -14,6 +14,9 @@ constexpr std::uint32_t character_vertex_spirv[] =
 constexpr std::uint32_t character_fragment_spirv[] =
 #include "character.frag.inc"
     ;
+constexpr std::uint32_t shadow_vertex_spirv[] =
+#include "shadow.vert.inc"
+    ;
 constexpr std::uint32_t shadow_fragment_spirv[] =
 #include "shadow.frag.inc"
     ;
@@ -31,7 +34,7 @@ struct Shaders {
 
 Shaders shaders_for(Subject subject) {
   if (subject == Subject::landscape) return {landscape_vertex_spirv, landscape_fragment_spirv};
-  if (subject == Subject::shadows) return {character_vertex_spirv, shadow_fragment_spirv};
+  if (subject == Subject::shadows) return {shadow_vertex_spirv, shadow_fragment_spirv};
   return {character_vertex_spirv, character_fragment_spirv};
 }
 
@@ -81,9 +84,9 @@ constexpr VkPipelineDynamicStateCreateInfo any_size{.sType = VK_STRUCTURE_TYPE_P
 Owned<VkPipeline> make_pipeline(const Device& device, VkPipelineLayout layout, const Target& target,
                                 const DrawPipelineOptions& options) {
   const bool shadows = options.subject == Subject::shadows;
-  const VkBool32 constants[] = {shadows ? VK_TRUE : VK_FALSE, options.cuts_out ? VK_TRUE : VK_FALSE};
-  const VkSpecializationMapEntry entries[] = {{0, 0, sizeof(VkBool32)}, {1, sizeof(VkBool32), sizeof(VkBool32)}};
-  const VkSpecializationInfo specialisation{2, entries, sizeof(constants), constants};
+  const VkBool32 cuts_out = options.cuts_out ? VK_TRUE : VK_FALSE;
+  const VkSpecializationMapEntry entry{.size = sizeof(cuts_out)};
+  const VkSpecializationInfo specialisation{1, &entry, sizeof(cuts_out), &cuts_out};
   const auto stage = [&](VkShaderStageFlagBits kind, VkShaderModule shader) {
     return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                            .stage = kind,

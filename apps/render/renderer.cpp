@@ -15,8 +15,8 @@ constexpr VkFormat shadow_format = VK_FORMAT_D16_UNORM;
 constexpr glm::vec3 towards_sun(-0.72f, 0.56f, 0.42f);
 
 /// How many pixels a level of detail may be off by.
-constexpr float picture_tolerance = 1.0f;
-constexpr float shadow_tolerance = 3.0f;
+constexpr float picture_tolerance = 1.1f;
+constexpr float shadow_tolerance = 3.5f;
 
 }  // namespace
 

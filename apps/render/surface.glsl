@@ -1,7 +1,7 @@
 // The base colour of a character's fragment.
 
 // Pipelines for opaque surfaces leave the discard out, which lets depth be tested before shading.
-layout(constant_id = 1) const bool cuts_out = false;
+layout(constant_id = 0) const bool cuts_out = false;
 
 layout(set = 1, binding = 0) uniform sampler2D base_texture;
 

@@ -1,0 +1,27 @@
+// What both vertex shaders do: find a corner's place, and pass on what surface.glsl needs.
+
+#include "frame.glsl"
+#include "throng/anim/crowd.glsl"
+
+layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Rows { uint at[]; };
+layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Tints { vec3 at[]; };
+
+layout(push_constant, scalar) uniform Push {
+  ThrongRigView rig;
+  Rows rows;
+  Tints tints;
+  float alpha_cutoff;
+};
+
+layout(location = 0) in uvec4 corner_source;  // Part, vertex, first tint and count of tints.
+layout(location = 1) in vec2 corner_coordinates;
+layout(location = 2) in vec4 corner_colour;
+
+layout(location = 0) out vec2 coordinates;
+layout(location = 1) out vec4 colour;
+
+ThrongVertex start_corner(uint row) {
+  coordinates = corner_coordinates;
+  colour = corner_colour;
+  return throng_vertex(rig, row, corner_source.x, corner_source.y);
+}

@@ -1,0 +1,119 @@
+#include "render/renderer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "apps/pixels.hpp"
+#include "figure/figure.hpp"
+#include "render/canvas.hpp"
+#include "support/gpu.hpp"
+
+namespace throng::test {
+namespace {
+
+/// A rippled square in the xy plane, two metres a side and standing on the origin. Its texture is red on the left and
+/// blue on the right. `soup` gives each triangle vertices of its own, as a flat-shaded export does.
+Model rippled_sheet(std::uint32_t cells, bool soup) {
+  Primitive sheet{.material = 0};
+  const auto add_vertex = [&](std::uint32_t index) {
+    const glm::vec2 at = glm::vec2(index % (cells + 1), index / (cells + 1)) / static_cast<float>(cells);
+    sheet.positions.emplace_back(2 * at.x - 1, 2 * at.y, 0.02f * std::sin(20 * at.x) * std::sin(20 * at.y));
+    sheet.texture_coordinates.push_back(0.25f + at / 2.0f);
+  };
+  for (std::uint32_t index = 0; !soup && index < (cells + 1) * (cells + 1); ++index) add_vertex(index);
+  for (std::uint32_t cell = 0; cell < cells * cells; ++cell) {
+    for (const std::uint32_t corner : {0U, 1U, cells + 2, 0U, cells + 2, cells + 1}) {
+      const std::uint32_t index = cell + cell / cells + corner;
+      sheet.triangles.push_back(soup ? sheet.positions.size() : index);
+      if (soup) add_vertex(index);
+    }
+  }
+  Image halves{.width = 64, .height = 1};
+  for (int texel = 0; texel < 64; ++texel) {
+    const std::uint8_t red = texel < 32 ? 255 : 0;
+    halves.pixels.insert(halves.pixels.end(), {red, 0, static_cast<std::uint8_t>(255 - red), 255});
+  }
+  return {.nodes = {{.mesh = 0}}, .meshes = {{.primitives = {sheet}}}, .materials = {{.image = 0}}, .images = {halves}};
+}
+
+}  // namespace
+
+TEST(Levels, GoFromTheWholeModelToAFewDozenTriangles) {
+  for (const Model& model : {apps::make_figure(), rippled_sheet(60, false), rippled_sheet(60, true)}) {
+    std::size_t triangles = 0;
+    for (const Primitive& primitive : model.meshes[0].primitives) triangles += primitive.triangles.size() / 3;
+    const apps::Geometry geometry = apps::build_geometry(model, Rig(model), {});
+    EXPECT_EQ(geometry.levels.front().triangles, triangles);
+    EXPECT_EQ(geometry.levels.front().error, 0);
+    EXPECT_GT(geometry.levels.back().triangles, 0);
+    EXPECT_LT(geometry.levels.back().triangles, 60);
+    EXPECT_TRUE(std::ranges::is_sorted(geometry.levels, {}, &apps::Level::error));
+    EXPECT_LT(std::ranges::max(geometry.indices), geometry.corners.size());
+  }
+}
+
+/// The renderer as a viewer uses it: its own camera, and many frames.
+class Renderer : public GpuTest {
+ protected:
+  Character spawn_at(const glm::vec3& place) { return crowd.spawn(rig, glm::translate(glm::mat4(1.0f), place)); }
+
+  Image draw(const apps::Camera& camera) {
+    gpu.begin_frame();
+    crowd.pose();
+    renderer.draw(crowd, rig, {.camera = camera, .haze_distance = 1e6, .shadow_reach = 30}, canvas.target());
+    gpu.end_frame();
+    return canvas.read();
+  }
+
+  static glm::ivec2 pixel_of(const apps::Camera& camera, const glm::vec3& point) { return Lens(camera, {128, 128}).pixel_of(point); }
+
+  Model model = rippled_sheet(40, true);
+  Crowd crowd{gpu};
+  RigId rig = crowd.add(Rig(model));
+  apps::Device device{gpu};
+  apps::Canvas canvas{device, {128, 128}};
+  apps::Renderer renderer{device, apps::build_geometry(model, crowd.rig(rig), {}), model.images, canvas.target()};
+};
+
+TEST_F(Renderer, DrawsFewerTrianglesFromAfarInTheSameColours) {
+  spawn_at({0, 0, 0});
+  std::uint64_t nearer = 2 * 40 * 40 + 1;
+  for (const float away : {1.5f, 5.0f, 40.0f}) {
+    const apps::Camera camera{.eye = {0, 1, away}, .target = {0, 1, 0}, .field_of_view = 0.8f};
+    const Image picture = draw(camera);
+    EXPECT_LT(renderer.counts().triangles, nearer) << away;
+    nearer = renderer.counts().triangles;
+    EXPECT_EQ(hue_at(picture, pixel_of(camera, {-0.55f, 1, 0})), Hue::red) << away;
+    EXPECT_EQ(hue_at(picture, pixel_of(camera, {0.55f, 1, 0})), Hue::blue) << away;
+  }
+}
+
+TEST_F(Renderer, FollowsACrowdThatGrowsAndShrinks) {
+  const apps::Camera camera{.eye = {0, 1, 10}, .target = {0, 1, 0}};
+  EXPECT_EQ(hue_at(draw(camera), pixel_of(camera, {-0.5f, 1, 0})), Hue::none);
+  const Character first = spawn_at({0, 0, 0});
+  for (int behind = 0; behind < 300; ++behind) spawn_at({0, 0, 50 + behind});
+  spawn_at({-1, 0, -5});
+  EXPECT_EQ(hue_at(draw(camera), pixel_of(camera, {-0.4f, 1, 0})), Hue::red);
+  EXPECT_EQ(renderer.counts().characters, 2);
+  crowd.despawn(first);
+  EXPECT_EQ(hue_at(draw(camera), pixel_of(camera, {-0.4f, 1, 0})), Hue::blue);
+  EXPECT_EQ(renderer.counts().characters, 1);
+}
+
+TEST_F(Renderer, CastsAShadowAwayFromTheSunFromAnySideOfView) {
+  const glm::vec3 shaded(1.3f, 0, -0.75f);  // The sun is to the left and in front.
+  const glm::vec3 lit(-1.3f, 0, 0.75f);
+  const Character caster = spawn_at({0, 0, 0});
+  for (const glm::vec3 eye : {glm::vec3(2, 9, 2), {9, 4, 0}, {-1, 9, -3}}) {
+    const apps::Camera camera{.eye = eye, .target = {0, 0, 0}};
+    const Image picture = draw(camera);
+    EXPECT_LT(pixel_at(picture, pixel_of(camera, shaded)).r, pixel_at(picture, pixel_of(camera, lit)).r - 50) << eye.x;
+  }
+  const apps::Camera on_the_shadow{.eye = {2, 1, -6}, .target = {2, 0, -1.2f}, .field_of_view = 0.01f};
+  const int with_caster = pixel_at(draw(on_the_shadow), {64, 64}).r;
+  crowd.despawn(caster);
+  EXPECT_LT(with_caster, pixel_at(draw(on_the_shadow), {64, 64}).r - 50);
+}
+
+}  // namespace throng::test

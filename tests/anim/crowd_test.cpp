@@ -108,13 +108,7 @@ TEST_F(CrowdTest, GivesItsMemoryBack) {
   EXPECT_EQ(used_bytes(), at_first);
 }
 
-TEST(CrowdMemory, ASteadyFrameAllocatesNothing) {
-  ContextOptions options = for_tests();
-  options.validation = false;  // The layers allocate through templates that this program instantiates too.
-  Context gpu(options);
-  Crowd crowd(gpu);
-  ModelMaker make;
-  const glm::mat4 origin(1.0f);
+TEST_F(CrowdTest, ASteadyFrameAllocatesNothing) {
   const RigId rig = crowd.add(Rig(make.character()));
   Skinner skinner(crowd, rig);
   std::vector<Character> characters(40);

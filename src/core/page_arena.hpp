@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -22,7 +23,12 @@ class PageArena final : public std::pmr::memory_resource {
   void trim() noexcept;
 
  private:
+  struct Pool {
+    RangeAllocator ranges;
+    std::size_t bytes = 0;
+  };
   struct Slab {
+    Pool* pool = nullptr;
     std::size_t size = 0;
     bool empty = true;
     bool idle = false;
@@ -32,12 +38,12 @@ class PageArena final : public std::pmr::memory_resource {
   void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override;
   [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
-  void add_slab(std::size_t at_least);
+  void add_slab(Pool& pool, std::size_t at_least);
   Slab& slab_of(std::uint64_t address) noexcept;
 
-  RangeAllocator ranges_;
+  // Small allocations have slabs of their own. Strewn between pages, each would take a TLB entry to itself.
+  std::array<Pool, 2> pools_;
   std::map<std::uint64_t, Slab> slabs_;
-  std::size_t slab_bytes_ = 0;
 };
 
 }  // namespace throng::detail

@@ -54,6 +54,14 @@ void check_values(const TableCore& core, std::size_t rows, std::uint32_t size, s
        rows, size, values.size());
 }
 
+[[gnu::noinline]] void patch_any(TableCore& core, Row row, std::uint32_t offset, std::span<const std::byte> bytes) {
+  Page& page = live_page(core, row);
+  check_words(core, offset, bytes.size());
+  if (bytes.empty()) return;
+  core.write(page, row.index, {offset, static_cast<std::uint32_t>(bytes.size())}, bytes.data());
+  core.finish();
+}
+
 RowRun add_checked_run(TableCore& core, std::size_t count, const std::byte* values) {
   if (count == 0) fail(ErrorCode::invalid_argument, "{}: a run needs at least one row", core.label());
   if (count > 1u << 31)
@@ -135,11 +143,7 @@ RowRun AnyTable::add_run(std::uint32_t count) { return add_checked_run(core_of(*
 
 void AnyTable::patch_bytes(Row row, std::uint32_t offset, std::span<const std::byte> bytes) {
   TableCore& core = core_of(*this);
-  Page& page = live_page(core, row);
-  check_words(core, offset, bytes.size());
-  if (bytes.empty()) return;
-  core.write(page, row.index, {offset, static_cast<std::uint32_t>(bytes.size())}, bytes.data());
-  core.finish();
+  if (!core.try_short_write(row, offset, bytes.data(), bytes.size())) patch_any(core, row, offset, bytes);
 }
 
 void AnyTable::patch_bytes(std::span<const Row> rows, ByteRange range, std::span<const std::byte> values) {

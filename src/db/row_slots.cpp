@@ -23,6 +23,9 @@ Page& RowSlots::resident(std::uint32_t page_index) {
   mirror_.check_page_index(page_index);
   closed_pages_.grow(page_index + 1);
   History& history = histories_.touch(page_index);
+  const std::size_t page_words = page_rows() / 64;
+  if (history.highest == 0 && originals_.size() == page_index * page_words)
+    originals_.resize((page_index + 1) * page_words);
   Page& page = mirror_.add_page(page_index);
   history.floor = history.highest = std::max(history.highest, first_generation_);
   history.gaps_known = false;
@@ -122,6 +125,7 @@ Row RowSlots::take(std::uint32_t index) noexcept {
   history.gaps_known = false;
 
   occupancy(page)[slot / 64] |= bit_of(slot);
+  if (generation == 1 && index / 64 < originals_.size()) originals_[index / 64] |= bit_of(index);
   if (++trailer(page)[0] == page_rows() || history.worn_out()) closed_pages_.set(page.index);
   page.vacant = false;
   ++size_;
@@ -136,6 +140,7 @@ void RowSlots::release(Page& page, std::uint32_t index) noexcept {
   history.gaps_known = false;
 
   occupancy(page)[slot / 64] &= ~bit_of(slot);
+  if (index / 64 < originals_.size()) originals_[index / 64] &= ~bit_of(index);
   if (!history.worn_out()) closed_pages_.reset(page.index);
   // The page stays until the next flush, so that a row that comes and goes does not make and free it each time.
   if (--trailer(page)[0] == 0) mirror_.vacate(page);
@@ -151,6 +156,7 @@ void RowSlots::release_all() noexcept {
     if (!histories_[page_index].worn_out()) closed_pages_.reset(page_index);
     mirror_.remove_page(*mirror_.find_page(page_index));
   }
+  std::ranges::fill(originals_, 0);
   size_ = none_free_below_ = 0;
   ++removals_;
   mirror_.set_owner_word(0, 0);

@@ -27,6 +27,8 @@ class RowSlots {
   /// The row's page if the handle is current, else null.
   [[nodiscard]] Page* find(Row row) const noexcept {
     Page* page = page_of(row.index);
+    if (row.generation == 1 && row.index / 64 < originals_.size())
+      return test_bit(originals_.data(), row.index) ? page : nullptr;
     const bool current = page != nullptr && generations(*page)[slot_of(row.index)] == row.generation;
     return current && row.generation % 2 == 1 ? page : nullptr;
   }
@@ -83,6 +85,9 @@ class RowSlots {
   std::uint64_t removals_ = 0;
   BitSet closed_pages_;  // Full, or worn out.
   SparseArray<History> histories_;
+  /// For the pages up to the first that was never used: a bit for each row that its first occupant still holds. Most
+  /// handles are such, and a bit is found in cache where a generation is not.
+  std::vector<std::uint64_t> originals_;
 };
 
 }  // namespace throng::detail

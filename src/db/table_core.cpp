@@ -87,6 +87,7 @@ void TableCore::own_runs_at(std::uint32_t offset, TableCore& target) {
   const auto known = std::ranges::find(owned_, offset, &Ownership::offset);
   if (known == owned_.end()) {
     owned_.push_back({offset, &target});
+    short_write_bytes_ = 0;
   } else if (known->target != &target) {
     fail(ErrorCode::invalid_state, "{}: the RowRun at byte {} already owns rows of {}", label(), offset,
          known->target->label());

@@ -8,6 +8,7 @@
 
 #include "core/containers.hpp"
 #include "core/copy_words.hpp"
+#include "core/platform.hpp"
 #include "db/row_slots.hpp"
 #include "db/run_marks.hpp"
 #include "mirror/row_source.hpp"
@@ -34,6 +35,21 @@ class TableCore final : public RowSource {
     // The value may be the table's own bytes, from `get`.
     copy_words(bytes(page, index) + range.offset, value, range.size);
     mirror.mark(page, (slots.slot_of(index) * row_bytes() + range.offset) / 4, range.size / 4);
+  }
+
+  /// The usual patch, checks included, or false. It calls nothing: the fewer instructions
+  /// and stores a patch takes, the more of them wait for their cache misses at the same time.
+  bool try_short_write(Row row, std::uint32_t offset, const std::byte* value, std::size_t size) noexcept {
+    if (size - 1 >= short_write_bytes_ || (offset | size) % 4 != 0 || offset + size > row_bytes()) return false;
+    Page* const page = slots.find(row);
+    if (page == nullptr) return false;
+    const std::uint32_t at = slots.slot_of(row.index) * row_bytes() + offset;
+    std::byte* const target = page->data + at;
+    platform::prefetch(target);
+    platform::prefetch(target + size - 1);
+    if (!page->dirty.try_extend_list(at / 4, static_cast<std::uint32_t>(size / 4))) return false;
+    copy_few_words(target, value, size);
+    return true;
   }
 
   void destroy(Page& page, std::uint32_t index);
@@ -79,6 +95,7 @@ class TableCore final : public RowSource {
   void doom_runs(const std::byte* row, ByteRange range, const std::byte* value);
   void destroy_doomed();
 
+  std::size_t short_write_bytes_ = short_copy_bytes;  // Zero once a field owns runs.
   std::vector<Ownership> owned_;
   std::vector<Doomed> doomed_;
 };

@@ -2,8 +2,6 @@
 
 #include "throng/gpu/pipeline.hpp"
 
-#include "core/platform.hpp"
-
 namespace throng::detail {
 
 Device::Device(const ContextOptions& options)

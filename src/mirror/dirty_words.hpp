@@ -22,6 +22,8 @@ class WordBits {
     return std::size_t{divide_up(words, 4096)} + divide_up(words, 64) + 1;
   }
 
+  [[nodiscard]] std::uint64_t* storage() const noexcept { return summary_; }
+
   void mark(std::uint32_t first, std::uint32_t count) noexcept {
     for_each_mask(first, count, [this](std::uint32_t word, std::uint64_t mask) {
       bits_[word] |= mask;
@@ -83,28 +85,41 @@ class DirtyWords {
   };
 
   DirtyWords() = default;
-  /// `storage` is `storage_bytes(words)` zeroed bytes.
-  DirtyWords(void* storage, std::uint32_t words) noexcept
-      : list_(static_cast<Write*>(storage)), bits_(reinterpret_cast<std::uint64_t*>(list_ + list_capacity), words) {}
-
-  static constexpr std::size_t storage_bytes(std::uint32_t words) {
-    return list_capacity * sizeof(Write) + WordBits::storage_words(words) * 8;
-  }
+  /// `list` has room for `list_capacity` writes, and `bits` is `WordBits::storage_words(words)` zeroed words.
+  DirtyWords(Write* list, std::uint64_t* bits, std::uint32_t words) noexcept : list_(list), bits_(bits, words) {}
 
   explicit operator bool() const noexcept { return list_ != nullptr; }
-  [[nodiscard]] void* storage() const noexcept { return list_; }
+  [[nodiscard]] Write* list_storage() const noexcept { return list_; }
+  [[nodiscard]] std::uint64_t* bit_storage() const noexcept { return bits_.storage(); }
 
   void mark(std::uint32_t first, std::uint32_t count) noexcept {
     if (listed_ < list_capacity && count - 1 < longest_listed) {
-      list_[listed_++] = {first, count};
+      long_writes_ += count > 32 ? 1 : 0;
+      append(first, count);
     } else {
       bits().mark(first, count);
     }
   }
 
+  /// `mark`, if it takes no more than adding to a list that has been started. `count` is from 1 to 32.
+  [[nodiscard]] bool try_extend_list(std::uint32_t first, std::uint32_t count) noexcept {
+    if (listed_ - 1 >= list_capacity - 1) return false;
+    append(first, count);
+    return true;
+  }
+
   [[nodiscard]] bool spilled() const noexcept { return listed_ == spilled_mark; }
   /// Until it has spilled: the writes, which may overlap.
   [[nodiscard]] std::span<const Write> list() const noexcept { return {list_, listed_}; }
+  [[nodiscard]] std::uint32_t listed_words() const noexcept { return listed_words_; }
+  /// How many of the writes have more than 32 words.
+  [[nodiscard]] std::uint32_t long_writes() const noexcept { return long_writes_; }
+
+  /// Only once between flushes.
+  [[gnu::noinline]] void spill() noexcept {
+    for (const Write write : list()) bits_.mark(write.first, write.count);
+    listed_ = spilled_mark;
+  }
 
   WordBits& bits() noexcept {
     if (!spilled()) spill();
@@ -113,19 +128,21 @@ class DirtyWords {
 
   void clear() noexcept {
     if (spilled()) bits_.clear();
-    listed_ = 0;
+    listed_ = listed_words_ = long_writes_ = 0;
   }
 
  private:
   static constexpr std::uint32_t spilled_mark = UINT32_MAX;
 
-  [[gnu::noinline]] void spill() noexcept {
-    for (const Write write : list()) bits_.mark(write.first, write.count);
-    listed_ = spilled_mark;
+  void append(std::uint32_t first, std::uint32_t count) noexcept {
+    listed_words_ += count;
+    list_[listed_++] = {first, count};
   }
 
   Write* list_ = nullptr;
   std::uint32_t listed_ = 0;
+  std::uint32_t listed_words_ = 0;
+  std::uint32_t long_writes_ = 0;
   WordBits bits_;
 };
 

@@ -47,7 +47,7 @@ void Mirror::attach(Context& context) {
     fail(ErrorCode::invalid_argument, "{}: rows of {} bytes cannot go to the device", name(), row_bytes());
   }
   Transfers& transfers = Transfers::of(gpu_of(context));
-  if (options_.cpu_copy) page_upload_.emplace(row_bytes() / 4, trailer_at(), page_words());
+  if (options_.cpu_copy) page_upload_.emplace(transfers.gpu, row_bytes() / 4, trailer_at(), page_words());
   transfers.enrol();
   transfers_ = &transfers;
   resource_.owner = &transfers.gpu;
@@ -82,7 +82,8 @@ std::uint64_t Mirror::cpu_bytes() const noexcept {
   for (const std::uint32_t index : resident_) {
     const Page& page = *pages_[index];
     if (page.data != nullptr) bytes += copy_bytes(page.capacity);
-    if (page.dirty) bytes += DirtyWords::storage_bytes(page_words());
+    if (page.dirty)
+      bytes += DirtyWords::list_capacity * sizeof(DirtyWords::Write) + WordBits::storage_words(page_words()) * 8;
   }
   return bytes;
 }
@@ -139,8 +140,16 @@ void Mirror::place_on_device(Page& page) {
   transfers_->mover.expect_page();
   page.device = std::move(memory);
   if (!options_.cpu_copy) return;
-  const std::size_t bytes = DirtyWords::storage_bytes(page_words());
-  page.dirty = {std::memset(options_.memory->allocate(bytes, 8), 0, bytes), page_words()};
+  std::pmr::polymorphic_allocator<> arena(options_.memory);
+  const std::size_t bit_words = WordBits::storage_words(page_words());
+  auto* const bits = arena.allocate_object<std::uint64_t>(bit_words);
+  std::fill_n(bits, bit_words, 0);
+  try {
+    page.dirty = {arena.allocate_object<DirtyWords::Write>(DirtyWords::list_capacity), bits, page_words()};
+  } catch (const std::bad_alloc&) {
+    arena.deallocate_object(bits, bit_words);
+    throw;
+  }
 }
 
 void Mirror::take_off_device(Page& page) noexcept {
@@ -150,7 +159,11 @@ void Mirror::take_off_device(Page& page) noexcept {
     listed_.pop_back();
     page.listed_at = Page::unlisted;
   }
-  if (page.dirty) options_.memory->deallocate(page.dirty.storage(), DirtyWords::storage_bytes(page_words()), 8);
+  if (page.dirty) {
+    std::pmr::polymorphic_allocator<> arena(options_.memory);
+    arena.deallocate_object(page.dirty.list_storage(), DirtyWords::list_capacity);
+    arena.deallocate_object(page.dirty.bit_storage(), WordBits::storage_words(page_words()));
+  }
   page.dirty = {};
   if (page.device) transfers_->mover.release_page(std::move(page.device));
 }

@@ -14,7 +14,7 @@ void Mirror::remove_vacant_pages() noexcept {
 
 void Mirror::upload(Uploader& uploader) {
   directory_->upload(uploader, resident_);
-  if (page_upload_) page_upload_->send(listed_, uploader, transfers_->gpu.statistics);
+  if (page_upload_) page_upload_->send(listed_, uploader);
 }
 
 void Mirror::forget_changes() noexcept {

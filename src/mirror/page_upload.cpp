@@ -50,61 +50,89 @@ std::uint64_t upload_marked(Uploader& uploader, Page& page, std::uint32_t from, 
   return words;
 }
 
-void prefetch_listed(const Page& page) {
-  if (page.dirty.spilled()) return;
-  for (const DirtyWords::Write write : page.dirty.list()) {
-    platform::prefetch(page.data + std::size_t{write.first} * 4);
-    platform::prefetch(page.data + std::size_t{write.first + write.count - 1} * 4);
+/// Whether each write lies in a row of its own, so that none overlap. It may say no when they do not.
+bool one_write_a_row(std::span<const DirtyWords::Write> writes, std::uint32_t row_words, std::uint32_t rows_end) {
+  constexpr std::uint32_t tracked_rows = 4096;
+  std::uint64_t seen[tracked_rows / 64] = {};
+  for (const auto [first, count] : writes) {
+    const std::uint32_t row = first / row_words % tracked_rows;
+    if (first >= rows_end || first % row_words + count > row_words || test_bit(seen, row)) return false;
+    seen[row / 64] |= bit_of(row);
   }
+  return true;
 }
 
 }  // namespace
 
-PageUpload::PageUpload(std::uint32_t row_words, std::uint32_t trailer_at, std::uint32_t end)
-    : row_words_(row_words), trailer_at_(trailer_at), end_(end), seen_rows_(divide_up(trailer_at / row_words, 64)) {}
-
-void PageUpload::send(std::span<Page* const> pages, Uploader& uploader, Statistics& statistics) {
+void PageUpload::send(std::span<Page* const> pages, Uploader& uploader) {
   const bool short_copies = uploader.goes_as_copy(DirtyWords::longest_listed * 4);
-  for (std::size_t i = 0; i < pages.size(); ++i) {
-    Page& page = *pages[i];
-    if (!page.dirty) continue;
-    if (i + 1 < pages.size()) prefetch_listed(*pages[i + 1]);
-    if (!short_copies && !page.dirty.spilled() && one_write_a_row(page.dirty.list())) {
-      send_list(page, uploader, statistics);
-    } else {
-      send_bits(page, uploader, statistics);
+  lists_.clear();
+  for (Page* page : pages) {
+    DirtyWords& dirty = page->dirty;
+    if (dirty.spilled() || dirty.list().empty()) continue;
+    const std::uint32_t words = dirty.listed_words();
+    const auto writes = static_cast<std::uint32_t>(dirty.list().size());
+    const std::uint32_t windows = writes + dirty.long_writes();
+    if (short_copies || Uploader::room_bytes(words, windows) > uploader.largest_room()) {
+      dirty.spill();
+      continue;
     }
+    if (Uploader::room_bytes(words, windows) > uploader.room_left()) pack_lists();
+    lists_.push_back({page, uploader.take_room(words, windows)});
+  }
+  pack_lists();
+  for (Page* page : pages) {
+    if (page->dirty.spilled()) send_bits(*page, uploader);
   }
 }
 
-/// Such writes cannot overlap, so they need no bits to sort them out.
-bool PageUpload::one_write_a_row(std::span<const DirtyWords::Write> writes) noexcept {
-  std::uint32_t rows[DirtyWords::list_capacity];
-  std::uint64_t* const seen = seen_rows_.data();
-  std::size_t passed = 0;
-  for (const auto [first, count] : writes) {
-    const std::uint32_t row = first / row_words_;
-    if (first >= trailer_at_ || first % row_words_ + count > row_words_ || test_bit(seen, row)) break;
-    seen[row / 64] |= bit_of(row);
-    rows[passed++] = row;
+void PageUpload::pack_lists() {
+  // Scattered rows cost a TLB miss each, and every core has a TLB of its own.
+  constexpr std::size_t parallel_writes = 4096;
+  static constexpr std::size_t task_lists = 16;
+  const auto pack_some = [this](std::uint32_t task) {
+    const auto rest = std::span(lists_).subspan(task * task_lists);
+    for (const List& list : rest.first(std::min(task_lists, rest.size()))) pack(*list.page, list.room);
+  };
+  std::size_t writes = 0;
+  for (const List& list : lists_) writes += list.page->dirty.list().size();
+  const auto tasks = static_cast<std::uint32_t>(divide_up(lists_.size(), task_lists));
+  if (writes >= parallel_writes) {
+    gpu_.options.executor->run(tasks, pack_some);
+  } else {
+    for (std::uint32_t task = 0; task < tasks; ++task) pack_some(task);
   }
-  for (const std::uint32_t row : std::span(rows, passed)) seen[row / 64] = 0;
-  return passed == writes.size();
+  for (const List& list : lists_) {
+    if (list.page->dirty.spilled()) continue;
+    gpu_.statistics.bytes_uploaded += std::uint64_t{list.page->dirty.listed_words()} * 4;
+    gpu_.statistics.rows_uploaded += list.page->dirty.list().size();
+  }
+  lists_.clear();
 }
 
-void PageUpload::send_list(const Page& page, Uploader& uploader, Statistics& statistics) {
+void PageUpload::pack(Page& page, Uploader::Room room) const noexcept {
   const DeviceAddress to = page.device.address();
   const std::byte* const from = page.data;
-  std::uint64_t words = 0;
-  for (const auto [first, count] : page.dirty.list()) {
-    uploader.scatter_stretch(to + std::size_t{first} * 4, from + std::size_t{first} * 4, count);
-    words += count;
+  const auto writes = page.dirty.list();
+  for (const auto [first, count] : writes) {
+    platform::prefetch(from + std::size_t{first} * 4);
+    platform::prefetch(from + std::size_t{first + count - 1} * 4);
   }
-  statistics.bytes_uploaded += words * 4;
-  statistics.rows_uploaded += page.dirty.list().size();
+  if (one_write_a_row(writes, row_words_, trailer_at_)) {
+    for (const auto [first, count] : writes) {
+      for (std::uint32_t done = 0; done < count; done += Window::words) {
+        const std::size_t at = std::size_t{first + done} * 4;
+        room.add(to + at, from + at, std::min(count - done, Window::words));
+      }
+    }
+  } else {
+    page.dirty.spill();
+  }
+  room.close();
 }
 
-void PageUpload::send_bits(Page& page, Uploader& uploader, Statistics& statistics) const {
+void PageUpload::send_bits(Page& page, Uploader& uploader) const {
+  Statistics& statistics = gpu_.statistics;
   RowCounter counter(row_words_);
   const auto count_rows = [&counter](std::uint32_t first, std::uint32_t count) { counter.add(first, count); };
   statistics.bytes_uploaded += 4 * upload_marked(uploader, page, 0, trailer_at_, count_rows);

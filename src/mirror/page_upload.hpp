@@ -11,20 +11,29 @@ namespace throng::detail {
 class PageUpload {
  public:
   /// `trailer_at` and `end` are in words.
-  PageUpload(std::uint32_t row_words, std::uint32_t trailer_at, std::uint32_t end);
+  PageUpload(Gpu& gpu, std::uint32_t row_words, std::uint32_t trailer_at, std::uint32_t end)
+      : gpu_(gpu), row_words_(row_words), trailer_at_(trailer_at), end_(end) {}
 
-  /// Leaves the marks as they are.
-  void send(std::span<Page* const> pages, Uploader& uploader, Statistics& statistics);
+  /// Every word that was marked stays marked.
+  void send(std::span<Page* const> pages, Uploader& uploader);
 
  private:
-  bool one_write_a_row(std::span<const DirtyWords::Write> writes) noexcept;
-  static void send_list(const Page& page, Uploader& uploader, Statistics& statistics);
-  void send_bits(Page& page, Uploader& uploader, Statistics& statistics) const;
+  /// A page whose marks are still a list, and the staging for them.
+  struct List {
+    Page* page;
+    Uploader::Room room;
+  };
 
+  void pack_lists();
+  /// Packs the page's list, or spills it if it needs bits to sort it out.
+  void pack(Page& page, Uploader::Room room) const noexcept;
+  void send_bits(Page& page, Uploader& uploader) const;
+
+  Gpu& gpu_;
   std::uint32_t row_words_;
   std::uint32_t trailer_at_;
   std::uint32_t end_;
-  std::vector<std::uint64_t> seen_rows_;  // Scratch for one page; clear between pages.
+  std::vector<List> lists_;
 };
 
 }  // namespace throng::detail

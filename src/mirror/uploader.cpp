@@ -29,6 +29,25 @@ void Uploader::put(DeviceAddress to, const void* from, std::uint64_t bytes) {
   }
 }
 
+std::uint32_t Uploader::scatter(DeviceAddress to, const void* from, std::uint32_t mask) {
+  const std::uint32_t words = count_bits(mask);
+  const Room room = take_room(words, 1);
+  *room.windows = {.address = to, .packed = room.packed, .mask = mask};
+  std::byte* packed = room.chunk + std::size_t{room.packed} * 4;
+  for_each_stretch(mask, [&](std::uint32_t first, std::uint32_t count) {
+    copy_words(packed, static_cast<const std::byte*>(from) + first * 4, count * 4);
+    packed += count * 4;
+  });
+  return words;
+}
+
+void Uploader::scatter_stretch(DeviceAddress to, const std::byte* from, std::uint64_t words) {
+  for (std::uint64_t done = 0; done < words; done += Window::words) {
+    const auto part = static_cast<std::uint32_t>(std::min<std::uint64_t>(words - done, Window::words));
+    take_room(part, 1).add(to + done * 4, from + done * 4, part);
+  }
+}
+
 void Uploader::copy(DeviceAddress to, const std::byte* from, std::uint64_t bytes) {
   while (bytes > 0) {
     if (front_ == back_) next_chunk();

@@ -25,22 +25,42 @@ class Uploader {
   void put(DeviceAddress to, const void* from, std::uint64_t bytes);
 
   /// The words at `from` that `mask` selects, as a `Window`'s does. Returns how many they are.
-  std::uint32_t scatter(DeviceAddress to, const void* from, std::uint32_t mask) {
-    const std::uint32_t words = count_bits(mask);
-    std::byte* packed = add_window(to, mask, words);
-    for_each_stretch(mask, [&](std::uint32_t first, std::uint32_t count) {
-      copy_words(packed, static_cast<const std::byte*>(from) + first * 4, count * 4);
-      packed += count * 4;
-    });
-    return words;
-  }
-
+  std::uint32_t scatter(DeviceAddress to, const void* from, std::uint32_t mask);
   /// One or more consecutive words, through the scatter.
-  void scatter_stretch(DeviceAddress to, const std::byte* from, std::uint64_t words) {
-    for (; words > Window::words; words -= Window::words, to += Window::words * 4, from += Window::words * 4) {
-      std::memcpy(add_window(to, UINT32_MAX, Window::words), from, Window::words * 4);
+  void scatter_stretch(DeviceAddress to, const std::byte* from, std::uint64_t words);
+
+  /// Staging for words and windows of the scatter, which any one thread may fill.
+  struct Room {
+    std::byte* chunk;
+    std::uint32_t packed;  ///< Where the next word goes, in words.
+    Window* windows;
+    Window* windows_end;
+
+    /// From 1 to 32 consecutive words.
+    void add(DeviceAddress to, const std::byte* from, std::uint32_t words) noexcept {
+      *windows++ = {.address = to, .packed = packed, .mask = Window::leading(words)};
+      copy_words(chunk + std::size_t{packed} * 4, from, std::size_t{words} * 4);
+      packed += words;
     }
-    copy_words(add_window(to, Window::leading(words), static_cast<std::uint32_t>(words)), from, words * 4);
+    /// Blanks the windows that were not needed.
+    void close() const noexcept { std::fill(windows, windows_end, Window{}); }
+  };
+
+  static constexpr std::size_t room_bytes(std::uint32_t words, std::uint32_t windows) {
+    return std::size_t{words} * 4 + windows * sizeof(Window);
+  }
+  [[nodiscard]] std::size_t largest_room() const noexcept { return ring_.chunk().size(); }
+  [[nodiscard]] std::size_t room_left() const noexcept { return back_ - front_; }
+
+  /// Rooms must be filled before any call for which there is not enough `room_left`, and before `finish`.
+  Room take_room(std::uint32_t words, std::uint32_t windows) {
+    if (room_left() < room_bytes(words, windows)) next_chunk();
+    const auto window_at = [this] { return reinterpret_cast<Window*>(chunk_ + back_); };
+    Room room{.chunk = chunk_, .packed = front_ / 4, .windows_end = window_at()};
+    front_ += words * 4;
+    back_ -= windows * std::uint32_t{sizeof(Window)};
+    room.windows = window_at();
+    return room;
   }
 
  private:
@@ -49,16 +69,6 @@ class Uploader {
     const std::byte* from;
     std::size_t bytes;
   };
-
-  /// Returns where the window's words go.
-  std::byte* add_window(DeviceAddress to, std::uint32_t mask, std::uint32_t words) {
-    if (back_ - front_ < words * 4 + sizeof(Window)) next_chunk();
-    std::byte* const packed = chunk_ + front_;
-    back_ -= std::uint32_t{sizeof(Window)};
-    *reinterpret_cast<Window*>(chunk_ + back_) = {.address = to, .packed = front_ / 4, .mask = mask};
-    front_ += words * 4;
-    return packed;
-  }
 
   void copy(DeviceAddress to, const std::byte* from, std::uint64_t bytes);
   void pack();

@@ -202,7 +202,6 @@ TEST(Exhaustion, OfTheHeapAtEveryAllocationInTurnLosesNothing) {
   // Validation is left to the test above: it would make each of these many contexts slow to start.
   ContextOptions options = for_tests({.staging_bytes = 16 << 10});
   options.validation = false;
-  const Context keeps_the_driver_loaded(options);
   std::uint64_t allocations = 0;
   for (bool reached = true; reached && !HasFailure(); ++allocations) {
     SCOPED_TRACE(allocations);

@@ -129,6 +129,21 @@ TEST_F(Tables, PatchesUploadTheirOwnWordsOnce) {
   EXPECT_EQ(lamps.read_now(other).light.position.y, 5);
 }
 
+TEST_F(Tables, ManyScatteredPatchesAllArrive) {
+  const auto rows = add_lights(30'000);
+  next_frame();
+  std::vector<float> expected(rows.size());
+  for (std::size_t i = 0; i < rows.size(); i += 3) lights.patch(rows[i], &Light::age, expected[i] = i);
+  for (std::size_t i = 0; i < rows.size(); i += 3000) lights.patch(rows[i], &Light::age, expected[i] = -1);
+  std::vector<float> ages(rows.size());
+  Reader reader(gpu);
+  reader.request_all(lights, &Light::age, ages);
+  next_frame();
+  EXPECT_TRUE(ages == expected);
+  EXPECT_EQ(gpu.frame_statistics().bytes_uploaded, 40'000);
+  EXPECT_EQ(gpu.frame_statistics().rows_uploaded, 10'000);
+}
+
 TEST_F(Tables, ARefusedWriteChangesNoRow) {
   auto rows = add_lights(3);
   lights.remove(rows[2]);

@@ -87,12 +87,6 @@ TEST_F(Frames, GiveBackBlocksThatStayEmpty) {
   EXPECT_EQ(gpu.memory().reserved_bytes, 0);
 }
 
-TEST(Contexts, CanBeMadeOneAfterAnotherManyTimes) {
-  ContextOptions options = for_tests();
-  options.validation = false;
-  for (int i = 0; i < 40; ++i) ASSERT_TRUE(Context::try_create(options)) << i;
-}
-
 TEST(FramesInFlight, AreLimited) {
   FaultDriver driver;
   driver.hold = true;

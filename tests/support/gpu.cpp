@@ -5,6 +5,8 @@
 namespace throng::test {
 
 ContextOptions for_tests(ContextOptions options) {
+  // NVIDIA's driver stops loading once it has been unloaded some thirty times, so one context keeps it loaded.
+  static const auto keeps_drivers_loaded = Context::try_create();
   if (const char* device = std::getenv("THRONG_TEST_DEVICE")) options.device = device;
   const char* validation = std::getenv("THRONG_TEST_VALIDATION");
   options.validation = validation == nullptr || std::string_view(validation) != "0";

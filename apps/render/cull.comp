@@ -39,28 +39,27 @@ layout(push_constant, scalar) uniform Push {
 };
 
 uint level_of(uint row) {
-  if (!throng_is_posed(rig, row)) return hidden;
   const vec4 bounds = throng_bounds(rig, row);
-  for (uint plane = 0u; plane < 6u; ++plane) {
-    if (dot(job.planes[plane], vec4(bounds.xyz, 1.0)) < -bounds.w) return hidden;
-  }
+  float nearest_plane = 0.0;
+  for (uint plane = 0u; plane < 6u; ++plane)
+    nearest_plane = min(nearest_plane, dot(job.planes[plane], vec4(bounds.xyz, 1.0)));
   const mat4x3 placement = throng_placement(rig, row);
   const float scale = max(length(placement[0]), max(length(placement[1]), length(placement[2])));
   const float away = distance(job.eye, placement * vec4(job.rest_bounds.xyz, 1.0)) / scale - job.rest_bounds.w;
   uint level = 0u;
-  while (level + 1u < max_levels && away > job.level_distances[level + 1u]) ++level;
-  return level;
+  for (uint coarser = 1u; coarser < max_levels; ++coarser) level += uint(away > job.level_distances[coarser]);
+  return nearest_plane < -bounds.w ? hidden : level;
 }
 
 uint first_of(uint level) {
   uint first = 0u;
-  for (uint finer = 0u; finer < level; ++finer) first += job.counted[finer];
+  for (uint other = 0u; other < max_levels; ++other) first += job.counted[other] * uint(other < level);
   return first;
 }
 
 void main() {
   const uint index = throng_group() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
-  const uint level = level_of(index);
+  const uint level = throng_is_posed(rig, index) ? level_of(index) : hidden;
   if (placing == 0u) {
     if (level != hidden) atomicAdd(job.counted[level], 1u);
     return;

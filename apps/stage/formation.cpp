@@ -126,7 +126,7 @@ Shot Formation::shot(std::uint32_t count, float aspect) const {
   const float root = std::sqrt(static_cast<float>(count));
   const glm::mat4 from_stage = glm::inverse(to_stage_);
   std::vector<glm::vec3> corners;
-  for_each_place(std::min(count, 60 + static_cast<std::uint32_t>(root)), [&](const glm::mat4& placement) {
+  for_each_place(std::min(count, 100 + static_cast<std::uint32_t>(root / 12)), [&](const glm::mat4& placement) {
     for (int corner = 0; corner < 8; ++corner) {
       const glm::vec3 unit = glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - glm::vec3(0.5f, 0, 0.5f);
       corners.emplace_back(placement * from_stage * glm::vec4(unit * size_, 1.0f));

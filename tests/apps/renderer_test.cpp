@@ -65,7 +65,9 @@ class Renderer : public GpuTest {
     return canvas.read();
   }
 
-  static glm::ivec2 pixel_of(const apps::Camera& camera, const glm::vec3& point) { return Lens(camera, {128, 128}).pixel_of(point); }
+  static glm::ivec2 pixel_of(const apps::Camera& camera, const glm::vec3& point) {
+    return Lens(camera, {128, 128}).pixel_of(point);
+  }
 
   Model model = rippled_sheet(40, true);
   Crowd crowd{gpu};
@@ -86,6 +88,23 @@ TEST_F(Renderer, DrawsFewerTrianglesFromAfarInTheSameColours) {
     EXPECT_EQ(hue_at(picture, pixel_of(camera, {-0.55f, 1, 0})), Hue::red) << away;
     EXPECT_EQ(hue_at(picture, pixel_of(camera, {0.55f, 1, 0})), Hue::blue) << away;
   }
+}
+
+TEST_F(Renderer, GivesEachCharacterTheLevelThatItWouldHaveAlone) {
+  const apps::Camera camera{.eye = {0, 1, 0}, .target = {0, 1, -1}};
+  // Neighbouring rows, which are culled in step, are far apart; and some are out of view.
+  const float distances[] = {2, 90, -20, 4, 30, 3, 12, 6, 200, -9, 8, 2.5f, 17};
+  std::uint64_t alone = 0;
+  for (const float away : distances) {
+    const Character character = spawn_at({0, 0, -away});
+    draw(camera);
+    alone += renderer.counts().triangles;
+    crowd.despawn(character);
+  }
+  for (const float away : distances) spawn_at({0, 0, -away});
+  draw(camera);
+  EXPECT_EQ(renderer.counts().characters, 11);
+  EXPECT_EQ(renderer.counts().triangles, alone);
 }
 
 TEST_F(Renderer, FollowsACrowdThatGrowsAndShrinks) {

@@ -35,7 +35,9 @@ Record record_of(std::uint32_t seed) { return {.head = {seed}, .block = block_of
 
 /// A table whose row `i` holds `record_of(i)`.
 struct Records {
-  Records(const Setup& setup, std::uint32_t count) : gpu(setup.context) {
+  /// With `reused`, every index has held another row before, so no handle can be checked by the table's short way.
+  Records(const Setup& setup, std::uint32_t count, bool reused = false) : gpu(setup.context) {
+    if (reused) table.remove(table.add_run(count));
     rows.reserve(count);
     for (std::uint32_t i = 0; i < count; ++i) rows.push_back(table.add(record_of(i)));
     gpu.wait();
@@ -54,8 +56,9 @@ struct Records {
   std::vector<Row> rows;
 };
 
-Seconds read_rows(const Setup& setup, std::uint32_t table_rows, std::uint32_t count, bool as_span) {
-  Records records(setup, table_rows);
+Seconds read_rows(const Setup& setup, std::uint32_t table_rows, std::uint32_t count, bool as_span,
+                  bool reused = false) {
+  Records records(setup, table_rows, reused);
   const std::vector<Row> rows = records.scattered(count);
   std::vector<Block> answers(count);
   Reader reader(records.gpu);
@@ -79,8 +82,8 @@ Seconds read_rows(const Setup& setup, std::uint32_t table_rows, std::uint32_t co
   });
 }
 
-Seconds patch_rows(const Setup& setup, std::uint32_t table_rows, std::uint32_t count) {
-  Records records(setup, table_rows);
+Seconds patch_rows(const Setup& setup, std::uint32_t table_rows, std::uint32_t count, bool reused = false) {
+  Records records(setup, table_rows, reused);
   const std::vector<Row> rows = records.scattered(count);
   Block value{};
   std::uint32_t round = 0;
@@ -101,6 +104,28 @@ Seconds patch_rows(const Setup& setup, std::uint32_t table_rows, std::uint32_t c
     require(records.table.read_now(rows[i]) == expected, "a patched row is wrong");
   }
   return time;
+}
+
+/// What no patch can do without: writing the rows, and later collecting the same bytes for the bus.
+Seconds patch_vector() {
+  std::vector<Record> rows(million_rows);
+  std::vector<std::uint32_t> indices(million_rows);
+  std::iota(indices.begin(), indices.end(), 0);
+  std::ranges::shuffle(indices, std::mt19937(7));
+  indices.resize(10'000);
+  std::vector<std::uint32_t> sorted = indices;
+  std::ranges::sort(sorted);
+  std::vector<Block> packed(indices.size());
+  std::uint32_t round = 0;
+  return median(1000, [&] {
+    const Block value = block_of(++round);
+    const Seconds time = timed([&] {
+      for (const std::uint32_t index : indices) rows[index].block = value;
+      std::ranges::transform(sorted, packed.begin(), [&](std::uint32_t index) { return rows[index].block; });
+    });
+    require(packed.back() == value, "a packed row is wrong");
+    return time;
+  });
 }
 
 Seconds flush_all(const Setup& setup, std::uint32_t count) {
@@ -196,6 +221,7 @@ Seconds fill_table(const Setup& setup, bool after_removal) {
 
 void add_db_cases(const Setup& setup) {
   add_case("plain/fill_1M", fill_vector);
+  add_case("plain/patch_10k", patch_vector);
   if (!setup.has_device) return;
   add_case("db/fill_1M", [=] { return fill_table(setup, false); });
   add_case("db/refill_1M", [=] { return fill_table(setup, true); });
@@ -207,6 +233,8 @@ void add_db_cases(const Setup& setup) {
   add_case("db/read_512" + of, [=] { return read_rows(setup, rows, 512, false); });
   add_case("db/read_10k" + of, [=] { return read_rows(setup, rows, 10'000, true); });
   add_case("db/patch_10k" + of, [=] { return patch_rows(setup, rows, 10'000); });
+  add_case("db/read_10k_reused" + of, [=] { return read_rows(setup, rows, 10'000, true, true); });
+  add_case("db/patch_10k_reused" + of, [=] { return patch_rows(setup, rows, 10'000, true); });
   add_case("baseline/copy_all_" + all, [=] { return copy_all(setup, rows); });
   add_case("db/flush_all_" + all, [=] { return flush_all(setup, rows); });
   add_case(setup.software ? "db/idle_software" : "db/idle", [=] { return idle_frame(setup); });

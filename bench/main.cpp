@@ -48,7 +48,7 @@ int run_cases(int argc, char** argv) {
   } else if (setup.context.device.empty()) {
     benchmark::AddCustomContext("device", std::string("none: ") + gpu.error().what());
   } else {
-    throw gpu.error();
+    throw Error(gpu.error());
   }
 
   add_limit_cases(setup);

@@ -1,5 +1,6 @@
 #include "db/row_slots.hpp"
 
+#include "core/containers.hpp"
 #include "core/fail.hpp"
 
 namespace throng::detail {
@@ -18,15 +19,37 @@ Row RowSlots::row_at(std::uint32_t index) const noexcept {
   return generation % 2 == 1 ? Row{index, generation} : Row{};
 }
 
+bool RowSlots::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept {
+  const std::span<const std::uint64_t> originals = originals_;
+  const DeviceAddress* const pages = original_pages_.data();
+  const std::size_t stride = mirror_.row_bytes();
+  bool all = true;
+  for (const Row row : rows) {
+    const std::size_t within = slot_of(row.index) * stride + offset;
+    if (row.generation == 1 && row.index / 64 < originals.size() && test_bit(originals.data(), row.index)) [[likely]] {
+      *addresses++ = pages[row.index >> shift_] + within;
+    } else {
+      const Page* page = find(row);
+      *addresses++ = page != nullptr ? page->device.address() + within : 0;
+      all = all && page != nullptr;
+    }
+  }
+  return all;
+}
+
 Page& RowSlots::resident(std::uint32_t page_index) {
   if (Page* page = mirror_.find_page(page_index)) return *page;
   mirror_.check_page_index(page_index);
   closed_pages_.grow(page_index + 1);
   History& history = histories_.touch(page_index);
-  const std::size_t page_words = page_rows() / 64;
-  if (history.highest == 0 && originals_.size() == page_index * page_words)
-    originals_.resize((page_index + 1) * page_words);
+  const bool original = history.highest == 0 && page_index <= original_pages_.size();
+  if (original && page_index == original_pages_.size()) {
+    reserve_more(original_pages_);
+    originals_.resize(std::size_t{page_index + 1} * (page_rows() / 64));
+    original_pages_.push_back(0);
+  }
   Page& page = mirror_.add_page(page_index);
+  if (original) original_pages_[page_index] = page.device.address();
   history.floor = history.highest = std::max(history.highest, first_generation_);
   history.gaps_known = false;
   mirror_.vacate(page);

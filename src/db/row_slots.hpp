@@ -32,6 +32,8 @@ class RowSlots {
     const bool current = page != nullptr && generations(*page)[slot_of(row.index)] == row.generation;
     return current && row.generation % 2 == 1 ? page : nullptr;
   }
+  /// As `RowSource::locate`.
+  bool locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept;
   [[nodiscard]] Row row_at(std::uint32_t index) const noexcept;
   /// The page's bits: one for each row, set while it lives.
   [[nodiscard]] std::uint64_t* occupancy(const Page& page) const noexcept {
@@ -88,6 +90,7 @@ class RowSlots {
   /// For the pages up to the first that was never used: a bit for each row that its first occupant still holds. Most
   /// handles are such, and a bit is found in cache where a generation is not.
   std::vector<std::uint64_t> originals_;
+  std::vector<DeviceAddress> original_pages_;  // Where each of those pages is, side by side for the same reason.
 };
 
 }  // namespace throng::detail

@@ -123,17 +123,7 @@ void TableCore::destroy_doomed() {
 }
 
 bool TableCore::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept {
-  const std::size_t stride = row_bytes();
-  bool all = true;
-  for (const Row row : rows) {
-    if (const Page* page = slots.find(row)) [[likely]] {
-      *addresses++ = page->device.address() + slots.slot_of(row.index) * stride + offset;
-    } else {
-      *addresses++ = 0;
-      all = false;
-    }
-  }
-  return all;
+  return slots.locate(rows, offset, addresses);
 }
 
 void TableCore::list_rows(Row* rows) const noexcept {

@@ -42,6 +42,15 @@ class Batch {
     size_ += ask.count;
     return {.batch = serial_, .first = first, .count = ask.count};
   }
+  /// The short way to add one row that continues the last ask, whose checks hold for it too.
+  [[nodiscard]] bool can_continue(const Ask& ask) const noexcept {
+    return !asks_.empty() && size_ < rows_.size() && continues(asks_.back(), ask);
+  }
+  Request continue_with(Row row) noexcept {
+    ++asks_.back().count;
+    rows_[size_] = row;
+    return {.batch = serial_, .first = static_cast<std::uint32_t>(size_++), .count = 1};
+  }
   [[nodiscard]] Row* rows_of(Request request) noexcept { return rows_.data() + request.first; }
 
   /// Records the readback of the rows as they are now. If it fails, it has recorded nothing.

@@ -94,26 +94,22 @@ class DirtyWords {
 
   void mark(std::uint32_t first, std::uint32_t count) noexcept {
     if (listed_ < list_capacity && count - 1 < longest_listed) {
-      long_writes_ += count > 32 ? 1 : 0;
-      append(first, count);
+      list_[listed_++] = {first, count};
     } else {
       bits().mark(first, count);
     }
   }
 
-  /// `mark`, if it takes no more than adding to a list that has been started. `count` is from 1 to 32.
+  /// `mark`, if it takes no more than adding to a list that has been started. `count` is from 1 to `longest_listed`.
   [[nodiscard]] bool try_extend_list(std::uint32_t first, std::uint32_t count) noexcept {
     if (listed_ - 1 >= list_capacity - 1) return false;
-    append(first, count);
+    list_[listed_++] = {first, count};
     return true;
   }
 
   [[nodiscard]] bool spilled() const noexcept { return listed_ == spilled_mark; }
   /// Until it has spilled: the writes, which may overlap.
   [[nodiscard]] std::span<const Write> list() const noexcept { return {list_, listed_}; }
-  [[nodiscard]] std::uint32_t listed_words() const noexcept { return listed_words_; }
-  /// How many of the writes have more than 32 words.
-  [[nodiscard]] std::uint32_t long_writes() const noexcept { return long_writes_; }
 
   /// Only once between flushes.
   [[gnu::noinline]] void spill() noexcept {
@@ -128,21 +124,14 @@ class DirtyWords {
 
   void clear() noexcept {
     if (spilled()) bits_.clear();
-    listed_ = listed_words_ = long_writes_ = 0;
+    listed_ = 0;
   }
 
  private:
   static constexpr std::uint32_t spilled_mark = UINT32_MAX;
 
-  void append(std::uint32_t first, std::uint32_t count) noexcept {
-    listed_words_ += count;
-    list_[listed_++] = {first, count};
-  }
-
   Write* list_ = nullptr;
   std::uint32_t listed_ = 0;
-  std::uint32_t listed_words_ = 0;
-  std::uint32_t long_writes_ = 0;
   WordBits bits_;
 };
 

@@ -5,8 +5,8 @@
 #include "throng/gpu/gpu.glsl"
 
 const uint group_size = 128;
-const uint packet_words = 64;
-const uint rounds = 4;
+const uint packet_words = group_size;
+const uint rounds = 8;
 
 layout(local_size_x = group_size) in;
 
@@ -30,7 +30,7 @@ uint word_of_packet(uint word, uint row_words) {
 void main() {
   if (throng_group() >= count) return;
   const uint thread = gl_LocalInvocationID.x;
-  if (thread < packet_words) packet[thread] = packets.at[throng_group() * packet_words + thread];
+  packet[thread] = packets.at[throng_group() * packet_words + thread];
   barrier();
 
   const uint first = packet[0];

@@ -14,14 +14,14 @@ class Gather {
 
   /// The work of one workgroup: rows of one size, which it writes end to end. A zero address gives zeros.
   struct Packet {
-    static constexpr std::uint32_t capacity = 30;
+    static constexpr std::uint32_t capacity = 62;
 
     std::uint32_t first_word = 0;
     std::uint32_t row_words = 0;
     std::uint32_t rows = 0;
     DeviceAddress addresses[capacity];
   };
-  static_assert(sizeof(Packet) == 256);
+  static_assert(sizeof(Packet) == 512);
 
   /// The shader's push constants. It writes `stamp` for each packet that it has done.
   struct Trip {

@@ -47,7 +47,6 @@ void Mirror::attach(Context& context) {
     fail(ErrorCode::invalid_argument, "{}: rows of {} bytes cannot go to the device", name(), row_bytes());
   }
   Transfers& transfers = Transfers::of(gpu_of(context));
-  if (options_.cpu_copy) page_upload_.emplace(transfers.gpu, row_bytes() / 4, trailer_at(), page_words());
   transfers.enrol();
   transfers_ = &transfers;
   resource_.owner = &transfers.gpu;

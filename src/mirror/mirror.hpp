@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <memory_resource>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,7 +10,7 @@
 
 #include "core/sparse_array.hpp"
 #include "mirror/directory.hpp"
-#include "mirror/page_upload.hpp"
+#include "mirror/page.hpp"
 
 namespace throng::detail {
 
@@ -132,7 +131,6 @@ class Mirror {
   Resource resource_;
   Transfers* transfers_ = nullptr;
   std::unique_ptr<Directory> directory_;
-  std::optional<PageUpload> page_upload_;
   std::vector<Page*> listed_;  // It always has room for every page.
 };
 

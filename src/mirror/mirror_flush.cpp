@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "mirror/mirror.hpp"
+#include "mirror/page_upload.hpp"
 #include "mirror/transfers.hpp"
 
 namespace throng::detail {
@@ -14,7 +15,7 @@ void Mirror::remove_vacant_pages() noexcept {
 
 void Mirror::upload(Uploader& uploader) {
   directory_->upload(uploader, resident_);
-  if (page_upload_) page_upload_->send(listed_, uploader);
+  PageUpload(transfers_->gpu.statistics, row_bytes() / 4, trailer_at(), page_words()).send(listed_, uploader);
 }
 
 void Mirror::forget_changes() noexcept {

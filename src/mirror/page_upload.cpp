@@ -62,82 +62,58 @@ bool one_write_a_row(std::span<const DirtyWords::Write> writes, std::uint32_t ro
   return true;
 }
 
+void prefetch_listed(const Page& page) {
+  if (page.dirty.spilled()) return;
+  for (const auto [first, count] : page.dirty.list()) {
+    platform::prefetch(page.data + std::size_t{first} * 4);
+    platform::prefetch(page.data + std::size_t{first + count - 1} * 4);
+  }
+}
+
 }  // namespace
 
-void PageUpload::send(std::span<Page* const> pages, Uploader& uploader) {
+// Lists are packed on the calling thread, whose cache holds the rows that it has just written. Workers would take those
+// lines away, and the next frame's writes would cost three times as much.
+void PageUpload::send(std::span<Page* const> pages, Uploader& uploader) const {
   const bool short_copies = uploader.goes_as_copy(DirtyWords::longest_listed * 4);
-  lists_.clear();
-  for (Page* page : pages) {
-    DirtyWords& dirty = page->dirty;
-    if (dirty.spilled() || dirty.list().empty()) continue;
-    const std::uint32_t words = dirty.listed_words();
-    const auto writes = static_cast<std::uint32_t>(dirty.list().size());
-    const std::uint32_t windows = writes + dirty.long_writes();
-    if (short_copies || Uploader::room_bytes(words, windows) > uploader.largest_room()) {
-      dirty.spill();
-      continue;
-    }
-    if (Uploader::room_bytes(words, windows) > uploader.room_left()) pack_lists();
-    lists_.push_back({page, uploader.take_room(words, windows)});
-  }
-  pack_lists();
-  for (Page* page : pages) {
-    if (page->dirty.spilled()) send_bits(*page, uploader);
+  for (std::size_t i = 0; i < pages.size(); ++i) {
+    Page& page = *pages[i];
+    if (i + 1 < pages.size()) prefetch_listed(*pages[i + 1]);
+    if (page.dirty && (short_copies || page.dirty.spilled() || !send_list(page, uploader))) send_bits(page, uploader);
   }
 }
 
-void PageUpload::pack_lists() {
-  // Scattered rows cost a TLB miss each, and every core has a TLB of its own.
-  constexpr std::size_t parallel_writes = 4096;
-  static constexpr std::size_t task_lists = 16;
-  const auto pack_some = [this](std::uint32_t task) {
-    const auto rest = std::span(lists_).subspan(task * task_lists);
-    for (const List& list : rest.first(std::min(task_lists, rest.size()))) pack(*list.page, list.room);
-  };
-  std::size_t writes = 0;
-  for (const List& list : lists_) writes += list.page->dirty.list().size();
-  const auto tasks = static_cast<std::uint32_t>(divide_up(lists_.size(), task_lists));
-  if (writes >= parallel_writes) {
-    gpu_.options.executor->run(tasks, pack_some);
-  } else {
-    for (std::uint32_t task = 0; task < tasks; ++task) pack_some(task);
+bool PageUpload::send_list(const Page& page, Uploader& uploader) const {
+  const auto writes = page.dirty.list();
+  if (!one_write_a_row(writes, row_words_, trailer_at_)) return false;
+  std::uint32_t words = 0;
+  std::uint32_t windows = 0;
+  for (const DirtyWords::Write write : writes) {
+    words += write.count;
+    windows += (write.count + Window::words - 1) / Window::words;
   }
-  for (const List& list : lists_) {
-    if (list.page->dirty.spilled()) continue;
-    gpu_.statistics.bytes_uploaded += std::uint64_t{list.page->dirty.listed_words()} * 4;
-    gpu_.statistics.rows_uploaded += list.page->dirty.list().size();
-  }
-  lists_.clear();
-}
+  if (Uploader::room_bytes(words, windows) > uploader.largest_room()) return false;
 
-void PageUpload::pack(Page& page, Uploader::Room room) const noexcept {
+  Uploader::Room room = uploader.take_room(words, windows);
   const DeviceAddress to = page.device.address();
   const std::byte* const from = page.data;
-  const auto writes = page.dirty.list();
   for (const auto [first, count] : writes) {
-    platform::prefetch(from + std::size_t{first} * 4);
-    platform::prefetch(from + std::size_t{first + count - 1} * 4);
-  }
-  if (one_write_a_row(writes, row_words_, trailer_at_)) {
-    for (const auto [first, count] : writes) {
-      for (std::uint32_t done = 0; done < count; done += Window::words) {
-        const std::size_t at = std::size_t{first + done} * 4;
-        room.add(to + at, from + at, std::min(count - done, Window::words));
-      }
+    for (std::uint32_t done = 0; done < count; done += Window::words) {
+      const std::size_t at = std::size_t{first + done} * 4;
+      room.add(to + at, from + at, std::min(count - done, Window::words));
     }
-  } else {
-    page.dirty.spill();
   }
-  room.close();
+  statistics_.bytes_uploaded += std::uint64_t{words} * 4;
+  statistics_.rows_uploaded += writes.size();
+  return true;
 }
 
 void PageUpload::send_bits(Page& page, Uploader& uploader) const {
-  Statistics& statistics = gpu_.statistics;
   RowCounter counter(row_words_);
   const auto count_rows = [&counter](std::uint32_t first, std::uint32_t count) { counter.add(first, count); };
-  statistics.bytes_uploaded += 4 * upload_marked(uploader, page, 0, trailer_at_, count_rows);
-  statistics.rows_uploaded += counter.rows;
-  statistics.bookkeeping_bytes += 4 * upload_marked(uploader, page, trailer_at_, end_, [](auto, auto) {});
+  statistics_.bytes_uploaded += 4 * upload_marked(uploader, page, 0, trailer_at_, count_rows);
+  statistics_.rows_uploaded += counter.rows;
+  statistics_.bookkeeping_bytes += 4 * upload_marked(uploader, page, trailer_at_, end_, [](auto, auto) {});
 }
 
 }  // namespace throng::detail

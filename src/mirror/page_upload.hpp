@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "mirror/page.hpp"
 #include "mirror/uploader.hpp"
@@ -11,29 +11,21 @@ namespace throng::detail {
 class PageUpload {
  public:
   /// `trailer_at` and `end` are in words.
-  PageUpload(Gpu& gpu, std::uint32_t row_words, std::uint32_t trailer_at, std::uint32_t end)
-      : gpu_(gpu), row_words_(row_words), trailer_at_(trailer_at), end_(end) {}
+  PageUpload(Statistics& statistics, std::uint32_t row_words, std::uint32_t trailer_at, std::uint32_t end)
+      : statistics_(statistics), row_words_(row_words), trailer_at_(trailer_at), end_(end) {}
 
   /// Every word that was marked stays marked.
-  void send(std::span<Page* const> pages, Uploader& uploader);
+  void send(std::span<Page* const> pages, Uploader& uploader) const;
 
  private:
-  /// A page whose marks are still a list, and the staging for them.
-  struct List {
-    Page* page;
-    Uploader::Room room;
-  };
-
-  void pack_lists();
-  /// Packs the page's list, or spills it if it needs bits to sort it out.
-  void pack(Page& page, Uploader::Room room) const noexcept;
+  /// False if the list needs bits to sort it out.
+  bool send_list(const Page& page, Uploader& uploader) const;
   void send_bits(Page& page, Uploader& uploader) const;
 
-  Gpu& gpu_;
+  Statistics& statistics_;
   std::uint32_t row_words_;
   std::uint32_t trailer_at_;
   std::uint32_t end_;
-  std::vector<List> lists_;
 };
 
 }  // namespace throng::detail

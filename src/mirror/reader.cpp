@@ -31,13 +31,15 @@ Reader::Reader(Context& context) : readback_(detail::Transfers::of(detail::gpu_o
 Reader::~Reader() { cancel_all(); }
 
 Request Reader::request_one(const Readable& table, Row row, ByteRange range, void* target) {
-  const Request request = reserve(table, 1, range, {static_cast<std::byte*>(target), range.size});
-  *readback_.open_batch().rows_of(request) = row;
-  return request;
+  auto* const bytes = static_cast<std::byte*>(target);
+  const detail::Batch::Ask ask{.source = &table.source(), .reader = this, .target = bytes, .range = range};
+  detail::Batch& batch = readback_.open_batch();
+  if (bytes != nullptr && batch.can_continue(ask)) return batch.continue_with(row);
+  return request_bytes(table, row, range, {bytes, range.size});
 }
 
-Request Reader::request_bytes(const Readable& table, std::span<const Row> rows, ByteRange range,
-                              std::span<std::byte> target) {
+[[gnu::noinline]] Request Reader::request_bytes(const Readable& table, std::span<const Row> rows, ByteRange range,
+                                                std::span<std::byte> target) {
   const Request request = reserve(table, rows.size(), range, target);
   std::ranges::copy(rows, readback_.open_batch().rows_of(request));
   return request;

@@ -29,12 +29,11 @@ class Uploader {
   /// One or more consecutive words, through the scatter.
   void scatter_stretch(DeviceAddress to, const std::byte* from, std::uint64_t words);
 
-  /// Staging for words and windows of the scatter, which any one thread may fill.
+  /// Staging for words and windows of the scatter, to be filled at once and wholly.
   struct Room {
     std::byte* chunk;
     std::uint32_t packed;  ///< Where the next word goes, in words.
     Window* windows;
-    Window* windows_end;
 
     /// From 1 to 32 consecutive words.
     void add(DeviceAddress to, const std::byte* from, std::uint32_t words) noexcept {
@@ -42,24 +41,18 @@ class Uploader {
       copy_words(chunk + std::size_t{packed} * 4, from, std::size_t{words} * 4);
       packed += words;
     }
-    /// Blanks the windows that were not needed.
-    void close() const noexcept { std::fill(windows, windows_end, Window{}); }
   };
 
   static constexpr std::size_t room_bytes(std::uint32_t words, std::uint32_t windows) {
     return std::size_t{words} * 4 + windows * sizeof(Window);
   }
   [[nodiscard]] std::size_t largest_room() const noexcept { return ring_.chunk().size(); }
-  [[nodiscard]] std::size_t room_left() const noexcept { return back_ - front_; }
 
-  /// Rooms must be filled before any call for which there is not enough `room_left`, and before `finish`.
   Room take_room(std::uint32_t words, std::uint32_t windows) {
-    if (room_left() < room_bytes(words, windows)) next_chunk();
-    const auto window_at = [this] { return reinterpret_cast<Window*>(chunk_ + back_); };
-    Room room{.chunk = chunk_, .packed = front_ / 4, .windows_end = window_at()};
-    front_ += words * 4;
+    if (back_ - front_ < room_bytes(words, windows)) next_chunk();
     back_ -= windows * std::uint32_t{sizeof(Window)};
-    room.windows = window_at();
+    const Room room{.chunk = chunk_, .packed = front_ / 4, .windows = reinterpret_cast<Window*>(chunk_ + back_)};
+    front_ += words * 4;
     return room;
   }
 

@@ -12,7 +12,8 @@ const uint hidden = max_levels;
 layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Job {
   vec4 planes[6];
   vec3 eye;
-  vec4 rest_bounds;
+  vec3 rest_centre;
+  float rest_radius;                  // Not the w of a vec4: lavapipe 22.3 misreads a lone component here.
   float level_distances[max_levels];  // From where each level serves, at a scale of one. They never fall.
   uint counted[max_levels];
   uint placed[max_levels];
@@ -45,7 +46,7 @@ uint level_of(uint row) {
     nearest_plane = min(nearest_plane, dot(job.planes[plane], vec4(bounds.xyz, 1.0)));
   const mat4x3 placement = throng_placement(rig, row);
   const float scale = max(length(placement[0]), max(length(placement[1]), length(placement[2])));
-  const float away = distance(job.eye, placement * vec4(job.rest_bounds.xyz, 1.0)) / scale - job.rest_bounds.w;
+  const float away = distance(job.eye, placement * vec4(job.rest_centre, 1.0)) / scale - job.rest_radius;
   uint level = 0u;
   for (uint coarser = 1u; coarser < max_levels; ++coarser) level += uint(away > job.level_distances[coarser]);
   return nearest_plane < -bounds.w ? hidden : level;

@@ -90,21 +90,25 @@ TEST_F(Renderer, DrawsFewerTrianglesFromAfarInTheSameColours) {
   }
 }
 
-TEST_F(Renderer, GivesEachCharacterTheLevelThatItWouldHaveAlone) {
-  const apps::Camera camera{.eye = {0, 1, 0}, .target = {0, 1, -1}};
-  // Neighbouring rows, which are culled in step, are far apart; and some are out of view.
-  const float distances[] = {2, 90, -20, 4, 30, 3, 12, 6, 200, -9, 8, 2.5f, 17};
-  std::uint64_t alone = 0;
-  for (const float away : distances) {
-    const Character character = spawn_at({0, 0, -away});
-    draw(camera);
-    alone += renderer.counts().triangles;
-    crowd.despawn(character);
+TEST_F(Renderer, ChangesLevelJustWhereTheErrorCanNoLongerBeSeen) {
+  constexpr float unseen_angle = 0.002f;
+  constexpr float scale = 0.5f;
+  const apps::Geometry geometry = apps::build_geometry(model, crowd.rig(rig), {});
+  const apps::Camera camera{.eye = {3, 4, 5}, .target = {3, 4, 0}};
+  apps::Culler culler(gpu, geometry, Buffer(gpu, {.size = 4}));
+  std::uint64_t triangles = 0;
+  for (std::size_t level = 1; level < geometry.levels.size(); ++level) {
+    ASSERT_GT(geometry.levels[level].error, 1.02f * geometry.levels[level - 1].error);
+    for (const float off : {0.995f, 1.005f}) {
+      const float away = scale * (std::sqrt(2.0f) + off * geometry.levels[level].error / unseen_angle);
+      crowd.spawn(
+          rig, glm::scale(glm::translate(glm::mat4(1.0f), camera.eye - glm::vec3(0, scale, away)), glm::vec3(scale)));
+      crowd.pose();
+      culler.cull(crowd, rig, {apps::view_projection(camera, 1), camera.eye, unseen_angle});
+      triangles += geometry.levels[off < 1 ? level - 1 : level].triangles;
+      ASSERT_EQ(culler.counts().triangles, triangles) << "level " << level << ", " << off;
+    }
   }
-  for (const float away : distances) spawn_at({0, 0, -away});
-  draw(camera);
-  EXPECT_EQ(renderer.counts().characters, 11);
-  EXPECT_EQ(renderer.counts().triangles, alone);
 }
 
 TEST_F(Renderer, FollowsACrowdThatGrowsAndShrinks) {

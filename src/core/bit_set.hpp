@@ -19,7 +19,8 @@ class BitSet {
   }
 
   void set(std::uint32_t index) noexcept {
-    if ((words_[index / 64] |= bit_of(index)) == ~std::uint64_t{0}) full_[index / 4096] |= bit_of(index / 64);
+    words_[index / 64] |= bit_of(index);
+    if (words_[index / 64] == ~std::uint64_t{0}) full_[index / 4096] |= bit_of(index / 64);
   }
 
   void reset(std::uint32_t index) noexcept {

@@ -68,7 +68,7 @@ void Mirror::read_now(std::uint32_t row, std::uint32_t offset, std::span<std::by
   transfers_->gpu.prepare(uses, name());
   const std::uint64_t page_bytes = std::uint64_t{trailer_at()} * 4;
   const std::uint64_t first = std::uint64_t{row} * row_bytes() + offset;
-  const std::uint64_t end = round_up<std::uint64_t>(first + target.size(), 4);
+  const auto end = round_up<std::uint64_t>(first + target.size(), 4);
 
   Download& download = transfers_->start_download();
   for (std::uint64_t at = first / 4 * 4; at < end;) {

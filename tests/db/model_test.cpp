@@ -22,9 +22,7 @@ struct Machine {
   bool held = true;
 };
 
-void PrintTo(const Machine& machine, std::ostream* out) {
-  *out << machine.name;
-}  // NOLINT(readability-identifier-naming)
+std::ostream& operator<<(std::ostream& out, const Machine& machine) { return out << machine.name; }
 
 /// Writes, for each index that it is given, the row as shaders see it and then its generation, whether it is occupied,
 /// its page's live count, the table's size and the next live index.

@@ -144,7 +144,8 @@ VKAPI_ATTR VkResult VKAPI_CALL exchange(VkDevice device, std::uint32_t count, co
 VKAPI_ATTR void VKAPI_CALL memory_properties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties* properties) {
   real<PFN_vkGetPhysicalDeviceMemoryProperties>(device, properties);
   if (!driver_state->faults.non_coherent) return;
-  for (VkMemoryType& type : properties->memoryTypes) type.propertyFlags &= ~VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  for (VkMemoryType& type : properties->memoryTypes)
+    type.propertyFlags &= ~VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_HOST_COHERENT_BIT};
 }
 
 VKAPI_ATTR void VKAPI_CALL features(VkPhysicalDevice device, VkPhysicalDeviceFeatures2* all) {

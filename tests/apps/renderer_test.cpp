@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "apps/pixels.hpp"
 #include "figure/figure.hpp"
@@ -100,7 +101,7 @@ TEST_F(Renderer, ChangesLevelJustWhereTheErrorCanNoLongerBeSeen) {
   for (std::size_t level = 1; level < geometry.levels.size(); ++level) {
     ASSERT_GT(geometry.levels[level].error, 1.02f * geometry.levels[level - 1].error);
     for (const float off : {0.995f, 1.005f}) {
-      const float away = scale * (std::sqrt(2.0f) + off * geometry.levels[level].error / unseen_angle);
+      const float away = scale * (std::numbers::sqrt2_v<float> + off * geometry.levels[level].error / unseen_angle);
       crowd.spawn(
           rig, glm::scale(glm::translate(glm::mat4(1.0f), camera.eye - glm::vec3(0, scale, away)), glm::vec3(scale)));
       crowd.pose();

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace throng::detail::platform {
 
@@ -19,6 +20,8 @@ std::filesystem::path cache_folder() {
   }
   return {};
 }
+
+bool flush_to_disk(std::FILE* file) noexcept { return std::fflush(file) == 0 && fsync(fileno(file)) == 0; }
 
 void prefer_huge_pages(void* memory, std::size_t size) noexcept { madvise(memory, size, MADV_HUGEPAGE); }
 

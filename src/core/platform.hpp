@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <filesystem>
 
 // Every call that depends on the operating system or the compiler.
@@ -11,6 +12,9 @@ namespace throng::detail::platform {
 
 /// The user's folder for data that can be made again; empty where there is none.
 [[nodiscard]] std::filesystem::path cache_folder();
+
+/// Whether all that was written to the file has reached the disk. If not, `errno` says why.
+[[nodiscard]] bool flush_to_disk(std::FILE* file) noexcept;
 
 void prefer_huge_pages(void* memory, std::size_t size) noexcept;
 

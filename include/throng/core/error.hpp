@@ -19,6 +19,7 @@ enum class ErrorCode {
   unsupported,       ///< A device or a file needs something that is not there.
   compile_failed,    ///< A shader does not compile.
   device_lost,       ///< The device has failed for good. CPU copies stay readable.
+  system_failed,     ///< A system, rule or finalizer threw an exception of its own, which is nested in this one.
 };
 
 /// What every failing call throws, and what its `try_` form returns.

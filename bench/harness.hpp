@@ -39,6 +39,9 @@ void warm_up(Context& gpu);
 
 void add_limit_cases(const Setup& setup);
 void add_db_cases(const Setup& setup);
+void add_ecs_cases();
+/// Only where the build found EnTT.
+void add_entt_cases();
 void add_anim_cases(const Setup& setup);
 
 }  // namespace throng::bench

@@ -53,6 +53,10 @@ int run_cases(int argc, char** argv) {
 
   add_limit_cases(setup);
   add_db_cases(setup);
+  add_ecs_cases();
+#ifdef THRONG_BENCH_ENTT
+  add_entt_cases();
+#endif
   add_anim_cases(setup);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

@@ -11,3 +11,6 @@ function(throng_add_example name)
 endfunction()
 
 throng_add_example(lights throng::db)
+throng_add_example(ecs_basics throng::ecs)
+throng_add_example(ecs_hierarchy throng::ecs)
+throng_add_example(ecs_rollback throng::ecs)

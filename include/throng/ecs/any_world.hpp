@@ -1,0 +1,205 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "throng/core/executor.hpp"
+#include "throng/core/result.hpp"
+#include "throng/ecs/any_changes.hpp"
+#include "throng/ecs/reference.hpp"
+#include "throng/ecs/snapshot.hpp"
+#include "throng/ecs/system.hpp"
+
+namespace throng {
+
+struct WorldOptions {
+  /// By default, `make_executor()`. Results never depend on it.
+  std::shared_ptr<Executor> executor;
+};
+
+struct ComponentInfo {
+  ComponentId id{};
+  std::string name;
+  ComponentKind kind = ComponentKind::tag;
+  std::uint32_t size = 0;
+  std::optional<Schema> schema;
+  std::optional<ReferenceOptions> reference;
+  std::string rule;  ///< The rule that derives it, if any.
+};
+
+struct ArchetypeInfo {
+  std::vector<ComponentId> components;
+  std::uint32_t entities = 0;
+  std::uint32_t chunk_rows = 0;
+  std::uint64_t cpu_bytes = 0;
+};
+
+struct SystemInfo {
+  std::string name;
+  std::string schedule;
+  /// Systems of one schedule and stage run at the same time.
+  std::uint32_t stage = 0;
+  /// False once its library has been unloaded. It is then skipped, and keeps its place for when it is added again.
+  bool loaded = true;
+};
+
+/// The part of a `World` that needs no C++ types: what tools and scripts use, and the contracts of all of it.
+///
+/// A call that fails changes nothing, whatever the number of entities it was given; what a system's body had written is
+/// the exception. Structural changes (spawn, destroy, add, remove, and setting a reference) are refused while a system
+/// or finalizer iterates. A world is used from one thread at a time, apart from what runs inside its systems.
+class AnyWorld {
+ public:
+  AnyWorld(const AnyWorld&) = delete;
+  AnyWorld& operator=(const AnyWorld&) = delete;
+
+  /// The component named as the schema is, made at the first call. A different layout under that name is refused.
+  ComponentId component(const Schema& schema);
+  ComponentId tag(std::string_view name);
+  [[nodiscard]] std::optional<ComponentId> find_component(std::string_view name) const;
+  [[nodiscard]] ComponentInfo info(ComponentId component) const;
+  [[nodiscard]] std::vector<ComponentId> components() const;
+  /// By name.
+  [[nodiscard]] std::vector<ComponentId> components(Entity entity) const;
+  /// Those that hold entities or memory, in the order that systems visit them.
+  [[nodiscard]] std::vector<ArchetypeInfo> archetypes() const;
+  /// In the order they were first added.
+  [[nodiscard]] std::vector<SystemInfo> systems() const;
+
+  /// Live entities.
+  [[nodiscard]] std::uint32_t size() const noexcept;
+  [[nodiscard]] bool contains(Entity entity) const noexcept { return locator_->place_of(entity) != 0; }
+  /// False for a dead entity too.
+  [[nodiscard]] bool has(Entity entity, ComponentId component) const noexcept;
+  [[nodiscard]] std::uint32_t count(const Filter& filter) const;
+  /// In the order that systems visit them.
+  [[nodiscard]] std::vector<Entity> select(const Filter& filter) const;
+
+  /// The byte forms are for described components and tags. The span is valid until the next structural change.
+  [[nodiscard]] std::span<const std::byte> get_bytes(Entity entity, ComponentId component) const;
+  void patch_bytes(Entity entity, ComponentId component, std::uint32_t offset, std::span<const std::byte> bytes);
+  /// Adds the component, or overwrites it.
+  void add_bytes(Entity entity, ComponentId component, std::span<const std::byte> value);
+  /// Does nothing if the entity lacks the component.
+  void remove(Entity entity, ComponentId component);
+  /// Spawns one entity for each of `entities`, and writes them there. Each of `values` is one value for all of them, or
+  /// one for each.
+  void spawn_bytes(std::span<Entity> entities, std::span<const ComponentId> components,
+                   std::span<const std::span<const std::byte>> values);
+
+  /// References to what is destroyed are treated as they were declared.
+  void destroy(Entity entity);
+  void destroy(std::span<const Entity> entities);
+  void destroy_all(const Filter& filter = {});
+  Result<> try_destroy(Entity entity);
+  /// Gives back the chunks that hold no entities, which are otherwise kept for reuse.
+  void trim();
+
+  /// Empty if there is no such resource.
+  [[nodiscard]] std::span<const std::byte> resource_bytes(ComponentId component) const;
+  void set_resource_bytes(ComponentId component, std::span<const std::byte> value);
+  void remove_resource(ComponentId component);
+
+  /// Makes a described component with exactly one `Entity` field a reference: that field is then always null or a live
+  /// entity, and the world knows each target's holders. Declaring it again changes the options.
+  void add_reference(ComponentId component, const ReferenceOptions& options = {});
+  [[nodiscard]] Holders holders(ComponentId reference, Entity target) const;
+
+  /// Indexes the entities that have all the keys, which are described components, and pass the filter. Adding a name
+  /// again, with the same keys, gives the same index with the new filter.
+  AnyIndex add_index(std::string_view name, std::span<const ComponentId> keys, const Filter& filter = {});
+  void remove_index(std::string_view name);
+
+  /// From now on, exactly the entities that pass the filter have `derived`. It starts as `initial`, or by default as
+  /// its type does. Systems can write it; nothing can add, set or remove it. It replaces a rule of this name.
+  void add_rule(std::string_view name, ComponentId derived, const Filter& filter,
+                std::span<const std::byte> initial = {});
+  /// Entities lose what the rule derived.
+  void remove_rule(std::string_view name);
+
+  void remove_system(std::string_view name);
+  void remove_finalizer(std::string_view name);
+
+  /// Runs a schedule's systems as if one after another, in the order they were first added, and then syncs.
+  ///
+  /// If a system throws, its commands are dropped, those of the others that ran are applied, later stages are skipped,
+  /// and an `Error` that names the system is thrown, with the original exception nested in it.
+  void step(std::string_view schedule = {});
+  Result<> try_step(std::string_view schedule = {});
+  /// Runs one system that was added, and then syncs.
+  void run_system(std::string_view name);
+  /// A sync point: applies commands, computes rules' values and runs finalizers, until nothing more follows from that.
+  void sync();
+  Result<> try_sync();
+
+  /// Everything that decides how the world goes on, apart from the code that is declared in it. It is refused while
+  /// commands or changes for finalizers await a sync point.
+  [[nodiscard]] std::vector<std::byte> save() const;
+  /// Compressed. The file is replaced whole or not at all.
+  void save_file(const std::filesystem::path& path) const;
+  /// Replaces all entities and resources, and drops what awaits a sync point. Finalizers are not told. Components that
+  /// the world knows are migrated by field name, and the others are defined from the snapshot.
+  void load(std::span<const std::byte> snapshot);
+  void load_file(const std::filesystem::path& path);
+  Result<> try_save_file(const std::filesystem::path& path) const;
+  Result<> try_load(std::span<const std::byte> snapshot);
+  Result<> try_load_file(const std::filesystem::path& path);
+  /// Of entities, their order and values, free ids and resources: equal for two worlds that have gone the same way.
+  /// The values of CPU-only components with no `save` are left out.
+  [[nodiscard]] std::uint64_t hash() const;
+
+ protected:
+  using Type = detail::ecs::ComponentType;
+  using List = detail::ecs::ComponentList;
+  using Terms = std::span<const detail::ecs::Term>;
+  using SystemBody = detail::ecs::Closure<detail::ecs::Batch>;
+
+  explicit AnyWorld(const WorldOptions& options);
+  AnyWorld(AnyWorld&& other) noexcept;
+  AnyWorld& operator=(AnyWorld&& other) noexcept;
+  ~AnyWorld();
+
+  [[nodiscard]] const detail::ecs::Locator& locator() const noexcept { return *locator_; }
+  ComponentId id_of(const Type& type);
+  Filter filter_of(Terms terms);
+  [[nodiscard]] std::uint32_t count_terms(Terms terms) const;
+  [[nodiscard]] std::vector<Entity> select_terms(Terms terms) const;
+
+  // Values are moved from.
+  Entity spawn_values(const List& list, void* const* values);
+  void spawn_sources(std::size_t count, Entity* entities, const List& list, const detail::ecs::ValueSource* sources);
+  void add_values(Entity entity, const List& list, void* const* values);
+  void set_values(Entity entity, const List& list, void* const* values);
+  void remove_list(Entity entity, const List& list);
+  [[nodiscard]] bool has_list(Entity entity, const List& list) const;
+  [[nodiscard]] const void* find_value(Entity entity, const Type& type) const;
+  [[nodiscard]] const void* get_value(Entity entity, const Type& type) const;
+  [[nodiscard]] void* edit_value(Entity entity, const Type& type);
+
+  void set_resource_value(const Type& type, void* value);
+  [[nodiscard]] const void* find_resource(const Type& type) const;
+  [[nodiscard]] const void* get_resource(const Type& type) const;
+  [[nodiscard]] void* edit_resource_value(const Type& type);
+  [[nodiscard]] Holders holders_of(const Type& type, Entity target) const;
+
+  [[nodiscard]] detail::ecs::CommandBuffer& command_buffer();
+  void run_body(const detail::ecs::Signature& signature, SystemBody body, const SystemOptions& options, bool in_order);
+  void add_system_body(std::string_view name, const detail::ecs::Signature& signature, SystemBody body,
+                       const SystemOptions& options);
+  void add_rule_body(std::string_view name, const detail::ecs::Signature& signature, SystemBody body);
+  void add_finalizer_body(std::string_view name, std::span<const ComponentId> watched,
+                          detail::ecs::Closure<AnyChanges> body);
+
+ private:
+  std::unique_ptr<detail::ecs::WorldState> state_;
+  const detail::ecs::Locator* locator_;
+};
+
+}  // namespace throng

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "throng/ecs/any_commands.hpp"
+#include "throng/ecs/component.hpp"
+
+namespace throng {
+
+/// Changes to make at the next sync point. `AnyCommands` gives the contracts, and what needs no type.
+class Commands : public AnyCommands {
+ public:
+  using AnyCommands::AnyCommands;
+  using AnyCommands::remove;
+
+  /// In a system whose rows are split across workers, the result is provisional: commands can use it at once, as their
+  /// entity and in the `Entity` fields of described components. Elsewhere it is the entity, alive from the sync point.
+  template <class... Parts>
+  Entity spawn(Parts... parts) const {
+    return record_spawn(detail::ecs::list_of<Parts...>, detail::ecs::addresses_of(parts...).data());
+  }
+
+  /// Adds the components, or overwrites those that the entity has by then.
+  template <class... Parts>
+  void add(Entity entity, Parts... parts) const {
+    record(Verb::add, entity, detail::ecs::list_of<Parts...>, detail::ecs::addresses_of(parts...).data());
+  }
+
+  /// Overwrites those of the components that the entity has by then.
+  template <class... Parts>
+  void set(Entity entity, Parts... parts) const {
+    record(Verb::set, entity, detail::ecs::list_of<Parts...>, detail::ecs::addresses_of(parts...).data());
+  }
+
+  template <class... Parts>
+  void remove(Entity entity) const {
+    record(Verb::remove, entity, detail::ecs::list_of<Parts...>, nullptr);
+  }
+};
+
+}  // namespace throng

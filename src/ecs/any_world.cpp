@@ -1,0 +1,305 @@
+#include "throng/ecs/any_world.hpp"
+
+#include <array>
+
+#include "core/fail.hpp"
+#include "ecs/finalizers.hpp"
+#include "ecs/playback.hpp"
+#include "ecs/rows.hpp"
+#include "ecs/rules.hpp"
+#include "ecs/scheduler.hpp"
+
+namespace throng {
+
+using namespace detail::ecs;
+using detail::fail;
+
+namespace {
+
+/// Calls `use(with, without)` with the terms as ids, registering nothing, unless no entity can pass them.
+void with_filter_of(WorldState& world, std::span<const Term> terms,
+                    FunctionRef<void(std::span<const ComponentId>, std::span<const ComponentId>)> use) {
+  if (terms.size() > max_terms) fail(ErrorCode::limit_exceeded, "a filter by types can name {} components", max_terms);
+  std::array<ComponentId, max_terms> ids;
+  std::size_t with_end = 0;
+  std::size_t without_first = max_terms;
+  for (const Term& term : terms) {
+    const ComponentState* component = world.find(*term.type);
+    if (component == nullptr && term.role == Role::has) return;
+    if (component != nullptr) ids[term.role == Role::has ? with_end++ : --without_first] = component->id;
+  }
+  use(std::span(ids).first(with_end), std::span(ids).subspan(without_first));
+}
+
+std::vector<ComponentId> ids_of(const ComponentSet& components) {
+  std::vector<ComponentId> ids(components.size());
+  std::ranges::transform(components, ids.begin(), &ComponentState::id);
+  return ids;
+}
+
+/// Null if the entity is dead or lacks the component.
+const std::byte* value_if_any(const WorldState& world, Entity entity, const ComponentState* component) noexcept {
+  const std::uint32_t place = world.place_of(entity);
+  if (component == nullptr || place == nowhere) return nullptr;
+  const RowAt at = world.storage->at(place);
+  const std::uint32_t column = at.chunk->archetype->column_of(component->id);
+  return column != Archetype::absent ? read_value(at, column) : nullptr;
+}
+
+void put_resource(WorldState& world, ComponentState& component, void* value) {
+  std::unique_ptr<ResourceValue>& resource = world.storage->of(component).resource;
+  if (resource) {
+    component.destroy(resource->write());
+    component.move(resource->write(), value);
+  } else {
+    resource =
+        std::make_unique<ResourceValue>(component, world.arena, [&](std::byte* to) { component.move(to, value); });
+  }
+}
+
+}  // namespace
+
+AnyWorld::AnyWorld(const WorldOptions& options)
+    : state_(std::make_unique<WorldState>(options.executor)), locator_(state_.get()) {
+  state_->owner = this;
+}
+
+AnyWorld::AnyWorld(AnyWorld&& other) noexcept : locator_(nullptr) { *this = std::move(other); }
+
+AnyWorld& AnyWorld::operator=(AnyWorld&& other) noexcept {
+  state_ = std::move(other.state_);
+  other.locator_ = nullptr;
+  locator_ = state_.get();
+  if (state_) state_->owner = this;
+  return *this;
+}
+
+AnyWorld::~AnyWorld() = default;
+
+ComponentId AnyWorld::id_of(const Type& type) { return state_->intern(type).id; }
+
+ComponentId AnyWorld::component(const Schema& schema) {
+  state_->require_own_thread("register a component");
+  state_->storage->cover(state_->registry.size() + 1);
+  return state_->registry.define(schema).id;
+}
+
+ComponentId AnyWorld::tag(std::string_view name) {
+  state_->require_own_thread("register a component");
+  state_->storage->cover(state_->registry.size() + 1);
+  return state_->registry.define_tag(name).id;
+}
+
+std::optional<ComponentId> AnyWorld::find_component(std::string_view name) const {
+  const ComponentState* component = state_->registry.find(name);
+  return component != nullptr ? std::optional(component->id) : std::nullopt;
+}
+
+ComponentInfo AnyWorld::info(ComponentId component) const {
+  const ComponentState& known = state_->registry.at(component);
+  return {known.id,
+          known.name,
+          known.kind,
+          known.size,
+          known.schema,
+          known.reference,
+          known.rule != nullptr ? known.rule->name : ""};
+}
+
+std::vector<ComponentId> AnyWorld::components() const {
+  std::vector<ComponentId> ids(state_->registry.size());
+  for (std::size_t number = 0; number < ids.size(); ++number) ids[number] = state_->registry[number].id;
+  return ids;
+}
+
+std::vector<ComponentId> AnyWorld::components(Entity entity) const {
+  return ids_of(state_->locate(entity, "list the components of").chunk->archetype->components);
+}
+
+std::vector<ArchetypeInfo> AnyWorld::archetypes() const {
+  std::vector<ArchetypeInfo> all;
+  for (const Archetype* archetype : state_->storage->archetypes()) {
+    if (archetype->chunks.empty()) continue;
+    all.push_back({ids_of(archetype->components), archetype->size, archetype->chunk_rows()});
+    for (const Column& column : archetype->columns) all.back().cpu_bytes += column.cpu_bytes();
+  }
+  return all;
+}
+
+std::vector<SystemInfo> AnyWorld::systems() const {
+  state_->require_own_thread("list systems");
+  std::vector<SystemInfo> all;
+  for (const auto& system : state_->scheduler->systems()) {
+    all.push_back({system->name, system->schedule, system->stage, static_cast<bool>(system->body)});
+  }
+  return all;
+}
+
+std::uint32_t AnyWorld::size() const noexcept { return state_->storage->count({}, {}); }
+
+bool AnyWorld::has(Entity entity, ComponentId component) const noexcept {
+  const std::uint32_t place = state_->place_of(entity);
+  return place != nowhere && state_->storage->at(place).chunk->archetype->has(component);
+}
+
+bool AnyWorld::has_list(Entity entity, const List& list) const {
+  return contains(entity) && std::ranges::all_of(list.types, [&](const Type* type) {
+           const ComponentState* component = state_->find(*type);
+           return component != nullptr && has(entity, component->id);
+         });
+}
+
+Filter AnyWorld::filter_of(Terms terms) {
+  Filter filter;
+  for (const Term& term : terms) (term.role == Role::has ? filter.with : filter.without).push_back(id_of(*term.type));
+  return filter;
+}
+
+std::uint32_t AnyWorld::count(const Filter& filter) const {
+  state_->check(filter);
+  return state_->storage->count(filter.with, filter.without);
+}
+
+std::uint32_t AnyWorld::count_terms(Terms terms) const {
+  std::uint32_t total = 0;
+  with_filter_of(*state_, terms, [&](auto with, auto without) { total = state_->storage->count(with, without); });
+  return total;
+}
+
+std::vector<Entity> AnyWorld::select(const Filter& filter) const {
+  state_->check(filter);
+  std::vector<Entity> entities;
+  state_->storage->select(filter.with, filter.without, entities);
+  return entities;
+}
+
+std::vector<Entity> AnyWorld::select_terms(Terms terms) const {
+  std::vector<Entity> entities;
+  with_filter_of(*state_, terms, [&](auto with, auto without) { state_->storage->select(with, without, entities); });
+  return entities;
+}
+
+const void* AnyWorld::find_value(Entity entity, const Type& type) const {
+  return value_if_any(*state_, entity, state_->find(type));
+}
+
+const void* AnyWorld::get_value(Entity entity, const Type& type) const {
+  const void* value = find_value(entity, type);
+  if (value == nullptr) raise_missing(*state_, entity, type.name);
+  return value;
+}
+
+std::span<const std::byte> AnyWorld::get_bytes(Entity entity, ComponentId component) const {
+  const ComponentState& known = state_->registry.at(component);
+  known.require_bytes(known.size);
+  const std::byte* value = value_if_any(*state_, entity, &known);
+  if (value == nullptr) raise_missing(*state_, entity, known.name);
+  return {value, known.size};
+}
+
+void* AnyWorld::edit_value(Entity entity, const Type& type) {
+  WorldState& world = *state_;
+  world.require_own_thread("edit a component");
+  const ComponentState& component = world.intern(type);
+  if (value_if_any(world, entity, &component) == nullptr) raise_missing(world, entity, type.name);
+  component.require_by_hand("set");
+  if (component.reference) {
+    fail(ErrorCode::invalid_argument, "{} is a reference, so it cannot be edited in place; use set", component.name);
+  }
+  world.begin_plan();
+  expect_writes(world, component, 1);
+  const RowAt at = world.storage->row_of_entity(entity.index);
+  return write_value(world, at, at.chunk->archetype->column_of(component.id), {0, component.size});
+}
+
+void AnyWorld::trim() {
+  state_->require_no_iteration("trim");
+  state_->storage->trim();
+  // The arena gives back what has been empty at two calls in a row.
+  state_->arena.trim();
+  state_->arena.trim();
+}
+
+void AnyWorld::set_resource_value(const Type& type, void* value) {
+  state_->require_own_thread("set a resource");
+  put_resource(*state_, state_->intern(type), value);
+}
+
+void AnyWorld::set_resource_bytes(ComponentId component, std::span<const std::byte> value) {
+  state_->require_own_thread("set a resource");
+  ComponentState& known = state_->registry.at(component);
+  if (known.size == 0) fail(ErrorCode::invalid_argument, "{} is a tag, and a resource needs a value", known.name);
+  known.require_bytes(value.size());
+  put_resource(*state_, known, const_cast<std::byte*>(value.data()));
+}
+
+const void* AnyWorld::find_resource(const Type& type) const {
+  const ComponentState* component = state_->find(type);
+  if (component == nullptr || !state_->storage->of(*component).resource) return nullptr;
+  return state_->storage->of(*component).resource->read();
+}
+
+const void* AnyWorld::get_resource(const Type& type) const {
+  const void* value = find_resource(type);
+  if (value == nullptr) fail(ErrorCode::not_found, "the resource {} is not set; call set_resource first", type.name);
+  return value;
+}
+
+void* AnyWorld::edit_resource_value(const Type& type) {
+  state_->require_own_thread("edit a resource");
+  (void)get_resource(type);
+  return state_->storage->of(state_->intern(type)).resource->write();
+}
+
+std::span<const std::byte> AnyWorld::resource_bytes(ComponentId component) const {
+  const ComponentState& known = state_->registry.at(component);
+  known.require_bytes(known.size);
+  const auto& resource = state_->storage->of(known).resource;
+  return resource ? std::span(resource->read(), known.size) : std::span<const std::byte>();
+}
+
+void AnyWorld::remove_resource(ComponentId component) {
+  state_->require_no_iteration("remove a resource");
+  const ComponentState& known = state_->registry.at(component);
+  std::unique_ptr<ResourceValue>& resource = state_->storage->of(known).resource;
+  if (resource) known.require_code();
+  resource.reset();
+}
+
+CommandBuffer& AnyWorld::command_buffer() { return state_->playback->direct(); }
+
+void AnyWorld::run_body(const Signature& signature, SystemBody body, const SystemOptions& options, bool in_order) {
+  state_->scheduler->run_now(signature, std::move(body), options, in_order);
+}
+
+void AnyWorld::add_system_body(std::string_view name, const Signature& signature, SystemBody body,
+                               const SystemOptions& options) {
+  state_->scheduler->add(name, signature, std::move(body), options);
+}
+
+void AnyWorld::add_finalizer_body(std::string_view name, std::span<const ComponentId> watched,
+                                  Closure<AnyChanges> body) {
+  state_->finalizers->add(name, watched, std::move(body));
+}
+
+void AnyWorld::remove_system(std::string_view name) { state_->scheduler->remove(name); }
+void AnyWorld::remove_finalizer(std::string_view name) { state_->finalizers->remove(name); }
+void AnyWorld::step(std::string_view schedule) { state_->scheduler->step(schedule); }
+void AnyWorld::run_system(std::string_view name) { state_->scheduler->run_named(name); }
+
+void AnyWorld::sync() {
+  state_->require_idle("sync");
+  FirstFailure failure;
+  state_->scheduler->sync(failure);
+  failure.rethrow();
+}
+
+Result<> AnyWorld::try_step(std::string_view schedule) {
+  return detail::attempt([&] { step(schedule); });
+}
+
+Result<> AnyWorld::try_sync() {
+  return detail::attempt([&] { sync(); });
+}
+
+}  // namespace throng

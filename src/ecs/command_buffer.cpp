@@ -1,0 +1,139 @@
+#include "ecs/command_buffer.hpp"
+
+#include "core/containers.hpp"
+#include "ecs/edges.hpp"
+#include "ecs/rows.hpp"
+
+namespace throng::detail::ecs {
+namespace {
+
+constexpr std::size_t first_block = 1024;
+constexpr std::size_t largest_block = std::size_t{1} << 20;
+constexpr std::uint32_t provisional_bit = 1u << 31;
+
+}  // namespace
+
+ComponentList CommandBuffer::Command::list() const noexcept {
+  return typed != nullptr ? *typed : list_by_id({ids, count});
+}
+
+void* CommandBuffer::allocate(std::size_t size, std::size_t alignment) {
+  for (;; ++block_, used_ = 0) {
+    if (block_ == blocks_.size()) {
+      const std::size_t usual = blocks_.empty() ? first_block : std::min(blocks_.back().size * 2, largest_block);
+      const std::size_t bytes = std::max(usual, size + alignment);
+      blocks_.push_back({std::make_unique_for_overwrite<std::byte[]>(bytes), bytes});
+    }
+    const Block& block = blocks_[block_];
+    void* start = block.memory.get() + used_;
+    std::size_t space = block.size - used_;
+    if (std::align(alignment, size, start, space) == nullptr) continue;
+    used_ = block.size - space + size;
+    return start;
+  }
+}
+
+Entity CommandBuffer::spawn(const ComponentList& list, void* const* values) {
+  if (mode == Mode::lasting) world_.require_own_thread("give a command");
+  reserve_more(spawned);
+  if (mode != Mode::split) world_.storage->reserve_entities(1);
+  record(Verb::spawn, {}, list, values);
+  if (mode == Mode::split) {
+    commands.back().entity = {provisional_bit | static_cast<std::uint32_t>(spawned.size()), serial};
+    spawned.emplace_back();
+  } else {
+    commands.back().entity = spawned.emplace_back(world_.storage->entities.take());
+  }
+  return commands.back().entity;
+}
+
+void CommandBuffer::record(Verb verb, Entity entity, const ComponentList& list, void* const* values) {
+  const std::span<const ComponentType* const> types = list.types;
+  Command command{.entity = entity, .count = static_cast<std::uint32_t>(types.size()), .verb = verb};
+  if (mode == Mode::lasting) {
+    world_.require_own_thread("give a command");
+    auto* ids = allocate_array<ComponentId>(types.size());
+    for (std::size_t i = 0; i < types.size(); ++i) ids[i] = world_.intern(*types[i]).id;
+    command.ids = ids;
+  } else if (!types.empty()) {
+    command.typed = &list;
+  }
+  reserve_more(commands);
+  if (values != nullptr) {
+    auto* kept = allocate_array<void*>(types.size());
+    for (std::size_t i = 0; i < types.size(); ++i) kept[i] = allocate(types[i]->size, types[i]->alignment);
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      if (types[i]->hooks.move != nullptr) {
+        types[i]->hooks.move(kept[i], values[i]);
+        has_destructors_ = true;
+      } else {
+        copy_value(static_cast<std::byte*>(kept[i]), static_cast<std::byte*>(values[i]), types[i]->size);
+      }
+    }
+    command.values = kept;
+  }
+  commands.push_back(command);
+}
+
+void CommandBuffer::record_bytes(Verb verb, Entity entity, ComponentId component, std::span<const std::byte> value) {
+  if (mode == Mode::lasting) world_.require_own_thread("give a command");
+  const ComponentState& known = world_.registry.at(component);
+  Command command{.entity = entity, .count = 1, .verb = verb};
+  command.ids = new (allocate_array<ComponentId>(1)) ComponentId(component);
+  if (verb != Verb::remove) {
+    known.require_bytes(value.size());
+    auto* kept = allocate_array<std::byte>(value.size());
+    std::ranges::copy(value, kept);
+    command.values = new (allocate_array<void*>(1)) void*(kept);
+  }
+  commands.push_back(command);
+}
+
+void CommandBuffer::clear() noexcept {
+  for (const Command& command : std::span(commands).first(has_destructors_ ? commands.size() : 0)) {
+    for (std::size_t i = 0; command.values != nullptr && i < command.count; ++i) {
+      const Hooks& hooks =
+          command.typed != nullptr ? command.typed->types[i]->hooks : world_.registry[number_of(command.ids[i])].hooks;
+      if (hooks.destroy != nullptr) hooks.destroy(command.values[i]);
+    }
+  }
+  commands.clear();
+  spawned.clear();
+  block_ = used_ = 0;
+  has_destructors_ = false;
+}
+
+void CommandBuffer::drop() noexcept {
+  for (auto entity = spawned.rbegin(); entity != spawned.rend(); ++entity) {
+    if (*entity) world_.storage->entities.release(entity->index);
+  }
+  clear();
+}
+
+}  // namespace throng::detail::ecs
+
+namespace throng {
+
+void AnyCommands::destroy(Entity entity) const { buffer_->record(Verb::destroy, entity, {}, nullptr); }
+
+void AnyCommands::add_bytes(Entity entity, ComponentId component, std::span<const std::byte> value) const {
+  buffer_->record_bytes(Verb::add, entity, component, value);
+}
+
+void AnyCommands::set_bytes(Entity entity, ComponentId component, std::span<const std::byte> value) const {
+  buffer_->record_bytes(Verb::set, entity, component, value);
+}
+
+void AnyCommands::remove(Entity entity, ComponentId component) const {
+  buffer_->record_bytes(Verb::remove, entity, component, {});
+}
+
+Entity AnyCommands::record_spawn(const detail::ecs::ComponentList& list, void* const* values) const {
+  return buffer_->spawn(list, values);
+}
+
+void AnyCommands::record(Verb verb, Entity entity, const detail::ecs::ComponentList& list, void* const* values) const {
+  buffer_->record(verb, entity, list, values);
+}
+
+}  // namespace throng

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ecs/world_state.hpp"
+
+namespace throng::detail::ecs {
+
+/// The commands of one task, in the order they were given, with their values. It keeps its memory when cleared.
+class CommandBuffer {
+ public:
+  struct Command {
+    Entity entity;
+    /// A parallel task cannot register types, so it leaves that to the sync point and points to its list. Any other
+    /// buffer keeps ids, and so nothing that goes with a shared library.
+    const ComponentList* typed = nullptr;
+    const ComponentId* ids = nullptr;
+    void* const* values = nullptr;
+    std::uint32_t count = 0;
+    Verb verb = Verb::destroy;
+
+    [[nodiscard]] ComponentList list() const noexcept;
+  };
+
+  /// What a buffer's commands may do as they are given.
+  enum class Mode {
+    split,   ///< One of several tasks: nothing, so spawned entities are provisional.
+    alone,   ///< A system on its own: take ids.
+    lasting  ///< Also register types, since these commands may wait for a sync point.
+  };
+
+  explicit CommandBuffer(WorldState& world) noexcept : world_(world) {}
+  CommandBuffer(const CommandBuffer&) = delete;
+  CommandBuffer& operator=(const CommandBuffer&) = delete;
+  ~CommandBuffer() { clear(); }
+
+  Entity spawn(const ComponentList& list, void* const* values);
+  /// Moves from the values, of which there are none for `remove` and `destroy`.
+  void record(Verb verb, Entity entity, const ComponentList& list, void* const* values);
+  void record_bytes(Verb verb, Entity entity, ComponentId component, std::span<const std::byte> value);
+
+  /// For commands that have been applied.
+  void clear() noexcept;
+  /// For commands that will not be: also frees the ids that they took.
+  void drop() noexcept;
+
+  std::vector<Command> commands;
+  /// The entities to be spawned. Those of a split buffer are null until the sync point.
+  std::vector<Entity> spawned;
+  Mode mode = Mode::lasting;
+  std::uint32_t serial = 0;  ///< The generation of its provisional entities.
+  std::uint64_t order = 0;   ///< Its system's place in the order of application.
+  std::string label = "a command";
+
+ private:
+  struct Block {
+    std::unique_ptr<std::byte[]> memory;
+    std::size_t size = 0;
+  };
+
+  void* allocate(std::size_t size, std::size_t alignment);
+  template <class T>
+  T* allocate_array(std::size_t count) {
+    return static_cast<T*>(allocate(count * sizeof(T), alignof(T)));
+  }
+
+  WorldState& world_;
+  std::vector<Block> blocks_;
+  std::size_t block_ = 0;
+  std::size_t used_ = 0;
+  bool has_destructors_ = false;
+};
+
+}  // namespace throng::detail::ecs

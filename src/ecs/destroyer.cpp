@@ -1,0 +1,140 @@
+#include "ecs/destroyer.hpp"
+
+#include "throng/ecs/any_world.hpp"
+
+#include "core/fail.hpp"
+#include "ecs/edges.hpp"
+#include "ecs/rows.hpp"
+
+namespace throng::detail::ecs {
+
+void Destroyer::destroy(std::span<const Entity> entities) {
+  if (is_doomed_.size() < world_.slot_count) is_doomed_.resize(world_.slot_count);
+  try {
+    for (const Entity entity : entities) doom(entity);
+    follow_references();
+    find_losses();
+    make_room();
+  } catch (...) {
+    clear();
+    throw;
+  }
+  commit();
+  clear();
+}
+
+void Destroyer::destroy_all(const Filter& filter) {
+  world_.storage->select(filter.with, filter.without, selected_);
+  // Last rows first: no row then has to move, and the ids come back in the order they had.
+  std::ranges::reverse(selected_);
+  destroy(selected_);
+}
+
+void Destroyer::doom(Entity entity) {
+  if (is_doomed_[entity.index]) return;
+  doomed_.push_back(entity);
+  is_doomed_[entity.index] = true;
+}
+
+void Destroyer::follow_references() {
+  // The list grows as it is read, which takes the place of recursion.
+  for (std::size_t i = 0; i < doomed_.size() && !world_.references.empty(); ++i) {
+    for (const ComponentState* reference : world_.references) {
+      if (reference->reference->on_target_destroyed != OnTargetDestroyed::destroy_holder) continue;
+      const Links& links = world_.storage->of(*reference).links;
+      for (auto at = links.first_holder(doomed_[i].index); at != Links::none; at = links.next_holder(at)) {
+        doom(world_.storage->entity_at(at));
+      }
+    }
+  }
+}
+
+void Destroyer::find_losses() {
+  for (ComponentState* reference : world_.references) {
+    const OnTargetDestroyed policy = reference->reference->on_target_destroyed;
+    if (policy == OnTargetDestroyed::destroy_holder) continue;
+    const Links& links = world_.storage->of(*reference).links;
+    for (const Entity target : doomed_) {
+      for (auto at = links.first_holder(target.index); at != Links::none; at = links.next_holder(at)) {
+        if (is_doomed_[at]) continue;
+        if (policy == OnTargetDestroyed::refuse) {
+          fail(ErrorCode::invalid_state, "cannot destroy {}: it is the {} of {}; remove that, or destroy both",
+               entity_text(target), reference->name, entity_text(world_.storage->entity_at(at)));
+        }
+        losses_.push_back({at, reference});
+      }
+    }
+  }
+  std::ranges::sort(losses_, {}, &Loss::holder);
+}
+
+void Destroyer::make_room() {
+  Storage& storage = *world_.storage;
+  world_.begin_plan();
+  for (auto loss = losses_.begin(); loss != losses_.end();) {
+    const std::uint32_t holder = loss->holder;
+    Archetype* from = storage.row_of_entity(holder).chunk->archetype;
+    Archetype* to = from;
+    for (; loss != losses_.end() && loss->holder == holder; ++loss) {
+      to = edge_from(world_, *to, Verb::remove, list_by_id({&loss->reference->id, 1})).to;
+    }
+    std::prev(loss)->to = to;
+    expect_moves(world_, from, to, 1);
+  }
+  for (const Entity entity : doomed_) {
+    const Archetype* from = storage.row_of_entity(entity.index).chunk->archetype;
+    if (!from->plain) expect_moves(world_, from, nullptr, 1);
+  }
+}
+
+void Destroyer::commit() noexcept {
+  for (const Loss& loss : losses_) {
+    world_.storage->of(*loss.reference).links.link(loss.holder, Links::none);
+    if (loss.to != nullptr) place_entity(world_, world_.storage->entity_at(loss.holder), *loss.to, {});
+  }
+  for (const Entity entity : doomed_) erase_entity(world_, entity);
+}
+
+void Destroyer::clear() noexcept {
+  for (const Entity entity : doomed_) is_doomed_[entity.index] = false;
+  doomed_.clear();
+  losses_.clear();
+}
+
+}  // namespace throng::detail::ecs
+
+namespace throng {
+
+using namespace detail::ecs;
+
+void AnyWorld::destroy(Entity entity) {
+  WorldState& world = *state_;
+  world.require_no_iteration("destroy");
+  const RowAt at = world.locate(entity, "destroy");
+  bool simple = at.chunk->archetype->plain;
+  for (const ComponentState* reference : world.references) {
+    simple = simple && world.storage->of(*reference).links.first_holder(entity.index) == Links::none;
+  }
+  if (!simple) return world.destroyer->destroy({&entity, 1});
+  close_plain_gap(world, at);
+  world.storage->entities.release(entity.index);
+  ++world.revision;
+}
+
+void AnyWorld::destroy(std::span<const Entity> entities) {
+  state_->require_no_iteration("destroy");
+  for (const Entity entity : entities) (void)state_->locate(entity, "destroy");
+  state_->destroyer->destroy(entities);
+}
+
+void AnyWorld::destroy_all(const Filter& filter) {
+  state_->require_no_iteration("destroy");
+  state_->check(filter);
+  state_->destroyer->destroy_all(filter);
+}
+
+Result<> AnyWorld::try_destroy(Entity entity) {
+  return detail::attempt([&] { destroy(entity); });
+}
+
+}  // namespace throng

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "throng/ecs/locator.hpp"
+
+namespace throng::detail::ecs {
+
+/// Each entity's generation and place, and the ids that are free. The one freed last is used first.
+class EntityTable {
+ public:
+  static constexpr std::size_t max_entities = std::size_t{1} << 31;
+
+  explicit EntityTable(std::pmr::memory_resource& memory) : slots_(&memory), free_(&memory) {}
+
+  /// How many indices there is room for. Whatever is kept by entity index is this long.
+  [[nodiscard]] std::size_t capacity() const noexcept { return slots_.size(); }
+  /// The slots that have ever been used. A free one has the generation of its next entity.
+  [[nodiscard]] std::span<const Slot> used() const noexcept { return {slots_.data(), used_}; }
+  [[nodiscard]] std::span<const std::uint32_t> free_list() const noexcept { return {free_.data(), free_count_}; }
+  Slot& operator[](std::uint32_t index) noexcept { return slots_[index]; }
+  [[nodiscard]] const Slot* data() const noexcept { return slots_.data(); }
+
+  /// How many times `take` can be called.
+  [[nodiscard]] std::size_t room() const noexcept { return free_count_ + (capacity() - used_); }
+  void grow(std::size_t room_wanted);
+
+  /// An id that is not placed yet.
+  Entity take() noexcept {
+    if (free_count_ == 0) {
+      slots_[used_].generation = 1;
+      return {static_cast<std::uint32_t>(used_++), 1};
+    }
+    const std::uint32_t index = free_[--free_count_];
+    return {index, slots_[index].generation};
+  }
+
+  /// Takes an id for each of `entities`, at the places from `place` on.
+  void take(std::span<Entity> entities, std::uint32_t place) noexcept;
+
+  void release(std::uint32_t index) noexcept {
+    Slot& slot = slots_[index];
+    slot = {slot.generation + 1, nowhere};
+    // A slot whose generations have run out is never used again.
+    if (slot.generation != 0) free_[free_count_++] = index;
+  }
+
+  /// Fills an empty table, with nothing placed.
+  void restore(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free_list);
+
+ private:
+  std::pmr::vector<Slot> slots_;
+  std::pmr::vector<std::uint32_t> free_;  // As long as `slots_`, so that `release` cannot fail.
+  std::size_t used_ = 0;
+  std::size_t free_count_ = 0;
+};
+
+}  // namespace throng::detail::ecs

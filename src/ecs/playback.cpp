@@ -1,0 +1,301 @@
+#include "ecs/playback.hpp"
+
+#include <tuple>
+
+#include "core/containers.hpp"
+#include "core/fail.hpp"
+#include "ecs/destroyer.hpp"
+#include "ecs/edges.hpp"
+#include "ecs/references.hpp"
+#include "ecs/rows.hpp"
+
+namespace throng::detail::ecs {
+
+Playback::Playback(WorldState& world) : world_(world) { buffers_.push_back(std::make_unique<CommandBuffer>(world)); }
+
+std::size_t Playback::open(std::size_t count, CommandBuffer::Mode mode, std::uint64_t order, std::string_view label) {
+  while (buffers_.size() < open_ + count) buffers_.push_back(std::make_unique<CommandBuffer>(world_));
+  for (std::size_t number = open_; number < open_ + count; ++number) {
+    CommandBuffer& opened = *buffers_[number];
+    opened.label = label;
+    opened.mode = mode;
+    opened.order = order;
+    opened.serial = first_serial + static_cast<std::uint32_t>(number);
+  }
+  return std::exchange(open_, open_ + count);
+}
+
+bool Playback::pending() const noexcept {
+  const auto holds_any = [](const auto& buffer) { return !buffer->commands.empty(); };
+  return !doomed_.empty() || std::ranges::any_of(std::span(buffers_).first(open_), holds_any);
+}
+
+void Playback::apply(FirstFailure& failure) {
+  destroy_doomed(failure);
+  if (!pending()) return close_buffers();
+  take_ids();
+  try {
+    fold_all(failure);
+    sort_into_batches();
+    make_room();
+  } catch (...) {
+    for (auto undo = undo_.rbegin(); undo != undo_.rend(); ++undo) undo->links->relink(undo->position);
+    forget_moves();
+    doomed_.clear();
+    doomed_by_.clear();
+    throw;
+  }
+  commit();
+  forget_moves();
+  close_buffers();
+  destroy_doomed(failure);
+}
+
+void Playback::drop_all() noexcept {
+  for (std::size_t number = 0; number < open_; ++number) buffers_[number]->drop();
+  close_buffers();
+  doomed_.clear();
+  doomed_by_.clear();
+}
+
+void Playback::drop_typed() noexcept {
+  for (std::size_t number = 0; number < open_; ++number) {
+    if (buffers_[number]->mode != CommandBuffer::Mode::lasting) buffers_[number]->drop();
+  }
+}
+
+void Playback::take_ids() {
+  ordered_.clear();
+  std::size_t wanted = 0;
+  for (const auto& buffer : std::span(buffers_).first(open_)) {
+    if (!buffer->commands.empty()) ordered_.push_back(buffer.get());
+    wanted += static_cast<std::size_t>(std::ranges::count(buffer->spawned, Entity{}));
+  }
+  std::ranges::sort(ordered_, {}, [](const CommandBuffer* buffer) { return std::tie(buffer->order, buffer->serial); });
+  world_.storage->reserve_entities(wanted);
+  if (move_by_index_.size() < world_.slot_count) move_by_index_.resize(world_.slot_count, none);
+  for (CommandBuffer* buffer : ordered_) {
+    for (Entity& entity : buffer->spawned) {
+      if (!entity) entity = world_.storage->entities.take();
+    }
+  }
+}
+
+/// A provisional entity from an earlier sync point, or from a system that failed, stays as it is: dead.
+Entity Playback::resolve(Entity entity) const noexcept {
+  const std::uint32_t number = entity.generation - first_serial;
+  if (!is_provisional(entity) || number == 0 || number >= open_) return entity;
+  const std::vector<Entity>& spawned = buffers_[number]->spawned;
+  const std::uint32_t position = entity.index << 1 >> 1;
+  return position < spawned.size() ? spawned[position] : entity;
+}
+
+bool Playback::will_live(Entity entity) const noexcept {
+  if (entity.index >= world_.slot_count) return false;
+  const std::uint32_t move = move_by_index_[entity.index];
+  return move != none ? moves_[move].entity == entity : world_.place_of(entity) != nowhere;
+}
+
+Playback::Move& Playback::start_move(Entity entity, Archetype* from) {
+  moves_.push_back({entity, from, from != nullptr ? from : &world_.storage->root()});
+  move_by_index_[entity.index] = static_cast<std::uint32_t>(moves_.size() - 1);
+  return moves_.back();
+}
+
+Playback::Move& Playback::move_of(Entity entity) {
+  if (const std::uint32_t move = move_by_index_[entity.index]; move != none) return moves_[move];
+  return start_move(entity, world_.storage->row_of_entity(entity.index).chunk->archetype);
+}
+
+Playback::PendingValue& Playback::value_of(Move& move, ComponentState& component) {
+  for (std::uint32_t at = move.first_value; at != none; at = values_[at].next) {
+    if (values_[at].value.component == &component) return values_[at];
+  }
+  values_.push_back({{&component}, move.first_value});
+  move.first_value = static_cast<std::uint32_t>(values_.size() - 1);
+  return values_.back();
+}
+
+void Playback::fold_all(FirstFailure& failure) {
+  for (const CommandBuffer* buffer : ordered_) {
+    for (const Entity entity : buffer->spawned) start_move(entity, nullptr);
+  }
+  for (const CommandBuffer* buffer : ordered_) {
+    for (const CommandBuffer::Command& command : buffer->commands) {
+      try {
+        fold(*buffer, command);
+      } catch (const Error&) {
+        failure.blame(buffer->label, std::current_exception());
+        if (command.verb == Verb::spawn) doom(resolve(command.entity), *buffer);
+      }
+    }
+  }
+}
+
+/// Throws an `Error` only before it has folded in any of the command.
+void Playback::fold(const CommandBuffer& buffer, const CommandBuffer::Command& command) {
+  const Entity entity = resolve(command.entity);
+  if (!will_live(entity)) return;
+  if (command.verb == Verb::destroy) return doom(entity, buffer);
+  Move& move = move_of(entity);
+  if (command.verb == Verb::remove) return fold_removal(move, command.list());
+  const Edge& edge = edge_from(world_, *move.to, command.verb == Verb::set ? Verb::set : Verb::add, command.list());
+  check_values(move, edge, command.values);
+  fold_values(buffer, move, edge, command.values);
+}
+
+void Playback::check_values(const Move& move, const Edge& edge, void* const* values) {
+  if (!edge.plain && edge.to != move.to) {
+    for (const ComponentState* component : edge.to->components) component->require_code();
+  }
+  for (std::size_t i = 0; i < edge.components.size(); ++i) {
+    const ComponentState& component = *edge.components[i];
+    if (!edge.to->has(component.id)) continue;
+    component.require_code();
+    for (const std::uint32_t offset : component.entity_offsets) {
+      Entity field;
+      std::memcpy(&field, static_cast<std::byte*>(values[i]) + offset, sizeof(field));
+      field = resolve(field);
+      std::memcpy(static_cast<std::byte*>(values[i]) + offset, &field, sizeof(field));
+    }
+    if (!component.reference) continue;
+    const Entity target = component.target_in(values[i]);
+    if (!target || will_live(target)) {
+      require_no_cycle(component, *component.reference, world_.storage->of(component).links, move.entity, target);
+    } else if (component.reference->on_target_destroyed == OnTargetDestroyed::refuse) {
+      world_.raise_stale(target, fmt::format("point {} at", component.name));
+    }
+  }
+}
+
+void Playback::fold_values(const CommandBuffer& buffer, Move& move, const Edge& edge, void* const* values) {
+  move.to = edge.to;
+  for (std::size_t i = 0; i < edge.components.size(); ++i) {
+    ComponentState& component = *edge.components[i];
+    if (!edge.to->has(component.id)) continue;
+    PendingValue& pending = value_of(move, component);
+    pending.value.data = values[i];
+    pending.removed = false;
+    if (!component.reference) continue;
+    if (const Entity target = component.target_in(values[i]); !target || will_live(target)) {
+      link(component, move.entity, target);
+      continue;
+    }
+    // As if the target had died just after this command.
+    fold_removal(move, list_by_id({&component.id, 1}));
+    if (component.reference->on_target_destroyed == OnTargetDestroyed::destroy_holder) doom(move.entity, buffer);
+  }
+}
+
+void Playback::fold_removal(Move& move, const ComponentList& list) {
+  const Archetype& from = *move.to;
+  const Edge& edge = edge_from(world_, *move.to, Verb::remove, list);
+  if (!edge.plain && edge.to != &from) {
+    for (const ComponentState* component : from.components) component->require_code();
+    for (const ComponentState* component : edge.to->components) component->require_code();
+  }
+  move.to = edge.to;
+  for (ComponentState* component : edge.components) {
+    if (!from.has(component->id)) continue;
+    PendingValue& pending = value_of(move, *component);
+    pending.removed = pending.value.after_removal = true;
+    move.replacing = true;
+    if (component->reference) link(*component, move.entity, {});
+  }
+}
+
+/// Links change during the fold, since each check for a cycle depends on those before it.
+void Playback::link(const ComponentState& reference, Entity holder, Entity target) {
+  Links& links = world_.storage->of(reference).links;
+  links.cover(world_.slot_count);
+  undo_.push_back({&links, links.position(holder.index)});
+  links.link(holder.index, Links::index_of(target));
+  ++world_.revision;
+}
+
+void Playback::doom(Entity entity, const CommandBuffer& buffer) {
+  doomed_.push_back(entity);
+  doomed_by_.push_back(&buffer);
+}
+
+/// Batches are in the order of their first moves, which does not depend on the world's history.
+void Playback::sort_into_batches() {
+  batch_starts_.clear();
+  for (const Move& move : moves_) {
+    if (move.to->batch == Archetype::absent) {
+      batch_starts_.push_back(0);
+      move.to->batch = static_cast<std::uint32_t>(batch_starts_.size() - 1);
+    }
+    ++batch_starts_[move.to->batch];
+  }
+  std::uint32_t total = 0;
+  for (std::uint32_t& start : batch_starts_) total += std::exchange(start, total);
+  batched_.resize(total);
+  for (const Move& move : moves_) batched_[batch_starts_[move.to->batch]++] = &move;
+}
+
+void Playback::make_room() {
+  world_.begin_plan();
+  for (auto first = batched_.begin(); first != batched_.end();) {
+    const Move& move = **first;
+    const auto end = std::find_if(first, batched_.end(), [&](const Move* other) {
+      return other->from != move.from || other->to != move.to || other->replacing != move.replacing;
+    });
+    expect_moves(world_, move.from, move.to, static_cast<std::size_t>(end - first), move.replacing);
+    world_.values.reserve(move.to->components.size());
+    first = end;
+  }
+}
+
+void Playback::commit() noexcept {
+  for (const Move* move : batched_) {
+    world_.values.clear();
+    for (std::uint32_t at = move->first_value; at != none; at = values_[at].next) {
+      if (!values_[at].removed) world_.values.push_back(values_[at].value);
+    }
+    place_entity(world_, move->entity, *move->to, world_.values);
+  }
+}
+
+void Playback::forget_moves() noexcept {
+  for (const Move& move : moves_) {
+    move_by_index_[move.entity.index] = none;
+    move.to->batch = Archetype::absent;
+  }
+  moves_.clear();
+  values_.clear();
+  undo_.clear();
+}
+
+void Playback::close_buffers() noexcept {
+  for (std::size_t number = 0; number < open_; ++number) buffers_[number]->clear();
+  first_serial += static_cast<std::uint32_t>(open_ - 1);
+  if (first_serial >> 31 != 0) first_serial = 1;
+  open_ = 1;
+}
+
+void Playback::destroy_doomed(FirstFailure& failure) {
+  const auto alive = [this](Entity entity) { return world_.place_of(entity) != nowhere; };
+  // All at once, so that a holder and a target that it protects can go in either order. If that is refused, one by one.
+  const bool together = std::ranges::all_of(doomed_, alive) && try_destroy_together();
+  for (std::size_t i = 0; !together && i < doomed_.size(); ++i) {
+    try {
+      if (alive(doomed_[i])) world_.destroyer->destroy({&doomed_[i], 1});
+    } catch (const Error&) {
+      failure.blame(doomed_by_[i]->label, std::current_exception());
+    }
+  }
+  doomed_.clear();
+  doomed_by_.clear();
+}
+
+bool Playback::try_destroy_together() {
+  try {
+    if (!doomed_.empty()) world_.destroyer->destroy(doomed_);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace throng::detail::ecs

@@ -1,0 +1,101 @@
+#include "ecs/references.hpp"
+
+#include "throng/ecs/any_world.hpp"
+
+#include "core/containers.hpp"
+#include "core/fail.hpp"
+#include "ecs/rows.hpp"
+
+namespace throng::detail::ecs {
+
+void require_referable(const ComponentState& component) {
+  if (component.entity_offsets.size() != 1) {
+    fail(ErrorCode::invalid_argument,
+         "{} cannot be a reference: it needs exactly one described Entity field, and has {}", component.name,
+         component.entity_offsets.size());
+  }
+  component.require_by_hand("made a reference");
+}
+
+void require_reference(const ComponentState* component, std::string_view name) {
+  if (component == nullptr || !component->reference) {
+    fail(ErrorCode::invalid_argument, "{} is not a reference; call add_reference<{}>() first", name, name);
+  }
+}
+
+void require_no_cycle(const ComponentState& reference, const ReferenceOptions& options, const Links& links,
+                      Entity holder, Entity target) {
+  if (!target || options.allow_cycles || links.target(holder.index) == target.index) return;
+  if (links.would_cycle(holder.index, target.index)) {
+    fail(ErrorCode::invalid_argument,
+         "{} of {} cannot be {}: that would be a cycle; if it is no hierarchy, declare it with allow_cycles",
+         reference.name, entity_text(holder), entity_text(target));
+  }
+}
+
+Links link_holders(Storage& storage, const ComponentState& reference, const ReferenceOptions& options,
+                   std::span<const std::uint32_t> first) {
+  std::vector<Entity> holders;
+  storage.select({&reference.id, 1}, {}, holders);
+  Links links;
+  if (!holders.empty()) links.cover(storage.entities.capacity());
+  const auto placed = [&](std::uint32_t index) {
+    return index < storage.entities.capacity() && storage.entities[index].place != nowhere;
+  };
+  const auto link = [&](std::uint32_t index) {
+    const RowAt at = placed(index) ? storage.row_of_entity(index) : RowAt{};
+    if (at.chunk == nullptr || !at.chunk->archetype->has(reference.id)) {
+      fail(ErrorCode::bad_file, "slot {} is listed as holding {}, and does not", index, reference.name);
+    }
+    const Entity target = reference.target_in(read_value(at, at.chunk->archetype->column_of(reference.id)));
+    if (target && (!placed(target.index) || storage.entity_at(target.index) != target)) {
+      fail(ErrorCode::stale_handle, "{} of {} is {}, which is not alive; a reference must be null or alive",
+           reference.name, entity_text(storage.entity_at(index)), entity_text(target));
+    }
+    require_no_cycle(reference, options, links, storage.entity_at(index), target);
+    links.link(index, Links::index_of(target));
+  };
+  for (const std::uint32_t index : first) link(index);
+  for (const Entity holder : holders) link(holder.index);
+  return links;
+}
+
+void enrol_reference(WorldState& world, ComponentState& component, const ReferenceOptions& options) noexcept {
+  include(world.references, component, true);
+  component.reference = options;
+}
+
+}  // namespace throng::detail::ecs
+
+namespace throng {
+
+using namespace detail::ecs;
+
+void AnyWorld::add_reference(ComponentId component, const ReferenceOptions& options) {
+  state_->require_idle("add a reference");
+  ComponentState& reference = state_->registry.at(component);
+  require_referable(reference);
+  if (!reference.reference || (reference.reference->allow_cycles && !options.allow_cycles)) {
+    Links links = link_holders(*state_->storage, reference, options);
+    detail::reserve_more(state_->references);
+    if (!reference.reference) state_->storage->of(reference).links = std::move(links);
+  }
+  enrol_reference(*state_, reference, options);
+  state_->reconsider();
+}
+
+Holders AnyWorld::holders(ComponentId reference, Entity target) const {
+  const ComponentState& component = state_->registry.at(reference);
+  require_reference(&component, component.name);
+  if (!contains(target)) return {};
+  const Links& links = state_->storage->of(component).links;
+  return {*state_, links.data(), links.first_holder(target.index)};
+}
+
+Holders AnyWorld::holders_of(const Type& type, Entity target) const {
+  const ComponentState* component = state_->find(type);
+  require_reference(component, type.name);
+  return holders(component->id, target);
+}
+
+}  // namespace throng

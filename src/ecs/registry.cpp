@@ -1,0 +1,194 @@
+#include "ecs/registry.hpp"
+
+#include <algorithm>
+
+#include "core/containers.hpp"
+#include "core/fail.hpp"
+#include "ecs/rules.hpp"
+#include "ecs/schema_tools.hpp"
+
+namespace throng::detail::ecs {
+namespace {
+
+std::string_view kind_text(ComponentKind kind) {
+  if (kind == ComponentKind::tag) return "a tag";
+  return kind == ComponentKind::described ? "described by a schema" : "CPU-only";
+}
+
+std::string layout_difference(const ComponentState& known, const ComponentState& given) {
+  if (known.kind != given.kind) return fmt::format("it is {}, not {}", kind_text(given.kind), kind_text(known.kind));
+  if (known.schema) return known.schema->difference(*given.schema);
+  if (known.size != given.size) return fmt::format("it takes {} bytes, not {}", given.size, known.size);
+  if (known.alignment != given.alignment) {
+    return fmt::format("it is aligned to {} bytes, not {}", given.alignment, known.alignment);
+  }
+  if (known.trivial != given.trivial)
+    return given.trivial ? "it is trivially copyable" : "it is not trivially copyable";
+  return {};
+}
+
+void require_same_layout(const ComponentState& known, const ComponentState& given) {
+  if (const std::string difference = layout_difference(known, given); !difference.empty()) {
+    fail(ErrorCode::invalid_argument,
+         "component {} is known with another layout, and now {}; give it another name, or load a snapshot into a new "
+         "world that has used the new type",
+         known.name, difference);
+  }
+}
+
+ComponentState state_for(const Schema& schema) {
+  return {.name = schema.name(),
+          .kind = ComponentKind::described,
+          .size = schema.size(),
+          .alignment = schema.alignment(),
+          .schema = schema};
+}
+
+ComponentState state_for(const ComponentType& type) {
+  if (type.schema != nullptr) return state_for(type.schema());
+  return {.name = std::string(type.name),
+          .kind = type.size == 0 ? ComponentKind::tag : ComponentKind::cpu_only,
+          .size = type.size,
+          .alignment = type.alignment,
+          .trivial = type.hooks.move == nullptr};
+}
+
+std::vector<std::byte> default_bytes(const ComponentType& type) {
+  std::vector<std::byte> room(type.size + type.alignment);
+  void* start = room.data();
+  std::size_t space = room.size();
+  auto* value = static_cast<std::byte*>(std::align(type.alignment, type.size, start, space));
+  type.hooks.construct(value);
+  return {value, value + type.size};
+}
+
+}  // namespace
+
+void ComponentState::require_code() const {
+  if (has_code()) return;
+  fail(ErrorCode::invalid_state,
+       "the code of {} went with its shared library, so its values cannot move; load that library and have it call "
+       "component<{}>()",
+       name, name);
+}
+
+void ComponentState::require_by_hand(std::string_view action) const {
+  if (rule == nullptr) return;
+  fail(ErrorCode::invalid_argument,
+       "{} is derived by rule '{}' and cannot be {} by hand; change what it is derived from", name, rule->name, action);
+}
+
+void ComponentState::require_bytes(std::size_t count) const {
+  if (kind == ComponentKind::cpu_only) {
+    fail(ErrorCode::invalid_argument, "{} is CPU-only, so its values are not bytes; use its C++ type", name);
+  }
+  if (count != size) fail(ErrorCode::invalid_argument, "a value of {} takes {} bytes, not {}", name, size, count);
+}
+
+void ComponentState::relocate(std::byte* to, std::byte* from, std::size_t count) const noexcept {
+  if (trivial) {
+    if (count * size != 0) std::memcpy(to, from, count * size);
+    return;
+  }
+  for (std::size_t at = 0; at < count * size; at += size) {
+    hooks.move(to + at, from + at);
+    hooks.destroy(from + at);
+  }
+}
+
+void ComponentState::construct_derived(void* to) const noexcept {
+  if (trivial) {
+    std::memcpy(to, rule->initial.empty() ? initial.data() : rule->initial.data(), size);
+  } else {
+    hooks.construct(to);
+  }
+}
+
+Registry::Registry()
+    : entity_column_{.name = "Entity", .size = sizeof(Entity), .alignment = alignof(Entity)},
+      rebuild_(rebuild_schema) {}
+
+ComponentState& Registry::at(ComponentId id) const {
+  if (number_of(id) >= size()) {
+    fail(ErrorCode::invalid_argument, "component id {} is not from this world, which has {}", number_of(id), size());
+  }
+  return *components_[number_of(id)];
+}
+
+ComponentState* Registry::find(std::string_view name) const noexcept {
+  const auto found = by_name_.find(name);
+  return found != by_name_.end() ? found->second : nullptr;
+}
+
+ComponentState* Registry::find_key(std::uint64_t key) const noexcept {
+  const auto found = by_key_.find(key);
+  return found != by_key_.end() ? found->second : nullptr;
+}
+
+ComponentState* Registry::find(const ComponentType& type) const {
+  if (ComponentState* known = find_known(type)) return known;
+  ComponentState* named = find(type.name);
+  if (named != nullptr) require_same_layout(*named, state_for(type));
+  return named;
+}
+
+ComponentState& Registry::find_or_add(ComponentState wanted) {
+  if (ComponentState* known = find(wanted.name)) {
+    require_same_layout(*known, wanted);
+    return *known;
+  }
+  if (wanted.name.empty()) fail(ErrorCode::invalid_argument, "a component needs a name");
+  wanted.id = static_cast<ComponentId>(size());
+  if (wanted.schema) {
+    wanted.schema = rebuild_(*wanted.schema);
+    wanted.entity_offsets = entity_offsets_in(*wanted.schema);
+    wanted.initial.resize(wanted.size);
+  }
+  reserve_more(components_);
+  auto component = std::make_unique<ComponentState>(std::move(wanted));
+  by_name_.emplace(component->name, component.get());
+  return *components_.emplace_back(std::move(component));
+}
+
+ComponentState& Registry::define(const ComponentType& type) {
+  const bool has_default = type.hooks.move == nullptr && type.hooks.construct != nullptr;
+  std::vector<std::byte> initial = has_default ? default_bytes(type) : std::vector<std::byte>();
+  ComponentState& component = find_or_add(state_for(type));
+  reserve_more(component.providers);
+  by_key_.emplace(type.key(), &component);
+
+  if (has_default) component.initial = std::move(initial);
+  if (type.library != nullptr) {
+    std::erase_if(component.providers, [&](const auto& provider) { return provider.library == type.library; });
+    component.providers.push_back({type.library, type.hooks});
+    component.hooks = type.hooks;
+  }
+  if (Cached& entry = cached_[Locator::known_at(type.fingerprint)]; entry.component == nullptr) {
+    entry = {type.key(), &component};
+  }
+  return component;
+}
+
+ComponentState& Registry::define(const Schema& schema) { return find_or_add(state_for(schema)); }
+
+ComponentState& Registry::define_tag(std::string_view name) { return find_or_add({.name = std::string(name)}); }
+
+void Registry::truncate(std::size_t count) noexcept {
+  for (; size() > count; components_.pop_back()) by_name_.erase(components_.back()->name);
+}
+
+void Registry::forget(const Library& library) noexcept {
+  const auto theirs = [&](const ComponentState::Provider& provider) { return provider.library == &library; };
+  for (const auto& component : components_) {
+    if (std::ranges::none_of(component->providers, theirs)) continue;
+    std::erase_if(component->providers, theirs);
+    component->hooks = component->providers.empty() ? Hooks{} : component->providers.back().hooks;
+    // The next library may be loaded at the same address, and so have the same key.
+    std::erase_if(by_key_, [&](const auto& entry) { return entry.second == component.get(); });
+    for (Cached& entry : cached_) {
+      if (entry.component == component.get()) entry = {};
+    }
+  }
+}
+
+}  // namespace throng::detail::ecs

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <unordered_map>
+
+#include "ecs/component_state.hpp"
+
+namespace throng::detail::ecs {
+
+/// A world's components, by id, by name and by the keys of C++ types.
+class Registry {
+ public:
+  /// What the locator's entry of the same position is for.
+  struct Cached {
+    std::uint64_t key = 0;
+    ComponentState* component = nullptr;
+  };
+
+  Registry();
+
+  [[nodiscard]] std::size_t size() const noexcept { return components_.size(); }
+  [[nodiscard]] ComponentState& operator[](std::size_t number) const noexcept { return *components_[number]; }
+  /// Throws for an id that this world did not give out.
+  [[nodiscard]] ComponentState& at(ComponentId id) const;
+  [[nodiscard]] ComponentState* find(std::string_view name) const noexcept;
+  /// Null unless the type has been given to `define` since its library was loaded.
+  [[nodiscard]] ComponentState* find_known(const ComponentType& type) const noexcept {
+    const Cached& entry = cached_[Locator::known_at(type.fingerprint)];
+    return entry.key == type.key() ? entry.component : find_key(type.key());
+  }
+  /// Null if no component has the type's name. Throws if one does, with another layout. Changes nothing.
+  [[nodiscard]] ComponentState* find(const ComponentType& type) const;
+  [[nodiscard]] const std::array<Cached, Locator::known_count>& cached() const noexcept { return cached_; }
+  /// Stands for the column of entities that every archetype starts with.
+  [[nodiscard]] ComponentState& entity_column() noexcept { return entity_column_; }
+
+  /// Each gives the component of that name, which is made if there is none and must otherwise have this layout.
+  ComponentState& define(const ComponentType& type);
+  ComponentState& define(const Schema& schema);
+  ComponentState& define_tag(std::string_view name);
+
+  /// Undoes the definitions by schema or tag name that came after there were `count` components.
+  void truncate(std::size_t count) noexcept;
+  void forget(const Library& library) noexcept;
+
+ private:
+  [[nodiscard]] ComponentState* find_key(std::uint64_t key) const noexcept;
+  ComponentState& find_or_add(ComponentState wanted);
+
+  std::vector<std::unique_ptr<ComponentState>> components_;
+  std::map<std::string_view, ComponentState*> by_name_;
+  std::unordered_map<std::uint64_t, ComponentState*> by_key_;
+  std::array<Cached, Locator::known_count> cached_{};
+  ComponentState entity_column_;
+  /// A schema holds a pointer to the code that frees it, and a plugin may link a copy of Throng of its own. So schemas
+  /// are rebuilt by the copy that made the world.
+  Schema (*rebuild_)(const Schema&);
+};
+
+}  // namespace throng::detail::ecs

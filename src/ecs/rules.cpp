@@ -1,0 +1,187 @@
+#include "ecs/rules.hpp"
+
+#include "throng/ecs/any_world.hpp"
+
+#include "core/fail.hpp"
+#include "ecs/rows.hpp"
+
+namespace throng::detail::ecs {
+namespace {
+
+void apply_rule(const Rule& rule, ComponentSet& set) {
+  const auto present = [&](ComponentId id) { return std::ranges::find(set, id, &ComponentState::id) != set.end(); };
+  include(set, *rule.derived,
+          std::ranges::all_of(rule.filter.with, present) && std::ranges::none_of(rule.filter.without, present));
+}
+
+/// One of `rules` that derives an input of `rule`, or null.
+Rule* feeder_of(const Rule& rule, const std::vector<Rule*>& rules) {
+  const auto feeds = [&](const Rule* other) { return std::ranges::count(rule.inputs, other->derived->id) != 0; };
+  const auto found = std::ranges::find_if(rules, feeds);
+  return found != rules.end() ? *found : nullptr;
+}
+
+[[noreturn]] void raise_rule_cycle(const std::vector<Rule*>& stuck) {
+  // Each of these has a feeder among them, so following feeders ends in a loop.
+  const Rule* start = stuck.front();
+  for (std::size_t i = 0; i < stuck.size(); ++i) start = feeder_of(*start, stuck);
+  std::string path = fmt::format("'{}'", start->name);
+  const Rule* at = start;
+  do {
+    at = feeder_of(*at, stuck);
+    path += fmt::format(" needs {} from '{}'", at->derived->name, at->name);
+    if (at != start) path += ", which";
+  } while (at != start);
+  fail(ErrorCode::invalid_argument, "rules cannot form a cycle: {}", path);
+}
+
+/// Each after those that feed it, and otherwise by name.
+std::vector<Rule*> in_feeding_order(std::vector<Rule*> waiting) {
+  std::ranges::sort(waiting, {}, &Rule::name);
+  std::vector<Rule*> sorted;
+  while (!waiting.empty()) {
+    const auto ready = std::ranges::find_if(waiting, [&](const Rule* rule) { return !feeder_of(*rule, waiting); });
+    if (ready == waiting.end()) raise_rule_cycle(waiting);
+    sorted.push_back(*ready);
+    waiting.erase(ready);
+  }
+  return sorted;
+}
+
+void check_rule(WorldState& world, const Rule& rule) {
+  const ComponentState& derived = *rule.derived;
+  const auto refuse = [&](std::string_view reason) {
+    fail(ErrorCode::invalid_argument, "rule '{}' cannot derive {}: {}", rule.name, derived.name, reason);
+  };
+  if (rule.name.empty()) fail(ErrorCode::invalid_argument, "a rule needs a name");
+  if (rule.filter.with.empty()) refuse("it must require at least one component");
+  if (derived.reference) refuse("that is a reference");
+  if (derived.rule != nullptr && derived.rule->name != rule.name) {
+    refuse(fmt::format("rule '{}' does that already", derived.rule->name));
+  }
+  if (derived.rule == nullptr && world.storage->count({&derived.id, 1}, {}) != 0) {
+    refuse("entities were given it by hand; remove it from them first");
+  }
+  derived.require_code();
+  if (derived.trivial ? derived.initial.size() != derived.size : derived.hooks.construct == nullptr) {
+    refuse("it needs a default constructor that does not throw");
+  }
+}
+
+struct Relocation {
+  Archetype* to = nullptr;
+  std::vector<Entity> entities;
+};
+
+/// Makes room for every entity to go where these rules put it, with `dropped` derived no longer.
+std::vector<Relocation> plan_relocations(WorldState& world, const std::vector<Rule*>& rules, ComponentState* dropped) {
+  std::vector<Relocation> relocations;
+  const std::vector<Archetype*> archetypes(world.storage->archetypes().begin(), world.storage->archetypes().end());
+  world.begin_plan();
+  for (const Archetype* from : archetypes) {
+    if (from->size == 0) continue;
+    ComponentSet set = from->components;
+    if (dropped != nullptr) include(set, *dropped, false);
+    for (const Rule* rule : rules) apply_rule(*rule, set);
+    if (set == from->components) continue;
+    Relocation& relocation = relocations.emplace_back(Relocation{&world.storage->archetype(set)});
+    for (const auto& chunk : from->used_chunks()) {
+      relocation.entities.insert(relocation.entities.end(), chunk->entities(), chunk->entities() + chunk->count());
+    }
+    expect_moves(world, from, relocation.to, from->size);
+  }
+  return relocations;
+}
+
+/// Puts `fresh`, which may be null, in place of the rule of this name.
+void replace_rule(WorldState& world, std::string_view name, std::unique_ptr<Rule> fresh) {
+  std::vector<Rule*> rules;
+  std::unique_ptr<Rule>* old = nullptr;
+  for (auto& rule : world.rules) {
+    if (rule->name == name) old = &rule;
+    if (rule->name != name) rules.push_back(rule.get());
+  }
+  if (!fresh && old == nullptr) fail(ErrorCode::not_found, "there is no rule '{}'", name);
+  if (fresh) {
+    check_rule(world, *fresh);
+    rules.push_back(fresh.get());
+  }
+  rules = in_feeding_order(std::move(rules));
+  ComponentState* dropped = old != nullptr ? (*old)->derived : nullptr;
+  const std::vector<Relocation> relocations = plan_relocations(world, rules, dropped);
+  world.rules.reserve(rules.size());
+
+  if (old != nullptr) {
+    dropped->rule = nullptr;
+    world.rules.erase(world.rules.begin() + (old - world.rules.data()));
+  }
+  if (fresh) {
+    fresh->derived->rule = fresh.get();
+    world.rules.push_back(std::move(fresh));
+  }
+  std::ranges::sort(world.rules, {}, [&](const auto& rule) { return std::ranges::find(rules, rule.get()); });
+  world.reconsider();
+  for (const auto& [to, entities] : relocations) {
+    for (const Entity entity : entities) place_entity(world, entity, *to, {});
+  }
+}
+
+}  // namespace
+
+void apply_rules(const WorldState& world, ComponentSet& set) {
+  for (const auto& rule : world.rules) apply_rule(*rule, set);
+}
+
+}  // namespace throng::detail::ecs
+
+namespace throng {
+
+using namespace detail::ecs;
+
+void AnyWorld::add_rule(std::string_view name, ComponentId derived, const Filter& filter,
+                        std::span<const std::byte> initial) {
+  state_->require_idle("add a rule");
+  state_->check(filter);
+  auto rule = std::make_unique<Rule>(Rule{.name = std::string(name),
+                                          .derived = &state_->registry.at(derived),
+                                          .filter = filter,
+                                          .inputs = filter.with,
+                                          .initial = {initial.begin(), initial.end()}});
+  if (!initial.empty()) rule->derived->require_bytes(initial.size());
+  rule->inputs.insert(rule->inputs.end(), filter.without.begin(), filter.without.end());
+  replace_rule(*state_, name, std::move(rule));
+}
+
+void AnyWorld::add_rule_body(std::string_view name, const Signature& signature, SystemBody body) {
+  state_->require_idle("add a rule");
+  auto rule = std::make_unique<Rule>(Rule{.name = std::string(name),
+                                          .derived = &state_->intern(*signature.terms.front().type),
+                                          .system = std::make_unique<System>()});
+  System& system = *rule->system;
+  system.name = name;
+  system.label = fmt::format("rule '{}'", name);
+  system.derived = rule->derived;
+  system.declare(*state_, signature, {}, false);
+  for (const auto& [role, component] : std::span(system.bindings).subspan(1)) {
+    const bool reads = role == Role::read || role == Role::optional_read;
+    if (!reads && role != Role::has && role != Role::without) {
+      detail::fail(ErrorCode::invalid_argument,
+                   "{} can take only its entity, const components, Optional, Has and Without; use a system for more",
+                   system.label);
+    }
+    if (reads) system.changed.push_back(component->id);
+    if (role == Role::read || role == Role::has) rule->filter.with.push_back(component->id);
+    rule->inputs.push_back(component->id);
+  }
+  rule->filter.without = system.without;
+  state_->depend_on(body.library());
+  system.body = std::move(body);
+  replace_rule(*state_, name, std::move(rule));
+}
+
+void AnyWorld::remove_rule(std::string_view name) {
+  state_->require_idle("remove a rule");
+  replace_rule(*state_, name, nullptr);
+}
+
+}  // namespace throng

@@ -1,0 +1,279 @@
+#include "ecs/scheduler.hpp"
+
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "core/fail.hpp"
+#include "ecs/finalizers.hpp"
+#include "ecs/index_core.hpp"
+#include "ecs/playback.hpp"
+#include "ecs/rules.hpp"
+
+namespace throng::detail::ecs {
+namespace {
+
+constexpr int max_sync_rounds = 100;
+
+}  // namespace
+
+std::vector<std::unique_ptr<System>>::iterator Scheduler::find(std::string_view name) {
+  return std::ranges::find_if(systems_, [&](const auto& system) { return system->name == name; });
+}
+
+void Scheduler::add(std::string_view name, const Signature& signature, Closure<Batch> body,
+                    const SystemOptions& options) {
+  world_.require_idle("add a system");
+  if (name.empty()) fail(ErrorCode::invalid_argument, "a system needs a name; run takes one that has none");
+  auto system = std::make_unique<System>();
+  system->name = name;
+  system->label = fmt::format("system '{}'", name);
+  system->declare(world_, signature, options, false);
+  world_.depend_on(body.library());
+  system->body = std::move(body);
+  if (const auto old = find(name); old != systems_.end()) {
+    *old = std::move(system);
+  } else {
+    systems_.push_back(std::move(system));
+  }
+  by_stage_.clear();
+}
+
+void Scheduler::remove(std::string_view name) {
+  world_.require_idle("remove a system");
+  const auto system = find(name);
+  if (system == systems_.end()) fail(ErrorCode::not_found, "there is no system '{}'", name);
+  systems_.erase(system);
+  by_stage_.clear();
+}
+
+void Scheduler::forget(const Library& library) noexcept {
+  for (const auto& system : systems_) {
+    if (system->body.library() == &library) system->body = {};
+  }
+}
+
+std::span<const std::unique_ptr<System>> Scheduler::systems() {
+  if (by_stage_.size() != systems_.size()) assign_stages();
+  return systems_;
+}
+
+std::vector<System*> Scheduler::systems_and_rules() const {
+  std::vector<System*> all;
+  all.reserve(systems_.size() + world_.rules.size());
+  for (const auto& system : systems_) all.push_back(system.get());
+  for (const auto& rule : world_.rules) {
+    if (rule->system) all.push_back(rule->system.get());
+  }
+  return all;
+}
+
+/// A system's stage is the first after all the earlier systems that it conflicts with, and after any sync point.
+void Scheduler::assign_stages() {
+  std::vector<System*> sorted;
+  std::map<std::string_view, std::uint32_t> floors;
+  for (const auto& system : systems_) {
+    std::uint32_t& floor = floors[system->schedule];
+    system->stage = floor;
+    for (const System* earlier : sorted) {
+      if (earlier->schedule != system->schedule || earlier->stage < system->stage) continue;
+      if (system->sync_before || system->conflicts_with(*earlier)) system->stage = earlier->stage + 1;
+    }
+    if (system->sync_before) floor = system->stage;
+    system->position = sorted.size();
+    sorted.push_back(system.get());
+  }
+  std::ranges::sort(sorted, {}, [](const System* s) { return std::tie(s->schedule, s->stage, s->position); });
+  by_stage_ = std::move(sorted);
+}
+
+void Scheduler::prepare(System& system, bool in_order) {
+  system.check_roles();
+  for (const std::uint32_t number : system.indexes) world_.index_at(number).refresh();
+  if (system.up != nullptr) sorter_.sort(world_, system);
+  system.plan_tasks(world_);
+  if (!system.takes_commands) return;
+  using Mode = CommandBuffer::Mode;
+  const Mode mode = in_order || system.takes_world ? Mode::lasting : system.split ? Mode::split : Mode::alone;
+  system.first_buffer = world_.playback->open(system.tasks.size(), mode, system.order, system.label);
+}
+
+void Scheduler::finish(System& system) noexcept {
+  system.end();
+  if (!system.thrown || !system.takes_commands) return;
+  for (std::size_t task = 0; task < system.tasks.size(); ++task) {
+    world_.playback->buffer(system.first_buffer + task).drop();
+  }
+}
+
+void Scheduler::run_job(Job& job) noexcept {
+  const System& system = *job.system;
+  try {
+    CommandBuffer* commands =
+        system.takes_commands ? &world_.playback->buffer(system.first_buffer + job.task) : nullptr;
+    system.run_task(world_, job.task, commands);
+  } catch (...) {
+    job.thrown = std::current_exception();
+  }
+}
+
+/// For `each`, and systems that take the world: on this thread, and free to call the world.
+void Scheduler::run_here(System& system) {
+  world_.begin_plan();
+  prepare(system, true);
+  system.begin(world_);
+  Job job{&system};
+  if (!system.tasks.empty()) {
+    const Within running(world_.running);
+    std::optional<Within> iterating;
+    if (!system.takes_world) iterating.emplace(world_.iterating);
+    run_job(job);
+  }
+  system.thrown = job.thrown;
+  finish(system);
+}
+
+/// Every task of a wave runs even if another throws, so that what was written does not depend on timing.
+void Scheduler::run_waves(std::span<System* const> stage) {
+  const Within running(world_.running);
+  const Within iterating(world_.iterating);
+  const Within parallel(world_.parallel);
+  for (const auto& index : world_.indexes) {
+    if (index) index->declared = false;
+  }
+  for (const System* system : stage) {
+    for (std::size_t i = 0; system->body && i < system->indexes.size(); ++i) {
+      world_.indexes[system->indexes[i]]->declared = true;
+    }
+  }
+  for (std::size_t wave = 0;; ++wave) {
+    jobs_.clear();
+    for (System* system : stage) {
+      if (!system->body || system->thrown || wave >= system->wave_ends.size()) continue;
+      for (auto task = wave > 0 ? system->wave_ends[wave - 1] : 0; task < system->wave_ends[wave]; ++task) {
+        jobs_.push_back({system, task});
+      }
+    }
+    if (jobs_.empty()) return;
+    if (jobs_.size() == 1) {
+      run_job(jobs_.front());
+    } else {
+      world_.executor->run(static_cast<std::uint32_t>(jobs_.size()), [this](std::uint32_t i) { run_job(jobs_[i]); });
+    }
+    for (const Job& job : jobs_) {
+      if (!job.system->thrown) job.system->thrown = job.thrown;
+    }
+  }
+}
+
+void Scheduler::run_stage(std::span<System* const> stage, FirstFailure& failure) {
+  try {
+    if (System& first = *stage.front(); first.takes_world) {
+      if (first.body) run_here(first);
+    } else {
+      std::size_t tasks = 0;
+      world_.begin_plan();
+      for (System* system : stage) {
+        if (!system->body) continue;
+        prepare(*system, false);
+        tasks += system->tasks.size();
+      }
+      jobs_.reserve(tasks);
+      for (System* system : stage) {
+        if (system->body) system->begin(world_);
+      }
+      run_waves(stage);
+      for (System* system : stage) {
+        if (system->body) finish(*system);
+      }
+    }
+  } catch (...) {
+    return failure.note(std::current_exception());
+  }
+  for (System* system : stage) {
+    if (system->thrown) failure.blame(system->label, std::exchange(system->thrown, nullptr));
+  }
+}
+
+void Scheduler::run_alone(System& system, FirstFailure& failure) {
+  system.order = world_.playback->take_order(1);
+  System* const stage = &system;
+  run_stage({&stage, 1}, failure);
+}
+
+void Scheduler::step(std::string_view schedule) {
+  world_.require_idle("step");
+  const std::uint64_t first_order = world_.playback->take_order(systems().size());
+  const auto [first, last] =
+      std::ranges::equal_range(by_stage_, schedule, {}, [](const System* s) { return std::string_view(s->schedule); });
+  if (first == last && !schedule.empty()) fail(ErrorCode::not_found, "no system is in schedule '{}'", schedule);
+
+  FirstFailure failure;
+  for (auto begin = first; begin != last && !failure;) {
+    const auto end = std::find_if(begin, last, [&](const System* s) { return s->stage != (*begin)->stage; });
+    const std::span<System* const> stage(begin, end);
+    for (System* system : stage) system->order = first_order + system->position;
+    if (stage.front()->sync_before) sync(failure);
+    if (!failure) run_stage(stage, failure);
+    begin = end;
+  }
+  sync(failure);
+  failure.rethrow();
+}
+
+void Scheduler::run_named(std::string_view name) {
+  world_.require_idle("run a system by name");
+  const auto system = find(name);
+  if (system == systems_.end()) fail(ErrorCode::not_found, "there is no system '{}'", name);
+  if (!(*system)->body) {
+    fail(ErrorCode::invalid_state, "the code of system '{}' went with its shared library; add it again", name);
+  }
+  FirstFailure failure;
+  run_alone(**system, failure);
+  sync(failure);
+  failure.rethrow();
+}
+
+void Scheduler::run_now(const Signature& signature, Closure<Batch> body, const SystemOptions& options, bool in_order) {
+  world_.require_own_thread(in_order ? "call each" : "call run");
+  if (nameless_.size() == nameless_depth_) nameless_.push_back(std::make_unique<System>());
+  System& system = *nameless_[nameless_depth_];
+  const Within nested(nameless_depth_);
+  const bool outermost = world_.running == 0 && world_.iterating == 0;
+  const std::size_t open_before = world_.playback->open_count();
+  system.label = in_order ? "each" : "run";
+  system.declare(world_, signature, options, in_order);
+  system.body = std::move(body);
+
+  FirstFailure failure;
+  if (in_order) {
+    system.order = world_.playback->take_order(1);
+    run_here(system);
+    if (system.thrown) std::rethrow_exception(std::exchange(system.thrown, nullptr));
+  } else {
+    run_alone(system, failure);
+  }
+  const bool had_commands = system.takes_commands || world_.playback->open_count() != open_before;
+  if (outermost && had_commands && !failure) sync(failure);
+  failure.rethrow();
+}
+
+void Scheduler::sync(FirstFailure& failure) {
+  for (int round = 0;; ++round) {
+    world_.playback->apply(failure);
+    for (const auto& rule : world_.rules) {
+      if (rule->system) run_alone(*rule->system, failure);
+    }
+    if (!world_.finalizers->pending()) return;
+    if (round == max_sync_rounds) {
+      failure.rethrow();
+      fail(
+          ErrorCode::limit_exceeded,
+          "finalizers were still changing {} after {} rounds of one sync point; one must stop changing what it watches",
+          world_.finalizers->pending_component(), max_sync_rounds);
+    }
+    world_.finalizers->run(failure);
+  }
+}
+
+}  // namespace throng::detail::ecs

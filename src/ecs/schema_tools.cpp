@@ -1,0 +1,148 @@
+#include "ecs/schema_tools.hpp"
+
+#include "throng/ecs/entity.hpp"
+
+#include "core/fail.hpp"
+
+namespace throng::detail::ecs {
+namespace {
+
+using SchemaKind = Schema::Kind;
+
+// The format stores these enums' values.
+static_assert(static_cast<int>(SchemaKind::structure) == 7 && static_cast<int>(Scalar::float64) == 6);
+
+constexpr int deepest_schema = 64;
+
+/// Visits the type and, wherever `visit` returns true, its parts.
+void walk_schema(const Schema& schema, std::uint32_t offset, FunctionRef<bool(const Schema&, std::uint32_t)> visit) {
+  if (!visit(schema, offset)) return;
+  for (const Schema::Member& member : schema.members()) walk_schema(member.type, offset + member.offset, visit);
+  for (std::uint32_t i = 0; i < schema.count(); ++i) {
+    walk_schema(schema.element(), offset + i * schema.element().size(), visit);
+  }
+}
+
+Scalar read_scalar(SnapshotReader& reader) { return read_code(reader, Scalar::float64); }
+
+Schema read_enumeration(SnapshotReader& reader) {
+  std::string name = reader.read_text();
+  const Scalar type = read_scalar(reader);
+  std::vector<Schema::Enumerator> items(read_count(reader, 12));
+  for (Schema::Enumerator& item : items) item = {reader.read_text(), reader.read<std::int64_t>()};
+  return Schema::enumeration(std::move(name), type, std::move(items));
+}
+
+Schema read_nested_schema(SnapshotReader& reader, int depth) {
+  if (depth > deepest_schema) fail(ErrorCode::limit_exceeded, "a type is nested more than {} deep", deepest_schema);
+  const SchemaKind kind = read_code(reader, SchemaKind::structure);
+  if (kind == SchemaKind::scalar) return Schema::scalar(read_scalar(reader));
+  if (kind == SchemaKind::quaternion) return Schema::quaternion(read_scalar(reader));
+  if (kind == SchemaKind::enumeration) return read_enumeration(reader);
+  if (kind == SchemaKind::handle) return Schema::handle(reader.read_text());
+  if (kind == SchemaKind::structure) {
+    std::string name = reader.read_text();
+    const auto size = reader.read<std::uint32_t>();
+    const auto alignment = reader.read<std::uint32_t>();
+    std::vector<Schema::Member> members;
+    for (std::uint32_t left = read_count(reader, 10); left > 0; --left) {
+      members.push_back({reader.read_text(), read_nested_schema(reader, depth + 1), reader.read<std::uint32_t>()});
+    }
+    return Schema::structure(std::move(name), std::move(members), size, alignment);
+  }
+  const auto count = reader.read<std::uint32_t>();
+  const Schema element = read_nested_schema(reader, depth + 1);
+  if (kind == SchemaKind::vector) return Schema::vector(element.scalar_type(), count);
+  if (kind == SchemaKind::matrix) return Schema::matrix(element.scalar_type(), count, element.count());
+  return Schema::array(element, count);
+}
+
+}  // namespace
+
+void for_each_scalar(const Schema& schema, FunctionRef<void(std::uint32_t, Scalar)> visit) {
+  walk_schema(schema, 0, [&](const Schema& part, std::uint32_t offset) {
+    if (part.kind() == SchemaKind::scalar || part.kind() == SchemaKind::enumeration) visit(offset, part.scalar_type());
+    return true;
+  });
+}
+
+std::vector<std::uint32_t> entity_offsets_in(const Schema& schema) {
+  std::vector<std::uint32_t> offsets;
+  walk_schema(schema, 0, [&](const Schema& part, std::uint32_t offset) {
+    if (part.kind() == SchemaKind::handle && part.name() == EntityTag::name) offsets.push_back(offset);
+    return part.size() >= sizeof(Entity);
+  });
+  return offsets;
+}
+
+std::vector<ByteRange> padding_in(const Schema& schema) {
+  std::vector<ByteRange> gaps;
+  std::uint32_t end = 0;
+  for_each_scalar(schema, [&](std::uint32_t offset, Scalar type) {
+    if (offset > end) gaps.push_back({end, offset - end});
+    end = offset + size_of(type);
+  });
+  if (schema.size() > end) gaps.push_back({end, schema.size() - end});
+  return gaps;
+}
+
+void write_schema(SnapshotWriter& writer, const Schema& schema) {
+  write_code(writer, schema.kind());
+  switch (schema.kind()) {
+    case SchemaKind::scalar:
+    case SchemaKind::quaternion:
+      return write_code(writer, schema.scalar_type());
+    case SchemaKind::vector:
+    case SchemaKind::matrix:
+    case SchemaKind::array:
+      writer.write(schema.count());
+      return write_schema(writer, schema.element());
+    case SchemaKind::handle:
+      return writer.write_text(schema.name());
+    case SchemaKind::enumeration:
+      writer.write_text(schema.name());
+      write_code(writer, schema.scalar_type());
+      write_count(writer, schema.enumerators().size());
+      for (const Schema::Enumerator& item : schema.enumerators()) {
+        writer.write_text(item.name);
+        writer.write(item.value);
+      }
+      return;
+    case SchemaKind::structure:
+      writer.write_text(schema.name());
+      writer.write(schema.size());
+      writer.write(schema.alignment());
+      write_count(writer, schema.members().size());
+      for (const Schema::Member& member : schema.members()) {
+        writer.write_text(member.name);
+        write_schema(writer, member.type);
+        writer.write(member.offset);
+      }
+  }
+}
+
+Schema read_schema(SnapshotReader& reader) { return read_nested_schema(reader, 0); }
+
+Schema rebuild_schema(const Schema& schema) {
+  std::vector<std::byte> bytes;
+  SnapshotWriter writer(bytes);
+  write_schema(writer, schema);
+  SnapshotReader reader(bytes);
+  return read_schema(reader);
+}
+
+std::uint32_t read_count(SnapshotReader& reader, std::size_t item_bytes) {
+  const auto count = reader.read<std::uint32_t>();
+  if (count > reader.remaining() / item_bytes) {
+    fail(ErrorCode::bad_file, "it claims {} items where {} bytes are left", count, reader.remaining());
+  }
+  return count;
+}
+
+std::uint8_t read_code_up_to(SnapshotReader& reader, std::uint8_t last) {
+  const auto code = reader.read<std::uint8_t>();
+  if (code > last) fail(ErrorCode::bad_file, "it has the code {} where {} is the highest", code, last);
+  return code;
+}
+
+}  // namespace throng::detail::ecs

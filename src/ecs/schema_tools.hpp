@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "throng/core/function_ref.hpp"
+#include "throng/core/schema.hpp"
+#include "throng/ecs/snapshot.hpp"
+
+namespace throng::detail::ecs {
+
+constexpr std::uint32_t size_of(Scalar type) noexcept {
+  return type == Scalar::int64 || type == Scalar::uint64 || type == Scalar::float64 ? 8 : 4;
+}
+
+/// Calls `visit(offset, type)` for each number in the type, by rising offset.
+void for_each_scalar(const Schema& schema, FunctionRef<void(std::uint32_t, Scalar)> visit);
+
+[[nodiscard]] std::vector<std::uint32_t> entity_offsets_in(const Schema& schema);
+/// The bytes that belong to no field.
+[[nodiscard]] std::vector<ByteRange> padding_in(const Schema& schema);
+
+/// In the form that docs/snapshots.md gives.
+void write_schema(SnapshotWriter& writer, const Schema& schema);
+[[nodiscard]] Schema read_schema(SnapshotReader& reader);
+/// An equal schema that shares nothing with the given one.
+[[nodiscard]] Schema rebuild_schema(const Schema& schema);
+
+/// Reads a count of items that take at least `item_bytes` each, and throws if they cannot all be there.
+[[nodiscard]] std::uint32_t read_count(SnapshotReader& reader, std::size_t item_bytes);
+
+template <class Enum>
+void write_code(SnapshotWriter& writer, Enum value) {
+  writer.write(static_cast<std::uint8_t>(value));
+}
+
+[[nodiscard]] std::uint8_t read_code_up_to(SnapshotReader& reader, std::uint8_t last);
+
+template <class Enum>
+[[nodiscard]] Enum read_code(SnapshotReader& reader, Enum last) {
+  return static_cast<Enum>(read_code_up_to(reader, static_cast<std::uint8_t>(last)));
+}
+
+inline void write_count(SnapshotWriter& writer, std::size_t count) { writer.write(static_cast<std::uint32_t>(count)); }
+
+}  // namespace throng::detail::ecs

@@ -1,0 +1,158 @@
+#include "ecs/snapshot_frame.hpp"
+
+#include <array>
+#include <bit>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <random>
+
+#include <xxhash.h>
+#include <zstd.h>
+
+#include "throng/ecs/snapshot.hpp"
+
+#include "core/fail.hpp"
+#include "core/platform.hpp"
+
+namespace throng::detail::ecs {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "snapshots are little-endian");
+
+constexpr std::array<char, 8> snapshot_magic{'T', 'H', 'R', 'O', 'N', 'G', 'W', 'S'};
+constexpr std::uint32_t snapshot_version = 1;
+constexpr int compression_level = 1;
+
+struct SnapshotHeader {
+  std::array<char, 8> magic = snapshot_magic;
+  std::uint32_t version = snapshot_version;
+  std::uint32_t compressed = 0;
+  std::uint64_t payload_size = 0;
+  std::uint64_t checksum = 0;
+};
+static_assert(sizeof(SnapshotHeader) == snapshot_header_size);
+
+std::uint64_t checksum_of(const SnapshotHeader& header, std::span<const std::byte> stored) noexcept {
+  return XXH3_64bits_withSeed(stored.data(), stored.size(), XXH3_64bits(&header, offsetof(SnapshotHeader, checksum)));
+}
+
+void put_header(std::span<std::byte> snapshot, SnapshotHeader header) noexcept {
+  header.checksum = checksum_of(header, snapshot.subspan(sizeof(header)));
+  std::memcpy(snapshot.data(), &header, sizeof(header));
+}
+
+struct CloseFile {
+  void operator()(std::FILE* file) const noexcept { std::fclose(file); }
+};
+
+std::error_code last_error() noexcept { return {errno, std::generic_category()}; }
+
+}  // namespace
+
+std::uint64_t hash_bytes(std::span<const std::byte> bytes) noexcept { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+void seal_snapshot(std::span<std::byte> snapshot) noexcept {
+  put_header(snapshot, {.payload_size = snapshot.size() - snapshot_header_size});
+}
+
+std::vector<std::byte> compress_snapshot(std::span<const std::byte> snapshot) {
+  const std::span<const std::byte> payload = snapshot.subspan(snapshot_header_size);
+  std::vector<std::byte> packed(snapshot_header_size + ZSTD_compressBound(payload.size()));
+  const std::size_t size = ZSTD_compress(&packed[snapshot_header_size], packed.size() - snapshot_header_size,
+                                         payload.data(), payload.size(), compression_level);
+  if (ZSTD_isError(size) != 0)
+    fail(ErrorCode::out_of_memory, "cannot compress a snapshot: {}", ZSTD_getErrorName(size));
+  packed.resize(snapshot_header_size + size);
+  put_header(packed, {.compressed = 1, .payload_size = payload.size()});
+  return packed;
+}
+
+std::span<const std::byte> open_snapshot(std::span<const std::byte> snapshot, std::vector<std::byte>& unpacked) {
+  SnapshotHeader header{.magic = {}};
+  if (snapshot.size() >= sizeof(header)) std::memcpy(&header, snapshot.data(), sizeof(header));
+  if (header.magic != snapshot_magic) fail(ErrorCode::bad_file, "it is not a snapshot of a Throng world");
+  const std::span<const std::byte> stored = snapshot.subspan(sizeof(header));
+  if (header.checksum != checksum_of(header, stored)) {
+    fail(ErrorCode::bad_file, "it is damaged or cut short: the checksum does not match");
+  }
+  if (header.version != snapshot_version) {
+    fail(ErrorCode::unsupported, "it has format version {}, and this Throng reads version {}", header.version,
+         snapshot_version);
+  }
+  const std::uint64_t size =
+      header.compressed == 1 ? ZSTD_getFrameContentSize(stored.data(), stored.size()) : stored.size();
+  // A zstd block of 4 bytes gives at most 128 KiB.
+  if (header.compressed > 1 || size != header.payload_size || size / 32768 > stored.size()) {
+    fail(ErrorCode::bad_file, "its header does not match its content");
+  }
+  if (header.compressed == 0) return stored;
+  unpacked.resize(size);
+  if (ZSTD_decompress(unpacked.data(), size, stored.data(), stored.size()) != size) {
+    fail(ErrorCode::bad_file, "it cannot be decompressed");
+  }
+  return unpacked;
+}
+
+void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> bytes) {
+  std::filesystem::path draft = path;
+  draft += fmt::format(".{:08x}.tmp", std::random_device{}());
+  std::unique_ptr<std::FILE, CloseFile> file(std::fopen(draft.string().c_str(), "wbx"));
+  if (!file) fail(ErrorCode::io, "cannot write {}: {}", path.string(), last_error().message());
+  std::error_code error;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() || !platform::flush_to_disk(file.get())) {
+    error = last_error();
+  }
+  file.reset();
+  if (!error) std::filesystem::rename(draft, path, error);
+  if (!error) return;
+  std::error_code ignored;
+  std::filesystem::remove(draft, ignored);
+  fail(ErrorCode::io, "cannot write {}: {}", path.string(), error.message());
+}
+
+std::vector<std::byte> read_snapshot_file(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) fail(ErrorCode::io, "cannot read {}: {}", path.string(), error.message());
+  std::vector<std::byte> bytes(size);
+  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.string().c_str(), "rb"));
+  if (!file || (size != 0 && std::fread(bytes.data(), 1, size, file.get()) != size)) {
+    fail(ErrorCode::io, "cannot read {}: {}", path.string(), last_error().message());
+  }
+  return bytes;
+}
+
+}  // namespace throng::detail::ecs
+
+namespace throng {
+
+void SnapshotWriter::write_bytes(std::span<const std::byte> bytes) {
+  bytes_->insert(bytes_->end(), bytes.begin(), bytes.end());
+}
+
+void SnapshotWriter::write_text(std::string_view text) {
+  if (text.size() > UINT32_MAX) detail::fail(ErrorCode::limit_exceeded, "a text in a snapshot must be under 4 GiB");
+  write(static_cast<std::uint32_t>(text.size()));
+  write_bytes(std::as_bytes(std::span(text)));
+}
+
+std::span<const std::byte> SnapshotReader::read_bytes(std::size_t count) {
+  if (count > rest_.size())
+    detail::fail(ErrorCode::bad_file, "{} bytes are wanted where {} are left", count, rest_.size());
+  const std::span<const std::byte> bytes = rest_.first(count);
+  rest_ = rest_.subspan(count);
+  return bytes;
+}
+
+std::string SnapshotReader::read_text() {
+  const std::span<const std::byte> bytes = read_bytes(read<std::uint32_t>());
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+void SnapshotReader::read_into(std::span<std::byte> target) {
+  std::memcpy(target.data(), read_bytes(target.size()).data(), target.size());
+}
+
+}  // namespace throng

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+// What surrounds a snapshot's payload: its header, compression, checksum and file. docs/snapshots.md gives the format.
+namespace throng::detail::ecs {
+
+constexpr std::size_t snapshot_header_size = 32;
+
+/// Fills in the header of a snapshot that is room for one and then the payload.
+void seal_snapshot(std::span<std::byte> snapshot) noexcept;
+/// The compressed form of a sealed snapshot.
+[[nodiscard]] std::vector<std::byte> compress_snapshot(std::span<const std::byte> snapshot);
+/// Checks a snapshot and gives its payload, which is in `unpacked` if it was compressed.
+[[nodiscard]] std::span<const std::byte> open_snapshot(std::span<const std::byte> snapshot,
+                                                       std::vector<std::byte>& unpacked);
+
+[[nodiscard]] std::uint64_t hash_bytes(std::span<const std::byte> bytes) noexcept;
+
+void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> bytes);
+[[nodiscard]] std::vector<std::byte> read_snapshot_file(const std::filesystem::path& path);
+
+}  // namespace throng::detail::ecs

@@ -1,0 +1,224 @@
+#include "throng/ecs/any_world.hpp"
+
+#include "core/fail.hpp"
+#include "ecs/finalizers.hpp"
+#include "ecs/playback.hpp"
+#include "ecs/rows.hpp"
+#include "ecs/rules.hpp"
+#include "ecs/scheduler.hpp"
+#include "ecs/schema_tools.hpp"
+#include "ecs/snapshot_frame.hpp"
+
+namespace throng {
+
+using namespace detail::ecs;
+using detail::fail;
+
+namespace {
+
+/// Writes a world's payload. For a hash it leaves out the ticks, and values that cannot be saved.
+class Saver {
+ public:
+  Saver(WorldState& world, std::vector<std::byte>& bytes, bool for_hash)
+      : world_(world), storage_(*world.storage), bytes_(bytes), writer_(bytes), for_hash_(for_hash) {}
+
+  void write_all() {
+    const Within hooks_may_run(world_.iterating);
+    survey();
+    write_components();
+    write_slots();
+    write_count(writer_, archetypes_.size());
+    for (const Archetype* archetype : archetypes_) write_archetype(*archetype);
+    write_resources();
+    write_references();
+    if (!for_hash_) write_clocks();
+  }
+
+ private:
+  void survey() {
+    std::size_t size = bytes_.size() + 4096 + storage_.entities.used().size() * 8;
+    storage_.for_each_match({}, {}, [&](const Archetype& archetype) {
+      archetypes_.push_back(&archetype);
+      for (ComponentState* component : archetype.components) include(used_, *component, true);
+      for (const Column& column : archetype.columns) {
+        size += std::size_t{archetype.size} * column.component().size + archetype.chunks.size() * 8 + 64;
+      }
+    });
+    for (std::size_t number = 0; number < world_.registry.size(); ++number) {
+      if (storage_.of(world_.registry[number]).resource) include(used_, world_.registry[number], true);
+    }
+    bytes_.reserve(size);
+
+    std::string unsaveable;
+    for (const ComponentState* component : used_) {
+      if (component->kind != ComponentKind::cpu_only || component->hooks.save != nullptr) continue;
+      unsaveable += (unsaveable.empty() ? "" : ", ") + component->name;
+    }
+    if (unsaveable.empty() || for_hash_) return;
+    fail(ErrorCode::unsupported,
+         "cannot save {}: a CPU-only component needs 'void save(SnapshotWriter&) const' and 'static T "
+         "load(SnapshotReader&)', in a library that is loaded",
+         unsaveable);
+  }
+
+  [[nodiscard]] std::size_t position_of(const ComponentState* component) const {
+    return static_cast<std::size_t>(std::ranges::lower_bound(used_, component, named_before) - used_.begin());
+  }
+
+  void write_components() {
+    write_count(writer_, used_.size());
+    for (const ComponentState* component : used_) {
+      write_code(writer_, component->kind);
+      if (component->schema) {
+        write_schema(writer_, *component->schema);
+      } else {
+        writer_.write_text(component->name);
+      }
+      padding_.push_back(component->schema ? padding_in(*component->schema) : std::vector<ByteRange>());
+    }
+  }
+
+  void write_slots() {
+    std::vector<std::uint32_t> generations(storage_.entities.used().size());
+    std::ranges::transform(storage_.entities.used(), generations.begin(), &Slot::generation);
+    write_words(generations);
+    write_words(storage_.entities.free_list());
+  }
+
+  void write_words(std::span<const std::uint32_t> words) {
+    write_count(writer_, words.size());
+    writer_.write_bytes(std::as_bytes(words));
+  }
+
+  /// Writes what `content` writes, after its length.
+  void write_block(FunctionRef<void()> content) {
+    writer_.write(std::uint64_t{0});
+    const std::size_t start = bytes_.size();
+    content();
+    const std::uint64_t size = bytes_.size() - start;
+    std::memcpy(&bytes_[start - sizeof(size)], &size, sizeof(size));
+  }
+
+  void write_values(const ComponentState& component, const std::byte* values, std::size_t count) {
+    if (!component.schema) {
+      for (std::size_t i = 0; i < count && component.hooks.save != nullptr; ++i) {
+        write_block([&] { component.hooks.save(values + i * component.size, writer_); });
+      }
+      return;
+    }
+    const std::size_t start = bytes_.size();
+    writer_.write_bytes({values, count * component.size});
+    for (const ByteRange gap : padding_[position_of(&component)]) {
+      for (std::size_t i = 0; i < count; ++i)
+        std::memset(&bytes_[start + i * component.size + gap.offset], 0, gap.size);
+    }
+  }
+
+  void write_archetype(const Archetype& archetype) {
+    write_count(writer_, archetype.components.size());
+    for (const ComponentState* component : archetype.components) write_count(writer_, position_of(component));
+    std::vector<std::uint32_t> indices;
+    indices.reserve(archetype.size);
+    for (const auto& chunk : archetype.used_chunks()) {
+      for (const Entity entity : std::span(chunk->entities(), chunk->count())) indices.push_back(entity.index);
+    }
+    write_words(indices);
+    for (std::size_t column = 1; column < archetype.columns.size(); ++column) {
+      write_block([&] {
+        for (const auto& chunk : archetype.used_chunks()) {
+          write_values(archetype.columns[column].component(), read_values(*chunk, column), chunk->count());
+        }
+      });
+    }
+    if (for_hash_) return;
+    writer_.write(archetype.chunk_rows());
+    write_block([&] {
+      for (const auto& chunk : archetype.used_chunks()) {
+        writer_.write(chunk->arrived);
+        for (const Cell& cell : std::span(chunk->cells).subspan(1)) writer_.write(cell.written);
+      }
+    });
+  }
+
+  /// Writes how many of the components in use are `chosen`, and for each its position and its `content`.
+  void write_some(FunctionRef<bool(const ComponentState*)> chosen, FunctionRef<void(const ComponentState&)> content) {
+    write_count(writer_, static_cast<std::size_t>(std::ranges::count_if(used_, chosen)));
+    for (const ComponentState* component : used_) {
+      if (!chosen(component)) continue;
+      write_count(writer_, position_of(component));
+      content(*component);
+    }
+  }
+
+  void write_resources() {
+    write_some([&](const ComponentState* component) { return storage_.of(*component).resource != nullptr; },
+               [&](const ComponentState& component) {
+                 write_block([&] { write_values(component, storage_.of(component).resource->read(), 1); });
+               });
+  }
+
+  void write_references() {
+    const auto write_reference = [&](const ComponentState& component) {
+      write_code(writer_, component.reference->on_target_destroyed);
+      write_code(writer_, component.reference->allow_cycles);
+      const Links& links = storage_.of(component).links;
+      std::vector<std::uint32_t> holders;
+      for (std::uint32_t target = 0; target < storage_.entities.used().size(); ++target) {
+        for (auto at = links.first_holder(target); at != Links::none; at = links.next_holder(at)) holders.push_back(at);
+      }
+      write_words(holders);
+    };
+    write_some([](const ComponentState* component) { return component->reference.has_value(); }, write_reference);
+  }
+
+  void write_clocks() {
+    writer_.write(world_.clock);
+    writer_.write(world_.playback->first_serial);
+    const std::vector<System*> systems = world_.scheduler->systems_and_rules();
+    write_count(writer_, systems.size());
+    for (const System* system : systems) {
+      writer_.write_text(system->label);
+      writer_.write(system->last_run);
+    }
+  }
+
+  WorldState& world_;
+  Storage& storage_;
+  std::vector<std::byte>& bytes_;
+  SnapshotWriter writer_;
+  bool for_hash_;
+  std::vector<const Archetype*> archetypes_;
+  ComponentSet used_;
+  std::vector<std::vector<ByteRange>> padding_;
+};
+
+}  // namespace
+
+std::vector<std::byte> AnyWorld::save() const {
+  state_->require_idle("save");
+  if (state_->playback->pending() || state_->finalizers->pending()) {
+    fail(ErrorCode::invalid_state,
+         "cannot save while commands or changes for finalizers are waiting; call sync() first");
+  }
+  std::vector<std::byte> snapshot(snapshot_header_size);
+  Saver(*state_, snapshot, false).write_all();
+  seal_snapshot(snapshot);
+  return snapshot;
+}
+
+void AnyWorld::save_file(const std::filesystem::path& path) const {
+  write_file_atomically(path, compress_snapshot(save()));
+}
+
+Result<> AnyWorld::try_save_file(const std::filesystem::path& path) const {
+  return detail::attempt([&] { save_file(path); });
+}
+
+std::uint64_t AnyWorld::hash() const {
+  state_->require_own_thread("hash");
+  std::vector<std::byte> payload;
+  Saver(*state_, payload, true).write_all();
+  return hash_bytes(payload);
+}
+
+}  // namespace throng

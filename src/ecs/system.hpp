@@ -1,0 +1,96 @@
+#pragma once
+
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "ecs/command_buffer.hpp"
+
+namespace throng::detail::ecs {
+
+constexpr bool writes_column(Role role) noexcept { return role == Role::write || role == Role::optional_write; }
+
+/// What a system declares, and the work of its current run.
+struct System {
+  struct Binding {
+    Role role = Role::has;
+    ComponentState* component = nullptr;
+  };
+  /// A range of `chunks`, or of `places` for a system that runs up a reference.
+  struct Task {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+  };
+
+  /// Replaces what it declares, keeping its memory. Throws for a declaration that cannot work.
+  void declare(WorldState& world, const Signature& signature, const SystemOptions& options, bool in_order);
+  /// Throws if it writes or follows something that it may not. Components can gain roles after it is declared.
+  void check_roles() const;
+  [[nodiscard]] bool declares(ComponentId component, bool for_writing) const noexcept;
+  /// Whether running the two at once could give another result than running them in order.
+  [[nodiscard]] bool conflicts_with(const System& other) const noexcept;
+  [[nodiscard]] bool wants(const Chunk& chunk) const noexcept;
+
+  /// Finds its chunks, and splits them into tasks in a way that does not depend on the number of workers.
+  void plan_tasks(WorldState& world);
+  /// Takes write access to its chunks and resources, and gives it back.
+  void begin(WorldState& world) noexcept;
+  void end() noexcept;
+  void run_task(WorldState& world, std::uint32_t task, CommandBuffer* commands) const;
+
+  std::string name;
+  std::string label;  ///< As errors give it: "system 'steer'".
+  std::string schedule;
+  Closure<Batch> body;
+  std::vector<Binding> bindings;  ///< The signature's terms, and then the options'.
+  std::size_t term_count = 0;
+  std::vector<ComponentId> with;
+  std::vector<ComponentId> without;
+  std::vector<ComponentId> changed;
+  std::vector<std::uint32_t> indexes;
+  const ComponentState* up = nullptr;
+  const ComponentState* derived = nullptr;  ///< For a rule's system, which any change to its inputs wakes.
+  bool once = false;
+  bool split = false;  ///< Its rows are shared among workers.
+  bool sync_before = false;
+  bool takes_commands = false;
+  bool takes_world = false;
+  std::size_t position = 0;  ///< Among the world's systems.
+  std::uint32_t stage = 0;
+  std::uint64_t last_run = 0;
+
+  std::uint64_t tick = 0;
+  std::uint64_t order = 0;
+  std::size_t first_buffer = 0;
+  std::exception_ptr thrown;
+  std::vector<Chunk*> chunks;
+  std::vector<Task> tasks;
+  std::vector<std::uint32_t> wave_ends;  ///< The tasks of one wave end before those of the next begin.
+
+  // In `up` order, kept until the world's structure changes.
+  std::vector<std::uint32_t> places;
+  std::vector<std::uint32_t> level_ends;
+  std::uint64_t places_revision = 0;
+
+ private:
+  void add_binding(Role role, ComponentState* component);
+  void check_shape(bool in_order) const;
+  void plan_chunk_tasks();
+  void plan_up_tasks();
+  void call(WorldState& world, Batch& batch, const Chunk* chunk) const;
+};
+
+/// Sorts rows by their depth along a reference, with no recursion.
+class DepthSorter {
+ public:
+  /// Fills the system's `places` and `level_ends`.
+  void sort(WorldState& world, System& system);
+
+ private:
+  std::uint32_t depth_of(const Links& links, std::uint32_t index);
+
+  std::vector<std::uint32_t> depths_;
+  std::vector<std::uint32_t> path_;
+};
+
+}  // namespace throng::detail::ecs

@@ -1,0 +1,212 @@
+#include <array>
+
+#include "core/fail.hpp"
+#include "ecs/rows.hpp"
+#include "ecs/system.hpp"
+
+namespace throng::detail::ecs {
+namespace {
+
+/// Less than this is not worth a worker.
+constexpr std::uint32_t task_rows = 2048;
+constexpr std::uint32_t unknown_depth = UINT32_MAX;
+
+template <class Visit>
+void for_each_written_column(const System& system, Visit&& visit) {
+  for (const auto& [role, component] : system.bindings) {
+    if (!writes_column(role)) continue;
+    for (Chunk* chunk : system.chunks) {
+      if (chunk->archetype->has(component->id)) visit(*chunk, chunk->archetype->column_of(component->id));
+    }
+  }
+}
+
+const void* data_for(Storage& storage, const System::Binding& binding, const Chunk* chunk) noexcept {
+  const auto& [role, component] = binding;
+  if (role == Role::commands || role == Role::world) return nullptr;
+  if (role == Role::lookup || role == Role::lookup_up) return static_cast<const void*>(storage.addresses(*component));
+  if (role == Role::read_resource || role == Role::write_resource) return storage.of(*component).resource->read();
+  const std::uint32_t column = chunk->archetype->column_of(component->id);
+  if (column == Archetype::absent) return nullptr;
+  const bool follows = role == Role::via || role == Role::via_up;
+  return read_values(*chunk, column) + (follows ? component->entity_offsets.front() : 0);
+}
+
+}  // namespace
+
+bool System::wants(const Chunk& chunk) const noexcept {
+  if ((changed.empty() && derived == nullptr) || chunk.arrived > last_run) return true;
+  return std::ranges::any_of(changed, [&](ComponentId id) {
+    const std::uint32_t column = chunk.archetype->column_of(id);
+    return column != Archetype::absent && chunk.cells[column].written > last_run;
+  });
+}
+
+void System::plan_tasks(WorldState& world) {
+  chunks.clear();
+  tasks.clear();
+  wave_ends.clear();
+  for (const auto& [role, component] : bindings) {
+    if ((role == Role::read_resource || role == Role::write_resource) && !world.storage->of(*component).resource) {
+      fail(ErrorCode::not_found, "{} takes the resource {}, which is not set; call set_resource first", label,
+           component->name);
+    }
+  }
+  if (once) {
+    tasks.emplace_back();
+  } else {
+    world.storage->for_each_match(with, without, [&](const Archetype& match) {
+      for (const auto& chunk : match.used_chunks()) {
+        if (wants(*chunk)) chunks.push_back(chunk.get());
+      }
+    });
+    if (!chunks.empty()) up != nullptr ? plan_up_tasks() : plan_chunk_tasks();
+  }
+  if (wave_ends.empty()) wave_ends.push_back(static_cast<std::uint32_t>(tasks.size()));
+
+  std::size_t rows = 0;
+  for (const Chunk* chunk : chunks) rows += chunk->count();
+  for (const auto& [role, component] : bindings) {
+    if (writes_column(role)) expect_writes(world, *component, rows);
+  }
+}
+
+void System::plan_chunk_tasks() {
+  std::uint32_t rows = 0;
+  for (std::uint32_t i = 0; i < chunks.size(); ++i) {
+    if (tasks.empty() || (split && rows >= task_rows)) {
+      tasks.push_back({i, i});
+      rows = 0;
+    }
+    ++tasks.back().end;
+    rows += chunks[i]->count();
+  }
+}
+
+/// A wide level is a wave of its own. Narrow ones that follow each other share a task, so a long chain is one.
+void System::plan_up_tasks() {
+  std::uint32_t first = 0;
+  bool sharing = false;
+  for (const std::uint32_t end : level_ends) {
+    const bool narrow = !split || end - first < 2 * task_rows;
+    if (narrow && sharing) {
+      tasks.back().end = end;
+    } else {
+      const std::uint32_t step = narrow ? end - first : task_rows;
+      if (narrow && step == 0) tasks.push_back({first, end});
+      for (std::uint32_t at = first; at < end; at += step) tasks.push_back({at, std::min(at + step, end)});
+      wave_ends.push_back(static_cast<std::uint32_t>(tasks.size()));
+    }
+    sharing = narrow;
+    first = end;
+  }
+}
+
+void System::begin(WorldState& world) noexcept {
+  thrown = nullptr;
+  tick = world.clock++;
+  for_each_written_column(*this, [this](Chunk& chunk, std::size_t column) { begin_writing(chunk, column, tick); });
+  for (const auto& [role, component] : bindings) {
+    if (role == Role::write_resource) (void)world.storage->of(*component).resource->write();
+  }
+}
+
+void System::end() noexcept {
+  for_each_written_column(*this, end_writing);
+  if (!thrown) last_run = tick;
+}
+
+void System::call(WorldState& world, Batch& batch, const Chunk* chunk) const {
+  std::array<void*, max_terms> data;
+  for (std::size_t i = 0; i < term_count; ++i)
+    data[i] = const_cast<void*>(data_for(*world.storage, bindings[i], chunk));
+  batch.data = data.data();
+  batch.chunk = chunk;
+  batch.entities = chunk != nullptr ? chunk->entities() : nullptr;
+  body(batch);
+  batch.data = nullptr;
+}
+
+void System::run_task(WorldState& world, std::uint32_t task, CommandBuffer* commands) const {
+  Batch batch{.locator = &world, .commands = commands, .world = world.owner, .system = this};
+  if (once) return call(world, batch, nullptr);
+  const auto [first, end] = tasks[task];
+  for (std::uint32_t at = first; at < end;) {
+    if (up == nullptr) {
+      batch.count = chunks[at]->count();
+      call(world, batch, chunks[at++]);
+      continue;
+    }
+    batch.places = &places[at];
+    for (batch.count = 0; at < end && chunk_of(places[at]) == chunk_of(*batch.places); ++at) ++batch.count;
+    if (const Chunk* chunk = world.storage->at(*batch.places).chunk; wants(*chunk)) call(world, batch, chunk);
+  }
+}
+
+std::uint32_t DepthSorter::depth_of(const Links& links, std::uint32_t index) {
+  std::uint32_t at = index;
+  for (; at != Links::none && depths_[at] == unknown_depth; at = links.target(at)) path_.push_back(at);
+  for (std::uint32_t depth = at != Links::none ? depths_[at] + 1 : 0; !path_.empty(); path_.pop_back()) {
+    depths_[path_.back()] = depth++;
+  }
+  return depths_[index];
+}
+
+void DepthSorter::sort(WorldState& world, System& system) {
+  if (system.places_revision == world.revision) return;
+  system.places_revision = 0;
+  const Links& links = world.storage->of(*system.up).links;
+  const auto for_each_row = [&](auto&& visit) {
+    world.storage->for_each_match(system.with, system.without, [&](const Archetype& match) {
+      for (const auto& chunk : match.used_chunks()) {
+        for (std::uint32_t row = 0, count = chunk->count(); row < count; ++row) {
+          visit(chunk->first_place + row, depth_of(links, chunk->entities()[row].index));
+        }
+      }
+    });
+  };
+  depths_.assign(world.slot_count, unknown_depth);
+  path_.clear();
+  std::vector<std::uint32_t>& levels = system.level_ends;
+  levels.clear();
+  for_each_row([&](std::uint32_t /*place*/, std::uint32_t depth) {
+    if (levels.size() <= depth) levels.resize(std::size_t{depth} + 1);
+    ++levels[depth];
+  });
+  std::uint32_t total = 0;
+  for (std::uint32_t& level : levels) total += std::exchange(level, total);
+  system.places.resize(total);
+  for_each_row([&](std::uint32_t place, std::uint32_t depth) { system.places[levels[depth]++] = place; });
+  system.places_revision = world.revision;
+}
+
+}  // namespace throng::detail::ecs
+
+namespace throng {
+
+using namespace detail::ecs;
+
+namespace {
+
+std::span<std::byte> declared_bytes(const detail::ecs::Batch& batch, ComponentId id, bool for_writing) {
+  const ComponentState& component = static_cast<const WorldState&>(*batch.locator).registry.at(id);
+  component.require_bytes(component.size);
+  if (component.size == 0) return {};
+  if (!batch.system->declares(id, for_writing)) {
+    detail::fail(ErrorCode::invalid_state, "{} is not declared; list it in SystemOptions::{}", component.name,
+                 for_writing ? "writes" : "reads");
+  }
+  const std::uint32_t column = batch.chunk->archetype->column_of(id);
+  if (column == Archetype::absent) return {};
+  return {const_cast<std::byte*>(read_values(*batch.chunk, column)), std::size_t{batch.count} * component.size};
+}
+
+}  // namespace
+
+bool AnyChunk::has(ComponentId component) const noexcept { return batch_->chunk->archetype->has(component); }
+std::span<const std::byte> AnyChunk::read(ComponentId component) const {
+  return declared_bytes(*batch_, component, false);
+}
+std::span<std::byte> AnyChunk::write(ComponentId component) const { return declared_bytes(*batch_, component, true); }
+
+}  // namespace throng

@@ -1,0 +1,20 @@
+# A program of its own, so that the tsan preset builds little.
+throng_add_tests(ecs-scheduler SOURCES scheduler_test.cpp LINK throng::ecs)
+
+throng_add_tests(ecs SOURCES memory_test.cpp model_test.cpp plugin_test.cpp snapshot_test.cpp world_test.cpp
+                 LINK throng::ecs throng_test_heap)
+# One unit parses GoogleTest and instantiates the typed fronts once.
+set_target_properties(ecs-tests PROPERTIES UNITY_BUILD ON)
+target_compile_definitions(ecs-tests PRIVATE THRONG_VERSION1_WORLD="${CMAKE_CURRENT_SOURCE_DIR}/version1.world"
+                           THRONG_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/libecs-plugin")
+
+# Each links a copy of Throng of its own, which is the harder case. GCC's unique symbols would keep it from unloading.
+foreach(version IN ITEMS 1 2 3)
+  add_library(ecs-plugin${version} MODULE plugin.cpp)
+  target_link_libraries(ecs-plugin${version} PRIVATE throng::ecs)
+  target_compile_definitions(ecs-plugin${version} PRIVATE VERSION=${version})
+  target_compile_options(ecs-plugin${version} PRIVATE -O0 -fvisibility=hidden $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+  target_link_options(ecs-plugin${version} PRIVATE LINKER:--exclude-libs,ALL)
+  throng_strict(ecs-plugin${version})
+  add_dependencies(ecs-tests ecs-plugin${version})
+endforeach()

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <map>
 
 #include "anim/limits.hpp"
@@ -32,7 +31,7 @@ void write_influences(const Primitive& primitive, const PartRecord& record, Quad
       influences[i] = {primitive.joints[from], primitive.weights[from]};
       total += primitive.weights[from];
     }
-    std::ranges::sort(influences, std::greater{}, [](const Influence& one) { return std::abs(one.weight); });
+    std::ranges::sort(influences, std::greater{}, &Influence::weight);
     const auto at = [&](std::size_t plane) -> Quad& {
       return blob[record.planes + plane * record.vertex_count + vertex];
     };

@@ -86,8 +86,9 @@ void validate_influences(const Subject& subject, const Primitive& primitive) {
   for (std::size_t first = 0; first < count; first += influences) {
     const auto weights = std::span(primitive.weights).subspan(first, influences);
     const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
-    if (std::abs(sum - 1.0) > 1e-3)
-      subject.fail("the weights of vertex {} sum to {:g}, not 1", first / influences, sum);
+    const std::size_t vertex = first / influences;
+    if (std::abs(sum - 1.0) > 1e-3) subject.fail("the weights of vertex {} sum to {:g}, not 1", vertex, sum);
+    if (std::ranges::min(weights) < 0) subject.fail("vertex {} has a negative weight", vertex);
   }
 }
 

@@ -59,6 +59,14 @@ const Flaw flaws[] = {
     {"Normals", [](Model& m) { second_primitive(m).normals.resize(2); }, "2 normals for 3 vertices"},
     {"Influences", [](Model& m) { second_primitive(m).influences = 2; }, "3 weights for 3 vertices of 2 influences"},
     {"WeightSum", [](Model& m) { second_primitive(m).weights[1] = 0.5f; }, "weights of vertex 1 sum to 0.5, not 1"},
+    {"NegativeWeight",
+     [](Model& m) {
+       Primitive& primitive = second_primitive(m);
+       primitive.influences = 2;
+       primitive.joints.resize(6);
+       primitive.weights = {1, 0, 1.5f, -0.5f, 1, 0};
+     },
+     "vertex 1 has a negative weight"},
     {"VertexJoint", [](Model& m) { second_primitive(m).joints[2] = 1; }, "uses joint 1, but skin 0 has 1 joints"},
     {"TargetCount", [](Model& m) { second_primitive(m).morph_targets.clear(); }, "but primitive 0 has 1"},
     {"TargetSize", [](Model& m) { second_primitive(m).morph_targets[0].positions.resize(4); },

@@ -28,7 +28,7 @@ struct Primitive {
 
   std::uint32_t influences = 0;       ///< Joints a vertex, of any number; zero when not skinned.
   std::vector<std::uint32_t> joints;  ///< `influences` a vertex, as indices into the skin's joints.
-  std::vector<float> weights;         ///< `influences` a vertex, summing to one.
+  std::vector<float> weights;         ///< `influences` a vertex, none negative, summing to one.
 
   std::vector<MorphTarget> morph_targets;  ///< As many in every primitive of a mesh.
   std::vector<std::uint32_t> triangles;    ///< Three vertices each, counter-clockwise. Empty for points and lines.

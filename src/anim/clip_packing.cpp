@@ -121,8 +121,8 @@ class ClipPacker {
 
   /// With one to two buckets for each key of an average curve.
   std::uint32_t add_guide(std::span<const Times* const> columns) {
-    const double start = sampling::seconds_of(sampling::split(first_tick_));
-    const double end = sampling::seconds_of(sampling::split(last_tick_));
+    const double start = sampling::seconds_of(sampling::split(first_tick_)).rounded;
+    const double end = sampling::seconds_of(sampling::split(last_tick_)).rounded;
     double keys = 0;
     for (const Times* times : columns) keys += static_cast<double>(times->size());
     const double keys_a_second = keys / static_cast<double>(columns.size()) / std::max(end - start, 1e-6);

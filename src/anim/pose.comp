@@ -40,6 +40,7 @@ push;
 
 shared uvec4 members[max_batch];  // A pose's address, which is null for an empty row; layer count; rest weight.
 shared uvec4 cursors[2u * max_layers * max_batch];
+shared float time_remainders[own_curves ? max_layers * max_batch : 1u];  // Frames need only a cursor's fraction.
 shared vec4 cells[3u * gl_WorkGroupSize.x];
 
 #define SHARED
@@ -65,9 +66,11 @@ struct Mix {
 };
 
 Cursor cursor_of(Mix layers, uint layer) {
-  const uvec4 a = cursors[2u * (max_layers * layers.member + layer)];
-  const uvec4 b = cursors[2u * (max_layers * layers.member + layer) + 1u];
-  return Cursor(a.xy, a.z, a.w, uintBitsToFloat(b.x), uintBitsToFloat(b.y), uintBitsToFloat(b.z), b.w);
+  const uint index = max_layers * layers.member + layer;
+  const uvec4 a = cursors[2u * index];
+  const uvec4 b = cursors[2u * index + 1u];
+  const Seconds time = Seconds(uintBitsToFloat(b.z), own_curves ? time_remainders[index] : 0.0);
+  return Cursor(a.xy, a.z, a.w, uintBitsToFloat(b.x), uintBitsToFloat(b.y), time, b.w);
 }
 
 #include "anim/sampling/sample.glsl"
@@ -75,7 +78,8 @@ Cursor cursor_of(Mix layers, uint layer) {
 void store_cursor(uint index, Cursor cursor) {
   cursors[2u * index] = uvec4(cursor.clip, cursor.frame, cursor.frame_step);
   cursors[2u * index + 1u] =
-      uvec4(floatBitsToUint(vec3(cursor.fraction, cursor.weight, cursor.time)), cursor.guide_row);
+      uvec4(floatBitsToUint(vec3(cursor.fraction, cursor.weight, cursor.time.rounded)), cursor.guide_row);
+  if (own_curves) time_remainders[index] = cursor.time.remainder;
 }
 
 LayerState load_layer(uvec2 character, uint layer) {

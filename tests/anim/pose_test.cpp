@@ -106,9 +106,22 @@ TEST_P(Posing, FindsKeysInLongAndClusteredCurves) {
   use(model);
   EXPECT_GT(first_clip().frames, 0);
   EXPECT_GT(first_clip().own_curves, 0);
-  // Keys this close magnify the rounding of a time, so each is one that a float holds.
   for (int i = 0; i < 30; ++i)
-    EXPECT_TRUE(agrees({held_at(std::pow(make.between(0, 1.4f), 3.0f) - first_clip().start)}));
+    EXPECT_TRUE(agrees({held_at(std::pow(double{make.between(0, 1.4f)}, 3) - first_clip().start)}));
+}
+
+TEST_P(Posing, IsAsAccurateHoursFromZeroAsNearIt) {
+  for (const Keys keys : {Keys::shared, Keys::mixed}) {
+    for (const float start : {-7200.0f, 600.0f, 86'400.0f}) {
+      Model model = make.nodes(Shape::bush, 6);
+      make.add_clip(model, keys);
+      for (Channel& channel : model.clips[0].channels) {
+        for (float& time : channel.curve.times) time += start;
+      }
+      use(model);
+      for (const double time : {0.1234, 0.4567, 0.789}) EXPECT_TRUE(agrees({held_at(time)})) << start << " + " << time;
+    }
+  }
 }
 
 TEST_P(Posing, SkinsWithSharedJointsSharedMeshesAndManyInfluences) {
@@ -182,7 +195,7 @@ TEST_P(Posing, StepsExactlyAtAKeysTimeEvenBeforeZero) {
   use(path(Interpolation::step, times, {0, 1, 2, 3, 4}));
   for (std::size_t key = 1; key < times.size(); ++key) {
     EXPECT_EQ(x_at(held_at(times[key] - first_clip().start)), key);
-    EXPECT_EQ(x_at(held_at(times[key] - std::abs(times[key]) * 1e-6 - first_clip().start)), key - 1);
+    EXPECT_EQ(x_at(held_at(times[key] - first_clip().start - 1e-9)), key - 1);
   }
   EXPECT_EQ(x_at(held_at(-1e30)), 0);
   EXPECT_EQ(x_at(held_at(1e30)), 4);

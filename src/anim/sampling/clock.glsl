@@ -39,16 +39,22 @@ SHARED uvec2 wide_remainder(uvec2 a, uvec2 divisor) {
   return a;
 }
 
-// The nearest float. The rounding is done here because a device may round its conversions either way.
-SHARED float seconds_of(uvec2 ticks) {
-  uvec2 size = wide_is_negative(ticks) ? wide_negate(ticks) : ticks;
-  const int lost_bits = wide_top_bit(size) - 23;
-  if (lost_bits > 0) {
-    size = wide_add(size, wide_shift_left(uvec2(1u, 0u), lost_bits - 1));
-    size &= wide_shift_left(uvec2(~0u), lost_bits);
-  }
-  const float seconds = float(size.y) + float(size.x) * (1.0f / 4294967296.0f);
-  return wide_is_negative(ticks) ? -seconds : seconds;
+// A float alone is too coarse for a time late in a clip: after a minute its steps show in a fast limb.
+struct Seconds {
+  float rounded;  // Rounded down, so that it compares with a key's time as the exact time does.
+  float remainder;
+};
+
+// For less than 2^24 s either way. The rounding is done here because a device may round its conversions either way.
+SHARED Seconds seconds_of(uvec2 ticks) {
+  const bool negative = wide_is_negative(ticks);
+  const int lost_bits = wide_top_bit(negative ? wide_negate(ticks) : ticks) - 23;
+  const uint lost = lost_bits > 0 ? ticks.x & (~0u >> (32 - lost_bits)) : 0u;
+  const uvec2 kept = uvec2(ticks.x - lost, ticks.y);
+  const uvec2 size = negative ? wide_negate(kept) : kept;
+  const float tick = 1.0f / 4294967296.0f;
+  const float seconds = float(size.y) + float(size.x) * tick;
+  return Seconds(negative ? -seconds : seconds, float(lost) * tick);
 }
 
 // What the clock adds to a layer's offset. It may wrap, and the offset then makes up for that.

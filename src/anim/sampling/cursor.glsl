@@ -19,7 +19,7 @@ struct Cursor {
   uint frame_step;  // From that one to the next; zero when there is no need of it.
   float fraction;   // Of the way between the two.
   float weight;
-  float time;      // As the model's curves count it.
+  Seconds time;    // As the model's curves count it.
   uint guide_row;  // In pairs of words, from the first row.
 };
 
@@ -31,16 +31,17 @@ struct Key {
 // The loop tests only variables that it carries. Lavapipe 22.3 loses a value that is loaded in a loop and used after a
 // break, in the invocations that leave before their neighbours.
 SHARED Key find_key(Cursor cursor, uvec4 curve) {
+  const float time = cursor.time.rounded;
   uvec2 range = pair_at(cursor.clip, curve.z + cursor.guide_row);
   uint key = (range.x + range.y) / 2u;
   vec2 span = uintBitsToFloat(pair_at(cursor.clip, curve.x + key));
-  while (cursor.time < span.x ? key > range.x : cursor.time >= span.y && key < range.y) {
-    range = cursor.time < span.x ? uvec2(range.x, key - 1u) : uvec2(key + 1u, range.y);
+  while (time < span.x ? key > range.x : time >= span.y && key < range.y) {
+    range = time < span.x ? uvec2(range.x, key - 1u) : uvec2(key + 1u, range.y);
     key = (range.x + range.y) / 2u;
     span = uintBitsToFloat(pair_at(cursor.clip, curve.x + key));
   }
   const float gap = span.y - span.x;
-  return Key(key, gap > 1e-30f ? clamp((cursor.time - span.x) / gap, 0.0f, 1.0f) : 0.0f);
+  return Key(key, gap > 1e-30f ? clamp((time - span.x + cursor.time.remainder) / gap, 0.0f, 1.0f) : 0.0f);
 }
 
 SHARED uvec2 clip_duration(Blob clip) { return pair_at(clip, 2u * clip_range_quad + 1u); }
@@ -48,9 +49,9 @@ SHARED uvec2 clip_duration(Blob clip) { return pair_at(clip, 2u * clip_range_qua
 SHARED Cursor make_cursor(Blob clip, LayerState layer, uvec2 clock, float weight) {
   const uvec2 start = pair_at(clip, 2u * clip_range_quad);
   const uvec4 grid = words_at(clip, clip_grid_quad);
-  const float time = seconds_of(wide_add(start, layer_time(layer, clock, clip_duration(clip))));
+  const Seconds time = seconds_of(wide_add(start, layer_time(layer, clock, clip_duration(clip))));
   // Buckets a second are a power of two, so this is exact.
-  const uint bucket = uint(floor(time * uintBitsToFloat(grid.z)) - uintBitsToFloat(grid.w));
+  const uint bucket = uint(floor(time.rounded * uintBitsToFloat(grid.z)) - uintBitsToFloat(grid.w));
   Cursor cursor = {clip, 0u, 0u, 0.0f, weight, time, bucket * grid.y};
   const Key key = find_key(cursor, words_at(clip, clip_timeline_quad));
   cursor.frame = key.index * grid.x;

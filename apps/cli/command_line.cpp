@@ -23,6 +23,8 @@ void add_common(CLI::App& app, CommandLine& line) {
             [&](Text text) { line.device = text; });
   app.add_flag_callback(
       "--validate", [&] { line.validate = true; }, "Use the Vulkan validation layers, and fail on any message");
+  add_value(app, "--reachable-folder", "FOLDER", "Where a model's buffers and textures may be, besides its own folder",
+            [&](Text text) { line.reachable_folder = text; });
   app.set_version_flag("--version", "throng " THRONG_VERSION, "Print the version and exit");
 }
 
@@ -59,6 +61,15 @@ void describe(CLI::App& app, CrowdCommand& crowd) {
             [&](Text text) { crowd.size = parse_size("--size", text); });
 }
 
+/// `--clip` takes every word up to the next option, which includes a FILE that follows it.
+void take_file_from_clips(CrowdCommand& crowd) {
+  if (crowd.file || crowd.clips.size() < 2) return;
+  const std::string& last = crowd.clips.back();
+  if (!last.ends_with(".gltf") && !last.ends_with(".glb")) return;
+  crowd.file = last;
+  crowd.clips.pop_back();
+}
+
 void describe(CLI::App& app, InfoCommand& info) {
   add_value(app, "FILE", "", "A .gltf or .glb file. Default: list the devices", [&](Text text) { info.file = text; });
 }
@@ -91,6 +102,7 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv)
         fmt::format("{}; see `throng {}--help`", mistake.what(), given.empty() ? "" : given[0]->get_name() + " "));
   }
   if (app.get_subcommands().empty()) throw UsageError("give a command: pose, crowd or info; see `throng --help`");
+  if (auto* given = std::get_if<CrowdCommand>(&line.command)) take_file_from_clips(*given);
   return line;
 }
 

@@ -43,6 +43,7 @@ struct CommandLine {
   std::variant<PoseCommand, CrowdCommand, InfoCommand> command;
   std::string device;
   bool validate = false;
+  std::string reachable_folder;
 };
 
 /// Empty once it has answered `--help` or `--version`. Throws a `UsageError` for a mistake.

@@ -32,10 +32,10 @@ double median(std::vector<double> values) {
 }
 
 /// The model, and how the command uses it. None of this needs a device.
-struct Cast {
-  explicit Cast(const CrowdCommand& command)
-      : model(command.file ? load_model(*command.file, command.out ? Images::decode : Images::skip) : make_figure()),
-        rig(model) {
+struct Cast : RiggedModel {
+  Cast(const CrowdCommand& command, const Session& session)
+      : RiggedModel(command.file ? session.load(*command.file, command.out ? Images::decode : Images::skip)
+                                 : RiggedModel{make_figure()}) {
     for (const std::string& clip : command.clips) clips.push_back(parse_clip(rig, clip));
     if (clips.empty()) clips = crowd_clips(rig);
     if (command.out)
@@ -48,8 +48,6 @@ struct Cast {
             {1, 0.93f, 0.7f}, {0.76f, 0.92f, 0.84f}};
   }
 
-  Model model;
-  Rig rig;
   std::vector<std::uint32_t> clips;
   std::optional<Geometry> geometry;
 };
@@ -168,7 +166,7 @@ class CrowdRun {
 CrowdReport run_crowd(const CrowdCommand& command, Session& session) {
   std::optional<PictureFile> file;
   if (command.out) file.emplace(*command.out);
-  const Cast cast(command);
+  const Cast cast(command, session);
   Context& context = session.context();
   CrowdRun crowd(command, cast, context);
   const std::set<std::uint32_t> clips(cast.clips.begin(), cast.clips.end());

@@ -116,11 +116,10 @@ void print_model(const Model& model, const Rig& rig) {
 
 void run(const InfoCommand& command, Session& session) {
   if (!command.file) return list_all_devices(session, command.json);
-  const Model model = load_model(*command.file, Images::skip);
-  const Rig rig(model);
-  if (!command.json) return print_model(model, rig);
+  const RiggedModel loaded = session.load(*command.file, Images::skip);
+  if (!command.json) return print_model(loaded.model, loaded.rig);
   JsonWriter json;
-  json.document([&] { write_model(json, model, rig); });
+  json.document([&] { write_model(json, loaded.model, loaded.rig); });
 }
 
 }  // namespace throng::apps

@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   constexpr int usage_status = 2;
   try {
     if (const std::optional<CommandLine> line = parse_command_line(argc, argv)) {
-      Session session(line->device, line->validate);
+      Session session(line->device, line->validate, line->reachable_folder);
       std::visit([&](const auto& command) { run(command, session); }, line->command);
       session.finish();
     }

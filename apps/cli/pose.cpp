@@ -73,8 +73,9 @@ void print_pose(const Model& model, std::span<const Part> parts, const Pose& pos
 }  // namespace
 
 void run(const PoseCommand& command, Session& session) {
-  const Model model = load_model(command.file, Images::skip);
-  const Rig rig(model);
+  const RiggedModel loaded = session.load(command.file, Images::skip);
+  const Model& model = loaded.model;
+  const Rig& rig = loaded.rig;
   const Layer layer = layer_for(command, rig);
   const Pose pose = command.cpu ? evaluate_pose(rig, {&layer, 1}) : pose_on_gpu(session.context(), rig, layer);
 

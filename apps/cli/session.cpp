@@ -10,7 +10,8 @@
 
 namespace throng::apps {
 
-Session::Session(std::string device, bool validate) : options_{.device = std::move(device), .validation = validate} {
+Session::Session(std::string device, bool validate, std::string reachable_folder)
+    : options_{.device = std::move(device), .validation = validate}, reachable_folder_(std::move(reachable_folder)) {
   options_.log = [this](std::string_view message) {
     ++messages_;
     report(fmt::format("validation: {}", message));
@@ -28,13 +29,14 @@ void Session::finish() {
   throw Error(ErrorCode::invalid_state, fmt::format("validation failed; messages: {}", messages_.load()));
 }
 
-Model load_model(const std::string& file, Images images) {
-  // Warnings wait, so that a file that cannot be loaded gets one line only.
+RiggedModel Session::load(const std::string& file, Images images) const {
+  // Warnings wait, so that a file that cannot be loaded or rigged gets one line only.
   std::vector<std::string> warnings;
-  Model model = load_gltf(file, {.on_warning = [&](std::string_view warning) { warnings.emplace_back(warning); },
-                                 .decode_images = images == Images::decode});
+  RiggedModel loaded{load_gltf(file, {.on_warning = [&](std::string_view warning) { warnings.emplace_back(warning); },
+                                      .decode_images = images == Images::decode,
+                                      .reachable_folder = reachable_folder_})};
   for (const std::string& warning : warnings) report("warning: " + warning);
-  return model;
+  return loaded;
 }
 
 }  // namespace throng::apps

@@ -4,15 +4,26 @@
 #include <memory>
 #include <string>
 
+#include "throng/anim/rig.hpp"
 #include "throng/gpu/context.hpp"
 #include "throng/model/model.hpp"
 
 namespace throng::apps {
 
-/// The device of one run of the program, opened only if a command asks for it.
+enum class Images { skip, decode };
+
+struct RiggedModel {
+  Model model;
+  Rig rig{model};
+};
+
+/// What the commands of one run share: how files are loaded, and the device, opened only if a command asks for it.
 class Session {
  public:
-  Session(std::string device, bool validate);
+  Session(std::string device, bool validate, std::string reachable_folder);
+
+  /// Loads a glTF file, and reports its warnings on standard error.
+  [[nodiscard]] RiggedModel load(const std::string& file, Images images) const;
 
   [[nodiscard]] Context& context();
   [[nodiscard]] bool names_a_device() const noexcept { return !options_.device.empty(); }
@@ -22,13 +33,9 @@ class Session {
 
  private:
   ContextOptions options_;
+  std::string reachable_folder_;
   std::atomic<std::uint64_t> messages_ = 0;
   std::unique_ptr<Context> context_;
 };
-
-enum class Images { skip, decode };
-
-/// Loads a glTF file, and reports its warnings on standard error.
-[[nodiscard]] Model load_model(const std::string& file, Images images);
 
 }  // namespace throng::apps

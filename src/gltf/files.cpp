@@ -101,7 +101,8 @@ fs::path Files::locate(const Element& owner, std::string_view uri) {
     }
   }
   if (leaves) {
-    owner.fail(ErrorCode::io, "{} is outside the model's folder; move it there, or set GltfOptions::reachable_folder",
+    owner.fail(ErrorCode::io,
+               "{} is outside the model's folder; move it there, or name a reachable folder that holds it",
                quoted_text(uri));
   }
   owner.fail(ErrorCode::io, "{} is missing from {}", quoted_text(uri), quoted_text(path_text(folder_)));

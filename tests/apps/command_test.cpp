@@ -12,7 +12,8 @@ TEST_F(Command, GivesHelpAndItsVersionWithNoVulkan) {
   EXPECT_EQ(help.status, 0);
   for (const char* word : {"pose", "crowd", "info", "--device"}) EXPECT_THAT(help.output, HasSubstr(word));
   EXPECT_THAT(run_bare({"crowd", "--help"}, without_vulkan).output, HasSubstr("--count"));
-  EXPECT_THAT(run_bare({"--version"}, without_vulkan).output, ::testing::MatchesRegex("throng [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+  EXPECT_THAT(run_bare({"--version"}, without_vulkan).output,
+              ::testing::MatchesRegex("throng [0-9]+\\.[0-9]+\\.[0-9]+\n"));
 }
 
 TEST_F(Command, RefusesMistakesWithStatusTwo) {
@@ -49,6 +50,27 @@ TEST_F(Command, GivesABrokenFileOneLineAndStatusOne) {
     EXPECT_TRUE(refused(run({command, "cut.gltf"}), 1, {"cut.gltf"}));
     EXPECT_TRUE(refused(run({command, "not\nthere.glb"}), 1, {"there.glb"}));
   }
+}
+
+TEST_F(Command, KeepsWarningsBackWhenAFileLoadsButCannotBeRigged) {
+  card.add_clip("Unsorted and too late", {1e9f, 0}, {0, 0, 0, 1, 1, 1});
+  for (const char* command : {"pose", "crowd", "info"}) {
+    EXPECT_TRUE(refused(run({command, save()}), 1, {"card.gltf", "clip 0"}));
+  }
+}
+
+TEST_F(Command, ReadsOutsideTheModelsFolderOnlyWhereItIsAllowed) {
+  Json moved = Json::parse(read(save()));
+  moved["buffers"][0]["uri"] = "../" + moved["buffers"][0]["uri"].get<std::string>();
+  std::filesystem::create_directory(path("models"));
+  write("models/card.gltf", moved.dump());
+  EXPECT_TRUE(refused(run({"info", "models/card.gltf"}), 1, {"buffer 0", "reachable folder"}));
+  EXPECT_EQ(run_json({"pose", "models/card.gltf", "--cpu", "--reachable-folder", "."})["nodes"][0]["name"], "Card");
+}
+
+TEST_F(Command, TakesACrowdsFileAfterItsClips) {
+  card.add_clip("Slide", {0, 1}, {0, 0, 0, 1, 1, 1});
+  EXPECT_EQ(run_json({"crowd", "--count", "1", "--clip", "Slide", save()})["model"], "card.gltf");
 }
 
 TEST_F(Command, FailsWhenItsOutputCannotBeWritten) {

@@ -24,9 +24,31 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
 }
 
+/// Removes the first of `starts` that `text` starts with, and says whether there was one.
+bool consume(std::string_view& text, std::initializer_list<std::string_view> starts) {
+  const auto* found = std::ranges::find_if(starts, [&](std::string_view start) { return text.starts_with(start); });
+  if (found != starts.end()) text.remove_prefix(found->size());
+  return found != starts.end();
+}
+
+bool is_sized_scalar(std::string_view name) {
+  return consume(name, {"int", "uint", "float"}) && consume(name, {"8", "16", "32", "64"}) && name == "_t";
+}
+
+/// Without the prefix that gives its component type.
+bool is_opaque_type(std::string_view name) {
+  const bool image = consume(name, {"sampler", "image", "texture"});
+  if (!(image ? consume(name, {"1D", "2D", "3D", "Cube", "Buffer", "ExternalOES", "External2DY2YEXT"})
+              : consume(name, {"subpassInput"}))) {
+    return false;
+  }
+  for (const std::string_view variant : {"Rect", "MS", "Array", "Shadow"}) consume(name, {variant});
+  return name.empty();
+}
+
 /// The families of built-in types: `dmat3x2`, `u16vec4`, `isampler2DArray`, `float16_t` and so on.
 bool is_type_name(std::string_view name) {
-  if (name.ends_with("_t") && starts_with_any(name, {"int", "uint", "float"})) return true;
+  if (is_sized_scalar(name)) return true;
   for (const std::string_view prefix :
        {"", "b", "d", "f", "h", "i", "u", "f16", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"}) {
     if (!name.starts_with(prefix)) continue;
@@ -35,13 +57,7 @@ bool is_type_name(std::string_view name) {
         is_digit(rest[3])) {
       return true;
     }
-    if (rest.starts_with("subpassInput")) return true;
-    for (const std::string_view family : {"sampler", "image", "texture"}) {
-      if (rest.starts_with(family) &&
-          starts_with_any(rest.substr(family.size()), {"1D", "2D", "3D", "Cube", "Buffer", "External"})) {
-        return true;
-      }
-    }
+    if (is_opaque_type(rest)) return true;
   }
   return false;
 }

@@ -111,6 +111,23 @@ TEST_F(Layout, NamesThatGlslReservesGetAnUnderscore) {
   EXPECT_EQ(table.read_now(row).in, 120);
 }
 
+TEST_F(Layout, OnlyTheNamesOfBuiltInTypesChangeAndNotThoseThatResembleThem) {
+  std::vector<Schema::Member> members;
+  for (const char* name : {"t", "interp_t", "textureBufferIndex", "image2DId", "int64_t", "float16_t",
+                           "usampler2DMSArray", "sampler2DRectShadow", "imageBuffer", "subpassInputMS"}) {
+    members.push_back({name, schema_of<float>()});
+  }
+  AnyTable& table = db.table("intersections", Schema::structure("Hit", members));
+  const Row row = table.add_bytes(bytes_of(std::array<float, 10>{0, 1, 2, 4, 8, 16, 32, 64, 128, 256}));
+  db.compute(table, R"(
+      intersections_set_t(self, row.interp_t + row.textureBufferIndex + row.image2DId + row.int64_t_ + row.float16_t_ +
+          row.usampler2DMSArray_ + row.sampler2DRectShadow_ + row.imageBuffer_ + row.subpassInputMS_);)")
+      .run();
+  float sum = 0;
+  table.read_bytes_now(row, 0, writable_bytes_of(sum));
+  EXPECT_EQ(sum, 511);
+}
+
 TEST_F(Layout, TwoTypesOfOneNameCannotShareAShader) {
   AnyTable& other = db.table("other", Schema::structure("Light", {{"watts", Schema::scalar(Scalar::float32)}}));
   EXPECT_TRUE(fails([&] { (void)db.compute(lights, "", reads(other)); }, ErrorCode::invalid_argument,

@@ -114,6 +114,12 @@ void TableCore::destroy_doomed() {
   // One list and no recursion: ownership can chain as deep as there are rows.
   while (!doomed_.empty()) {
     const Doomed run = doomed_.back();
+    // Room comes first, so that without it the run stays listed for the next call.
+    if (!run.table->owned_.empty()) {
+      const std::size_t more = run.table->runs.length_at(run.first.index) * run.table->owned_.size();
+      reserve_more(run.table->doomed_, more);
+      if (run.table != this) reserve_more(doomed_, run.table->doomed_.size() + more);
+    }
     doomed_.pop_back();
     run.table->destroy_run(run.first);
     if (run.table == this) continue;

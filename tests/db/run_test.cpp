@@ -1,6 +1,7 @@
 #include <random>
 
 #include "db/fixture.hpp"
+#include "support/heap.hpp"
 
 namespace throng::test {
 namespace {
@@ -73,6 +74,25 @@ TEST_F(Runs, OwnershipChainsDeepAndInCircles) {
   tree.patch(last.first, &Branch::children, head);
   tree.remove(head);
   EXPECT_EQ(tree.size(), 0);
+}
+
+TEST_F(Runs, AChainThatTheHeapInterruptsIsFinishedByTheNextRemoval) {
+  std::uint64_t allocation = 0;
+  for (bool failed = true; failed; ++allocation) {
+    Database own(gpu);
+    auto& trunks = own.table<Branch>("trunks");
+    auto& branches = own.table<Branch>("branches");
+    auto& leaves = own.table<Light>("leaves");
+    trunks.own_runs(&Branch::children, branches);
+    branches.own_runs(&Branch::children, leaves);
+    std::vector<Branch> boughs(10);
+    for (Branch& bough : boughs) bough.children = leaves.add_run(2);
+    const Row trunk = trunks.add({.children = branches.add_run(boughs)});
+    failed = !detail::attempt([&] { fail_allocation(allocation, [&] { trunks.remove(trunk); }); });
+    trunks.clear();
+    EXPECT_EQ(branches.size() + leaves.size(), 0) << "allocation " << allocation;
+  }
+  EXPECT_GT(allocation, 2);
 }
 
 TEST_F(Runs, ASpawnAndDespawnLoopReachesASteadySize) {

@@ -91,7 +91,8 @@ class AnyTable : public Readable {
   Result<> try_remove(Row row);
 
   /// Declares that the `RowRun` at this offset of each row owns its rows in `target`, which may be this table. They are
-  /// removed when the row is, or when the CPU writes another run there.
+  /// removed when the row is, or when the CPU writes another run there. If the heap runs out among runs that own runs
+  /// in turn, the call throws with its own change made, and this table's next patch or removal removes the rest.
   void own_runs_at(std::uint32_t offset, AnyTable& target);
 
   /// The device's bytes from `offset` in the row, as all commands so far leave them. Blocks; for tools and tests.

@@ -4,7 +4,6 @@
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
-#include "core/text.hpp"
 #include "mirror/transfers.hpp"
 
 namespace throng::detail {
@@ -26,8 +25,9 @@ Mirror::Mirror(MirrorOptions options)
     fail(ErrorCode::invalid_argument, "{}: a page's rows must be a power of two, not {}", name(), options_.page_rows);
   }
   if (const std::uint64_t bytes = copy_bytes(options_.page_rows); bytes > max_page_bytes) {
-    fail(ErrorCode::limit_exceeded, "{}: a page of {} rows takes {}, and {} is the limit; use fewer rows a page",
-         name(), options_.page_rows, byte_text(bytes), byte_text(max_page_bytes));
+    fail(ErrorCode::limit_exceeded,
+         "{}: a page of {} rows takes {} bytes, and {} is the limit; use smaller rows, or fewer a page", name(),
+         options_.page_rows, bytes, max_page_bytes);
   }
 }
 

@@ -81,6 +81,26 @@ TEST_F(Tables, APageWhoseGenerationsRanOutIsNeverUsedAgain) {
   EXPECT_EQ(slots.prepare_first_fit(10), 64);
 }
 
+TEST_F(Tables, RowsAreFoundInAPageThatWasReleasedUnusedAndMadeAgain) {
+  detail::Mirror mirror(
+      gpu, {.name = "unused", .row_bytes = 4, .page_rows = 64, .trailer_words = detail::RowSlots::trailer_words(64)});
+  detail::RowSlots slots(mirror);
+  const DeviceAddress first_place = slots.page_of(slots.prepare_lowest())->device.address();
+  gpu.wait();
+  mirror.add_page(7);
+  const Row row = slots.take(slots.prepare_lowest());
+  ASSERT_NE(slots.find(row)->device.address(), first_place);
+  DeviceAddress address = 0;
+  EXPECT_TRUE(slots.locate({&row, 1}, 0, &address));
+  EXPECT_EQ(address, slots.find(row)->device.address());
+}
+
+TEST_F(Tables, APageTooLargeIsRefusedWithItsExactSize) {
+  const Schema largest = Schema::array(schema_of<float>(), Schema::max_size / 4);
+  EXPECT_TRUE(fails([&] { db.table("huge", largest); }, ErrorCode::limit_exceeded,
+                    {"'huge'", "64 rows takes 1073742096 bytes", "1073741824", "smaller rows"}));
+}
+
 TEST_F(Tables, SparseIndicesCostOnlyThePagesTheyTouch) {
   auto& sparse = db.table<Light>("sparse");
   const Row far = sparse.insert_at(INT32_MAX, {.radius = 5});
@@ -127,6 +147,14 @@ TEST_F(Tables, PatchesUploadTheirOwnWordsOnce) {
   EXPECT_EQ(lamp.light, (Light{.colour = {1, 2, 3}}));
   EXPECT_THAT(lamp.history, ElementsAre(0, 0, 4, 0));
   EXPECT_EQ(lamps.read_now(other).light.position.y, 5);
+}
+
+TEST_F(Tables, APatchOfSeveralFieldsReadsEveryValueBeforeItWritesAny) {
+  const Row row = lights.add({.position = {1, 2, 3}, .radius = 4, .colour = {5, 6, 7}, .age = 8});
+  const Light& now = lights.get(row);
+  lights.patch(row, &Light::radius, now.age, &Light::position, now.colour, &Light::age, now.radius, &Light::colour,
+               now.position, field(&Light::colour, 2), now.radius);
+  EXPECT_EQ(lights.read_now(row), (Light{.position = {5, 6, 7}, .radius = 8, .colour = {1, 2, 4}, .age = 4}));
 }
 
 TEST_F(Tables, ManyScatteredPatchesAllArrive) {

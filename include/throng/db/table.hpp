@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstring>
 #include <span>
 #include <type_traits>
 
@@ -29,12 +31,15 @@ class Table : public AnyTable {
   }
   void set(RowRun run, std::span<const T> values) { set_bytes(run, std::as_bytes(values)); }
 
-  /// Writes one field, or several: `patch(row, &Light::radius, 5, &Light::age, 0)`. Only their words are uploaded.
+  /// Writes one field, or several: `patch(row, &Light::radius, 5.0f, &Light::age, 0.0f)`. Only their words are
+  /// uploaded. Every value is read before any is written, so they may come from `get` of the same row.
   template <FieldOf<T> Part, class... More>
   void patch(Row row, Part part, const FieldType<Part>& value, const More&... more) {
-    if constexpr (sizeof...(More) > 0) check_patches(more...);
-    patch_bytes(row, detail::range_of(part).offset, bytes_of(value));
-    if constexpr (sizeof...(More) > 0) patch(row, more...);
+    if constexpr (sizeof...(More) == 0) {
+      patch_bytes(row, detail::range_of(part).offset, bytes_of(value));
+    } else {
+      patch_after([&] { patch(row, part, value); }, row, more...);
+    }
   }
 
   template <FieldOf<T> Part>
@@ -95,10 +100,22 @@ class Table : public AnyTable {
   [[nodiscard]] const T* try_get(Row row) const noexcept { return reinterpret_cast<const T*>(find(row)); }
 
  private:
-  template <class Part, class Value, class... More>
-  void check_patches(const Part& part, const Value& /*value*/, const More&... more) const {
+  /// Checks and copies each of these patches, and only then writes the earlier ones and these, in order.
+  template <class Earlier, FieldOf<T> Part, class... More>
+  void patch_after(const Earlier& write_earlier, Row row, Part part, const FieldType<Part>& value,
+                   const More&... more) {
     check_range(detail::range_of(part));
-    if constexpr (sizeof...(More) > 0) check_patches(more...);
+    std::array<std::byte, sizeof(value)> copy;
+    std::memcpy(copy.data(), &value, sizeof(value));
+    const auto write = [&] {
+      write_earlier();
+      patch_bytes(row, detail::range_of(part).offset, copy);
+    };
+    if constexpr (sizeof...(More) == 0) {
+      write();
+    } else {
+      patch_after(write, row, more...);
+    }
   }
 };
 

@@ -50,7 +50,8 @@ struct ContextOptions {
 
 /// A device and its frames. It must outlive everything made from it, and is used from one thread at a time.
 ///
-/// Writes, dispatches and requests are allowed outside a frame too; they travel with the next submission.
+/// Writes and dispatches are allowed outside a frame too, and travel with the next submission. So are requests, which
+/// travel with the next `end_frame`.
 class Context {
  public:
   explicit Context(const ContextOptions& options = {});

@@ -180,6 +180,27 @@ TEST_P(Faults, AFlushAndItsReadbackAreFenced) {
   EXPECT_EQ(driver.commands, GetParam() == 0 ? "BDBDH" : "BDBCBFH");
 }
 
+TEST_P(Faults, ANewPageIsZeroedBeforeItsRowsGoUp) {
+  frame_with(1);
+  driver.commands.clear();
+  lights.insert_at(lights.page_rows(), {});
+  gpu.end_frame();
+  EXPECT_EQ(driver.commands, "FBD");
+}
+
+TEST(CheckedMode, ReadsItsRecordAfterABarrierEvenIfThePassWritesNoTable) {
+  FaultDriver driver;
+  Context gpu(driver.options());
+  Database db(gpu, database_options(true));
+  auto& lights = db.table<Light>("lights");
+  lights.add({});
+  auto look = db.compute(reads(lights), "");
+  look.run();
+  driver.commands.clear();
+  look.run();
+  EXPECT_THAT(driver.commands, ::testing::StartsWith("DBC"));
+}
+
 TEST(Exhaustion, OfTheDriverAtEveryCallInTurnLosesNothing) {
   int calls = 0;
   for (bool reached = true; reached && !HasFailure(); ++calls) {

@@ -93,7 +93,7 @@ TEST_F(Commands, TheApplicationsOwnCommandsAreFencedOnBothSides) {
   const VulkanLocation place = vulkan_location(gpu, b.address());
   fill(vulkan_commands(gpu, std::array{b.use(Access::write)}), place.buffer, place.offset, b.size(), 5);
   a.fill(0);
-  EXPECT_EQ(driver.commands, "BFBF");
+  EXPECT_EQ(driver.commands, "AFAF");
   EXPECT_THAT(read(b), Each(5));
   EXPECT_TRUE(fails([&] { (void)vulkan_location(gpu, 16); }, ErrorCode::out_of_range));
 }

@@ -8,6 +8,7 @@
 #include "throng/gpu/pipeline.hpp"
 
 #include "support/errors.hpp"
+#include "support/fault_driver.hpp"
 #include "support/gpu.hpp"
 
 namespace throng::test {
@@ -100,6 +101,33 @@ TEST_F(Mirrors, ARowThatIsAheadMovesOnTheDeviceWithItsMarks) {
   EXPECT_EQ(gpu.statistics().bytes_uploaded, 4);
   EXPECT_EQ(gpu.statistics().bytes_read_back, 0);
   EXPECT_EQ(to.device(20), (Words{7, 1, 1}));
+}
+
+TEST_F(Mirrors, APageIsNotReusedWhileAMoveHasYetToReadIt) {
+  Column column(3);
+  column.mirror.attach(gpu);
+  bump(column.mirror);
+  gpu.wait();
+  Mirror::move_row(column.mirror, 20, column.mirror, 2);
+  column.mirror.remove_page(column.page(2));
+  column.mirror.add_page(0);
+  EXPECT_EQ(column.device(20), (Words{1, 1, 1}));
+}
+
+TEST(Moves, AreFencedAndReachTheDeviceThroughNonCoherentMemory) {
+  FaultDriver driver;
+  driver.hold = driver.non_coherent = true;
+  Context gpu(driver.options());
+  Column column(2);
+  column.mirror.attach(gpu);
+  column.write(2, 1, 7);
+  gpu.wait();
+  driver.commands.clear();
+  Mirror::move_row(column.mirror, 20, column.mirror, 2);
+  column.write(20, 0, 6);
+  gpu.wait();
+  EXPECT_EQ(driver.commands, "BDBDBD") << "gather, scatter, then the upload";
+  EXPECT_EQ(column.device(20), (Words{6, 7}));
 }
 
 TEST_F(Mirrors, RandomMovesWritesAndPullsGiveProgramOrdersResult) {

@@ -50,6 +50,16 @@ TEST(Transfer, WritesAHostBufferInProgramOrderOnNonCoherentMemory) {
   EXPECT_EQ(words_of(device, 0, 4), (std::vector<std::uint32_t>{3, 8, 3, 3}));
 }
 
+TEST(Transfer, AnUploadIsFencedAgainstTheCommandsOnBothSides) {
+  FaultDriver driver;
+  Context gpu(driver.options());
+  Buffer buffer(gpu, {.size = 8});
+  buffer.fill(3);
+  upload(buffer, bytes_of(8u), 4);
+  EXPECT_EQ(words_of(buffer, 0, 2), (std::vector<std::uint32_t>{3, 8}));
+  EXPECT_EQ(driver.commands, "FBDBCBFH");
+}
+
 TEST(Transfer, RefusesRangesThatAreNotWholeWordsInsideTheBuffer) {
   Context gpu(for_tests());
   Buffer buffer(gpu, {.name = "small", .size = 8});

@@ -60,12 +60,25 @@ VKAPI_ATTR void VKAPI_CALL logged(Arguments... arguments) {
   real<Function>(arguments...);
 }
 
+char barrier_letter(VkPipelineStageFlags from, VkPipelineStageFlags to, const VkMemoryBarrier& memory) {
+  const auto covers = [&](VkPipelineStageFlags stages, VkAccessFlags writes, VkAccessFlags reads) {
+    return (from & to & stages) == stages && (memory.srcAccessMask & memory.dstAccessMask & writes) == writes &&
+           (memory.dstAccessMask & reads) == reads;
+  };
+  const bool all = covers(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT, VK_ACCESS_MEMORY_READ_BIT);
+  const bool own = covers(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
+                          VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
+                          VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT);
+  if (!all && !own) return '?';
+  if ((to & VK_PIPELINE_STAGE_HOST_BIT) != 0 && (memory.dstAccessMask & VK_ACCESS_HOST_READ_BIT) != 0) return 'H';
+  return all ? 'A' : 'B';
+}
+
 VKAPI_ATTR void VKAPI_CALL log_barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
                                        VkDependencyFlags flags, std::uint32_t count, const VkMemoryBarrier* memory,
                                        std::uint32_t buffer_count, const VkBufferMemoryBarrier* buffers,
                                        std::uint32_t image_count, const VkImageMemoryBarrier* images) {
-  const bool to_host = (to & VK_PIPELINE_STAGE_HOST_BIT) != 0 && (memory->dstAccessMask & VK_ACCESS_HOST_READ_BIT) != 0;
-  driver_state->faults.commands += to_host ? 'H' : 'B';
+  driver_state->faults.commands += count > 0 ? barrier_letter(from, to, *memory) : '?';
   real<PFN_vkCmdPipelineBarrier>(commands, from, to, flags, count, memory, buffer_count, buffers, image_count, images);
 }
 

@@ -43,7 +43,8 @@ class FaultDriver {
   bool no_doubles = false;
   bool no_scalar_layout = false;
 
-  /// A letter for each command recorded: Barrier, barrier to the Host, Copy, Dispatch or Fill.
+  /// A letter for each command recorded: Copy, Dispatch, Fill, or a Barrier that wholly orders compute and transfer.
+  /// One that covers All stages is A, one that also reaches the Host is H, and any weaker one is '?'.
   std::string commands;
 
   struct State;

@@ -107,6 +107,16 @@ TEST(Components, BulkSpawnTakesOneValueOrOneEach) {
   EXPECT_EQ(world.size(), 1u);
 }
 
+TEST(Components, BulkSpawnCanCopyTheWorldsOwnValues) {
+  World world;
+  const Entity pattern = world.spawn(A{7}, Name::of(7));
+  std::vector<Entity> copies(100);
+  world.spawn_many(copies, world.get<A>(pattern), world.get<Name>(pattern));
+  world.spawn_many(5000, world.get<A>(pattern), world.get<Name>(pattern));
+  EXPECT_EQ(world.size(), 5101u);
+  world.each([](const A& a, const Name& name) { ASSERT_TRUE(a.value == 7 && name.text == Name::of(7).text); });
+}
+
 template <std::size_t Words>
 using Wide = std::array<int, Words>;
 struct W2 {

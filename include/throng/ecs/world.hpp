@@ -3,6 +3,7 @@
 #include <concepts>
 #include <span>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -43,12 +44,12 @@ class World : public AnyWorld {
   /// Each part is a value to copy to all of them, or a contiguous range with a value for each.
   template <class... Parts>
   void spawn_many(std::size_t count, const Parts&... parts) {
-    spawn_into(count, nullptr, parts...);
+    spawn_into(count, nullptr, static_cast<Steady<Parts>>(parts)...);
   }
   /// Spawns one for each of `entities`, and writes them there.
   template <class... Parts>
   void spawn_many(std::span<Entity> entities, const Parts&... parts) {
-    spawn_into(entities.size(), entities.data(), parts...);
+    spawn_into(entities.size(), entities.data(), static_cast<Steady<Parts>>(parts)...);
   }
 
   /// Adds the components, or overwrites those that the entity has.
@@ -226,6 +227,10 @@ class World : public AnyWorld {
   }
 
  private:
+  /// A single value is copied first: it may be the world's own, from a chunk that is about to grow.
+  template <class Part>
+  using Steady = std::conditional_t<Component<Part>, Part, const Part&>;
+
   template <class... Parts>
   void spawn_into(std::size_t count, Entity* entities, const Parts&... parts) {
     const auto sources = detail::ecs::join<detail::ecs::ValueSource>(detail::ecs::Flat<Parts>::sources(parts)...);

@@ -33,6 +33,9 @@ class Loader {
     storage_ = std::make_unique<Storage>(world_.registry, world_.arena, world_.move_run);
     read_slots();
     for (std::uint32_t left = read_count(reader_, 20); left > 0; --left) read_archetype();
+    if (const auto lost = std::find(unclaimed_.begin(), unclaimed_.end(), true); lost != unclaimed_.end()) {
+      fail(ErrorCode::bad_file, "slot {} is neither free nor in an archetype", lost - unclaimed_.begin());
+    }
     for (std::uint32_t left = read_count(reader_, 12); left > 0; --left) read_resource();
     read_references();
     read_clocks();
@@ -107,6 +110,16 @@ class Loader {
     return SnapshotReader(from.read_bytes(from.read<std::uint64_t>()));
   }
 
+  /// Its size is checked before any room is made, so that a small file cannot ask for a great deal of memory.
+  SnapshotReader read_block_of(const Saved& saved, std::size_t count) {
+    const SnapshotReader block = read_block(reader_);
+    const bool described = saved.component->kind == ComponentKind::described;
+    if (described ? block.remaining() != count * saved.size : block.remaining() < count * sizeof(std::uint64_t)) {
+      fail(ErrorCode::bad_file, "it has {} bytes for {} values of {}", block.remaining(), count, saved.component->name);
+    }
+    return block;
+  }
+
   void claim_slot(std::uint32_t index) {
     if (index >= unclaimed_.size() || !unclaimed_[index])
       fail(ErrorCode::bad_file, "slot {} cannot be used again", index);
@@ -165,7 +178,8 @@ class Loader {
     const std::vector<std::uint32_t> indices = read_words();
     std::map<const ComponentState*, std::pair<const Saved*, SnapshotReader>> columns;
     for (const Saved* member : members) {
-      if (member->has_values) columns.emplace(member->component, std::pair(member, read_block(reader_)));
+      if (!member->has_values) continue;
+      columns.emplace(member->component, std::pair(member, read_block_of(*member, indices.size())));
     }
     const ComponentSet as_saved = set;
     apply_rules(world_, set);
@@ -210,8 +224,8 @@ class Loader {
 
   void read_resource() {
     const Saved& saved = read_position();
-    SnapshotReader value = read_block(reader_);
     if (!saved.has_values) fail(ErrorCode::bad_file, "the tag {} is a resource", saved.component->name);
+    SnapshotReader value = read_block_of(saved, 1);
     storage_->of(*saved.component).resource = std::make_unique<ResourceValue>(
         *saved.component, world_.arena, [&](std::byte* to) { read_values(saved, value, to, 1); });
   }

@@ -1,4 +1,5 @@
 #include "ecs/fixture.hpp"
+#include "ecs/schema_tools.hpp"
 #include "ecs/snapshot_frame.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -102,6 +103,51 @@ TEST(Snapshots, MigrateByFieldName) {
             std::tuple(newer::Mood::angry, 2.5f, glm::vec3(1, 2, 9), 70u));
   source.spawn(older::Unit{-1});
   EXPECT_TRUE(fails([&] { world.load(source.save()); }, ErrorCode::unsupported, {"Unit.health is -1", "uint64_t"}));
+}
+
+TEST(Snapshots, RulesComputeAgainFromMigratedRows) {
+  World source;
+  source.add_rule("sum", [](const older::Unit& unit) { return Sum{unit.health}; });
+  const Entity entity = source.spawn(older::Unit{70});
+  source.sync();
+  World world;
+  world.add_rule("sum", [](const newer::Unit& unit) { return Sum{static_cast<int>(unit.place.z)}; });
+  world.load(source.save());
+  world.sync();
+  EXPECT_EQ(world.get<Sum>(entity).value, 9);
+}
+
+TEST(Snapshots, LeaveOutPadding) {
+  const auto saved_with = [](std::uint32_t padding) {
+    World world;
+    const Schema padded = Schema::structure("Padded", {{"value", Schema::scalar(Scalar::uint32)}}, 8, 4);
+    const std::array<std::uint32_t, 2> words{1, padding};
+    world.add_bytes(world.spawn(), world.component(padded), std::as_bytes(std::span(words)));
+    return world.save();
+  };
+  EXPECT_EQ(saved_with(0), saved_with(5));
+}
+
+TEST(Snapshots, CountsThatDoNotAddUpAreRefused) {
+  // Two slots, none free, and one archetype that has the first with `values` values of A.
+  const auto forged = [](std::uint32_t second_generation, std::uint32_t values) {
+    std::vector<std::byte> bytes(detail::ecs::snapshot_header_size);
+    SnapshotWriter writer(bytes);
+    writer.write(1u);
+    writer.write(std::uint8_t{1});
+    detail::ecs::write_schema(writer, schema_of<A>());
+    for (const std::uint32_t word : {2u, 1u, second_generation, 0u, 1u, 1u, 0u, 1u, 0u}) writer.write(word);
+    writer.write(std::uint64_t{values} * sizeof(A));
+    for (std::uint32_t i = 0; i < values; ++i) writer.write(42);
+    for (const std::uint32_t word : {0u, 0u, 0u, 0u, 0u, 1u, 0u, 1u, 0u}) writer.write(word);
+    detail::ecs::seal_snapshot(bytes);
+    return bytes;
+  };
+  World world;
+  world.load(forged(0, 1));
+  EXPECT_TRUE(fails([&] { world.load(forged(1, 1)); }, ErrorCode::bad_file, {"slot 1 is neither"}));
+  EXPECT_TRUE(fails([&] { world.load(forged(0, 2)); }, ErrorCode::bad_file, {"8 bytes for 1 values of A"}));
+  EXPECT_EQ(world.get<A>({0, 1}).value, 42);
 }
 
 TEST(Snapshots, ADamagedOneIsRefusedAndTheWorldIsUntouched) {

@@ -1,5 +1,6 @@
 #include "ecs/playback.hpp"
 
+#include <ranges>
 #include <tuple>
 
 #include "core/containers.hpp"
@@ -39,7 +40,7 @@ void Playback::apply(FirstFailure& failure) {
     sort_into_batches();
     make_room();
   } catch (...) {
-    for (auto undo = undo_.rbegin(); undo != undo_.rend(); ++undo) undo->links->relink(undo->position);
+    for (const Undo& undo : std::views::reverse(undo_)) undo.links->relink(undo.position);
     forget_moves();
     doomed_.clear();
     doomed_by_.clear();
@@ -276,8 +277,13 @@ void Playback::close_buffers() noexcept {
 
 void Playback::destroy_doomed(FirstFailure& failure) {
   const auto alive = [this](Entity entity) { return world_.place_of(entity) != nowhere; };
-  // All at once, so that a holder and a target that it protects can go in either order. If that is refused, one by one.
-  const bool together = std::ranges::all_of(doomed_, alive) && try_destroy_together();
+  // All at once, so that a holder and a target that it protects can go in either order. If that is refused, one by one,
+  // for as long as one that goes may have freed another.
+  const bool together = doomed_.empty() || (std::ranges::all_of(doomed_, alive) && try_destroy(doomed_));
+  for (bool freed = !together; freed;) {
+    freed = false;
+    for (const Entity& entity : doomed_) freed = (alive(entity) && try_destroy({&entity, 1})) || freed;
+  }
   for (std::size_t i = 0; !together && i < doomed_.size(); ++i) {
     try {
       if (alive(doomed_[i])) world_.destroyer->destroy({&doomed_[i], 1});
@@ -289,9 +295,9 @@ void Playback::destroy_doomed(FirstFailure& failure) {
   doomed_by_.clear();
 }
 
-bool Playback::try_destroy_together() {
+bool Playback::try_destroy(std::span<const Entity> entities) {
   try {
-    if (!doomed_.empty()) world_.destroyer->destroy(doomed_);
+    world_.destroyer->destroy(entities);
     return true;
   } catch (const Error&) {
     return false;

@@ -75,7 +75,7 @@ class Playback {
   void forget_moves() noexcept;
   void close_buffers() noexcept;
   void destroy_doomed(FirstFailure& failure);
-  bool try_destroy_together();
+  bool try_destroy(std::span<const Entity> entities);
 
   WorldState& world_;
   std::vector<std::unique_ptr<CommandBuffer>> buffers_;

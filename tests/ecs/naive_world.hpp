@@ -96,7 +96,10 @@ struct NaiveWorld {
   bool destroy_by_command(const std::vector<Entity>& doomed) {
     if (destroy({doomed.begin(), doomed.end()})) return true;
     bool accepted = true;
-    for (const Entity entity : doomed) accepted = (!entities.contains(entity) || destroy({entity})) && accepted;
+    for (std::size_t pass = 0; pass < doomed.size(); ++pass) {
+      accepted = true;
+      for (const Entity entity : doomed) accepted = (!entities.contains(entity) || destroy({entity})) && accepted;
+    }
     return accepted;
   }
 

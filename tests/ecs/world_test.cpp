@@ -241,6 +241,36 @@ TEST(References, AChainAMillionDeepNeedsNoRecursion) {
   EXPECT_EQ(world.size(), 0u);
 }
 
+TEST(References, ARefusedDestroyDoesNotHoldBackTheOthersOfItsSyncPoint) {
+  World world;
+  world.add_reference<Parent>({OnTargetDestroyed::refuse});
+  const Entity kept = world.spawn();
+  const Entity keeper = world.spawn(Parent{kept});
+  const Entity top = world.spawn();
+  const Entity middle = world.spawn(Parent{top});
+  const Entity bottom = world.spawn(Parent{middle});
+  for (const Entity entity : {top, middle, kept, bottom}) world.commands().destroy(entity);
+  EXPECT_TRUE(fails([&] { world.sync(); }, ErrorCode::invalid_state, {"cannot destroy entity 0:1"}));
+  EXPECT_THAT(world.select(Filter{}), ElementsAre(kept, keeper));
+}
+
+TEST(References, UpFollowsALinkThatChangesWithNoRowMoving) {
+  World world;
+  world.add_reference<Parent>();
+  const Entity first = world.spawn(A{}, Parent{});
+  const Entity second = world.spawn(A{}, Parent{});
+  world.add_system("depth", [](A& a, Up<Parent, A> up) { a.value = up.has() ? up.get().value + 1 : a.value + 10; });
+  world.step();
+  world.commands().set(first, Parent{second});
+  world.sync();
+  world.step();
+  EXPECT_EQ(world.get<A>(first).value, 21);
+  world.set(first, Parent{});
+  world.set(second, Parent{first});
+  world.step();
+  EXPECT_EQ(world.get<A>(second).value, 32);
+}
+
 struct Spot {
   glm::vec3 at;
   double weight = 0;
@@ -308,6 +338,31 @@ TEST(Finalizers, ReadRemovedValuesAndHaveTheirCommandsAppliedInTheSameSync) {
   world.add_finalizer<A>("restless", [&](const Changes&) { world.spawn(); });
   EXPECT_TRUE(fails([&] { world.sync(); }, ErrorCode::invalid_state, {"finalizer 'restless'", "Commands"}));
   EXPECT_TRUE(world.try_sync());
+}
+
+TEST(Finalizers, OneThatThrowsLosesItsCommandsAndTheOthersRun) {
+  World world;
+  world.add_finalizer<A>("faulty", [](const Changes& changes) {
+    changes.commands().spawn(B{});
+    throw std::runtime_error("no");
+  });
+  world.add_finalizer<A>("sound", [](const Changes& changes) { changes.commands().spawn(Sum{}); });
+  world.spawn(A{});
+  EXPECT_TRUE(fails([&] { world.sync(); }, ErrorCode::system_failed, {"finalizer 'faulty': no"}));
+  EXPECT_EQ(world.count<B>(), 0u);
+  EXPECT_EQ(world.count<Sum>(), 1u);
+}
+
+TEST(Systems, WaitForTheWritersOfTheirIndexAndTakeIdsAlone) {
+  World world;
+  const auto index = world.add_index<A>("by a");
+  world.add_system("write the key", [](A&) {});
+  world.add_system("search", [](const B&) {}, {.indexes = {index}});
+  world.add_system("take ids", [](Commands) {});
+  world.add_system("read by entity", [](Entity, Lookup<Sum>) {});
+  std::vector<std::uint32_t> stages;
+  for (const SystemInfo& system : world.systems()) stages.push_back(system.stage);
+  EXPECT_THAT(stages, ElementsAre(0, 1, 2, 3));
 }
 
 }  // namespace throng::test

@@ -64,7 +64,7 @@ AnyWorld::AnyWorld(const WorldOptions& options)
   state_->owner = this;
 }
 
-AnyWorld::AnyWorld(AnyWorld&& other) noexcept : locator_(nullptr) { *this = std::move(other); }
+AnyWorld::AnyWorld(AnyWorld&& other) noexcept { *this = std::move(other); }
 
 AnyWorld& AnyWorld::operator=(AnyWorld&& other) noexcept {
   state_ = std::move(other.state_);

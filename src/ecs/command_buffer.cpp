@@ -1,5 +1,7 @@
 #include "ecs/command_buffer.hpp"
 
+#include <ranges>
+
 #include "core/containers.hpp"
 #include "ecs/edges.hpp"
 #include "ecs/rows.hpp"
@@ -84,7 +86,7 @@ void CommandBuffer::record_bytes(Verb verb, Entity entity, ComponentId component
     known.require_bytes(value.size());
     auto* kept = allocate_array<std::byte>(value.size());
     std::ranges::copy(value, kept);
-    command.values = new (allocate_array<void*>(1)) void*(kept);
+    command.values = std::construct_at(allocate_array<void*>(1), kept);
   }
   commands.push_back(command);
 }
@@ -104,8 +106,8 @@ void CommandBuffer::clear() noexcept {
 }
 
 void CommandBuffer::drop() noexcept {
-  for (auto entity = spawned.rbegin(); entity != spawned.rend(); ++entity) {
-    if (*entity) world_.storage->entities.release(entity->index);
+  for (const Entity entity : std::views::reverse(spawned)) {
+    if (entity) world_.storage->entities.release(entity.index);
   }
   clear();
 }

@@ -30,8 +30,8 @@ void encode_real(const std::byte* value, std::uint32_t* words) noexcept {
 
 }  // namespace
 
-IndexCore::IndexCore(WorldState& world, std::string_view name, std::vector<ComponentState*> keys, const Filter& filter)
-    : world_(world), name_(name), keys_(std::move(keys)), filter_(filter) {
+IndexCore::IndexCore(WorldState& world, std::string_view name, std::vector<ComponentState*> keys, Filter filter)
+    : world_(world), name_(name), keys_(std::move(keys)), filter_(std::move(filter)) {
   if (keys_.empty()) fail(ErrorCode::invalid_argument, "index '{}' needs at least one key", name);
   for (std::uint32_t key = 0; key < keys_.size(); ++key) {
     if (!keys_[key]->schema) {

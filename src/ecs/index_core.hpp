@@ -17,7 +17,7 @@ class IndexCore {
  public:
   static constexpr std::size_t max_key_words = 64;
 
-  IndexCore(WorldState& world, std::string_view name, std::vector<ComponentState*> keys, const Filter& filter);
+  IndexCore(WorldState& world, std::string_view name, std::vector<ComponentState*> keys, Filter filter);
 
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
   [[nodiscard]] const std::vector<ComponentState*>& keys() const noexcept { return keys_; }

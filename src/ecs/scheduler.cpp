@@ -15,6 +15,17 @@ namespace {
 
 constexpr int max_sync_rounds = 100;
 
+void mark_declared_indexes(const WorldState& world, std::span<System* const> stage) noexcept {
+  for (const auto& index : world.indexes) {
+    if (index) index->declared = false;
+  }
+  for (const System* system : stage) {
+    for (std::size_t i = 0; system->body && i < system->indexes.size(); ++i) {
+      world.indexes[system->indexes[i]]->declared = true;
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::unique_ptr<System>>::iterator Scheduler::find(std::string_view name) {
@@ -138,14 +149,7 @@ void Scheduler::run_waves(std::span<System* const> stage) {
   const Within running(world_.running);
   const Within iterating(world_.iterating);
   const Within parallel(world_.parallel);
-  for (const auto& index : world_.indexes) {
-    if (index) index->declared = false;
-  }
-  for (const System* system : stage) {
-    for (std::size_t i = 0; system->body && i < system->indexes.size(); ++i) {
-      world_.indexes[system->indexes[i]]->declared = true;
-    }
-  }
+  mark_declared_indexes(world_, stage);
   for (std::size_t wave = 0;; ++wave) {
     jobs_.clear();
     for (System* system : stage) {

@@ -33,7 +33,7 @@ class Loader {
     storage_ = std::make_unique<Storage>(world_.registry, world_.arena, world_.move_run);
     read_slots();
     for (std::uint32_t left = read_count(reader_, 20); left > 0; --left) read_archetype();
-    if (const auto lost = std::find(unclaimed_.begin(), unclaimed_.end(), true); lost != unclaimed_.end()) {
+    if (const auto lost = std::ranges::find(unclaimed_, true); lost != unclaimed_.end()) {
       fail(ErrorCode::bad_file, "slot {} is neither free nor in an archetype", lost - unclaimed_.begin());
     }
     for (std::uint32_t left = read_count(reader_, 12); left > 0; --left) read_resource();

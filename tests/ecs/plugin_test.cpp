@@ -9,7 +9,7 @@ namespace throng::test {
 
 class Plugins : public ::testing::Test {
  protected:
-  ~Plugins() override {
+  void TearDown() override {
     if (library_ != nullptr) dlclose(library_);
   }
 

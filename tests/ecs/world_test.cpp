@@ -138,8 +138,8 @@ THRONG_FIELDS(W5, words);
 
 TEST(Components, ValuesOfEverySizeFollowTheirEntityBetweenArchetypes) {
   World world;
-  std::vector<Entity> all;
-  for (int i = 0; i < 9000; ++i) all.push_back(world.spawn(A{i}, W2{{i, 2}}, W3{{i, 2, -i}}, W4{{i, 2, 3, -i}}));
+  std::vector<Entity> all(9000);
+  for (int i = 0; i < 9000; ++i) all[i] = world.spawn(A{i}, W2{{i, 2}}, W3{{i, 2, -i}}, W4{{i, 2, 3, -i}});
   for (int i = 0; i < 9000; i += 2) world.add(all[i], B{-i}, A{i + 1});
   for (int i = 0; i < 9000; i += 3) world.remove<W3>(all[i]);
   for (int i = 0; i < 9000; i += 5) world.add(all[i], W5{{i, 2, 3, 4, -i}});

@@ -199,7 +199,7 @@ class AnyWorld {
 
  private:
   std::unique_ptr<detail::ecs::WorldState> state_;
-  const detail::ecs::Locator* locator_;
+  const detail::ecs::Locator* locator_ = nullptr;
 };
 
 }  // namespace throng

@@ -109,7 +109,7 @@ struct Flat {
   THRONG_DETAIL_PER_LIBRARY static constexpr std::array<const ComponentType*, 1> types() { return {&type_of<T>}; }
   static std::array<void*, 1> addresses(T& value) noexcept { return {std::addressof(value)}; }
 
-  static std::array<ValueSource, 1> sources(const T& value) noexcept {
+  static std::array<ValueSource, 1> sources(const T& value) {
     const auto fill = [](void* to, const void* values, std::size_t /*first*/, std::size_t count) {
       // A local copy cannot alias the rows, so the loop keeps it in registers.
       using Held = std::conditional_t<std::is_trivially_copyable_v<T> && sizeof(T) <= 64, const T, const T&>;
@@ -135,7 +135,7 @@ struct Flat<Components<Parts...>> {
   static auto addresses(Components<Parts...>& list) noexcept {
     return std::apply([](Parts&... parts) { return join<void*>(Flat<Parts>::addresses(parts)...); }, list.values);
   }
-  static auto sources(const Components<Parts...>& list) noexcept {
+  static auto sources(const Components<Parts...>& list) {
     return std::apply([](const Parts&... parts) { return join<ValueSource>(Flat<Parts>::sources(parts)...); },
                       list.values);
   }
@@ -145,7 +145,7 @@ struct Flat<Components<Parts...>> {
 template <std::ranges::contiguous_range Range>
   requires(!Component<Range>)
 struct Flat<Range> : Flat<std::ranges::range_value_t<Range>> {
-  static std::array<ValueSource, 1> sources(const Range& range) noexcept {
+  static std::array<ValueSource, 1> sources(const Range& range) {
     using T = std::ranges::range_value_t<Range>;
     static_assert(Component<T>, "a range must hold one declared component");
     const auto fill = [](void* to, const void* values, std::size_t first, std::size_t count) {

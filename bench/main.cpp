@@ -40,7 +40,9 @@ int run_cases(int argc, char** argv) {
   benchmark::Initialize(&argc, argv, print_help);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
 
-  if (const auto gpu = Context::try_create(setup.context)) {
+  // This context outlives the cases' own: NVIDIA's driver stops loading once it has been unloaded some thirty times.
+  const auto gpu = Context::try_create(setup.context);
+  if (gpu) {
     const DeviceInfo& device = gpu.value()->device();
     setup.has_device = true;
     setup.software = device.kind == DeviceKind::software;

@@ -28,7 +28,8 @@ Curve noisy_curve(Property property, KeyTimes times, Noise& noise) {
       const glm::quat turn(noise.vector(0.7f));
       curve.values.insert(curve.values.end(), {turn.x, turn.y, turn.z, turn.w});
     } else {
-      const glm::vec3 value = (property == Property::scale ? glm::vec3(1) : glm::vec3(0, 0.2f, 0)) + noise.vector(0.05f);
+      const glm::vec3 value =
+          (property == Property::scale ? glm::vec3(1) : glm::vec3(0, 0.2f, 0)) + noise.vector(0.05f);
       curve.values.insert(curve.values.end(), {value.x, value.y, value.z});
     }
   }

@@ -1,7 +1,8 @@
 // What both vertex shaders do: find a corner's place, and pass on what surface.glsl needs.
 
-#include "frame.glsl"
 #include "throng/anim/crowd.glsl"
+
+#include "frame.glsl"
 
 layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Rows { uint at[]; };
 layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Tints { vec3 at[]; };

@@ -42,7 +42,8 @@ vec3 sky(vec3 direction) {
 vec3 hills(vec3 behind, vec3 direction, float pixel_height, float tall, float shade) {
   const vec2 bearing = normalize(direction.xz) * 0.36 / tall + 7.0;
   const float ridge = tall * (0.75 * noise(bearing) + 0.25 * noise(bearing * 3.1) + 0.07 * noise(bearing * 9.7) - 0.15);
-  const vec3 slope = mix(haze_towards(direction), vec3(0.16, 0.24, 0.40), shade * sqrt(clamp(direction.y / tall, 0.0, 1.0)));
+  const vec3 slope =
+      mix(haze_towards(direction), vec3(0.16, 0.24, 0.40), shade * sqrt(clamp(direction.y / tall, 0.0, 1.0)));
   return mix(behind, slope, clamp((ridge - direction.y) / pixel_height + 0.5, 0.0, 1.0));
 }
 

@@ -18,9 +18,8 @@ DeviceAddress start_of(const Mirror& shelf) { return shelf.find_page(0)->device.
 
 BlobStore::Blob::Blob(BlobStore& store, const Quads& content, std::size_t hash)
     : store_(store), hash_(hash), bytes_(bytes_in(content)), address_(store.allocate(bytes_)) {
-  shelf_ = std::ranges::find_if(store.shelves_, [this](const Mirror& shelf) {
-    return address_ - start_of(shelf) < shelf.row_bytes();
-  });
+  shelf_ = std::ranges::find_if(store.shelves_,
+                                [this](const Mirror& shelf) { return address_ - start_of(shelf) < shelf.row_bytes(); });
   Page& page = *shelf_->find_page(0);
   std::memcpy(page.data + offset(), content.data(), bytes_);
   shelf_->mark(page, offset() / 4, count_of(content) * 4);
@@ -35,7 +34,9 @@ BlobStore::Blob::~Blob() {
   store_.shelves_.erase(shelf_);
 }
 
-std::uint32_t BlobStore::Blob::offset() const noexcept { return static_cast<std::uint32_t>(address_ - start_of(*shelf_)); }
+std::uint32_t BlobStore::Blob::offset() const noexcept {
+  return static_cast<std::uint32_t>(address_ - start_of(*shelf_));
+}
 
 bool BlobStore::Blob::holds(const Quads& content) const noexcept {
   return bytes_ == bytes_in(content) && std::memcmp(shelf_->find_page(0)->data + offset(), content.data(), bytes_) == 0;
@@ -61,7 +62,8 @@ DeviceAddress BlobStore::allocate(std::uint64_t bytes) {
   const std::uint64_t size = std::max(bytes, std::clamp(total, smallest_shelf, largest_shared_shelf));
   std::list<Mirror> made;
   Mirror& shelf = made.emplace_back(
-      context_, MirrorOptions{.name = "a crowd's rig data", .row_bytes = static_cast<std::uint32_t>(size), .page_rows = 1});
+      context_,
+      MirrorOptions{.name = "a crowd's rig data", .row_bytes = static_cast<std::uint32_t>(size), .page_rows = 1});
   if (!shelf.add_page(0).device) fail(ErrorCode::device_lost, "a rig cannot be added, because the device is lost");
   ranges_.add_block(start_of(shelf), size);
   shelves_.splice(shelves_.end(), made);

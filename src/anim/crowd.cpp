@@ -28,8 +28,8 @@ void change_layer(const CrowdState& crowd, Character character, std::uint32_t in
 Herd& CrowdState::herd(RigId rig) const {
   Herd* found = find(rig);
   if (found == nullptr) {
-    fail(ErrorCode::stale_handle, "rig {} (generation {}) is null, has been removed, or is not of this crowd", rig.index,
-         rig.generation);
+    fail(ErrorCode::stale_handle, "rig {} (generation {}) is null, has been removed, or is not of this crowd",
+         rig.index, rig.generation);
   }
   return *found;
 }
@@ -38,8 +38,9 @@ CrowdState::Member CrowdState::member(Character character) const {
   Herd* owner = find(character.rig);
   const CharacterRow* row = owner != nullptr ? owner->find(row_of(character)) : nullptr;
   if (row == nullptr) {
-    fail(ErrorCode::stale_handle, "character {} (generation {}) of rig {} is null, has been despawned, or is not of this crowd",
-         character.row, character.generation, character.rig.index);
+    fail(ErrorCode::stale_handle,
+         "character {} (generation {}) of rig {} is null, has been despawned, or is not of this crowd", character.row,
+         character.generation, character.rig.index);
   }
   return {*owner, *row};
 }
@@ -138,7 +139,9 @@ void Crowd::set_weight(Character character, std::uint32_t index, float weight) {
   herd.write_layer(row_of(character), index, layer);
 }
 
-glm::mat4 Crowd::placement(Character character) const { return detail::matrix_of(state_->member(character).row.placement); }
+glm::mat4 Crowd::placement(Character character) const {
+  return detail::matrix_of(state_->member(character).row.placement);
+}
 
 std::array<Layer, max_layers> Crowd::layers(Character character) const {
   const auto [herd, row] = state_->member(character);
@@ -152,7 +155,8 @@ void Crowd::advance(double seconds) {
   constexpr double lifetime_seconds = 2e9;
   const double left = lifetime_seconds - static_cast<double>(state_->clock) / detail::ticks_a_second;
   if (!(seconds >= 0 && seconds <= left)) {
-    detail::fail(ErrorCode::invalid_argument, "a crowd's clock cannot advance by {} s; give from 0 to {:.3g}", seconds, left);
+    detail::fail(ErrorCode::invalid_argument, "a crowd's clock cannot advance by {} s; give from 0 to {:.3g}", seconds,
+                 left);
   }
   const double ticks = seconds * detail::ticks_a_second + state_->spare_ticks;
   const double whole = std::floor(ticks + 0.5);
@@ -188,7 +192,8 @@ std::vector<glm::mat4> Crowd::read_skin_matrices(Character character, std::uint3
   Herd& herd = state_->member(character).herd;
   const std::vector<detail::SkinRange>& skins = herd.data().skeleton.skins;
   if (skin >= skins.size()) {
-    detail::fail(ErrorCode::out_of_range, "{}: there is no skin {}; it has {}", herd.data().subject, skin, skins.size());
+    detail::fail(ErrorCode::out_of_range, "{}: there is no skin {}; it has {}", herd.data().subject, skin,
+                 skins.size());
   }
   herd.refresh(state_->clock);
   const std::vector<glm::mat4> all = herd.read_matrices(character.row);

@@ -24,7 +24,8 @@ struct CrowdState {
 
   /// Null for a stale handle.
   [[nodiscard]] Herd* find(RigId rig) const noexcept {
-    return rig.index < slots.size() && slots[rig.index].generation == rig.generation ? slots[rig.index].herd.get() : nullptr;
+    return rig.index < slots.size() && slots[rig.index].generation == rig.generation ? slots[rig.index].herd.get()
+                                                                                     : nullptr;
   }
   /// These throw for one.
   [[nodiscard]] Herd& herd(RigId rig) const;

@@ -32,7 +32,7 @@ struct PackedMeshes {
 [[nodiscard]] std::vector<Part> list_parts(const Model& model, std::string_view subject);
 
 /// A mesh's vertices are stored once, however many nodes use it.
-[[nodiscard]] PackedMeshes pack_meshes(const Model& model, std::vector<Part> parts, const PackedSkeleton& skeleton, const Sphere& bounds,
-                                       std::string_view subject);
+[[nodiscard]] PackedMeshes pack_meshes(const Model& model, std::vector<Part> parts, const PackedSkeleton& skeleton,
+                                       const Sphere& bounds, std::string_view subject);
 
 }  // namespace throng::detail

@@ -15,7 +15,8 @@ double exact_seconds(glm::uvec2 ticks) { return static_cast<double>(sampling::jo
 
 /// Brings a time of any size within one duration of zero, without changing what it shows.
 double reduce_time(const Layer& layer, double duration) {
-  if (layer.looping && duration > 0) return std::abs(layer.time) < duration ? layer.time : std::fmod(layer.time, duration);
+  if (layer.looping && duration > 0)
+    return std::abs(layer.time) < duration ? layer.time : std::fmod(layer.time, duration);
   return std::clamp(layer.time, 0.0, duration);
 }
 

@@ -30,7 +30,8 @@ class Sampler {
     for (const uint index : rig_.skeleton.order) {
       const SkeletonNode& node = rig_.skeleton.nodes[index];
       const mat3x4 parent = node.parent ? rows_of(nodes[*node.parent]) : root;
-      nodes[index] = matrix_of(compose(parent, local_matrix(skeleton(), mix(), node.slot, slot_record(skeleton(), node.slot))));
+      nodes[index] =
+          matrix_of(compose(parent, local_matrix(skeleton(), mix(), node.slot, slot_record(skeleton(), node.slot))));
     }
   }
 
@@ -73,8 +74,8 @@ struct PackedVertex {
     mat3x4 sum(0.0f);
     for (uint set = 0; set < part.influence_sets; ++set) {
       const vec4 weights = uintBitsToFloat(words(part.planes, 2 + 2 * set));
-      const uvec2 joints = set == 0 ? uvec2(words(part.planes, 0).w, words(part.planes, 1).w)
-                                    : uvec2(words(part.planes, 1 + 2 * set));
+      const uvec2 joints =
+          set == 0 ? uvec2(words(part.planes, 0).w, words(part.planes, 1).w) : uvec2(words(part.planes, 1 + 2 * set));
       for (int i = 0; i < 4 && weights[i] != 0; ++i) {
         sum += matrices[part.first_matrix + (joints[i / 2] >> i % 2 * 16 & 0xffff)] * weights[i];
       }

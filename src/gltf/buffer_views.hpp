@@ -24,7 +24,9 @@ class BufferViews {
 
   /// The view that `user` must name in its `bufferView`.
   BufferView of(const Element& user);
-  [[nodiscard]] bool is_named_by(const Element& user) const { return user.index_into(views_, "bufferView").has_value(); }
+  [[nodiscard]] bool is_named_by(const Element& user) const {
+    return user.index_into(views_, "bufferView").has_value();
+  }
 
  private:
   std::string_view buffer_bytes(const Element& buffer);

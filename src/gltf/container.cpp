@@ -60,7 +60,8 @@ Chunks split_chunks(std::string_view file) {
     fail(ErrorCode::bad_file, "GLB header: the file is truncated: {} bytes are declared, but it has {}", length,
          file.size());
   }
-  if (chunk_type(file, glb_header_bytes) != "JSON") fail(ErrorCode::bad_file, "GLB header: the first chunk is not JSON");
+  if (chunk_type(file, glb_header_bytes) != "JSON")
+    fail(ErrorCode::bad_file, "GLB header: the first chunk is not JSON");
   const std::string_view json = chunk_content(file, glb_header_bytes, "JSON");
   return {.json = json, .binary = find_binary_chunk(file, glb_header_bytes + chunk_header_bytes + json.size())};
 }

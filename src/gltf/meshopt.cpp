@@ -20,7 +20,8 @@ constexpr std::pair<std::string_view, MeshoptCodec> meshopt_codecs[] = {
     {"ATTRIBUTES",
      {meshopt_decodeVertexBuffer, [](auto, auto stride) { return stride > 0 && stride <= 256 && stride % 4 == 0; }}},
     {"TRIANGLES",
-     {meshopt_decodeIndexBuffer, [](auto count, auto stride) { return count % 3 == 0 && (stride == 2 || stride == 4); }}},
+     {meshopt_decodeIndexBuffer,
+      [](auto count, auto stride) { return count % 3 == 0 && (stride == 2 || stride == 4); }}},
     {"INDICES", {meshopt_decodeIndexSequence, [](auto, auto stride) { return stride == 2 || stride == 4; }}},
 };
 

@@ -10,7 +10,9 @@
 namespace throng::detail::gltf {
 namespace {
 
-char lower_ascii(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
+char lower_ascii(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
 
 /// A malformed escape stands for itself.
 std::string unescape(std::string_view text) {
@@ -90,7 +92,8 @@ std::vector<std::string> uri_readings(std::string_view uri) {
     std::ranges::replace(reading, '\\', '/');
     reading = as_utf8(reading);
     // The system would take a zero byte for the end of the name.
-    if (reading.find('\0') == std::string::npos && std::ranges::count(readings, reading) == 0) readings.push_back(reading);
+    if (reading.find('\0') == std::string::npos && std::ranges::count(readings, reading) == 0)
+      readings.push_back(reading);
   }
   return readings;
 }

@@ -15,7 +15,8 @@ void Warnings::add_formatted(const Element& where, fmt::string_view format, fmt:
 std::vector<std::string> Warnings::lines() const {
   std::vector<std::string> result = alone_;
   for (const Kind& kind : kinds_) {
-    result.push_back(kind.repeats == 0 ? kind.first : fmt::format("{} (and {} more like it)", kind.first, kind.repeats));
+    result.push_back(kind.repeats == 0 ? kind.first
+                                       : fmt::format("{} (and {} more like it)", kind.first, kind.repeats));
   }
   return result;
 }

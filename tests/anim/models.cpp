@@ -40,7 +40,8 @@ std::vector<float> ModelMaker::value(Property property, std::size_t targets) {
   return weights;
 }
 
-Curve ModelMaker::curve(Property property, std::size_t targets, Interpolation interpolation, std::vector<float> key_times) {
+Curve ModelMaker::curve(Property property, std::size_t targets, Interpolation interpolation,
+                        std::vector<float> key_times) {
   Curve result{.interpolation = interpolation, .times = std::move(key_times)};
   for (std::size_t key = 0; key < result.times.size(); ++key) {
     const std::vector<float> floats = value(property, targets);
@@ -60,7 +61,8 @@ void ModelMaker::add_clip(Model& model, Keys keys, std::uint32_t key_count) {
   const std::vector<float> common = times(key_count);
   for (std::uint32_t node = 0; node < model.nodes.size(); ++node) {
     const std::size_t targets = model.nodes[node].morph_weights.size();
-    for (const Property property : {Property::translation, Property::rotation, Property::scale, Property::morph_weights}) {
+    for (const Property property :
+         {Property::translation, Property::rotation, Property::scale, Property::morph_weights}) {
       if (property == Property::morph_weights ? targets == 0 : model.nodes[node].matrix.has_value()) continue;
       if (keys == Keys::mixed && below(5) == 0) continue;
       const bool own = keys == Keys::own || (keys == Keys::mixed && below(2) == 0);
@@ -81,7 +83,8 @@ std::uint32_t ModelMaker::add_skin(Model& model, std::uint32_t joints) {
   return static_cast<std::uint32_t>(model.skins.size() - 1);
 }
 
-Primitive ModelMaker::primitive(std::uint32_t vertices, std::uint32_t influences, std::uint32_t joints, std::uint32_t targets) {
+Primitive ModelMaker::primitive(std::uint32_t vertices, std::uint32_t influences, std::uint32_t joints,
+                                std::uint32_t targets) {
   Primitive result{.influences = influences, .morph_targets = std::vector<MorphTarget>(targets)};
   for (std::uint32_t vertex = 0; vertex < vertices; ++vertex) {
     result.positions.push_back(vector());
@@ -102,7 +105,8 @@ Primitive ModelMaker::primitive(std::uint32_t vertices, std::uint32_t influences
   return result;
 }
 
-void ModelMaker::add_mesh(Model& model, std::uint32_t node, std::vector<Primitive> primitives, std::optional<std::uint32_t> skin) {
+void ModelMaker::add_mesh(Model& model, std::uint32_t node, std::vector<Primitive> primitives,
+                          std::optional<std::uint32_t> skin) {
   model.nodes[node].mesh = model.meshes.size();
   model.nodes[node].skin = skin;
   model.meshes.push_back({.primitives = std::move(primitives)});

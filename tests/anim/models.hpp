@@ -27,8 +27,10 @@ class ModelMaker {
   void add_clip(Model& model, Keys keys, std::uint32_t key_count = 9);
   /// Over randomly chosen nodes.
   std::uint32_t add_skin(Model& model, std::uint32_t joints);
-  Primitive primitive(std::uint32_t vertices, std::uint32_t influences, std::uint32_t joints, std::uint32_t targets = 0);
-  void add_mesh(Model& model, std::uint32_t node, std::vector<Primitive> primitives, std::optional<std::uint32_t> skin = {});
+  Primitive primitive(std::uint32_t vertices, std::uint32_t influences, std::uint32_t joints,
+                      std::uint32_t targets = 0);
+  void add_mesh(Model& model, std::uint32_t node, std::vector<Primitive> primitives,
+                std::optional<std::uint32_t> skin = {});
 
   /// A bush with a skinned mesh that morphs, a rigid one, and a clip with each kind of `Keys`.
   Model character(std::uint32_t count = 20);

@@ -103,7 +103,8 @@ glm::dmat4 local_of(const Node& node, const NodeState& state) {
   if (node.matrix) return *node.matrix;
   const Numbers r = unit(state[1]);
   const glm::dmat4 moved = glm::translate(glm::dmat4(1), {state[0][0], state[0][1], state[0][2]});
-  return glm::scale(moved * glm::mat4_cast(glm::dquat(r[3], r[0], r[1], r[2])), {state[2][0], state[2][1], state[2][2]});
+  return glm::scale(moved * glm::mat4_cast(glm::dquat(r[3], r[0], r[1], r[2])),
+                    {state[2][0], state[2][1], state[2][2]});
 }
 
 std::vector<glm::dmat4> world_matrices(const Model& model, const std::vector<NodeState>& states,
@@ -127,7 +128,9 @@ void add_vertices(const Model& model, std::size_t index, const Primitive& primit
   const Node& node = model.nodes[index];
   const bool skinned = node.skin && primitive.influences > 0;
   for (std::size_t v = 0; v < primitive.positions.size(); ++v) {
-    const auto at = [v](const std::vector<glm::vec3>& list) { return list.empty() ? glm::dvec3(0) : glm::dvec3(list[v]); };
+    const auto at = [v](const std::vector<glm::vec3>& list) {
+      return list.empty() ? glm::dvec3(0) : glm::dvec3(list[v]);
+    };
     glm::dvec3 position = at(primitive.positions);
     glm::dvec3 normal = at(primitive.normals);
     for (std::size_t target = 0; target < weights.size(); ++target) {
@@ -138,7 +141,8 @@ void add_vertices(const Model& model, std::size_t index, const Primitive& primit
     for (std::size_t i = v * primitive.influences; skinned && i < (v + 1) * primitive.influences; ++i) {
       const Skin& skin = model.skins[*node.skin];
       const std::uint32_t joint = primitive.joints[i];
-      matrix += double{primitive.weights[i]} * pose.nodes[skin.joints[joint]] * glm::dmat4(skin.inverse_bind_matrices[joint]);
+      matrix +=
+          double{primitive.weights[i]} * pose.nodes[skin.joints[joint]] * glm::dmat4(skin.inverse_bind_matrices[joint]);
     }
     pose.positions.emplace_back(matrix * glm::dvec4(position, 1));
     // Not a number where the matrix has no inverse; `matches` then asks only for a finite normal.
@@ -194,7 +198,8 @@ ReferencePose reference_pose(const Model& model, std::span<const Layer> layers, 
     const glm::dmat4& want = expected.nodes[node];
     const double axes = std::max({glm::length(want[0]), glm::length(want[1]), glm::length(want[2]), 1e-30});
     for (int column = 0; column < 4; ++column) {
-      const double error = glm::distance(glm::dvec4(pose.nodes[node][column]), want[column]) / (column < 3 ? axes : size);
+      const double error =
+          glm::distance(glm::dvec4(pose.nodes[node][column]), want[column]) / (column < 3 ? axes : size);
       if (!(error <= tolerance)) {
         return ::testing::AssertionFailure() << "node " << node << ", column " << column << " is off by " << error;
       }

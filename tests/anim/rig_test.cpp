@@ -89,7 +89,8 @@ TEST(Evaluator, FillsTheCallersMatricesAndChecksTheirNumber) {
   std::vector<glm::mat4> nodes(1);
   evaluate_nodes(rig, layers, glm::mat4(2.0f), nodes);
   EXPECT_EQ(nodes[0][3], glm::vec4(6, 0, 0, 1));
-  EXPECT_TRUE(fails([&] { evaluate_nodes(rig, layers, glm::mat4(1.0f), {}); }, ErrorCode::invalid_argument, {"1 nodes"}));
+  EXPECT_TRUE(
+      fails([&] { evaluate_nodes(rig, layers, glm::mat4(1.0f), {}); }, ErrorCode::invalid_argument, {"1 nodes"}));
 }
 
 }  // namespace

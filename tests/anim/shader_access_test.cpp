@@ -1,7 +1,8 @@
-#include "anim/crowd_fixture.hpp"
 #include "throng/anim/skinner.hpp"
 #include "throng/gpu/pipeline.hpp"
 #include "throng/mirror/transfer.hpp"
+
+#include "anim/crowd_fixture.hpp"
 
 namespace throng::test {
 namespace {

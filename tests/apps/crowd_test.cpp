@@ -39,7 +39,8 @@ TEST_F(CrowdCommand, RefusesSizesPastItsLimitsBeforeOpeningADevice) {
 
 TEST_F(CrowdCommand, RefusesACrowdThatTheDeviceCannotHold) {
   for (int node = 1; node < 2000; ++node) card.json["nodes"].push_back({{"mesh", 0}});
-  EXPECT_TRUE(refused(run({"crowd", save(), "--count", "10000000"}), 1, {"card.gltf", "10000000 characters need", "--count"}));
+  EXPECT_TRUE(
+      refused(run({"crowd", save(), "--count", "10000000"}), 1, {"card.gltf", "10000000 characters need", "--count"}));
 }
 
 TEST_F(CrowdCommand, FindsABadPicturePathBeforeOpeningADevice) {
@@ -53,7 +54,8 @@ TEST_F(CrowdCommand, FindsABadPicturePathBeforeOpeningADevice) {
 TEST_F(CrowdCommand, KeepsTheOldPictureWhenTheNewOneCannotBeWritten) {
   write("old.png", "precious");
   const std::string small_files = "trap '' XFSZ; ulimit -f 1; MESA_SHADER_CACHE_DISABLE=true __GL_SHADER_DISK_CACHE=0";
-  EXPECT_TRUE(refused(run({"crowd", "--count", "1", "--size", "64x64", "--out", "old.png"}, small_files), 1, {"old.png", "too large"}));
+  EXPECT_TRUE(refused(run({"crowd", "--count", "1", "--size", "64x64", "--out", "old.png"}, small_files), 1,
+                      {"old.png", "too large"}));
   EXPECT_EQ(read("old.png"), "precious");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path("")), {}), 1);
 }
@@ -86,7 +88,8 @@ TEST_F(CrowdCommand, AnimatesButDoesNotDrawAModelWithNoTriangles) {
 TEST_F(CrowdCommand, ShowsProgressOnATerminalAndWipesIt) {
   const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
   ASSERT_TRUE(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
-  const Outcome outcome = run({"crowd", "--count", "1", "--size", "8x8", "--out", "a.png"}, "", std::string("2>") + ptsname(terminal));
+  const Outcome outcome =
+      run({"crowd", "--count", "1", "--size", "8x8", "--out", "a.png"}, "", std::string("2>") + ptsname(terminal));
   std::string shown(4096, '\0');
   shown.resize(std::max<ssize_t>(::read(terminal, shown.data(), shown.size()), 0));
   close(terminal);

@@ -20,7 +20,9 @@ class Figure : public ::testing::Test {
     return pose.nodes.at(std::ranges::find(model.nodes, node, &Node::name) - model.nodes.begin())[3];
   }
 
-  static float lowest(const Pose& pose) { return std::ranges::min(pose.vertices.positions, {}, [](const glm::vec3& at) { return at.y; }).y; }
+  static float lowest(const Pose& pose) {
+    return std::ranges::min(pose.vertices.positions, {}, [](const glm::vec3& at) { return at.y; }).y;
+  }
 
   Model model = apps::make_figure();
   Rig rig{model};
@@ -50,7 +52,9 @@ TEST_F(Figure, SwingsEachArmAgainstItsLegAndPushesTheGroundBack) {
   EXPECT_GT(place_of("LeftFoot", landing).z, place_of("RightFoot", landing).z + 0.4);
   EXPECT_LT(place_of("LeftHand", landing).z, place_of("RightHand", landing).z - 0.3);
   for (int step = 1; step < 10; ++step) {
-    EXPECT_LT(place_of("LeftFoot", pose_at("Walk", (step + 1) / 20.0)).z, place_of("LeftFoot", pose_at("Walk", step / 20.0)).z) << step;
+    EXPECT_LT(place_of("LeftFoot", pose_at("Walk", (step + 1) / 20.0)).z,
+              place_of("LeftFoot", pose_at("Walk", step / 20.0)).z)
+        << step;
   }
 }
 
@@ -60,7 +64,8 @@ TEST_F(Figure, WindsItsTrianglesToAgreeWithItsNormals) {
     for (std::size_t first = 0; first < primitive.triangles.size(); first += 3) {
       const std::uint32_t* corner = &primitive.triangles[first];
       const glm::vec3 origin = primitive.positions[corner[0]];
-      const glm::vec3 face = glm::cross(primitive.positions[corner[1]] - origin, primitive.positions[corner[2]] - origin);
+      const glm::vec3 face =
+          glm::cross(primitive.positions[corner[1]] - origin, primitive.positions[corner[2]] - origin);
       ASSERT_GT(glm::dot(face, primitive.normals[corner[0]]), 0);
     }
   }

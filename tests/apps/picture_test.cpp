@@ -37,8 +37,9 @@ class Picture : public Program {
 
   /// Expects magenta in just the pixels of the card, which its node has scaled and then moved.
   void expect_card_at(const glm::vec3& offset, float scale = 1) const {
-    const std::array corners{pixel_of(offset + scale * glm::vec3(-1, 2, 0)), pixel_of(offset + scale * glm::vec3(1, 2, 0)),
-                             pixel_of(offset + scale * glm::vec3(1, 0, 0)), pixel_of(offset + scale * glm::vec3(-1, 0, 0))};
+    const std::array corners{
+        pixel_of(offset + scale * glm::vec3(-1, 2, 0)), pixel_of(offset + scale * glm::vec3(1, 2, 0)),
+        pixel_of(offset + scale * glm::vec3(1, 0, 0)), pixel_of(offset + scale * glm::vec3(-1, 0, 0))};
     int inside = 0;
     int wrong = 0;
     for (int index = 0; index < size.x * size.y; ++index) {

@@ -32,7 +32,8 @@ inline Hue hue_at(const Image& picture, glm::ivec2 at) {
 struct Lens {
   Lens(const apps::Camera& camera, glm::vec2 pixels)
       : size(pixels),
-        matrix(glm::perspective(camera.field_of_view, size.x / size.y, 0.1f, 1000.0f) * glm::lookAt(camera.eye, camera.target, {0, 1, 0})) {}
+        matrix(glm::perspective(camera.field_of_view, size.x / size.y, 0.1f, 1000.0f) *
+               glm::lookAt(camera.eye, camera.target, {0, 1, 0})) {}
 
   /// From the picture's top left.
   [[nodiscard]] glm::vec2 pixel_of(const glm::vec3& point) const {

@@ -31,7 +31,8 @@ std::filesystem::path program_path() {
 }  // namespace
 
 CardFile::CardFile()
-    : json(Json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "Card", "mesh": 0}],
+    : json(Json::parse(
+          R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "Card", "mesh": 0}],
                            "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 1, 1]}}]})")) {
   primitive()["material"] = 0;
   primitive()["attributes"]["POSITION"] = add("VEC3", {-1, 0, 0, 1, 0, 0, 1, 2, 0, -1, 0, 0, 1, 2, 0, -1, 2, 0});
@@ -42,12 +43,14 @@ std::size_t CardFile::add(const std::string& type, const std::vector<float>& val
   const std::size_t index = json["accessors"].size();
   const std::size_t components = type == "SCALAR" ? 1 : type.back() - '0';
   json["bufferViews"].push_back({{"buffer", 0}, {"byteOffset", 4 * buffer.size()}, {"byteLength", 4 * values.size()}});
-  json["accessors"].push_back({{"bufferView", index}, {"componentType", 5126}, {"type", type}, {"count", values.size() / components}});
+  json["accessors"].push_back(
+      {{"bufferView", index}, {"componentType", 5126}, {"type", type}, {"count", values.size() / components}});
   buffer.insert(buffer.end(), values.begin(), values.end());
   return index;
 }
 
-void CardFile::add_clip(const std::string& name, const std::vector<float>& times, const std::vector<float>& translations) {
+void CardFile::add_clip(const std::string& name, const std::vector<float>& times,
+                        const std::vector<float>& translations) {
   Json clip = Json::parse(R"({"channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]})");
   clip["name"] = name;
   clip["samplers"][0] = {{"input", add("SCALAR", times)}, {"output", add("VEC3", translations)}};
@@ -55,7 +58,8 @@ void CardFile::add_clip(const std::string& name, const std::vector<float>& times
 }
 
 Outcome Program::run_bare(const Words& arguments, const std::string& before, const std::string& after) const {
-  std::string command = "cd " + for_shell(folder_.path().string()) + " && " + before + " " + for_shell(program_path().string());
+  std::string command =
+      "cd " + for_shell(folder_.path().string()) + " && " + before + " " + for_shell(program_path().string());
   for (const std::string& argument : arguments) command += " " + for_shell(argument);
   const std::filesystem::path output = streams_.path() / "output";
   const std::filesystem::path errors = streams_.path() / "errors";
@@ -82,8 +86,10 @@ Json Program::run_json(Words arguments) const {
 }
 
 ::testing::AssertionResult Program::refused(const Outcome& outcome, int status, const Words& words) {
-  const bool one_line = outcome.errors.starts_with("throng: ") && outcome.errors.find('\n') + 1 == outcome.errors.size();
-  const bool has_words = std::ranges::all_of(words, [&](const auto& word) { return outcome.errors.find(word) != std::string::npos; });
+  const bool one_line =
+      outcome.errors.starts_with("throng: ") && outcome.errors.find('\n') + 1 == outcome.errors.size();
+  const bool has_words =
+      std::ranges::all_of(words, [&](const auto& word) { return outcome.errors.find(word) != std::string::npos; });
   return ::testing::AssertionResult(outcome.status == status && outcome.output.empty() && one_line && has_words)
          << "status " << outcome.status << ", output: " << outcome.output << ", errors: " << outcome.errors;
 }
@@ -102,7 +108,9 @@ void Program::set_texture(const Image& image) {
   card.material()["pbrMetallicRoughness"] = {{"baseColorTexture", {{"index", 0}}}};
 }
 
-void Program::write(const std::string& name, std::string_view bytes) const { std::ofstream(path(name), std::ios::binary) << bytes; }
+void Program::write(const std::string& name, std::string_view bytes) const {
+  std::ofstream(path(name), std::ios::binary) << bytes;
+}
 
 std::string Program::read(const std::string& name) const { return content_of(path(name)); }
 
@@ -111,7 +119,8 @@ Image Program::read_picture(const std::string& name) const {
   int height = 0;
   stbi_uc* pixels = stbi_load(path(name).c_str(), &width, &height, nullptr, 4);
   if (pixels == nullptr) throw std::runtime_error(name + " is not a picture");
-  Image image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), {pixels, pixels + 4 * width * height}};
+  Image image{
+      static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), {pixels, pixels + 4 * width * height}};
   stbi_image_free(pixels);
   return image;
 }

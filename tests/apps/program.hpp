@@ -72,6 +72,8 @@ class Program : public ::testing::Test {
   ScratchFolder streams_;
 };
 
-inline glm::vec3 vec3_of(const Json& numbers) { return {numbers.at(0).get<float>(), numbers.at(1).get<float>(), numbers.at(2).get<float>()}; }
+inline glm::vec3 vec3_of(const Json& numbers) {
+  return {numbers.at(0).get<float>(), numbers.at(1).get<float>(), numbers.at(2).get<float>()};
+}
 
 }  // namespace throng::test

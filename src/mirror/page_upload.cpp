@@ -1,7 +1,5 @@
 #include "mirror/page_upload.hpp"
 
-#include "core/platform.hpp"
-
 namespace throng::detail {
 namespace {
 
@@ -50,47 +48,31 @@ std::uint64_t upload_marked(Uploader& uploader, Page& page, std::uint32_t from, 
   return words;
 }
 
-/// Whether each write lies in a row of its own, so that none overlap. It may say no when they do not.
-bool one_write_a_row(std::span<const DirtyWords::Write> writes, std::uint32_t row_words, std::uint32_t rows_end) {
-  constexpr std::uint32_t tracked_rows = 4096;
-  std::uint64_t seen[tracked_rows / 64] = {};
-  for (const auto [first, count] : writes) {
-    const std::uint32_t row = first / row_words % tracked_rows;
-    if (first >= rows_end || first % row_words + count > row_words || test_bit(seen, row)) return false;
-    seen[row / 64] |= bit_of(row);
-  }
-  return true;
-}
-
-void prefetch_listed(const Page& page) {
-  if (page.dirty.spilled()) return;
-  for (const auto [first, count] : page.dirty.list()) {
-    platform::prefetch(page.data + std::size_t{first} * 4);
-    platform::prefetch(page.data + std::size_t{first + count - 1} * 4);
-  }
-}
-
 }  // namespace
 
 // Lists are packed on the calling thread, whose cache holds the rows that it has just written. Workers would take those
 // lines away, and the next frame's writes would cost three times as much.
 void PageUpload::send(std::span<Page* const> pages, Uploader& uploader) const {
   const bool short_copies = uploader.goes_as_copy(DirtyWords::longest_listed * 4);
-  for (std::size_t i = 0; i < pages.size(); ++i) {
-    Page& page = *pages[i];
-    if (i + 1 < pages.size()) prefetch_listed(*pages[i + 1]);
-    if (page.dirty && (short_copies || page.dirty.spilled() || !send_list(page, uploader))) send_bits(page, uploader);
+  for (Page* page : pages) {
+    if (!page->dirty) continue;
+    if (short_copies || page->dirty.spilled() || !send_list(*page, uploader)) send_bits(*page, uploader);
   }
 }
 
 bool PageUpload::send_list(const Page& page, Uploader& uploader) const {
+  // Writes that each lie in a row of their own cannot overlap. Rows that share a bit here merely go the longer way.
+  constexpr std::uint32_t tracked_rows = 4096;
+  std::uint64_t seen[tracked_rows / 64] = {};
   const auto writes = page.dirty.list();
-  if (!one_write_a_row(writes, row_words_, trailer_at_)) return false;
   std::uint32_t words = 0;
   std::uint32_t windows = 0;
-  for (const DirtyWords::Write write : writes) {
-    words += write.count;
-    windows += (write.count + Window::words - 1) / Window::words;
+  for (const auto [first, count] : writes) {
+    const std::uint32_t row = first / row_words_ % tracked_rows;
+    if (first >= trailer_at_ || first % row_words_ + count > row_words_ || test_bit(seen, row)) return false;
+    seen[row / 64] |= bit_of(row);
+    words += count;
+    windows += (count + Window::words - 1) / Window::words;
   }
   if (Uploader::room_bytes(words, windows) > uploader.largest_room()) return false;
 

@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/playback.hpp"
+#include "ecs/post.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/rules.hpp"
 #include "ecs/scheduler.hpp"
@@ -62,6 +63,7 @@ void put_resource(WorldState& world, ComponentState& component, void* value) {
 AnyWorld::AnyWorld(const WorldOptions& options)
     : state_(std::make_unique<WorldState>(options.executor)), locator_(state_.get()) {
   state_->owner = this;
+  state_->seed = options.seed;
 }
 
 AnyWorld::AnyWorld(AnyWorld&& other) noexcept { *this = std::move(other); }
@@ -130,7 +132,7 @@ std::vector<SystemInfo> AnyWorld::systems() const {
   state_->require_own_thread("list systems");
   std::vector<SystemInfo> all;
   for (const auto& system : state_->scheduler->systems()) {
-    all.push_back({system->name, system->schedule, system->stage, static_cast<bool>(system->body)});
+    all.push_back({system->name, system->schedule, system->stage, static_cast<bool>(system->body), system->on_device});
   }
   return all;
 }
@@ -268,6 +270,13 @@ void AnyWorld::remove_resource(ComponentId component) {
 
 CommandBuffer& AnyWorld::command_buffer() { return state_->playback->direct(); }
 
+std::span<const std::byte> AnyWorld::events_of(const Type& type) const {
+  const ComponentState* component = state_->find(type);
+  return component != nullptr ? state_->post->events(*component) : std::span<const std::byte>();
+}
+
+WorldState& detail::ecs::state_of(const AnyWorld& world) noexcept { return *world.state_; }
+
 void AnyWorld::run_body(const Signature& signature, SystemBody body, const SystemOptions& options, bool in_order) {
   state_->scheduler->run_now(signature, std::move(body), options, in_order);
 }
@@ -285,6 +294,7 @@ void AnyWorld::add_finalizer_body(std::string_view name, std::span<const Compone
 void AnyWorld::remove_system(std::string_view name) { state_->scheduler->remove(name); }
 void AnyWorld::remove_finalizer(std::string_view name) { state_->finalizers->remove(name); }
 void AnyWorld::step(std::string_view schedule) { state_->scheduler->step(schedule); }
+std::uint64_t AnyWorld::tick() const noexcept { return state_->tick; }
 void AnyWorld::run_system(std::string_view name) { state_->scheduler->run_named(name); }
 
 void AnyWorld::sync() {

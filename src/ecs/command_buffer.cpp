@@ -91,6 +91,25 @@ void CommandBuffer::record_bytes(Verb verb, Entity entity, ComponentId component
   commands.push_back(command);
 }
 
+void* const* CommandBuffer::record_ids(Verb verb, Entity entity, std::span<const ComponentId> ids,
+                                       std::span<const void* const> values) {
+  auto* kept_ids = allocate_array<ComponentId>(ids.size());
+  std::ranges::copy(ids, kept_ids);
+  auto* kept = allocate_array<void*>(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const ComponentState& component = world_.registry[number_of(ids[i])];
+    kept[i] = allocate(component.size, component.alignment);
+    copy_value(static_cast<std::byte*>(kept[i]), static_cast<const std::byte*>(values[i]), component.size);
+  }
+  reserve_more(commands);
+  if (verb == Verb::spawn) {
+    entity = {provisional_bit | static_cast<std::uint32_t>(spawned.size()), serial};
+    spawned.emplace_back();
+  }
+  commands.push_back({entity, nullptr, kept_ids, kept, static_cast<std::uint32_t>(ids.size()), verb});
+  return kept;
+}
+
 void CommandBuffer::clear() noexcept {
   for (const Command& command : std::span(commands).first(has_destructors_ ? commands.size() : 0)) {
     for (std::size_t i = 0; command.values != nullptr && i < command.count; ++i) {

@@ -40,6 +40,10 @@ class CommandBuffer {
   /// Moves from the values, of which there are none for `remove` and `destroy`.
   void record(Verb verb, Entity entity, const ComponentList& list, void* const* values);
   void record_bytes(Verb verb, Entity entity, ComponentId component, std::span<const std::byte> value);
+  /// For a split buffer, with described components and tags. A spawn takes the next provisional entity, whatever it is
+  /// given. Returns the buffer's copies of the values.
+  void* const* record_ids(Verb verb, Entity entity, std::span<const ComponentId> ids,
+                          std::span<const void* const> values);
 
   /// For commands that have been applied.
   void clear() noexcept;

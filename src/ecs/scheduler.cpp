@@ -8,12 +8,15 @@
 #include "ecs/finalizers.hpp"
 #include "ecs/index_core.hpp"
 #include "ecs/playback.hpp"
+#include "ecs/post.hpp"
 #include "ecs/rules.hpp"
 
 namespace throng::detail::ecs {
 namespace {
 
 constexpr int max_sync_rounds = 100;
+
+bool has_tasks(const System* system) noexcept { return system->body && !system->on_device && !system->thrown; }
 
 void mark_declared_indexes(const WorldState& world, std::span<System* const> stage) noexcept {
   for (const auto& index : world.indexes) {
@@ -99,21 +102,50 @@ void Scheduler::assign_stages() {
 }
 
 void Scheduler::prepare(System& system, bool in_order) {
+  system.thrown = nullptr;
   system.check_roles();
   for (const std::uint32_t number : system.indexes) world_.index_at(number).refresh();
   if (system.up != nullptr) sorter_.sort(world_, system);
   system.plan_tasks(world_);
+  if (system.on_device) return;
+  if (system.driver != nullptr) {
+    try {
+      system.driver->prepare(world_, system);
+    } catch (...) {
+      system.thrown = std::current_exception();
+      return;
+    }
+  }
   if (!system.takes_commands) return;
   using Mode = CommandBuffer::Mode;
-  const Mode mode = in_order || system.takes_world ? Mode::lasting : system.split ? Mode::split : Mode::alone;
+  const bool provisional = system.split || system.driver != nullptr;
+  const Mode mode = in_order || system.takes_world ? Mode::lasting : provisional ? Mode::split : Mode::alone;
   system.first_buffer = world_.playback->open(system.tasks.size(), mode, system.order, system.label);
 }
 
 void Scheduler::finish(System& system) noexcept {
   system.end();
-  if (!system.thrown || !system.takes_commands) return;
+  if (system.driver != nullptr && !system.thrown) {
+    try {
+      system.driver->finish(world_, system);
+    } catch (...) {
+      system.thrown = std::current_exception();
+    }
+  }
+  // A driver has taken the commands, to send them by post.
+  if ((!system.thrown && system.driver == nullptr) || !system.takes_commands) return;
   for (std::size_t task = 0; task < system.tasks.size(); ++task) {
     world_.playback->buffer(system.first_buffer + task).drop();
+  }
+}
+
+void Scheduler::record(System& system) noexcept {
+  system.tick = world_.clock++;
+  try {
+    system.driver->record(world_, system);
+    system.last_run = system.tick;
+  } catch (...) {
+    system.thrown = std::current_exception();
   }
 }
 
@@ -153,7 +185,7 @@ void Scheduler::run_waves(std::span<System* const> stage) {
   for (std::size_t wave = 0;; ++wave) {
     jobs_.clear();
     for (System* system : stage) {
-      if (!system->body || system->thrown || wave >= system->wave_ends.size()) continue;
+      if (system->thrown || wave >= system->wave_ends.size()) continue;
       for (auto task = wave > 0 ? system->wave_ends[wave - 1] : 0; task < system->wave_ends[wave]; ++task) {
         jobs_.push_back({system, task});
       }
@@ -170,26 +202,33 @@ void Scheduler::run_waves(std::span<System* const> stage) {
   }
 }
 
+/// The device's systems are recorded after the others have fetched what they need, so that those do not wait for them.
+void Scheduler::run_tasks(std::span<System* const> stage) {
+  std::size_t tasks = 0;
+  world_.begin_plan();
+  for (System* system : stage) {
+    if (!system->body) continue;
+    prepare(*system, false);
+    tasks += system->tasks.size();
+  }
+  jobs_.reserve(tasks);
+  begun_.clear();
+  std::ranges::copy_if(stage, std::back_inserter(begun_), has_tasks);
+  for (System* system : stage) {
+    if (system->body && system->on_device) record(*system);
+  }
+  if (begun_.empty()) return;
+  for (System* system : begun_) system->begin(world_);
+  run_waves(begun_);
+  for (System* system : begun_) finish(*system);
+}
+
 void Scheduler::run_stage(std::span<System* const> stage, FirstFailure& failure) {
   try {
     if (System& first = *stage.front(); first.takes_world) {
       if (first.body) run_here(first);
     } else {
-      std::size_t tasks = 0;
-      world_.begin_plan();
-      for (System* system : stage) {
-        if (!system->body) continue;
-        prepare(*system, false);
-        tasks += system->tasks.size();
-      }
-      jobs_.reserve(tasks);
-      for (System* system : stage) {
-        if (system->body) system->begin(world_);
-      }
-      run_waves(stage);
-      for (System* system : stage) {
-        if (system->body) finish(*system);
-      }
+      run_tasks(stage);
     }
   } catch (...) {
     return failure.note(std::current_exception());
@@ -207,11 +246,15 @@ void Scheduler::run_alone(System& system, FirstFailure& failure) {
 
 void Scheduler::step(std::string_view schedule) {
   world_.require_idle("step");
-  const std::uint64_t first_order = world_.playback->take_order(systems().size());
+  const std::size_t count = systems().size();
   const auto [first, last] =
       std::ranges::equal_range(by_stage_, schedule, {}, [](const System* s) { return std::string_view(s->schedule); });
   if (first == last && !schedule.empty()) fail(ErrorCode::not_found, "no system is in schedule '{}'", schedule);
 
+  // A parcel that fails does not cost the program a step.
+  FirstFailure late;
+  if (schedule.empty() && world_.post->land_due(late)) sync(late);
+  const std::uint64_t first_order = world_.playback->take_order(count);
   FirstFailure failure;
   for (auto begin = first; begin != last && !failure;) {
     const auto end = std::find_if(begin, last, [&](const System* s) { return s->stage != (*begin)->stage; });
@@ -222,6 +265,8 @@ void Scheduler::step(std::string_view schedule) {
     begin = end;
   }
   sync(failure);
+  if (schedule.empty()) ++world_.tick;
+  late.rethrow();
   failure.rethrow();
 }
 
@@ -259,6 +304,14 @@ void Scheduler::run_now(const Signature& signature, Closure<Batch> body, const S
   }
   const bool had_commands = system.takes_commands || world_.playback->open_count() != open_before;
   if (outermost && had_commands && !failure) sync(failure);
+  failure.rethrow();
+}
+
+void Scheduler::run_kept(System& system) {
+  const bool outermost = world_.running == 0 && world_.iterating == 0;
+  FirstFailure failure;
+  run_alone(system, failure);
+  if (outermost && system.takes_commands && !failure) sync(failure);
   failure.rethrow();
 }
 

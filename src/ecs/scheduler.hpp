@@ -23,6 +23,8 @@ class Scheduler {
   void step(std::string_view schedule);
   void run_named(std::string_view name);
   void run_now(const Signature& signature, Closure<Batch> body, const SystemOptions& options, bool in_order);
+  /// As `run_now` across workers, for a system that the caller has declared and keeps.
+  void run_kept(System& system);
   /// Goes on past the failures of commands, rules and finalizers, and notes the first.
   void sync(FirstFailure& failure);
 
@@ -37,6 +39,8 @@ class Scheduler {
   void assign_stages();
   void prepare(System& system, bool in_order);
   void finish(System& system) noexcept;
+  void record(System& system) noexcept;
+  void run_tasks(std::span<System* const> stage);
   void run_here(System& system);
   void run_stage(std::span<System* const> stage, FirstFailure& failure);
   void run_waves(std::span<System* const> stage);
@@ -48,6 +52,7 @@ class Scheduler {
   std::vector<System*> by_stage_;                  // By schedule, then stage, then order. Empty when out of date.
   std::vector<std::unique_ptr<System>> nameless_;  // One for each depth of `each` and `run`, kept for their memory.
   std::uint32_t nameless_depth_ = 0;
+  std::vector<System*> begun_;
   std::vector<Job> jobs_;
   DepthSorter sorter_;
 };

@@ -8,6 +8,7 @@
 #include "ecs/index_core.hpp"
 #include "ecs/migration.hpp"
 #include "ecs/playback.hpp"
+#include "ecs/post.hpp"
 #include "ecs/references.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/rules.hpp"
@@ -39,6 +40,7 @@ class Loader {
     for (std::uint32_t left = read_count(reader_, 12); left > 0; --left) read_resource();
     read_references();
     read_clocks();
+    read_post();
     if (reader_.remaining() != 0) fail(ErrorCode::bad_file, "{} bytes follow its end", reader_.remaining());
     systems_ = world_.scheduler->systems_and_rules();
     detail::reserve_more(world_.references, references_.size());
@@ -59,6 +61,9 @@ class Loader {
       const auto saved = last_runs_.find(system->label);
       system->last_run = saved != last_runs_.end() ? saved->second : 0;
     }
+    world_.post->replace(parcels_);
+    world_.tick = tick_;
+    world_.seed = seed_;
     world_.clock = clock_;
     world_.playback->first_serial = first_serial_;
     ++world_.revision;
@@ -94,8 +99,8 @@ class Loader {
     saved_.push_back(std::move(saved));
   }
 
-  const Saved& read_position() {
-    const auto position = reader_.read<std::uint32_t>();
+  const Saved& read_position(SnapshotReader& from) {
+    const auto position = from.read<std::uint32_t>();
     if (position >= saved_.size()) fail(ErrorCode::bad_file, "it names component {} of {}", position, saved_.size());
     return saved_[position];
   }
@@ -169,7 +174,7 @@ class Loader {
     std::vector<const Saved*> members(read_count(reader_, 4));
     ComponentSet set;
     for (const Saved*& member : members) {
-      member = &read_position();
+      member = &read_position(reader_);
       include(set, *member->component, true);
     }
     if (set.size() != members.size() || !std::ranges::is_sorted(members)) {
@@ -223,7 +228,7 @@ class Loader {
   }
 
   void read_resource() {
-    const Saved& saved = read_position();
+    const Saved& saved = read_position(reader_);
     if (!saved.has_values) fail(ErrorCode::bad_file, "the tag {} is a resource", saved.component->name);
     SnapshotReader value = read_block_of(saved, 1);
     storage_->of(*saved.component).resource = std::make_unique<ResourceValue>(
@@ -233,7 +238,7 @@ class Loader {
   /// What the world has declared counts over what was saved.
   void read_references() {
     for (std::uint32_t left = read_count(reader_, 10); left > 0; --left) {
-      ComponentState& component = *read_position().component;
+      ComponentState& component = *read_position(reader_).component;
       const ReferenceOptions saved{read_code(reader_, OnTargetDestroyed::refuse), read_code(reader_, true)};
       require_referable(component);
       references_.emplace_back(&component, component.reference.value_or(saved));
@@ -255,6 +260,32 @@ class Loader {
     }
   }
 
+  void read_post() {
+    tick_ = reader_.read<std::uint64_t>();
+    seed_ = reader_.read<std::uint64_t>();
+    for (std::uint32_t left = read_count(reader_, 32); left > 0; --left) {
+      Parcel& parcel = parcels_.emplace_back();
+      parcel.label = reader_.read_text();
+      parcel.tick = reader_.read<std::uint64_t>();
+      parcel.due = reader_.read<std::uint64_t>();
+      const std::string failure = reader_.read_text();
+      if (!failure.empty()) parcel.failure.emplace(ErrorCode::system_failed, failure);
+      for (SnapshotReader letters = read_block(reader_); letters.remaining() != 0;) read_letter(letters, parcel);
+    }
+  }
+
+  void read_letter(SnapshotReader& from, Parcel& parcel) {
+    const Letter::Kind kind = read_code(from, Letter::Kind::event);
+    if (Letter{kind}.is_verb()) return parcel.add(kind, from.read<Entity>());
+    const Saved& saved = read_position(from);
+    if (saved.component->kind == ComponentKind::cpu_only) {
+      fail(ErrorCode::bad_file, "a kernel's output holds the CPU-only {}", saved.component->name);
+    }
+    world_.bytes.resize(saved.component->size);
+    if (saved.has_values && kind != Letter::Kind::type) read_values(saved, from, world_.bytes.data(), 1);
+    parcel.add(kind, *saved.component, world_.bytes.data());
+  }
+
   WorldState& world_;
   SnapshotReader reader_;
   std::vector<Saved> saved_;
@@ -264,6 +295,9 @@ class Loader {
   std::vector<std::pair<ComponentState*, ReferenceOptions>> references_;
   std::vector<System*> systems_;
   std::map<std::string, std::uint64_t> last_runs_;
+  std::list<Parcel> parcels_;
+  std::uint64_t tick_ = 0;
+  std::uint64_t seed_ = 0;
   std::uint64_t clock_ = 0;
   std::uint32_t first_serial_ = 0;
 };

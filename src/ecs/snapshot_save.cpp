@@ -3,6 +3,7 @@
 #include "core/fail.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/playback.hpp"
+#include "ecs/post.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/rules.hpp"
 #include "ecs/scheduler.hpp"
@@ -31,7 +32,9 @@ class Saver {
     for (const Archetype* archetype : archetypes_) write_archetype(*archetype);
     write_resources();
     write_references();
-    if (!for_hash_) write_clocks();
+    if (for_hash_) return;
+    write_clocks();
+    write_post();
   }
 
  private:
@@ -46,6 +49,13 @@ class Saver {
     });
     for (std::size_t number = 0; number < world_.registry.size(); ++number) {
       if (storage_.of(world_.registry[number]).resource) include(used_, world_.registry[number], true);
+    }
+    if (!for_hash_) {
+      for (const Parcel& parcel : world_.post->collect_all()) {
+        parcel.for_each([&](const Letter& letter) {
+          if (letter.type != nullptr) include(used_, *letter.type, true);
+        });
+      }
     }
     bytes_.reserve(size);
 
@@ -180,6 +190,28 @@ class Saver {
       writer_.write_text(system->label);
       writer_.write(system->last_run);
     }
+  }
+
+  void write_post() {
+    writer_.write(world_.tick);
+    writer_.write(world_.seed);
+    const std::list<Parcel>& parcels = world_.post->collect_all();
+    write_count(writer_, parcels.size());
+    for (const Parcel& parcel : parcels) {
+      writer_.write_text(parcel.label);
+      writer_.write(parcel.tick);
+      writer_.write(parcel.due);
+      writer_.write_text(parcel.failure ? parcel.failure->what() : "");
+      write_block([&] { parcel.for_each([&](const Letter& letter) { write_letter(letter); }); });
+    }
+  }
+
+  void write_letter(const Letter& letter) {
+    write_code(writer_, letter.kind);
+    const std::span<const std::byte> content = std::as_bytes(letter.content);
+    if (letter.is_verb()) return writer_.write_bytes(content);
+    write_count(writer_, position_of(letter.type));
+    if (!content.empty()) write_values(*letter.type, content.data(), 1);
   }
 
   WorldState& world_;

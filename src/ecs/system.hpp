@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ecs/command_buffer.hpp"
+#include "ecs/system_driver.hpp"
 
 namespace throng::detail::ecs {
 
@@ -31,7 +32,8 @@ struct System {
   [[nodiscard]] bool conflicts_with(const System& other) const noexcept;
   [[nodiscard]] bool wants(const Chunk& chunk) const noexcept;
 
-  /// Finds its chunks, and splits them into tasks in a way that does not depend on the number of workers.
+  /// Finds its chunks, and unless it is `on_device` splits them into tasks in a way that does not depend on the number
+  /// of workers.
   void plan_tasks(WorldState& world);
   /// Takes write access to its chunks and resources, and gives it back.
   void begin(WorldState& world) noexcept;
@@ -50,6 +52,9 @@ struct System {
   std::vector<std::uint32_t> indexes;
   const ComponentState* up = nullptr;
   const ComponentState* derived = nullptr;  ///< For a rule's system, which any change to its inputs wakes.
+  SystemDriver* driver = nullptr;
+  bool on_device = false;  ///< It has no tasks: its driver records it.
+  bool exclusive = false;
   bool once = false;
   bool split = false;  ///< Its rows are shared among workers.
   bool sync_before = false;

@@ -7,14 +7,18 @@
 namespace throng::detail::ecs {
 namespace {
 
-bool is_resource_role(Role role) { return role == Role::read_resource || role == Role::write_resource; }
+bool is_resource_role(Role role) {
+  return role == Role::read_resource || role == Role::write_resource || role == Role::output;
+}
 
 bool reaches_values(const System::Binding& binding) {
   return binding.component != nullptr && binding.role != Role::has && binding.role != Role::without;
 }
 
 bool bindings_clash(const System::Binding& a, const System::Binding& b) {
-  const auto writes = [](Role role) { return writes_column(role) || role == Role::write_resource; };
+  const auto writes = [](Role role) {
+    return writes_column(role) || role == Role::write_resource || role == Role::output;
+  };
   return a.component == b.component && reaches_values(a) && reaches_values(b) &&
          is_resource_role(a.role) == is_resource_role(b.role) && (writes(a.role) || writes(b.role));
 }
@@ -54,6 +58,9 @@ void System::declare(WorldState& world, const Signature& signature, const System
   takes_commands = takes_world = false;
   schedule = options.schedule;
   sync_before = options.sync_before;
+  driver = signature.driver;
+  on_device = signature.on_device;
+  exclusive = signature.exclusive;
   once = signature.once;
   split = options.parallel && !in_order && !once && !signature.keeps_state;
   term_count = signature.terms.size();
@@ -90,11 +97,12 @@ void System::check_shape(bool in_order) const {
     fail(ErrorCode::invalid_argument, "{} has no last run for Changed to go by; use add_system and run_system", label);
   }
   for (const Binding& lookup : bindings) {
-    if (lookup.role == Role::lookup && !in_order && split && declares(lookup.component->id, true)) {
+    const bool unordered = driver != nullptr || (!in_order && split);
+    if (lookup.role == Role::lookup && unordered && declares(lookup.component->id, true)) {
       fail(ErrorCode::invalid_argument,
            "{} writes {} and reads it from other entities, which would depend on timing; use Up, write another "
-           "component, or set parallel = false",
-           label, lookup.component->name);
+           "component, or {}",
+           label, lookup.component->name, driver != nullptr ? "read it through Before" : "set parallel = false");
     }
   }
 }
@@ -128,7 +136,7 @@ bool System::declares(ComponentId component, bool for_writing) const noexcept {
 bool System::conflicts_with(const System& other) const noexcept {
   // Taking ids changes the table that every read by entity goes through.
   const auto alone = [](const System& system) {
-    return system.takes_world || (system.takes_commands && !system.split);
+    return system.takes_world || system.exclusive || (system.takes_commands && !system.split);
   };
   if (alone(*this) || alone(other)) return true;
   return std::ranges::any_of(bindings, [&](const Binding& ours) {

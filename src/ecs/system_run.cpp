@@ -23,7 +23,7 @@ void for_each_written_column(const System& system, Visit&& visit) {
 
 const void* data_for(Storage& storage, const System::Binding& binding, const Chunk* chunk) noexcept {
   const auto& [role, component] = binding;
-  if (role == Role::commands || role == Role::world) return nullptr;
+  if (role == Role::commands || role == Role::world || role == Role::output || role == Role::indexed) return nullptr;
   if (role == Role::lookup || role == Role::lookup_up) return static_cast<const void*>(storage.addresses(*component));
   if (role == Role::read_resource || role == Role::write_resource) return storage.of(*component).resource->read();
   const std::uint32_t column = chunk->archetype->column_of(component->id);
@@ -60,8 +60,9 @@ void System::plan_tasks(WorldState& world) {
         if (wants(*chunk)) chunks.push_back(chunk.get());
       }
     });
-    if (!chunks.empty()) up != nullptr ? plan_up_tasks() : plan_chunk_tasks();
+    if (!chunks.empty() && !on_device) up != nullptr ? plan_up_tasks() : plan_chunk_tasks();
   }
+  if (on_device) return;
   if (wave_ends.empty()) wave_ends.push_back(static_cast<std::uint32_t>(tasks.size()));
 
   std::size_t rows = 0;
@@ -128,7 +129,7 @@ void System::call(WorldState& world, Batch& batch, const Chunk* chunk) const {
 }
 
 void System::run_task(WorldState& world, std::uint32_t task, CommandBuffer* commands) const {
-  Batch batch{.locator = &world, .commands = commands, .world = world.owner, .system = this};
+  Batch batch{.locator = &world, .commands = commands, .world = world.owner, .system = this, .task = task};
   if (once) return call(world, batch, nullptr);
   const auto [first, end] = tasks[task];
   for (std::uint32_t at = first; at < end;) {

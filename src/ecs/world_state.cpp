@@ -10,6 +10,7 @@
 #include "ecs/finalizers.hpp"
 #include "ecs/index_core.hpp"
 #include "ecs/playback.hpp"
+#include "ecs/post.hpp"
 #include "ecs/rules.hpp"
 #include "ecs/scheduler.hpp"
 
@@ -87,6 +88,7 @@ WorldState::WorldState(std::shared_ptr<Executor> chosen)
       destroyer(std::make_unique<Destroyer>(*this)),
       playback(std::make_unique<Playback>(*this)),
       finalizers(std::make_unique<Finalizers>(*this)),
+      post(std::make_unique<Post>(*this)),
       scheduler(std::make_unique<Scheduler>(*this)) {
   storage->publish_to(*this);
 }
@@ -168,6 +170,7 @@ void WorldState::depend_on(Library* library) {
 void WorldState::forget(Library& library) noexcept {
   if (running == 0) playback->drop_typed();
   scheduler->forget(library);
+  std::erase_if(extensions, [&](const auto& extension) { return extension.library() == &library; });
   finalizers->forget(library);
   for (const auto& rule : rules) {
     if (rule->system && rule->system->body.library() == &library) rule->system->body = {};

@@ -16,6 +16,7 @@ namespace throng::detail::ecs {
 class Destroyer;
 class Finalizers;
 class Playback;
+class Post;
 class Scheduler;
 
 /// "entity 12:3": its index and generation.
@@ -106,6 +107,8 @@ struct WorldState : Locator {
   std::uint64_t clock = 1;
   std::uint64_t revision = 1;  ///< Rises with every structural change.
   std::uint64_t plan = 0;
+  std::uint64_t tick = 0;  ///< Steps of the default schedule.
+  std::uint64_t seed = 0;
   MoveRun move_run;
 
   AnyWorld* owner = nullptr;
@@ -122,6 +125,9 @@ struct WorldState : Locator {
   std::unique_ptr<Destroyer> destroyer;
   std::unique_ptr<Playback> playback;
   std::unique_ptr<Finalizers> finalizers;
+  std::unique_ptr<Post> post;
+  /// What the layers above keep for each library, and let go of with it. They are never called.
+  std::vector<Closure<WorldState>> extensions;
   std::unique_ptr<Scheduler> scheduler;
 
  private:

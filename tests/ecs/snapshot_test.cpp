@@ -140,6 +140,7 @@ TEST(Snapshots, CountsThatDoNotAddUpAreRefused) {
     writer.write(std::uint64_t{values} * sizeof(A));
     for (std::uint32_t i = 0; i < values; ++i) writer.write(42);
     for (const std::uint32_t word : {0u, 0u, 0u, 0u, 0u, 1u, 0u, 1u, 0u}) writer.write(word);
+    for (int word = 0; word < 5; ++word) writer.write(0u);  // The tick, the seed, and no output of kernels.
     detail::ecs::seal_snapshot(bytes);
     return bytes;
   };

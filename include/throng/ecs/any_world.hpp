@@ -19,9 +19,17 @@
 
 namespace throng {
 
+class AnyWorld;
+
+namespace detail::ecs {
+WorldState& state_of(const AnyWorld& world) noexcept;
+}
+
 struct WorldOptions {
   /// By default, `make_executor()`. Results never depend on it.
   std::shared_ptr<Executor> executor;
+  /// Of kernels' random numbers. A snapshot keeps it.
+  std::uint64_t seed = 0;
 };
 
 struct ComponentInfo {
@@ -48,6 +56,7 @@ struct SystemInfo {
   std::uint32_t stage = 0;
   /// False once its library has been unloaded. It is then skipped, and keeps its place for when it is added again.
   bool loaded = true;
+  bool on_gpu = false;
 };
 
 /// The part of a `World` that needs no C++ types: what tools and scripts use, and the contracts of all of it.
@@ -129,10 +138,15 @@ class AnyWorld {
 
   /// Runs a schedule's systems as if one after another, in the order they were first added, and then syncs.
   ///
+  /// A step of the default schedule is a tick, whether or not it has systems. It begins by landing the commands and
+  /// events that kernels have made for it, with a sync point if there are any; a failure there is thrown at its end.
+  ///
   /// If a system throws, its commands are dropped, those of the others that ran are applied, later stages are skipped,
   /// and an `Error` that names the system is thrown, with the original exception nested in it.
   void step(std::string_view schedule = {});
   Result<> try_step(std::string_view schedule = {});
+  /// Steps of the default schedule that have ended.
+  [[nodiscard]] std::uint64_t tick() const noexcept;
   /// Runs one system that was added, and then syncs.
   void run_system(std::string_view name);
   /// A sync point: applies commands, computes rules' values and runs finalizers, until nothing more follows from that.
@@ -188,6 +202,7 @@ class AnyWorld {
   [[nodiscard]] const void* get_resource(const Type& type) const;
   [[nodiscard]] void* edit_resource_value(const Type& type);
   [[nodiscard]] Holders holders_of(const Type& type, Entity target) const;
+  [[nodiscard]] std::span<const std::byte> events_of(const Type& type) const;
 
   [[nodiscard]] detail::ecs::CommandBuffer& command_buffer();
   void run_body(const detail::ecs::Signature& signature, SystemBody body, const SystemOptions& options, bool in_order);
@@ -198,6 +213,8 @@ class AnyWorld {
                           detail::ecs::Closure<AnyChanges> body);
 
  private:
+  friend detail::ecs::WorldState& detail::ecs::state_of(const AnyWorld& world) noexcept;
+
   std::unique_ptr<detail::ecs::WorldState> state_;
   const detail::ecs::Locator* locator_ = nullptr;
 };

@@ -54,6 +54,7 @@ class Closure {
 
   explicit operator bool() const noexcept { return call_ != nullptr; }
   void operator()(const Argument& argument) const { call_(object_, argument); }
+  [[nodiscard]] void* object() const noexcept { return object_; }
   [[nodiscard]] Library* library() const noexcept { return library_; }
 
  private:

@@ -18,6 +18,8 @@ class AnyWorld;
 struct Filter {
   std::vector<ComponentId> with;
   std::vector<ComponentId> without;
+
+  friend bool operator==(const Filter&, const Filter&) = default;
 };
 
 /// What a system declares besides its signature.
@@ -44,6 +46,7 @@ namespace detail::ecs {
 
 struct Chunk;
 struct System;
+class SystemDriver;
 
 enum class Role : std::uint8_t {
   read,
@@ -60,6 +63,7 @@ enum class Role : std::uint8_t {
   indexed,  ///< A key of an index that it searches.
   read_resource,
   write_resource,
+  output,  ///< A reduction or events: ordered like a written resource, but left to the driver.
   commands,
   world,
 };
@@ -82,6 +86,7 @@ struct Batch {
   AnyWorld* world = nullptr;
   const System* system = nullptr;
   const Chunk* chunk = nullptr;
+  std::uint32_t task = 0;
 };
 
 /// What the compiler deduced from a system's parameters.
@@ -89,6 +94,9 @@ struct Signature {
   std::span<const Term> terms;
   bool once = false;
   bool keeps_state = false;
+  bool exclusive = false;  ///< It writes something that no term names, so nothing runs beside it.
+  bool on_device = false;
+  SystemDriver* driver = nullptr;
 };
 
 }  // namespace detail::ecs

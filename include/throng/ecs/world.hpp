@@ -9,6 +9,7 @@
 
 #include "throng/ecs/any_world.hpp"
 #include "throng/ecs/changes.hpp"
+#include "throng/ecs/event.hpp"
 #include "throng/ecs/signature.hpp"
 
 namespace throng {
@@ -155,6 +156,15 @@ class World : public AnyWorld {
     remove_resource(component<T>());
   }
 
+  /// What kernels have sent or reduced as a `T` and has landed since the latest tick began: by tick, system and source
+  /// row. The span is valid until a kernel runs or a tick begins.
+  template <class T>
+  [[nodiscard]] std::span<const Event<T>> events() const {
+    static_assert(alignof(T) <= 8, "an event cannot be aligned to more than 8 bytes");
+    const std::span<const std::byte> bytes = events_of(detail::ecs::type_of<T>);
+    return {reinterpret_cast<const Event<T>*>(bytes.data()), bytes.size() / sizeof(Event<T>)};
+  }
+
   /// Commands for the next sync point, ahead of those of systems. The view lasts as long as the world.
   [[nodiscard]] Commands commands() { return Commands(command_buffer()); }
 
@@ -178,6 +188,18 @@ class World : public AnyWorld {
     using Deduced = detail::ecs::ParametersOf<Body, Ps...>;
     add_system_body(name, Deduced::template signature<Body>(),
                     detail::ecs::own<detail::ecs::Batch>(std::move(body), Deduced::template call<Body>), options);
+  }
+
+  /// The same two for a kernel, which throng/kernel/kernel.hpp describes: `run(kernels::fly, on_gpu, Step{dt})`.
+  template <class Kernel, class Side, class... Arguments>
+    requires requires { typename Kernel::is_kernel; }
+  void run(const Kernel& kernel, Side side, Arguments&&... arguments) {
+    launch_kernel(kernel, *this, std::nullopt, side, std::forward<Arguments>(arguments)...);
+  }
+  template <class Kernel, class Side, class... Arguments>
+    requires requires { typename Kernel::is_kernel; }
+  void add_system(std::string_view name, const Kernel& kernel, Side side, Arguments&&... arguments) {
+    launch_kernel(kernel, *this, name, side, std::forward<Arguments>(arguments)...);
   }
 
   template <class T>

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "throng/core/error.hpp"
+#include "throng/ecs/any_commands.hpp"
+#include "throng/gpu/buffer.hpp"
+
+#include "ecs/component_state.hpp"
+
+namespace throng::detail::ecs {
+
+/// One piece of a kernel's output. In words it is its kind, with a type's number above, and then its content.
+struct Letter {
+  /// A command is one of the first five, which are the verbs and hold an entity, and then a `value` or `type` for each
+  /// of its components. A spawn holds the provisional entity that the kernel was given.
+  enum class Kind : std::uint8_t { spawn, add, set, remove, destroy, value, type, event };
+  static constexpr std::uint32_t kind_bits = 3;
+
+  [[nodiscard]] static constexpr std::uint32_t heading(Kind kind, std::uint32_t type = 0) noexcept {
+    return type << kind_bits | static_cast<std::uint32_t>(kind);
+  }
+  [[nodiscard]] bool is_verb() const noexcept { return kind <= Kind::destroy; }
+
+  Kind kind = Kind::destroy;
+  ComponentState* type = nullptr;  ///< Null for a verb.
+  std::span<const std::uint32_t> content;
+};
+
+/// Where a dispatch leaves its output. The host buffer has a `Tally`, the values of the reductions, and then letters in
+/// any order, each after the number of its source row.
+struct Crate {
+  struct Tally {
+    std::uint32_t words = 0;  ///< That the letters needed, whether or not they fitted.
+    std::uint32_t wraps = 0;  ///< Of that count.
+    std::uint32_t stamp = 0;
+    std::uint32_t unused = 0;
+  };
+
+  std::optional<Buffer> host;
+  std::optional<Buffer> tally;            ///< On the device, where atomics are fast.
+  std::vector<std::uint32_t> reductions;  ///< Their types' numbers.
+  std::uint32_t first_word = 0;           ///< Of the letters.
+  std::uint32_t capacity = 0;             ///< In words.
+  std::uint32_t stamp = 0;
+};
+
+/// The commands, events and reductions of one run of a kernel, on their way to the world. It keeps its memory for
+/// reuse.
+class Parcel {
+ public:
+  void clear() noexcept;
+
+  /// The type's number in this parcel's letters.
+  std::uint32_t number_of(ComponentState& type);
+  void add(Letter::Kind verb, Entity entity);
+  void add(Letter::Kind kind, ComponentState& type, const void* value);
+  /// Calls `visit(letter)` for each, in order.
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    for (std::span<const std::uint32_t> rest = words_; !rest.empty();) {
+      const Letter letter = *letter_at(rest);
+      visit(letter);
+      rest = rest.subspan(1 + letter.content.size());
+    }
+  }
+
+  /// Gives the crate room for the reductions that it lists and `capacity` words of letters. The caller records the
+  /// commands that fill it, and sets `on_device`.
+  void prepare_crate(Context& context, std::uint32_t capacity);
+  /// Waits for the crate if there is one, and takes its letters in the order of their rows. If they did not all fit, or
+  /// the device was lost, it takes none and sets `failure`.
+  void collect();
+
+  std::string label;  ///< Its system's.
+  std::uint64_t tick = 0;
+  std::uint64_t due = 0;
+  std::uint64_t order = 0;
+  std::optional<Error> failure;
+  Crate crate;
+  bool on_device = false;
+
+ private:
+  /// Empty if the words do not start with a whole letter.
+  [[nodiscard]] std::optional<Letter> letter_at(std::span<const std::uint32_t> words) const noexcept;
+  void unpack();
+  void take_in_row_order(std::span<const std::uint32_t> records);
+
+  std::vector<ComponentState*> types_;
+  std::vector<std::uint32_t> words_;
+  std::vector<std::uint64_t> sorted_;
+};
+
+}  // namespace throng::detail::ecs

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <iterator>
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include "throng/ecs/entity.hpp"
+
+namespace throng {
+
+/// An entity that a search found, and its key as of the grid's last rebuild.
+struct Neighbour {
+  Entity entity;
+  glm::vec3 position;
+
+  operator Entity() const noexcept { return entity; }
+};
+
+struct Neighbour2 {
+  Entity entity;
+  glm::vec2 position;
+
+  operator Entity() const noexcept { return entity; }
+};
+
+namespace detail::grid {
+
+struct View;
+
+/// One search of a grid on the CPU, which finds its results a batch at a time.
+class Walk {
+ public:
+  Walk(const View& view, const glm::vec3& centre, float radius) noexcept;
+
+  [[nodiscard]] bool done() const noexcept { return next_ == found_count_; }
+  [[nodiscard]] const Neighbour& current() const noexcept { return found_[next_]; }
+  void advance() noexcept {
+    if (++next_ == found_count_) refill();
+  }
+
+ private:
+  static constexpr std::uint32_t batch = 64;
+
+  void refill() noexcept;
+  bool next_run() noexcept;
+
+  const View* view_;
+  glm::vec3 centre_;
+  float limit_ = 0;
+  std::uint32_t tag_mask_ = 0;
+  glm::uvec3 low_{};  // The cells to visit.
+  glm::uvec3 size_{};
+  std::uint32_t y_ = 0;  // The next line of them.
+  std::uint32_t z_ = 0;
+  std::uint32_t tag_ = 0;
+  std::uint32_t at_ = 0;  // The points left in this line: up to `end_`, then from zero to `wrapped_`.
+  std::uint32_t end_ = 0;
+  std::uint32_t wrapped_ = 0;
+  std::uint32_t next_ = 0;
+  std::uint32_t found_count_ = 0;
+  union {
+    std::array<Neighbour, batch> found_;  // In a union so that a search does not start by clearing it.
+  };
+};
+
+/// A search as a range, for one pass.
+template <class Found>
+class Search {
+ public:
+  struct Iterator {
+    using value_type = Found;
+    using difference_type = std::ptrdiff_t;
+
+    Found operator*() const noexcept {
+      return {walk->current().entity, decltype(Found::position)(walk->current().position)};
+    }
+    Iterator& operator++() noexcept {
+      walk->advance();
+      return *this;
+    }
+    void operator++(int) noexcept { walk->advance(); }
+    bool operator==(std::default_sentinel_t /*end*/) const noexcept { return walk->done(); }
+
+    Walk* walk = nullptr;
+  };
+
+  Search(const View& view, const glm::vec3& centre, float radius) noexcept : walk_(view, centre, radius) {}
+
+  [[nodiscard]] Iterator begin() noexcept { return {&walk_}; }
+  [[nodiscard]] std::default_sentinel_t end() const noexcept { return {}; }
+
+ private:
+  Walk walk_;
+};
+
+}  // namespace detail::grid
+
+/// A kernel's view of a `Grid<Key>`. Any number of threads can search at once.
+template <class Key>
+class Neighbours {
+ public:
+  explicit Neighbours(const detail::grid::View& view) noexcept : view_(&view) {}
+
+  /// The entities whose keys are at most `radius` from `centre`, the searcher's own included, each once and in the same
+  /// order on either processor. Loop over them as `Entity` or as `Neighbour`.
+  ///
+  /// A key or a centre that is not finite is near nothing, and a negative or NaN radius finds nothing.
+  [[nodiscard]] detail::grid::Search<Neighbour> within(const glm::vec3& centre, float radius) const noexcept {
+    return {*view_, centre, radius};
+  }
+  /// The same in the plane z = 0, which is where 2D keys lie. Loop over them as `Entity` or as `Neighbour2`.
+  [[nodiscard]] detail::grid::Search<Neighbour2> within(const glm::vec2& centre, float radius) const noexcept {
+    return {*view_, glm::vec3(centre, 0.0f), radius};
+  }
+
+ private:
+  const detail::grid::View* view_;
+};
+
+}  // namespace throng

@@ -1,0 +1,70 @@
+// How space is cut into cells, and cells are filed in buckets. cells.glsl is the same, operation for operation.
+//
+// A *line* is the cells that share y and z. Its *tag* chooses where in a ring of buckets it starts, and its cells take
+// consecutive buckets from there. So the world has no bounds, a flat world spreads as well as a full one, and a search
+// reads one run of points for each line. Lines overlap in the ring, so a point carries its line's tag.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include <glm/vec3.hpp>
+
+namespace throng::detail::grid {
+
+/// The points of this many fill the 1 GiB that one allocation is sure to hold.
+constexpr std::uint32_t max_points = (1u << 26) - 64;
+constexpr std::uint32_t min_bucket_bits = 8;
+constexpr std::uint32_t max_bucket_bits = 23;
+
+/// The fractions of the golden ratio and of the root of two, which spread neighbouring lines evenly. No two lines of a
+/// box of up to `2^max_bucket_bits` cells have the same tag.
+constexpr std::uint32_t tag_per_y = 0x9e3779b9;
+constexpr std::uint32_t tag_per_z = 0x6a09e667;
+
+struct Point {
+  glm::vec3 position;
+  std::uint32_t tag;
+};
+
+struct Cells {
+  /// For `count` keys: at least a bucket each, up to the limit.
+  static Cells of(float cell_size, std::uint32_t dimensions, std::uint32_t count) noexcept {
+    const auto bits = static_cast<std::uint32_t>(std::bit_width(std::max(count, 1u) - 1));
+    return {cell_size / 2, 1 / cell_size, std::clamp(bits, min_bucket_bits, max_bucket_bits), dimensions};
+  }
+
+  /// In the ring. One more follows it, for the keys that are not finite.
+  [[nodiscard]] std::uint32_t buckets() const noexcept { return 1u << bucket_bits; }
+
+  /// Never falls as the coordinate rises; the outermost cells reach to infinity. Cells are centred on multiples of
+  /// their size, so that a device that takes tiny numbers for zero puts them in the same cell.
+  [[nodiscard]] std::uint32_t cell_of(float coordinate) const noexcept {
+    constexpr float outermost = 0x1p30f;
+    const float scaled = std::min(std::max((coordinate + half_size) * inverse_size, -outermost), outermost);
+    const auto truncated = static_cast<std::int32_t>(scaled);
+    return static_cast<std::uint32_t>(truncated - (static_cast<float>(truncated) > scaled ? 1 : 0));
+  }
+  [[nodiscard]] glm::uvec3 cell_of(const glm::vec3& p) const noexcept {
+    return {cell_of(p.x), cell_of(p.y), dimensions == 3 ? cell_of(p.z) : 0};
+  }
+
+  [[nodiscard]] std::uint32_t bucket_of(std::uint32_t tag, std::uint32_t x) const noexcept {
+    return ((tag >> (32 - bucket_bits)) + x) & (buckets() - 1);
+  }
+
+  float half_size = 0;
+  float inverse_size = 0;
+  std::uint32_t bucket_bits = min_bucket_bits;
+  std::uint32_t dimensions = 3;
+};
+
+constexpr std::uint32_t tag_of(std::uint32_t y, std::uint32_t z) noexcept { return y * tag_per_y + z * tag_per_z; }
+
+inline bool is_finite(const glm::vec3& p) noexcept {
+  return std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z);
+}
+
+}  // namespace throng::detail::grid

@@ -1,0 +1,135 @@
+#include "kernel/grid/gpu_grid.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "throng/ecs/entity.hpp"
+
+#include "core/bits.hpp"
+#include "core/containers.hpp"
+#include "mirror/transfers.hpp"
+
+namespace throng::detail::grid {
+namespace {
+
+constexpr std::uint32_t grid_buckets_spirv[] =
+#include "grid_buckets.comp.inc"
+    ;
+constexpr std::uint32_t grid_fill_spirv[] =
+#include "grid_fill.comp.inc"
+    ;
+constexpr char search_glsl[] =
+#include "cells.glsl.inc"
+#include "walk.glsl.inc"
+    ;
+
+constexpr std::uint32_t build_group_size = 128;
+/// A search loads points four at a time.
+constexpr std::uint32_t padding_points = 3;
+
+/// As in build.glsl.
+struct BuildArguments {
+  DeviceAddress chunks;
+  DeviceAddress pairs;
+  DeviceAddress points;
+  DeviceAddress entities;
+  DeviceAddress starts;
+  DeviceAddress places;
+  Cells cells;
+  std::uint32_t chunk_count;
+  std::uint32_t count;
+  std::uint32_t stride;
+  std::uint32_t padding = 0;
+};
+
+}  // namespace
+
+GpuGrid::GpuGrid(Gpu& gpu, std::string label)
+    : gpu_(gpu),
+      label_(std::move(label)),
+      find_buckets_(gpu, {.name = "grid buckets", .spirv = grid_buckets_spirv}),
+      sort_(gpu),
+      fill_(gpu, {.name = "grid fill", .spirv = grid_fill_spirv}),
+      resource_{.owner = &gpu} {}
+
+std::string_view GpuGrid::glsl() noexcept { return search_glsl; }
+
+void GpuGrid::build(const Cells& cells, const Source& source) {
+  gpu_.prepare(source.uses, label_);
+  uses_.assign(source.uses.begin(), source.uses.end());
+  uses_.push_back({&resource_, Access::write});
+  reserve(source.count, cells.buckets());
+  upload_chunks(source.chunks);
+  cells_ = cells;
+
+  BuildArguments arguments{.chunks = chunks_.address(),
+                           .pairs = arrays_.pairs.address(),
+                           .points = arrays_.points.address(),
+                           .entities = arrays_.entities.address(),
+                           .starts = starts_.address(),
+                           .places = arrays_.places.address(),
+                           .cells = cells,
+                           .chunk_count = static_cast<std::uint32_t>(source.chunks.size()),
+                           .count = source.count,
+                           .stride = source.stride};
+  Commands& commands = gpu_.commands;
+  if (source.count != 0) {
+    commands.declare(uses_);
+    commands.dispatch(find_buckets_.handle, divide_up(source.count, build_group_size), bytes_of(arguments));
+    arguments.pairs = sort_.record({.pairs = arrays_.pairs.address(),
+                                    .spare = arrays_.spare_pairs.address(),
+                                    .scratch = arrays_.scratch.address(),
+                                    .count = source.count,
+                                    .key_bits = cells.bucket_bits + 1});
+    commands.barrier();
+  }
+  commands.declare(uses_);
+  commands.dispatch(fill_.handle, divide_up(std::max(source.count, cells.buckets() + 1), build_group_size),
+                    bytes_of(arguments));
+}
+
+Allocation GpuGrid::allocate(std::uint64_t bytes) { return gpu_.allocator.allocate(Memory::device, bytes, label_); }
+
+void GpuGrid::reserve(std::uint32_t count, std::uint32_t buckets) {
+  // Nothing is kept from one build to the next, so old memory goes first and can be part of the new.
+  if (const std::uint64_t bytes = (std::uint64_t{buckets} + 1) * sizeof(std::uint32_t); starts_.size() < bytes) {
+    starts_ = {};
+    starts_ = allocate(bytes);
+  }
+  if (count <= arrays_.capacity) return;
+  const std::uint32_t capacity = std::clamp(arrays_.capacity + arrays_.capacity / 2, count, max_points);
+  const std::uint64_t rows = capacity;
+  arrays_ = {};
+  Arrays grown{.capacity = capacity};
+  grown.points = allocate((rows + padding_points) * sizeof(Point));
+  grown.entities = allocate(rows * sizeof(Entity));
+  grown.places = allocate(rows * sizeof(std::uint32_t));
+  grown.pairs = allocate(rows * 2 * sizeof(std::uint32_t));
+  grown.spare_pairs = allocate(rows * 2 * sizeof(std::uint32_t));
+  grown.scratch = allocate(RadixSort::scratch_bytes(capacity));
+  arrays_ = std::move(grown);
+}
+
+void GpuGrid::upload_chunks(std::span<const GpuChunk> chunks) {
+  if (chunks_.size() < chunks.size_bytes()) {
+    chunks_ = allocate(std::bit_ceil(chunks.size_bytes()));
+    uploaded_.clear();
+  }
+  const auto same = static_cast<std::size_t>(std::ranges::mismatch(chunks, uploaded_).in1 - chunks.begin());
+  const std::span<const GpuChunk> changed = chunks.subspan(same);
+  if (changed.empty()) return;
+  uploaded_.resize(same);
+  reserve_more(uploaded_, changed.size());
+
+  Uploader& uploader = Transfers::of(gpu_).uploader;
+  const Use writing[] = {{&resource_, Access::write}};
+  gpu_.commands.declare(writing);
+  uploader.begin();
+  uploader.put(chunks_.address() + same * sizeof(GpuChunk), changed.data(), changed.size_bytes());
+  uploader.finish();
+  gpu_.statistics.bookkeeping_bytes += changed.size_bytes();
+  uploaded_.insert(uploaded_.end(), changed.begin(), changed.end());
+}
+
+}  // namespace throng::detail::grid

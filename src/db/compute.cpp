@@ -4,6 +4,7 @@
 
 #include "throng/gpu/pipeline.hpp"
 #include "throng/mirror/transfer.hpp"
+#include "throng/shader/compiler.hpp"
 
 #include "core/fail.hpp"
 #include "core/glsl_name.hpp"
@@ -127,10 +128,10 @@ class ComputePass {
         name_(fmt::format("the compute pass over {}", main().label())),
         schema_(arguments_schema(tables_, options.parameters)),
         arguments_(schema_.size()),
-        pipeline_(
-            database.context,
-            {.name = name_,
-             .spirv = database.compiler->compile({.name = name_, .text = compute_source(tables_, schema_, options)})}) {
+        pipeline_(database.context,
+                  {.name = name_,
+                   .spirv = shader_compiler(database.context)
+                                .compile({.name = name_, .text = compute_source(tables_, schema_, options)})}) {
     for (std::size_t i = 0; i < tables_.size(); ++i) {
       const DeviceAddress address = tables_[i].table->address();
       std::memcpy(&arguments_[i * sizeof(address)], &address, sizeof(address));
@@ -186,7 +187,6 @@ class ComputePass {
 }  // namespace detail
 
 AnyCompute Database::compute(const ComputeOptions& options) {
-  if (!state_->compiler) state_->compiler = std::make_shared<ShaderCompiler>(state_->options.shaders);
   return AnyCompute(std::make_unique<detail::ComputePass>(*state_, options));
 }
 

@@ -24,9 +24,6 @@ struct DatabaseState {
   std::optional<Buffer> bad_access;  ///< Only in checked mode.
   std::vector<std::unique_ptr<TableCore>> tables;
   std::map<std::string_view, TableCore*> by_name;
-  /// Made by the first compute pass. A shared pointer carries its deleter, so a program that has no compute pass links
-  /// no compiler.
-  std::shared_ptr<ShaderCompiler> compiler;
 };
 
 }  // namespace throng::detail

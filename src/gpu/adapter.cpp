@@ -2,10 +2,26 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "core/fail.hpp"
 
 namespace throng::detail {
 namespace {
+
+using Features10 = VkPhysicalDeviceFeatures;
+using Features12 = VkPhysicalDeviceVulkan12Features;
+
+constexpr VkBool32 Features10::* used_features10[] = {&Features10::shaderInt64,
+                                                      &Features10::shaderFloat64,
+                                                      &Features10::multiDrawIndirect,
+                                                      &Features10::drawIndirectFirstInstance,
+                                                      &Features10::samplerAnisotropy,
+                                                      &Features10::vertexPipelineStoresAndAtomics,
+                                                      &Features10::fragmentStoresAndAtomics};
+constexpr VkBool32 Features12::* used_features12[] = {
+    &Features12::bufferDeviceAddress, &Features12::timelineSemaphore, &Features12::scalarBlockLayout,
+    &Features12::shaderBufferInt64Atomics, &Features12::drawIndirectCount};
 
 DeviceKind kind_of(VkPhysicalDeviceType type) {
   if (type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) return DeviceKind::discrete;
@@ -17,39 +33,38 @@ void require(Adapter& adapter, bool present, std::string_view what) {
   if (!present) adapter.info.missing.append(adapter.info.missing.empty() ? "" : ", ").append(what);
 }
 
+/// Takes from what is on offer the features that Throng uses.
+void take_features(Adapter& adapter, const VulkanFeatures& offered) {
+  require(adapter, offered.vulkan12.bufferDeviceAddress != 0, "bufferDeviceAddress");
+  require(adapter, offered.vulkan12.timelineSemaphore != 0, "timelineSemaphore");
+  require(adapter, offered.vulkan12.scalarBlockLayout != 0, "scalarBlockLayout");
+  for (const auto feature : used_features10) adapter.features.*feature = offered.vulkan10.*feature;
+  for (const auto feature : used_features12) adapter.features12.*feature = offered.vulkan12.*feature;
+  adapter.features11.shaderDrawParameters = offered.vulkan11.shaderDrawParameters;
+}
+
 void choose_features(const InstanceFunctions& vulkan, Adapter& adapter) {
   VkPhysicalDeviceVulkan12Features has12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   VkPhysicalDeviceVulkan11Features has11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
                                          .pNext = &has12};
   VkPhysicalDeviceFeatures2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &has11};
   vulkan.vkGetPhysicalDeviceFeatures2(adapter.handle, &all);
+  take_features(adapter, {all.features, has11, has12});
+}
 
-  require(adapter, has12.bufferDeviceAddress != 0, "bufferDeviceAddress");
-  require(adapter, has12.timelineSemaphore != 0, "timelineSemaphore");
-  require(adapter, has12.scalarBlockLayout != 0, "scalarBlockLayout");
-
-  using Core = VkPhysicalDeviceFeatures;
-  for (const auto feature :
-       {&Core::shaderInt64, &Core::shaderFloat64, &Core::multiDrawIndirect, &Core::drawIndirectFirstInstance,
-        &Core::samplerAnisotropy, &Core::vertexPipelineStoresAndAtomics, &Core::fragmentStoresAndAtomics}) {
-    adapter.features.*feature = all.features.*feature;
-  }
-  using Newer = VkPhysicalDeviceVulkan12Features;
-  for (const auto feature : {&Newer::bufferDeviceAddress, &Newer::timelineSemaphore, &Newer::scalarBlockLayout,
-                             &Newer::shaderBufferInt64Atomics, &Newer::drawIndirectCount}) {
-    adapter.features12.*feature = has12.*feature;
-  }
-  adapter.features11.shaderDrawParameters = has11.shaderDrawParameters;
+std::vector<VkQueueFamilyProperties> queue_families(const InstanceFunctions& vulkan, VkPhysicalDevice device) {
+  std::uint32_t count = 0;
+  vulkan.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(count);
+  vulkan.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
+  return families;
 }
 
 void choose_queue_family(const InstanceFunctions& vulkan, Adapter& adapter) {
-  std::uint32_t count = 0;
-  vulkan.vkGetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, nullptr);
-  std::vector<VkQueueFamilyProperties> families(count);
-  vulkan.vkGetPhysicalDeviceQueueFamilyProperties(adapter.handle, &count, families.data());
+  const std::vector<VkQueueFamilyProperties> families = queue_families(vulkan, adapter.handle);
   for (const VkQueueFlags wanted :
        {VkQueueFlags{VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT}, VkQueueFlags{VK_QUEUE_COMPUTE_BIT}}) {
-    for (std::uint32_t family = 0; family < count; ++family) {
+    for (std::uint32_t family = 0; family < families.size(); ++family) {
       if ((families[family].queueFlags & wanted) != wanted) continue;
       adapter.queue_family = family;
       adapter.timestamp_bits = families[family].timestampValidBits;
@@ -70,7 +85,9 @@ Adapter describe_adapter(const InstanceFunctions& vulkan, VkPhysicalDevice handl
                .kind = kind_of(properties.deviceType),
                .max_group_size = std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]),
                .shared_memory_bytes = limits.maxComputeSharedMemorySize},
-      .timestamp_seconds = static_cast<double>(limits.timestampPeriod) * 1e-9};
+      .timestamp_seconds = static_cast<double>(limits.timestampPeriod) * 1e-9,
+      .cache_key = fmt::format("{} {} {} {}", properties.vendorID, properties.deviceID, properties.driverVersion,
+                               fmt::join(properties.pipelineCacheUUID, "."))};
 
   vulkan.vkGetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
   for (const VkMemoryHeap& heap : std::span(adapter.memory.memoryHeaps, adapter.memory.memoryHeapCount)) {
@@ -138,6 +155,42 @@ const Adapter& choose_adapter(std::span<const Adapter> adapters, std::string_vie
   return *best;
 }
 
+Adapter find_adapter(const Instance& instance, const VulkanHandles& handles) {
+  for (Adapter& adapter : list_adapters(instance)) {
+    if (adapter.handle == handles.physical_device) return std::move(adapter);
+  }
+  fail(ErrorCode::invalid_argument, "VulkanHandles::physical_device is not one of its instance's");
+}
+
+Adapter adopt_adapter(const Instance& instance, const VulkanDevice& device) {
+  Adapter adapter = find_adapter(instance, device.handles);
+  (void)choose_adapter({&adapter, 1}, "");
+  if (device.handles.device == VK_NULL_HANDLE || device.queue == VK_NULL_HANDLE) {
+    fail(ErrorCode::invalid_argument, "cannot adopt '{}': its {} is null", adapter.info.name,
+         device.handles.device == VK_NULL_HANDLE ? "device" : "queue");
+  }
+  take_features(adapter, device.features);
+  if (!adapter.info.missing.empty()) {
+    fail(ErrorCode::unsupported, "cannot adopt '{}': it was made without {}; turn on what add_vulkan_features gives",
+         adapter.info.name, adapter.info.missing);
+  }
+  const std::vector<VkQueueFamilyProperties> families = queue_families(instance.functions, adapter.handle);
+  const std::uint32_t family = device.handles.queue_family;
+  if (family >= families.size() || (families[family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) {
+    fail(ErrorCode::invalid_argument, "cannot adopt '{}': queue family {} cannot compute; family {} can",
+         adapter.info.name, family, adapter.queue_family);
+  }
+  adapter.queue_family = family;
+  adapter.timestamp_bits = families[family].timestampValidBits;
+  return adapter;
+}
+
+void add_features(const Adapter& adapter, VulkanFeatures& features) noexcept {
+  for (const auto feature : used_features10) features.vulkan10.*feature |= adapter.features.*feature;
+  for (const auto feature : used_features12) features.vulkan12.*feature |= adapter.features12.*feature;
+  features.vulkan11.shaderDrawParameters |= adapter.features11.shaderDrawParameters;
+}
+
 }  // namespace throng::detail
 
 namespace throng {
@@ -145,7 +198,8 @@ namespace throng {
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> devices;
   try {
-    for (const detail::Adapter& adapter : detail::list_adapters(detail::Instance({}))) devices.push_back(adapter.info);
+    for (const detail::Adapter& adapter : detail::list_adapters(detail::Instance(ContextOptions{})))
+      devices.push_back(adapter.info);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::unsupported) throw;
   }

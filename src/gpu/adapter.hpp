@@ -22,11 +22,19 @@ struct Adapter {
   std::uint32_t queue_family = 0;
   std::uint32_t timestamp_bits = 0;
   double timestamp_seconds = 0;
+  std::string cache_key;  ///< Differs between drivers whose pipeline caches do.
 };
 
 [[nodiscard]] std::vector<Adapter> list_adapters(const Instance& instance);
 
 /// The device that `ContextOptions::device` asks for. Errors list the devices that there are.
 [[nodiscard]] const Adapter& choose_adapter(std::span<const Adapter> adapters, std::string_view wanted);
+
+/// The physical device of `handles`.
+[[nodiscard]] Adapter find_adapter(const Instance& instance, const VulkanHandles& handles);
+/// The same, with the application's features and queue family. Errors name what is missing.
+[[nodiscard]] Adapter adopt_adapter(const Instance& instance, const VulkanDevice& device);
+/// Turns on in `features` those that the adapter has on.
+void add_features(const Adapter& adapter, VulkanFeatures& features) noexcept;
 
 }  // namespace throng::detail

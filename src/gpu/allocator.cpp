@@ -189,6 +189,8 @@ VkResult Allocator::create_block(Block& block) const noexcept {
   VkResult result = device_.vkCreateBuffer(device_.handle, &buffer_info, nullptr, &buffer);
   if (result != VK_SUCCESS) return result;
   block.buffer = buffer;
+  const std::string_view name = block.kind == Memory::device ? "Throng device memory" : "Throng host memory";
+  device_.name(VK_OBJECT_TYPE_BUFFER, buffer, name);
 
   VkMemoryRequirements needs{};
   device_.vkGetBufferMemoryRequirements(device_.handle, buffer, &needs);
@@ -208,6 +210,7 @@ VkResult Allocator::create_block(Block& block) const noexcept {
   result = device_.vkAllocateMemory(device_.handle, &memory_info, nullptr, &memory);
   if (result != VK_SUCCESS) return result;
   block.memory = memory;
+  device_.name(VK_OBJECT_TYPE_DEVICE_MEMORY, memory, name);
   result = device_.vkBindBufferMemory(device_.handle, buffer, memory, 0);
   if (result != VK_SUCCESS) return result;
 

@@ -1,11 +1,14 @@
 #include "gpu/commands.hpp"
 
 #include "core/bits.hpp"
+#include "gpu/pass_timer.hpp"
 
 namespace throng::detail {
 
-Commands::Commands(Device& device, Queue& queue, Allocator& allocator, Statistics& statistics)
-    : device_(device), queue_(queue), allocator_(allocator), statistics_(statistics) {}
+Commands::Commands(Device& device, Queue& queue, Allocator& allocator, Statistics& statistics, Tracer& tracer)
+    : device_(device), queue_(queue), allocator_(allocator), statistics_(statistics), tracer_(tracer) {}
+
+Commands::~Commands() = default;
 
 void Commands::declare(std::span<const Use> uses) {
   queue_.open();
@@ -18,13 +21,21 @@ void Commands::declare_reading_everything() {
   if (after_foreign_ || planner_.has_writes()) barrier();
 }
 
-VkCommandBuffer Commands::declare_foreign(std::span<const Use> uses) {
+VkCommandBuffer Commands::declare_foreign(std::span<const Use> uses, std::string_view label) {
   VkCommandBuffer commands = queue_.open();
   after_foreign_ = true;
   barrier();
   note(uses);
   after_foreign_ = true;
+  begin_pass(label);
   return commands;
+}
+
+VulkanPoint Commands::hand_over(std::span<const Use> uses) {
+  submit();
+  const VulkanPoint ready = queue_.hand_over();
+  note(uses);
+  return ready;
 }
 
 void Commands::barrier() { record_barrier(false); }
@@ -32,6 +43,7 @@ void Commands::barrier() { record_barrier(false); }
 void Commands::barrier_to_host() { record_barrier(true); }
 
 void Commands::record_barrier(bool to_host) {
+  end_pass();
   VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
   VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                          .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT};
@@ -62,6 +74,9 @@ void Commands::note(std::span<const Use> uses) noexcept {
 void Commands::copy(std::span<const Copy> copies) {
   if (copies.empty()) return;
   VkCommandBuffer commands = queue_.open();
+  std::uint64_t bytes = 0;
+  for (const Copy& copy : copies) bytes += copy.size;
+  begin_pass("copy", bytes);
   std::array<VkBufferCopy, 64> regions;
   for (auto next = copies.begin(); next != copies.end();) {
     // One command takes the regions that go from one block to one block.
@@ -75,12 +90,16 @@ void Commands::copy(std::span<const Copy> copies) {
     }
     device_.vkCmdCopyBuffer(commands, from.buffer, to.buffer, count, regions.data());
   }
+  end_pass();
   statistics_.copies += copies.size();
 }
 
 void Commands::fill(DeviceAddress address, std::uint64_t size, std::uint32_t word) {
   const Allocator::Block& block = *allocator_.block_of(address);
-  device_.vkCmdFillBuffer(queue_.open(), block.buffer, address - block.address, size, word);
+  VkCommandBuffer commands = queue_.open();
+  begin_pass("fill", size);
+  device_.vkCmdFillBuffer(commands, block.buffer, address - block.address, size, word);
+  end_pass();
 }
 
 void Commands::zero_new(const Allocation& allocation, Resource& resource) {
@@ -89,9 +108,11 @@ void Commands::zero_new(const Allocation& allocation, Resource& resource) {
   note(uses);
 }
 
-void Commands::dispatch(VkPipeline pipeline, std::uint32_t groups, std::span<const std::byte> push) {
+void Commands::dispatch(VkPipeline pipeline, std::uint32_t groups, std::span<const std::byte> push,
+                        std::string_view label) {
   constexpr std::uint32_t guaranteed_groups = 65535;
   VkCommandBuffer commands = queue_.open();
+  begin_pass(label);
   device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
   if (!push.empty()) {
     device_.vkCmdPushConstants(commands, device_.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
@@ -99,10 +120,14 @@ void Commands::dispatch(VkPipeline pipeline, std::uint32_t groups, std::span<con
   }
   const std::uint32_t height = divide_up(groups, guaranteed_groups);
   device_.vkCmdDispatch(commands, divide_up(groups, height), height, 1);
+  end_pass();
   ++statistics_.dispatches;
 }
 
 void Commands::submit() {
+  queue_.throw_if_handed_over();
+  end_pass();
+  if (timer_ && timer_->resolve()) host_written_ = true;
   if (host_written_) barrier_to_host();
   queue_.submit();
 }
@@ -110,6 +135,36 @@ void Commands::submit() {
 void Commands::wait(Ticket ticket) {
   if (ticket > queue_.submitted()) submit();
   queue_.wait(ticket);
+  if (timer_) timer_->collect();
+}
+
+void Commands::make_timer() {
+  if (!timer_) timer_ = std::make_unique<PassTimer>(device_, queue_, allocator_, statistics_, tracer_);
+}
+
+void Commands::time_passes(bool on) {
+  if (on) make_timer();
+  timing_ = on;
+}
+
+std::span<const PassTime> Commands::pass_times() const noexcept {
+  return timing_ ? timer_->newest_frame() : std::span<const PassTime>();
+}
+
+void Commands::begin_pass(std::string_view label, std::uint64_t bytes) noexcept {
+  end_pass();
+  const bool timed = timer_ && (timing_ || tracer_.is_on());
+  in_pass_ = timed || device_.has_names();
+  if (!in_pass_) return;
+  device_.begin_label(queue_.open(), label);
+  if (timed) timer_->begin(label, bytes);
+}
+
+void Commands::end_pass() noexcept {
+  if (!in_pass_) return;
+  in_pass_ = false;
+  if (timer_) timer_->end();
+  device_.end_label(queue_.open());
 }
 
 }  // namespace throng::detail

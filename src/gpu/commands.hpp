@@ -1,11 +1,15 @@
 #pragma once
 
+#include <memory>
 #include <span>
+#include <string_view>
 
 #include "gpu/allocator.hpp"
 #include "gpu/barrier_planner.hpp"
 
 namespace throng::detail {
+
+class PassTimer;
 
 struct Copy {
   DeviceAddress from = 0;
@@ -17,14 +21,17 @@ struct Copy {
 /// before it has changed anything.
 class Commands {
  public:
-  Commands(Device& device, Queue& queue, Allocator& allocator, Statistics& statistics);
+  Commands(Device& device, Queue& queue, Allocator& allocator, Statistics& statistics, Tracer& tracer);
+  ~Commands();
 
   /// Announces the accesses of the commands that follow, which must not conflict with each other.
   void declare(std::span<const Use> uses);
   /// Announces commands that may read any memory. They must be followed by `barrier_to_host`.
   void declare_reading_everything();
   /// Announces commands that the application records, at any stage.
-  VkCommandBuffer declare_foreign(std::span<const Use> uses);
+  VkCommandBuffer declare_foreign(std::span<const Use> uses, std::string_view label);
+  /// Submits, and announces commands in the application's own command buffers, which end with `Queue::take_back`.
+  [[nodiscard]] VulkanPoint hand_over(std::span<const Use> uses);
 
   void barrier();
   /// A barrier that also lets the host read what was written, once the submission has finished.
@@ -35,13 +42,21 @@ class Commands {
   void fill(DeviceAddress address, std::uint64_t size, std::uint32_t word);
   /// Zeroes memory that was just allocated for `resource`. No earlier command can touch it, so it needs no barrier.
   void zero_new(const Allocation& allocation, Resource& resource);
-  void dispatch(VkPipeline pipeline, std::uint32_t groups, std::span<const std::byte> push);
+  void dispatch(VkPipeline pipeline, std::uint32_t groups, std::span<const std::byte> push, std::string_view label);
 
   void submit();
   /// Submits if `ticket` needs it, and blocks until it has finished.
   void wait(Ticket ticket);
 
+  /// Once there is a timer, passes are timed while `time_passes` or a trace is on.
+  void make_timer();
+  void time_passes(bool on);
+  [[nodiscard]] std::span<const PassTime> pass_times() const noexcept;
+
  private:
+  /// Labels and times what follows, up to `end_pass` or the next pass. The command buffer must be open.
+  void begin_pass(std::string_view label, std::uint64_t bytes = 0) noexcept;
+  void end_pass() noexcept;
   void record_barrier(bool to_host);
   void note(std::span<const Use> uses) noexcept;
 
@@ -49,7 +64,11 @@ class Commands {
   Queue& queue_;
   Allocator& allocator_;
   Statistics& statistics_;
+  Tracer& tracer_;
   BarrierPlanner planner_;
+  std::unique_ptr<PassTimer> timer_;
+  bool timing_ = false;
+  bool in_pass_ = false;
   bool after_foreign_ = false;  // The next barrier is due before anything else, and must cover every stage.
   bool host_written_ = false;   // A barrier to the host is due before the submission ends.
 };

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <string_view>
+
 #include "gpu/adapter.hpp"
 
 namespace throng::detail {
 
-/// The chosen device and its one queue. Vulkan calls on it read `device.vkCreateBuffer(device.handle, ...)`.
+/// The chosen or adopted device and its one queue. Vulkan calls on it read `device.vkCreateBuffer(device.handle, ...)`.
 class Device : public DeviceFunctions {
  public:
   explicit Device(const ContextOptions& options);
@@ -12,11 +14,31 @@ class Device : public DeviceFunctions {
   Device& operator=(const Device&) = delete;
   ~Device();
 
+  /// The only use of the queue, under the application's lock.
+  [[nodiscard]] VkResult submit(const VkSubmitInfo& info) const;
+
+  /// Whether debuggers and layers are told names. If not, the next three calls do nothing.
+  [[nodiscard]] bool has_names() const noexcept { return instance.debug.vkCmdBeginDebugUtilsLabelEXT != nullptr; }
+  template <class Handle>
+  void name(VkObjectType type, Handle object, std::string_view text) const noexcept {
+    if (has_names()) name_object(type, reinterpret_cast<std::uint64_t>(object), text);
+  }
+  void begin_label(VkCommandBuffer commands, std::string_view text) const noexcept;
+  void end_label(VkCommandBuffer commands) const noexcept;
+
   Instance instance;
   Adapter adapter;
   VkDevice handle = VK_NULL_HANDLE;
-  VkQueue queue = VK_NULL_HANDLE;
   VkPipelineLayout layout = VK_NULL_HANDLE;  ///< Push constants and nothing else; every pipeline has it.
+
+ private:
+  void open();
+  void close() noexcept;
+  void name_object(VkObjectType type, std::uint64_t object, std::string_view text) const noexcept;
+
+  bool adopted_;
+  VkQueue queue_ = VK_NULL_HANDLE;
+  std::function<void(FunctionRef<void()>)> with_queue_;
 };
 
 }  // namespace throng::detail

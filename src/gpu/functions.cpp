@@ -3,21 +3,49 @@
 #include "core/fail.hpp"
 
 namespace throng::detail {
+namespace {
 
-#define THRONG_LOAD_FUNCTION(name) table.vk##name = reinterpret_cast<PFN_vk##name>(entry(handle, "vk" #name));
+/// Loads functions by name, and remembers one that was not there.
+template <class Entry, class Handle>
+struct FunctionLoader {
+  template <class Function>
+  void operator()(Function& function, const char* name) noexcept {
+    function = reinterpret_cast<Function>(entry(handle, name));
+    if (function == nullptr) missing = name;
+  }
 
-InstanceFunctions load_instance_functions(PFN_vkGetInstanceProcAddr entry, VkInstance instance) {
-  InstanceFunctions table;
-  VkInstance handle = instance;
+  void require_all() const {
+    if (missing == nullptr) return;
+    fail(ErrorCode::unsupported, "Vulkan has no {}; the instance and the device must be of version 1.2 or later",
+         missing);
+  }
+
+  Entry entry;
+  Handle handle;
+  const char* missing = nullptr;
+};
+
+}  // namespace
+
+#define THRONG_LOAD_FUNCTION(name) load(table.vk##name, "vk" #name);
+
+void load_functions(InstanceFunctions& table, PFN_vkGetInstanceProcAddr entry, VkInstance handle) {
+  FunctionLoader<PFN_vkGetInstanceProcAddr, VkInstance> load{entry, handle};
   THRONG_INSTANCE_FUNCTIONS(THRONG_LOAD_FUNCTION)
-  return table;
+  load.require_all();
 }
 
-DeviceFunctions load_device_functions(PFN_vkGetDeviceProcAddr entry, VkDevice device) {
-  DeviceFunctions table;
-  VkDevice handle = device;
+void load_functions(DeviceFunctions& table, PFN_vkGetDeviceProcAddr entry, VkDevice handle) {
+  FunctionLoader<PFN_vkGetDeviceProcAddr, VkDevice> load{entry, handle};
   THRONG_DEVICE_FUNCTIONS(THRONG_LOAD_FUNCTION)
-  return table;
+  load.require_all();
+}
+
+DebugFunctions load_debug_functions(PFN_vkGetInstanceProcAddr entry, VkInstance handle) noexcept {
+  DebugFunctions table;
+  FunctionLoader<PFN_vkGetInstanceProcAddr, VkInstance> load{entry, handle};
+  THRONG_DEBUG_FUNCTIONS(THRONG_LOAD_FUNCTION)
+  return load.missing == nullptr ? table : DebugFunctions{};
 }
 
 void check(VkResult result, std::string_view action) {

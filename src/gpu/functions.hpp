@@ -6,20 +6,25 @@
 
 // clang-format off
 #define THRONG_INSTANCE_FUNCTIONS(X)                                                                             \
-  X(CreateDebugUtilsMessengerEXT) X(CreateDevice) X(DestroyDebugUtilsMessengerEXT) X(DestroyInstance)            \
-  X(EnumeratePhysicalDevices) X(GetDeviceProcAddr) X(GetPhysicalDeviceFeatures2)                                 \
-  X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)            \
-  X(GetPhysicalDeviceQueueFamilyProperties)
+  X(CreateDevice) X(DestroyInstance) X(EnumeratePhysicalDevices) X(GetDeviceProcAddr)                            \
+  X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties)              \
+  X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties)
+
+#define THRONG_DEBUG_FUNCTIONS(X)                                                                                \
+  X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(CreateDebugUtilsMessengerEXT)                      \
+  X(DestroyDebugUtilsMessengerEXT) X(SetDebugUtilsObjectNameEXT)
 
 #define THRONG_DEVICE_FUNCTIONS(X)                                                                               \
   X(AllocateCommandBuffers) X(AllocateMemory) X(BeginCommandBuffer) X(BindBufferMemory) X(CmdBindPipeline)       \
-  X(CmdCopyBuffer) X(CmdDispatch) X(CmdFillBuffer) X(CmdPipelineBarrier) X(CmdPushConstants)                     \
-  X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CreateBuffer) X(CreateCommandPool) X(CreateComputePipelines)       \
-  X(CreatePipelineLayout) X(CreateQueryPool) X(CreateSemaphore) X(CreateShaderModule) X(DestroyBuffer)           \
-  X(DestroyCommandPool) X(DestroyDevice) X(DestroyPipeline) X(DestroyPipelineLayout) X(DestroyQueryPool)         \
+  X(CmdCopyBuffer) X(CmdCopyQueryPoolResults) X(CmdDispatch) X(CmdDispatchIndirect) X(CmdFillBuffer)             \
+  X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CreateBuffer)            \
+  X(CreateCommandPool) X(CreateComputePipelines) X(CreatePipelineCache) X(CreatePipelineLayout)                  \
+  X(CreateQueryPool) X(CreateSemaphore) X(CreateShaderModule) X(DestroyBuffer) X(DestroyCommandPool)             \
+  X(DestroyDevice) X(DestroyPipeline) X(DestroyPipelineCache) X(DestroyPipelineLayout) X(DestroyQueryPool)       \
   X(DestroySemaphore) X(DestroyShaderModule) X(EndCommandBuffer) X(FlushMappedMemoryRanges) X(FreeMemory)        \
-  X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements) X(GetDeviceQueue) X(GetQueryPoolResults)              \
-  X(GetSemaphoreCounterValue) X(InvalidateMappedMemoryRanges) X(MapMemory) X(QueueSubmit) X(WaitSemaphores)
+  X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements) X(GetDeviceQueue) X(GetPipelineCacheData)             \
+  X(GetQueryPoolResults) X(GetSemaphoreCounterValue) X(InvalidateMappedMemoryRanges) X(MapMemory) X(QueueSubmit) \
+  X(WaitSemaphores)
 // clang-format on
 
 namespace throng::detail {
@@ -29,13 +34,19 @@ namespace throng::detail {
 struct InstanceFunctions {
   THRONG_INSTANCE_FUNCTIONS(THRONG_DECLARE_FUNCTION)
 };
+/// All null unless the instance has VK_EXT_debug_utils on.
+struct DebugFunctions {
+  THRONG_DEBUG_FUNCTIONS(THRONG_DECLARE_FUNCTION)
+};
 struct DeviceFunctions {
   THRONG_DEVICE_FUNCTIONS(THRONG_DECLARE_FUNCTION)
 };
 #undef THRONG_DECLARE_FUNCTION
 
-[[nodiscard]] InstanceFunctions load_instance_functions(PFN_vkGetInstanceProcAddr entry, VkInstance instance);
-[[nodiscard]] DeviceFunctions load_device_functions(PFN_vkGetDeviceProcAddr entry, VkDevice device);
+/// These two fill in what there is, and then throw if a function is missing.
+void load_functions(InstanceFunctions& table, PFN_vkGetInstanceProcAddr entry, VkInstance handle);
+void load_functions(DeviceFunctions& table, PFN_vkGetDeviceProcAddr entry, VkDevice handle);
+[[nodiscard]] DebugFunctions load_debug_functions(PFN_vkGetInstanceProcAddr entry, VkInstance handle) noexcept;
 
 /// Throws "cannot `action`: why" unless `result` is a success.
 void check(VkResult result, std::string_view action);

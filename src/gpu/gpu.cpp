@@ -17,6 +17,16 @@ ContextOptions checked_options(ContextOptions options) {
   check_range("frames_in_flight", options.frames_in_flight, 1, 1024);
   check_range("batches_in_flight", options.batches_in_flight, 1, 1024);
   check_range("staging_bytes", options.staging_bytes, 2048, std::uint64_t{1} << 36);
+  if (options.adopt != nullptr) {
+    const std::pair<std::string_view, bool> own_device_only[] = {{"device", !options.device.empty()},
+                                                                 {"validation", options.validation},
+                                                                 {"debug_names", options.debug_names},
+                                                                 {"vulkan_entry", options.vulkan_entry != nullptr}};
+    for (const auto& [name, set] : own_device_only) {
+      if (!set) continue;
+      fail(ErrorCode::invalid_argument, "ContextOptions::{} cannot apply to an adopted device; leave it out", name);
+    }
+  }
   if (!options.executor) options.executor = make_executor();
   return options;
 }
@@ -25,11 +35,14 @@ ContextOptions checked_options(ContextOptions options) {
 
 Gpu::Gpu(const ContextOptions& chosen)
     : options(checked_options(chosen)),
+      pipeline_cache(options.cache, ".pipeline", options.log),
       device(options),
-      queue(device, statistics),
+      queue(device, statistics, tracer),
       allocator(device, queue, options.memory_budget.value_or(device.adapter.info.memory_bytes)),
-      commands(device, queue, allocator, statistics),
-      frame_tickets_(options.frames_in_flight) {}
+      commands(device, queue, allocator, statistics, tracer),
+      frame_tickets_(options.frames_in_flight) {
+  options.adopt = nullptr;  // It need not outlive the call.
+}
 
 Gpu::~Gpu() {
   queue.drain();
@@ -38,8 +51,9 @@ Gpu::~Gpu() {
 
 void Gpu::begin_frame() {
   if (in_frame_ && !queue.lost()) fail(ErrorCode::invalid_state, "begin_frame was called twice; call end_frame first");
+  if (tracer.is_on()) frame_begin_ = TraceClock::now();
   try {
-    queue.wait(frame_tickets_[statistics.frames % frame_tickets_.size()]);
+    commands.wait(frame_tickets_[statistics.frames % frame_tickets_.size()]);
   } catch (const Error&) {
     if (!queue.lost()) throw;
   }
@@ -58,6 +72,7 @@ void Gpu::begin_frame() {
 void Gpu::end_frame() {
   queue.throw_if_lost();
   if (!in_frame_) fail(ErrorCode::invalid_state, "end_frame was called with no frame open; call begin_frame first");
+  queue.throw_if_handed_over();
   if (client) {
     client->flush_all();
     client->close_frame();
@@ -67,6 +82,14 @@ void Gpu::end_frame() {
   frame_statistics = statistics - at_last_frame_;
   at_last_frame_ = statistics;
   in_frame_ = false;
+  if (tracer.is_on()) trace_frame();
+}
+
+void Gpu::trace_frame() noexcept {
+  tracer.report({TraceKind::frame, "frame", frame_begin_, TraceClock::now()});
+  tracer.plot("bytes uploaded", frame_statistics.bytes_uploaded);
+  tracer.plot("bytes read back", frame_statistics.bytes_read_back);
+  tracer.plot("device memory", allocator.use().used_bytes);
 }
 
 void Gpu::wait() {

@@ -7,6 +7,11 @@
 #include "throng/gpu/context.hpp"
 
 #include "gpu/commands.hpp"
+#include "gpu/disk_cache.hpp"
+
+namespace throng {
+class ShaderCompiler;
+}
 
 namespace throng::detail {
 
@@ -60,16 +65,23 @@ class Gpu {
   ContextOptions options;
   Statistics statistics;
   Statistics frame_statistics;
+  Tracer tracer{this};
+  DiskCache pipeline_cache;
   Device device;
   Queue queue;
   Allocator allocator;
   Commands commands;
   std::unique_ptr<FrameClient> client;
+  /// Made by `shader_compiler`. A shared pointer carries its deleter, so this layer links no compiler.
+  std::shared_ptr<ShaderCompiler> compiler;
 
  private:
+  void trace_frame() noexcept;
+
   OwnedObject retired_;
   std::vector<Ticket> frame_tickets_;  // A ring of the last `frames_in_flight` frames.
   Statistics at_last_frame_;
+  TraceClock::time_point frame_begin_;  // Kept only while a trace is on.
   bool in_frame_ = false;
 };
 

@@ -17,6 +17,26 @@ VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBi
 }  // namespace
 
 Instance::Instance(const ContextOptions& options) : log_(options.log) {
+  options.adopt != nullptr ? adopt(options.adopt->handles) : create(options);
+}
+
+Instance::Instance(const VulkanHandles& adopted) { adopt(adopted); }
+
+Instance::~Instance() { destroy(); }
+
+void Instance::adopt(const VulkanHandles& handles) {
+  if (handles.get_instance_proc_addr == nullptr || handles.instance == VK_NULL_HANDLE) {
+    fail(ErrorCode::invalid_argument, "VulkanHandles::{} is null; give the application's own",
+         handles.instance == VK_NULL_HANDLE ? "instance" : "get_instance_proc_addr");
+  }
+  adopted_ = true;
+  entry = handles.get_instance_proc_addr;
+  handle = handles.instance;
+  load_functions(functions, entry, handle);
+  debug = load_debug_functions(entry, handle);
+}
+
+void Instance::create(const ContextOptions& options) {
   void* found = options.vulkan_entry != nullptr ? options.vulkan_entry : platform::load_vulkan_entry();
   if (found == nullptr) {
     fail(ErrorCode::unsupported,
@@ -37,6 +57,7 @@ Instance::Instance(const ContextOptions& options) : log_(options.log) {
                                          .pEnabledValidationFeatures = &synchronisation};
   const char* const layers[] = {"VK_LAYER_KHRONOS_validation"};
   const char* const extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+  const std::uint32_t extension_count = options.validation ? 2u : std::uint32_t{options.debug_names};
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Throng", .apiVersion = VK_API_VERSION_1_2};
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -44,21 +65,26 @@ Instance::Instance(const ContextOptions& options) : log_(options.log) {
                                   .pApplicationInfo = &application,
                                   .enabledLayerCount = options.validation ? 1u : 0u,
                                   .ppEnabledLayerNames = layers,
-                                  .enabledExtensionCount = options.validation ? 2u : 0u,
+                                  .enabledExtensionCount = extension_count,
                                   .ppEnabledExtensionNames = extensions};
-  const auto create = reinterpret_cast<PFN_vkCreateInstance>(entry(VK_NULL_HANDLE, "vkCreateInstance"));
-  check(create(&info, nullptr, &handle), "start Vulkan");
-  functions = load_instance_functions(entry, handle);
-
-  if (!options.validation) return;
-  const VkResult result = functions.vkCreateDebugUtilsMessengerEXT(handle, &messenger, nullptr, &messenger_);
-  if (result != VK_SUCCESS) functions.vkDestroyInstance(handle, nullptr);
-  check(result, "listen to the validation layers");
+  const auto create_instance = reinterpret_cast<PFN_vkCreateInstance>(entry(VK_NULL_HANDLE, "vkCreateInstance"));
+  check(create_instance(&info, nullptr, &handle), "start Vulkan");
+  try {
+    load_functions(functions, entry, handle);
+    if (extension_count > 0) debug = load_debug_functions(entry, handle);
+    if (!options.validation) return;
+    VkDebugUtilsMessengerEXT made = VK_NULL_HANDLE;
+    check(debug.vkCreateDebugUtilsMessengerEXT(handle, &messenger, nullptr, &made), "listen to the validation layers");
+    messenger_ = made;
+  } catch (...) {
+    destroy();
+    throw;
+  }
 }
 
-Instance::~Instance() {
-  if (messenger_ != VK_NULL_HANDLE) functions.vkDestroyDebugUtilsMessengerEXT(handle, messenger_, nullptr);
-  functions.vkDestroyInstance(handle, nullptr);
+void Instance::destroy() noexcept {
+  if (messenger_ != VK_NULL_HANDLE) debug.vkDestroyDebugUtilsMessengerEXT(handle, messenger_, nullptr);
+  if (!adopted_ && functions.vkDestroyInstance != nullptr) functions.vkDestroyInstance(handle, nullptr);
 }
 
 }  // namespace throng::detail

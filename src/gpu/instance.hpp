@@ -4,15 +4,17 @@
 #include <string_view>
 
 #include "throng/gpu/context.hpp"
+#include "throng/gpu/vulkan.hpp"
 
 #include "gpu/functions.hpp"
 
 namespace throng::detail {
 
-/// A Vulkan instance, whose validation messages go to the context's log.
+/// The application's Vulkan instance, or one of our own, whose validation messages go to the context's log.
 class Instance {
  public:
   explicit Instance(const ContextOptions& options);
+  explicit Instance(const VulkanHandles& adopted);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
@@ -20,8 +22,14 @@ class Instance {
   PFN_vkGetInstanceProcAddr entry = nullptr;
   VkInstance handle = VK_NULL_HANDLE;
   InstanceFunctions functions;
+  DebugFunctions debug;
 
  private:
+  void adopt(const VulkanHandles& handles);
+  void create(const ContextOptions& options);
+  void destroy() noexcept;
+
+  bool adopted_ = false;
   std::function<void(std::string_view)> log_;
   VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
 };

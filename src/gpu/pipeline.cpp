@@ -1,6 +1,7 @@
 #include "throng/gpu/pipeline.hpp"
 
 #include "core/fail.hpp"
+#include "gpu/pipeline_cache.hpp"
 #include "gpu/pipeline_state.hpp"
 
 namespace throng {
@@ -32,8 +33,7 @@ void check_spirv(const Adapter& adapter, const PipelineOptions& options) {
   }
 }
 
-VkPipeline create_pipeline(Device& device, const PipelineOptions& options) {
-  check_spirv(device.adapter, options);
+VkPipeline create_pipeline(Device& device, const PipelineOptions& options, VkPipelineCache cache) {
   const std::string action = fmt::format("make the pipeline '{}'", options.name);
   std::vector<VkSpecializationMapEntry> entries(options.constants.size());
   for (std::uint32_t id = 0; id < entries.size(); ++id) entries[id] = {id, id * 4, 4};
@@ -53,15 +53,16 @@ VkPipeline create_pipeline(Device& device, const PipelineOptions& options) {
                                                    .pSpecializationInfo = entries.empty() ? nullptr : &constants},
                                          .layout = device.layout};
   VkPipeline pipeline = VK_NULL_HANDLE;
-  const VkResult result = device.vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline);
+  const VkResult result = device.vkCreateComputePipelines(device.handle, cache, 1, &info, nullptr, &pipeline);
   device.vkDestroyShaderModule(device.handle, shader, nullptr);
   check(result, action);
+  device.name(VK_OBJECT_TYPE_PIPELINE, pipeline, options.name);
   return pipeline;
 }
 
 struct PipelineObject final : DeviceObject {
-  PipelineObject(Device& owner, const PipelineOptions& options)
-      : device(owner), handle(create_pipeline(owner, options)) {}
+  PipelineObject(Device& owner, const PipelineOptions& options, VkPipelineCache cache)
+      : device(owner), handle(create_pipeline(owner, options, cache)) {}
   ~PipelineObject() override { device.vkDestroyPipeline(device.handle, handle, nullptr); }
 
   Device& device;
@@ -71,7 +72,11 @@ struct PipelineObject final : DeviceObject {
 }  // namespace
 
 PipelineState::PipelineState(Gpu& owner, const PipelineOptions& options) : gpu(owner), name(options.name) {
-  auto made = std::make_unique<PipelineObject>(gpu.device, options);
+  check_spirv(gpu.device.adapter, options);
+  const TraceSpan span(gpu.tracer, TraceKind::compile, name);
+  PipelineCache cache(gpu.device, gpu.pipeline_cache, options);
+  auto made = std::make_unique<PipelineObject>(gpu.device, options, cache.handle());
+  cache.save();
   handle = made->handle;
   object.push_back(std::move(made));
 }
@@ -87,20 +92,21 @@ Pipeline::~Pipeline() = default;
 
 void Pipeline::dispatch(const Dispatch& dispatch) const {
   constexpr std::uint32_t max_groups = 65535u * 65535u;
+  const std::string_view label = dispatch.label.empty() ? state_->name : dispatch.label;
   if (dispatch.push.size() > Dispatch::max_push_bytes || dispatch.push.size() % 4 != 0) {
     detail::fail(ErrorCode::invalid_argument,
-                 "'{}' was given {} bytes of push constants; they must be a multiple of 4, up to {}", state_->name,
+                 "'{}' was given {} bytes of push constants; they must be a multiple of 4, up to {}", label,
                  dispatch.push.size(), Dispatch::max_push_bytes);
   }
   if (dispatch.groups > max_groups) {
-    detail::fail(ErrorCode::limit_exceeded, "'{}' asks for {} workgroups, and {} is the limit", state_->name,
-                 dispatch.groups, max_groups);
+    detail::fail(ErrorCode::limit_exceeded, "'{}' asks for {} workgroups, and {} is the limit", label, dispatch.groups,
+                 max_groups);
   }
   if (dispatch.groups == 0) return;
   detail::Gpu& gpu = state_->gpu;
-  gpu.prepare(dispatch.uses, state_->name);
+  gpu.prepare(dispatch.uses, label);
   gpu.commands.declare(dispatch.uses);
-  gpu.commands.dispatch(state_->handle, dispatch.groups, dispatch.push);
+  gpu.commands.dispatch(state_->handle, dispatch.groups, dispatch.push, label);
   detail::Gpu::note_writes(dispatch.uses);
 }
 

@@ -4,16 +4,19 @@
 #include <utility>
 
 #include "core/containers.hpp"
+#include "core/fail.hpp"
 
 namespace throng::detail {
 
-Queue::Queue(Device& device, Statistics& statistics) : device_(device), statistics_(statistics) {
+Queue::Queue(Device& device, Statistics& statistics, Tracer& tracer)
+    : device_(device), statistics_(statistics), tracer_(tracer) {
   const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                        .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
   const VkSemaphoreCreateInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
   // A frame that runs further ahead of the device than any before it should not be the one to reach the heap.
   slots_.reserve(32);
   check(device_.vkCreateSemaphore(device_.handle, &info, nullptr, &timeline_), "make the timeline");
+  device_.name(VK_OBJECT_TYPE_SEMAPHORE, timeline_, "Throng timeline");
 }
 
 Queue::~Queue() {
@@ -24,24 +27,35 @@ Queue::~Queue() {
 
 void Queue::submit() {
   throw_if_lost();
-  if (unsent_.empty()) return;
+  throw_if_handed_over();
+  if (ticket() == submitted_) return;
+  const TraceSpan span(tracer_, TraceKind::frame, "submit");
   if (is_open() && device_.vkEndCommandBuffer(std::exchange(open_, VK_NULL_HANDLE)) != VK_SUCCESS) {
     // Uploads are gone with the commands, so the device's data can no longer be trusted.
     lost_ = true;
     throw_if_lost();
   }
-  const Ticket ticket = submitted_ + 1;
+  const Ticket next = submitted_ + 1;
+  const std::uint32_t waits = loan_done_.semaphore != VK_NULL_HANDLE ? 1 : 0;
+  const VkPipelineStageFlags all_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                             .waitSemaphoreValueCount = waits,
+                                             .pWaitSemaphoreValues = &loan_done_.value,
                                              .signalSemaphoreValueCount = 1,
-                                             .pSignalSemaphoreValues = &ticket};
+                                             .pSignalSemaphoreValues = &next};
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                           .pNext = &values,
+                          .waitSemaphoreCount = waits,
+                          .pWaitSemaphores = &loan_done_.semaphore,
+                          .pWaitDstStageMask = &all_stages,
                           .commandBufferCount = static_cast<std::uint32_t>(unsent_.size()),
                           .pCommandBuffers = unsent_.data(),
                           .signalSemaphoreCount = 1,
                           .pSignalSemaphores = &timeline_};
-  check_and_watch(device_.vkQueueSubmit(device_.queue, 1, &info, VK_NULL_HANDLE), "submit work");
-  submitted_ = ticket;
+  check_and_watch(device_.submit(info), "submit work");
+  submitted_ = next;
+  loan_ = Loan::none;
+  loan_done_ = {};
   unsent_.clear();
   ++statistics_.submissions;
 }
@@ -63,6 +77,7 @@ bool Queue::finished(Ticket ticket) noexcept {
 void Queue::wait(Ticket ticket) {
   if (finished(ticket)) return;
   ++statistics_.waits;
+  const TraceSpan span(tracer_, TraceKind::wait, "wait for the device");
   // Waking from sleep takes longer than a small submission does. A software device needs the core for itself.
   if (device_.adapter.info.kind != DeviceKind::software) {
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
@@ -71,11 +86,36 @@ void Queue::wait(Ticket ticket) {
     }
   }
   throw_if_lost();
-  check_and_watch(sleep_until(ticket), "wait for the device");
+  check_and_watch(sleep_until({timeline_, ticket}), "wait for the device");
   finished_ = ticket;
 }
 
-void Queue::drain() noexcept { sleep_until(submitted_); }
+void Queue::drain() noexcept {
+  sleep_until({timeline_, submitted_});
+  if (loan_done_.semaphore != VK_NULL_HANDLE) sleep_until(loan_done_);
+}
+
+VulkanPoint Queue::hand_over() noexcept {
+  loan_ = Loan::out;
+  return {timeline_, submitted_};
+}
+
+void Queue::take_back(VulkanPoint done) {
+  if (loan_ != Loan::out) {
+    fail(ErrorCode::invalid_state, "vulkan_take_back was called with nothing lent; call vulkan_hand_over first");
+  }
+  if (done.semaphore == timeline_) {
+    fail(ErrorCode::invalid_argument,
+         "vulkan_take_back was given Throng's timeline; give one that the application signals");
+  }
+  loan_ = Loan::returned;
+  loan_done_ = done;
+}
+
+void Queue::throw_if_handed_over() const {
+  if (loan_ != Loan::out) return;
+  fail(ErrorCode::invalid_state, "cannot submit work during a hand-over; call vulkan_take_back first");
+}
 
 void Queue::throw_if_lost() const {
   if (lost_) check(VK_ERROR_DEVICE_LOST, "use " + device_.adapter.info.name);
@@ -108,14 +148,15 @@ Queue::Slot& Queue::free_slot() {
   const VkResult result = device_.vkAllocateCommandBuffers(device_.handle, &info, &slot.commands);
   if (result != VK_SUCCESS) device_.vkDestroyCommandPool(device_.handle, slot.pool, nullptr);
   check(result, "make a command buffer");
+  device_.name(VK_OBJECT_TYPE_COMMAND_BUFFER, slot.commands, "Throng commands");
   return slots_.emplace_back(slot);
 }
 
-VkResult Queue::sleep_until(Ticket ticket) noexcept {
+VkResult Queue::sleep_until(VulkanPoint point) noexcept {
   const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                  .semaphoreCount = 1,
-                                 .pSemaphores = &timeline_,
-                                 .pValues = &ticket};
+                                 .pSemaphores = &point.semaphore,
+                                 .pValues = &point.value};
   VkResult result = VK_TIMEOUT;
   while (result == VK_TIMEOUT) result = device_.vkWaitSemaphores(device_.handle, &info, UINT64_MAX);
   return result;

@@ -6,6 +6,7 @@
 #include "throng/gpu/statistics.hpp"
 
 #include "gpu/device.hpp"
+#include "gpu/tracer.hpp"
 
 namespace throng::detail {
 
@@ -15,7 +16,7 @@ using Ticket = std::uint64_t;
 /// Command buffers, their submission, and the timeline that says how far the device has come.
 class Queue {
  public:
-  Queue(Device& device, Statistics& statistics);
+  Queue(Device& device, Statistics& statistics, Tracer& tracer);
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
   ~Queue();
@@ -27,11 +28,11 @@ class Queue {
   }
   [[nodiscard]] bool is_open() const noexcept { return open_ != VK_NULL_HANDLE; }
 
-  /// The ticket that covers every command recorded so far.
-  [[nodiscard]] Ticket ticket() const noexcept { return submitted_ + (unsent_.empty() ? 0 : 1); }
+  /// The ticket that covers every command recorded so far, and the application's own under a hand-over.
+  [[nodiscard]] Ticket ticket() const noexcept { return submitted_ + (unsent_.empty() && loan_ == Loan::none ? 0 : 1); }
   [[nodiscard]] Ticket submitted() const noexcept { return submitted_; }
 
-  /// Does nothing when nothing was recorded. If the driver refuses, the commands go with the next submission.
+  /// Does nothing when `ticket` is submitted already. If the driver refuses, the commands go with the next submission.
   void submit();
   /// Never blocks. After device loss nothing more finishes.
   [[nodiscard]] bool finished(Ticket ticket) noexcept;
@@ -39,6 +40,12 @@ class Queue {
   void wait(Ticket ticket);
   /// Waits for all that was submitted, for destructors.
   void drain() noexcept;
+
+  /// Called after `submit`. Holds back the next submission until `take_back`, and then makes it wait for `done`, so
+  /// that its ticket covers the application's work too.
+  [[nodiscard]] VulkanPoint hand_over() noexcept;
+  void take_back(VulkanPoint done);
+  void throw_if_handed_over() const;
 
   [[nodiscard]] bool lost() const noexcept { return lost_; }
   void throw_if_lost() const;
@@ -50,19 +57,24 @@ class Queue {
     Ticket ticket = 0;
   };
 
+  enum class Loan { none, out, returned };
+
   void begin();
   Slot& free_slot();
-  VkResult sleep_until(Ticket ticket) noexcept;
+  VkResult sleep_until(VulkanPoint point) noexcept;
   void check_and_watch(VkResult result, std::string_view action);
 
   Device& device_;
   Statistics& statistics_;
+  Tracer& tracer_;
   VkSemaphore timeline_ = VK_NULL_HANDLE;
   std::vector<Slot> slots_;
   std::vector<VkCommandBuffer> unsent_;
   VkCommandBuffer open_ = VK_NULL_HANDLE;
   Ticket submitted_ = 0;
   Ticket finished_ = 0;
+  Loan loan_ = Loan::none;
+  VulkanPoint loan_done_;
   bool lost_ = false;
 };
 

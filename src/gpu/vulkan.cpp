@@ -14,13 +14,30 @@ VulkanHandles vulkan_handles(Context& context) noexcept {
           .queue_family = device.adapter.queue_family};
 }
 
-VkCommandBuffer vulkan_commands(Context& context, std::span<const Use> uses) {
+DeviceInfo add_vulkan_features(const VulkanHandles& handles, VulkanFeatures& features) {
+  const detail::Adapter adapter = detail::find_adapter(detail::Instance(handles), handles);
+  DeviceInfo info = adapter.info;
+  detail::add_features(adapter, features);
+  return info;
+}
+
+VkCommandBuffer vulkan_commands(Context& context, std::span<const Use> uses, std::string_view label) {
   detail::Gpu& gpu = detail::gpu_of(context);
-  gpu.prepare(uses, "vulkan_commands");
-  VkCommandBuffer commands = gpu.commands.declare_foreign(uses);
+  gpu.prepare(uses, label);
+  VkCommandBuffer commands = gpu.commands.declare_foreign(uses, label);
   detail::Gpu::note_writes(uses);
   return commands;
 }
+
+VulkanPoint vulkan_hand_over(Context& context, std::span<const Use> uses) {
+  detail::Gpu& gpu = detail::gpu_of(context);
+  gpu.prepare(uses, "vulkan_hand_over");
+  const VulkanPoint ready = gpu.commands.hand_over(uses);
+  detail::Gpu::note_writes(uses);
+  return ready;
+}
+
+void vulkan_take_back(Context& context, VulkanPoint done) { detail::gpu_of(context).queue.take_back(done); }
 
 VulkanLocation vulkan_location(Context& context, DeviceAddress address) {
   const auto* block = detail::gpu_of(context).allocator.block_of(address);

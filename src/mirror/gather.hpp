@@ -36,7 +36,9 @@ class Gather {
 
   /// Makes the pipeline, which many programs never need. After this, `record` cannot fail for it.
   void prepare();
-  void record(const Trip& trip) { gpu_.commands.dispatch(pipeline_->handle, trip.count, bytes_of(trip)); }
+  void record(const Trip& trip) {
+    gpu_.commands.dispatch(pipeline_->handle, trip.count, bytes_of(trip), pipeline_->name);
+  }
 
  private:
   Gpu& gpu_;

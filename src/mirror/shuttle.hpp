@@ -39,7 +39,8 @@ class Shuttle {
 
   void record(const Trip& trip) {
     if (trip.count == 0) return;
-    pipeline_.gpu.commands.dispatch(pipeline_.handle, divide_up(trip.count, group_windows), bytes_of(trip));
+    pipeline_.gpu.commands.dispatch(pipeline_.handle, divide_up(trip.count, group_windows), bytes_of(trip),
+                                    pipeline_.name);
   }
 
  private:

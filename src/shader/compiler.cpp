@@ -1,19 +1,19 @@
 #include "throng/shader/compiler.hpp"
 
+#include <cstring>
+#include <optional>
+
 #include <shaderc/shaderc.hpp>
 
 #include "core/fail.hpp"
-#include "core/platform.hpp"
+#include "gpu/disk_cache.hpp"
+#include "gpu/gpu.hpp"
 #include "shader/diagnostics.hpp"
-#include "shader/disk_cache.hpp"
 
 namespace throng {
 namespace {
 
-std::filesystem::path default_cache_folder() {
-  const std::filesystem::path root = detail::platform::cache_folder();
-  return root.empty() ? root : root / "throng";
-}
+constexpr std::string_view spirv_extension = ".spv";
 
 shaderc_shader_kind shaderc_kind(ShaderStage stage) {
   if (stage == ShaderStage::vertex) return shaderc_vertex_shader;
@@ -26,10 +26,11 @@ struct ShaderCompiler::State {
   detail::DiskCache cache;
   std::optional<shaderc::Compiler> compiler;  // Started at the first miss.
   std::uint64_t compilations = 0;
+  detail::Tracer* tracer = nullptr;
 };
 
-ShaderCompiler::ShaderCompiler(const ShaderOptions& options)
-    : state_(new State{detail::DiskCache(options.cache_folder ? *options.cache_folder : default_cache_folder())}) {}
+ShaderCompiler::ShaderCompiler(const CacheOptions& cache)
+    : state_(new State{detail::DiskCache(cache, spirv_extension)}) {}
 
 ShaderCompiler::ShaderCompiler(ShaderCompiler&&) noexcept = default;
 ShaderCompiler& ShaderCompiler::operator=(ShaderCompiler&&) noexcept = default;
@@ -39,8 +40,14 @@ std::vector<std::uint32_t> ShaderCompiler::compile(const ShaderSource& source) {
   // The key holds all that the result depends on. Its number changes with the options below.
   const std::string key =
       fmt::format("1 {} {}\n{}", THRONG_SHADERC_VERSION, static_cast<int>(source.stage), source.text);
-  if (auto cached = state_->cache.load(key)) return std::move(*cached);
+  if (const auto cached = state_->cache.load(key)) {
+    std::vector<std::uint32_t> words(cached->size() / sizeof(std::uint32_t));
+    std::memcpy(words.data(), cached->data(), std::span(words).size_bytes());
+    return words;
+  }
 
+  std::optional<detail::TraceSpan> span;
+  if (state_->tracer != nullptr) span.emplace(*state_->tracer, detail::TraceKind::compile, source.name);
   if (!state_->compiler) state_->compiler.emplace();
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
@@ -54,10 +61,21 @@ std::vector<std::uint32_t> ShaderCompiler::compile(const ShaderSource& source) {
                  detail::explain_shader_errors(result.GetErrorMessage(), name, source.text));
   }
   std::vector<std::uint32_t> words(result.begin(), result.end());
-  state_->cache.store(key, words);
+  state_->cache.store(key, std::as_bytes(std::span(words)));
   return words;
 }
 
 std::uint64_t ShaderCompiler::compilations() const noexcept { return state_->compilations; }
+
+ShaderCompiler& shader_compiler(Context& context) {
+  detail::Gpu& gpu = detail::gpu_of(context);
+  if (!gpu.compiler) {
+    auto made = std::make_shared<ShaderCompiler>(gpu.options.cache);
+    made->state_->cache = detail::DiskCache(gpu.options.cache, spirv_extension, gpu.options.log);
+    made->state_->tracer = &gpu.tracer;
+    gpu.compiler = std::move(made);
+  }
+  return *gpu.compiler;
+}
 
 }  // namespace throng

@@ -124,7 +124,7 @@ TEST_F(ComputePass, ReadsZerosAndWritesNothingOutOfRange) {
 }
 
 TEST_F(ComputePass, CheckedModeReportsTheTableAndRow) {
-  Database checked{gpu, database_options(true)};
+  Database checked{gpu, {.checked = true}};
   auto& tallies = checked.table<Tally>("tallies");
   auto& lamps = checked.table<Light>("lamps");
   tallies.add({});
@@ -189,7 +189,7 @@ TEST_F(ComputePass, AShaderOfOnesOwnUsesTheAccessorsOfSeveralTables) {
   const std::string source = "#version 460\nlayout(push_constant) uniform P { uvec2 a; uvec2 b; };\n" +
                              lights.glsl({.address = "a"}) + tallies.glsl({.address = "b", .access = Access::write}) +
                              "void main() { tallies_set_sum(0u, lights_get_radius(99u)); }";
-  const Pipeline pipeline(gpu, {.spirv = ShaderCompiler(database_options().shaders).compile({.text = source})});
+  const Pipeline pipeline(gpu, {.spirv = shader_compiler(gpu).compile({.text = source})});
   const DeviceAddress addresses[] = {lights.address(), tallies.address()};
   const Use uses[] = {lights.use(Access::read), tallies.use(Access::write)};
   pipeline.dispatch({.groups = 1, .push = bytes_of(addresses), .uses = uses});

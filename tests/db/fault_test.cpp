@@ -32,7 +32,7 @@ class Faults : public ::testing::TestWithParam<std::uint32_t> {
 
   FaultDriver driver;
   Context gpu{driver.options({.gather_from_rows = GetParam()})};
-  Database db{gpu, database_options()};
+  Database db{gpu};
   Table<Light>& lights = db.table<Light>("lights");
   Row row = lights.add({});
   float radius = -1;
@@ -59,7 +59,7 @@ class Workload {
       call();
     };
     step([&] { gpu.emplace(options); });
-    step([&] { db.emplace(*gpu, database_options()); });
+    step([&] { db.emplace(*gpu); });
     step([&] { lights = &db->table<Light>("lights", {.page_rows = 64}); });
     if (with_compute) step([&] { age.emplace(db->compute(*lights, "row.age += 1;")); });
     step([&] { gpu->begin_frame(); });
@@ -191,7 +191,7 @@ TEST_P(Faults, ANewPageIsZeroedBeforeItsRowsGoUp) {
 TEST(CheckedMode, ReadsItsRecordAfterABarrierEvenIfThePassWritesNoTable) {
   FaultDriver driver;
   Context gpu(driver.options());
-  Database db(gpu, database_options(true));
+  Database db(gpu, {.checked = true});
   auto& lights = db.table<Light>("lights");
   lights.add({});
   auto look = db.compute(reads(lights), "");
@@ -244,7 +244,7 @@ TEST(Features, ATableOfDoublesNamesWhatTheDeviceLacks) {
   FaultDriver driver;
   driver.no_doubles = true;
   Context gpu(driver.options());
-  Database db(gpu, database_options());
+  Database db(gpu);
   auto& doubles = db.table<double>("doubles");
   EXPECT_EQ(doubles.read_now(doubles.add(0.1)), 0.1);
   EXPECT_TRUE(fails([&] { (void)db.compute(doubles, "row.value *= 2;"); }, ErrorCode::unsupported, {"shaderFloat64"}));

@@ -3,6 +3,7 @@
 #include <glm/vec3.hpp>
 
 #include "throng/db/database.hpp"
+#include "throng/shader/compiler.hpp"
 
 #include "support/errors.hpp"
 #include "support/gpu.hpp"
@@ -19,11 +20,6 @@ struct Light {
 };
 THRONG_FIELDS(Light, position, radius, colour, age);
 
-/// Tests share a shader cache inside the build folder, and leave the user's alone.
-inline DatabaseOptions database_options(bool checked = false) {
-  return {.checked = checked, .shaders = {.cache_folder = THRONG_TEST_SHADER_CACHE}};
-}
-
 /// A table of lights in pages of 64 rows, inside a frame.
 class DbTest : public GpuTest {
  protected:
@@ -37,7 +33,7 @@ class DbTest : public GpuTest {
     return rows;
   }
 
-  Database db{gpu, database_options()};
+  Database db{gpu};
   Table<Light>& lights = db.table<Light>("lights", {.page_rows = 64});
 };
 

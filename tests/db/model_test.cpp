@@ -42,7 +42,7 @@ Pipeline make_dump(Context& gpu) {
   const std::string source =
       "#version 460\nlayout(push_constant) uniform P { uvec2 root; uvec2 indices; uvec2 dumps; };\n" +
       db.table<Cell>("cells", {.page_rows = model_page_rows}).glsl({.address = "root"}) + std::string(dump_main);
-  return {gpu, {.spirv = ShaderCompiler(database_options().shaders).compile({.text = source})}};
+  return {gpu, {.spirv = shader_compiler(gpu).compile({.text = source})}};
 }
 
 /// Two real tables beside their models. Rows of the first own runs of the second.
@@ -296,7 +296,7 @@ class Program {
   Context& gpu_;
   FaultDriver& driver_;
   const Pipeline& dump_;
-  Database db_{gpu_, database_options()};
+  Database db_{gpu_};
   Table<Cell>* tables_[2] = {&db_.table<Cell>("cells", {.page_rows = model_page_rows}),
                              &db_.table<Cell>("parts", {.page_rows = model_page_rows})};
   Compute<std::uint32_t, std::uint32_t> shader_ =

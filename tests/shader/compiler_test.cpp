@@ -14,7 +14,7 @@ constexpr std::string_view empty_shader = "#version 460\nvoid main() {}";
 
 /// How many compilations a new compiler needs for `source`.
 std::uint64_t compilations_for(const fs::path& folder, const ShaderSource& source) {
-  ShaderCompiler compiler({.cache_folder = folder});
+  ShaderCompiler compiler({.folder = folder});
   EXPECT_EQ(compiler.compile(source).at(0), 0x07230203) << "SPIR-V's magic number";
   return compiler.compilations();
 }
@@ -24,8 +24,8 @@ std::uint64_t compilations_for(const fs::path& folder, const ShaderSource& sourc
 TEST(ShaderCache, ServesTheSameTextAndStageOnly) {
   const ScratchFolder scratch;
   const fs::path folder = scratch.path() / "not yet" / "there";
-  const auto words = ShaderCompiler({.cache_folder = folder}).compile({.text = empty_shader});
-  EXPECT_EQ(ShaderCompiler({.cache_folder = folder}).compile({.text = empty_shader}), words);
+  const auto words = ShaderCompiler({.folder = folder}).compile({.text = empty_shader});
+  EXPECT_EQ(ShaderCompiler({.folder = folder}).compile({.text = empty_shader}), words);
   EXPECT_EQ(compilations_for(folder, {.name = "another name", .text = empty_shader}), 0);
   EXPECT_EQ(compilations_for(folder, {.text = empty_shader, .stage = ShaderStage::vertex}), 1);
   EXPECT_EQ(compilations_for(folder, {.text = "#version 450\nvoid main() {}"}), 1);
@@ -53,7 +53,7 @@ TEST(ShaderCache, CanBeOffOrUnwritable) {
 }
 
 TEST(ShaderCompiler, NamesAndQuotesTheLineOfAnError) {
-  ShaderCompiler compiler({.cache_folder = ""});
+  ShaderCompiler compiler({.folder = ""});
   EXPECT_TRUE(
       fails([&] { (void)compiler.compile({.name = "blur", .text = "#version 460\nvoid main() {\n  oops = 1;\n}"}); },
             ErrorCode::compile_failed, {"blur:3: error: 'oops'", "\n    oops = 1;"}));

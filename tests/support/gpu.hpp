@@ -7,7 +7,8 @@
 namespace throng::test {
 
 /// `options` with the device that THRONG_TEST_DEVICE names, and with validation, any message of which fails the test.
-/// THRONG_TEST_VALIDATION=0 turns validation off, for machines that lack the layers.
+/// THRONG_TEST_VALIDATION=0 turns validation off, for machines that lack the layers. Tests share a cache inside the
+/// build folder, and leave the user's alone.
 ContextOptions for_tests(ContextOptions options = {});
 
 /// A fixture with a context made by `for_tests`.

@@ -8,7 +8,6 @@
 #include "throng/db/compute.hpp"
 #include "throng/db/table.hpp"
 #include "throng/gpu/context.hpp"
-#include "throng/shader/compiler.hpp"
 
 namespace throng {
 
@@ -20,7 +19,6 @@ struct DatabaseOptions {
   /// Makes accessors report the first use of a row that is not there. A compute pass then waits for its run and throws
   /// that report, so this is for debugging.
   bool checked = false;
-  ShaderOptions shaders;
 };
 
 struct TableOptions {

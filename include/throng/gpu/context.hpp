@@ -5,17 +5,20 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "throng/core/executor.hpp"
 #include "throng/core/result.hpp"
+#include "throng/gpu/cache_options.hpp"
 #include "throng/gpu/device_info.hpp"
 #include "throng/gpu/statistics.hpp"
 
 namespace throng {
 
 class Context;
+struct VulkanDevice;
 
 namespace detail {
 class Gpu;
@@ -25,6 +28,9 @@ Gpu& gpu_of(Context& context) noexcept;
 struct ContextOptions {
   /// An index from `list_devices`, or part of a name in any letter case. Empty takes the best device.
   std::string device;
+  /// The application's own device, to use instead of making one; see throng/gpu/vulkan.hpp. It is copied. `device`,
+  /// `validation`, `debug_names` and `vulkan_entry` are then the application's business, and must be left alone.
+  const VulkanDevice* adopt = nullptr;
   /// The most device memory to use, in bytes. By default, all that the device has.
   std::optional<std::uint64_t> memory_budget;
   /// `begin_frame` waits while this many frames are unfinished.
@@ -38,9 +44,14 @@ struct ContextOptions {
   std::optional<std::uint32_t> copy_from_bytes;
   /// A frame that asks for this many rows gets them through the gather shader, and fewer as copies.
   std::optional<std::uint32_t> gather_from_rows;
+  /// For every shader and pipeline that the context compiles.
+  CacheOptions cache;
   /// Turns on the Vulkan validation layers, with synchronisation validation. They report to `log`.
   bool validation = false;
-  /// Receives warnings and errors from the layers. Throng prints nothing by itself.
+  /// Names objects and passes for debuggers such as RenderDoc. `validation` does so too.
+  bool debug_names = false;
+  /// Receives warnings, and the layers' messages, on the thread that caused them. It must not throw or call Throng.
+  /// Throng prints nothing by itself.
   std::function<void(std::string_view message)> log;
   /// Packs large uploads. By default, `make_executor()`.
   std::shared_ptr<Executor> executor;
@@ -79,6 +90,12 @@ class Context {
   /// Between the last two calls of `end_frame`.
   [[nodiscard]] const Statistics& frame_statistics() const noexcept;
   [[nodiscard]] MemoryUse memory() const noexcept;
+
+  /// While on, timestamps stand round each dispatch, copy and `vulkan_commands`, which costs the device a little.
+  void time_passes(bool on);
+  /// The newest frame that had finished at the last `begin_frame` or wait, summed by label in order of first use.
+  /// Empty while timing is off. Never blocks; valid until the next call that is not `const`.
+  [[nodiscard]] std::span<const PassTime> pass_times() const noexcept;
 
  private:
   friend detail::Gpu& detail::gpu_of(Context& context) noexcept;

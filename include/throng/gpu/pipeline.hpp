@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "throng/core/bytes.hpp"
 #include "throng/gpu/resource.hpp"
@@ -18,7 +19,7 @@ struct PipelineState;
 }
 
 struct PipelineOptions {
-  std::string name = "pipeline";  ///< What errors call it.
+  std::string name = "pipeline";  ///< What errors and debuggers call it.
   /// A compute shader with no descriptors, whose entry point is `main`.
   std::span<const std::uint32_t> spirv;
   /// Specialisation constants 0, 1, 2 and so on.
@@ -34,6 +35,8 @@ struct Dispatch {
   std::span<const std::byte> push;
   /// Everything that the shader reaches by address.
   std::span<const Use> uses;
+  /// What errors, debuggers, `Context::pass_times` and traces call it. By default, the pipeline's name.
+  std::string_view label;
 };
 
 /// A compute shader, ready to run.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace throng {
 
@@ -30,6 +31,13 @@ struct Statistics {
 };
 
 [[nodiscard]] Statistics operator-(const Statistics& later, const Statistics& earlier) noexcept;
+
+/// The device's time for the passes of one label in one frame.
+struct PassTime {
+  std::string_view name;  ///< Lasts as long as the context.
+  std::uint32_t count = 0;
+  double seconds = 0;
+};
 
 /// The device memory that a context holds now.
 struct MemoryUse {

@@ -1,34 +1,79 @@
 #pragma once
 
-// For programs that record Vulkan commands of their own. No other public header includes Vulkan's.
+// For programs that use Vulkan themselves; docs/interop.md is the guide. No other public header includes Vulkan's.
 
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <string_view>
 
 #include <vulkan/vulkan_core.h>
 
+#include "throng/core/function_ref.hpp"
+#include "throng/gpu/device_info.hpp"
 #include "throng/gpu/resource.hpp"
 
 namespace throng {
 
 class Context;
 
-/// The device is Vulkan 1.2 with buffer device addresses, timeline semaphores and scalar block layout. These are on
-/// where it has them: 64-bit shader types and buffer atomics, multi-draw indirect with first instance and count, draw
-/// parameters, anisotropy, and stores in vertex and fragment shaders.
 struct VulkanHandles {
   PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr;
-  VkInstance instance = VK_NULL_HANDLE;
+  VkInstance instance = VK_NULL_HANDLE;  ///< Made for Vulkan 1.2 or later.
   VkPhysicalDevice physical_device = VK_NULL_HANDLE;
   VkDevice device = VK_NULL_HANDLE;
-  std::uint32_t queue_family = 0;  ///< Can draw, if any family can.
+  std::uint32_t queue_family = 0;  ///< Can compute. One that Throng chose can also draw, if any family can.
 };
 
+/// A device that Throng made has the features of `add_vulkan_features`.
 [[nodiscard]] VulkanHandles vulkan_handles(Context& context) noexcept;
+
+/// Throng neither follows nor sets the `pNext` members.
+struct VulkanFeatures {
+  VkPhysicalDeviceFeatures vulkan10{};
+  VkPhysicalDeviceVulkan11Features vulkan11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
+  VkPhysicalDeviceVulkan12Features vulkan12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+};
+
+/// Turns on in `features` what Throng uses of `handles.physical_device`, and turns nothing off. No extension is needed.
+/// The result's `missing` names what Throng needs and the device lacks. `handles.device` need not exist yet.
+///
+/// Needed: buffer device addresses, timeline semaphores and scalar block layout. Added where the device has them:
+/// 64-bit shader types and buffer atomics, multi-draw indirect with first instance and count, draw parameters,
+/// anisotropy, and stores in vertex and fragment shaders.
+DeviceInfo add_vulkan_features(const VulkanHandles& handles, VulkanFeatures& features);
+
+/// An application's device, for `ContextOptions::adopt`. The context never destroys it or waits for it to be idle.
+/// If the instance has `VK_EXT_debug_utils` on, Throng names its objects and passes.
+struct VulkanDevice {
+  VulkanHandles handles;
+  VkQueue queue = VK_NULL_HANDLE;  ///< Of `handles.queue_family`.
+  VulkanFeatures features;         ///< Those that the device was made with.
+  /// Makes `call`, which uses the queue, while no other thread does. Leave it empty if no other thread ever does.
+  std::function<void(FunctionRef<void()> call)> with_queue;
+};
 
 /// The frame's command buffer, with `uses` flushed and a full barrier before and after what the caller records.
 /// It is valid until the next call into Throng, by which time any render pass must have ended.
-[[nodiscard]] VkCommandBuffer vulkan_commands(Context& context, std::span<const Use> uses);
+/// `label` is what debuggers, `Context::pass_times` and traces call those commands.
+[[nodiscard]] VkCommandBuffer vulkan_commands(Context& context, std::span<const Use> uses,
+                                              std::string_view label = "application");
+
+/// A value of a timeline semaphore.
+struct VulkanPoint {
+  VkSemaphore semaphore = VK_NULL_HANDLE;
+  std::uint64_t value = 0;
+};
+
+/// Lends `uses` to command buffers of the application's own, on any queue of the context's family. Flushes them,
+/// submits all that is recorded, and returns the point that the application's submission must wait for. Never waits for
+/// that point itself. Until `vulkan_take_back`, a call that would submit fails.
+[[nodiscard]] VulkanPoint vulkan_hand_over(Context& context, std::span<const Use> uses);
+
+/// Ends a hand-over. Nothing that was lent is overwritten, moved or freed before the application has signalled `done`.
+/// On the context's own queue, submit that signal first. If nothing was submitted after all, pass no point.
+/// The semaphore must live until the context has next finished a `wait`, or is destroyed.
+void vulkan_take_back(Context& context, VulkanPoint done);
 
 /// The buffer serves as storage, uniform, index, vertex, indirect and transfer buffer.
 struct VulkanLocation {

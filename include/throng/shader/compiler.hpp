@@ -1,20 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
+#include "throng/gpu/cache_options.hpp"
+
 namespace throng {
 
-struct ShaderOptions {
-  /// Where compiled shaders are kept between runs: by default `throng` in the user's cache folder. An empty path turns
-  /// the cache off. A folder that cannot be written, or that holds damaged files, only costs time.
-  std::optional<std::filesystem::path> cache_folder;
-};
+class Context;
 
 enum class ShaderStage { compute, vertex, fragment };
 
@@ -24,10 +19,10 @@ struct ShaderSource {
   ShaderStage stage = ShaderStage::compute;
 };
 
-/// GLSL to SPIR-V. Any number of compilers and processes can share a cache folder.
+/// GLSL to SPIR-V, through a disk cache. A program that has a context uses `shader_compiler`.
 class ShaderCompiler {
  public:
-  explicit ShaderCompiler(const ShaderOptions& options = {});
+  explicit ShaderCompiler(const CacheOptions& cache = {});
   ShaderCompiler(ShaderCompiler&&) noexcept;
   ShaderCompiler& operator=(ShaderCompiler&&) noexcept;
   ~ShaderCompiler();
@@ -39,8 +34,13 @@ class ShaderCompiler {
   [[nodiscard]] std::uint64_t compilations() const noexcept;
 
  private:
+  friend ShaderCompiler& shader_compiler(Context& context);
+
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// The compiler that serves everything made from `context`, with its `ContextOptions::cache`.
+[[nodiscard]] ShaderCompiler& shader_compiler(Context& context);
 
 }  // namespace throng

@@ -76,7 +76,8 @@ void GpuGrid::build(const Cells& cells, const Source& source) {
   Commands& commands = gpu_.commands;
   if (source.count != 0) {
     commands.declare(uses_);
-    commands.dispatch(find_buckets_.handle, divide_up(source.count, build_group_size), bytes_of(arguments));
+    commands.dispatch(find_buckets_.handle, divide_up(source.count, build_group_size), bytes_of(arguments),
+                      find_buckets_.name);
     arguments.pairs = sort_.record({.pairs = arrays_.pairs.address(),
                                     .spare = arrays_.spare_pairs.address(),
                                     .scratch = arrays_.scratch.address(),
@@ -86,7 +87,7 @@ void GpuGrid::build(const Cells& cells, const Source& source) {
   }
   commands.declare(uses_);
   commands.dispatch(fill_.handle, divide_up(std::max(source.count, cells.buckets() + 1), build_group_size),
-                    bytes_of(arguments));
+                    bytes_of(arguments), fill_.name);
 }
 
 Allocation GpuGrid::allocate(std::uint64_t bytes) { return gpu_.allocator.allocate(Memory::device, bytes, label_); }

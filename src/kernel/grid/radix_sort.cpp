@@ -48,7 +48,7 @@ DeviceAddress RadixSort::record(const Job& job) {
   RadixPass pass{job.pairs, job.spare, job.scratch, job.scratch + digits * sizeof(std::uint32_t), job.count, 0};
   const auto step = [&](const PipelineState& pipeline, std::uint32_t groups) {
     commands.barrier();
-    commands.dispatch(pipeline.handle, groups, bytes_of(pass));
+    commands.dispatch(pipeline.handle, groups, bytes_of(pass), pipeline.name);
   };
   for (; pass.shift < job.key_bits; pass.shift += digit_bits) {
     step(count_, tiles);

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+
+namespace throng {
+
+class Context;
+
+namespace detail {
+class Tracer;
+/// Lets a call find the `tracer_of` of a layer above this one.
+struct TracerTag {};
+Tracer& tracer_of(Context& context, TracerTag) noexcept;
+}  // namespace detail
+
+/// While it lives, writes frames, systems, GPU passes, transfers and waits to a file that Perfetto opens. Events go
+/// straight to the file, so memory does not grow with the trace's length.
+class Trace {
+ public:
+  /// `source` is a context, which brings its worlds along, or a world. It has one trace at a time, and must outlive it.
+  /// Waits for submitted work.
+  template <class Source>
+  Trace(Source& source, const std::filesystem::path& file) : tracer_(&tracer_of(source, detail::TracerTag{})) {
+    start(file);
+  }
+  Trace(const Trace&) = delete;
+  Trace& operator=(const Trace&) = delete;
+  /// Finishes, and ignores a failure.
+  ~Trace();
+
+  /// Waits for submitted work, adds its passes and completes the file. Throws if any of the file could not be written.
+  /// Later calls do nothing.
+  void finish();
+
+ private:
+  void start(const std::filesystem::path& file);
+
+  detail::Tracer* tracer_;
+};
+
+}  // namespace throng

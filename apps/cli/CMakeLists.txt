@@ -1,8 +1,13 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(throng arguments.cpp command_line.cpp crowd.cpp crowd_report.cpp info.cpp json_writer.cpp main.cpp output.cpp
-               picture_file.cpp pose.cpp progress.cpp session.cpp)
-target_link_libraries(throng PRIVATE throng::gltf throng_figure throng_stage CLI11::CLI11 fmt::fmt PkgConfig::stb)
-target_compile_definitions(throng PRIVATE THRONG_VERSION="${PROJECT_VERSION}")
+# What the command and the viewer share.
+throng_add_app_library(cli SOURCES arguments.cpp command_line.cpp output.cpp program.cpp session.cpp
+                       USES throng::anim throng::gltf)
+target_link_libraries(throng_cli PRIVATE CLI11::CLI11)
+target_compile_definitions(throng_cli PRIVATE THRONG_VERSION="${PROJECT_VERSION}")
+
+add_executable(throng crowd.cpp crowd_report.cpp info.cpp json_writer.cpp main.cpp picture_file.cpp pose.cpp progress.cpp
+               view.cpp)
+target_link_libraries(throng PRIVATE throng_cli throng_figure throng_stage fmt::fmt PkgConfig::stb)
 set_target_properties(throng PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 throng_strict(throng)

@@ -32,7 +32,7 @@ template <class Command>
 CLI::App& add_command(CLI::App& app, Text name, Text help, Command& command, CommandLine& line) {
   CLI::App& added = *app.add_subcommand(name, help);
   added.callback([&] { line.command = command; });
-  added.add_flag("--json", command.json, "Print JSON");
+  if constexpr (requires { command.json; }) added.add_flag("--json", command.json, "Print JSON");
   return added;
 }
 
@@ -70,6 +70,15 @@ void take_file_from_clips(CrowdCommand& crowd) {
   crowd.clips.pop_back();
 }
 
+void describe(CLI::App& app, ViewCommand& view) {
+  add_value(app, "FILE", "", "A .gltf or .glb file. Default: a built-in figure", [&](Text text) { view.file = text; });
+  add_value(app, "--count", "N", fmt::format("Characters to start with, up to {}. Default: {}", max_crowd, view.count),
+            [&](Text text) { view.count = parse_count("--count", text, max_crowd); });
+  add_value(app, "--size", "WxH", fmt::format("The window's size. Default: {}x{}", view.size.width, view.size.height),
+            [&](Text text) { view.size = parse_size("--size", text); });
+  app.add_flag("--paused", view.paused, "Start with the clock stopped");
+}
+
 void describe(CLI::App& app, InfoCommand& info) {
   add_value(app, "FILE", "", "A .gltf or .glb file. Default: list the devices", [&](Text text) { info.file = text; });
 }
@@ -80,11 +89,13 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv)
   CommandLine line;
   PoseCommand pose;
   CrowdCommand crowd;
+  ViewCommand view;
   InfoCommand info;
   CLI::App app("Poses glTF characters and animates crowds of them on the GPU.", "throng");
   app.require_subcommand(0, 1);
   describe(add_command(app, "pose", "Evaluate one pose of a model and print it", pose, line), pose);
   describe(add_command(app, "crowd", "Animate a crowd, time it and draw it", crowd, line), crowd);
+  describe(add_command(app, "view", "Show a crowd in a window, with an inspector", view, line), view);
   describe(add_command(app, "info", "List the devices, or a model's rig, clips and GPU bytes", info, line), info);
   add_common(app, line);
   for (CLI::App* command : app.get_subcommands({})) add_common(*command, line);
@@ -101,7 +112,7 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv)
     throw UsageError(
         fmt::format("{}; see `throng {}--help`", mistake.what(), given.empty() ? "" : given[0]->get_name() + " "));
   }
-  if (app.get_subcommands().empty()) throw UsageError("give a command: pose, crowd or info; see `throng --help`");
+  if (app.get_subcommands().empty()) throw UsageError("give a command: pose, crowd, view or info; see `throng --help`");
   if (auto* given = std::get_if<CrowdCommand>(&line.command)) take_file_from_clips(*given);
   return line;
 }

@@ -5,6 +5,8 @@
 #include <variant>
 #include <vector>
 
+#include "throng/core/function_ref.hpp"
+
 #include "cli/arguments.hpp"
 
 namespace throng::apps {
@@ -30,6 +32,13 @@ struct CrowdCommand {
   bool json = false;
 };
 
+struct ViewCommand {
+  std::optional<std::string> file;
+  std::uint32_t count = 500;
+  PictureSize size{1440, 810};
+  bool paused = false;
+};
+
 struct InfoCommand {
   std::optional<std::string> file;
   bool json = false;
@@ -38,9 +47,12 @@ struct InfoCommand {
 void run(const PoseCommand& command, Session& session);
 void run(const CrowdCommand& command, Session& session);
 void run(const InfoCommand& command, Session& session);
+/// Replaces this process with the viewer, a program of its own that reads the same command line. So this one links no
+/// window system and no Vulkan loader, and starts where there are none.
+[[noreturn]] void start_viewer(char* const* argv);
 
 struct CommandLine {
-  std::variant<PoseCommand, CrowdCommand, InfoCommand> command;
+  std::variant<PoseCommand, CrowdCommand, ViewCommand, InfoCommand> command;
   std::string device;
   bool validate = false;
   std::string reachable_folder;
@@ -48,5 +60,8 @@ struct CommandLine {
 
 /// Empty once it has answered `--help` or `--version`. Throws a `UsageError` for a mistake.
 [[nodiscard]] std::optional<CommandLine> parse_command_line(int argc, const char* const* argv);
+
+/// All of a `main` but `act`: parses, reports any failure, and returns the exit status.
+[[nodiscard]] int run_program(int argc, const char* const* argv, FunctionRef<void(const CommandLine&, Session&)> act);
 
 }  // namespace throng::apps

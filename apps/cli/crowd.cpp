@@ -42,12 +42,6 @@ struct Cast : RiggedModel {
       geometry = build_geometry(model, rig, command.file ? std::vector<Palette>{light_tints()} : figure_palettes());
   }
 
-  /// Enough to tell neighbours apart, while a model keeps its own colours.
-  static Palette light_tints() {
-    return {{1, 1, 1},        {1, 0.8f, 0.68f},     {0.7f, 0.84f, 1}, {0.72f, 0.72f, 0.75f},
-            {1, 0.93f, 0.7f}, {0.76f, 0.92f, 0.84f}};
-  }
-
   std::vector<std::uint32_t> clips;
   std::optional<Geometry> geometry;
 };
@@ -129,9 +123,9 @@ class CrowdRun {
   void spawn() {
     Casting casting(cast_.rig, cast_.clips);
     std::uint32_t spawned = 0;
-    formation_.for_each_place(command_.count, [&](const glm::mat4& placement) {
+    formation_.for_each_place(command_.count, [&](const Place& place) {
       if (spawned++ % 4096 == 0) progress_.count("spawning", spawned, command_.count);
-      crowd_.spawn(rig_, placement, casting.next());
+      crowd_.spawn(rig_, formation_.placement(place), casting.next());
     });
     crowd_.pose();
     context_.wait();

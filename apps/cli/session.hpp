@@ -26,6 +26,8 @@ class Session {
   [[nodiscard]] RiggedModel load(const std::string& file, Images images) const;
 
   [[nodiscard]] Context& context();
+  /// For a program that makes its own device. `finish` counts what their `log` is given.
+  [[nodiscard]] const ContextOptions& options() const noexcept { return options_; }
   [[nodiscard]] bool names_a_device() const noexcept { return !options_.device.empty(); }
 
   /// Closes the device, and throws if the validation layers have reported anything.

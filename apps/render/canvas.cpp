@@ -12,7 +12,6 @@ namespace throng::apps {
 namespace {
 
 constexpr VkFormat canvas_depth = VK_FORMAT_D32_SFLOAT;
-constexpr VkFormat canvas_colour = VK_FORMAT_R8G8B8A8_SRGB;
 constexpr VkSampleCountFlagBits canvas_samples = VK_SAMPLE_COUNT_4_BIT;  // Every device has it.
 
 VkExtent2D drawable(const Device& device, VkExtent2D size) {
@@ -26,18 +25,18 @@ VkExtent2D drawable(const Device& device, VkExtent2D size) {
 
 }  // namespace
 
-Canvas::Canvas(const Device& device, VkExtent2D size)
+Canvas::Canvas(const Device& device, VkExtent2D size, VkFormat format)
     : device_(device),
       depth_(device,
              {drawable(device, size), canvas_depth, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, canvas_samples}),
-      colour_(device, {size, canvas_colour, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, canvas_samples}),
-      resolved_(device, {size, canvas_colour, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT}),
-      framebuffer_(
-          device, size,
-          std::array<Attachment, 3>{
-              {{depth_.view, canvas_depth, canvas_samples},
-               {colour_.view, canvas_colour, canvas_samples},
-               {.view = resolved_.view, .format = canvas_colour, .kept_as = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL}}}) {}
+      colour_(device, {size, format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, canvas_samples}),
+      resolved_(device, {size, format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT}),
+      framebuffer_(device, size,
+                   std::array<Attachment, 3>{
+                       {{depth_.view, canvas_depth, canvas_samples},
+                        {colour_.view, format, canvas_samples},
+                        {.view = resolved_.view, .format = format, .kept_as = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL}}}) {
+}
 
 Image Canvas::read() const {
   const VkExtent2D size = target().size;

@@ -25,6 +25,10 @@ namespace throng::apps {
 /// Throws an `Error` that says "cannot `action`" and why, unless `result` is a success.
 void check(VkResult result, std::string_view action);
 
+[[nodiscard]] constexpr bool same_size(VkExtent2D a, VkExtent2D b) noexcept {
+  return a.width == b.width && a.height == b.height;
+}
+
 /// A Vulkan object that is destroyed with this one. No unfinished command may use it by then.
 template <class Object>
 class Owned {

@@ -36,6 +36,11 @@ std::vector<std::uint32_t> crowd_clips(const Rig& rig) {
   return clips;
 }
 
+Palette light_tints() {
+  return {{1, 1, 1},        {1, 0.8f, 0.68f},     {0.7f, 0.84f, 1}, {0.72f, 0.72f, 0.75f},
+          {1, 0.93f, 0.7f}, {0.76f, 0.92f, 0.84f}};
+}
+
 std::array<Layer, 2> Casting::next() {
   if (clips_.empty()) return {};
   if (std::exchange(first_, false)) return {Layer{.clip = clips_[0]}};

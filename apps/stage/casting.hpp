@@ -7,6 +7,7 @@
 #include "throng/anim/layer.hpp"
 #include "throng/anim/rig.hpp"
 
+#include "render/geometry.hpp"
 #include "stage/dice.hpp"
 
 namespace throng::apps {
@@ -14,6 +15,9 @@ namespace throng::apps {
 /// The clips that suit a crowd, going by their names, or else the first few. Those that more should play come twice
 /// or more.
 [[nodiscard]] std::vector<std::uint32_t> crowd_clips(const Rig& rig);
+
+/// Enough colours to tell neighbours apart, while a model keeps its own.
+[[nodiscard]] Palette light_tints();
 
 /// Says what each character of a crowd plays.
 class Casting {

@@ -102,7 +102,7 @@ Formation::Formation(const Model& model, const Rig& rig, std::span<const std::ui
   spacing_ = 0.55f + 1.1f * scale * glm::vec2(usual.x, usual.z);
 }
 
-void Formation::for_each_place(std::uint32_t count, FunctionRef<void(const glm::mat4&)> visit) const {
+void Formation::for_each_place(std::uint32_t count, FunctionRef<void(const Place&)> visit) const {
   Dice dice(2);
   const float stray = 0.26f * std::min(spacing_.x, spacing_.y);
   for (std::uint32_t rank = 0, placed = 0; placed < count; ++rank) {
@@ -117,19 +117,24 @@ void Formation::for_each_place(std::uint32_t count, FunctionRef<void(const glm::
                             unruly * dice.within(stray) - behind};
       const float turn = unruly * dice.within(0.22f);
       const float height = 1 + unruly * dice.within(0.07f);
-      visit(glm::translate(place) * glm::rotate(turn, y_axis) * glm::scale(glm::vec3(height)) * to_stage_);
+      visit({place, turn, height});
     }
   }
+}
+
+glm::mat4 Formation::placement(const Place& place) const {
+  return glm::translate(place.position) * glm::rotate(place.heading, y_axis) * glm::scale(glm::vec3(place.scale)) *
+         to_stage_;
 }
 
 Shot Formation::shot(std::uint32_t count, float aspect) const {
   const float root = std::sqrt(static_cast<float>(count));
   const glm::mat4 from_stage = glm::inverse(to_stage_);
   std::vector<glm::vec3> corners;
-  for_each_place(std::min(count, 100 + static_cast<std::uint32_t>(root / 12)), [&](const glm::mat4& placement) {
+  for_each_place(std::min(count, 100 + static_cast<std::uint32_t>(root / 12)), [&](const Place& place) {
     for (int corner = 0; corner < 8; ++corner) {
       const glm::vec3 unit = glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - glm::vec3(0.5f, 0, 0.5f);
-      corners.emplace_back(placement * from_stage * glm::vec4(unit * size_, 1.0f));
+      corners.emplace_back(placement(place) * from_stage * glm::vec4(unit * size_, 1.0f));
     }
   });
   const Camera camera =

@@ -17,7 +17,7 @@ TEST_F(Command, GivesHelpAndItsVersionWithNoVulkan) {
 }
 
 TEST_F(Command, RefusesMistakesWithStatusTwo) {
-  EXPECT_TRUE(refused(run({}), 2, {"pose, crowd or info"}));
+  EXPECT_TRUE(refused(run({}), 2, {"pose, crowd, view or info"}));
   EXPECT_TRUE(refused(run({"dance"}), 2, {"dance"}));
   EXPECT_TRUE(refused(run({"pose"}), 2, {"FILE", "throng pose --help"}));
   EXPECT_TRUE(refused(run({"info", "--colour"}), 2, {"--colour"}));

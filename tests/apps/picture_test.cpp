@@ -25,9 +25,9 @@ class Picture : public Program {
     const Rig rig(model);
     bounds = rig.bounds();
     placements.clear();
-    apps::Formation(model, rig, apps::crowd_clips(rig)).for_each_place(count, [&](const glm::mat4& placement) {
-      placements.push_back(placement);
-    });
+    const apps::Formation formation(model, rig, apps::crowd_clips(rig));
+    formation.for_each_place(count,
+                             [&](const apps::Place& place) { placements.push_back(formation.placement(place)); });
   }
 
   [[nodiscard]] glm::vec2 pixel_of(const glm::vec3& in_model, std::size_t character = 0) const {

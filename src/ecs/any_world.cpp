@@ -3,6 +3,8 @@
 #include <array>
 
 #include "core/fail.hpp"
+#include "ecs/coherence.hpp"
+#include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/playback.hpp"
 #include "ecs/post.hpp"
@@ -39,12 +41,40 @@ std::vector<ComponentId> ids_of(const ComponentSet& components) {
 }
 
 /// Null if the entity is dead or lacks the component.
-const std::byte* value_if_any(const WorldState& world, Entity entity, const ComponentState* component) noexcept {
+const std::byte* value_if_any(WorldState& world, Entity entity, const ComponentState* component) {
   const std::uint32_t place = world.place_of(entity);
   if (component == nullptr || place == nowhere) return nullptr;
   const RowAt at = world.storage->at(place);
   const std::uint32_t column = at.chunk->archetype->column_of(component->id);
-  return column != Archetype::absent ? read_value(at, column) : nullptr;
+  if (column == Archetype::absent) return nullptr;
+  fetch_value(world, at, column, "get");
+  return read_value(at, column);
+}
+
+/// Null if there is no such resource.
+const std::byte* resource_if_any(WorldState& world, const ComponentState* component, std::string_view action) {
+  if (component == nullptr || !world.storage->of(*component).resource) return nullptr;
+  ResourceValue& resource = *world.storage->of(*component).resource;
+  fetch_resource(world, resource, action);
+  return resource.read();
+}
+
+[[noreturn]] void raise_unset(std::string_view resource) {
+  fail(ErrorCode::not_found, "the resource {} is not set; call set_resource first", resource);
+}
+
+std::vector<ColumnInfo> columns_of(const Archetype& archetype) {
+  std::vector<ColumnInfo> all;
+  for (const Column& column : std::span(archetype.columns).subspan(1)) {
+    all.push_back({column.component().id, column.device_bytes(), column.pages_ahead, 0, column.lost});
+    for (const auto& chunk : archetype.used_chunks()) all.back().cpu_ahead += column.has_marks(chunk->page) ? 1u : 0u;
+  }
+  return all;
+}
+
+WorldOptions sharing_executor(Context& context, WorldOptions options) {
+  if (!options.executor) options.executor = detail::gpu_of(context).options.executor;
+  return options;
 }
 
 void put_resource(WorldState& world, ComponentState& component, void* value) {
@@ -52,6 +82,7 @@ void put_resource(WorldState& world, ComponentState& component, void* value) {
   if (resource) {
     component.destroy(resource->write());
     component.move(resource->write(), value);
+    if (resource->cell.ahead) world.coherence->catch_up(Site::of(*resource));
   } else {
     resource =
         std::make_unique<ResourceValue>(component, world.arena, [&](std::byte* to) { component.move(to, value); });
@@ -64,6 +95,10 @@ AnyWorld::AnyWorld(const WorldOptions& options)
     : state_(std::make_unique<WorldState>(options.executor)), locator_(state_.get()) {
   state_->owner = this;
   state_->seed = options.seed;
+}
+
+AnyWorld::AnyWorld(Context& context, const WorldOptions& options) : AnyWorld(sharing_executor(context, options)) {
+  state_->coherence = std::make_unique<Coherence>(*state_, context);
 }
 
 AnyWorld::AnyWorld(AnyWorld&& other) noexcept { *this = std::move(other); }
@@ -119,11 +154,13 @@ std::vector<ComponentId> AnyWorld::components(Entity entity) const {
 }
 
 std::vector<ArchetypeInfo> AnyWorld::archetypes() const {
+  if (state_->coherence && state_->parallel == 0) state_->coherence->notice_loss();
   std::vector<ArchetypeInfo> all;
   for (const Archetype* archetype : state_->storage->archetypes()) {
     if (archetype->chunks.empty()) continue;
     all.push_back({ids_of(archetype->components), archetype->size, archetype->chunk_rows()});
     for (const Column& column : archetype->columns) all.back().cpu_bytes += column.cpu_bytes();
+    all.back().columns = columns_of(*archetype);
   }
   return all;
 }
@@ -203,7 +240,7 @@ void* AnyWorld::edit_value(Entity entity, const Type& type) {
   WorldState& world = *state_;
   world.require_own_thread("edit a component");
   const ComponentState& component = world.intern(type);
-  if (value_if_any(world, entity, &component) == nullptr) raise_missing(world, entity, type.name);
+  if (!has(entity, component.id)) raise_missing(world, entity, type.name);
   component.require_by_hand("set");
   if (component.reference) {
     fail(ErrorCode::invalid_argument, "{} is a reference, so it cannot be edited in place; use set", component.name);
@@ -211,11 +248,14 @@ void* AnyWorld::edit_value(Entity entity, const Type& type) {
   world.begin_plan();
   expect_writes(world, component, 1);
   const RowAt at = world.storage->row_of_entity(entity.index);
-  return write_value(world, at, at.chunk->archetype->column_of(component.id), {0, component.size});
+  const std::uint32_t column = at.chunk->archetype->column_of(component.id);
+  fetch_value(world, at, column, "edit");
+  return write_value(world, at, column, {0, component.size});
 }
 
 void AnyWorld::trim() {
   state_->require_no_iteration("trim");
+  if (state_->coherence) state_->coherence->forget_empty_chunks();
   state_->storage->trim();
   // The arena gives back what has been empty at two calls in a row.
   state_->arena.trim();
@@ -236,35 +276,35 @@ void AnyWorld::set_resource_bytes(ComponentId component, std::span<const std::by
 }
 
 const void* AnyWorld::find_resource(const Type& type) const {
-  const ComponentState* component = state_->find(type);
-  if (component == nullptr || !state_->storage->of(*component).resource) return nullptr;
-  return state_->storage->of(*component).resource->read();
+  return resource_if_any(*state_, state_->find(type), "resource");
 }
 
 const void* AnyWorld::get_resource(const Type& type) const {
   const void* value = find_resource(type);
-  if (value == nullptr) fail(ErrorCode::not_found, "the resource {} is not set; call set_resource first", type.name);
+  if (value == nullptr) raise_unset(type.name);
   return value;
 }
 
 void* AnyWorld::edit_resource_value(const Type& type) {
   state_->require_own_thread("edit a resource");
-  (void)get_resource(type);
+  if (resource_if_any(*state_, state_->find(type), "edit_resource") == nullptr) raise_unset(type.name);
   return state_->storage->of(state_->intern(type)).resource->write();
 }
 
 std::span<const std::byte> AnyWorld::resource_bytes(ComponentId component) const {
   const ComponentState& known = state_->registry.at(component);
   known.require_bytes(known.size);
-  const auto& resource = state_->storage->of(known).resource;
-  return resource ? std::span(resource->read(), known.size) : std::span<const std::byte>();
+  const std::byte* value = resource_if_any(*state_, &known, "resource");
+  return {value, value != nullptr ? known.size : 0};
 }
 
 void AnyWorld::remove_resource(ComponentId component) {
   state_->require_no_iteration("remove a resource");
   const ComponentState& known = state_->registry.at(component);
   std::unique_ptr<ResourceValue>& resource = state_->storage->of(known).resource;
-  if (resource) known.require_code();
+  if (!resource) return;
+  known.require_code();
+  if (state_->coherence) state_->coherence->forget_resource(*resource);
   resource.reset();
 }
 

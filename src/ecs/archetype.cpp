@@ -53,7 +53,7 @@ void Archetype::destroy_values(std::size_t column, std::uint32_t first, std::uin
 }
 
 void Archetype::reconsider() noexcept {
-  plain = std::ranges::all_of(components, &ComponentState::plain);
+  plain = !mirrored && std::ranges::all_of(components, &ComponentState::plain);
   last_edge = nullptr;
   edges.clear();
 }

@@ -24,7 +24,10 @@ void include(ComponentSet& set, ComponentState& component, bool present);
 struct Cell {
   std::byte* data = nullptr;
   std::size_t stride = 0;
-  std::uint64_t written = 0;  ///< The tick of the last write access.
+  std::uint64_t written = 0;   ///< The tick of the last write access.
+  std::uint32_t prefetch = 0;  ///< The trip that is bringing its newest values, if any.
+  bool ahead = false;          ///< The device has values that the CPU lacks. Never for a chunk with no rows.
+  bool wanted = false;         ///< By a `Fetch`.
 
   [[nodiscard]] std::byte* at(std::size_t row) const noexcept { return data + row * stride; }
 };
@@ -119,6 +122,7 @@ struct Archetype {
   std::uint32_t row_mask = 0;
   /// Its rows are bytes on the CPU alone that nothing observes, so they can take the short paths.
   bool plain = false;
+  bool mirrored = false;  ///< A column of it, or the entity table, has been on the device.
   std::vector<std::unique_ptr<Chunk>> chunks;
   const Edge* last_edge = nullptr;
   std::unordered_map<std::uint64_t, Edge> edges;

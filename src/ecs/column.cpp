@@ -19,6 +19,7 @@ Column::Column(Column&&) noexcept = default;
 Column::~Column() = default;
 
 std::uint64_t Column::cpu_bytes() const noexcept { return mirror_->cpu_bytes(); }
+std::uint64_t Column::device_bytes() const noexcept { return mirror_->device_bytes(); }
 
 std::byte* Column::provide(std::uint32_t page, std::uint32_t capacity, std::uint32_t live) {
   Page* found = mirror_->find_page(page);
@@ -35,12 +36,44 @@ void Column::truncate(std::uint32_t page) noexcept {
   }
 }
 
-void Column::mark(std::uint32_t page, std::uint32_t offset, std::uint32_t bytes) noexcept {
-  if (mirror_->attached()) mirror_->mark(*mirror_->find_page(page), offset / 4, bytes / 4);
+void Column::attach(Context& context, std::uint32_t rows, std::uint64_t& uploaded_bytes) {
+  mirror_->attach(context);
+  mirror_->uploaded_bytes = &uploaded_bytes;
+  resource_ = mirror_->use(Access::read).resource;
+  for (std::uint32_t first = 0; first < rows; first += mirror_->page_rows()) {
+    mark(first >> mirror_->page_shift(), 0, std::min(rows - first, mirror_->page_rows()) * component_->size);
+  }
 }
 
-void Column::move_row(Column& to, std::uint32_t to_row, Column& from, std::uint32_t from_row) noexcept {
-  Mirror::move_row(*to.mirror_, to_row, *from.mirror_, from_row);
+void Column::detach() noexcept {
+  mirror_->detach();
+  resource_ = nullptr;
+}
+
+void Column::mark_attached(std::uint32_t page, std::uint32_t offset, std::uint32_t bytes) noexcept {
+  mirror_->mark(*mirror_->find_page(page), offset / 4, bytes / 4);
+}
+
+DeviceAddress Column::address(std::uint32_t page) const noexcept { return mirror_->find_page(page)->device.address(); }
+
+bool Column::has_marks(std::uint32_t page) const noexcept { return mirror_->find_page(page)->dirty.touched(); }
+
+bool Column::all_marked(PageRows rows) noexcept {
+  return mirror_->all_marked(*mirror_->find_page(rows.page), rows.first, rows.count);
+}
+
+std::uint64_t Column::flushes(std::uint32_t page) const noexcept { return mirror_->find_page(page)->flushes; }
+
+bool Column::move_row(Column& to, std::uint32_t to_row, Column& from, std::uint32_t from_row) noexcept {
+  return Mirror::move_row(*to.mirror_, to_row, *from.mirror_, from_row);
+}
+
+void Column::ask(Download& download, PageRows rows, bool scattered) const {
+  mirror_->ask(download, *mirror_->find_page(rows.page), rows.first, rows.count, scattered);
+}
+
+void Column::take(const Download& download, std::uint64_t offset, PageRows rows) noexcept {
+  mirror_->take(download, offset, *mirror_->find_page(rows.page), rows.first, rows.count);
 }
 
 }  // namespace throng::detail::ecs

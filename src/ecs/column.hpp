@@ -3,16 +3,30 @@
 #include <memory>
 #include <memory_resource>
 
+#include "throng/gpu/resource.hpp"
+
 #include "ecs/component_state.hpp"
 
-namespace throng::detail {
-class Mirror;
+namespace throng {
+class Context;
 }
+
+namespace throng::detail {
+class Download;
+class Mirror;
+}  // namespace throng::detail
 
 namespace throng::detail::ecs {
 
-/// One component's values in one archetype, or one resource: a mirror with a page for each chunk. This is the only
-/// part of the ECS that speaks to a mirror.
+/// Some rows of one page.
+struct PageRows {
+  std::uint32_t page = 0;
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+/// One component's values in one archetype, or one resource: a mirror with a page for each chunk. Dispatches write
+/// some chunks and not others, so it is the cells that know where the device is ahead, and not the mirror.
 class Column {
  public:
   Column(ComponentState& component, std::uint32_t page_rows, std::pmr::memory_resource& memory);
@@ -21,20 +35,46 @@ class Column {
 
   [[nodiscard]] ComponentState& component() const noexcept { return *component_; }
   [[nodiscard]] std::uint64_t cpu_bytes() const noexcept;
+  [[nodiscard]] std::uint64_t device_bytes() const noexcept;
 
   /// Makes the page exist with room for `capacity` rows, keeping its first `live`, and returns where they now are.
   std::byte* provide(std::uint32_t page, std::uint32_t capacity, std::uint32_t live);
   /// Releases the pages from `page` on.
   void truncate(std::uint32_t page) noexcept;
 
+  /// Gives it pages on the device, and marks its first `rows`. What it uploads is added to `uploaded_bytes`.
+  void attach(Context& context, std::uint32_t rows, std::uint64_t& uploaded_bytes);
+  void detach() noexcept;
+  [[nodiscard]] bool attached() const noexcept { return resource_ != nullptr; }
+
   /// Says that the CPU writes `bytes` bytes from `offset` in the page.
-  void mark(std::uint32_t page, std::uint32_t offset, std::uint32_t bytes) noexcept;
-  /// Moves a trivial value to a row that holds none.
-  static void move_row(Column& to, std::uint32_t to_row, Column& from, std::uint32_t from_row) noexcept;
+  void mark(std::uint32_t page, std::uint32_t offset, std::uint32_t bytes) noexcept {
+    if (attached()) mark_attached(page, offset, bytes);
+  }
+
+  // The rest is for columns that are attached.
+  [[nodiscard]] Use use(Access access) const noexcept { return {resource_, access}; }
+  [[nodiscard]] DeviceAddress address(std::uint32_t page) const noexcept;
+  [[nodiscard]] bool has_marks(std::uint32_t page) const noexcept;
+  [[nodiscard]] bool all_marked(PageRows rows) noexcept;
+  /// Rises whenever the page's marks are uploaded.
+  [[nodiscard]] std::uint64_t flushes(std::uint32_t page) const noexcept;
+
+  /// Moves a value on both sides, to a row that holds none. False if the CPU had all of it.
+  static bool move_row(Column& to, std::uint32_t to_row, Column& from, std::uint32_t from_row) noexcept;
+  /// As for a mirror.
+  void ask(Download& download, PageRows rows, bool scattered) const;
+  void take(const Download& download, std::uint64_t offset, PageRows rows) noexcept;
+
+  std::uint32_t pages_ahead = 0;
+  bool lost = false;  ///< Pages were ahead when the device failed.
 
  private:
+  void mark_attached(std::uint32_t page, std::uint32_t offset, std::uint32_t bytes) noexcept;
+
   ComponentState* component_;
   std::unique_ptr<Mirror> mirror_;
+  detail::Resource* resource_ = nullptr;
 };
 
 }  // namespace throng::detail::ecs

@@ -43,6 +43,8 @@ struct ComponentState {
   Rule* rule = nullptr;  ///< The one that derives it.
   std::vector<IndexCore*> indexes;
   std::unique_ptr<Journal> journal;  ///< While a finalizer watches it.
+  std::size_t pages_ahead = 0;       ///< In all its columns.
+  bool lost = false;                 ///< A column or its resource was ahead when the device failed.
 
   [[nodiscard]] bool has_code() const noexcept { return trivial || hooks.move != nullptr; }
   [[nodiscard]] bool observed() const noexcept { return journal || !indexes.empty(); }

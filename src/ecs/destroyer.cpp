@@ -4,6 +4,8 @@
 
 #include "core/fail.hpp"
 #include "ecs/edges.hpp"
+#include "ecs/fetch.hpp"
+#include "ecs/finalizers.hpp"
 #include "ecs/rows.hpp"
 
 namespace throng::detail::ecs {
@@ -71,6 +73,8 @@ void Destroyer::find_losses() {
 void Destroyer::make_room() {
   Storage& storage = *world_.storage;
   world_.begin_plan();
+  Fetch fetch(world_);
+  const bool watched = fetch && world_.finalizers->watching();
   for (auto loss = losses_.begin(); loss != losses_.end();) {
     const std::uint32_t holder = loss->holder;
     Archetype* from = storage.row_of_entity(holder).chunk->archetype;
@@ -80,11 +84,18 @@ void Destroyer::make_room() {
     }
     std::prev(loss)->to = to;
     expect_moves(world_, from, to, 1);
+    if (watched) fetch.want_removed(storage.row_of_entity(holder), to);
   }
-  for (const Entity entity : doomed_) {
-    const Archetype* from = storage.row_of_entity(entity.index).chunk->archetype;
-    if (!from->plain) expect_moves(world_, from, nullptr, 1);
+  for (auto entity = doomed_.begin(); entity != doomed_.end();) {
+    const Archetype* from = storage.row_of_entity(entity->index).chunk->archetype;
+    const auto end = std::find_if(entity, doomed_.end(), [&](Entity other) {
+      return storage.row_of_entity(other.index).chunk->archetype != from;
+    });
+    if (!from->plain) expect_moves(world_, from, nullptr, static_cast<std::size_t>(end - entity));
+    for (; watched && entity != end; ++entity) fetch.want_removed(storage.row_of_entity(entity->index), nullptr);
+    entity = end;
   }
+  fetch.run("destroy");
 }
 
 void Destroyer::commit() noexcept {

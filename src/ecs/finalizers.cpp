@@ -124,6 +124,7 @@ void Finalizers::gather(Finalizer& finalizer) {
 void Finalizers::deliver(const Finalizer& finalizer) {
   const Within running(world_.running);
   const Within iterating(world_.iterating);
+  const Calling calling(world_.caller, finalizer.label);
   const std::vector<Finalizer::Entry>& entries = finalizer.entries;
   for (std::size_t first = 0, end = 0; first < entries.size(); first = end) {
     while (end < entries.size() && entries[end].kind == entries[first].kind) ++end;
@@ -137,10 +138,12 @@ void Finalizers::run(FirstFailure& failure) {
   for (Finalizer& finalizer : finalizers_) gather(finalizer);
   for (const ComponentState* component : watched_) component->journal->clear_notes();
   for (const Finalizer& finalizer : finalizers_) {
+    const std::size_t nested = world_.playback->open_count();
     try {
       deliver(finalizer);
     } catch (...) {
       failure.blame(finalizer.label, std::current_exception());
+      world_.playback->drop_from(nested);
       world_.playback->buffer(finalizer.buffer).drop();
     }
   }

@@ -51,6 +51,7 @@ class Finalizers {
   void remove(std::string_view name);
   void forget(const Library& library) noexcept;
 
+  [[nodiscard]] bool watching() const noexcept { return !watched_.empty(); }
   [[nodiscard]] bool pending() const noexcept { return !pending_component().empty(); }
   /// The name of a component with changes to report; empty if there is none.
   [[nodiscard]] std::string_view pending_component() const noexcept;

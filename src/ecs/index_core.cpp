@@ -8,6 +8,7 @@
 #include "core/bits.hpp"
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "ecs/fetch.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/schema_tools.hpp"
 
@@ -31,7 +32,11 @@ void encode_real(const std::byte* value, std::uint32_t* words) noexcept {
 }  // namespace
 
 IndexCore::IndexCore(WorldState& world, std::string_view name, std::vector<ComponentState*> keys, Filter filter)
-    : world_(world), name_(name), keys_(std::move(keys)), filter_(std::move(filter)) {
+    : world_(world),
+      name_(name),
+      label_(fmt::format("index '{}'", name)),
+      keys_(std::move(keys)),
+      filter_(std::move(filter)) {
   if (keys_.empty()) fail(ErrorCode::invalid_argument, "index '{}' needs at least one key", name);
   for (std::uint32_t key = 0; key < keys_.size(); ++key) {
     if (!keys_[key]->schema) {
@@ -100,6 +105,10 @@ void IndexCore::for_each_in_parallel(std::size_t count, std::size_t grain, Funct
 }
 
 void IndexCore::refresh() {
+  if (Fetch fetch{world_}) {
+    for (const ComponentState* key : keys_) fetch.want(*key, filter_);
+    fetch.run(label_);
+  }
   if (valid_ && touched_.empty()) return;
   const std::size_t most = shards_.size() * fullest_shard;
   const bool crowded = members_ + touched_.size() > most && world_.storage->count(filter_.with, filter_.without) > most;

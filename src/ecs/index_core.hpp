@@ -29,6 +29,11 @@ class IndexCore {
   void touch(std::uint32_t index) noexcept {
     if (!std::exchange(entries_[index].touched, true)) touched_.push_back(index);
   }
+  /// For entities that it has not been told of, as when it is new, there may be no room; but then it starts over.
+  void touch_if_built(std::span<const Entity> entities) noexcept {
+    if (!valid_) return;
+    for (const Entity entity : entities) touch(entity.index);
+  }
   void invalidate() noexcept { valid_ = false; }
   void refresh();
 
@@ -80,6 +85,7 @@ class IndexCore {
 
   WorldState& world_;
   std::string name_;
+  std::string label_;
   std::vector<ComponentState*> keys_;
   ComponentSet observed_;
   Filter filter_;  // With the keys.

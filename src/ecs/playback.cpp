@@ -7,6 +7,8 @@
 #include "core/fail.hpp"
 #include "ecs/destroyer.hpp"
 #include "ecs/edges.hpp"
+#include "ecs/fetch.hpp"
+#include "ecs/finalizers.hpp"
 #include "ecs/references.hpp"
 #include "ecs/rows.hpp"
 
@@ -39,6 +41,7 @@ void Playback::apply(FirstFailure& failure) {
     fold_all(failure);
     sort_into_batches();
     make_room();
+    fetch_removed();
   } catch (...) {
     for (const Undo& undo : std::views::reverse(undo_)) undo.links->relink(undo.position);
     forget_moves();
@@ -57,6 +60,10 @@ void Playback::drop_all() noexcept {
   close_buffers();
   doomed_.clear();
   doomed_by_.clear();
+}
+
+void Playback::drop_from(std::size_t number) noexcept {
+  for (std::size_t at = open_; at-- > number;) buffers_[at]->drop();
 }
 
 void Playback::drop_typed() noexcept {
@@ -119,7 +126,7 @@ Playback::PendingValue& Playback::value_of(Move& move, ComponentState& component
 
 void Playback::fold_all(FirstFailure& failure) {
   for (const CommandBuffer* buffer : ordered_) {
-    for (const Entity entity : buffer->spawned) start_move(entity, nullptr);
+    for (const Entity entity : buffer->spawned) start_move(entity, nullptr).buffer = buffer;
   }
   for (const CommandBuffer* buffer : ordered_) {
     for (const CommandBuffer::Command& command : buffer->commands) {
@@ -139,6 +146,7 @@ void Playback::fold(const CommandBuffer& buffer, const CommandBuffer::Command& c
   if (!will_live(entity)) return;
   if (command.verb == Verb::destroy) return doom(entity, buffer);
   Move& move = move_of(entity);
+  move.buffer = &buffer;
   if (command.verb == Verb::remove) return fold_removal(move, command.list());
   const Edge& edge = edge_from(world_, *move.to, command.verb == Verb::set ? Verb::set : Verb::add, command.list());
   check_values(move, edge, command.values);
@@ -242,10 +250,31 @@ void Playback::make_room() {
     const auto end = std::find_if(first, batched_.end(), [&](const Move* other) {
       return other->from != move.from || other->to != move.to || other->replacing != move.replacing;
     });
-    expect_moves(world_, move.from, move.to, static_cast<std::size_t>(end - first), move.replacing);
+    try {
+      expect_moves(world_, move.from, move.to, static_cast<std::size_t>(end - first), move.replacing);
+    } catch (const Error&) {
+      FirstFailure failure;
+      failure.blame(move.buffer->label, std::current_exception());
+      failure.rethrow();
+    }
     world_.values.reserve(move.to->components.size());
     first = end;
   }
+}
+
+void Playback::fetch_removed() {
+  Fetch fetch(world_);
+  if (!fetch || !world_.finalizers->watching()) return;
+  for (const Move& move : moves_) {
+    if (move.from == nullptr) continue;
+    const RowAt at = world_.storage->row_of_entity(move.entity.index);
+    fetch.want_removed(at, move.to);
+    for (std::uint32_t next = move.first_value; next != none; next = values_[next].next) {
+      const Value& value = values_[next].value;
+      if (value.after_removal && move.to->has(value.component->id)) fetch.want_removed(at, *value.component);
+    }
+  }
+  fetch.run("a sync point");
 }
 
 void Playback::commit() noexcept {

@@ -28,6 +28,8 @@ class Playback {
   /// A command that is refused is left out and noted. If memory runs out, what is not yet applied stays for next time.
   void apply(FirstFailure& failure);
   void drop_all() noexcept;
+  /// Drops the commands of the buffers that were opened since `open_count` was `number`.
+  void drop_from(std::size_t number) noexcept;
   /// Drops the commands that point into a library, which only a sync point that ran out of memory leaves behind.
   void drop_typed() noexcept;
 
@@ -41,6 +43,7 @@ class Playback {
     Entity entity;
     Archetype* from = nullptr;  ///< Null for a spawn.
     Archetype* to = nullptr;
+    const CommandBuffer* buffer = nullptr;  ///< Of its latest command.
     std::uint32_t first_value = none;
     bool replacing = false;
   };
@@ -71,6 +74,7 @@ class Playback {
 
   void sort_into_batches();
   void make_room();
+  void fetch_removed();
   void commit() noexcept;
   void forget_moves() noexcept;
   void close_buffers() noexcept;

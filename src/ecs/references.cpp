@@ -4,6 +4,7 @@
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "ecs/coherence.hpp"
 #include "ecs/rows.hpp"
 
 namespace throng::detail::ecs {
@@ -76,6 +77,7 @@ void AnyWorld::add_reference(ComponentId component, const ReferenceOptions& opti
   ComponentState& reference = state_->registry.at(component);
   require_referable(reference);
   if (!reference.reference || (reference.reference->allow_cycles && !options.allow_cycles)) {
+    if (state_->coherence) state_->coherence->fetch(reference, "add_reference");
     Links links = link_holders(*state_->storage, reference, options);
     detail::reserve_more(state_->references);
     if (!reference.reference) state_->storage->of(reference).links = std::move(links);

@@ -1,5 +1,6 @@
 #include "ecs/rows.hpp"
 
+#include "ecs/coherence.hpp"
 #include "ecs/index_core.hpp"
 
 namespace throng::detail::ecs {
@@ -27,16 +28,29 @@ void mark_rows(RowAt at, std::size_t column, std::uint32_t count) noexcept {
   at.chunk->archetype->columns[column].mark(at.chunk->page, at.row * stride, count * stride);
 }
 
-void move_value(RowAt to, std::size_t to_column, RowAt from, std::size_t from_column) noexcept {
+/// A value that may be ahead moves on both sides. Any other moves on the CPU, and goes up from there if it is needed.
+void move_value(WorldState& world, RowAt to, std::uint32_t to_column, RowAt from, std::uint32_t from_column) noexcept {
   if (to.chunk->archetype->plain && from.chunk->archetype->plain) {
     return copy_value(to.value(to_column), from.value(from_column), to.chunk->cells[to_column].stride);
   }
   Column& source = from.chunk->archetype->columns[from_column];
-  if (source.component().trivial) {
-    Column::move_row(to.chunk->archetype->columns[to_column], to.chunk->archetype_row(to.row), source,
-                     from.chunk->archetype_row(from.row));
+  Column& target = to.chunk->archetype->columns[to_column];
+  // If the target is not attached, the page got ahead only in this plan, and by the arrival of other rows than this.
+  if (from.chunk->cells[from_column].ahead && target.attached()) {
+    if (Column::move_row(target, to.chunk->archetype_row(to.row), source, from.chunk->archetype_row(from.row))) {
+      world.coherence->set_ahead(*to.chunk, to_column);
+    }
+  } else if (source.component().trivial) {
+    copy_value(to.value(to_column), from.value(from_column), source.component().size);
+    mark_rows(to, to_column, 1);
   } else {
     source.component().relocate(to.value(to_column), from.value(from_column), 1);
+  }
+}
+
+void note_emptied(WorldState& world, Chunk& chunk) noexcept {
+  for (std::size_t column = 1; column < chunk.cells.size(); ++column) {
+    if (chunk.cells[column].ahead) world.coherence->catch_up(Site::of(chunk, column));
   }
 }
 
@@ -45,10 +59,15 @@ void close_gap(WorldState& world, RowAt gap) noexcept {
   Archetype& archetype = *gap.chunk->archetype;
   if (archetype.plain) return close_plain_gap(world, gap);
   const RowAt last = archetype.at(--archetype.size);
-  if (last.place() == gap.place()) return;
-  for (std::size_t column = 0; column < archetype.columns.size(); ++column) move_value(gap, column, last, column);
-  world.storage->entities[gap.chunk->entities()[gap.row].index].place = gap.place();
-  gap.chunk->arrived = world.clock;
+  if (last.place() != gap.place()) {
+    const std::uint32_t moved = last.chunk->entities()[last.row].index;
+    for (std::uint32_t column = 0; column < archetype.columns.size(); ++column)
+      move_value(world, gap, column, last, column);
+    world.storage->entities[moved].place = gap.place();
+    world.storage->mark_slot(moved);
+    gap.chunk->arrived = world.clock;
+  }
+  if (last.row == 0) note_emptied(world, *last.chunk);
 }
 
 /// Gives the entity a row in `to`, with the values that it keeps.
@@ -56,6 +75,7 @@ RowAt move_entity(WorldState& world, Entity entity, RowAt from, Archetype& to) n
   const RowAt at = append_row(world, to, world.storage->entities[entity.index]);
   at.chunk->entities()[at.row] = entity;
   mark_rows(at, 0, 1);
+  world.storage->mark_slot(entity.index);
   if (from.chunk == nullptr) return at;
   const Archetype& source = *from.chunk->archetype;
   for (const ComponentState* component : source.components) {
@@ -63,7 +83,7 @@ RowAt move_entity(WorldState& world, Entity entity, RowAt from, Archetype& to) n
     if (!to.has(component->id)) {
       drop_value(*component, entity, from, column);
     } else if (column != 0) {
-      move_value(at, to.column_of(component->id), from, column);
+      move_value(world, at, to.column_of(component->id), from, column);
     }
   }
   close_gap(world, from);
@@ -111,13 +131,14 @@ std::byte* write_value(WorldState& world, RowAt at, std::size_t column, ByteRang
 void begin_writing(Chunk& chunk, std::size_t column, std::uint64_t tick) noexcept {
   chunk.cells[column].written = tick;
   if (chunk.archetype->plain) return;
-  mark_rows({&chunk, 0}, column, chunk.count());
   if (Journal* journal = chunk.archetype->columns[column].component().journal.get()) {
     for (const Entity entity : std::span(chunk.entities(), chunk.count())) journal->note_written(entity);
   }
 }
 
-void end_writing(const Chunk& chunk, std::size_t column) noexcept {
+/// Marks come last, so that a flush while the system runs cannot take them too soon.
+void end_writing(Chunk& chunk, std::size_t column) noexcept {
+  mark_rows({&chunk, 0}, column, chunk.count());
   for (IndexCore* index : chunk.archetype->columns[column].component().indexes) {
     for (const Entity entity : std::span(chunk.entities(), chunk.count())) index->touch(entity.index);
   }
@@ -131,7 +152,9 @@ void expect_moves(WorldState& world, const Archetype* from, Archetype* to, std::
       expect_observers(world, *component, replacing ? count * 2 : count, kept && !replacing ? 0 : count);
     }
   }
-  if (to == nullptr || to == from) return;
+  if (to == from) return;
+  if (from != nullptr && world.coherence) world.coherence->expect_moves(*from, to, count);
+  if (to == nullptr) return;
   if (!to->plain) {
     for (const ComponentState* component : to->components) {
       component->require_code();
@@ -179,6 +202,7 @@ void erase_entity(WorldState& world, Entity entity) noexcept {
   }
   close_gap(world, at);
   world.storage->entities.release(entity.index);
+  world.storage->mark_slot(entity.index);
   ++world.revision;
 }
 
@@ -205,6 +229,9 @@ void spawn_rows(WorldState& world, Archetype& archetype, std::uint32_t count, En
     const std::span<Entity> fresh(at.chunk->entities() + at.row, piece);
     world.storage->entities.take(fresh, at.place());
     mark_rows(at, 0, piece);
+    if (DeviceSlots* slots = world.storage->device_slots.get()) {
+      for (const Entity entity : fresh) slots->mark(entity.index);
+    }
     at.chunk->arrived = world.clock;
     if (entities != nullptr) std::ranges::copy(fresh, entities + first);
     for (const ComponentState* component : archetype.components) {

@@ -10,7 +10,7 @@
 // cannot fail. The exceptions are the short paths at the end, for archetypes that are `plain`.
 namespace throng::detail::ecs {
 
-/// A chunk's values of one column, to be read.
+/// A chunk's values of one column, to be read. They must have been fetched.
 [[nodiscard]] inline const std::byte* read_values(const Chunk& chunk, std::size_t column) noexcept {
   return chunk.cells[column].data;
 }
@@ -23,12 +23,14 @@ namespace throng::detail::ecs {
 void expect_writes(WorldState& world, const ComponentState& component, std::size_t count);
 /// Write access to a part of one value, which is returned whole.
 std::byte* write_value(WorldState& world, RowAt at, std::size_t column, ByteRange part) noexcept;
-/// Write access to all of a chunk's values of one column, from before a system runs until after.
+/// Write access to all of a chunk's values of one column, from before a system runs until after. It too needs them
+/// fetched.
 void begin_writing(Chunk& chunk, std::size_t column, std::uint64_t tick) noexcept;
-void end_writing(const Chunk& chunk, std::size_t column) noexcept;
+void end_writing(Chunk& chunk, std::size_t column) noexcept;
 
 /// Makes room for `count` entities to go from one archetype to another or the same. `from` is null for new entities,
 /// and `to` for those to be destroyed. With `replacing`, values that are given may come `after_removal`.
+/// Values that are removed must be fetched for finalizers as well.
 void expect_moves(WorldState& world, const Archetype* from, Archetype* to, std::size_t count, bool replacing = false);
 
 /// Puts an entity, which may be new, in `to`. It keeps the values that `to` has room for, except where `values` gives

@@ -3,6 +3,7 @@
 #include "throng/ecs/any_world.hpp"
 
 #include "core/fail.hpp"
+#include "ecs/fetch.hpp"
 #include "ecs/rows.hpp"
 
 namespace throng::detail::ecs {
@@ -78,6 +79,7 @@ std::vector<Relocation> plan_relocations(WorldState& world, const std::vector<Ru
   std::vector<Relocation> relocations;
   const std::vector<Archetype*> archetypes(world.storage->archetypes().begin(), world.storage->archetypes().end());
   world.begin_plan();
+  Fetch fetch(world);
   for (const Archetype* from : archetypes) {
     if (from->size == 0) continue;
     ComponentSet set = from->components;
@@ -89,7 +91,9 @@ std::vector<Relocation> plan_relocations(WorldState& world, const std::vector<Ru
       relocation.entities.insert(relocation.entities.end(), chunk->entities(), chunk->entities() + chunk->count());
     }
     expect_moves(world, from, relocation.to, from->size);
+    for (std::uint32_t row = 0; fetch && row < from->size; ++row) fetch.want_removed(from->at(row), relocation.to);
   }
+  fetch.run("a change of rules");
   return relocations;
 }
 

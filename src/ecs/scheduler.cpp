@@ -18,6 +18,11 @@ constexpr int max_sync_rounds = 100;
 
 bool has_tasks(const System* system) noexcept { return system->body && !system->on_device && !system->thrown; }
 
+/// The waits of `each` and `run` count for the system that called them, if one did.
+std::string_view answerable(const WorldState& world, const System& system) noexcept {
+  return system.name.empty() && !world.caller.empty() ? world.caller : system.label;
+}
+
 void mark_declared_indexes(const WorldState& world, std::span<System* const> stage) noexcept {
   for (const auto& index : world.indexes) {
     if (index) index->declared = false;
@@ -104,10 +109,16 @@ void Scheduler::assign_stages() {
 void Scheduler::prepare(System& system, bool in_order) {
   system.thrown = nullptr;
   system.check_roles();
+  if (system.on_device && world_.iterating != 0) {
+    fail(ErrorCode::invalid_state, "{} cannot run on the GPU inside each or a finalizer, whose values it could change",
+         system.label);
+  }
+  const Calling calling(world_.caller, answerable(world_, system));
   for (const std::uint32_t number : system.indexes) world_.index_at(number).refresh();
   if (system.up != nullptr) sorter_.sort(world_, system);
   system.plan_tasks(world_);
   if (system.on_device) return;
+  system.fetch_values(world_);
   if (system.driver != nullptr) {
     try {
       system.driver->prepare(world_, system);
@@ -124,7 +135,7 @@ void Scheduler::prepare(System& system, bool in_order) {
 }
 
 void Scheduler::finish(System& system) noexcept {
-  system.end();
+  system.end(world_);
   if (system.driver != nullptr && !system.thrown) {
     try {
       system.driver->finish(world_, system);
@@ -160,19 +171,32 @@ void Scheduler::run_job(Job& job) noexcept {
   }
 }
 
+/// If the executor throws, no system of the wave can be known to have run whole, so all have failed.
+void Scheduler::run_jobs() noexcept {
+  if (jobs_.size() == 1) return run_job(jobs_.front());
+  try {
+    world_.executor->run(static_cast<std::uint32_t>(jobs_.size()), [this](std::uint32_t i) { run_job(jobs_[i]); });
+  } catch (...) {
+    for (Job& job : jobs_) job.thrown = std::current_exception();
+  }
+}
+
 /// For `each`, and systems that take the world: on this thread, and free to call the world.
 void Scheduler::run_here(System& system) {
   world_.begin_plan();
   prepare(system, true);
   system.begin(world_);
   Job job{&system};
+  const std::size_t nested = world_.playback->open_count();
   if (!system.tasks.empty()) {
     const Within running(world_.running);
+    const Calling calling(world_.caller, answerable(world_, system));
     std::optional<Within> iterating;
     if (!system.takes_world) iterating.emplace(world_.iterating);
     run_job(job);
   }
   system.thrown = job.thrown;
+  if (system.thrown) world_.playback->drop_from(nested);
   finish(system);
 }
 
@@ -191,11 +215,7 @@ void Scheduler::run_waves(std::span<System* const> stage) {
       }
     }
     if (jobs_.empty()) return;
-    if (jobs_.size() == 1) {
-      run_job(jobs_.front());
-    } else {
-      world_.executor->run(static_cast<std::uint32_t>(jobs_.size()), [this](std::uint32_t i) { run_job(jobs_[i]); });
-    }
+    run_jobs();
     for (const Job& job : jobs_) {
       if (!job.system->thrown) job.system->thrown = job.thrown;
     }

@@ -45,6 +45,7 @@ class Scheduler {
   void run_stage(std::span<System* const> stage, FirstFailure& failure);
   void run_waves(std::span<System* const> stage);
   void run_job(Job& job) noexcept;
+  void run_jobs() noexcept;
   void run_alone(System& system, FirstFailure& failure);
 
   WorldState& world_;

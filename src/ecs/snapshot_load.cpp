@@ -4,6 +4,7 @@
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "ecs/coherence.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/index_core.hpp"
 #include "ecs/migration.hpp"
@@ -22,6 +23,9 @@ using namespace detail::ecs;
 using detail::fail;
 
 namespace {
+
+/// Of clocks and ticks: no run comes near it, and none that starts there can wrap.
+constexpr std::uint64_t max_count = std::uint64_t{1} << 62;
 
 /// Builds a storage from a payload, aside, so that the world is touched only when nothing can fail.
 class Loader {
@@ -50,6 +54,7 @@ class Loader {
     world_.playback->drop_all();
     world_.finalizers->drop_pending();
     for (Chunk* chunk : restamped_) chunk->arrived = clock_;
+    if (world_.coherence) world_.coherence->forget_storage();
     std::swap(world_.storage, storage_);
     world_.storage->publish_to(world_);
     for (const auto& [component, options] : references_) enrol_reference(world_, *component, options);
@@ -213,6 +218,13 @@ class Loader {
     read_ticks(archetype, exact);
   }
 
+  /// A change that is stamped later than the clock would never stop being new.
+  std::uint64_t read_stamp(SnapshotReader& from) {
+    const auto stamp = from.read<std::uint64_t>();
+    latest_stamp_ = std::max(latest_stamp_, stamp);
+    return stamp;
+  }
+
   /// Rows that are not exactly as they were saved count as changed.
   void read_ticks(const Archetype& archetype, bool exact) {
     const auto chunk_rows = reader_.read<std::uint32_t>();
@@ -222,8 +234,8 @@ class Loader {
         restamped_.push_back(chunk.get());
         continue;
       }
-      chunk->arrived = ticks.read<std::uint64_t>();
-      for (Cell& cell : std::span(chunk->cells).subspan(1)) cell.written = ticks.read<std::uint64_t>();
+      chunk->arrived = read_stamp(ticks);
+      for (Cell& cell : std::span(chunk->cells).subspan(1)) cell.written = read_stamp(ticks);
     }
   }
 
@@ -256,18 +268,27 @@ class Loader {
     if (clock_ == 0 || first_serial_ == 0) fail(ErrorCode::bad_file, "its clock is zero");
     for (std::uint32_t left = read_count(reader_, 12); left > 0; --left) {
       std::string label = reader_.read_text();
-      last_runs_[std::move(label)] = reader_.read<std::uint64_t>();
+      last_runs_[std::move(label)] = read_stamp(reader_);
     }
+    if (clock_ > max_count || latest_stamp_ > clock_) {
+      fail(ErrorCode::bad_file, "its clock is at {}, and its latest change at {}", clock_, latest_stamp_);
+    }
+    if (first_serial_ >> 31 != 0) fail(ErrorCode::bad_file, "its commands' serial {} is out of range", first_serial_);
   }
 
   void read_post() {
     tick_ = reader_.read<std::uint64_t>();
+    if (tick_ > max_count) fail(ErrorCode::bad_file, "its tick {} is out of range", tick_);
     seed_ = reader_.read<std::uint64_t>();
     for (std::uint32_t left = read_count(reader_, 32); left > 0; --left) {
       Parcel& parcel = parcels_.emplace_back();
       parcel.label = reader_.read_text();
       parcel.tick = reader_.read<std::uint64_t>();
       parcel.due = reader_.read<std::uint64_t>();
+      if (parcel.tick > tick_ || parcel.due < parcel.tick || parcel.due - parcel.tick > UINT32_MAX) {
+        fail(ErrorCode::bad_file, "at tick {} it holds output of tick {} that is due at {}", tick_, parcel.tick,
+             parcel.due);
+      }
       const std::string failure = reader_.read_text();
       if (!failure.empty()) parcel.failure.emplace(ErrorCode::system_failed, failure);
       for (SnapshotReader letters = read_block(reader_); letters.remaining() != 0;) read_letter(letters, parcel);
@@ -299,6 +320,7 @@ class Loader {
   std::uint64_t tick_ = 0;
   std::uint64_t seed_ = 0;
   std::uint64_t clock_ = 0;
+  std::uint64_t latest_stamp_ = 0;
   std::uint32_t first_serial_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "throng/ecs/any_world.hpp"
 
 #include "core/fail.hpp"
+#include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/playback.hpp"
 #include "ecs/post.hpp"
@@ -26,6 +27,7 @@ class Saver {
   void write_all() {
     const Within hooks_may_run(world_.iterating);
     survey();
+    fetch_all();
     write_components();
     write_slots();
     write_count(writer_, archetypes_.size());
@@ -69,6 +71,15 @@ class Saver {
          "cannot save {}: a CPU-only component needs 'void save(SnapshotWriter&) const' and 'static T "
          "load(SnapshotReader&)', in a library that is loaded",
          unsaveable);
+  }
+
+  void fetch_all() {
+    Fetch fetch(world_);
+    for (const ComponentState* component : used_) {
+      fetch.want(*component);
+      fetch.want_resource(*component);
+    }
+    fetch.run(for_hash_ ? "hash" : "save");
   }
 
   [[nodiscard]] std::size_t position_of(const ComponentState* component) const {

@@ -46,6 +46,8 @@ Archetype& Storage::archetype(const ComponentSet& components) {
     return **found;
   }
   auto made = std::make_unique<Archetype>(components, registry_.entity_column(), memory_);
+  made->mirrored = device_slots != nullptr;
+  made->reconsider();
   reserve_more(owned_);
   reserve_more(archetypes_);
   for (const ComponentState* component : components) {
@@ -148,8 +150,8 @@ void Storage::add_chunk_numbers() {
 void Storage::set_addresses(const Chunk& chunk, bool present) noexcept {
   const Archetype& archetype = *chunk.archetype;
   for (const ComponentState* component : archetype.components) {
-    const std::byte* values = chunk.cells[archetype.column_of(component->id)].data;
-    of(*component).addresses[chunk_of(chunk.first_place)] = present ? values : nullptr;
+    const Cell& cell = chunk.cells[archetype.column_of(component->id)];
+    of(*component).addresses[chunk_of(chunk.first_place)] = present && !cell.ahead ? cell.data : nullptr;
   }
 }
 

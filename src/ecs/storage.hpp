@@ -8,6 +8,7 @@
 #include "throng/core/function_ref.hpp"
 
 #include "ecs/archetype.hpp"
+#include "ecs/device_slots.hpp"
 #include "ecs/entity_table.hpp"
 #include "ecs/links.hpp"
 #include "ecs/move_run.hpp"
@@ -16,26 +17,25 @@
 namespace throng::detail::ecs {
 
 /// A resource's one value.
-class ResourceValue {
- public:
+struct ResourceValue {
   /// `construct` makes the value in the memory it is given.
   ResourceValue(ComponentState& component, std::pmr::memory_resource& memory, FunctionRef<void(std::byte*)> construct)
-      : column_(component, 1, memory), data_(column_.provide(0, 1, 0)) {
-    construct(data_);
+      : column(component, 1, memory), cell{column.provide(0, 1, 0), component.size} {
+    construct(cell.data);
   }
   ResourceValue(const ResourceValue&) = delete;
   ResourceValue& operator=(const ResourceValue&) = delete;
-  ~ResourceValue() { column_.component().destroy(data_); }
+  ~ResourceValue() { column.component().destroy(cell.data); }
 
-  [[nodiscard]] const std::byte* read() const noexcept { return data_; }
+  /// It must have been fetched, unless all of it is to be overwritten.
+  [[nodiscard]] const std::byte* read() const noexcept { return cell.data; }
   [[nodiscard]] std::byte* write() noexcept {
-    column_.mark(0, 0, column_.component().size);
-    return data_;
+    column.mark(0, 0, column.component().size);
+    return cell.data;
   }
 
- private:
-  Column column_;
-  std::byte* data_;
+  Column column;
+  Cell cell;
 };
 
 /// A world's data, apart from what is declared about it: what a snapshot replaces. It makes room and finds things;
@@ -105,7 +105,13 @@ class Storage {
   }
   void trim();
 
+  /// To be called for each slot whose place changes, except on the short paths.
+  void mark_slot(std::uint32_t index) const noexcept {
+    if (device_slots) device_slots->mark(index);
+  }
+
   EntityTable entities;
+  std::unique_ptr<DeviceSlots> device_slots;  ///< While there is one, no archetype is plain.
 
  private:
   [[nodiscard]] std::span<Archetype* const> candidates(std::span<const ComponentId> with) const noexcept;

@@ -3,6 +3,8 @@
 
 #include "core/fail.hpp"
 #include "ecs/edges.hpp"
+#include "ecs/fetch.hpp"
+#include "ecs/finalizers.hpp"
 #include "ecs/references.hpp"
 #include "ecs/rows.hpp"
 
@@ -51,6 +53,11 @@ Entity take_edge(WorldState& world, Entity entity, const Archetype* from, const 
   }
   world.begin_plan();
   expect_moves(world, from, edge.to, 1);
+  if (from != nullptr && from != edge.to && world.finalizers->watching()) {
+    Fetch fetch(world);
+    fetch.want_removed(world.storage->row_of_entity(entity.index), edge.to);
+    fetch.run("a change of components");
+  }
 
   if (from == nullptr) entity = world.storage->entities.take();
   for (std::size_t i = 0; i < edge.components.size(); ++i) {
@@ -213,11 +220,12 @@ void AnyWorld::patch_bytes(Entity entity, ComponentId component, std::uint32_t o
                            std::span<const std::byte> bytes) {
   WorldState& world = *state_;
   world.require_own_thread("set a component");
-  const std::span<const std::byte> value = get_bytes(entity, component);
   const ComponentState& patched = world.registry.at(component);
+  patched.require_bytes(patched.size);
+  if (!has(entity, component)) raise_missing(world, entity, patched.name);
   patched.require_by_hand("set");
-  if (offset > value.size() || bytes.size() > value.size() - offset) {
-    fail(ErrorCode::out_of_range, "{} takes {} bytes, so {} from byte {} do not fit", patched.name, value.size(),
+  if (offset > patched.size || bytes.size() > patched.size - offset) {
+    fail(ErrorCode::out_of_range, "{} takes {} bytes, so {} from byte {} do not fit", patched.name, patched.size,
          bytes.size(), offset);
   }
   if (offset % 4 != 0 || bytes.size() % 4 != 0) {
@@ -226,6 +234,7 @@ void AnyWorld::patch_bytes(Entity entity, ComponentId component, std::uint32_t o
   }
   if (bytes.empty()) return;
   if (patched.reference) {
+    const std::span<const std::byte> value = get_bytes(entity, component);
     world.bytes.assign(value.begin(), value.end());
     std::ranges::copy(bytes, world.bytes.begin() + offset);
     void* const data = world.bytes.data();

@@ -35,9 +35,11 @@ struct System {
   /// Finds its chunks, and unless it is `on_device` splits them into tasks in a way that does not depend on the number
   /// of workers.
   void plan_tasks(WorldState& world);
+  /// Brings back what it will read or write, in one wait.
+  void fetch_values(WorldState& world) const;
   /// Takes write access to its chunks and resources, and gives it back.
   void begin(WorldState& world) noexcept;
-  void end() noexcept;
+  void end(WorldState& world) noexcept;
   void run_task(WorldState& world, std::uint32_t task, CommandBuffer* commands) const;
 
   std::string name;

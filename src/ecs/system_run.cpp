@@ -1,6 +1,7 @@
 #include <array>
 
 #include "core/fail.hpp"
+#include "ecs/fetch.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/system.hpp"
 
@@ -103,17 +104,33 @@ void System::plan_up_tasks() {
   }
 }
 
+void System::fetch_values(WorldState& world) const {
+  Fetch fetch(world);
+  if (!fetch || tasks.empty()) return;
+  for (const auto& [role, component] : bindings) {
+    if (role == Role::lookup || role == Role::lookup_up) fetch.want(*component);
+    if (role == Role::read_resource || role == Role::write_resource) fetch.want_resource(*component);
+    const bool in_rows = writes_column(role) || role == Role::read || role == Role::optional_read;
+    if (!in_rows || component->pages_ahead == 0) continue;
+    for (Chunk* chunk : chunks) {
+      const std::uint32_t column = chunk->archetype->column_of(component->id);
+      if (column != Archetype::absent) fetch.want(Site::of(*chunk, column));
+    }
+  }
+  fetch.run(label);
+}
+
 void System::begin(WorldState& world) noexcept {
   thrown = nullptr;
   tick = world.clock++;
   for_each_written_column(*this, [this](Chunk& chunk, std::size_t column) { begin_writing(chunk, column, tick); });
+}
+
+void System::end(WorldState& world) noexcept {
+  for_each_written_column(*this, end_writing);
   for (const auto& [role, component] : bindings) {
     if (role == Role::write_resource) (void)world.storage->of(*component).resource->write();
   }
-}
-
-void System::end() noexcept {
-  for_each_written_column(*this, end_writing);
   if (!thrown) last_run = tick;
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "ecs/coherence.hpp"
 #include "ecs/destroyer.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/index_core.hpp"

@@ -13,6 +13,7 @@
 
 namespace throng::detail::ecs {
 
+class Coherence;
 class Destroyer;
 class Finalizers;
 class Playback;
@@ -32,6 +33,21 @@ class Within {
 
  private:
   std::uint32_t& depth_;
+};
+
+/// Names, for a scope, the code that is answerable for waits.
+class Calling {
+ public:
+  Calling(std::string_view& caller, std::string_view label) noexcept : caller_(caller), outer_(caller) {
+    caller_ = label;
+  }
+  Calling(const Calling&) = delete;
+  Calling& operator=(const Calling&) = delete;
+  ~Calling() { caller_ = outer_; }
+
+ private:
+  std::string_view& caller_;
+  std::string_view outer_;
 };
 
 /// The first failure in work that goes on regardless.
@@ -109,6 +125,7 @@ struct WorldState : Locator {
   std::uint64_t plan = 0;
   std::uint64_t tick = 0;  ///< Steps of the default schedule.
   std::uint64_t seed = 0;
+  std::string_view caller;  ///< The label of the system or finalizer that has this thread, if any.
   MoveRun move_run;
 
   AnyWorld* owner = nullptr;
@@ -117,6 +134,7 @@ struct WorldState : Locator {
   PageArena arena;
   Registry registry;
   std::unique_ptr<Storage> storage;
+  std::unique_ptr<Coherence> coherence;             ///< Null without a context.
   std::vector<ComponentState*> references;          ///< By name.
   std::vector<std::unique_ptr<IndexCore>> indexes;  ///< By number; null once removed.
   std::vector<std::unique_ptr<Rule>> rules;         ///< Each after those that derive its inputs.

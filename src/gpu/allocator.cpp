@@ -69,14 +69,7 @@ Allocation Allocator::allocate(Memory kind, std::uint64_t size, std::string_view
   size = round_up(size, granule);
   Pool& pool = pool_of(kind);
   collect();
-  if (kind == Memory::device && pool.used + size > budget_) {
-    reclaim_everything();
-    if (pool.used + size > budget_) {
-      fail(ErrorCode::out_of_memory,
-           "{} needs {} more, and {} of the {} budget is left; raise ContextOptions::memory_budget", owner,
-           byte_text(size), byte_text(budget_ - pool.used), byte_text(budget_));
-    }
-  }
+  if (kind == Memory::device) require_budget(size, owner);
   reserve_more(retired_, live_ + 1);
 
   Allocation allocation;
@@ -89,6 +82,15 @@ Allocation Allocator::allocate(Memory kind, std::uint64_t size, std::string_view
   pool.used += size;
   ++live_;
   return allocation;
+}
+
+void Allocator::require_budget(std::uint64_t size, std::string_view owner) {
+  const Pool& pool = pool_of(Memory::device);
+  if (pool.used + size > budget_) reclaim_everything();
+  if (pool.used + size <= budget_) return;
+  fail(ErrorCode::out_of_memory,
+       "{} needs {} more, and {} of the {} budget is left; raise ContextOptions::memory_budget", owner, byte_text(size),
+       byte_text(budget_ - pool.used), byte_text(budget_));
 }
 
 void Allocator::collect() noexcept {

@@ -67,6 +67,8 @@ class Allocator {
 
   /// `owner` starts the error message, as in "table 'lights'". May wait for submitted work, but never submits.
   [[nodiscard]] Allocation allocate(Memory kind, std::uint64_t size, std::string_view owner);
+  /// Throws as `allocate` does unless the budget has room for this much more device memory.
+  void require_budget(std::uint64_t size, std::string_view owner);
   /// Takes back retired memory whose commands have finished.
   void collect() noexcept;
   /// Returns to the driver the blocks that were empty at the previous call too, and have been ever since.

@@ -1,5 +1,7 @@
 #include "mirror/batch.hpp"
 
+#include <cstring>
+
 #include "core/fail.hpp"
 
 namespace throng::detail {
@@ -16,6 +18,8 @@ ByteRange words_around(ByteRange range) {
 void Batch::open(std::uint64_t serial) noexcept {
   if (marked_ > 0) std::fill_n(marks_.begin(), size_, RequestStatus::pending);
   asks_.clear();
+  from_device_.clear();
+  held_.clear();
   size_ = marked_ = 0;
   serial_ = serial;
   status_ = RequestStatus::pending;
@@ -33,6 +37,8 @@ void Batch::reserve_like(const Batch& other) {
   asks_.reserve(other.asks_.capacity());
   rows_.reserve(other.rows_.size());
   marks_.reserve(other.rows_.size());
+  from_device_.reserve(other.from_device_.capacity());
+  held_.reserve(other.held_.capacity());
   download_.reserve_like(other.download_);
 }
 
@@ -58,10 +64,41 @@ void Batch::locate_all(const Ask& ask, FunctionRef<void(DeviceAddress)> visit) {
   }
 }
 
+std::uint32_t Batch::send_split(const Ask& ask, const SplitSource& source) {
+  source.flush();
+  const std::uint32_t bytes = words_around(ask.range).size;
+  const bool copies = size_ < thresholds_.gather_from_rows || bytes > Gather::longest_row;
+  const Row* row = rows_.data() + ask.first;
+  std::uint32_t fetched = 0;
+  locate_all(ask, [&](DeviceAddress address) {
+    from_device_.push_back(address > SplitSource::on_host);
+    if (address == 0) {
+      held_.resize(held_.size() + ask.range.size);
+    } else if (address == SplitSource::on_host) {
+      const std::byte* value = source.host_row(*row) + ask.range.offset;
+      held_.insert(held_.end(), value, value + ask.range.size);
+    } else if (copies) {
+      download_.add(address, bytes);
+    } else {
+      download_.add_rows(1, bytes).front() = address;
+    }
+    fetched += from_device_.back() ? 1u : 0u;
+    ++row;
+  });
+  source.count_read_back(std::uint64_t{fetched} * bytes);
+  return fetched;
+}
+
 void Batch::send() {
+  std::size_t rows = size_;
   for (Ask& ask : asks_) {
     const std::uint32_t bytes = words_around(ask.range).size;
     if (ask.source != nullptr) ask.removals = ask.source->removals();
+    ask.split = ask.source != nullptr && ask.source->split() != nullptr;
+    if (ask.split) {
+      rows -= ask.count - send_split(ask, *ask.source->split());
+      continue;
+    }
     if (size_ < thresholds_.gather_from_rows || bytes > Gather::longest_row) {
       locate_all(ask, [&](DeviceAddress address) { download_.add(address, bytes); });
       continue;
@@ -73,7 +110,7 @@ void Batch::send() {
     }
   }
   download_.record();
-  statistics_.rows_read_back += size_;
+  statistics_.rows_read_back += rows;
 }
 
 void Batch::deliver() noexcept {
@@ -81,11 +118,16 @@ void Batch::deliver() noexcept {
     stall();
     return;
   }
-  std::uint64_t offset = 0;
+  Cursor at;
   for (const Ask& ask : asks_) {
     if (ask.source != nullptr && ask.source->removals() != ask.removals) locate_all(ask, [](DeviceAddress) {});
-    deliver(ask, offset);
-    offset += std::uint64_t{ask.count} * words_around(ask.range).size;
+    if (ask.handles != nullptr) deliver_handles(ask);
+    if (ask.split) {
+      deliver_split(ask, at);
+    } else {
+      deliver(ask, at.stream);
+      at.stream += std::uint64_t{ask.count} * words_around(ask.range).size;
+    }
   }
   settle(RequestStatus::delivered);
   download_.clear();
@@ -103,6 +145,28 @@ void Batch::deliver(const Ask& ask, std::uint64_t offset) noexcept {
       download_.read(offset + i * stride + ask.range.offset % 4, ask.target + i * size, (end - i) * size);
     }
     i = end;
+  }
+}
+
+void Batch::deliver_split(const Ask& ask, Cursor& at) noexcept {
+  const std::size_t size = ask.range.size;
+  for (std::uint32_t i = 0; i < ask.count; ++i) {
+    const bool wanted = marks_[ask.first + i] == RequestStatus::pending;
+    if (from_device_[at.row++]) {
+      if (wanted) download_.read(at.stream + ask.range.offset % 4, ask.target + i * size, size);
+      at.stream += words_around(ask.range).size;
+    } else {
+      if (wanted) std::memcpy(ask.target + i * size, &held_[at.held], size);
+      at.held += size;
+    }
+  }
+}
+
+void Batch::deliver_handles(const Ask& ask) noexcept {
+  for (std::uint32_t i = 0; i < ask.count; ++i) {
+    const RequestStatus mark = marks_[ask.first + i];
+    const Row row = mark == RequestStatus::pending ? rows_[ask.first + i] : Row{};
+    if (mark != RequestStatus::cancelled) std::memcpy(ask.handles + i * sizeof(Row), &row, sizeof(Row));
   }
 }
 

@@ -21,7 +21,9 @@ class Batch {
     ByteRange range;
     std::uint32_t first = 0;
     std::uint32_t count = 0;
-    std::uint64_t removals = 0;  ///< The source's, when the batch was sent.
+    std::uint64_t removals = 0;    ///< The source's, when the batch was sent.
+    std::byte* handles = nullptr;  ///< If set, where the rows' handles are delivered.
+    bool split = false;            ///< It was sent to a `SplitSource`.
   };
 
   Batch(Gpu& gpu, Gather& gather) : statistics_(gpu.statistics), thresholds_(gpu), download_(gpu, gather) {}
@@ -69,15 +71,28 @@ class Batch {
   void reserve_like(const Batch& other);
 
  private:
+  /// How far a delivery has come in the download, in `from_device_` and in `held_`.
+  struct Cursor {
+    std::uint64_t stream = 0;
+    std::size_t row = 0;
+    std::size_t held = 0;
+  };
+
   static bool continues(const Ask& last, const Ask& next) noexcept {
     return last.source == next.source && last.reader == next.reader && last.range.offset == next.range.offset &&
-           last.range.size == next.range.size && last.target + std::size_t{last.count} * last.range.size == next.target;
+           last.range.size == next.range.size &&
+           last.target + std::size_t{last.count} * last.range.size == next.target && last.handles == nullptr &&
+           next.handles == nullptr;
   }
 
   void grow(std::size_t rows);
   void locate(const Ask& ask, std::uint32_t first, std::span<DeviceAddress> addresses) noexcept;
   void locate_all(const Ask& ask, FunctionRef<void(DeviceAddress)> visit);
+  /// Returns how many of its rows come from the device.
+  std::uint32_t send_split(const Ask& ask, const SplitSource& source);
   void deliver(const Ask& ask, std::uint64_t offset) noexcept;
+  void deliver_split(const Ask& ask, Cursor& at) noexcept;
+  void deliver_handles(const Ask& ask) noexcept;
   void settle(RequestStatus outcome) noexcept;
   void mark_rows(std::uint32_t first, std::uint32_t count, RequestStatus outcome) noexcept;
 
@@ -89,6 +104,8 @@ class Batch {
   std::vector<Ask> asks_;
   std::vector<Row> rows_;             // Both are longer than `size_`.
   std::vector<RequestStatus> marks_;  // A row that is `pending` here shares the batch's outcome.
+  std::vector<bool> from_device_;     // For each row of the split asks.
+  std::vector<std::byte> held_;       // The answers for the others of those.
   std::size_t size_ = 0;
   std::size_t marked_ = 0;  // Rows with an outcome of their own. While there are none, marks are not looked at.
 };

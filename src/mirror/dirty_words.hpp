@@ -107,6 +107,8 @@ class DirtyWords {
     return true;
   }
 
+  /// If not, there are no marks.
+  [[nodiscard]] bool touched() const noexcept { return listed_ != 0; }
   [[nodiscard]] bool spilled() const noexcept { return listed_ == spilled_mark; }
   /// Until it has spilled: the writes, which may overlap.
   [[nodiscard]] std::span<const Write> list() const noexcept { return {list_, listed_}; }

@@ -47,6 +47,9 @@ void Mirror::attach(Context& context) {
     fail(ErrorCode::invalid_argument, "{}: rows of {} bytes cannot go to the device", name(), row_bytes());
   }
   Transfers& transfers = Transfers::of(gpu_of(context));
+  // Asking for the whole first gives the true figure, and leaves no pages waiting to be freed.
+  const auto page_bytes = round_up<std::uint64_t>(std::uint64_t{page_words()} * 4, Allocator::granule);
+  transfers.gpu.allocator.require_budget(resident_.size() * page_bytes, name());
   transfers.enrol();
   transfers_ = &transfers;
   resource_.owner = &transfers.gpu;
@@ -115,7 +118,7 @@ Page& Mirror::add_page(std::uint32_t index, std::uint32_t capacity) {
   page->synced = resource_.user_writes;
   try {
     if (attached()) place_on_device(*page);
-    if (options_.cpu_copy) page->data = allocate_copy(capacity);
+    if (options_.cpu_copy && !options_.borrowed) page->data = allocate_copy(capacity);
   } catch (...) {
     take_off_device(*page);
     destroy(page);
@@ -168,7 +171,9 @@ void Mirror::take_off_device(Page& page) noexcept {
 }
 
 void Mirror::destroy(Page* page) noexcept {
-  if (page->data != nullptr) options_.memory->deallocate(page->data, copy_bytes(page->capacity), options_.alignment);
+  if (page->data != nullptr && !options_.borrowed) {
+    options_.memory->deallocate(page->data, copy_bytes(page->capacity), options_.alignment);
+  }
   std::pmr::polymorphic_allocator<>(options_.memory).delete_object(page);
 }
 
@@ -211,13 +216,13 @@ void Mirror::reserve_moves(std::size_t count) {
   if (attached()) transfers_->mover.reserve(count);
 }
 
-void Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint32_t from_row) {
+bool Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint32_t from_row) {
   Page& target = *to.pages_[to_row >> to.page_shift_];
   Page& source = *from.pages_[from_row >> from.page_shift_];
   const std::uint32_t bytes = from.row_bytes();
   const std::uint32_t target_at = (to_row & (to.page_rows() - 1)) * bytes;
   const std::uint32_t source_at = (from_row & (from.page_rows() - 1)) * bytes;
-  if (&target == &source && target_at == source_at) return;
+  if (&target == &source && target_at == source_at) return false;
   if (from.ahead(source) && to.transfers_ != from.transfers_) {
     fail(ErrorCode::invalid_state, "a row of {} is newer on the device, which {} is not on", from.name(), to.name());
   }
@@ -225,8 +230,9 @@ void Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint3
   // A row that will be uploaded whole need not move on the device.
   const std::uint32_t first = source_at / 4;
   const std::uint32_t end = first + bytes / 4;
+  const bool marked = source.dirty.touched();
   const bool replayed = target.device && source.device && to.transfers_ == from.transfers_ &&
-                        (!source.dirty || source.dirty.bits().next_clean(first, end) != end);
+                        (!marked || source.dirty.bits().next_clean(first, end) != end);
   if (replayed) {
     to.reserve_moves(1);
     to.transfers_->mover.move(target.device.address() + target_at, source.device.address() + source_at, bytes);
@@ -234,12 +240,12 @@ void Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint3
     from.await_flush();
     if (from.ahead(source)) target.synced = UINT64_MAX;
   }
-  if (source.data == nullptr) return;
+  if (source.data == nullptr) return replayed;
 
   std::memcpy(target.data + target_at, source.data + source_at, bytes);
   if (replayed) {
-    target.dirty.bits().unmark(target_at / 4, bytes / 4);
-    for (std::uint32_t word = source.dirty.bits().next_marked(first, end); word < end;) {
+    if (target.dirty.touched()) target.dirty.bits().unmark(target_at / 4, bytes / 4);
+    for (std::uint32_t word = marked ? source.dirty.bits().next_marked(first, end) : end; word < end;) {
       const std::uint32_t stop = source.dirty.bits().next_clean(word, end);
       to.mark(target, target_at / 4 + word - first, stop - word);
       word = source.dirty.bits().next_marked(stop, end);
@@ -247,7 +253,8 @@ void Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint3
   } else {
     to.mark(target, target_at / 4, bytes / 4);
   }
-  if (source.dirty) source.dirty.bits().unmark(first, bytes / 4);
+  if (marked) source.dirty.bits().unmark(first, bytes / 4);
+  return replayed;
 }
 
 }  // namespace throng::detail

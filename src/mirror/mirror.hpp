@@ -14,6 +14,7 @@
 
 namespace throng::detail {
 
+class Download;
 class Transfers;
 
 struct MirrorOptions {
@@ -24,6 +25,8 @@ struct MirrorOptions {
   std::uint32_t alignment = 64;
   /// False for what the device alone produces.
   bool cpu_copy = true;
+  /// The CPU copy is memory of the owner's, which it keeps in `Page::data`. Only marked words are read.
+  bool borrowed = false;
   /// False leaves changes on the CPU until a command uses the mirror, rather than until the frame ends.
   bool flush_every_frame = true;
   /// For the CPU copy. By default the context's page arena, or the heap for a mirror that starts with no context.
@@ -45,6 +48,8 @@ class Mirror {
 
   /// Gives every page a zeroed twin on the device. The owner then marks the rows that it has in use.
   void attach(Context& context);
+  /// Leaves the CPU copy as it is, and alone.
+  void detach() noexcept;
   [[nodiscard]] bool attached() const noexcept { return transfers_ != nullptr; }
 
   [[nodiscard]] const std::string& name() const noexcept { return options_.name; }
@@ -84,14 +89,26 @@ class Mirror {
 
   /// Moves a row within a mirror, or between two with rows of one size, on both sides and with its marks. What is left
   /// at the source is undefined. A row of a page that is ahead can go only to an attached mirror, whose page is then
-  /// ahead too. It cannot fail within the count given to `reserve_moves` since the last flush.
-  static void move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint32_t from_row);
+  /// ahead too. It cannot fail within the count given to `reserve_moves` since the last flush. False if the CPU's copy
+  /// was all that had to move.
+  static bool move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint32_t from_row);
   void reserve_moves(std::size_t count);
 
   /// Whether commands may have written the page since the CPU copy last had their values.
   [[nodiscard]] bool ahead(const Page& page) const noexcept { return page.synced != resource_.user_writes; }
   /// Brings the rows of those of these pages that are ahead into the CPU copy, except for marked words. Blocks.
   void pull(std::span<const std::uint32_t> pages);
+  /// The steps of a pull, for an owner that itself knows which pages commands have written. `ask` adds rows to a
+  /// download, for the gather if it is one of many `scattered` ones, and `take` copies them from their place in it,
+  /// except for marked words. Pending moves must be replayed before it is recorded.
+  void ask(Download& download, const Page& page, std::uint32_t first, std::uint32_t rows, bool scattered = false) const;
+  void take(const Download& download, std::uint64_t offset, Page& page, std::uint32_t first,
+            std::uint32_t rows) const noexcept;
+  /// Whether the CPU has written every word of these rows since the last flush.
+  [[nodiscard]] bool all_marked(Page& page, std::uint32_t first, std::uint32_t rows) const noexcept {
+    const std::uint32_t end = (first + rows) * (row_bytes() / 4);
+    return page.dirty.touched() && page.dirty.bits().next_clean(first * (row_bytes() / 4), end) == end;
+  }
   /// Reads the device's bytes from `offset` into `row` on, across rows and pages, which must be resident. Blocks.
   void read_now(std::uint32_t row, std::uint32_t offset, std::span<std::byte> target);
 
@@ -103,6 +120,9 @@ class Mirror {
     await_flush();
   }
 
+  /// If set, the bytes of rows that flushes upload are added to it.
+  std::uint64_t* uploaded_bytes = nullptr;
+
  private:
   friend class Transfers;
 
@@ -112,7 +132,6 @@ class Mirror {
   void place_on_device(Page& page);
   void take_off_device(Page& page) noexcept;
   void destroy(Page* page) noexcept;
-  void detach() noexcept;
   void list(Page& page) noexcept;
   void await_flush() noexcept {
     if (!resource_.needs_flush) join_flush();

@@ -15,17 +15,48 @@ void Mirror::remove_vacant_pages() noexcept {
 
 void Mirror::upload(Uploader& uploader) {
   directory_->upload(uploader, resident_);
-  PageUpload(transfers_->gpu.statistics, row_bytes() / 4, trailer_at(), page_words()).send(listed_, uploader);
+  Statistics& statistics = transfers_->gpu.statistics;
+  const std::uint64_t before = statistics.bytes_uploaded;
+  PageUpload(statistics, row_bytes() / 4, trailer_at(), page_words()).send(listed_, uploader);
+  if (uploaded_bytes != nullptr) *uploaded_bytes += statistics.bytes_uploaded - before;
 }
 
 void Mirror::forget_changes() noexcept {
   for (Page* page : listed_) {
     page->dirty.clear();
+    ++page->flushes;
     page->listed_at = Page::unlisted;
   }
   listed_.clear();
   directory_->forget_changes();
   resource_.needs_flush = false;
+}
+
+void Mirror::ask(Download& download, const Page& page, std::uint32_t first, std::uint32_t rows, bool scattered) const {
+  const DeviceAddress address = page.device.address() + std::uint64_t{first} * row_bytes();
+  if (scattered && rows == 1 && row_bytes() <= Gather::longest_row) {
+    download.add_rows(1, row_bytes()).front() = address;
+  } else {
+    download.add(address, std::uint64_t{rows} * row_bytes());
+  }
+  transfers_->gpu.statistics.rows_read_back += rows;
+}
+
+void Mirror::take(const Download& download, std::uint64_t offset, Page& page, std::uint32_t first,
+                  std::uint32_t rows) const noexcept {
+  const std::uint32_t start = first * (row_bytes() / 4);
+  const std::uint32_t end = start + rows * (row_bytes() / 4);
+  const auto copy = [&](std::uint32_t from, std::uint32_t to) {
+    download.read(offset + std::size_t{from - start} * 4, page.data + std::size_t{from} * 4,
+                  std::size_t{to - from} * 4);
+  };
+  if (!page.dirty.touched()) return copy(start, end);
+  const WordBits& marks = page.dirty.bits();
+  for (std::uint32_t at = marks.next_clean(start, end); at < end;) {
+    const std::uint32_t stop = marks.next_marked(at, end);
+    copy(at, stop);
+    at = marks.next_clean(stop, end);
+  }
 }
 
 void Mirror::pull(std::span<const std::uint32_t> pages) {
@@ -38,7 +69,7 @@ void Mirror::pull(std::span<const std::uint32_t> pages) {
     std::size_t count = 0;
     for (; count < pages.size() && download.size() < trip_bytes; ++count) {
       const Page& page = *pages_[pages[count]];
-      if (wanted(page.index)) download.add(page.device.address(), std::uint64_t{page.capacity} * row_bytes());
+      if (wanted(page.index)) ask(download, page, 0, page.capacity);
     }
     transfers_->finish_download(name());
 
@@ -46,16 +77,9 @@ void Mirror::pull(std::span<const std::uint32_t> pages) {
     for (const std::uint32_t index : pages.first(count)) {
       if (!wanted(index)) continue;
       Page& page = *pages_[index];
-      const WordBits& marks = page.dirty.bits();
-      const std::uint32_t end = page.capacity * (row_bytes() / 4);
-      for (std::uint32_t at = marks.next_clean(0, end); at < end;) {
-        const std::uint32_t stop = marks.next_marked(at, end);
-        download.read(offset + std::size_t{at} * 4, page.data + std::size_t{at} * 4, std::size_t{stop - at} * 4);
-        at = marks.next_clean(stop, end);
-      }
-      offset += std::size_t{end} * 4;
+      take(download, offset, page, 0, page.capacity);
+      offset += std::uint64_t{page.capacity} * row_bytes();
       page.synced = resource_.user_writes;
-      transfers_->gpu.statistics.rows_read_back += page.capacity;
     }
     download.clear();
     pages = pages.subspan(count);

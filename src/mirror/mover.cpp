@@ -3,11 +3,22 @@
 #include "core/containers.hpp"
 
 namespace throng::detail {
+namespace {
 
-void Mover::reserve(std::size_t count) {
-  reserve_more(moves_, count);
-  if (buckets_.size() >= 2 * (moves_.size() + count)) return;
-  buckets_ = std::vector<std::uint32_t>(std::bit_ceil(4 * (moves_.size() + count)));
+/// At least. Most searches are for a place that is no move's target, and in an emptier table those end at once.
+constexpr std::size_t buckets_a_move = 4;
+
+}  // namespace
+
+void Mover::grow(std::size_t count) {
+  const std::size_t room = std::bit_ceil(moves_.size() + count);
+  moves_.reserve(room);
+  buckets_.reserve(room * buckets_a_move);
+  room_ = room;
+}
+
+void Mover::rehash() noexcept {
+  buckets_.assign(std::bit_ceil(moves_.size() + 1) * buckets_a_move, 0);
   for (std::uint32_t i = 0; i < moves_.size(); ++i) {
     moves_[i].bucket = bucket_of(moves_[i].to);
     buckets_[moves_[i].bucket] = i + 1;
@@ -22,6 +33,7 @@ std::uint32_t Mover::bucket_of(DeviceAddress to) const noexcept {
 }
 
 void Mover::move(DeviceAddress to, DeviceAddress from, std::uint32_t bytes) noexcept {
+  if (buckets_.size() <= moves_.size() * buckets_a_move) rehash();
   if (const std::uint32_t earlier = buckets_[bucket_of(from)]; earlier != 0) from = moves_[earlier - 1].from;
   const std::uint32_t bucket = bucket_of(to);
   if (buckets_[bucket] != 0) {
@@ -77,6 +89,8 @@ void Mover::replay() {
 
   gpu_.statistics.rows_moved += moves_.size();
   for (const Move& move : moves_) buckets_[move.bucket] = 0;
+  // A table that one great batch has left too large would miss the cache for every small one.
+  if (buckets_.size() > moves_.size() * buckets_a_move * 16) buckets_.resize(buckets_.size() / 2);
   moves_.clear();
   groups_.clear();
   held_.clear();

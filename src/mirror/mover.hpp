@@ -12,8 +12,10 @@ class Mover {
  public:
   Mover(Gpu& gpu, Shuttle& shuttle) : gpu_(gpu), shuttle_(shuttle) {}
 
-  /// Makes room, so that the next `count` calls of `move` cannot fail.
-  void reserve(std::size_t count);
+  /// Makes room, so that the next `count` calls of `move` cannot fail. Room that is not used is never touched.
+  void reserve(std::size_t count) {
+    if (room_ - moves_.size() < count) grow(count);
+  }
   void move(DeviceAddress to, DeviceAddress from, std::uint32_t bytes) noexcept;
   /// If it fails, it has recorded nothing and the moves stand.
   void replay();
@@ -37,6 +39,8 @@ class Mover {
     std::uint32_t count = 0;
   };
 
+  void grow(std::size_t count);
+  void rehash() noexcept;
   [[nodiscard]] std::uint32_t bucket_of(DeviceAddress to) const noexcept;
   std::size_t plan_group(std::size_t first);
 
@@ -46,6 +50,7 @@ class Mover {
   std::vector<std::uint32_t> buckets_;  // Open addressing by target: an index into `moves_` plus one, or zero.
   std::vector<Group> groups_;
   std::vector<Allocation> held_;
+  std::size_t room_ = 0;  // For moves, and for their buckets.
   std::size_t pages_ = 0;
 };
 

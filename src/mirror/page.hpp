@@ -19,6 +19,8 @@ struct alignas(64) Page {
   Allocation device;
   std::uint32_t capacity = 0;  ///< Rows that the CPU copy has room for.
   bool vacant = false;         ///< The next flush releases it.
+  /// Flushes that took marks from it. A download that was recorded before one no longer knows which words to skip.
+  std::uint64_t flushes = 0;
   /// The mirror's count of device writes when the CPU copy last had them all.
   std::uint64_t synced = 0;
 };

@@ -35,29 +35,37 @@ Request Reader::request_one(const Readable& table, Row row, ByteRange range, voi
   const detail::Batch::Ask ask{.source = &table.source(), .reader = this, .target = bytes, .range = range};
   detail::Batch& batch = readback_.open_batch();
   if (bytes != nullptr && batch.can_continue(ask)) return batch.continue_with(row);
-  return request_bytes(table, row, range, {bytes, range.size});
+  return request_some(table, bytes_of(row), range, {bytes, range.size});
 }
 
-[[gnu::noinline]] Request Reader::request_bytes(const Readable& table, std::span<const Row> rows, ByteRange range,
-                                                std::span<std::byte> target) {
-  const Request request = reserve(table, rows.size(), range, target);
-  std::ranges::copy(rows, readback_.open_batch().rows_of(request));
+[[gnu::noinline]] Request Reader::request_some(const Readable& table, std::span<const std::byte> rows, ByteRange range,
+                                               std::span<std::byte> target) {
+  const Request request = reserve(table, rows.size() / sizeof(Row), range, target, nullptr);
+  std::ranges::copy(rows, reinterpret_cast<std::byte*>(readback_.open_batch().rows_of(request)));
   return request;
 }
 
-Request Reader::request_all_bytes(const Readable& table, ByteRange range, std::span<std::byte> target) {
-  const Request request = reserve(table, table.source().live_rows(), range, target);
+Request Reader::request_every(const Readable& table, ByteRange range, std::span<std::byte> target,
+                              std::span<std::byte> rows) {
+  const std::uint32_t count = table.source().live_rows();
+  if (rows.data() != nullptr && rows.size() / sizeof(Row) < count) {
+    fail(ErrorCode::out_of_range, "{}: {} handles do not fit a target of {}", table.source().label(), count,
+         rows.size() / sizeof(Row));
+  }
+  const Request request = reserve(table, count, range, target, rows.data());
   table.source().list_rows(readback_.open_batch().rows_of(request));
   return request;
 }
 
-Request Reader::reserve(const Readable& table, std::size_t rows, ByteRange range, std::span<std::byte> target) {
+Request Reader::reserve(const Readable& table, std::size_t rows, ByteRange range, std::span<std::byte> target,
+                        std::byte* handles) {
   check_request(readback_, table.source(), range, rows, target);
   return readback_.open_batch().add({.source = &table.source(),
                                      .reader = this,
                                      .target = target.data(),
                                      .range = range,
-                                     .count = static_cast<std::uint32_t>(rows)});
+                                     .count = static_cast<std::uint32_t>(rows),
+                                     .handles = handles});
 }
 
 RequestStatus Reader::status(Request request) const noexcept {

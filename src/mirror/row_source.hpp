@@ -10,6 +10,7 @@
 namespace throng::detail {
 
 class Readback;
+class SplitSource;
 
 /// Rows that can be asked for by handle. Its pending requests are dropped when it dies.
 class RowSource {
@@ -31,10 +32,25 @@ class RowSource {
   [[nodiscard]] virtual std::uint32_t live_rows() const noexcept = 0;
   /// Writes `live_rows()` handles.
   virtual void list_rows(Row* rows) const noexcept = 0;
+  [[nodiscard]] virtual const SplitSource* split() const noexcept { return nullptr; }
 
  private:
   Readback& readback_;
   std::uint32_t row_bytes_;
+};
+
+/// Rows that are read from whichever side has their newest values. `locate` gives `on_host` for the CPU's.
+class SplitSource : public RowSource {
+ public:
+  static constexpr DeviceAddress on_host = 1;
+
+  using RowSource::RowSource;
+  [[nodiscard]] const SplitSource* split() const noexcept final { return this; }
+
+  /// Uploads what the rows that are read from the device lack.
+  virtual void flush() const = 0;
+  [[nodiscard]] virtual const std::byte* host_row(Row row) const noexcept = 0;
+  virtual void count_read_back(std::uint64_t bytes) const noexcept = 0;
 };
 
 }  // namespace throng::detail

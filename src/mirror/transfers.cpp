@@ -32,6 +32,11 @@ void Transfers::withdraw(Mirror& mirror) noexcept {
   --mirrors_;
 }
 
+void Transfers::deliver() noexcept {
+  readback.deliver();
+  for (Recipient* recipient : recipients) recipient->receive();
+}
+
 void Transfers::flush(std::span<const Use> uses) {
   flush_where([uses](const Mirror& mirror) { return std::ranges::count(uses, &mirror.resource_, &Use::resource) > 0; });
 }

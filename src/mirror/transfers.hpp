@@ -11,6 +11,16 @@ namespace throng::detail {
 
 class Mirror;
 
+/// Has downloads of its own in flight.
+class Recipient {
+ public:
+  /// Called at the start of each frame, after device loss too.
+  virtual void receive() noexcept = 0;
+
+ protected:
+  ~Recipient() = default;
+};
+
 /// A context's one upload path and one readback path, and their part in its frames.
 class Transfers final : public FrameClient {
  public:
@@ -27,7 +37,7 @@ class Transfers final : public FrameClient {
   Download& start_download() noexcept;
   void finish_download(std::string_view source);
 
-  void deliver() noexcept override { readback.deliver(); }
+  void deliver() noexcept override;
   void flush(std::span<const Use> uses) override;
   void flush_all() override;
   void close_frame() override { readback.close_frame(); }
@@ -40,6 +50,7 @@ class Transfers final : public FrameClient {
   Uploader uploader;
   Mover mover;
   Readback readback;
+  std::vector<Recipient*> recipients;  ///< Each adds and removes itself.
 
  private:
   void flush_where(FunctionRef<bool(const Mirror&)> wanted);

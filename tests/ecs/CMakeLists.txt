@@ -18,3 +18,7 @@ foreach(version IN ITEMS 1 2 3)
   throng_strict(ecs-plugin${version})
   add_dependencies(ecs-tests ecs-plugin${version})
 endforeach()
+
+throng_add_tests(ecs-coherence SOURCES coherence_test.cpp LINK throng::ecs throng_test_gpu)
+set_target_properties(ecs-coherence-tests PROPERTIES UNITY_BUILD ON)
+throng_add_shaders(ecs-coherence-tests add.comp places.comp)

@@ -13,6 +13,7 @@
 #include "throng/core/executor.hpp"
 #include "throng/core/result.hpp"
 #include "throng/ecs/any_changes.hpp"
+#include "throng/ecs/coherence.hpp"
 #include "throng/ecs/reference.hpp"
 #include "throng/ecs/snapshot.hpp"
 #include "throng/ecs/system.hpp"
@@ -26,7 +27,7 @@ WorldState& state_of(const AnyWorld& world) noexcept;
 }
 
 struct WorldOptions {
-  /// By default, `make_executor()`. Results never depend on it.
+  /// By default the context's, or with none `make_executor()`. Results never depend on it.
   std::shared_ptr<Executor> executor;
   /// Of kernels' random numbers. A snapshot keeps it.
   std::uint64_t seed = 0;
@@ -47,6 +48,7 @@ struct ArchetypeInfo {
   std::uint32_t entities = 0;
   std::uint32_t chunk_rows = 0;
   std::uint64_t cpu_bytes = 0;
+  std::vector<ColumnInfo> columns;  ///< For those of its components that are not tags.
 };
 
 struct SystemInfo {
@@ -64,6 +66,9 @@ struct SystemInfo {
 /// A call that fails changes nothing, whatever the number of entities it was given; what a system's body had written is
 /// the exception. Structural changes (spawn, destroy, add, remove, and setting a reference) are refused while a system
 /// or finalizer iterates. A world is used from one thread at a time, apart from what runs inside its systems.
+///
+/// With a context, whatever reads a value gets the newest, and waits for the GPU if it must; see `waits`. Writing a
+/// value whole or by `patch_bytes` never waits, nor does a structural change unless a finalizer needs what it removes.
 class AnyWorld {
  public:
   AnyWorld(const AnyWorld&) = delete;
@@ -91,7 +96,8 @@ class AnyWorld {
   /// In the order that systems visit them.
   [[nodiscard]] std::vector<Entity> select(const Filter& filter) const;
 
-  /// The byte forms are for described components and tags. The span is valid until the next structural change.
+  /// The byte forms are for described components and tags. The span is valid until the next structural change or GPU
+  /// system.
   [[nodiscard]] std::span<const std::byte> get_bytes(Entity entity, ComponentId component) const;
   void patch_bytes(Entity entity, ComponentId component, std::uint32_t offset, std::span<const std::byte> bytes);
   /// Adds the component, or overwrites it.
@@ -153,6 +159,20 @@ class AnyWorld {
   void sync();
   Result<> try_sync();
 
+  /// For `Reader`: `reader.request(world.values<Position>(), entity, &position)`. A request follows its entity, and is
+  /// dropped if that dies or loses the component, or a snapshot is loaded. The filter is for `request_all`.
+  [[nodiscard]] AnyValues values(ComponentId component, const Filter& filter = {});
+  /// Starts bringing back what the GPU has of the component in the entities that pass the filter, and of its resource.
+  /// Once the device has got that far, reading does not wait, unless the GPU has changed those chunks again.
+  void prefetch(ComponentId component, const Filter& filter = {});
+  /// While it is set, whatever would wait for the GPU's values throws instead.
+  void set_strict(bool strict) noexcept;
+  [[nodiscard]] WorldStatistics statistics() const noexcept;
+  /// In the order of their first waits.
+  [[nodiscard]] std::vector<WaitInfo> waits() const;
+  /// Those whose newest values, in a column or a resource, went with the device. Loading a snapshot empties the list.
+  [[nodiscard]] std::vector<ComponentId> lost_components() const;
+
   /// Everything that decides how the world goes on, apart from the code that is declared in it. It is refused while
   /// commands or changes for finalizers await a sync point.
   [[nodiscard]] std::vector<std::byte> save() const;
@@ -176,6 +196,7 @@ class AnyWorld {
   using SystemBody = detail::ecs::Closure<detail::ecs::Batch>;
 
   explicit AnyWorld(const WorldOptions& options);
+  AnyWorld(Context& context, const WorldOptions& options);
   AnyWorld(AnyWorld&& other) noexcept;
   AnyWorld& operator=(AnyWorld&& other) noexcept;
   ~AnyWorld();

@@ -25,12 +25,16 @@ class World : public AnyWorld {
   using AnyWorld::count;
   using AnyWorld::has;
   using AnyWorld::holders;
+  using AnyWorld::prefetch;
   using AnyWorld::remove;
   using AnyWorld::remove_resource;
   using AnyWorld::select;
+  using AnyWorld::values;
 
   World() : AnyWorld(WorldOptions{}) {}
   explicit World(const WorldOptions& options) : AnyWorld(options) {}
+  /// Its systems can run on the GPU too. The context must outlive it.
+  explicit World(Context& context, const WorldOptions& options = {}) : AnyWorld(context, options) {}
 
   template <class T>
   ComponentId component() {
@@ -76,7 +80,7 @@ class World : public AnyWorld {
     return has_list(entity, detail::ecs::list_of<Parts...>);
   }
 
-  /// The reference is valid until the next structural change.
+  /// The reference is valid until the next structural change or GPU system.
   template <class T>
   [[nodiscard]] const T& get(Entity entity) const {
     static_assert(!detail::ecs::is_tag<T>, "a tag has no value; ask has<T>");
@@ -138,7 +142,7 @@ class World : public AnyWorld {
     static_assert(!detail::ecs::is_tag<T>, "a tag has no value");
     set_resource_value(detail::ecs::type_of<T>, std::addressof(value));
   }
-  /// The reference is valid until the resource is removed or a snapshot is loaded.
+  /// The reference is valid until the resource is removed, a GPU system writes it, or a snapshot is loaded.
   template <class T>
   [[nodiscard]] const T& resource() const {
     return *static_cast<const T*>(get_resource(detail::ecs::type_of<T>));
@@ -154,6 +158,15 @@ class World : public AnyWorld {
   template <class T>
   void remove_resource() {
     remove_resource(component<T>());
+  }
+
+  template <Described T>
+  [[nodiscard]] Values<T> values(const Filter& filter = {}) {
+    return Values<T>(values(component<T>(), filter));
+  }
+  template <Described... Ts>
+  void prefetch(const Filter& filter = {}) {
+    (prefetch(component<Ts>(), filter), ...);
   }
 
   /// What kernels have sent or reduced as a `T` and has landed since the latest tick began: by tick, system and source

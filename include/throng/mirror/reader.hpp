@@ -17,6 +17,16 @@ class Context;
 namespace detail {
 class Readback;
 class RowSource;
+
+template <class Table>
+struct RowType {
+  using type = Row;
+};
+template <class Table>
+  requires requires { typename Table::handle_type; }
+struct RowType<Table> {
+  using type = typename Table::handle_type;
+};
 }  // namespace detail
 
 enum class RequestStatus : std::uint8_t {
@@ -35,7 +45,7 @@ struct Request {
   std::uint32_t count = 0;  ///< Rows.
 };
 
-/// What a `Reader` can ask: any table.
+/// What a `Reader` can ask: any table, or a world's `values`.
 class Readable {
  protected:
   explicit Readable(detail::RowSource& source) noexcept : source_(&source) {}
@@ -53,6 +63,10 @@ class Readable {
 /// writes the answers to their targets; no target changes at any other time, and only a delivered row's does. A target
 /// must stay valid while its request is pending, so declare the reader after its targets: it cancels when it dies.
 class Reader {
+  /// A `Row` of a table, or an `Entity`.
+  template <class Table>
+  using RowOf = typename detail::RowType<Table>::type;
+
  public:
   explicit Reader(Context& context);
   Reader(const Reader&) = delete;
@@ -60,43 +74,57 @@ class Reader {
   ~Reader();
 
   template <class Table>
-  Request request(const Table& table, Row row, typename Table::value_type* target) {
-    return request_one(table, row, {0, sizeof(*target)}, target);
+  Request request(const Table& table, RowOf<Table> row, typename Table::value_type* target) {
+    return request_one(table, {row.index, row.generation}, {0, sizeof(*target)}, target);
   }
 
   template <class Table, FieldOf<typename Table::value_type> Part>
-  Request request(const Table& table, Row row, Part part, FieldType<Part>* target) {
-    return request_one(table, row, detail::range_of(part), target);
+  Request request(const Table& table, RowOf<Table> row, Part part, FieldType<Part>* target) {
+    return request_one(table, {row.index, row.generation}, detail::range_of(part), target);
   }
 
   /// Answer `i` goes to `targets[i]`.
   template <class Table>
-  Request request(const Table& table, std::span<const Row> rows, std::span<typename Table::value_type> targets) {
+  Request request(const Table& table, std::span<const RowOf<Table>> rows,
+                  std::span<typename Table::value_type> targets) {
     return request_bytes(table, rows, {0, sizeof(targets[0])}, std::as_writable_bytes(targets));
   }
 
   template <class Table, FieldOf<typename Table::value_type> Part>
-  Request request(const Table& table, std::span<const Row> rows, Part part, std::span<FieldType<Part>> targets) {
+  Request request(const Table& table, std::span<const RowOf<Table>> rows, Part part,
+                  std::span<FieldType<Part>> targets) {
     return request_bytes(table, rows, detail::range_of(part), std::as_writable_bytes(targets));
   }
 
-  /// Every row that is live now, in the order of `table.rows()`.
+  /// Every row that is live now, in the order of `table.rows()` or `world.select`. If `rows` is given, their handles
+  /// are delivered there along with the answers, and a null one for each that is dropped.
   template <class Table>
-  Request request_all(const Table& table, std::span<typename Table::value_type> targets) {
-    return request_all_bytes(table, {0, sizeof(targets[0])}, std::as_writable_bytes(targets));
+  Request request_all(const Table& table, std::span<typename Table::value_type> targets,
+                      std::span<RowOf<Table>> rows = {}) {
+    return request_all_bytes(table, {0, sizeof(targets[0])}, std::as_writable_bytes(targets), rows);
   }
 
   template <class Table, FieldOf<typename Table::value_type> Part>
-  Request request_all(const Table& table, Part part, std::span<FieldType<Part>> targets) {
-    return request_all_bytes(table, detail::range_of(part), std::as_writable_bytes(targets));
+  Request request_all(const Table& table, Part part, std::span<FieldType<Part>> targets,
+                      std::span<RowOf<Table>> rows = {}) {
+    return request_all_bytes(table, detail::range_of(part), std::as_writable_bytes(targets), rows);
   }
 
   /// Any bytes of each row, aligned or not. The answers follow each other in `target` with no gaps.
-  Request request_bytes(const Readable& table, std::span<const Row> rows, ByteRange range, std::span<std::byte> target);
-  Request request_bytes(const Readable& table, Row row, ByteRange range, std::span<std::byte> target) {
-    return request_bytes(table, {&row, 1}, range, target);
+  template <class Table>
+  Request request_bytes(const Table& table, std::span<const RowOf<Table>> rows, ByteRange range,
+                        std::span<std::byte> target) {
+    return request_some(table, std::as_bytes(rows), range, target);
   }
-  Request request_all_bytes(const Readable& table, ByteRange range, std::span<std::byte> target);
+  template <class Table>
+  Request request_bytes(const Table& table, RowOf<Table> row, ByteRange range, std::span<std::byte> target) {
+    return request_some(table, bytes_of(row), range, target);
+  }
+  template <class Table>
+  Request request_all_bytes(const Table& table, ByteRange range, std::span<std::byte> target,
+                            std::span<RowOf<Table>> rows = {}) {
+    return request_every(table, range, target, std::as_writable_bytes(rows));
+  }
 
   /// Takes the arguments of `request`.
   template <class... Arguments>
@@ -114,7 +142,11 @@ class Reader {
 
  private:
   Request request_one(const Readable& table, Row row, ByteRange range, void* target);
-  Request reserve(const Readable& table, std::size_t rows, ByteRange range, std::span<std::byte> target);
+  Request request_some(const Readable& table, std::span<const std::byte> rows, ByteRange range,
+                       std::span<std::byte> target);
+  Request request_every(const Readable& table, ByteRange range, std::span<std::byte> target, std::span<std::byte> rows);
+  Request reserve(const Readable& table, std::size_t rows, ByteRange range, std::span<std::byte> target,
+                  std::byte* handles);
 
   detail::Readback& readback_;
 };

@@ -1,0 +1,197 @@
+#include "ecs/coherence.hpp"
+
+#include "core/fail.hpp"
+#include "ecs/fetch.hpp"
+#include "ecs/index_core.hpp"
+#include "ecs/rows.hpp"
+
+namespace throng::detail::ecs {
+
+Coherence::Coherence(WorldState& world, Context& context)
+    : transfers(Transfers::of(gpu_of(context))), world_(world), context_(context) {
+  transfers.recipients.push_back(this);
+}
+
+Coherence::~Coherence() { std::erase(transfers.recipients, this); }
+
+void Coherence::require_device() {
+  if (!notice_loss()) return;
+  transfers.gpu.queue.throw_if_lost();
+  fail(ErrorCode::device_lost, "the world has given up on {}, which finished without writing an answer",
+       context_.device().name);
+}
+
+void Coherence::attach(Column& column, std::uint32_t rows) {
+  require_device();
+  const bool of_entities = &column.component() == &world_.registry.entity_column();
+  if (!of_entities && !column.component().schema) {
+    fail(ErrorCode::invalid_argument, "{} has no THRONG_FIELDS declaration, so it stays on the CPU",
+         column.component().name);
+  }
+  column.attach(context_, rows, of_entities ? statistics.bookkeeping_bytes : statistics.bytes_uploaded);
+  ++layout_;
+}
+
+void Coherence::attach(Archetype& archetype, std::uint32_t column) {
+  attach(archetype.columns[column], archetype.size);
+  if (!archetype.mirrored) leave_short_paths(&archetype);
+}
+
+/// Edges stay where they are, unlike with `reconsider`, since the caller may be taking one.
+void Coherence::leave_short_paths(const Archetype* archetype) noexcept {
+  world_.move_run.stop();
+  for (Archetype* from : world_.storage->archetypes()) {
+    if (archetype == nullptr || from == archetype) {
+      from->mirrored = true;
+      from->plain = false;
+    }
+    for (auto& [key, edge] : from->edges) {
+      if (from->mirrored || edge.to == archetype) edge.plain = edge.small = false;
+    }
+  }
+}
+
+void Coherence::expect_write(ComponentState& component, std::size_t rows) { expect_writes(world_, component, rows); }
+
+Use Coherence::use_resource(ComponentState& component, Access access) {
+  ResourceValue& resource = *world_.storage->of(component).resource;
+  if (!resource.column.attached()) attach(resource.column, 1);
+  if (access == Access::write) {
+    resource.cell.prefetch = 0;
+    if (!resource.cell.ahead) get_ahead(Site::of(resource));
+  }
+  return resource.column.use(access);
+}
+
+DeviceAddress Coherence::resource_address(const ComponentState& component) const noexcept {
+  return world_.storage->of(component).resource->column.address(0);
+}
+
+Use Coherence::use_slots() {
+  Storage& storage = *world_.storage;
+  if (!storage.device_slots) {
+    require_device();
+    storage.device_slots = std::make_unique<DeviceSlots>(context_, storage.entities, statistics.bookkeeping_bytes);
+    leave_short_paths(nullptr);
+    ++layout_;
+  }
+  return storage.device_slots->use();
+}
+
+DeviceAddress Coherence::slots_address() const noexcept { return world_.storage->device_slots->address(); }
+
+void Coherence::fetch(const ComponentState& component, std::string_view who) {
+  Fetch fetch(world_);
+  fetch.want(component);
+  fetch.run(who);
+}
+
+void Coherence::count_wait(std::string_view who, std::string_view what, std::uint64_t bytes) {
+  const WaitLog::Part part{what, bytes};
+  waits.count(who, {&part, 1});
+}
+
+void Coherence::get_ahead(const Site& site) noexcept {
+  site.cell->ahead = true;
+  ++pages_ahead_;
+  if (site.chunk == nullptr) return;
+  ComponentState& component = site.column->component();
+  ++site.column->pages_ahead;
+  ++component.pages_ahead;
+  world_.storage->of(component).addresses[chunk_of(site.chunk->first_place)] = nullptr;
+}
+
+void Coherence::catch_up(const Site& site) noexcept {
+  site.cell->ahead = false;
+  site.cell->prefetch = 0;
+  --pages_ahead_;
+  if (site.chunk == nullptr) return;
+  ComponentState& component = site.column->component();
+  --site.column->pages_ahead;
+  --component.pages_ahead;
+  world_.storage->of(component).addresses[chunk_of(site.chunk->first_place)] = site.cell->data;
+  // An index fetches its keys before it looks at them, so it need not hear of a dispatch any sooner.
+  for (IndexCore* index : component.indexes) index->touch_if_built({site.chunk->entities(), site.chunk->count()});
+}
+
+/// Within a plan a column can get ahead by the arrival of rows, but a component that is ahead nowhere cannot.
+void Coherence::expect_moves(const Archetype& from, Archetype* to, std::size_t count) {
+  if (!any_ahead() || notice_loss()) return;
+  std::size_t columns = 0;
+  for (const Column& column : from.columns) {
+    const ComponentState& component = column.component();
+    if (component.pages_ahead == 0) continue;
+    const bool kept = to != nullptr && to->has(component.id);
+    columns += kept ? 2 : 1;
+    if (kept && column.pages_ahead != 0) (void)use(*to, to->column_of(component.id), Access::write);
+  }
+  transfers.mover.reserve(moves_.add(world_.plan, columns * count));
+}
+
+void Coherence::forget_empty_chunks() noexcept {
+  prefetcher.prune();
+  ++layout_;
+}
+
+void Coherence::forget_resource(ResourceValue& resource) noexcept {
+  if (resource.cell.ahead) catch_up(Site::of(resource));
+  prefetcher.prune();
+  ++layout_;
+}
+
+void Coherence::forget_storage() noexcept {
+  prefetcher.drop_all();
+  for (const auto& source : sources_) transfers.readback.drop_requests_to(*source);
+  for (std::size_t number = 0; number < world_.registry.size(); ++number) {
+    world_.registry[number].pages_ahead = 0;
+    world_.registry[number].lost = false;
+  }
+  pages_ahead_ = 0;
+  ++layout_;
+}
+
+bool Coherence::notice_loss() noexcept {
+  if (transfers.gpu.queue.lost()) give_up();
+  return gave_up_;
+}
+
+void Coherence::give_up() noexcept {
+  if (std::exchange(gave_up_, true)) return;
+  prefetcher.abandon_all();
+  const auto settle = [this](const Site& site) {
+    if (!site.cell->ahead) return;
+    if (!site.column->all_marked(site.rows)) site.column->lost = site.column->component().lost = true;
+    catch_up(site);
+  };
+  Storage& storage = *world_.storage;
+  for (Archetype* archetype : storage.archetypes()) {
+    for (std::size_t column = 0; column < archetype->columns.size(); ++column) {
+      for (const auto& chunk : archetype->used_chunks()) settle(Site::of(*chunk, column));
+      archetype->columns[column].detach();
+    }
+  }
+  for (std::size_t number = 0; number < world_.registry.size(); ++number) {
+    if (const auto& resource = storage.of(world_.registry[number]).resource) {
+      settle(Site::of(*resource));
+      resource->column.detach();
+    }
+  }
+  storage.device_slots.reset();
+  ++layout_;
+}
+
+void Coherence::receive() noexcept {
+  // Other threads may be reading the world, and what is left lands when it is needed.
+  if (world_.parallel != 0) return;
+  prefetcher.land_finished();
+  notice_loss();
+}
+
+ComponentSource& Coherence::source(ComponentState& component, const Filter& filter) {
+  for (const auto& source : sources_) {
+    if (source->is_for(component, filter)) return *source;
+  }
+  return *sources_.emplace_back(std::make_unique<ComponentSource>(world_, component, filter));
+}
+
+}  // namespace throng::detail::ecs

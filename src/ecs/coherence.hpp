@@ -1,0 +1,119 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "throng/ecs/coherence.hpp"
+
+#include "ecs/component_source.hpp"
+#include "ecs/prefetcher.hpp"
+#include "ecs/wait_log.hpp"
+#include "ecs/world_state.hpp"
+#include "mirror/transfers.hpp"
+
+namespace throng::detail::ecs {
+
+/// Keeps a world's values right on both processors. Of an attached column's live rows, a word that is marked is newest
+/// on the CPU, and any other is right on the device; the CPU's copy of those is right too unless their cell is `ahead`.
+///
+/// A dispatch takes its `use`s anew each time, and calls `expect_write`; once it is recorded, `wrote`.
+class Coherence final : public Recipient {
+ public:
+  Coherence(WorldState& world, Context& context);
+  Coherence(const Coherence&) = delete;
+  Coherence& operator=(const Coherence&) = delete;
+  ~Coherence();
+
+  [[nodiscard]] Context& context() const noexcept { return context_; }
+
+  /// Attaches the column if need be. Column zero has the entities. Throws if the device was lost.
+  Use use(Archetype& archetype, std::uint32_t column, Access access) {
+    if (!archetype.columns[column].attached()) [[unlikely]] {
+      attach(archetype, column);
+    }
+    return archetype.columns[column].use(access);
+  }
+  /// Of the chunk's first row, in an attached column.
+  [[nodiscard]] DeviceAddress address(const Chunk& chunk, std::uint32_t column) const noexcept {
+    return chunk.archetype->columns[column].address(chunk.page);
+  }
+  /// Rises whenever an address or a chunk's number may have changed, other than with the world's revision.
+  [[nodiscard]] std::uint64_t layout() const noexcept { return layout_; }
+
+  /// Makes room, within the world's present plan, for what observes the component.
+  void expect_write(ComponentState& component, std::size_t rows);
+  void wrote(Chunk& chunk, std::uint32_t column, std::uint64_t tick) noexcept {
+    chunk.cells[column].written = tick;
+    set_ahead(chunk, column);
+    if (Journal* journal = chunk.archetype->columns[column].component().journal.get()) [[unlikely]] {
+      for (const Entity entity : std::span(chunk.entities(), chunk.count())) journal->note_written(entity);
+    }
+  }
+  [[nodiscard]] bool ahead(const Chunk& chunk, std::uint32_t column) const noexcept {
+    return chunk.cells[column].ahead;
+  }
+
+  /// For a resource that is set. With write access it is ahead from now on, which is harmless if no dispatch follows.
+  Use use_resource(ComponentState& component, Access access);
+  [[nodiscard]] DeviceAddress resource_address(const ComponentState& component) const noexcept;
+
+  /// The entity table, for slots.glsl. The address is valid from the first use until `layout` rises.
+  Use use_slots();
+  [[nodiscard]] DeviceAddress slots_address() const noexcept;
+
+  /// Brings back all of a component's pages, as a counted wait.
+  void fetch(const ComponentState& component, std::string_view who);
+  /// Counts a wait that is not for a column, or throws in strict mode.
+  void count_wait(std::string_view who, std::string_view what, std::uint64_t bytes);
+
+  [[nodiscard]] bool any_ahead() const noexcept { return pages_ahead_ != 0; }
+  /// The device has values for the page that the CPU lacks.
+  void set_ahead(Chunk& chunk, std::uint32_t column) noexcept {
+    chunk.cells[column].prefetch = 0;
+    if (!chunk.cells[column].ahead) get_ahead(Site::of(chunk, column));
+  }
+  /// The CPU has all the values of a page that was ahead, or all that it will get.
+  void catch_up(const Site& site) noexcept;
+
+  /// Makes room for rows to leave `from` for `to`, which is null if they are destroyed. Where one may be ahead, the
+  /// column that it goes to is attached.
+  void expect_moves(const Archetype& from, Archetype* to, std::size_t count);
+  /// To be called before chunks are trimmed, a resource is removed, and the storage is replaced.
+  void forget_empty_chunks() noexcept;
+  void forget_resource(ResourceValue& resource) noexcept;
+  void forget_storage() noexcept;
+
+  /// Gives up on the device if it has failed. Returns whether it has, now or before.
+  bool notice_loss() noexcept;
+  /// Detaches everything. The CPU's copies stand, and are marked as lost where they are not the newest.
+  void give_up() noexcept;
+  void receive() noexcept override;
+
+  [[nodiscard]] ComponentSource& source(ComponentState& component, const Filter& filter);
+
+  Transfers& transfers;
+  WorldStatistics statistics;
+  WaitLog waits{statistics};
+  Prefetcher prefetcher{*this};
+  std::vector<Site> wanted;  ///< By the one `Fetch` that exists.
+
+ private:
+  void attach(Archetype& archetype, std::uint32_t column);
+  void attach(Column& column, std::uint32_t rows);
+  void require_device();
+  void get_ahead(const Site& site) noexcept;
+  /// Null stands for all of them.
+  void leave_short_paths(const Archetype* archetype) noexcept;
+
+  WorldState& world_;
+  Context& context_;
+  std::uint64_t layout_ = 1;
+  std::size_t pages_ahead_ = 0;  // Resources too.
+  Demand moves_;
+  bool gave_up_ = false;
+  std::vector<std::unique_ptr<ComponentSource>> sources_;
+};
+
+}  // namespace throng::detail::ecs

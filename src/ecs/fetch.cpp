@@ -1,0 +1,150 @@
+#include "ecs/fetch.hpp"
+
+#include "core/fail.hpp"
+#include "ecs/coherence.hpp"
+
+namespace throng::detail::ecs {
+namespace {
+
+/// What one trip takes of staging memory, at most, give or take a page.
+constexpr std::uint64_t trip_bytes = 64 << 20;
+
+/// Worker threads cannot use the context.
+void require_fetchable(const WorldState& world, const ComponentState& component, std::string_view parameter) {
+  if (world.parallel == 0) return;
+  fail(ErrorCode::invalid_state,
+       "{} is newer on the GPU, and cannot be fetched through the world inside a system; take {}<{}>", component.name,
+       parameter, component.name);
+}
+
+}  // namespace
+
+Fetch::Fetch(WorldState& world) noexcept : world_(world) {
+  if (world.coherence && world.coherence->any_ahead()) coherence_ = world.coherence.get();
+}
+
+Fetch::~Fetch() {
+  if (coherence_ == nullptr) return;
+  for (const Site& site : coherence_->wanted) site.cell->wanted = false;
+  coherence_->wanted.clear();
+}
+
+void Fetch::want(const Site& site) {
+  if (!site.cell->ahead || site.cell->wanted) return;
+  coherence_->wanted.push_back(site);
+  site.cell->wanted = site.whole;
+}
+
+void Fetch::want(const ComponentState& component, const Filter& filter) {
+  for_each_ahead(*world_.storage, component, filter, [this](const Site& site) { want(site); });
+}
+
+void Fetch::want_resource(const ComponentState& component) {
+  if (const auto& resource = world_.storage->of(component).resource) want(Site::of(*resource));
+}
+
+void Fetch::want_removed(RowAt at, const ComponentState& component) {
+  if (!component.journal) return;
+  const std::uint32_t column = at.chunk->archetype->column_of(component.id);
+  if (column != Archetype::absent) want(Site::of_row(at, column));
+}
+
+void Fetch::want_removed(RowAt at, const Archetype* to) {
+  for (const ComponentState* component : at.chunk->archetype->components) {
+    if (to == nullptr || !to->has(component->id)) want_removed(at, *component);
+  }
+}
+
+bool Fetch::sift() noexcept {
+  std::erase_if(coherence_->wanted, [this](const Site& site) {
+    if (site.cell->ahead && !site.column->all_marked(site.rows)) return false;
+    if (site.cell->ahead && site.whole) coherence_->catch_up(site);
+    site.cell->wanted = false;
+    return true;
+  });
+  return !coherence_->wanted.empty();
+}
+
+bool Fetch::still_needed() noexcept {
+  if (coherence_ == nullptr || coherence_->wanted.empty()) return false;
+  coherence_->prefetcher.land_finished();
+  return !coherence_->notice_loss() && sift();
+}
+
+void Fetch::send() {
+  if (still_needed()) coherence_->prefetcher.send(coherence_->wanted);
+}
+
+void Fetch::run(std::string_view action) {
+  if (!still_needed()) return;
+  count(world_.caller.empty() ? action : world_.caller);
+  try {
+    std::uint32_t latest = 0;
+    for (const Site& site : coherence_->wanted) latest = std::max(latest, site.cell->prefetch);
+    if (latest != 0) coherence_->prefetcher.wait_for(latest);
+    if (sift()) download();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::device_lost) throw;
+    coherence_->give_up();
+  }
+}
+
+void Fetch::count(std::string_view who) {
+  std::vector<WaitLog::Part>& parts = coherence_->waits.scratch;
+  parts.clear();
+  for (const Site& site : coherence_->wanted) {
+    const std::string_view name = site.column->component().name;
+    auto part = std::ranges::find(parts, name, &WaitLog::Part::what);
+    if (part == parts.end()) part = parts.insert(part, {name});
+    part->bytes += site.bytes();
+  }
+  coherence_->waits.count(who, parts);
+}
+
+void Fetch::download() {
+  Transfers& transfers = coherence_->transfers;
+  transfers.mover.replay();
+  for (std::span<Site> left = coherence_->wanted; !left.empty();) {
+    Download& download = transfers.start_download();
+    std::size_t count = 0;
+    for (; count < left.size() && download.size() < trip_bytes; ++count) left[count].ask(download);
+    transfers.finish_download("the world's columns");
+    coherence_->statistics.bytes_read_back += download.size();
+    take(left.first(count), download);
+    download.clear();
+    left = left.subspan(count);
+  }
+}
+
+void Fetch::take(std::span<const Site> sites, const Download& download) {
+  constexpr std::uint64_t parallel_bytes = 1 << 20;
+  // Single rows may share a page, and so its marks.
+  if (download.size() >= parallel_bytes && std::ranges::all_of(sites, &Site::whole)) {
+    world_.executor->run(static_cast<std::uint32_t>(sites.size()), [&](std::uint32_t i) { sites[i].take(download); });
+  } else {
+    for (const Site& site : sites) site.take(download);
+  }
+  for (const Site& site : sites) {
+    if (site.whole) coherence_->catch_up(site);
+  }
+}
+
+void fetch_value(WorldState& world, RowAt at, std::size_t column, std::string_view action) {
+  if (!at.chunk->cells[column].ahead) return;
+  const Site row = Site::of_row(at, column);
+  require_fetchable(world, row.column->component(), "Lookup");
+  if (row.column->all_marked(row.rows)) return;
+  Fetch fetch(world);
+  fetch.want(Site::of(*at.chunk, column));
+  fetch.run(action);
+}
+
+void fetch_resource(WorldState& world, ResourceValue& resource, std::string_view action) {
+  if (!resource.cell.ahead) return;
+  require_fetchable(world, resource.column.component(), "Resource");
+  Fetch fetch(world);
+  fetch.want(Site::of(resource));
+  fetch.run(action);
+}
+
+}  // namespace throng::detail::ecs

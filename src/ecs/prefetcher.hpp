@@ -1,0 +1,52 @@
+#pragma once
+
+#include <list>
+#include <vector>
+
+#include "ecs/site.hpp"
+
+namespace throng::detail::ecs {
+
+class Coherence;
+
+/// Pages that are on their way back, with nobody waiting for them. One lands only if the device has not changed it
+/// since it left, by a dispatch, a move or an upload, so landing never changes what a program sees.
+class Prefetcher {
+ public:
+  explicit Prefetcher(Coherence& coherence) noexcept : coherence_(coherence) {}
+
+  /// Records the download of those of these pages that are not on their way already.
+  void send(std::span<const Site> sites);
+  /// Never blocks.
+  void land_finished() noexcept;
+  /// Blocks until the trip that a cell names has landed.
+  void wait_for(std::uint32_t serial);
+
+  /// Lets go of the pages that will not land, whose cells may then be destroyed.
+  void prune() noexcept;
+  void drop_all() noexcept;
+  /// The same when the device has failed, and may yet write to their staging memory.
+  void abandon_all() noexcept;
+
+ private:
+  struct Passenger {
+    Site site;
+    std::uint64_t flushes = 0;
+  };
+  struct Trip {
+    Trip(Gpu& gpu, Gather& gather) : download(gpu, gather) {}
+
+    Download download;
+    std::vector<Passenger> passengers;
+    std::uint32_t serial = 0;
+  };
+
+  void retire_oldest() noexcept;
+
+  Coherence& coherence_;
+  std::list<Trip> in_flight_;  // Oldest first.
+  std::list<Trip> spare_;
+  std::uint32_t serial_ = 0;
+};
+
+}  // namespace throng::detail::ecs

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "throng/ecs/coherence.hpp"
+
+namespace throng::detail::ecs {
+
+/// Counts a world's waits for the device, or refuses them.
+class WaitLog {
+ public:
+  struct Part {
+    std::string_view what;
+    std::uint64_t bytes = 0;
+  };
+
+  explicit WaitLog(WorldStatistics& statistics) noexcept : statistics_(statistics) {}
+
+  /// To be called before one wait. Throws if `strict`.
+  void count(std::string_view who, std::span<const Part> parts);
+  /// In the order of their first waits.
+  [[nodiscard]] const std::vector<WaitInfo>& all() const noexcept { return all_; }
+
+  bool strict = false;
+  std::vector<Part> scratch;  ///< For callers.
+
+ private:
+  WorldStatistics& statistics_;
+  std::vector<WaitInfo> all_;
+};
+
+}  // namespace throng::detail::ecs

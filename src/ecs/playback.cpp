@@ -11,6 +11,7 @@
 #include "ecs/finalizers.hpp"
 #include "ecs/references.hpp"
 #include "ecs/rows.hpp"
+#include "ecs/wait_log.hpp"
 
 namespace throng::detail::ecs {
 
@@ -328,7 +329,10 @@ bool Playback::try_destroy(std::span<const Entity> entities) {
   try {
     world_.destroyer->destroy(entities);
     return true;
-  } catch (const Error&) {
+  } catch (const RefusedWait&) {
+    throw;
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::out_of_memory) throw;
     return false;
   }
 }

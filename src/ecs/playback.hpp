@@ -25,7 +25,8 @@ class Playback {
 
   [[nodiscard]] std::size_t open_count() const noexcept { return open_; }
   [[nodiscard]] bool pending() const noexcept;
-  /// A command that is refused is left out and noted. If memory runs out, what is not yet applied stays for next time.
+  /// A command that is refused is left out and noted. If memory runs out, or a strict world would wait, what is not yet
+  /// applied stays for next time.
   void apply(FirstFailure& failure);
   void drop_all() noexcept;
   /// Drops the commands of the buffers that were opened since `open_count` was `number`.

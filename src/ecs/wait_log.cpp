@@ -11,9 +11,9 @@ void WaitLog::count(std::string_view who, std::span<const Part> parts) {
     std::string list;
     for (const auto& [what, bytes] : parts)
       list += fmt::format("{}{} ({} bytes)", list.empty() ? "" : ", ", what, bytes);
-    fail(ErrorCode::invalid_state,
-         "{} would wait for the GPU's {}, and the world is strict; request or prefetch that, or read it on the GPU",
-         who, list);
+    throw RefusedWait(fmt::format(
+        "{} would wait for the GPU's {}, and the world is strict; request or prefetch that, or read it on the GPU", who,
+        list));
   }
   for (const Part& part : parts) {
     auto entry =

@@ -4,9 +4,16 @@
 #include <string_view>
 #include <vector>
 
+#include "throng/core/error.hpp"
 #include "throng/ecs/coherence.hpp"
 
 namespace throng::detail::ecs {
+
+/// What a strict world throws. Unlike most refusals it says nothing against the work, which can be done later.
+class RefusedWait : public Error {
+ public:
+  explicit RefusedWait(const std::string& message) : Error(ErrorCode::invalid_state, message) {}
+};
 
 /// Counts a world's waits for the device, or refuses them.
 class WaitLog {

@@ -140,6 +140,74 @@ TEST(Scheduler, AnExceptionDropsItsSystemsCommandsAndNamesIt) {
   EXPECT_EQ(world.get<A>({0, 1}).value, 1);
 }
 
+TEST(Scheduler, AnExceptionDropsTheCommandsOfWhatItsSystemCalled) {
+  World world = world_with(0);
+  const Entity entity = world.spawn(A{});
+  const auto nest_and_throw = [&] {
+    world.each([](Entity self, Commands commands) { commands.add(self, B{}); });
+    world.run([](Entity self, Commands commands) { commands.destroy(self); });
+    world.commands().spawn(Sum{});
+    throw std::runtime_error("late");
+  };
+  world.add_system("earlier", [](Entity self, Has<A>, Commands commands) { commands.add(self, Frozen{}); });
+  world.add_system("outer", [&](World&) { nest_and_throw(); });
+  EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::system_failed, {"system 'outer': late"}));
+  world.add_finalizer<A>("finalizer", [&](const Changes&) { nest_and_throw(); });
+  world.set(entity, A{1});
+  EXPECT_TRUE(fails([&] { world.sync(); }, ErrorCode::system_failed, {"finalizer 'finalizer': late"}));
+  world.sync();
+  EXPECT_TRUE((world.has<A, Frozen>(entity)));
+  EXPECT_EQ(world.count<B>(), 0u);
+  EXPECT_EQ(world.count<Sum>(), 2u);
+}
+
+TEST(Scheduler, AnExecutorThatThrowsFailsTheSystemsThatItHad) {
+  struct Faltering : Executor {
+    void run(std::uint32_t count, FunctionRef<void(std::uint32_t)> task) override {
+      for (std::uint32_t i = 0; i < count; ++i) {
+        if (i == 1 && faulty) throw std::runtime_error("no fibres left");
+        task(i);
+      }
+    }
+    bool faulty = false;
+  };
+  const auto executor = std::make_shared<Faltering>();
+  World world({.executor = executor});
+  world.spawn_many(8192, A{});
+  const auto index = world.add_index<A>("by a");
+  EXPECT_EQ(index.find({0}).size(), 8192u);
+  world.add_system("count", [](Entity self, A& a, Commands commands) {
+    ++a.value;
+    commands.add(self, B{});
+  });
+  executor->faulty = true;
+  EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::system_failed, {"system 'count': no fibres left"}));
+  EXPECT_EQ(world.count<B>(), 0u);
+  EXPECT_THROW((void)index.find({1}), std::runtime_error);
+  executor->faulty = false;
+  EXPECT_EQ(index.find({1}).size(), 4096u);
+  world.step();
+  EXPECT_EQ(world.count<B>(), 8192u);
+}
+
+TEST(Scheduler, SystemsWriteADerivedValueOnlyIfItsRuleHasNoFunction) {
+  World world = world_with(0);
+  world.add_rule<B>("b", world.filter<A>());
+  world.add_rule("sum", [](const B& b) { return Sum{b.value + 1}; });
+  const Entity entity = world.spawn(A{});
+  world.add_system("writes b", [](B& b) { b.value = 5; });
+  world.step();
+  EXPECT_EQ(world.get<Sum>(entity).value, 6);
+  const ErrorCode refused = ErrorCode::invalid_argument;
+  EXPECT_TRUE(fails([&] { world.each([](Optional<Sum&>) {}); }, refused, {"rule 'sum'"}));
+  EXPECT_TRUE(
+      fails([&] { world.run([](AnyChunk) {}, {.writes = {world.component<Sum>()}}); }, refused, {"rule 'sum'"}));
+  EXPECT_TRUE(fails([&] { (void)world.edit<B>(entity); }, refused, {"rule 'b'"}));
+  EXPECT_TRUE(fails([&] { world.patch_bytes(entity, world.component<B>(), 0, bytes_of(1)); }, refused, {"rule 'b'"}));
+  world.add_rule("b", [](const A& a) { return B{a.value}; });
+  EXPECT_TRUE(fails([&] { world.step(); }, refused, {"system 'writes b'", "rule 'b'"}));
+}
+
 TEST(Scheduler, RefusesWhatWouldRaceOrMoveRows) {
   World world = world_with(2);
   const Entity entity = world.spawn(A{});

@@ -151,6 +151,28 @@ TEST(Snapshots, CountsThatDoNotAddUpAreRefused) {
   EXPECT_EQ(world.get<A>({0, 1}).value, 42);
 }
 
+TEST(Snapshots, ClocksThatAreOutOfRangeAreRefused) {
+  World source;
+  source.spawn(A{});
+  // From the end: parcels (4 bytes), seed (8), tick (8), systems (4), serial (4), clock (8), references and resources
+  // (8), and the chunk's two stamps.
+  const auto with = [&](std::size_t from_end, std::uint64_t value) {
+    std::vector<std::byte> bytes = source.save();
+    std::ranges::copy(bytes_of(value), bytes.end() - static_cast<std::ptrdiff_t>(from_end));
+    detail::ecs::seal_snapshot(bytes);
+    return bytes;
+  };
+  World world;
+  world.load(with(20, 77));
+  EXPECT_EQ(world.tick(), 77u);
+  EXPECT_TRUE(fails([&] { world.load(with(20, UINT64_MAX)); }, ErrorCode::bad_file, {"its tick"}));
+  EXPECT_TRUE(fails([&] { world.load(with(28, UINT32_MAX)); }, ErrorCode::bad_file, {"serial"}));
+  EXPECT_TRUE(fails([&] { world.load(with(36, UINT64_MAX)); }, ErrorCode::bad_file, {"its clock is at"}));
+  EXPECT_TRUE(fails([&] { world.load(with(52, 9)); }, ErrorCode::bad_file, {"latest change at 9"}));
+  EXPECT_TRUE(fails([&] { world.load(with(60, 9)); }, ErrorCode::bad_file, {"latest change at 9"}));
+  EXPECT_EQ(world.tick(), 77u);
+}
+
 TEST(Snapshots, ADamagedOneIsRefusedAndTheWorldIsUntouched) {
   const std::vector<std::byte> good = sample_world().save();
   World world = world_that_knows_names();

@@ -17,6 +17,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+include(cmake/kernels.cmake)
 include(cmake/layers.cmake)
 include(cmake/shaders.cmake)
 

@@ -1,1 +1,3 @@
+add_subdirectory(language)
+add_subdirectory(embed)
 add_subdirectory(grid)

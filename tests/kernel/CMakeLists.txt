@@ -1,1 +1,2 @@
 add_subdirectory(grid)
+add_subdirectory(language)

@@ -1,0 +1,6 @@
+add_executable(throng-embed main.cpp generated_header.cpp)
+add_executable(throng::embed ALIAS throng-embed)
+set_target_properties(throng-embed PROPERTIES EXPORT_NAME embed UNITY_BUILD ON)
+target_include_directories(throng-embed PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(throng-embed PRIVATE throng_kernel_language fmt::fmt)
+throng_strict(throng-embed)

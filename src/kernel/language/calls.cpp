@@ -1,0 +1,163 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/glsl_name.hpp"
+#include "kernel/language/translator.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+/// The state behind a parameter whose calls give different results in a different order; empty for other types.
+Place hidden_state(const Type& type) {
+  if (!is_one_of(type.family, "Random Commands Events Atomics")) return {};
+  return {"#" + type.family};
+}
+
+/// 0 where C++ has no conversion, 1 where it has or may have one, and 2 for the same type.
+int match(const Type& from, const Type& to) {
+  if (!from.is_known() || !to.is_known()) return 1;
+  if (from.name == to.name) return 2;
+  if (to.name == "Entity") return from.member("entity") != nullptr && !from.schema ? 1 : 0;
+  const bool converts = from.is(Type::Kind::scalar) || from.is(Type::Kind::vector) || from.is(Type::Kind::library);
+  return from.kind == to.kind && converts ? 1 : 0;
+}
+
+}  // namespace
+
+/// Braces take their type from the parameter, if the candidates agree on it.
+Translator::Values Translator::arguments(std::span<Function* const> candidates) {
+  Values values;
+  in().expect("(");
+  while (!in().accept(")")) {
+    if (!values.empty()) in().expect(",");
+    const Type* expected = nullptr;
+    bool agree = true;
+    for (const Function* candidate : candidates) {
+      if (values.size() >= candidate->parameters.size()) continue;
+      const Type* type = candidate->parameters[values.size()].written.type;
+      agree &= expected == nullptr || expected->name == type->name;
+      expected = type;
+    }
+    values.push_back(expected != nullptr && agree && in().peek() == "{" ? braces(*expected) : expression());
+  }
+  return values;
+}
+
+Value Translator::call(const Name& name) {
+  const bool is_built_in = is_built_in_function(name);
+  const Outline::Overloads* found = outline_.find(context_.scope, name);
+  if (found == nullptr && !is_built_in && name.qualifier() != "std") found = outline_.find_anywhere(name);
+  std::vector<Function*> candidates;
+  bool has_prototype = false;
+  for (const Declaration& declaration : found != nullptr ? std::span(*found) : std::span<const Declaration>()) {
+    const bool is_earlier = declaration.name_position < name.position;
+    has_prototype |= is_earlier && declaration.kind == Declaration::Kind::prototype;
+    if (declaration.kind != Declaration::Kind::function || !(is_earlier || has_prototype)) continue;
+    candidates.push_back(&function(declaration));
+  }
+  if (candidates.empty() && !is_built_in) {
+    refuse(name.token, fmt::format("'{0}' is not a function that the GPU has; define it with THRONG_KERNEL above here, "
+                                   "or in a header that this one includes. If it is a type, write {0}{{...}}",
+                                   name.spelling));
+  }
+
+  Values values = arguments(candidates);
+  charge(candidates.size() * values.size() * 16);
+  const auto fit = [&](const Function* candidate) {
+    int worst = candidate->parameters.size() == values.size() ? 2 : 0;
+    for (std::size_t i = 0; worst > 0 && i < values.size(); ++i) {
+      worst = std::min(worst, match(*values[i].type, *candidate->parameters[i].written.type));
+    }
+    return worst;
+  };
+  int best = 0;
+  for (const Function* candidate : candidates) best = std::max(best, fit(candidate));
+  const bool all_known = std::ranges::all_of(values, [](const Value& value) { return value.type->is_known(); });
+  if (is_built_in && (best == 0 || (best == 1 && all_known && found->front().scope.empty()))) {
+    return call_built_in(name, values);
+  }
+  if (best == 0) refuse(name.token, fmt::format("no '{}' takes these {} arguments", name.spelling, values.size()));
+  std::erase_if(candidates, [&](const Function* candidate) { return fit(candidate) < best; });
+  return call_function(name, candidates, std::move(values));
+}
+
+/// With several candidates left, GLSL chooses, and the checks assume the worst of them.
+Value Translator::call_function(const Name& name, std::span<Function* const> candidates, Values values) {
+  const Function& first = *candidates.front();
+  const bool is_certain = candidates.size() == 1;
+  const Type* result_type = first.result;
+  for (Function* candidate : candidates) {
+    reach(*candidate);
+    if (candidate->result->glsl != first.result->glsl) result_type = &types_.unknown();
+  }
+  if (is_certain && context_.function != nullptr) {
+    context_.function->callees.emplace(first.declaration->name_position, name.token);
+  }
+
+  std::set<Place> writes;
+  std::string list;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto is_inout = [&](const Function* candidate) { return candidate->parameters[i].written.is_inout(); };
+    const Written& written = first.parameters[i].written;
+    if (const Place state = hidden_state(*values[i].type); !state.empty()) writes.insert(state);
+    if (!std::ranges::any_of(candidates, is_inout)) {
+      if (is_certain) values[i] = convert(name.token, std::move(values[i]), *written.type);
+    } else if (is_certain || values[i].is_writable) {
+      writes.merge(modified(name.token, values[i], {}).effects.writes);
+      for (std::size_t j = 0; j < values.size(); ++j) {
+        const Written& other = first.parameters[j].written;
+        if (j == i || !(other.is_reference || other.is_inout()) || !overlap(values[i].place, values[j].place)) continue;
+        refuse(name.token, fmt::format("arguments {} and {} of '{}' may be the same variable, which C++ shares and the "
+                                       "GPU copies; pass a copy for one of them",
+                                       std::min(i, j) + 1, std::max(i, j) + 1, name.spelling));
+      }
+    }
+    if (!written.type->is(Kind::filter)) list.append(list.empty() ? "" : ", ").append(values[i].text);
+  }
+  Value result = combine(name.token, fmt::format("{}({})", first.glsl, list), *result_type, values);
+  result.is_constant = false;
+  result.effects.writes.merge(writes);
+  return result;
+}
+
+Value Translator::call_method(Value object, const Token& name) {
+  const Type& type = *object.type;
+  if (type.family == "Commands" && is_one_of(name.text, "spawn add set remove")) return command(object, name);
+  Values values = arguments();
+  if (type.is(Kind::array) && name == "size" && values.empty()) {
+    return {.text = integer_literal(Scalar::uint32, type.count()),
+            .type = &types_.scalar(Scalar::uint32),
+            .is_constant = true,
+            .integer = type.count()};
+  }
+  if (name == "length" && !type.is(Kind::library)) refuse(name, "v.length() counts lanes; write length(v) instead");
+  if (name == "try_get") refuse(name, "kernels have no pointers; write has(entity), then get(entity)");
+  if (name.text.size() > 1 && name.text.find_first_not_of("xyzw") == std::string_view::npos) {
+    refuse(name, fmt::format("kernels have no swizzles such as '.{}()'; write vec2(v.x, v.y)", name.text));
+  }
+  if (type.is_known() && !type.is(Kind::library)) {
+    refuse(name, fmt::format("kernels cannot call member functions, such as {0}::{1}; write a THRONG_KERNEL function "
+                             "{1} that takes the {0}",
+                             type.name, name.text));
+  }
+  if (values.empty() && name == "get") return field(std::move(object), {.text = "throng_value"});
+
+  const Type* result_type = name == "has" ? &types_.scalar(Scalar::boolean) : &types_.unknown();
+  if (name == "get" && is_one_of(type.family, "Lookup Before Array Rows") && !type.arguments.empty()) {
+    result_type = type.arguments.back();
+  }
+  for (Value& value : values) value = as_entity(std::move(value));
+  values.insert(values.begin(), std::move(object));
+  std::string text = values.size() == 1 && name == "has"
+                         ? values[0].text + ".throng_has"
+                         : fmt::format("{}({})", glsl_name("throng", name.text), comma_list(values));
+  Value result = combine(name, std::move(text), *result_type, values);
+  result.is_constant &= names_ == nullptr && name == "size";
+  if (const Place state = hidden_state(type); !state.empty()) {
+    (is_one_of(name.text, "get has size") ? result.effects.reads : result.effects.writes).insert(state);
+  }
+  return result;
+}
+
+}  // namespace throng::detail::kernel

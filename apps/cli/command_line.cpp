@@ -28,6 +28,17 @@ void add_common(CLI::App& app, CommandLine& line) {
   app.set_version_flag("--version", "throng " THRONG_VERSION, "Print the version and exit");
 }
 
+bool names_a_model(std::string_view word) { return word.ends_with(".gltf") || word.ends_with(".glb"); }
+
+void add_trace(CLI::App& app, CommandLine& line) {
+  add_value(app, "--trace", "JSON", "Write CPU and GPU spans to this file, for Perfetto", [&](Text text) {
+    if (names_a_model(text)) {
+      throw UsageError(fmt::format("--trace would replace the model '{}'; give the trace a name of its own", text));
+    }
+    line.trace = text;
+  });
+}
+
 template <class Command>
 CLI::App& add_command(CLI::App& app, Text name, Text help, Command& command, CommandLine& line) {
   CLI::App& added = *app.add_subcommand(name, help);
@@ -65,7 +76,7 @@ void describe(CLI::App& app, CrowdCommand& crowd) {
 void take_file_from_clips(CrowdCommand& crowd) {
   if (crowd.file || crowd.clips.size() < 2) return;
   const std::string& last = crowd.clips.back();
-  if (!last.ends_with(".gltf") && !last.ends_with(".glb")) return;
+  if (!names_a_model(last)) return;
   crowd.file = last;
   crowd.clips.pop_back();
 }
@@ -97,6 +108,7 @@ std::optional<CommandLine> parse_command_line(int argc, const char* const* argv)
   describe(add_command(app, "crowd", "Animate a crowd, time it and draw it", crowd, line), crowd);
   describe(add_command(app, "view", "Show a crowd in a window, with an inspector", view, line), view);
   describe(add_command(app, "info", "List the devices, or a model's rig, clips and GPU bytes", info, line), info);
+  for (const char* name : {"crowd", "view"}) add_trace(*app.get_subcommand(name), line);
   add_common(app, line);
   for (CLI::App* command : app.get_subcommands({})) add_common(*command, line);
 

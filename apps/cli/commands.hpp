@@ -56,6 +56,7 @@ struct CommandLine {
   std::string device;
   bool validate = false;
   std::string reachable_folder;
+  std::optional<std::string> trace;
 };
 
 /// Empty once it has answered `--help` or `--version`. Throws a `UsageError` for a mistake.

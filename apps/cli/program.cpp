@@ -11,7 +11,7 @@ int run_program(int argc, const char* const* argv, FunctionRef<void(const Comman
   constexpr int usage_status = 2;
   try {
     if (const std::optional<CommandLine> line = parse_command_line(argc, argv)) {
-      Session session(line->device, line->validate, line->reachable_folder);
+      Session session(*line);
       act(*line, session);
       session.finish();
     }

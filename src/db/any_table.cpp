@@ -239,13 +239,7 @@ Use AnyTable::use(Access access) const noexcept { return core_of(*this).mirror.u
 DeviceAddress AnyTable::address() const noexcept { return core_of(*this).mirror.address(); }
 
 std::string AnyTable::glsl(const GlslOptions& options) const {
-  if (options.address.empty()) {
-    fail(ErrorCode::invalid_argument, "{}: GlslOptions::address must say where the shader finds the table",
-         core_of(*this).label());
-  }
-  detail::TableGlsl glsl;
-  glsl.add(core_of(*this), options);
-  return glsl.declarations() + glsl.accessors();
+  return detail::standalone_glsl(detail::shape_of(core_of(*this)), options);
 }
 
 }  // namespace throng

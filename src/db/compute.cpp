@@ -57,7 +57,7 @@ Schema arguments_schema(std::span<const TableAccess> tables, std::span<const Sch
 /// A row that may be written is a reference, so only the fields that the body assigns are stored. One that may not is a
 /// constant copy, because glslang lets a shader write through a `readonly` reference.
 std::string row_declaration(const TableCore& table, Access access, GlslTypes& types) {
-  if (access == Access::write) return fmt::format("{0} row = {0}(throng_at);", TableGlsl::fields_block(table));
+  if (access == Access::write) return fmt::format("{0} row = {0}(throng_at);", TableGlsl::fields_block(table.name));
   const std::string type = types.declare(table.schema);
   const std::string value = glsl_name(table.name, "get") + "(self.index)";
   if (table.schema.kind() == Schema::Kind::structure) return fmt::format("const {} row = {};", type, value);
@@ -77,7 +77,7 @@ std::string compute_source(std::span<const TableAccess> tables, const Schema& ar
                 "layout(push_constant) uniform ThrongPush {{ ThrongArguments throng_arguments; }};\n",
                 members);
   for (std::size_t i = 0; i < tables.size(); ++i) {
-    glsl.add(core_of(*tables[i].table), {fmt::format("throng_arguments.throng_root{}", i), tables[i].access});
+    glsl.add(shape_of(core_of(*tables[i].table)), {fmt::format("throng_arguments.throng_root{}", i), tables[i].access});
   }
   std::string parameters;
   for (const Schema::Member& parameter : options.parameters) {
@@ -115,7 +115,7 @@ void main() {{
                      fmt::arg("group_size", std::min(compute_group_size, main.mirror.page_rows())),
                      fmt::arg("block", block), fmt::arg("accessors", glsl.accessors()),
                      fmt::arg("helpers", options.helpers), fmt::arg("row", row), fmt::arg("parameters", parameters),
-                     fmt::arg("body", options.body), fmt::arg("table", TableGlsl::descriptor(main)));
+                     fmt::arg("body", options.body), fmt::arg("table", TableGlsl::descriptor(main.name)));
 }
 
 }  // namespace

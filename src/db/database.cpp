@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "db/database_state.hpp"
+#include "db/table_glsl.hpp"
 
 namespace throng {
 namespace {
@@ -15,6 +16,7 @@ struct BadAccessRecord {
 };
 
 std::uint32_t choose_page_rows(std::string_view name, const Schema& schema, const TableOptions& options) {
+  if (name.empty()) detail::fail(ErrorCode::invalid_argument, "a table of {} needs a name", schema.name());
   if (options.page_rows == 0) return std::clamp(std::bit_floor((512u << 10) / schema.size()), 64u, 4096u);
   if (options.page_rows < 64 || options.page_rows > 1u << 20 || !std::has_single_bit(options.page_rows)) {
     detail::fail(ErrorCode::invalid_argument, "table '{}': page_rows is {}, and must be a power of two from 64 to 2^20",
@@ -58,6 +60,11 @@ void detail::DatabaseState::throw_bad_access(std::string_view culprit) {
        record.kind == BadAccess::read ? "read" : "wrote", record.index, table);
 }
 
+std::string table_glsl(std::string_view name, const Schema& schema, const GlslOptions& glsl,
+                       const TableOptions& options) {
+  return detail::standalone_glsl({name, schema, choose_page_rows(name, schema, options)}, glsl);
+}
+
 Database::Database(Context& context, const DatabaseOptions& options)
     : state_(new detail::DatabaseState{.context = context, .options = options}) {
   if (!options.checked) return;
@@ -74,7 +81,6 @@ AnyTable& Database::table(std::string_view name, const Schema& schema, const Tab
     check_same_table(*known, schema, options);
     return *known;
   }
-  if (name.empty()) detail::fail(ErrorCode::invalid_argument, "a table of {} needs a name", schema.name());
 
   auto core =
       std::make_unique<detail::TableCore>(*state_, std::string(name), schema, choose_page_rows(name, schema, options));

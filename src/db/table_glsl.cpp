@@ -1,5 +1,7 @@
 #include "db/table_glsl.hpp"
 
+#include <bit>
+
 #include <fmt/format.h>
 
 #include "core/fail.hpp"
@@ -37,18 +39,18 @@ bool takes_atomics(const Schema& type) {
 /// One table's accessors. Each exists twice: by index, and by `Row`, which also checks the generation.
 class AccessorWriter {
  public:
-  AccessorWriter(const TableCore& table, const GlslOptions& options, GlslTypes& types)
-      : table_(table), options_(options), types_(types), checked_(table.database.options.checked) {}
+  AccessorWriter(const TableShape& table, const GlslOptions& options, GlslTypes& types)
+      : table_(table), options_(options), types_(types) {}
 
   std::string write() && {
     const bool is_struct = table_.schema.kind() == Schema::Kind::structure;
     const Schema fields = is_struct ? table_.schema : Schema::structure("Fields", {{"value", table_.schema}});
     const std::string whole = glsl_name("throng_whole", table_.name);
-    write_block(TableGlsl::fields_block(table_), types_.members(fields));
+    write_block(TableGlsl::fields_block(table_.name), types_.members(fields));
     write_block(whole, fmt::format("  {} value;\n", types_.declare(table_.schema)));
     write_lookups();
     write_part({.type = table_.schema, .place = whole + "(at).value"});
-    if (is_struct) write_members(fields, "", TableGlsl::fields_block(table_) + "(at)");
+    if (is_struct) write_members(fields, "", TableGlsl::fields_block(table_.name) + "(at)");
     return std::move(text_);
   }
 
@@ -66,7 +68,7 @@ class AccessorWriter {
   }
 
   [[nodiscard]] std::string report(std::string_view condition, std::string_view index, BadAccess kind) const {
-    if (!checked_) return {};
+    if (!table_.checked) return {};
     return fmt::format("if ({}) throng_report({}(), {}, {}u); ", condition, own("table"), index,
                        static_cast<int>(kind));
   }
@@ -87,9 +89,9 @@ class AccessorWriter {
           report("throng_is_null(at)", "row.index", kind));
     };
     text_ += fmt::format("ThrongTable {}() {{ return ThrongTable({}, {}u, {}u); }}\n", own("table"), options_.address,
-                         table_.mirror.page_shift(), table_.row_bytes());
+                         std::countr_zero(table_.page_rows), table_.schema.size());
     // A dead row is zeros, so only a checked read has to look at occupancy.
-    lookup("read", checked_ ? "throng_find_live" : "throng_find", BadAccess::read);
+    lookup("read", table_.checked ? "throng_find_live" : "throng_find", BadAccess::read);
     lookup("write", "throng_find_live", BadAccess::write);
 
     text_ += fmt::format(
@@ -109,11 +111,10 @@ class AccessorWriter {
         "  return {row_at}(run.first.index + position);\n}}\n"
         "uint {first}() {{ return throng_live_from({table}(), 0u); }}\n"
         "uint {next}(uint row) {{ return row == no_row ? no_row : throng_live_from({table}(), row + 1u); }}\n",
-        fmt::arg("table", own("table")), fmt::arg("page_rows", named("page_rows")),
-        fmt::arg("rows", table_.mirror.page_rows()), fmt::arg("size", named("size")),
-        fmt::arg("page_size", named("page_size")), fmt::arg("contains", named("contains")),
-        fmt::arg("row_at", named("row_at")), fmt::arg("first", named("first")), fmt::arg("next", named("next")),
-        fmt::arg("report", report("bad", "run.first.index", BadAccess::run)));
+        fmt::arg("table", own("table")), fmt::arg("page_rows", named("page_rows")), fmt::arg("rows", table_.page_rows),
+        fmt::arg("size", named("size")), fmt::arg("page_size", named("page_size")),
+        fmt::arg("contains", named("contains")), fmt::arg("row_at", named("row_at")), fmt::arg("first", named("first")),
+        fmt::arg("next", named("next")), fmt::arg("report", report("bad", "run.first.index", BadAccess::run)));
   }
 
   void write_members(const Schema& structure, const std::string& suffix, const std::string& place) {
@@ -121,8 +122,8 @@ class AccessorWriter {
       const Part part{
           .type = member.type, .suffix = suffix + "_" + member.name, .place = place + "." + glsl_name(member.name)};
       if (!suffixes_.insert(named(part.suffix)).second) {
-        fail(ErrorCode::invalid_argument, "{}: two fields would both have the accessor {}; rename one", table_.label(),
-             named("get" + part.suffix));
+        fail(ErrorCode::invalid_argument, "table '{}': two fields would both have the accessor {}; rename one",
+             table_.name, named("get" + part.suffix));
       }
       write_part(part);
       if (member.type.kind() == Schema::Kind::structure) write_members(member.type, part.suffix, part.place);
@@ -173,20 +174,33 @@ class AccessorWriter {
     }
   }
 
-  const TableCore& table_;
+  const TableShape& table_;
   const GlslOptions& options_;
   GlslTypes& types_;
-  bool checked_;
   std::set<std::string> suffixes_;
   std::string text_;
 };
 
 }  // namespace
 
-void TableGlsl::add(const TableCore& table, const GlslOptions& options) {
+TableShape shape_of(const TableCore& table) noexcept {
+  return {table.name, table.schema, table.mirror.page_rows(), table.database.options.checked};
+}
+
+std::string standalone_glsl(const TableShape& table, const GlslOptions& options) {
+  if (options.address.empty()) {
+    fail(ErrorCode::invalid_argument, "table '{}': GlslOptions::address must say where the shader finds the table",
+         table.name);
+  }
+  TableGlsl glsl;
+  glsl.add(table, options);
+  return glsl.declarations() + glsl.accessors();
+}
+
+void TableGlsl::add(const TableShape& table, const GlslOptions& options) {
   if (!prefixes_.insert(glsl_name(table.name, "")).second) {
-    fail(ErrorCode::invalid_argument, "{} has the same name in GLSL as another table of this shader; rename one",
-         table.label());
+    fail(ErrorCode::invalid_argument,
+         "table '{}' has the same name in GLSL as another table of this shader; rename one", table.name);
   }
   types.declare(schema_of<RowRun>());
   accessors_ += AccessorWriter(table, options, types).write();
@@ -200,7 +214,7 @@ std::string TableGlsl::declarations() const {
       layout_version, glsl_library(), types.text());
 }
 
-std::string TableGlsl::fields_block(const TableCore& table) { return glsl_name("throng_fields", table.name); }
-std::string TableGlsl::descriptor(const TableCore& table) { return glsl_name("throng_table", table.name); }
+std::string TableGlsl::fields_block(std::string_view table) { return glsl_name("throng_fields", table); }
+std::string TableGlsl::descriptor(std::string_view table) { return glsl_name("throng_table", table); }
 
 }  // namespace throng::detail

@@ -8,18 +8,31 @@
 
 namespace throng::detail {
 
+/// All that a table's GLSL depends on.
+struct TableShape {
+  std::string_view name;
+  const Schema& schema;
+  std::uint32_t page_rows = 0;
+  bool checked = false;
+};
+
+[[nodiscard]] TableShape shape_of(const TableCore& table) noexcept;
+
+/// One table's accessors with all that they need, for a user's shader.
+[[nodiscard]] std::string standalone_glsl(const TableShape& table, const GlslOptions& options);
+
 /// Writes the GLSL accessors of the tables that one shader uses.
 class TableGlsl {
  public:
-  void add(const TableCore& table, const GlslOptions& options);
+  void add(const TableShape& table, const GlslOptions& options);
 
   /// The shared library of functions, then the types.
   [[nodiscard]] std::string declarations() const;
   [[nodiscard]] const std::string& accessors() const noexcept { return accessors_; }
 
   /// The reference type whose members are the table's fields, and the function that gives its `ThrongTable`.
-  [[nodiscard]] static std::string fields_block(const TableCore& table);
-  [[nodiscard]] static std::string descriptor(const TableCore& table);
+  [[nodiscard]] static std::string fields_block(std::string_view table);
+  [[nodiscard]] static std::string descriptor(std::string_view table);
 
   GlslTypes types;
 

@@ -77,7 +77,9 @@ void Fetch::send() {
 
 void Fetch::run(std::string_view action) {
   if (!still_needed()) return;
-  count(world_.caller.empty() ? action : world_.caller);
+  const std::string_view who = world_.caller.empty() ? action : world_.caller;
+  count(who);
+  const TraceSpan span(coherence_->transfers.gpu.tracer, TraceKind::wait, who);
   try {
     std::uint32_t latest = 0;
     for (const Site& site : coherence_->wanted) latest = std::max(latest, site.cell->prefetch);

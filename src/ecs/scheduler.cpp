@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/fail.hpp"
+#include "ecs/coherence.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/index_core.hpp"
 #include "ecs/playback.hpp"
@@ -23,6 +24,8 @@ std::string_view answerable(const WorldState& world, const System& system) noexc
   return system.name.empty() && !world.caller.empty() ? world.caller : system.label;
 }
 
+std::string_view traced_name(const System& system) noexcept { return system.name.empty() ? system.label : system.name; }
+
 void mark_declared_indexes(const WorldState& world, std::span<System* const> stage) noexcept {
   for (const auto& index : world.indexes) {
     if (index) index->declared = false;
@@ -39,6 +42,8 @@ void mark_declared_indexes(const WorldState& world, std::span<System* const> sta
 std::vector<std::unique_ptr<System>>::iterator Scheduler::find(std::string_view name) {
   return std::ranges::find_if(systems_, [&](const auto& system) { return system->name == name; });
 }
+
+Tracer& Scheduler::tracer() noexcept { return world_.coherence ? world_.coherence->transfers.gpu.tracer : own_tracer_; }
 
 void Scheduler::add(std::string_view name, const Signature& signature, Closure<Batch> body,
                     const SystemOptions& options) {
@@ -151,6 +156,7 @@ void Scheduler::finish(System& system) noexcept {
 }
 
 void Scheduler::record(System& system) noexcept {
+  const TraceSpan span(tracer(), TraceKind::system, traced_name(system));
   system.tick = world_.clock++;
   try {
     system.driver->record(world_, system);
@@ -162,6 +168,7 @@ void Scheduler::record(System& system) noexcept {
 
 void Scheduler::run_job(Job& job) noexcept {
   const System& system = *job.system;
+  const TraceSpan span(tracer(), TraceKind::system, traced_name(system));
   try {
     CommandBuffer* commands =
         system.takes_commands ? &world_.playback->buffer(system.first_buffer + job.task) : nullptr;
@@ -336,6 +343,7 @@ void Scheduler::run_kept(System& system) {
 }
 
 void Scheduler::sync(FirstFailure& failure) {
+  const TraceSpan span(tracer(), TraceKind::system, "sync point");
   for (int round = 0;; ++round) {
     world_.playback->apply(failure);
     for (const auto& rule : world_.rules) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ecs/system.hpp"
+#include "gpu/tracer.hpp"
 
 namespace throng::detail::ecs {
 
@@ -28,6 +29,9 @@ class Scheduler {
   /// Goes on past the failures of commands, rules and finalizers, and notes the first.
   void sync(FirstFailure& failure);
 
+  /// The context's, if there is one.
+  [[nodiscard]] Tracer& tracer() noexcept;
+
  private:
   struct Job {
     System* system = nullptr;
@@ -49,6 +53,7 @@ class Scheduler {
   void run_alone(System& system, FirstFailure& failure);
 
   WorldState& world_;
+  Tracer own_tracer_;
   std::vector<std::unique_ptr<System>> systems_;
   std::vector<System*> by_stage_;                  // By schedule, then stage, then order. Empty when out of date.
   std::vector<std::unique_ptr<System>> nameless_;  // One for each depth of `each` and `run`, kept for their memory.

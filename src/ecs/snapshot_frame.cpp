@@ -6,7 +6,6 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
-#include <random>
 
 #include <xxhash.h>
 #include <zstd.h>
@@ -14,7 +13,6 @@
 #include "throng/ecs/snapshot.hpp"
 
 #include "core/fail.hpp"
-#include "core/platform.hpp"
 
 namespace throng::detail::ecs {
 namespace {
@@ -93,23 +91,6 @@ std::span<const std::byte> open_snapshot(std::span<const std::byte> snapshot, st
     fail(ErrorCode::bad_file, "it cannot be decompressed");
   }
   return unpacked;
-}
-
-void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> bytes) {
-  std::filesystem::path draft = path;
-  draft += fmt::format(".{:08x}.tmp", std::random_device{}());
-  std::unique_ptr<std::FILE, CloseFile> file(std::fopen(draft.string().c_str(), "wbx"));
-  if (!file) fail(ErrorCode::io, "cannot write {}: {}", path.string(), last_error().message());
-  std::error_code error;
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() || !platform::flush_to_disk(file.get())) {
-    error = last_error();
-  }
-  file.reset();
-  if (!error) std::filesystem::rename(draft, path, error);
-  if (!error) return;
-  std::error_code ignored;
-  std::filesystem::remove(draft, ignored);
-  fail(ErrorCode::io, "cannot write {}: {}", path.string(), error.message());
 }
 
 std::vector<std::byte> read_snapshot_file(const std::filesystem::path& path) {

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "core/file.hpp"
+
 // What surrounds a snapshot's payload: its header, compression, checksum and file. docs/snapshots.md gives the format.
 namespace throng::detail::ecs {
 
@@ -21,7 +23,6 @@ void seal_snapshot(std::span<std::byte> snapshot) noexcept;
 
 [[nodiscard]] std::uint64_t hash_bytes(std::span<const std::byte> bytes) noexcept;
 
-void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> bytes);
 [[nodiscard]] std::vector<std::byte> read_snapshot_file(const std::filesystem::path& path);
 
 }  // namespace throng::detail::ecs

@@ -250,7 +250,7 @@ std::vector<std::byte> AnyWorld::save() const {
 }
 
 void AnyWorld::save_file(const std::filesystem::path& path) const {
-  write_file_atomically(path, compress_snapshot(save()));
+  detail::write_file_atomically(path, compress_snapshot(save()));
 }
 
 Result<> AnyWorld::try_save_file(const std::filesystem::path& path) const {

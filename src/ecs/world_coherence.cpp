@@ -1,14 +1,20 @@
 // What a world tells of its two sides, and how it reads without waiting.
 #include "throng/ecs/any_world.hpp"
+#include "throng/gpu/trace.hpp"
 
 #include "core/fail.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/fetch.hpp"
+#include "ecs/scheduler.hpp"
 
 namespace throng {
 
 using namespace detail::ecs;
 using detail::fail;
+
+detail::Tracer& detail::tracer_of(AnyWorld& world, TracerTag /*tag*/) noexcept {
+  return ecs::state_of(world).scheduler->tracer();
+}
 
 WorldStatistics AnyWorld::statistics() const noexcept {
   return state_->coherence ? state_->coherence->statistics : WorldStatistics{};

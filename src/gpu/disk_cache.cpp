@@ -1,12 +1,16 @@
 #include "gpu/disk_cache.hpp"
 
+#include <algorithm>
 #include <fstream>
-#include <random>
 #include <utility>
 
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include "throng/core/bytes.hpp"
+#include "throng/core/result.hpp"
+
+#include "core/file.hpp"
 #include "core/platform.hpp"
 
 namespace throng::detail {
@@ -48,26 +52,14 @@ std::optional<std::vector<std::byte>> DiskCache::load(std::string_view key) cons
 
 void DiskCache::store(std::string_view key, std::span<const std::byte> bytes) {
   if (!is_on() || read_only_) return;
-  std::error_code error;
-  std::filesystem::create_directories(folder_, error);
-  // Written aside and renamed, so that another process sees all of it or nothing.
-  const std::filesystem::path path = entry(key);
-  const std::filesystem::path draft = path.string() + fmt::format(".{:08x}", std::random_device{}());
+  std::error_code reported_by_the_write;
+  std::filesystem::create_directories(folder_, reported_by_the_write);
   const std::uint64_t checksum = entry_checksum(key, bytes);
-  std::ofstream file(draft, std::ios::binary);
-  file.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
-  file.write(reinterpret_cast<const char*>(&checksum), sizeof(checksum));
-  file.close();
-  if (file) std::filesystem::rename(draft, path, error);
-  if (file && !error) return;
-
-  std::filesystem::remove(draft, error);
-  if (const auto log = std::exchange(log_, nullptr)) {
-    log(
-        fmt::format("cannot write {}, so it will be compiled again next time; choose another CacheOptions::folder, or "
-                    "set read_only",
-                    path.string()));
-  }
+  std::vector<std::byte> content(bytes.size() + sizeof(checksum));
+  std::ranges::copy(bytes_of(checksum), std::ranges::copy(bytes, content.begin()).out);
+  const Result<> written = attempt([&] { write_file_atomically(entry(key), content); });
+  if (written || !log_) return;
+  std::exchange(log_, nullptr)(fmt::format("{}; it will be compiled again next time", written.error().what()));
 }
 
 std::filesystem::path DiskCache::entry(std::string_view key) const {

@@ -48,6 +48,7 @@ void Readback::deliver() noexcept {
   // Oldest first: a newer value must not be overwritten by an older one.
   auto next = in_flight_.begin();
   for (; next != in_flight_.end() && gpu_.queue.finished((*next)->ticket()); ++next) {
+    const TraceSpan span(gpu_.tracer, TraceKind::transfer, "deliver");
     (*next)->deliver();
     settled_.push_back(*next);
   }

@@ -25,6 +25,8 @@ void upload(Buffer& buffer, std::span<const std::byte> bytes, std::uint64_t offs
   check_buffer_range(state, offset, bytes.size());
   if (bytes.empty()) return;
   detail::Gpu& gpu = state.gpu;
+  detail::TraceSpan span(gpu.tracer, detail::TraceKind::transfer, "upload");
+  span.set_bytes(bytes.size());
   if (state.resource.on_host) {
     gpu.commands.wait(state.resource.ticket);
     // A flush covers whole granules, so the host must first see what the device wrote beside these bytes.

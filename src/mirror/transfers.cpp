@@ -56,6 +56,8 @@ void Transfers::flush_where(FunctionRef<bool(const Mirror&)> wanted) {
     uses_.push_back(mirror->use(Access::write));
   }
   if (flushing_.empty()) return;
+  TraceSpan span(gpu.tracer, TraceKind::transfer, "upload");
+  const std::uint64_t before = gpu.statistics.bytes_uploaded;
 
   // Marks are cleared only when all has been recorded. After a failure the next flush sends the same words again,
   // which is harmless, since no command can have used these mirrors in between.
@@ -63,6 +65,7 @@ void Transfers::flush_where(FunctionRef<bool(const Mirror&)> wanted) {
   uploader.begin();
   for (Mirror* mirror : flushing_) mirror->upload(uploader);
   uploader.finish();
+  span.set_bytes(gpu.statistics.bytes_uploaded - before);
   for (Mirror* mirror : flushing_) mirror->forget_changes();
   std::erase_if(waiting_, [](const Mirror* mirror) { return !mirror->resource_.needs_flush; });
 }
@@ -73,6 +76,8 @@ Download& Transfers::start_download() noexcept {
 }
 
 void Transfers::finish_download(std::string_view source) {
+  TraceSpan span(gpu.tracer, TraceKind::transfer, "read back");
+  span.set_bytes(download_.size());
   download_.record();
   gpu.commands.wait(download_.ticket());
   if (download_.arrived()) return;

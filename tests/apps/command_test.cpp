@@ -35,6 +35,21 @@ TEST_F(Command, TakesTheDeviceBeforeOrAfterTheSubcommand) {
   EXPECT_TRUE(refused(run_bare({"pose", save(), "--device", "abacus"}), 1, {"abacus", name}));
 }
 
+TEST_F(Command, TracesACrowdsFrames) {
+  EXPECT_EQ(run({"crowd", "--count", "3", "--frames", "4", "--trace", "trace.json"}).status, 0);
+  const Json events = Json::parse(read("trace.json"))["traceEvents"];
+  EXPECT_EQ(std::ranges::count(events, Json("frame"), [](const Json& event) { return event["name"]; }), 4);
+  EXPECT_GE(std::ranges::count(events, "pass", [](const Json& event) { return event.value("cat", ""); }), 4);
+  EXPECT_TRUE(refused(run({"crowd", "--trace", "absent/trace.json"}), 1, {"absent/trace.json"}));
+  EXPECT_TRUE(refused(run({"crowd", "--trace", save()}), 2, {"would replace the model"}));
+}
+
+TEST_F(Command, OnlyWarnsOfACacheThatCannotBeWritten) {
+  const Outcome outcome = run_bare({"pose", save()}, "XDG_CACHE_HOME=" + path(save()).string());
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.errors, HasSubstr("warning: cannot write"));
+}
+
 TEST_F(Command, NeedsVulkanOnlyToUseADevice) {
   EXPECT_EQ(run({"pose", save(), "--cpu"}, without_vulkan).status, 0);
   EXPECT_EQ(run({"info", save()}, without_vulkan).status, 0);

@@ -16,6 +16,9 @@ struct FaultDriver::State {
   struct Submission {
     std::vector<VkCommandBuffer> commands;
     std::uint64_t value;
+    VkSemaphore awaited;
+    std::uint64_t awaited_value;
+    VkPipelineStageFlags waiting_stages;
   };
   struct Mapping {
     std::size_t size = 0;
@@ -82,13 +85,54 @@ VKAPI_ATTR void VKAPI_CALL log_barrier(VkCommandBuffer commands, VkPipelineStage
   real<PFN_vkCmdPipelineBarrier>(commands, from, to, flags, count, memory, buffer_count, buffers, image_count, images);
 }
 
+VKAPI_ATTR VkResult VKAPI_CALL log_name(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
+  driver_state->faults.names.insert(info->pObjectName);
+  return real<PFN_vkSetDebugUtilsObjectNameEXT>(device, info);
+}
+
+VKAPI_ATTR void VKAPI_CALL log_label(VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
+  driver_state->faults.labels.append(label->pLabelName).append("(");
+  real<PFN_vkCmdBeginDebugUtilsLabelEXT>(commands, label);
+}
+
+VKAPI_ATTR void VKAPI_CALL log_label_end(VkCommandBuffer commands) {
+  driver_state->faults.labels += ')';
+  real<PFN_vkCmdEndDebugUtilsLabelEXT>(commands);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL count_cache(VkDevice device, const VkPipelineCacheCreateInfo* info,
+                                           const VkAllocationCallbacks* callbacks, VkPipelineCache* cache) {
+  driver_state->faults.warm_pipeline_caches += info->initialDataSize > 0 ? 1 : 0;
+  return real<PFN_vkCreatePipelineCache>(device, info, callbacks, cache);
+}
+
+VKAPI_ATTR void VKAPI_CALL count_destruction(VkDevice device, const VkAllocationCallbacks* callbacks) {
+  driver_state->faults.device_destroyed = true;
+  real<PFN_vkDestroyDevice>(device, callbacks);
+}
+
+bool oldest_can_run() {
+  if (driver_state->held.empty()) return false;
+  const FaultDriver::State::Submission& oldest = driver_state->held.front();
+  std::uint64_t reached = 0;
+  if (oldest.awaited != VK_NULL_HANDLE)
+    real<PFN_vkGetSemaphoreCounterValue>(driver_state->device, oldest.awaited, &reached);
+  return reached >= oldest.awaited_value;
+}
+
 void send_oldest() {
-  const auto& [commands, value] = driver_state->held.front();
+  const auto& [commands, value, awaited, awaited_value, waiting_stages] = driver_state->held.front();
+  const std::uint32_t waits = awaited != VK_NULL_HANDLE ? 1 : 0;
   const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                             .waitSemaphoreValueCount = waits,
+                                             .pWaitSemaphoreValues = &awaited_value,
                                              .signalSemaphoreValueCount = 1,
                                              .pSignalSemaphoreValues = &value};
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                           .pNext = &values,
+                          .waitSemaphoreCount = waits,
+                          .pWaitSemaphores = &awaited,
+                          .pWaitDstStageMask = &waiting_stages,
                           .commandBufferCount = static_cast<std::uint32_t>(commands.size()),
                           .pCommandBuffers = commands.data(),
                           .signalSemaphoreCount = 1,
@@ -101,14 +145,19 @@ void send_oldest() {
 VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, std::uint32_t /*count*/, const VkSubmitInfo* info,
                                       VkFence /*fence*/) {
   FaultDriver& faults = driver_state->faults;
+  if (faults.on_submit) faults.on_submit();
   if (faults.lost) return VK_ERROR_DEVICE_LOST;
   if (out_of_memory_now()) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   driver_state->queue = queue;
   driver_state->timeline = *info->pSignalSemaphores;
   const std::uint32_t count = std::exchange(faults.skip_next_submission, false) ? 0 : info->commandBufferCount;
-  driver_state->held.push_back(
-      {{info->pCommandBuffers, info->pCommandBuffers + count},
-       *static_cast<const VkTimelineSemaphoreSubmitInfo*>(info->pNext)->pSignalSemaphoreValues});
+  const auto& values = *static_cast<const VkTimelineSemaphoreSubmitInfo*>(info->pNext);
+  const bool waits = info->waitSemaphoreCount > 0;
+  driver_state->held.push_back({{info->pCommandBuffers, info->pCommandBuffers + count},
+                                *values.pSignalSemaphoreValues,
+                                waits ? *info->pWaitSemaphores : VK_NULL_HANDLE,
+                                waits ? *values.pWaitSemaphoreValues : 0,
+                                waits ? *info->pWaitDstStageMask : 0});
   while (!faults.hold && !driver_state->held.empty()) send_oldest();
   return VK_SUCCESS;
 }
@@ -174,6 +223,8 @@ VKAPI_ATTR void VKAPI_CALL features(VkPhysicalDevice device, VkPhysicalDeviceFea
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_entry(VkDevice device, const char* name);
 
 PFN_vkVoidFunction interpose(std::string_view name, PFN_vkVoidFunction found) {
+  driver_state->faults.functions.emplace(name);
+  if (found == nullptr) return nullptr;
 #define THRONG_REPLACE(function, id, ...)                                     \
   if (name == #function) {                                                    \
     real<PFN_##function, id> = reinterpret_cast<PFN_##function>(found);       \
@@ -192,10 +243,14 @@ PFN_vkVoidFunction interpose(std::string_view name, PFN_vkVoidFunction found) {
   THRONG_MAY_FAIL(vkCreateSemaphore)
   THRONG_MAY_FAIL(vkCreateShaderModule)
   THRONG_REPLACE(vkAllocateMemory, 0, allocate)
+  THRONG_REPLACE(vkCmdBeginDebugUtilsLabelEXT, 0, log_label)
   THRONG_REPLACE(vkCmdCopyBuffer, 0, logged<PFN_vkCmdCopyBuffer, 'C'>)
   THRONG_REPLACE(vkCmdDispatch, 0, logged<PFN_vkCmdDispatch, 'D'>)
+  THRONG_REPLACE(vkCmdEndDebugUtilsLabelEXT, 0, log_label_end)
   THRONG_REPLACE(vkCmdFillBuffer, 0, logged<PFN_vkCmdFillBuffer, 'F'>)
   THRONG_REPLACE(vkCmdPipelineBarrier, 0, log_barrier)
+  THRONG_REPLACE(vkCreatePipelineCache, 0, count_cache)
+  THRONG_REPLACE(vkDestroyDevice, 0, count_destruction)
   THRONG_REPLACE(vkFlushMappedMemoryRanges, 1, exchange<true>)
   THRONG_REPLACE(vkGetDeviceProcAddr, 0, device_entry)
   THRONG_REPLACE(vkGetPhysicalDeviceFeatures2, 0, features)
@@ -204,6 +259,7 @@ PFN_vkVoidFunction interpose(std::string_view name, PFN_vkVoidFunction found) {
   THRONG_REPLACE(vkInvalidateMappedMemoryRanges, 0, exchange<false>)
   THRONG_REPLACE(vkMapMemory, 0, map_memory)
   THRONG_REPLACE(vkQueueSubmit, 0, submit)
+  THRONG_REPLACE(vkSetDebugUtilsObjectNameEXT, 0, log_name)
   THRONG_REPLACE(vkWaitSemaphores, 0, wait_for)
   return found;
 }
@@ -229,7 +285,7 @@ ContextOptions FaultDriver::options(ContextOptions options) const {
 }
 
 void FaultDriver::release(std::size_t count) {
-  for (; count > 0 && !state_->held.empty(); --count) send_oldest();
+  for (; count > 0 && oldest_can_run(); --count) send_oldest();
   if (state_->released == 0) return;
   const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                  .semaphoreCount = 1,

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "throng/gpu/context.hpp"
@@ -21,7 +23,8 @@ class FaultDriver {
   /// `for_tests(options)`, through this driver.
   [[nodiscard]] ContextOptions options(ContextOptions options = {}) const;
 
-  /// Lets the oldest held submissions run, and waits for them.
+  /// Lets the oldest held submissions run, and waits for them. It stops at one whose semaphore is not yet signalled, as
+  /// a queue of its own would, and leaves the real queue free for the application.
   void release(std::size_t count = SIZE_MAX);
   /// How many submissions have been let through.
   [[nodiscard]] std::uint64_t released() const;
@@ -46,6 +49,17 @@ class FaultDriver {
   /// A letter for each command recorded: Copy, Dispatch, Fill, or a Barrier that wholly orders compute and transfer.
   /// One that covers All stages is A, one that also reaches the Host is H, and any weaker one is '?'.
   std::string commands;
+
+  /// Every function that the context has looked up, and so all that it can call.
+  std::set<std::string> functions;
+  /// Called inside each `vkQueueSubmit`.
+  std::function<void()> on_submit;
+  /// The names given to objects, and the labels recorded, each as "name(" and ")".
+  std::set<std::string> names;
+  std::string labels;
+  /// Pipeline caches that were made from data.
+  int warm_pipeline_caches = 0;
+  bool device_destroyed = false;
 
   struct State;
 

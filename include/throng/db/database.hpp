@@ -26,6 +26,11 @@ struct TableOptions {
   std::uint32_t page_rows = 0;
 };
 
+/// What `AnyTable::glsl` gives for the table that these arguments would make, unchecked. It needs no device, so a build
+/// can run it.
+[[nodiscard]] std::string table_glsl(std::string_view name, const Schema& schema, const GlslOptions& glsl,
+                                     const TableOptions& options = {});
+
 /// Tables by name, and compute passes over them. It can be destroyed with work and requests in flight.
 class Database {
  public:

@@ -22,9 +22,14 @@ namespace throng {
 
 class AnyWorld;
 
-namespace detail::ecs {
+namespace detail {
+class Tracer;
+struct TracerTag;
+Tracer& tracer_of(AnyWorld& world, TracerTag) noexcept;
+namespace ecs {
 WorldState& state_of(const AnyWorld& world) noexcept;
 }
+}  // namespace detail
 
 struct WorldOptions {
   /// By default the context's, or with none `make_executor()`. Results never depend on it.

@@ -1,0 +1,123 @@
+#include <fstream>
+#include <map>
+#include <thread>
+
+#include "gpu/disk_cache.hpp"
+#include "interop/coins.hpp"
+#include "support/fault_driver.hpp"
+
+namespace throng::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Startup {
+  std::uint64_t compilations = 0;
+  int warm_pipelines = 0;
+
+  friend bool operator==(const Startup&, const Startup&) = default;
+};
+
+class Shipping : public ::testing::Test {
+ protected:
+  /// A run of a program with one compute pass. With the upload and the readback, it makes three pipelines.
+  static Startup start(const ContextOptions& options) {
+    FaultDriver driver;
+    ContextOptions all = driver.options(options);
+    all.gather_from_rows = 1;
+    Context gpu(all);
+    Purse purse(gpu);
+    purse.db.compute(purse.coins, "row.value += 5u;").run();
+    Coin last;
+    Reader reader(gpu);
+    gpu.begin_frame();
+    reader.request(purse.coins, purse.rows.back(), &last);
+    gpu.end_frame();
+    gpu.wait();
+    gpu.begin_frame();
+    EXPECT_EQ(last.value, 205);
+    return {shader_compiler(gpu).compilations(), driver.warm_pipeline_caches};
+  }
+
+  std::map<fs::path, std::uintmax_t> entries() const {
+    std::map<fs::path, std::uintmax_t> sizes;
+    for (const auto& entry : fs::directory_iterator(folder.path())) sizes[entry.path()] = entry.file_size();
+    return sizes;
+  }
+
+  static constexpr Startup cold{1, 0};
+  static constexpr Startup warm{0, 3};
+  ScratchFolder folder;
+  ContextOptions writing{.cache = {.folder = folder.path()}};
+  ContextOptions reading{.cache = {.folder = folder.path(), .read_only = true}};
+};
+
+}  // namespace
+
+TEST_F(Shipping, AWarmCacheCompilesNoGlslAndServesEveryPipeline) {
+  EXPECT_EQ(start(reading), cold);
+  EXPECT_THAT(entries(), ::testing::IsEmpty());
+  EXPECT_EQ(start(writing), cold);
+  EXPECT_EQ(start(writing), warm);
+  EXPECT_EQ(start(reading), warm);
+  EXPECT_EQ(start({.cache = {.folder = ""}}), cold);
+}
+
+TEST_F(Shipping, DamageNeverReachesTheDriverAndIsMended) {
+  start(writing);
+  for (const auto& [path, size] : entries()) {
+    std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+    const int byte = file.seekg(20).get();
+    file.seekp(20).put(static_cast<char>(~byte));
+  }
+  EXPECT_EQ(start(reading), cold);
+  EXPECT_EQ(start(writing), cold);
+  EXPECT_EQ(start(writing), warm);
+  for (const auto& [path, size] : entries()) fs::resize_file(path, size / 2);
+  EXPECT_EQ(start(writing), cold);
+  for (const auto& [path, size] : entries()) {
+    fs::remove(path);
+    fs::create_directory(path);
+  }
+  EXPECT_EQ(start(reading), cold);
+}
+
+TEST_F(Shipping, AFolderThatCannotBeWrittenIsToldToTheLogAndNothingIsPrinted) {
+  std::ofstream(folder.path() / "file") << "in the way";
+  std::vector<std::string> log;
+  (void)for_tests();  // Drivers may greet the first context.
+  ::testing::internal::CaptureStdout();
+  ::testing::internal::CaptureStderr();
+  const Startup startup = start({.cache = {.folder = folder.path() / "file" / "cache"},
+                                 .log = [&](std::string_view message) { log.emplace_back(message); }});
+  const std::string printed = ::testing::internal::GetCapturedStdout() + ::testing::internal::GetCapturedStderr();
+  EXPECT_EQ(startup, cold);
+  EXPECT_EQ(printed, "");
+  EXPECT_THAT(log, ::testing::AllOf(::testing::SizeIs(2), ::testing::Each(::testing::HasSubstr("file/cache"))))
+      << "once for pipelines and once for shaders";
+}
+
+// Caches share nothing but the folder, so threads meet there exactly as processes do.
+TEST_F(Shipping, AReaderAlwaysFindsAWholeEntryWhileOthersReplaceIt) {
+  const auto value_of = [](int writer) { return std::vector<std::byte>(50'000 * writer, std::byte(writer)); };
+  detail::DiskCache cache(writing.cache, ".bin");
+  cache.store("key", value_of(1));
+  {
+    std::vector<std::jthread> writers;
+    for (const int writer : {1, 2, 3}) {
+      writers.emplace_back([&, writer](const std::stop_token& stop) {
+        detail::DiskCache own(writing.cache, ".bin", [](std::string_view message) { ADD_FAILURE() << message; });
+        while (!stop.stop_requested()) own.store("key", value_of(writer));
+      });
+    }
+    std::byte seen{1};
+    for (int changes = 0; changes < 20;) {
+      const auto found = cache.load("key");
+      ASSERT_TRUE(found && *found == value_of(static_cast<int>(found->front())));
+      changes += std::exchange(seen, found->front()) != found->front() ? 1 : 0;
+    }
+  }
+  EXPECT_EQ(entries().size(), 1) << "no draft is left";
+}
+
+}  // namespace throng::test

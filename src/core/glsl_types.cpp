@@ -114,4 +114,14 @@ std::string GlslTypes::zero(const Schema& type) {
   return fmt::format("{}({})", spelling(type), arguments);
 }
 
+std::string without_includes(std::string_view files) {
+  std::string text;
+  while (!files.empty()) {
+    const std::string_view line = files.substr(0, std::min(files.find('\n'), files.size() - 1) + 1);
+    if (!line.starts_with("#include") && !line.starts_with("//")) text += line;
+    files.remove_prefix(line.size());
+  }
+  return text;
+}
+
 }  // namespace throng::detail

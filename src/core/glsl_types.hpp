@@ -31,4 +31,7 @@ class GlslTypes {
   bool needs_int64_ = false;
 };
 
+/// Embedded files of GLSL without their `#include` lines and comment lines, for a text that has what they include.
+[[nodiscard]] std::string without_includes(std::string_view files);
+
 }  // namespace throng::detail

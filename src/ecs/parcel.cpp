@@ -11,6 +11,7 @@ void Parcel::clear() noexcept {
   types_.clear();
   words_.clear();
   crate.reductions.clear();
+  crate.first_word = sizeof(Crate::Tally) / 4;
   failure.reset();
   on_device = false;
 }
@@ -49,9 +50,12 @@ std::optional<Letter> Parcel::letter_at(std::span<const std::uint32_t> words) co
   return letter;
 }
 
+std::uint32_t Parcel::expect_reduction(ComponentState& type) {
+  crate.reductions.push_back(number_of(type));
+  return std::exchange(crate.first_word, crate.first_word + type.size / 4) * 4;
+}
+
 void Parcel::prepare_crate(Context& context, std::uint32_t capacity) {
-  crate.first_word = sizeof(Crate::Tally) / 4;
-  for (const std::uint32_t number : crate.reductions) crate.first_word += types_[number]->size / 4;
   const std::uint64_t bytes = (std::uint64_t{crate.first_word} + capacity) * 4;
   if (!crate.host || crate.host->size() < bytes) {
     crate.host.emplace(context, BufferOptions{.name = "kernel output", .size = bytes, .memory = Memory::host});

@@ -69,6 +69,8 @@ class Parcel {
     }
   }
 
+  /// Lists a reduction in the crate, and returns where its value goes, in bytes.
+  std::uint32_t expect_reduction(ComponentState& type);
   /// Gives the crate room for the reductions that it lists and `capacity` words of letters. The caller records the
   /// commands that fill it, and sets `on_device`.
   void prepare_crate(Context& context, std::uint32_t capacity);

@@ -3,11 +3,15 @@
 #include <algorithm>
 
 #include "core/bits.hpp"
+#include "core/fail.hpp"
+#include "ecs/coherence.hpp"
 #include "ecs/playback.hpp"
 #include "ecs/system.hpp"
 
 namespace throng::detail::ecs {
 namespace {
+
+constexpr std::uint32_t max_parcels_a_tick = 1024;
 
 /// Turns the provisional entities that a kernel saw into those of the buffer that its commands land in. Spawns that
 /// share a generation are numbered from zero and stand together.
@@ -47,6 +51,13 @@ class Provisionals {
 
 }  // namespace
 
+void Post::require_room() const {
+  if (delayed_this_tick_ < max_parcels_a_tick) return;
+  fail(ErrorCode::limit_exceeded,
+       "{} runs of kernels in this tick have output waiting, which is the limit; call step(), which ends a tick",
+       max_parcels_a_tick);
+}
+
 Parcel& Post::draft(const System& system, std::uint32_t latency) {
   if (spare_.empty()) spare_.emplace_back();
   Parcel& parcel = spare_.front();
@@ -63,11 +74,13 @@ void Post::send() {
   auto before = waiting_.end();
   while (before != waiting_.begin() && std::prev(before)->order > parcel->order) --before;
   waiting_.splice(before, spare_, parcel);
-  if (parcel->due <= world_.tick) land(parcel);
+  if (parcel->due <= world_.tick) return land(parcel);
+  ++delayed_this_tick_;
 }
 
 bool Post::land_due(FirstFailure& failure) {
   for (auto& events : events_) events.clear();
+  delayed_this_tick_ = 0;
   bool landed = false;
   for (auto next = waiting_.begin(); next != waiting_.end();) {
     const auto parcel = next++;
@@ -150,12 +163,16 @@ std::span<const std::byte> Post::events(const ComponentState& type) const noexce
 }
 
 const std::list<Parcel>& Post::collect_all() {
-  for (Parcel& parcel : waiting_) parcel.collect();
+  for (Parcel& parcel : waiting_) {
+    if (parcel.on_device) world_.coherence->count_wait("save", "the output of " + parcel.label, 0);
+    parcel.collect();
+  }
   return waiting_;
 }
 
 void Post::replace(std::list<Parcel>& parcels) noexcept {
   waiting_.swap(parcels);
+  delayed_this_tick_ = 0;
   for (auto& events : events_) events.clear();
 }
 

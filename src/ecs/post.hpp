@@ -15,6 +15,8 @@ class Post {
  public:
   explicit Post(WorldState& world) noexcept : world_(world) {}
 
+  /// Throws if so many parcels of this tick are waiting that the program cannot be stepping.
+  void require_room() const;
   /// An empty parcel for the system's present run. It is forgotten unless `send` comes before the next `draft`.
   Parcel& draft(const System& system, std::uint32_t latency);
   /// A parcel that is due lands at once, and throws its failure if it has one.
@@ -37,6 +39,7 @@ class Post {
   WorldState& world_;
   std::list<Parcel> waiting_;  // By `order`.
   std::list<Parcel> spare_;
+  std::uint32_t delayed_this_tick_ = 0;
   std::vector<std::vector<std::uint64_t>> events_;  // By component.
 
   // Scratch.

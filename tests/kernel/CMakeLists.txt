@@ -1,2 +1,3 @@
 add_subdirectory(grid)
 add_subdirectory(language)
+add_subdirectory(systems)

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "throng/core/bytes.hpp"
+#include "throng/core/field.hpp"
+#include "throng/kernel/atomics.hpp"
+#include "throng/kernel/takes.hpp"
+
+namespace throng {
+
+class AnyWorld;
+
+namespace detail::kernel {
+
+struct ArrayState;
+
+/// A `SharedArray` with its type erased.
+class AnyArray {
+ public:
+  [[nodiscard]] std::uint32_t size() const noexcept;
+
+ protected:
+  AnyArray(AnyWorld& world, std::string_view name, std::uint32_t size, std::span<const std::byte> value);
+
+  [[nodiscard]] const std::byte* read(std::uint32_t index) const;
+  void write(std::uint32_t first, std::span<const std::byte> values);
+  void write_part(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> value);
+  void write_all(std::span<const std::byte> value);
+
+ private:
+  friend class ArrayInput;
+
+  std::shared_ptr<ArrayState> state_;
+};
+
+struct ArrayPages {
+  std::byte* const* pages = nullptr;
+  std::uint32_t size = 0;
+  std::uint32_t shift = 0;
+  const ArrayState* state = nullptr;
+};
+
+[[noreturn]] void raise_bad_index(const ArrayState& array, std::uint64_t index);
+
+template <class T>
+class ArrayView {
+ public:
+  explicit ArrayView(const ArrayPages& pages) noexcept : pages_(pages) {}
+
+  [[nodiscard]] std::uint32_t size() const noexcept { return pages_.size; }
+
+ protected:
+  [[nodiscard]] T& element(std::uint32_t index) const {
+    if (index >= pages_.size) raise_bad_index(*pages_.state, index);
+    return reinterpret_cast<T*>(pages_.pages[index >> pages_.shift])[index & ((1u << pages_.shift) - 1)];
+  }
+
+ private:
+  ArrayPages pages_;
+};
+
+}  // namespace detail::kernel
+
+/// A fixed number of values that kernels on either side share with the CPU, such as a flow field. A write uploads only
+/// its own words. Copies are handles to the same array, and must not be used once its world has ended. Snapshots leave
+/// it out.
+template <class T>
+class SharedArray : public detail::kernel::AnyArray {
+ public:
+  SharedArray(AnyWorld& world, std::string_view name, std::uint32_t size, const T& value = T{})
+      : AnyArray(world, name, size, bytes_of(value)) {}
+
+  /// A counted wait, if a kernel on the GPU has had write access since the last.
+  [[nodiscard]] T get(std::uint32_t index) const { return *reinterpret_cast<const T*>(read(index)); }
+
+  /// None of these waits.
+  void set(std::uint32_t index, const T& value) { write(index, bytes_of(value)); }
+  void set(std::uint32_t first, std::span<const T> values) { write(first, std::as_bytes(values)); }
+  void fill(const T& value) { write_all(bytes_of(value)); }
+  template <FieldOf<T> Part>
+  void patch(std::uint32_t index, Part part, const FieldType<Part>& value) {
+    write_part(index, detail::range_of(part).offset, bytes_of(value));
+  }
+};
+
+/// A kernel's view of a `SharedArray<T>`, which is its argument. An index past the end is an error.
+template <class T>
+class Array : public detail::kernel::ArrayView<T> {
+ public:
+  using Array::ArrayView::ArrayView;
+
+  [[nodiscard]] const T& get(std::uint32_t index) const { return this->element(index); }
+};
+
+/// The same with `atomic_add`, `atomic_min`, `atomic_max`, `atomic_or` and `atomic_and` in place of `get`.
+template <class T>
+class Array<T&> : public detail::kernel::ArrayView<T>, public detail::kernel::Atomics<Array<T&>, std::uint32_t, T> {
+ public:
+  using Array::ArrayView::ArrayView;
+
+ private:
+  friend typename Array::Atomics;
+};
+
+namespace detail::kernel {
+
+MakeInput make_array_input;
+
+template <class P, class T>
+struct Takes<P, Array<T>> : TakesView<Array<T>, const ArrayPages> {
+  using Takes::TakesView::TakesView;
+  using Argument = std::conditional_t<is_written<T>, SharedArray<std::remove_cvref_t<T>>&, SharedArray<T>>;
+  static constexpr Description description() {
+    return {.make = make_array_input, .family = "Array", .schema = schema_for<T>, .writes = is_written<T>};
+  }
+};
+
+}  // namespace detail::kernel
+}  // namespace throng

@@ -1,0 +1,55 @@
+#pragma once
+
+// All that a kernel header needs, and all that running one does. docs/kernels.md is the manual.
+//
+//     THRONG_KERNEL void integrate(Position& p, const Velocity& v, Param<float> dt) { p.value += v.value * dt; }
+//
+//     world.run(kernels::integrate, throng::on_gpu, 0.016f);
+//     world.add_system("integrate", kernels::integrate, throng::on_cpu, 0.016f, throng::KernelOptions{...});
+//
+// After the side comes an argument for each `Param`, `Array`, `Rows` and `Neighbours`, in their order, and then perhaps
+// `KernelOptions`. A system that is added keeps its arguments.
+
+#include "throng/core/fields.hpp"
+#include "throng/ecs/world.hpp"
+#include "throng/kernel/array.hpp"
+#include "throng/kernel/before.hpp"
+#include "throng/kernel/events.hpp"
+#include "throng/kernel/launch.hpp"
+#include "throng/kernel/math.hpp"
+#include "throng/kernel/neighbours.hpp"
+#include "throng/kernel/random.hpp"
+#include "throng/kernel/reductions.hpp"
+#include "throng/kernel/rows.hpp"
+
+/// The names that kernels are written with.
+namespace throng::kernel {
+
+using throng::Array;
+using throng::Before;
+using throng::Bool;
+using throng::Changed;
+using throng::Commands;
+using throng::Components;
+using throng::Entity;
+using throng::Events;
+using throng::Has;
+using throng::Histogram;
+using throng::Lookup;
+using throng::Max;
+using throng::Min;
+using throng::Neighbour;
+using throng::Neighbour2;
+using throng::Neighbours;
+using throng::Optional;
+using throng::Param;
+using throng::Random;
+using throng::Resource;
+using throng::Row;
+using throng::Rows;
+using throng::Sum;
+using throng::Up;
+using throng::Via;
+using throng::Without;
+
+}  // namespace throng::kernel

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include "throng/ecs/any_world.hpp"
+#include "throng/kernel/definition.hpp"
+#include "throng/kernel/options.hpp"
+#include "throng/kernel/takes.hpp"
+
+// Turns a kernel's parameters into terms and descriptions for the compiled core, and into the loop that runs it on the
+// CPU.
+namespace throng::detail::kernel {
+
+struct GlslText;
+
+/// A kernel with its types erased. It has a definition and a loop, or else GLSL.
+struct AnyKernel {
+  const Definition* definition = nullptr;
+  ecs::Closure<ecs::Batch>::Call loop = nullptr;
+  std::shared_ptr<const GlslText> glsl;
+  std::span<const Description> parameters;
+  ecs::Signature signature;
+  ecs::Library* library = nullptr;
+};
+
+/// Runs the kernel, or adds it as a system if there is a name. There is an argument for each parameter, or null.
+void launch(AnyWorld& world, const AnyKernel& kernel, std::optional<std::string_view> name, Side side,
+            const void* const* arguments, const KernelOptions& options);
+/// Writes each parameter's view for a task, given the object of the kernel's system.
+void find_views(void* object, std::uint32_t task, void** views) noexcept;
+
+template <class... Ts>
+THRONG_DETAIL_PER_LIBRARY inline constexpr std::array<Description, sizeof...(Ts)> descriptions_of{Ts::description()...};
+
+template <class... Ts>
+THRONG_DETAIL_PER_LIBRARY inline constexpr auto kernel_terms_of = ecs::join<ecs::Term>(Ts::terms()...);
+
+template <class T>
+using ArgumentsOf = std::conditional_t<std::is_void_v<typename T::Argument>, std::tuple<>,
+                                       std::tuple<std::type_identity<typename T::Argument>>>;
+
+/// `Ts` are a kernel's `Takes`.
+template <class... Ts>
+class Launcher {
+  static constexpr unsigned pace = (Ts::pace | ... | 0u);
+  static constexpr std::size_t count = sizeof...(Ts);
+  static_assert((pace & ecs::by_chunk) == 0, "a kernel runs by row");
+  static_assert((Ts::terms().size() + ... + 0) <= ecs::max_terms, "a kernel's parameters can name 64 components");
+
+  template <class Wanted>
+  struct With;
+
+  template <class... Wanted>
+  struct With<std::tuple<std::type_identity<Wanted>...>> {
+    static constexpr std::size_t wanted = sizeof...(Wanted);
+
+    static void start(AnyWorld& world, const AnyKernel& kernel, std::optional<std::string_view> name, Side side,
+                      std::conditional_t<std::is_reference_v<Wanted>, Wanted, const Wanted&>... given,
+                      const KernelOptions& options = {}) {
+      const std::array<const void*, wanted> addresses{std::addressof(given)...};
+      [[maybe_unused]] std::size_t next = 0;
+      const std::array<const void*, count> arguments{
+          (std::is_void_v<typename Ts::Argument> ? nullptr : addresses[next++])...};
+      launch(world, kernel, name, side, arguments.data(), options);
+    }
+  };
+
+ public:
+  template <class... Arguments>
+  THRONG_DETAIL_PER_LIBRARY static void start(AnyWorld& world, AnyKernel kernel, std::optional<std::string_view> name,
+                                              Side side, Arguments&&... arguments) {
+    using Call = With<decltype(std::tuple_cat(ArgumentsOf<Ts>{}...))>;
+    constexpr std::size_t options = (std::is_same_v<std::remove_cvref_t<Arguments>, KernelOptions> + ... + 0);
+    static_assert(sizeof...(Arguments) == Call::wanted + options,
+                  "give one argument for each Param, Array, Rows and Neighbours of the kernel, in their order, and "
+                  "then KernelOptions if you like");
+    kernel.parameters = descriptions_of<Ts...>;
+    kernel.signature = {.terms = kernel_terms_of<Ts...>, .once = pace == ecs::any_pace};
+    kernel.library = &ecs::this_library;
+    Call::start(world, kernel, name, side, std::forward<Arguments>(arguments)...);
+  }
+
+  template <auto Function>
+  static void loop(void* object, const ecs::Batch& batch) {
+    std::array<void*, count + 1> views;
+    find_views(object, batch.task, views.data());
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      rows<Function>(batch, Ts(Source{batch, batch.data + first_terms[I], views[I]})...);
+    }(std::index_sequence_for<Ts...>{});
+  }
+
+ private:
+  static constexpr std::array<std::size_t, count> first_terms = [] {
+    [[maybe_unused]] std::size_t end = 0;
+    return std::array<std::size_t, count>{std::exchange(end, end + Ts::terms().size())...};
+  }();
+
+  // Everything is a local copy, which no row can alias, so the loop vectorises.
+  template <auto Function>
+  static void rows(const ecs::Batch batch, Ts... held) {
+    const std::size_t calls = pace == ecs::any_pace ? 1 : batch.count;
+    for (std::size_t i = 0; i < calls; ++i) {
+      [[maybe_unused]] const std::size_t row = (pace & ecs::in_up_order) != 0 ? ecs::row_of(batch.places[i]) : i;
+      Function(held.at(batch, row)...);
+    }
+  }
+};
+
+template <class P, bool IsGiven>
+using TakesOrIsGiven = Takes<std::conditional_t<IsGiven, Given<std::remove_cvref_t<P>>, P>>;
+
+template <std::uint64_t Params, class... Ps, std::size_t... I>
+Launcher<TakesOrIsGiven<Ps, (Params >> I & 1) != 0>...> launcher_for(void (*)(Ps...), std::index_sequence<I...>);
+
+template <class... Ps>
+std::index_sequence_for<Ps...> positions_for(void (*)(Ps...));
+
+}  // namespace throng::detail::kernel
+
+namespace throng {
+
+/// What `World::run` and `World::add_system` call for a kernel.
+template <auto Function, std::uint64_t Params, class... Arguments>
+void launch_kernel(const Kernel<Function, Params>& which, AnyWorld& world, std::optional<std::string_view> name,
+                   Side side, Arguments&&... arguments) {
+  using Positions = decltype(detail::kernel::positions_for(Function));
+  using Launcher = decltype(detail::kernel::launcher_for<Params>(Function, Positions{}));
+  Launcher::start(world, {&which.definition, Launcher::template loop<Function>}, name, side,
+                  std::forward<Arguments>(arguments)...);
+}
+
+}  // namespace throng

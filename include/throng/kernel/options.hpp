@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "throng/ecs/system.hpp"
+
+namespace throng {
+
+/// Where a kernel runs.
+enum class Side { cpu, gpu };
+inline constexpr Side on_cpu = Side::cpu;
+inline constexpr Side on_gpu = Side::gpu;
+
+/// What may follow a kernel's arguments.
+struct KernelOptions {
+  /// As in `SystemOptions`.
+  std::string schedule;
+  bool sync_before = false;
+  Filter filter;
+
+  /// Its commands, events and reductions reach the CPU when this many more ticks have begun, on either side. Zero
+  /// waits for the GPU at once.
+  std::uint32_t latency = 2;
+  /// Room for one run's commands and events on the GPU, up to 1 GiB. By default 128 bytes a row, rounded up to a power
+  /// of two from 1 to 64 MiB.
+  std::optional<std::uint64_t> output_bytes;
+};
+
+}  // namespace throng

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "throng/db/table.hpp"
+#include "throng/kernel/atomics.hpp"
+#include "throng/kernel/takes.hpp"
+
+namespace throng {
+
+namespace detail::kernel {
+
+template <class T>
+class RowsView {
+ public:
+  explicit RowsView(const AnyTable& table) noexcept : table_(&table) {}
+
+  [[nodiscard]] bool has(Row row) const noexcept { return table_->contains(row); }
+
+ protected:
+  [[nodiscard]] T& element(Row row) const {
+    return *reinterpret_cast<T*>(const_cast<std::byte*>(table_->get_bytes(row).data()));
+  }
+
+ private:
+  const AnyTable* table_;
+};
+
+}  // namespace detail::kernel
+
+/// A kernel's view of a `Table<T>`, which is its argument and must outlive the system. A dead row is an error, except
+/// to `has`.
+template <class T>
+class Rows : public detail::kernel::RowsView<T> {
+ public:
+  using Rows::RowsView::RowsView;
+
+  [[nodiscard]] const T& get(Row row) const { return this->element(row); }
+};
+
+/// The same with `atomic_add`, `atomic_min`, `atomic_max`, `atomic_or` and `atomic_and` in place of `get`.
+template <class T>
+class Rows<T&> : public detail::kernel::RowsView<T>, public detail::kernel::Atomics<Rows<T&>, Row, T> {
+ public:
+  using Rows::RowsView::RowsView;
+
+ private:
+  friend typename Rows::Atomics;
+};
+
+namespace detail::kernel {
+
+MakeInput make_rows_input;
+
+template <class P, class T>
+struct Takes<P, Rows<T>> : TakesView<Rows<T>, const AnyTable> {
+  using Takes::TakesView::TakesView;
+  using Argument =
+      std::conditional_t<is_written<T>, Table<std::remove_cvref_t<T>>&, const Table<std::remove_cvref_t<T>>&>;
+  static constexpr Description description() {
+    return {.make = make_rows_input, .family = "Rows", .schema = schema_for<T>, .writes = is_written<T>};
+  }
+};
+
+}  // namespace detail::kernel
+}  // namespace throng

@@ -1,0 +1,175 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+
+#include "throng/ecs/signature.hpp"
+
+// How a kernel takes each kind of parameter. The kinds that CPU systems share are here, and each of the others is
+// beside its own class.
+namespace throng::detail::kernel {
+
+class Input;
+struct Setup;
+using MakeInput = std::unique_ptr<Input>(Setup& setup);
+
+/// One parameter, as the compiled core sees it.
+struct Description {
+  MakeInput* make = nullptr;  ///< Null for a filter, which has no value.
+  std::string_view family;    ///< Its template, such as "Lookup". Empty if GLSL gets the value itself.
+  std::array<const ecs::ComponentType*, 2> components{};
+  Schema (*schema)() = nullptr;  ///< Of what it holds, if that need not be a component.
+  bool writes = false;
+};
+
+/// What a parameter's holder is made from, once for each batch of rows on the CPU.
+struct Source {
+  const ecs::Batch& batch;
+  void* const* data;  ///< Of the parameter's own terms.
+  void* view;         ///< What its input gave for this task.
+};
+
+/// A specialisation has `pace` and `terms()` as a CPU system's parameter does, a `description()`, the `Argument` that
+/// the caller gives for it or else void, and a constructor from a `Source`. `at(batch, row)` gives the kernel's
+/// argument.
+template <class P, class Bare = std::remove_cvref_t<P>>
+struct Takes;
+
+MakeInput make_component_input, make_optional_input, make_entity_input, make_value_input, make_resource_input,
+    make_lookup_input, make_via_input, make_commands_input;
+
+/// For a parameter that the CPU passes as it does to any system.
+template <class P>
+struct TakesAsSystem {
+  using Argument = void;
+  static constexpr unsigned pace = ecs::Parameter<P>::pace;
+  static constexpr auto terms() { return ecs::Parameter<P>::terms(); }
+
+  explicit TakesAsSystem(const Source& source) noexcept {
+    for (std::size_t i = 0; i != data.size(); ++i) data[i] = source.data[i];
+  }
+  decltype(auto) at(const ecs::Batch& batch, std::size_t row) const noexcept {
+    return ecs::Parameter<P>::get(batch, data.data(), row);
+  }
+
+  std::array<void*, ecs::Parameter<P>::terms().size()> data;
+};
+
+/// For one that is a `View` made from its input's `State`.
+template <class View, class State>
+struct TakesView : ecs::Termless<ecs::any_pace> {
+  using Argument = void;
+
+  explicit TakesView(const Source& source) noexcept : view(*static_cast<State*>(source.view)) {}
+  View at(const ecs::Batch& /*batch*/, std::size_t /*row*/) const noexcept { return view; }
+
+  View view;
+};
+
+template <class T>
+constexpr bool is_written = std::is_reference_v<T> && !std::is_const_v<std::remove_reference_t<T>>;
+
+template <class T>
+THRONG_DETAIL_PER_LIBRARY inline constexpr const ecs::ComponentType* component_of =
+    &ecs::type_of<std::remove_cvref_t<T>>;
+
+template <class T>
+Schema schema_for() {
+  return schema_of<std::remove_cvref_t<T>>();
+}
+
+template <class P, class Bare>
+struct Takes : TakesAsSystem<P> {
+  static_assert(Component<Bare>, "a kernel cannot take this; docs/kernels.md lists its parameters");
+  using TakesAsSystem<P>::TakesAsSystem;
+  static constexpr Description description() {
+    return {.make = make_component_input, .components = {component_of<P>}, .writes = is_written<P>};
+  }
+};
+
+template <class P>
+struct Takes<P, Entity> : TakesAsSystem<P> {
+  using TakesAsSystem<P>::TakesAsSystem;
+  static constexpr Description description() { return {.make = make_entity_input, .schema = schema_for<Entity>}; }
+};
+
+template <class P, class T>
+struct Takes<P, Optional<T>> : TakesAsSystem<P> {
+  using TakesAsSystem<P>::TakesAsSystem;
+  static constexpr Description description() {
+    return {
+        .make = make_optional_input, .family = "Optional", .components = {component_of<T>}, .writes = is_written<T>};
+  }
+};
+
+template <class P, class T>
+struct Takes<P, throng::Resource<T>> : TakesAsSystem<P> {
+  static_assert(!is_written<T>, "every row would write this resource at once; reduce into it with Sum, Min or Max");
+  using TakesAsSystem<P>::TakesAsSystem;
+  static constexpr Description description() { return {make_resource_input, "Resource", {component_of<T>}}; }
+};
+
+template <class P, class T>
+struct Takes<P, Lookup<T>> : TakesAsSystem<P> {
+  using TakesAsSystem<P>::TakesAsSystem;
+  static constexpr Description description() { return {make_lookup_input, "Lookup", {component_of<T>}}; }
+};
+
+template <class P, class R, class T>
+struct Takes<P, Via<R, T>> : TakesAsSystem<P> {
+  using TakesAsSystem<P>::TakesAsSystem;
+  static constexpr Description description() { return {make_via_input, "Via", {component_of<R>, component_of<T>}}; }
+};
+
+template <class P, class R, class T>
+struct Takes<P, Up<R, T>> : TakesAsSystem<P> {
+  using TakesAsSystem<P>::TakesAsSystem;
+  static constexpr Description description() { return {make_via_input, "Up", {component_of<R>, component_of<T>}}; }
+};
+
+template <class P>
+struct Takes<P, throng::Commands> : TakesAsSystem<P> {
+  using TakesAsSystem<P>::TakesAsSystem;
+  static constexpr Description description() { return {make_commands_input, "Commands"}; }
+};
+
+template <class P>
+struct TakesFilter : TakesAsSystem<P> {
+  using TakesAsSystem<P>::TakesAsSystem;
+  static constexpr Description description() { return {}; }
+};
+
+template <class P, class... Parts>
+struct Takes<P, Has<Parts...>> : TakesFilter<P> {
+  using TakesFilter<P>::TakesFilter;
+};
+
+template <class P, class... Parts>
+struct Takes<P, Without<Parts...>> : TakesFilter<P> {
+  using TakesFilter<P>::TakesFilter;
+};
+
+template <class P, class... Parts>
+struct Takes<P, Changed<Parts...>> : TakesFilter<P> {
+  using TakesFilter<P>::TakesFilter;
+};
+
+/// Stands for a parameter whose value the caller gives.
+template <class T>
+struct Given {};
+
+/// The value is copied for each batch, so that the compiler knows that no row is it.
+template <class P, class T>
+struct Takes<P, Given<T>> : ecs::Termless<ecs::any_pace> {
+  using Argument = T;
+  static constexpr Description description() { return {.make = make_value_input, .schema = schema_for<T>}; }
+
+  explicit Takes(const Source& source) noexcept : value(*static_cast<const T*>(source.view)) {}
+  const T& at(const ecs::Batch& /*batch*/, std::size_t /*row*/) const noexcept { return value; }
+
+  T value;
+};
+
+}  // namespace throng::detail::kernel

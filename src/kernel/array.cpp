@@ -1,0 +1,106 @@
+#include <bit>
+
+#include "throng/ecs/any_world.hpp"
+
+#include "core/bits.hpp"
+#include "core/fail.hpp"
+#include "ecs/coherence.hpp"
+#include "kernel/array_state.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+constexpr std::uint32_t array_page_bytes = 1u << 20;
+
+}  // namespace
+
+void fetch_pages(ecs::WorldState& world, Mirror& mirror, std::span<const std::uint32_t> pages, std::string_view who) {
+  if (!mirror.attached()) return;
+  const auto ahead =
+      std::ranges::count_if(pages, [&](std::uint32_t page) { return mirror.ahead(*mirror.find_page(page)); });
+  if (ahead == 0) return;
+  if (world.coherence)
+    world.coherence->count_wait(who, mirror.name(), static_cast<std::uint64_t>(ahead) * mirror.trailer_at() * 4);
+  mirror.pull(pages);
+}
+
+void mark_rows(Mirror& mirror, std::uint32_t rows) noexcept {
+  for (const std::uint32_t page : mirror.resident_pages()) {
+    const std::uint32_t count = std::min(rows - (page << mirror.page_shift()), mirror.page_rows());
+    mirror.mark(*mirror.find_page(page), 0, count * (mirror.row_bytes() / 4));
+  }
+}
+
+ArrayState::ArrayState(ecs::WorldState& owner, std::string_view name, std::uint32_t count, std::uint32_t element_bytes)
+    : world(owner),
+      size(count),
+      mirror({.name = fmt::format("array '{}'", name),
+              .row_bytes = element_bytes,
+              .page_rows = std::bit_ceil(std::clamp(array_page_bytes / 2 / element_bytes + 1, 1u, std::max(count, 1u))),
+              .flush_every_frame = false}) {
+  if (count != 0) mirror.check_page_index((count - 1) >> mirror.page_shift());
+  for (std::uint32_t page = 0; page < divide_up(count, mirror.page_rows()); ++page)
+    pages.push_back(mirror.add_page(page).data);
+}
+
+void ArrayState::write(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> bytes) noexcept {
+  std::uint32_t at = (index & (mirror.page_rows() - 1)) * mirror.row_bytes() + offset;
+  for (std::uint32_t page = index >> mirror.page_shift(); !bytes.empty(); ++page, at = 0) {
+    const auto piece = static_cast<std::uint32_t>(std::min<std::size_t>(bytes.size(), mirror.trailer_at() * 4 - at));
+    std::memcpy(pages[page] + at, bytes.data(), piece);
+    mirror.mark(*mirror.find_page(page), at / 4, piece / 4);
+    bytes = bytes.subspan(piece);
+  }
+}
+
+void raise_bad_index(const ArrayState& array, std::uint64_t index) {
+  fail(ErrorCode::out_of_range, "{} has {} elements, so there is no element {}", array.mirror.name(), array.size,
+       index);
+}
+
+AnyArray::AnyArray(AnyWorld& world, std::string_view name, std::uint32_t size, std::span<const std::byte> value)
+    : state_(std::make_shared<ArrayState>(ecs::state_of(world), name, size, static_cast<std::uint32_t>(value.size()))) {
+  write_all(value);
+}
+
+std::uint32_t AnyArray::size() const noexcept { return state_->size; }
+
+const std::byte* AnyArray::read(std::uint32_t index) const {
+  if (index >= size()) raise_bad_index(*state_, index);
+  Mirror& mirror = state_->mirror;
+  const std::uint32_t page = index >> mirror.page_shift();
+  if (mirror.ahead(*mirror.find_page(page))) {
+    state_->world.require_own_thread("fetch an array from the GPU");
+    fetch_pages(state_->world, mirror, {&page, 1}, "get");
+  }
+  return state_->pages[page] + std::size_t{index & (mirror.page_rows() - 1)} * mirror.row_bytes();
+}
+
+void AnyArray::write(std::uint32_t first, std::span<const std::byte> values) {
+  const std::uint64_t end = first + values.size() / state_->mirror.row_bytes();
+  if (end > size()) raise_bad_index(*state_, std::max(end - 1, std::uint64_t{first}));
+  state_->world.require_own_thread("write an array");
+  state_->write(first, 0, values);
+}
+
+void AnyArray::write_part(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> value) {
+  if (index >= size()) raise_bad_index(*state_, index);
+  if (offset % 4 != 0 || offset + value.size() > state_->mirror.row_bytes()) {
+    fail(ErrorCode::out_of_range, "{}: {} bytes at {} are not a part of an element", state_->mirror.name(),
+         value.size(), offset);
+  }
+  state_->world.require_own_thread("write an array");
+  state_->write(index, offset, value);
+}
+
+void AnyArray::write_all(std::span<const std::byte> value) {
+  state_->world.require_own_thread("write an array");
+  const Mirror& mirror = state_->mirror;
+  for (std::uint32_t index = 0; index < size(); ++index) {
+    std::memcpy(state_->pages[index >> mirror.page_shift()] + (index & (mirror.page_rows() - 1)) * value.size(),
+                value.data(), value.size());
+  }
+  mark_rows(state_->mirror, size());
+}
+
+}  // namespace throng::detail::kernel

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "throng/kernel/takes.hpp"
+
+#include "ecs/parcel.hpp"
+#include "ecs/system.hpp"
+
+namespace throng::detail::kernel {
+
+class Recording;
+class ShaderWriter;
+
+/// A column whose row a kernel reaches on the device. Chunks may lack it.
+struct ColumnUse {
+  ecs::ComponentState* component = nullptr;  ///< Null for the entities.
+  Access access = Access::read;
+};
+
+/// What a kernel's parameters need of its runs, beyond their terms.
+struct Needs {
+  std::vector<ColumnUse> columns;
+  bool letters = false;  ///< It gives commands or sends events.
+  bool parcel = false;   ///< That, or it reduces.
+  bool random = false;
+  bool exclusive = false;  ///< It writes something that is not the world's.
+};
+
+/// What an input is made from.
+struct Setup {
+  /// One of the parameter's `components`.
+  [[nodiscard]] ecs::ComponentState& component(std::size_t which = 0) const {
+    return world.intern(*parameter.components[which]);
+  }
+  /// The column's number, for `ShaderWriter::cell`.
+  std::uint32_t column(ecs::ComponentState* component, Access access) const {
+    needs.columns.push_back({component, access});
+    return static_cast<std::uint32_t>(needs.columns.size() - 1);
+  }
+
+  ecs::WorldState& world;
+  const Description& parameter;
+  Needs& needs;
+};
+
+/// One run of a kernel on either side. The system's `chunks` are known, and on the CPU its `tasks`.
+struct Pass {
+  ecs::WorldState& world;
+  ecs::System& system;
+  std::string_view name;          ///< The system's, or else the kernel's.
+  ecs::Parcel* parcel = nullptr;  ///< If the kernel needs one. On the CPU it is there only for `finish`.
+};
+
+/// One parameter of one kernel system, on both sides. To add a kind, specialise `Takes` and derive from this.
+/// What a call throws is blamed on the system.
+class Input {
+ public:
+  virtual ~Input() = default;
+
+  /// The caller's argument, if the parameter has one. It is valid during this call, and comes again for each `run`,
+  /// after which `drop` lets go of it.
+  virtual void take(const void* /*argument*/) {}
+  virtual void drop() noexcept {}
+  /// The object that the argument stands for, if kernels can write it. It cannot be written and also given again.
+  [[nodiscard]] virtual const void* subject() const noexcept { return nullptr; }
+
+  // On the CPU. Only `view`, which gives `Source::view`, is called by workers.
+  virtual void prepare(const Pass& /*pass*/) {}
+  [[nodiscard]] virtual void* view(std::uint32_t /*task*/) noexcept { return nullptr; }
+  virtual void finish(const Pass& /*pass*/) {}
+
+  /// Adds its GLSL, defining `type` unless that is a plain value's, and returns the kernel's argument. Systems of one
+  /// kernel share the shader, so this depends on no argument, and is called for only one of them.
+  virtual std::string write(ShaderWriter& shader, const std::string& type) const = 0;
+  /// Before the dispatch: makes all the room that it needs, declares its uses, and puts one value for each constant
+  /// that `write` asked for, in that order. It may record commands that change nothing but its own memory.
+  virtual void bind(Recording& /*recording*/) {}
+  /// After the dispatch: records what follows from it. This must need no memory.
+  virtual void follow(Recording& /*recording*/) {}
+};
+
+}  // namespace throng::detail::kernel

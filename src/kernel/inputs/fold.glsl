@@ -1,0 +1,32 @@
+// The twin of `fold` in throng/kernel/reductions.hpp, whose `Fold` and `Word` number `how` and `type`.
+
+uint throng_fold(uint how, uint type, uint total, uint word) {
+  if (how == 0u) {
+    precise const float sum = uintBitsToFloat(total) + uintBitsToFloat(word);
+    return type == 2u ? floatBitsToUint(sum) : total + word;
+  }
+  const uint low = how == 1u ? word : total;
+  const uint high = how == 1u ? total : word;
+  if (type == 2u) return uintBitsToFloat(low) < uintBitsToFloat(high) ? word : total;
+  const uint flip = type == 1u ? 0x80000000u : 0u;
+  return (low ^ flip) < (high ^ flip) ? word : total;
+}
+
+shared uint throng_lanes[gl_WorkGroupSize.x];
+shared uint throng_sixteenths[16];
+
+// Folds one word from each invocation, always in the same order. The first invocation gets the result.
+uint throng_fold_group(uint how, uint type, uint word) {
+  const uint lane = gl_LocalInvocationID.x;
+  throng_lanes[lane] = word;
+  barrier();
+  if (lane < 16u) {
+    for (uint i = 16u; i < gl_WorkGroupSize.x; i += 16u) word = throng_fold(how, type, word, throng_lanes[lane + i]);
+    throng_sixteenths[lane] = word;
+  }
+  barrier();
+  if (lane == 0u) {
+    for (uint i = 1u; i < 16u; ++i) word = throng_fold(how, type, word, throng_sixteenths[i]);
+  }
+  return word;
+}

@@ -1,0 +1,124 @@
+// Commands and events, which leave a kernel as letters in its parcel.
+
+#include "throng/kernel/events.hpp"
+
+#include "core/fail.hpp"
+#include "ecs/playback.hpp"
+#include "kernel/recording.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+using Kind = ecs::Letter::Kind;
+
+/// A provisional entity is the row's own: its generation differs from row to row and from run to run.
+constexpr std::string_view commands_glsl = R"(
+struct Commands {{ uint unused; }};
+uint throng_spawns = 0u;
+bool throng_removing = false;
+Entity throng_commanded;
+{verbs}
+void throng_begin_spawn(Commands commands) {{
+  const uint generation = 0x80000000u | (throng_frame.serial * 0x9E3779B1u + throng_ordinal);
+  throng_give_spawn(commands, Entity(0x80000000u | throng_spawns++, generation));
+}}
+Entity throng_end(Commands commands) {{ return throng_commanded; }}
+)";
+
+class CommandsInput final : public Input {
+ public:
+  explicit CommandsInput(const Setup& setup) { setup.needs.letters = setup.needs.parcel = true; }
+
+  void finish(const Pass& pass) override {
+    for (std::size_t task = 0; task < pass.system.tasks.size(); ++task) {
+      for (const auto& command : pass.world.playback->buffer(pass.system.first_buffer + task).commands)
+        post(pass, command);
+    }
+  }
+
+  std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    const std::pair<Kind, const char*> functions[] = {{Kind::spawn, "give_spawn"},
+                                                      {Kind::add, "begin_add"},
+                                                      {Kind::set, "begin_set"},
+                                                      {Kind::remove, "begin_remove"},
+                                                      {Kind::destroy, "destroy"}};
+    std::string verbs;
+    for (const auto& [kind, function] : functions) {
+      verbs += fmt::format(R"(void throng_{}(Commands commands, Entity entity) {{
+  throng_commanded = entity;
+  throng_removing = {};
+{}  words.at[0] = entity.index;
+  words.at[1] = entity.generation;
+}}
+)",
+                           function, kind == Kind::remove, shader.open_letter(kind, nullptr, 2));
+    }
+    shader.define("Commands", fmt::format(commands_glsl, fmt::arg("verbs", verbs)));
+    for (ecs::ComponentState* component : shader.commanded) {
+      const std::string type = shader.type(*component);
+      shader.define(
+          "put " + type,
+          fmt::format(
+              "void throng_put(Commands commands, {} value) {{\n  if (throng_removing) {{\n{}  return;\n  }}\n{}}}\n",
+              type, shader.open_letter(Kind::type, component, 0),
+              shader.send_letter(Kind::value, *component, "value")));
+    }
+    return "Commands(0u)";
+  }
+
+ private:
+  static void post(const Pass& pass, const ecs::CommandBuffer::Command& command) {
+    pass.parcel->add(static_cast<Kind>(command.verb), command.entity);
+    for (std::uint32_t i = 0; i < command.count; ++i) {
+      ecs::ComponentState& component = command.typed != nullptr ? pass.world.intern(*command.typed->types[i])
+                                                                : pass.world.registry.at(command.ids[i]);
+      if (component.kind == ComponentKind::cpu_only) {
+        fail(ErrorCode::invalid_argument, "it gives a command with {0}, but {0} has no THRONG_FIELDS declaration",
+             component.name);
+      }
+      const bool has_value = command.verb != ecs::Verb::remove;
+      pass.parcel->add(has_value ? Kind::value : Kind::type, component, has_value ? command.values[i] : nullptr);
+    }
+  }
+};
+
+class EventsInput final : public Input {
+ public:
+  explicit EventsInput(const Setup& setup) : component_(setup.component()) {
+    setup.needs.letters = setup.needs.parcel = true;
+  }
+
+  void prepare(const Pass& pass) override {
+    if (by_task_.size() < pass.system.tasks.size()) by_task_.resize(pass.system.tasks.size());
+    for (Sent& sent : by_task_) sent.bytes.clear();
+  }
+  void* view(std::uint32_t task) noexcept override { return &by_task_[task].bytes; }
+  void finish(const Pass& pass) override {
+    for (const Sent& sent : by_task_) {
+      for (std::size_t at = 0; at < sent.bytes.size(); at += component_.size)
+        pass.parcel->add(Kind::event, component_, &sent.bytes[at]);
+    }
+  }
+
+  std::string write(ShaderWriter& shader, const std::string& type) const override {
+    shader.define(
+        type, fmt::format("struct {0} {{ uint unused; }};\nvoid throng_send({0} events, {1} value) {{\n{2}}}\n", type,
+                          shader.type(component_), shader.send_letter(Kind::event, component_, "value")));
+    return type + "(0u)";
+  }
+
+ private:
+  struct alignas(64) Sent {
+    std::vector<std::byte> bytes;
+  };
+
+  ecs::ComponentState& component_;
+  std::vector<Sent> by_task_;
+};
+
+}  // namespace
+
+std::unique_ptr<Input> make_commands_input(Setup& setup) { return std::make_unique<CommandsInput>(setup); }
+std::unique_ptr<Input> make_events_input(Setup& setup) { return std::make_unique<EventsInput>(setup); }
+
+}  // namespace throng::detail::kernel

@@ -1,0 +1,198 @@
+// The parameters that read other entities.
+
+#include "throng/kernel/before.hpp"
+
+#include "core/bits.hpp"
+#include "ecs/coherence.hpp"
+#include "ecs/references.hpp"
+#include "ecs/rows.hpp"
+#include "kernel/recording.hpp"
+#include "kernel/runtime.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+constexpr std::uint32_t copy_pages_spirv[] =
+#include "copy_pages.comp.inc"
+    ;
+
+/// Defines a type that holds the address of a page table, with `has` and `get`.
+std::string write_lookup(ShaderWriter& shader, const std::string& type, const ecs::ComponentState& component) {
+  const std::string find =
+      fmt::format("throng_value_at(lookup.pages, {}, {}u)", shader.place_of("entity"), component.size);
+  std::string text = fmt::format(
+      "struct {0} {{ uvec2 pages; }};\nbool throng_has({0} lookup, Entity entity) {{ return !throng_is_null({1}); }}\n",
+      type, find);
+  const std::string fault =
+      shader.fault(fmt::format("it asked for the {0} of an entity that has none, and got zeros", component.name));
+  const std::string zero = shader.zero(component);
+  text += fmt::format(R"({0} throng_get({1} lookup, Entity entity) {{
+  const uvec2 at = {2};
+  if (!throng_is_null(at)) return {3};
+  {4}
+  return {5};
+}}
+)",
+                      shader.type(component), type, find,
+                      component.schema ? shader.reference(*component.schema) + "(at).value" : zero, fault, zero);
+  shader.define(type, text);
+  return fmt::format("{}({})", type, shader.address());
+}
+
+class LookupInput : public Input {
+ public:
+  LookupInput(const Setup& setup, std::size_t which) : component_(setup.component(which)) {}
+
+  std::string write(ShaderWriter& shader, const std::string& type) const override {
+    return write_lookup(shader, type, component_);
+  }
+  void bind(Recording& recording) override {
+    pages_.update(recording.pass().world, component_, recording.uses);
+    recording.put_address(pages_.address());
+  }
+
+ protected:
+  ecs::ComponentState& component_;
+
+ private:
+  PageTable pages_;
+};
+
+class ViaInput final : public LookupInput {
+ public:
+  explicit ViaInput(Setup& setup)
+      : LookupInput(setup, 1), reference_(setup.component()), column_(setup.column(&reference_, Access::read)) {}
+
+  std::string write(ShaderWriter& shader, const std::string& type) const override {
+    ecs::require_referable(reference_);
+    const std::string at = shader.name("at");
+    const std::string target = shader.name("target");
+    shader.loads += fmt::format(R"(    uvec2 {0} = uvec2(0);
+    if (!throng_is_null({1})) {{
+      ThrongWords words = ThrongWords(throng_offset({2}, {3}u));
+      const Entity {4} = Entity(words.at[0], words.at[1]);
+      {0} = throng_value_at({5}, {6}, {7}u);
+    }}
+)",
+                                at, shader.page(column_), shader.cell(column_), reference_.entity_offsets.front(),
+                                target, shader.address(), shader.place_of(target), component_.size);
+    return shader.optional(type, component_, at, at);
+  }
+
+ private:
+  ecs::ComponentState& reference_;
+  std::uint32_t column_;
+};
+
+/// Copies every value of the component, chunk after chunk, and gives the kernel the addresses of the copies.
+class BeforeInput final : public Input {
+ public:
+  explicit BeforeInput(const Setup& setup) : component_(setup.component()) {}
+
+  void prepare(const Pass& pass) override {
+    if (pass.world.coherence) pass.world.coherence->fetch(component_, pass.system.label);
+    values_.resize(lay_out(pass.world) / sizeof(Piece));
+    addresses_.assign(chunk_number_end(pass.world), nullptr);
+    pass.world.executor->run(static_cast<std::uint32_t>(copies_.size()), [&](std::uint32_t i) {
+      const auto& [chunk, column, offset] = copies_[i];
+      std::byte* const copy = values_.front().bytes + offset;
+      std::memcpy(copy, ecs::read_values(*chunk, column), bytes_in(*chunk));
+      addresses_[ecs::chunk_of(chunk->first_place)] = copy;
+    });
+  }
+  void* view(std::uint32_t /*task*/) noexcept override { return static_cast<void*>(addresses_.data()); }
+
+  std::string write(ShaderWriter& shader, const std::string& type) const override {
+    return write_lookup(shader, type, component_);
+  }
+
+  void bind(Recording& recording) override {
+    ecs::WorldState& world = recording.pass().world;
+    const Pipeline& pipeline = recording.runtime.pipeline("copy for Before", copy_pages_spirv);
+    uses_.clear();
+    for_each_column(world, component_, [&](ecs::Archetype& archetype, std::uint32_t column) {
+      uses_.push_back(world.coherence->use(archetype, column, Access::read));
+    });
+    if (layout_ != Layout::of(world)) list_copies(world, recording.context());
+    uses_.insert(uses_.end(), {plan_.use(), scratch_->use(Access::write)});
+    const struct {
+      DeviceAddress copies;
+      std::uint32_t count;
+      std::uint32_t groups_each;
+    } push{plan_.address() + std::uint64_t{copies_at_} * 4, copy_count_, divide_up(longest_, words_a_group)};
+    pipeline.dispatch({.groups = push.count * push.groups_each, .push = bytes_of(push), .uses = uses_});
+    recording.uses.insert(recording.uses.end(), {plan_.use(), scratch_->use(Access::read)});
+    recording.put_address(plan_.address());
+  }
+
+ private:
+  static constexpr std::uint32_t words_a_group = 1024;  // As in copy_pages.comp.
+
+  struct alignas(64) Piece {
+    std::byte bytes[64];
+  };
+  struct Copy {
+    const ecs::Chunk* chunk;
+    std::uint32_t column;
+    std::size_t offset;
+  };
+
+  [[nodiscard]] std::size_t bytes_in(const ecs::Chunk& chunk) const {
+    return std::size_t{chunk.count()} * component_.size;
+  }
+
+  /// Fills `copies_`, and returns the bytes that they take.
+  std::size_t lay_out(ecs::WorldState& world) {
+    std::size_t end = 0;
+    copies_.clear();
+    for_each_column(world, component_, [&](const ecs::Archetype& archetype, std::uint32_t column) {
+      for (const auto& chunk : archetype.used_chunks()) {
+        copies_.push_back({chunk.get(), column, std::exchange(end, end + round_up(bytes_in(*chunk), sizeof(Piece)))});
+      }
+    });
+    return end;
+  }
+
+  /// The plan is a page table of the copies, and then the list that copy_pages.comp takes.
+  void list_copies(ecs::WorldState& world, Context& context) {
+    layout_ = {};
+    make_room(scratch_, context, "copy for Before", lay_out(world));
+    copies_at_ = chunk_number_end(world) * 2;
+    copy_count_ = static_cast<std::uint32_t>(copies_.size());
+    longest_ = 0;
+    std::vector<std::uint32_t>& words = plan_.draft();
+    words.resize(copies_at_);
+    for (const auto& [chunk, column, offset] : copies_) {
+      const DeviceAddress copy = scratch_->address() + offset;
+      std::memcpy(&words[std::size_t{ecs::chunk_of(chunk->first_place)} * 2], &copy, sizeof(copy));
+      plan_.add(world.coherence->address(*chunk, column));
+      plan_.add(copy);
+      words.push_back(static_cast<std::uint32_t>(bytes_in(*chunk) / 4));
+      longest_ = std::max(longest_, words.back());
+    }
+    plan_.publish(context);
+    layout_ = Layout::of(world);
+  }
+
+  ecs::ComponentState& component_;
+  std::vector<Copy> copies_;
+
+  std::vector<Piece> values_;
+  std::vector<const std::byte*> addresses_;
+
+  std::optional<Buffer> scratch_;
+  KeptWords plan_{"plan for Before"};
+  Layout layout_;
+  std::uint32_t copies_at_ = 0;
+  std::uint32_t copy_count_ = 0;
+  std::uint32_t longest_ = 0;
+  std::vector<Use> uses_;
+};
+
+}  // namespace
+
+std::unique_ptr<Input> make_lookup_input(Setup& setup) { return std::make_unique<LookupInput>(setup, 0); }
+std::unique_ptr<Input> make_via_input(Setup& setup) { return std::make_unique<ViaInput>(setup); }
+std::unique_ptr<Input> make_before_input(Setup& setup) { return std::make_unique<BeforeInput>(setup); }
+
+}  // namespace throng::detail::kernel

@@ -1,0 +1,50 @@
+#include "throng/kernel/random.hpp"
+
+#include "core/fail.hpp"
+#include "kernel/recording.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+constexpr std::string_view random_glsl =
+#include "random.glsl.inc"
+    ;
+
+class RandomInput final : public Input {
+ public:
+  explicit RandomInput(Setup& setup) : column_(setup.column(nullptr, Access::read)) {
+    if (std::exchange(setup.needs.random, true)) fail(ErrorCode::invalid_argument, "it takes Random twice; keep one");
+  }
+
+  void prepare(const Pass& pass) override {
+    const std::uint64_t key =
+        ecs::mix(ecs::mix(ecs::mix(pass.world.seed, pass.name), pass.world.tick), pass.world.seed);
+    key_ = {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32)};
+  }
+  void* view(std::uint32_t /*task*/) noexcept override { return &key_; }
+
+  /// A kernel that runs once has no page of entities, and draws for the null entity.
+  std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    shader.define("Random", random_glsl);
+    std::string random = shader.name("random");
+    shader.loads += fmt::format(
+        "    Random {0} = Random({1}, uvec2(0));\n    if (!throng_is_null({2})) {0}.entity = {3}({4}).value;\n", random,
+        shader.constant<glm::uvec2>(), shader.page(column_), shader.reference(schema_of<glm::uvec2>()),
+        shader.cell(column_));
+    return random;
+  }
+  void bind(Recording& recording) override {
+    prepare(recording.pass());
+    recording.put(key_);
+  }
+
+ private:
+  std::uint32_t column_;
+  glm::uvec2 key_{0};
+};
+
+}  // namespace
+
+std::unique_ptr<Input> make_random_input(Setup& setup) { return std::make_unique<RandomInput>(setup); }
+
+}  // namespace throng::detail::kernel

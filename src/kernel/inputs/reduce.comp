@@ -1,0 +1,33 @@
+#version 460
+// Folds the workgroups' shares of a reduction, a word to a workgroup, into the resource and into the run's crate.
+
+#include "throng/gpu/gpu.glsl"
+
+layout(local_size_x = 128) in;
+
+#include "kernel/inputs/fold.glsl"
+
+layout(push_constant, scalar) uniform Push {
+  uvec2 shares;  // Those of one word stand together.
+  uvec2 result;
+  uvec2 crate;
+  uint words;
+  uint share_count;
+  uint how;
+  uint identities[3];  // By type.
+  uint types[4];       // Two bits a word. Past these, words are unsigned.
+};
+
+void main() {
+  const uint word = throng_group();
+  if (word >= words) return;
+  const uint type = word < 64u ? types[word / 16u] >> word % 16u * 2u & 3u : 0u;
+  uint total = identities[type];
+  for (uint i = gl_LocalInvocationID.x; i < share_count; i += gl_WorkGroupSize.x) {
+    total = throng_fold(how, type, total, ThrongWords(shares).at[word * share_count + i]);
+  }
+  total = throng_fold_group(how, type, total);
+  if (gl_LocalInvocationID.x != 0u) return;
+  ThrongWords(result).at[word] = total;
+  ThrongWords(crate).at[word] = total;
+}

@@ -1,0 +1,226 @@
+// Sum, Min, Max and Histogram. Each task or workgroup folds a share of its own, and the shares are folded in their
+// order, so no result depends on timing.
+
+#include <limits>
+
+#include "throng/kernel/reductions.hpp"
+
+#include "core/bits.hpp"
+#include "core/fail.hpp"
+#include "core/glsl_name.hpp"
+#include "ecs/coherence.hpp"
+#include "ecs/schema_tools.hpp"
+#include "kernel/recording.hpp"
+#include "kernel/runtime.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+constexpr std::uint32_t reduce_spirv[] =
+#include "reduce.comp.inc"
+    ;
+constexpr std::string_view fold_glsl =
+#include "fold.glsl.inc"
+    ;
+
+std::uint32_t identity(Fold how, Word type) {
+  if (how == Fold::sum) return 0;
+  const float infinity = std::numeric_limits<float>::infinity();
+  if (type == Word::float32) return std::bit_cast<std::uint32_t>(how == Fold::min ? infinity : -infinity);
+  return (how == Fold::min ? ~0u : 0u) ^ (type == Word::int32 ? 1u << 31 : 0u);
+}
+
+/// Adds the GLSL expression of each number in a value.
+void list_numbers(const Schema& type, const std::string& value, std::vector<std::string>& numbers) {
+  for (std::uint32_t i = 0; i < type.count(); ++i)
+    list_numbers(type.element(), fmt::format("{}[{}]", value, i), numbers);
+  if (type.count() != 0) return;
+  for (const Schema::Member& member : type.members())
+    list_numbers(member.type, value + "." + glsl_name(member.name), numbers);
+  if (type.members().empty()) numbers.push_back(value);
+}
+
+class ReductionInput : public Input {
+ public:
+  ReductionInput(const Setup& setup, Fold how) : component_(setup.component()), how_(how) {
+    setup.needs.parcel = true;
+    ecs::for_each_scalar(*component_.schema, [&](std::uint32_t /*offset*/, Scalar type) {
+      if (type == Scalar::uint32) types_.push_back(Word::uint32);
+      if (type == Scalar::int32) types_.push_back(Word::int32);
+      if (type == Scalar::float32) types_.push_back(Word::float32);
+    });
+    if (types_.size() * 4 != component_.size) {
+      fail(ErrorCode::invalid_argument,
+           "it reduces into {}, which must hold only 32-bit integers and floats, with no padding", component_.name);
+    }
+  }
+
+  /// Tasks' shares are a cache line apart.
+  void prepare(const Pass& pass) override {
+    const std::size_t stride = types_.size() + 16;
+    shares_.resize(std::max(pass.system.tasks.size(), std::size_t{1}));
+    words_.resize(shares_.size() * stride);
+    for (std::size_t task = 0; task < shares_.size(); ++task) {
+      shares_[task] = {&words_[task * stride], types_.data()};
+      std::ranges::transform(types_, shares_[task].words, [&](Word type) { return identity(how_, type); });
+    }
+  }
+  void* view(std::uint32_t task) noexcept override { return &shares_[task]; }
+  void finish(const Pass& pass) override {
+    for (const Totals& share : std::span(shares_).subspan(1)) {
+      for (std::size_t i = 0; i < types_.size(); ++i) words_[i] = fold(how_, types_[i], words_[i], share.words[i]);
+    }
+    pass.parcel->add(ecs::Letter::Kind::event, component_, words_.data());
+    pass.world.owner->set_resource_bytes(component_.id, std::as_bytes(std::span(words_).first(types_.size())));
+  }
+
+  void follow(Recording& recording) override {
+    const ecs::Crate& crate = recording.pass().parcel->crate;
+    struct {
+      DeviceAddress shares, resource, crate;
+      std::uint32_t words, share_count, how;
+      std::array<std::uint32_t, 3> identities;
+      std::array<std::uint32_t, 4> types;
+    } push{scratch_->address(),
+           recording.pass().world.coherence->resource_address(component_),
+           crate.host->address() + crate_offset_,
+           word_count(),
+           share_count_,
+           static_cast<std::uint32_t>(how_),
+           {identity(how_, Word::uint32), identity(how_, Word::int32), identity(how_, Word::float32)},
+           {}};
+    for (std::uint32_t i = 0; i < std::min(word_count(), 64u); ++i)
+      push.types[i / 16] |= static_cast<std::uint32_t>(types_[i]) << i % 16 * 2;
+    const Use uses[] = {scratch_->use(Access::read), resource_, crate.host->use(Access::write)};
+    pipeline_->dispatch({.groups = word_count(), .push = bytes_of(push), .uses = uses});
+  }
+
+ protected:
+  [[nodiscard]] std::uint32_t word_count() const noexcept { return static_cast<std::uint32_t>(types_.size()); }
+
+  /// Gives the kernel room for `share_count` shares, and readies the pass that follows it.
+  void bind_shares(Recording& recording, std::uint32_t share_count) {
+    ecs::WorldState& world = recording.pass().world;
+    pipeline_ = &recording.runtime.pipeline("reduction", reduce_spirv);
+    share_count_ = share_count;
+    make_room(scratch_, recording.context(), "reduction", std::uint64_t{share_count} * component_.size);
+    if (!world.storage->of(component_).resource) {
+      words_.resize(types_.size());
+      std::ranges::transform(types_, words_.begin(), [&](Word type) { return identity(how_, type); });
+      world.owner->set_resource_bytes(component_.id, std::as_bytes(std::span(words_)));
+    }
+    // Among the kernel's uses, the resource is flushed before anything is dispatched.
+    resource_ = world.coherence->use_resource(component_, Access::write);
+    recording.uses.insert(recording.uses.end(), {scratch_->use(Access::write), {resource_.resource, Access::read}});
+    crate_offset_ = recording.pass().parcel->expect_reduction(component_);
+    recording.put_address(scratch_->address());
+  }
+
+  ecs::ComponentState& component_;
+  Fold how_;
+  std::vector<Word> types_;
+  std::optional<Buffer> scratch_;
+
+ private:
+  std::vector<Totals> shares_;
+  std::vector<std::uint32_t> words_;
+  const Pipeline* pipeline_ = nullptr;
+  Use resource_;
+  std::uint32_t share_count_ = 0;
+  std::uint32_t crate_offset_ = 0;
+};
+
+class FoldInput final : public ReductionInput {
+ public:
+  using ReductionInput::ReductionInput;
+
+  std::string write(ShaderWriter& shader, const std::string& type) const override {
+    shader.define("fold", fold_glsl);
+    const std::string totals = shader.name("totals");
+    const std::string shares = shader.address();
+    const std::string share_count = shader.constant<std::uint32_t>();
+    const auto how = static_cast<std::uint32_t>(how_);
+    std::vector<std::string> numbers;
+    list_numbers(*component_.schema, "value", numbers);
+    std::string additions;
+    for (std::uint32_t i = 0; i < word_count(); ++i) {
+      const auto word = static_cast<std::uint32_t>(types_[i]);
+      additions += fmt::format("  {0}[{1}] = throng_fold({2}u, {3}u, {0}[{1}], {4}({5}));\n", totals, i, how, word,
+                               types_[i] == Word::float32 ? "floatBitsToUint" : "uint", numbers[i]);
+      shader.prologue += fmt::format("  {}[{}] = {}u;\n", totals, i, identity(how_, types_[i]));
+      shader.epilogue += fmt::format(R"(  {0}[{1}] = throng_fold_group({2}u, {3}u, {0}[{1}]);
+  if (gl_LocalInvocationID.x == 0u) {{
+    ThrongWords({4}).at[{1}u * {5} + throng_frame.work.first_group + throng_group()] = {0}[{1}];
+  }}
+)",
+                                     totals, i, how, word, shares, share_count);
+    }
+    shader.define(type, fmt::format("struct {0} {{ uint unused; }};\nuint {1}[{2}];\nvoid throng_add({0} reduction, "
+                                    "{3} value) {{\n  if (!throng_active) return;\n{4}}}\n",
+                                    type, totals, word_count(), shader.type(component_), additions));
+    return type + "(0u)";
+  }
+
+  void bind(Recording& recording) override {
+    bind_shares(recording, recording.groups());
+    recording.put(recording.groups());
+  }
+};
+
+/// Integer sums have no order, so all workgroups add to one share. They count in shared memory first, if it is small.
+class HistogramInput final : public ReductionInput {
+ public:
+  explicit HistogramInput(const Setup& setup) : ReductionInput(setup, Fold::sum) {
+    if (std::ranges::any_of(types_, [](Word type) { return type != Word::uint32; })) {
+      fail(ErrorCode::invalid_argument, "its histogram {} must hold only std::uint32_t", component_.name);
+    }
+  }
+
+  std::string write(ShaderWriter& shader, const std::string& type) const override {
+    std::string bins = fmt::format("ThrongWords({}).at", shader.address());
+    std::string text;
+    if (shader.take_shared_words(word_count())) {
+      const std::string local = shader.name("bins");
+      const std::string each =
+          fmt::format("  for (uint i = gl_LocalInvocationID.x; i < {}u; i += gl_WorkGroupSize.x)", word_count());
+      text = fmt::format("shared uint {}[{}];\n", local, word_count());
+      shader.prologue += fmt::format("{} {}[i] = 0u;\n  barrier();\n", each, local);
+      shader.epilogue += fmt::format("  barrier();\n{0} {{\n    if ({1}[i] != 0u) atomicAdd({2}[i], {1}[i]);\n  }}\n",
+                                     each, local, bins);
+      bins = local;
+    }
+    text += fmt::format(R"(struct {0} {{ uint unused; }};
+void throng_add({0} histogram, uint bin, uint count) {{
+  if (bin >= {1}u) {{
+    {2}
+  }} else if (throng_active) {{
+    atomicAdd({3}[bin], count);
+  }}
+}}
+void throng_add({0} histogram, uint bin) {{ throng_add(histogram, bin, 1u); }}
+)",
+                        type, word_count(),
+                        shader.fault(fmt::format("it counted past the {} bins of {}", word_count(), component_.name)),
+                        bins);
+    shader.define(type, text);
+    return type + "(0u)";
+  }
+
+  void bind(Recording& recording) override {
+    bind_shares(recording, 1);
+    scratch_->fill(0);
+  }
+};
+
+}  // namespace
+
+void raise_bad_bin(std::uint32_t bin, std::size_t count) {
+  fail(ErrorCode::out_of_range, "it counted into bin {} of a histogram that has {}", bin, count);
+}
+
+std::unique_ptr<Input> make_sum_input(Setup& setup) { return std::make_unique<FoldInput>(setup, Fold::sum); }
+std::unique_ptr<Input> make_min_input(Setup& setup) { return std::make_unique<FoldInput>(setup, Fold::min); }
+std::unique_ptr<Input> make_max_input(Setup& setup) { return std::make_unique<FoldInput>(setup, Fold::max); }
+std::unique_ptr<Input> make_histogram_input(Setup& setup) { return std::make_unique<HistogramInput>(setup); }
+
+}  // namespace throng::detail::kernel

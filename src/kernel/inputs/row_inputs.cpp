@@ -1,0 +1,128 @@
+// The parameters that are the row's own, and the values that all rows share.
+
+#include "core/bits.hpp"
+#include "ecs/coherence.hpp"
+#include "kernel/recording.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+Access access_of(const Setup& setup) {
+  return setup.parameter.writes && setup.component().size != 0 ? Access::write : Access::read;
+}
+
+class ComponentInput final : public Input {
+ public:
+  explicit ComponentInput(Setup& setup) : component_(setup.component()), access_(access_of(setup)) {
+    if (component_.size != 0) column_ = setup.column(&component_, access_);
+  }
+
+  std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    const std::string type = shader.type(component_);
+    std::string value = shader.name("value");
+    const std::string stored =
+        component_.schema ? fmt::format("{}({}).value", shader.reference(*component_.schema), shader.cell(column_))
+                          : shader.zero(component_);
+    shader.loads += fmt::format("    {} {} = {};\n", type, value, stored);
+    if (access_ == Access::write) shader.stores += fmt::format("      {} = {};\n", stored, value);
+    return value;
+  }
+
+ private:
+  ecs::ComponentState& component_;
+  Access access_;
+  std::uint32_t column_ = 0;
+};
+
+class OptionalInput final : public Input {
+ public:
+  explicit OptionalInput(Setup& setup)
+      : component_(setup.component()), access_(access_of(setup)), column_(setup.column(&component_, access_)) {}
+
+  std::string write(ShaderWriter& shader, const std::string& type) const override {
+    std::string optional = shader.optional(type, component_, shader.page(column_), shader.cell(column_));
+    if (access_ == Access::write) {
+      shader.stores +=
+          fmt::format("      if (!throng_is_null({})) {}({}).value = {}.throng_value;\n", shader.page(column_),
+                      shader.reference(*component_.schema), shader.cell(column_), optional);
+    }
+    return optional;
+  }
+
+ private:
+  ecs::ComponentState& component_;
+  Access access_;
+  std::uint32_t column_;
+};
+
+class EntityInput final : public Input {
+ public:
+  explicit EntityInput(Setup& setup) : column_(setup.column(nullptr, Access::read)) {}
+
+  std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    std::string entity = shader.name("entity");
+    shader.loads += fmt::format("    Entity {} = {}({}).value;\n", entity, shader.reference(schema_of<Entity>()),
+                                shader.cell(column_));
+    return entity;
+  }
+
+ private:
+  std::uint32_t column_;
+};
+
+class ValueInput final : public Input {
+ public:
+  explicit ValueInput(const Setup& setup)
+      : schema_(setup.parameter.schema()),
+        alignment_(constant_alignment(schema_)),
+        value_(divide_up(schema_.size(), sizeof(Piece))) {}
+
+  void take(const void* argument) override { std::memcpy(value_.data(), argument, schema_.size()); }
+  void* view(std::uint32_t /*task*/) noexcept override { return value_.data(); }
+
+  std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    std::string value = shader.name("value");
+    shader.loads += fmt::format("    {} {} = {};\n", shader.type(schema_), value, shader.constant(schema_));
+    return value;
+  }
+  void bind(Recording& recording) override {
+    recording.put(std::as_bytes(std::span(value_)).first(schema_.size()), alignment_);
+  }
+
+ private:
+  struct alignas(64) Piece {
+    std::byte bytes[64];
+  };
+
+  Schema schema_;
+  std::uint32_t alignment_;
+  std::vector<Piece> value_;
+};
+
+class ResourceInput final : public Input {
+ public:
+  explicit ResourceInput(const Setup& setup) : component_(setup.component()) {}
+
+  std::string write(ShaderWriter& shader, const std::string& type) const override {
+    shader.define(type, fmt::format("struct {} {{ {} throng_value; }};\n", type, shader.type(component_)));
+    return fmt::format("{}({}({}).value)", type, shader.reference(*component_.schema), shader.address());
+  }
+  void bind(Recording& recording) override {
+    ecs::Coherence& coherence = *recording.pass().world.coherence;
+    recording.uses.push_back(coherence.use_resource(component_, Access::read));
+    recording.put_address(coherence.resource_address(component_));
+  }
+
+ private:
+  ecs::ComponentState& component_;
+};
+
+}  // namespace
+
+std::unique_ptr<Input> make_component_input(Setup& setup) { return std::make_unique<ComponentInput>(setup); }
+std::unique_ptr<Input> make_optional_input(Setup& setup) { return std::make_unique<OptionalInput>(setup); }
+std::unique_ptr<Input> make_entity_input(Setup& setup) { return std::make_unique<EntityInput>(setup); }
+std::unique_ptr<Input> make_value_input(Setup& setup) { return std::make_unique<ValueInput>(setup); }
+std::unique_ptr<Input> make_resource_input(Setup& setup) { return std::make_unique<ResourceInput>(setup); }
+
+}  // namespace throng::detail::kernel

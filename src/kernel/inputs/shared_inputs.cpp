@@ -1,0 +1,148 @@
+// Array and Rows: data that is not the world's, read by key or changed by integer atomics.
+
+#include "throng/kernel/rows.hpp"
+
+#include "core/fail.hpp"
+#include "db/table_core.hpp"
+#include "kernel/array_state.hpp"
+#include "kernel/recording.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+/// For an input whose GLSL type has `uvec2 throng_element(type, key)`, which is null for a bad key.
+class SharedInput : public Input {
+ public:
+  explicit SharedInput(const Setup& setup) : schema_(setup.parameter.schema()), writes_(setup.parameter.writes) {
+    setup.needs.exclusive |= writes_;
+  }
+
+ protected:
+  /// The mark comes first, since a kernel that throws keeps what it wrote.
+  void prepare_mirror(const Pass& pass, Mirror& mirror, std::uint32_t rows) const {
+    fetch_pages(pass.world, mirror, mirror.resident_pages(), pass.system.label);
+    if (writes_) mark_rows(mirror, rows);
+  }
+  void bind_mirror(Recording& recording, Mirror& mirror) const {
+    recording.uses.push_back(mirror.use(writes_ ? Access::write : Access::read));
+    recording.put_address(mirror.address());
+    recording.put(mirror.page_shift());
+  }
+
+  void write_operations(ShaderWriter& shader, const std::string& type, std::string_view key,
+                        const std::string& fault) const {
+    const std::string find = fmt::format(
+        "  const uvec2 at = throng_element(source, key);\n  if (throng_is_null(at)) {{\n    {}\n", shader.fault(fault));
+    if (!writes_) {
+      const std::string value = shader.type(schema_);
+      return shader.define(
+          "get " + type,
+          fmt::format("{} throng_get({} source, {} key) {{\n{}    return {};\n  }}\n  return {}(at).value;\n}}\n",
+                      value, type, key, find, GlslTypes::zero(schema_), shader.reference(schema_)));
+    }
+    std::string text;
+    for (const Scalar scalar : {Scalar::uint32, Scalar::int32}) {
+      const Schema number = Schema::scalar(scalar);
+      for (const std::string_view operation : {"Add", "Min", "Max", "Or", "And"}) {
+        const std::string name = fmt::format("throng_atomic_{:c}{}", operation[0] | 0x20, operation.substr(1));
+        text += fmt::format(
+            "void {0}({1} source, {2} key, ThrongField_{3} field, {3} value) {{\n{4}  }} else if (throng_active) {{\n"
+            "    atomic{5}({6}(throng_offset(at, field.offset)).value, value);\n  }}\n}}\n",
+            name, type, key, number.name(), find, operation, shader.reference(number));
+        if (schema_ != number) continue;
+        text += fmt::format(
+            "void {0}({1} source, {2} key, {3} value) {{ {0}(source, key, ThrongField_{3}(0u), value); }}\n", name,
+            type, key, number.name());
+      }
+    }
+    shader.define("atomics " + type, text);
+  }
+
+  Schema schema_;
+  bool writes_;
+};
+
+class RowsInput final : public SharedInput {
+ public:
+  using SharedInput::SharedInput;
+
+  void take(const void* argument) override { table_ = &core_of(*static_cast<const AnyTable*>(argument)); }
+  [[nodiscard]] const void* subject() const noexcept override { return table_; }
+
+  void prepare(const Pass& pass) override { prepare_mirror(pass, table_->mirror, UINT32_MAX); }
+  void* view(std::uint32_t /*task*/) noexcept override { return &table_->front; }
+
+  std::string write(ShaderWriter& shader, const std::string& type) const override {
+    shader.type(schema_of<Row>());
+    shader.define(type, fmt::format(R"(struct {0} {{ uvec2 root; uint shift; }};
+uvec2 throng_element({0} rows, Row row) {{
+  return throng_find_handle(ThrongTable(rows.root, rows.shift, {1}u), row.index, row.generation);
+}}
+bool throng_has({0} rows, Row row) {{ return !throng_is_null(throng_element(rows, row)); }}
+)",
+                                    type, schema_.size()));
+    write_operations(shader, type, "Row", fmt::format("it used a dead row of a table of {}", schema_.name()));
+    const std::string root = shader.address();
+    return fmt::format("{}({}, {})", type, root, shader.constant<std::uint32_t>());
+  }
+  void bind(Recording& recording) override { bind_mirror(recording, table_->mirror); }
+
+ private:
+  TableCore* table_ = nullptr;
+};
+
+}  // namespace
+
+class ArrayInput final : public SharedInput {
+ public:
+  explicit ArrayInput(const Setup& setup) : SharedInput(setup), world_(setup.world) {}
+
+  void take(const void* argument) override {
+    array_ = static_cast<const AnyArray*>(argument)->state_;
+    if (!array_) fail(ErrorCode::stale_handle, "it was given an array that has been moved from");
+    if (&array_->world != &world_)
+      fail(ErrorCode::invalid_argument, "{} belongs to another world", array_->mirror.name());
+  }
+  void drop() noexcept override { array_.reset(); }
+  [[nodiscard]] const void* subject() const noexcept override { return array_.get(); }
+
+  void prepare(const Pass& pass) override {
+    prepare_mirror(pass, array_->mirror, array_->size);
+    pages_ = {array_->pages.data(), array_->size, array_->mirror.page_shift(), array_.get()};
+  }
+  void* view(std::uint32_t /*task*/) noexcept override { return &pages_; }
+
+  std::string write(ShaderWriter& shader, const std::string& type) const override {
+    shader.define(type, fmt::format(R"(struct {0} {{ uvec2 root; uint shift; uint count; }};
+uvec2 throng_element({0} array, uint index) {{
+  if (index >= array.count) return uvec2(0);
+  return throng_resident_row(array.root, index, array.shift, {1}u);
+}}
+uint throng_size({0} array) {{ return array.count; }}
+)",
+                                    type, schema_.size()));
+    write_operations(shader, type, "uint",
+                     fmt::format("it used an index past the end of an array of {}", schema_.name()));
+    const std::string root = shader.address();
+    const std::string shift = shader.constant<std::uint32_t>();
+    return fmt::format("{}({}, {}, {})", type, root, shift, shader.constant<std::uint32_t>());
+  }
+  void bind(Recording& recording) override {
+    if (!array_->mirror.attached()) {
+      array_->mirror.attach(recording.context());
+      mark_rows(array_->mirror, array_->size);
+    }
+    bind_mirror(recording, array_->mirror);
+    recording.put(array_->size);
+  }
+
+ private:
+  const ecs::WorldState& world_;
+  std::shared_ptr<ArrayState> array_;
+  ArrayPages pages_;
+};
+
+std::unique_ptr<Input> make_array_input(Setup& setup) { return std::make_unique<ArrayInput>(setup); }
+std::unique_ptr<Input> make_rows_input(Setup& setup) { return std::make_unique<RowsInput>(setup); }
+
+}  // namespace throng::detail::kernel

@@ -1,0 +1,177 @@
+#include "kernel/launch.hpp"
+
+#include "core/fail.hpp"
+#include "ecs/coherence.hpp"
+#include "ecs/post.hpp"
+#include "ecs/scheduler.hpp"
+#include "gpu/gpu.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+constexpr std::uint64_t max_output_bytes = std::uint64_t{1} << 30;
+
+/// Calls `work`, and puts the system's name before whatever it throws.
+template <class Work>
+void in_name_of(std::string_view label, Work&& work) {
+  try {
+    work();
+  } catch (...) {
+    ecs::FirstFailure failure;
+    failure.blame(label, std::current_exception());
+    failure.rethrow();
+  }
+}
+
+bool is_own_row(ecs::Role role) {
+  return ecs::writes_column(role) || role == ecs::Role::read || role == ecs::Role::optional_read;
+}
+
+/// C++ would see two such parameters as one value, and GLSL as two copies.
+bool terms_alias(const ecs::Term& a, const ecs::Term& b) {
+  if (a.type == nullptr || b.type == nullptr) return a.role == b.role;
+  if (a.type->name != b.type->name || a.type->size == 0) return false;
+  if (is_own_row(a.role) && is_own_row(b.role)) return ecs::writes_column(a.role) || ecs::writes_column(b.role);
+  const auto is_shared = [](ecs::Role role) { return role == ecs::Role::output || role == ecs::Role::read_resource; };
+  return is_shared(a.role) && is_shared(b.role) && (a.role == ecs::Role::output || b.role == ecs::Role::output);
+}
+
+}  // namespace
+
+Launch::Launch(Runtime& runtime, KnownKernel& known)
+    : runtime_(runtime), known_(known), inputs_(runtime.world, known.kernel), recording_(runtime) {
+  const std::span<const ecs::Term> terms = known.kernel.signature.terms;
+  for (auto term = terms.begin(); term != terms.end(); ++term) {
+    if (std::none_of(terms.begin(), term, [&](const ecs::Term& earlier) { return terms_alias(earlier, *term); }))
+      continue;
+    fail(ErrorCode::invalid_argument, "two of its parameters reach {}, and one writes it; keep one",
+         term->type != nullptr ? term->type->name : "the commands");
+  }
+  own_system_.label = fmt::format("kernel '{}'", name_of(known.kernel));
+}
+
+void Launch::check_aliases() const {
+  const auto& inputs = inputs_.by_parameter;
+  for (std::size_t writer = 0; inputs_.needs.exclusive && writer < inputs.size(); ++writer) {
+    if (!known_.kernel.parameters[writer].writes || inputs[writer]->subject() == nullptr) continue;
+    if (std::ranges::count(inputs_.present, inputs[writer]->subject(), &Input::subject) == 1) continue;
+    fail(ErrorCode::invalid_argument,
+         "parameter {} writes what another is given too, which would depend on timing; give each its own", writer + 1);
+  }
+}
+
+void Launch::take(Side side, const void* const* arguments, const KernelOptions& options) {
+  if (options.output_bytes > max_output_bytes) {
+    fail(ErrorCode::limit_exceeded, "KernelOptions::output_bytes is {}, and {} is the limit", *options.output_bytes,
+         max_output_bytes);
+  }
+  if (side == on_cpu && known_.kernel.glsl) fail(ErrorCode::invalid_argument, "it is GLSL, so it runs only on_gpu");
+  latency_ = options.latency;
+  output_bytes_ = options.output_bytes;
+  for (std::size_t i = 0; i < inputs_.by_parameter.size(); ++i) {
+    if (arguments[i] != nullptr) inputs_.by_parameter[i]->take(arguments[i]);
+  }
+  check_aliases();
+  if (side == on_gpu) runtime_.program_of(known_);
+}
+
+ecs::Signature Launch::signature(Side side) noexcept {
+  ecs::Signature signature = known_.kernel.signature;
+  signature.exclusive = inputs_.needs.exclusive;
+  signature.on_device = side == on_gpu;
+  signature.driver = this;
+  return signature;
+}
+
+ecs::Closure<ecs::Batch> Launch::body(ecs::Closure<ecs::Batch>::Release release) noexcept {
+  const auto never_called = [](void* /*object*/, const ecs::Batch& /*batch*/) {};
+  return {this, known_.kernel.loop != nullptr ? known_.kernel.loop : +never_called, release, known_.kernel.library};
+}
+
+void Launch::add(Runtime& runtime, KnownKernel& known, std::string_view name, Side side, const void* const* arguments,
+                 const KernelOptions& options) {
+  runtime.world.require_idle("add a system");
+  std::unique_ptr<Launch> launch;
+  in_name_of(fmt::format("system '{}'", name), [&] {
+    launch = std::make_unique<Launch>(runtime, known);
+    launch->glsl_ = known.kernel.glsl;
+    launch->take(side, arguments, options);
+  });
+  const SystemOptions declared{
+      .schedule = options.schedule, .sync_before = options.sync_before, .filter = options.filter};
+  const ecs::Signature signature = launch->signature(side);
+  auto body = launch.release()->body([](void* object) noexcept { delete static_cast<Launch*>(object); });
+  runtime.world.scheduler->add(name, signature, std::move(body), declared);
+}
+
+void Launch::run(Side side, const void* const* arguments, const KernelOptions& options) {
+  struct Dropping {
+    ~Dropping() { std::ranges::for_each(inputs, &Input::drop); }
+    std::span<Input* const> inputs;
+  } const dropping{inputs_.present};
+
+  if (own_filter_ != options.filter) {
+    own_filter_.reset();
+    recording_.invalidate();
+    own_system_.declare(runtime_.world, signature(side), {.filter = options.filter}, false);
+    own_system_.body = body(nullptr);
+    own_filter_ = options.filter;
+  }
+  in_name_of(own_system_.label, [&] { take(side, arguments, options); });
+  own_system_.on_device = side == on_gpu;
+  runtime_.world.scheduler->run_kept(own_system_);
+}
+
+void Launch::find_views(std::uint32_t task, void** views) const noexcept {
+  for (const auto& input : inputs_.by_parameter) *views++ = input ? input->view(task) : nullptr;
+}
+
+Pass Launch::pass_of(ecs::System& system) const noexcept {
+  return {runtime_.world, system, system.name.empty() ? name_of(known_.kernel) : system.name};
+}
+
+void Launch::record(ecs::WorldState& world, ecs::System& system) {
+  Program& program = *known_.program;
+  gpu_of(world.coherence->context()).queue.throw_if_lost();
+  program.report_faults();
+  Pass pass = pass_of(system);
+  if (inputs_.needs.parcel) {
+    world.post->require_room();
+    if (latency_ == 0) world.coherence->count_wait(system.label, "its output, whose latency is zero", 0);
+    pass.parcel = &world.post->draft(system, latency_);
+  }
+  recording_.record(pass, inputs_.needs, inputs_.present, program, output_bytes_);
+  if (pass.parcel != nullptr) world.post->send();
+}
+
+void Launch::prepare(ecs::WorldState& world, ecs::System& system) {
+  if (inputs_.needs.parcel) world.post->require_room();
+  for (Input* input : inputs_.present) input->prepare(pass_of(system));
+}
+
+void Launch::finish(ecs::WorldState& world, ecs::System& system) {
+  Pass pass = pass_of(system);
+  if (inputs_.needs.parcel) pass.parcel = &world.post->draft(system, latency_);
+  for (Input* input : inputs_.present) input->finish(pass);
+  if (pass.parcel != nullptr) world.post->send();
+}
+
+void launch(AnyWorld& world, const AnyKernel& kernel, std::optional<std::string_view> name, Side side,
+            const void* const* arguments, const KernelOptions& options) {
+  ecs::WorldState& state = ecs::state_of(world);
+  state.require_own_thread("run a kernel");
+  Runtime& runtime = Runtime::of(state, *kernel.library);
+  KnownKernel& known = runtime.know(kernel);
+  if (name) return Launch::add(runtime, known, *name, side, arguments, options);
+  if (!known.direct) {
+    in_name_of(fmt::format("kernel '{}'", name_of(kernel)),
+               [&] { known.direct = std::make_unique<Launch>(runtime, known); });
+  }
+  known.direct->run(side, arguments, options);
+}
+
+void find_views(void* object, std::uint32_t task, void** views) noexcept {
+  static_cast<const Launch*>(object)->find_views(task, views);
+}
+
+}  // namespace throng::detail::kernel

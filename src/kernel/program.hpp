@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "throng/kernel/launch.hpp"
+
+#include "kernel/shader_writer.hpp"
+
+namespace throng::detail::kernel {
+
+class Runtime;
+
+/// A kernel's parameters in one world.
+struct Inputs {
+  Inputs(ecs::WorldState& world, const AnyKernel& kernel);
+
+  Needs needs;
+  std::vector<std::unique_ptr<Input>> by_parameter;  ///< Null for a filter.
+  std::vector<Input*> present;
+};
+
+/// A kernel compiled for one world. All of its systems there share it.
+struct Program {
+  /// `files` are the text of a single-source kernel: as embedded, or newer.
+  [[nodiscard]] static Program compile(Runtime& runtime, const AnyKernel& kernel, std::span<const SourceFile> files);
+
+  /// Throws if an earlier run has been seen to go wrong, once for all such runs.
+  void report_faults();
+
+  Pipeline pipeline;
+  std::vector<ecs::ComponentState*> letter_types;
+  std::vector<std::string> fault_messages;
+  std::optional<Buffer> faults;  ///< On the host. Its first word is zero, or one more than a message's number.
+  bool uses_slots = false;
+  bool constants_fit_push = true;
+};
+
+[[nodiscard]] std::string_view name_of(const AnyKernel& kernel) noexcept;
+
+}  // namespace throng::detail::kernel

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <vector>
+
+#include "kernel/program.hpp"
+#include "kernel/work_list.hpp"
+
+namespace throng::detail::kernel {
+
+class Runtime;
+
+/// Records one system's runs on the device, and keeps what they share. Its public part is what inputs bind to.
+class Recording {
+ public:
+  explicit Recording(Runtime& owner) noexcept : runtime(owner) {}
+
+  /// Records all of a run, or throws having recorded nothing that changes the world.
+  void record(const Pass& pass, const Needs& needs, std::span<Input* const> inputs, Program& program,
+              std::optional<std::uint64_t> output_bytes);
+  /// For when the system's filter has changed.
+  void invalidate() noexcept;
+
+  [[nodiscard]] const Pass& pass() const noexcept { return *pass_; }
+  [[nodiscard]] Context& context() const noexcept;
+
+  /// The next constant.
+  void put(std::span<const std::byte> value, std::uint32_t alignment);
+  template <class T>
+  void put(const T& value) {
+    put(bytes_of(value), alignof(T));
+  }
+  void put_address(DeviceAddress address) { put(bytes_of(address), 4); }
+
+  /// Has invocations take their rows from `count` places on the device, which name each of the system's rows once and
+  /// may name other live rows. Outputs keep the order of rows. It is ignored in `up` order, and after the first call.
+  void run_in_order(DeviceAddress places, std::uint32_t count) noexcept;
+  /// The workgroups that the run has in all. It rules out a later `run_in_order`.
+  [[nodiscard]] std::uint32_t groups() noexcept;
+
+  Runtime& runtime;
+  std::vector<Use> uses;
+
+ private:
+  template <class Visit>
+  void for_each_dispatch(Visit&& visit) const;
+  void update_up_order();
+  void open_crate(const Needs& needs, std::optional<std::uint64_t> output_bytes, Frame& frame);
+  void dispatch(const Program& program, Frame& frame);
+  void close_crate() const;
+
+  const Pass* pass_ = nullptr;
+  WorkList work_;
+  KeptWords up_order_{"up order"};
+  std::uint64_t up_revision_ = 0;
+  KeptWords spilled_{"kernel constants"};
+  std::vector<std::byte> constants_;
+  DeviceAddress places_ = 0;
+  std::uint32_t place_count_ = 0;
+  bool order_fixed_ = false;
+};
+
+}  // namespace throng::detail::kernel

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <unordered_map>
+
+#include "kernel/language/sources.hpp"
+#include "kernel/program.hpp"
+
+namespace throng::detail::kernel {
+
+class Launch;
+
+/// All that is kept of one kernel in one world.
+struct KnownKernel {
+  AnyKernel kernel;
+  std::optional<Program> program;  ///< From its first use on the GPU.
+  std::unique_ptr<Launch> direct;  ///< The system that `World::run` uses.
+};
+
+/// What the kernels of one program or plugin share in one world. It goes when either does.
+class Runtime {
+ public:
+  [[nodiscard]] static Runtime& of(ecs::WorldState& world, ecs::Library& library);
+  explicit Runtime(ecs::WorldState& owner);
+  ~Runtime();
+
+  /// Throws if the world has none.
+  [[nodiscard]] Context& context() const;
+  /// One of Throng's own shaders, made at the first call for its code.
+  const Pipeline& pipeline(const char* name, std::span<const std::uint32_t> spirv);
+
+  [[nodiscard]] KnownKernel& know(const AnyKernel& kernel);
+  /// Compiled if need be.
+  Program& program_of(KnownKernel& known);
+  /// Compiles the kernels whose files have changed, and returns how many. If one fails, none is replaced.
+  std::uint32_t reload();
+
+  ecs::WorldState& world;
+
+ private:
+  std::map<const std::uint32_t*, Pipeline> pipelines_;
+  std::unordered_map<const void*, KnownKernel> kernels_;
+  std::map<const Module*, Sources> reloaded_;
+};
+
+}  // namespace throng::detail::kernel

@@ -1,0 +1,226 @@
+#include "kernel/shader_writer.hpp"
+
+#include "core/bits.hpp"
+#include "core/fail.hpp"
+#include "core/glsl_name.hpp"
+#include "ecs/schema_tools.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+constexpr std::string_view system_glsl =
+#include "system.glsl.inc"
+    ;
+constexpr std::string_view slots_glsl =
+#include "slots.glsl.inc"
+    ;
+
+constexpr std::string_view frame_members = R"(  ThrongWork work;
+  uvec2 slots;
+  uvec2 faults;
+  uvec2 tally;
+  uvec2 letters;
+  uint letter_capacity;
+  uint serial;
+)";
+
+constexpr std::string_view fields_glsl =
+    "struct ThrongField_uint { uint offset; };\nstruct ThrongField_int { uint offset; };\n";
+
+/// A letter stands after its row's ordinal. The count goes on past the end, to say how much room was needed.
+constexpr std::string_view letters_glsl = R"(
+uvec2 throng_open_letter(uint heading, uint size) {
+  if (!throng_active) return uvec2(0);
+  const uint at = atomicAdd(ThrongWords(throng_frame.tally).at[0], size + 2u);
+  const uint end = at + size + 2u;
+  if (end < at) atomicAdd(ThrongWords(throng_frame.tally).at[1], 1u);
+  if (end < at || end > throng_frame.letter_capacity) return uvec2(0);
+  const uvec2 record = throng_offset(throng_frame.letters, at * 4u);
+  ThrongWords(record).at[0] = throng_ordinal;
+  ThrongWords(record).at[1] = heading;
+  return throng_offset(record, 8u);
+}
+)";
+
+/// Statements that store each number of `value` from `words.at[word]` on. Letters are aligned to words only, which a
+/// reference to a struct with a 64-bit member may not be.
+void store_words(std::string& text, const Schema& type, const std::string& value, const std::string& word, int depth) {
+  if (type.count() != 0) {
+    const std::string index = fmt::format("i{}", depth);
+    text += fmt::format("  for (uint {0} = 0u; {0} < {1}u; ++{0}) {{\n", index, type.count());
+    store_words(text, type.element(), fmt::format("{}[{}]", value, index),
+                fmt::format("{} + {} * {}u", word, index, type.element().size() / 4), depth + 1);
+    text += "  }\n";
+  } else if (!type.members().empty()) {
+    for (const Schema::Member& member : type.members()) {
+      store_words(text, member.type, fmt::format("{}.{}", value, glsl_name(member.name)),
+                  fmt::format("{} + {}u", word, member.offset / 4), depth);
+    }
+  } else if (type.size() == 8) {
+    const bool real = type.scalar_type() == Scalar::float64;
+    const std::string halves =
+        fmt::format(fmt::runtime(real ? "unpackDouble2x32({})" : "unpackUint2x32(uint64_t({}))"), value);
+    text += fmt::format("  words.at[{0}] = {1}.x;\n  words.at[{0} + 1u] = {1}.y;\n", word, halves);
+  } else {
+    const bool real = type.scalar_type() == Scalar::float32;
+    text += fmt::format("  words.at[{}] = {}({});\n", word, real ? "floatBitsToUint" : "uint", value);
+  }
+}
+
+}  // namespace
+
+std::uint32_t constant_alignment(const Schema& schema) {
+  std::uint32_t alignment = 4;
+  ecs::for_each_scalar(
+      schema, [&](std::uint32_t /*offset*/, Scalar type) { alignment = std::max(alignment, ecs::size_of(type)); });
+  return alignment;
+}
+
+ShaderWriter::ShaderWriter(const Needs& needs) : needs_(needs) { type(schema_of<Entity>()); }
+
+std::string ShaderWriter::type(const ecs::ComponentState& component) {
+  if (component.schema) return type(*component.schema);
+  if (component.kind == ComponentKind::cpu_only) {
+    fail(ErrorCode::invalid_argument, "it uses {0} on the GPU, but {0} has no THRONG_FIELDS declaration",
+         component.name);
+  }
+  std::string tag = glsl_name(component.name);
+  if (keys_.insert("tag " + tag).second) {
+    tags_ += fmt::format("#ifndef {0}\n#define {0}\nstruct {1} {{ uint throng_unused; }};\n#endif\n",
+                         glsl_name("THRONG_TYPE", tag), tag);
+  }
+  return tag;
+}
+
+std::string ShaderWriter::reference(const Schema& schema) {
+  const std::string value = type(schema);
+  std::string block = glsl_name("ThrongRef", value);
+  define(block,
+         fmt::format("layout(buffer_reference, scalar, buffer_reference_align = {}) buffer {} {{ {} value; }};\n",
+                     1u << lowest_bit(schema.size() | 16), block, value));
+  return block;
+}
+
+std::string ShaderWriter::zero(const ecs::ComponentState& component) {
+  const std::string spelt = type(component);
+  return component.schema ? GlslTypes::zero(*component.schema) : spelt + "(0u)";
+}
+
+void ShaderWriter::define(const std::string& key, std::string_view text) {
+  if (keys_.insert(key).second) definitions_ += text;
+}
+
+void ShaderWriter::include(const std::string& key, std::string_view file) { define(key, without_includes(file)); }
+
+std::string ShaderWriter::optional(const std::string& spelling, const ecs::ComponentState& component,
+                                   const std::string& present, const std::string& at) {
+  define(spelling, fmt::format("struct {} {{ bool throng_has; {} throng_value; }};\n", spelling, type(component)));
+  std::string local = name("optional");
+  loads += fmt::format("    {0} {1} = {0}(!throng_is_null({2}), {3});\n", spelling, local, present, zero(component));
+  if (component.schema) {
+    loads += fmt::format("    if ({0}.throng_has) {0}.throng_value = {1}({2}).value;\n", local,
+                         reference(*component.schema), at);
+  }
+  return local;
+}
+
+bool ShaderWriter::take_shared_words(std::uint32_t count) noexcept {
+  if (count > shared_words_left_) return false;
+  shared_words_left_ -= count;
+  return true;
+}
+
+std::string ShaderWriter::name(std::string_view stem) { return fmt::format("throng_{}{}", stem, names_++); }
+
+std::string ShaderWriter::constant(const Schema& schema) {
+  constant_bytes_ = round_up(constant_bytes_, constant_alignment(schema)) + schema.size();
+  constants_.push_back({fmt::format("c{}", constants_.size()), schema});
+  return "throng_constants." + constants_.back().name;
+}
+
+bool ShaderWriter::constants_fit_push() const noexcept { return constant_bytes_ <= push_room; }
+
+std::string ShaderWriter::page(std::uint32_t column) {
+  return fmt::format("ThrongItem(throng_item).pages[{}]", column);
+}
+
+std::string ShaderWriter::cell(std::uint32_t column) const {
+  const ecs::ComponentState* component = needs_.columns[column].component;
+  return fmt::format("throng_offset({}, throng_row * {}u)", page(column),
+                     component != nullptr ? component->size : sizeof(Entity));
+}
+
+std::string ShaderWriter::place_of(std::string_view entity) {
+  uses_slots = true;
+  include("slots", slots_glsl);
+  return fmt::format("throng_place_of(throng_frame.slots, {0}.index, {0}.generation)", entity);
+}
+
+std::string ShaderWriter::fault(const std::string& message) {
+  const auto number = std::ranges::find(faults, message) - faults.begin();
+  if (std::cmp_equal(number, faults.size())) faults.push_back(message);
+  return fmt::format("if (throng_active) ThrongWords(throng_frame.faults).at[0] = {}u;", number + 1);
+}
+
+std::string ShaderWriter::open_letter(ecs::Letter::Kind kind, ecs::ComponentState* type, std::uint32_t size) {
+  define("letters", letters_glsl);
+  const auto number = static_cast<std::uint32_t>(std::ranges::find(letter_types, type) - letter_types.begin());
+  if (type != nullptr && number == letter_types.size()) letter_types.push_back(type);
+  return fmt::format(
+      "  const uvec2 letter = throng_open_letter({}u, {}u);\n  if (throng_is_null(letter)) return;\n"
+      "  ThrongWords words = ThrongWords(letter);\n",
+      ecs::Letter::heading(kind, type != nullptr ? number : 0), size);
+}
+
+std::string ShaderWriter::send_letter(ecs::Letter::Kind kind, ecs::ComponentState& type, std::string_view value) {
+  std::string text = open_letter(kind, &type, type.size / 4);
+  if (!type.schema) return text;
+  for (const ByteRange gap : ecs::padding_in(*type.schema)) {
+    for (std::uint32_t at = gap.offset; at < gap.offset + gap.size; at += 4)
+      text += fmt::format("  words.at[{}] = 0u;\n", at / 4);
+  }
+  store_words(text, *type.schema, std::string(value), "0u", 0);
+  return text;
+}
+
+std::string ShaderWriter::assemble(const Translation& kernel, std::string_view arguments, bool raw) {
+  std::string members;
+  for (const Schema::Member& constant : constants_) {
+    members += fmt::format("  {} {};\n", type(constant.type), constant.name);
+  }
+  std::string constants;
+  if (constants_fit_push()) {
+    constants = fmt::format(
+        "layout(push_constant, scalar) uniform ThrongFrame {{\n{}{}}} throng_frame;\n"
+        "#define throng_constants throng_frame\n",
+        frame_members, members);
+  } else {
+    constants = fmt::format(
+        "layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer ThrongConstants {{\n{}}};\n"
+        "layout(push_constant, scalar) uniform ThrongFrame {{\n{}  uvec2 constants;\n}} throng_frame;\n"
+        "#define throng_constants ThrongConstants(throng_frame.constants)\n",
+        members, frame_members);
+  }
+  return fmt::format(R"(#version 460
+#extension GL_GOOGLE_cpp_style_line_directive : require
+{library}{preamble}{tags}{system}{constants}{definitions}{body}
+#line 1 "generated main"
+void main() {{
+  if (!throng_locate(throng_frame.work, {item_bytes}u)) return;
+{prologue}  {guard}{{
+{loads}    {entry}({arguments});
+    if (throng_active) {{
+{stores}    }}
+  }}
+{epilogue}}}
+)",
+                     fmt::arg("library", library_.declarations()), fmt::arg("preamble", kernel.preamble),
+                     fmt::arg("tags", raw ? tags_ + std::string(fields_glsl) : ""), fmt::arg("system", system_glsl),
+                     fmt::arg("constants", constants), fmt::arg("definitions", definitions_),
+                     fmt::arg("body", kernel.body), fmt::arg("item_bytes", 8 + 8 * needs_.columns.size()),
+                     fmt::arg("prologue", prologue), fmt::arg("guard", raw ? "" : "if (throng_active) "),
+                     fmt::arg("loads", loads), fmt::arg("entry", kernel.entry), fmt::arg("arguments", arguments),
+                     fmt::arg("stores", stores), fmt::arg("epilogue", epilogue));
+}
+
+}  // namespace throng::detail::kernel

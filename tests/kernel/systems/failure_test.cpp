@@ -1,0 +1,136 @@
+#include "kernel/systems/fixture.hpp"
+#include "support/fault_driver.hpp"
+#include "support/heap.hpp"
+
+namespace game {
+namespace {
+
+TEST(Kernels, AWorldWithNoContextRunsThemOnTheCpuOnly) {
+  World world;
+  const Entity entity = world.spawn(Place{}, Pace{{1, 0, 0}});
+  EXPECT_TRUE(fails([&] { world.run(kernels::walk, on_gpu, 1); }, ErrorCode::invalid_state, {"walk", "World{gpu}"}));
+  world.run(kernels::walk, on_cpu, 2);
+  EXPECT_EQ(world.get<Place>(entity).cell.x, 2);
+}
+
+TEST_F(OnTheGpu, WhatWouldThrowOnTheCpuIsReportedByALaterRun) {
+  const Entity scout = world.spawn(Depth{5}, Target{}, Place{}, Health{2000});
+  const SharedArray<Flow> flow(world, "flow", 10);
+  const auto expect_report = [&](std::string_view words, ErrorCode on_the_cpu, const auto& run) {
+    EXPECT_TRUE(fails([&] { run(on_cpu); }, on_the_cpu));
+    run(on_gpu);
+    gpu.wait();
+    EXPECT_TRUE(fails([&] { run(on_gpu); }, ErrorCode::out_of_range, {"earlier run", words}));
+  };
+  expect_report("the Health of an entity", ErrorCode::stale_handle,
+                [&](Side side) { world.run(kernels::scout_blindly, side); });
+  expect_report("array of Flow", ErrorCode::out_of_range, [&](Side side) { world.run(kernels::drift, side, flow); });
+  expect_report("2000 bins", ErrorCode::out_of_range, [&](Side side) { world.run(kernels::sort_out, side); });
+  EXPECT_EQ(world.get<Depth>(scout).total, 0);
+
+  world.set(scout, Target{scout});
+  for (int run = 0; run < 2; ++run) {
+    world.run(kernels::scout_blindly, on_gpu);
+    EXPECT_EQ(world.get<Depth>(scout).total, 2000);
+  }
+}
+
+/// Several archetypes, a CPU write that has not gone up, and a kernel with every kind of output.
+struct Family {
+  explicit Family(Context& gpu) : world(gpu) {
+    world.add_reference<Parent>();
+    root = world.spawn(Depth{}, Health{1});
+    child = world.spawn(Depth{}, Health{2}, Parent{root});
+    world.add_system("inherit", kernels::inherit, on_gpu, KernelOptions{.latency = 1});
+  }
+
+  /// After a run that may have failed, the next must see all that the CPU wrote, and at most one parcel lands.
+  void expect_whole(bool failed) {
+    EXPECT_EQ(world.get<Depth>(child).total, failed ? 0 : 3);
+    world.remove_system("inherit");
+    world.step();
+    world.step();
+    EXPECT_EQ(world.events<Hit>().size(), failed ? 0u : 2u);
+    world.run(kernels::inherit, on_gpu);
+    EXPECT_EQ(world.get<Depth>(child).total, 3);
+  }
+
+  World world;
+  Entity root;
+  Entity child;
+};
+
+TEST_F(OnTheGpu, ARunThatRunsOutOfHeapHappensWholeOrNotAtAll) {
+  for (std::uint64_t nth = 0;; ++nth) {
+    Family family(gpu);
+    bool failed = false;
+    const bool reached = test::fail_allocation(nth, [&] {
+      try {
+        family.world.run_system("inherit");
+      } catch (...) {
+        failed = true;
+      }
+    });
+    SCOPED_TRACE(nth);
+    family.expect_whole(failed);
+    if (!reached || HasFailure()) break;
+  }
+}
+
+TEST_F(OnTheGpu, ARunThatTheDriverRefusesNamesItsSystemAndHappensWholeOrNotAtAll) {
+  int failures = 0;
+  for (int calls = 0;; ++calls) {
+    test::FaultDriver driver;
+    Context faulty(driver.options());
+    Family family(faulty);
+    driver.calls_until_failure = calls;
+    const Result<> result = detail::attempt([&] { family.world.run_system("inherit"); });
+    const bool reached = !std::exchange(driver.calls_until_failure, std::nullopt);
+    SCOPED_TRACE(calls);
+    if (!result) {
+      ++failures;
+      EXPECT_THAT(result.error().what(), ::testing::StartsWith("system 'inherit'"));
+    }
+    family.expect_whole(!result);
+    if (!reached || HasFailure()) break;
+  }
+  EXPECT_GT(failures, 0);
+}
+
+TEST_F(OnTheGpu, OutputIsReadThroughAnInvalidationAndNotTrustedWithoutItsStamp) {
+  test::FaultDriver driver;
+  driver.non_coherent = true;
+  Context faulty(driver.options());
+  World own(faulty);
+  own.spawn(Health{3});
+  own.run(kernels::report, on_gpu, KernelOptions{.latency = 0});
+  EXPECT_EQ(own.events<Hit>().size(), 3u);
+  driver.skip_next_submission = true;
+  EXPECT_TRUE(fails([&] { own.run(kernels::report, on_gpu, KernelOptions{.latency = 0}); }, ErrorCode::device_lost,
+                    {"report"}));
+  EXPECT_EQ(own.events<Hit>().size(), 3u);
+}
+
+TEST_P(OnEitherSide, ASteadyTickAllocatesNothing) {
+  world.add_reference<Parent>();
+  const Entity root = world.spawn(Depth{}, Health{1});
+  populate(5000, [&](int) { return Components{Depth{}, Health{1}, Parent{root}, Target{root}, Dice{}}; });
+  world.add_system("inherit", kernels::inherit, side);
+  world.add_system("take over", kernels::take_over, side);
+  const auto tick = [&] {
+    gpu.begin_frame();
+    world.step();
+    world.run(kernels::roll, side);
+    world.run(kernels::reap, side);
+    gpu.end_frame();
+    gpu.wait();
+  };
+  for (int i = 0; i < 30; ++i) tick();
+  EXPECT_EQ(test::count_allocations([&] {
+              for (int i = 0; i < 10; ++i) tick();
+            }),
+            0u);
+}
+
+}  // namespace
+}  // namespace game

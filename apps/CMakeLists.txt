@@ -13,3 +13,17 @@ add_subdirectory(figure)
 add_subdirectory(render)
 add_subdirectory(stage)
 add_subdirectory(cli)
+
+# Dear ImGui changed how it takes input and how its Vulkan back end starts in later releases.
+pkg_check_modules(imgui QUIET IMPORTED_TARGET GLOBAL imgui<1.90)
+pkg_check_modules(windowing QUIET IMPORTED_TARGET glfw3>=3.3 vulkan)
+if(imgui_FOUND AND windowing_FOUND)
+  set(can_build_viewer ON)
+endif()
+option(THRONG_BUILD_VIEWER "Build throng-view, which needs GLFW and Dear ImGui" ${can_build_viewer})
+if(THRONG_BUILD_VIEWER AND NOT can_build_viewer)
+  message(FATAL_ERROR "The viewer needs GLFW, the Vulkan loader and Dear ImGui before 1.90 (libglfw3-dev, libvulkan-dev "
+                      "and libimgui-dev). Install them, or pass -DTHRONG_BUILD_VIEWER=OFF")
+elseif(THRONG_BUILD_VIEWER)
+  add_subdirectory(inspect)
+endif()

@@ -107,10 +107,10 @@ void Formation::for_each_place(std::uint32_t count, FunctionRef<void(const Place
   const float stray = 0.26f * std::min(spacing_.x, spacing_.y);
   for (std::uint32_t rank = 0, placed = 0; placed < count; ++rank) {
     const float behind = static_cast<float>(rank) * spacing_.y;
-    const auto files =
-        static_cast<std::uint32_t>(std::ceil(2 * wedge_slope * (behind + std::sqrt(behind)) / spacing_.x));
+    const auto files = std::max(
+        static_cast<std::uint32_t>(std::ceil(2 * wedge_slope * (behind + std::sqrt(behind)) / spacing_.x)), 1U);
     // From the middle outwards, so that a rank that is not full stays in the middle.
-    for (std::uint32_t file = 0; file < std::max(files, 1U) && placed < count; ++file, ++placed) {
+    for (std::uint32_t file = 0; file < files && placed < count; ++file, ++placed) {
       const float outwards = static_cast<float>(file + (files % 2 == 0 ? 1 - file % 2 : file % 2)) / 2;
       const float unruly = placed == 0 ? 0.0f : 1.0f;
       const glm::vec3 place{(file % 2 == 0 ? outwards : -outwards) * spacing_.x + unruly * dice.within(stray), 0,

@@ -84,7 +84,14 @@ Row AnyTable::row_at(std::uint32_t index) const noexcept { return core_of(*this)
 
 TableMemory AnyTable::memory() const noexcept {
   const detail::Mirror& mirror = core_of(*this).mirror;
-  return {static_cast<std::uint32_t>(mirror.resident_pages().size()), mirror.cpu_bytes(), mirror.device_bytes()};
+  TableMemory held{static_cast<std::uint32_t>(mirror.resident_pages().size()), mirror.cpu_bytes(),
+                   mirror.device_bytes()};
+  for (const std::uint32_t index : mirror.resident_pages()) {
+    const detail::Page& page = *mirror.find_page(index);
+    held.gpu_ahead += mirror.ahead(page) ? 1u : 0u;
+    held.cpu_ahead += page.dirty.touched() ? 1u : 0u;
+  }
+  return held;
 }
 
 bool AnyTable::contains(RowRun run) const noexcept {

@@ -134,13 +134,15 @@ std::optional<ComponentId> AnyWorld::find_component(std::string_view name) const
 
 ComponentInfo AnyWorld::info(ComponentId component) const {
   const ComponentState& known = state_->registry.at(component);
+  const std::unique_ptr<ResourceValue>& resource = state_->storage->of(known).resource;
   return {known.id,
           known.name,
           known.kind,
           known.size,
           known.schema,
           known.reference,
-          known.rule != nullptr ? known.rule->name : ""};
+          known.rule != nullptr ? known.rule->name : "",
+          resource && resource->cell.ahead};
 }
 
 std::vector<ComponentId> AnyWorld::components() const {

@@ -1,10 +1,15 @@
 find_package(nlohmann_json REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+add_library(throng_test_program STATIC program.cpp)
+target_link_libraries(throng_test_program PUBLIC throng_test_gpu throng::model nlohmann_json::nlohmann_json PkgConfig::stb)
+throng_strict(throng_test_program)
+target_compile_options(throng_test_program PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-conversion>)
+add_dependencies(throng_test_program throng)
+
 throng_add_tests(apps
-  SOURCES command_test.cpp crowd_test.cpp figure_test.cpp picture_test.cpp program.cpp renderer_test.cpp
-  LINK throng_figure throng_stage throng::gltf throng_test_gpu nlohmann_json::nlohmann_json PkgConfig::stb)
-add_dependencies(apps-tests throng)
+  SOURCES command_test.cpp crowd_test.cpp figure_test.cpp picture_test.cpp renderer_test.cpp
+  LINK throng_figure throng_stage throng::gltf throng_test_program)
 
 foreach(processor IN ITEMS Gpu Cpu)
   add_test(NAME apps.Samples.MatchTheirExpectedPosesOnThe${processor}
@@ -13,3 +18,7 @@ foreach(processor IN ITEMS Gpu Cpu)
   set_tests_properties(apps.Samples.MatchTheirExpectedPosesOnThe${processor} PROPERTIES
                        SKIP_REGULAR_EXPRESSION "Skipped: there are no samples" TIMEOUT 600)
 endforeach()
+
+if(THRONG_BUILD_VIEWER)
+  throng_add_tests(inspect SOURCES view_inspect_test.cpp LINK throng_inspect throng_test_gpu)
+endif()

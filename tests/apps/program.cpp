@@ -23,12 +23,11 @@ std::string content_of(const std::filesystem::path& file) {
   return {std::istreambuf_iterator<char>(stream), {}};
 }
 
-/// The build puts the program one folder above the tests.
+}  // namespace
+
 std::filesystem::path program_path() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "throng";
 }
-
-}  // namespace
 
 CardFile::CardFile()
     : json(Json::parse(

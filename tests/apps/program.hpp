@@ -17,6 +17,9 @@ using Json = nlohmann::json;
 using Words = std::vector<std::string>;
 using ::testing::HasSubstr;
 
+/// The build puts the program one folder above the tests.
+[[nodiscard]] std::filesystem::path program_path();
+
 struct Outcome {
   int status = -1;
   std::string output;

@@ -26,6 +26,8 @@ struct TableMemory {
   std::uint32_t pages = 0;
   std::uint64_t cpu_bytes = 0;
   std::uint64_t gpu_bytes = 0;
+  std::uint32_t gpu_ahead = 0;  ///< Pages that `pull` would have to wait for.
+  std::uint32_t cpu_ahead = 0;  ///< Pages with changes that have not gone up yet.
 };
 
 struct GlslOptions {

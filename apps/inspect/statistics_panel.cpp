@@ -1,0 +1,104 @@
+#include "inspect/statistics_panel.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "inspect/widgets.hpp"
+
+namespace throng::apps {
+namespace {
+
+ImU32 pass_colour(std::size_t index) {
+  constexpr ImU32 colours[] = {IM_COL32(78, 201, 176, 255),  IM_COL32(230, 126, 179, 255), IM_COL32(240, 214, 96, 255),
+                               IM_COL32(150, 206, 92, 255),  IM_COL32(168, 136, 240, 255), IM_COL32(236, 140, 92, 255),
+                               IM_COL32(120, 214, 240, 255), IM_COL32(196, 170, 140, 255), IM_COL32(96, 138, 232, 255),
+                               IM_COL32(176, 186, 200, 255), IM_COL32(200, 84, 110, 255),  IM_COL32(52, 150, 110, 255)};
+  return colours[index % std::size(colours)];
+}
+
+void draw_pass(const Series& pass) {
+  const float side = ImGui::GetTextLineHeight();
+  ImGui::TableNextColumn();
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImGui::GetWindowDrawList()->AddRectFilled({at.x, at.y + 3}, {at.x + side - 6, at.y + side - 3}, pass.colour);
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + side);
+  ImGui::TextUnformatted(pass.name.c_str());
+  if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", pass.name.c_str());
+  ImGui::TableNextColumn();
+  ImGui::Dummy({0, 0});
+  aside(Label("{:.{}f} ms", pass.newest(), pass.newest() < 1 ? 3 : 1));
+}
+
+}  // namespace
+
+StatisticsPanel::StatisticsPanel(Context& context)
+    : context_(context),
+      first_(context.statistics()),
+      last_(first_),
+      uploaded_{.name = "Uploaded", .colour = cpu_colour},
+      read_back_{.name = "Read back", .colour = gpu_colour},
+      waits_{.name = "Waits", .colour = trouble_colour} {
+  context.time_passes(true);
+}
+
+void StatisticsPanel::record() {
+  const Statistics frame = context_.statistics() - last_;
+  last_ = context_.statistics();
+  uploaded_.push(static_cast<float>(frame.bytes_uploaded + frame.bookkeeping_bytes));
+  read_back_.push(static_cast<float>(frame.bytes_read_back));
+  waits_.push(static_cast<float>(frame.waits));
+
+  for (Series& pass : passes_) pass.push(0);
+  for (const PassTime& time : context_.pass_times()) {
+    auto pass = std::ranges::find(passes_, time.name, &Series::name);
+    if (pass == passes_.end()) {
+      pass = passes_.insert(pass, {.name = std::string(time.name), .colour = pass_colour(passes_.size())});
+    }
+    pass->values.back() = static_cast<float>(time.seconds * 1e3);
+  }
+}
+
+void StatisticsPanel::draw() const {
+  // A narrow panel keeps the passes' figures, and leaves out their plot.
+  const bool wide = ImGui::GetContentRegionAvail().x > 38 * ImGui::GetFontSize();
+  const float height = ImGui::GetContentRegionAvail().y;
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {0.5f * ImGui::GetFontSize(), 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, 3});
+  if (ImGui::BeginTable("statistics", wide ? 3 : 2, ImGuiTableFlags_SizingStretchSame)) {
+    ImGui::TableNextColumn();
+    draw_traffic(height);
+    if (wide) {
+      ImGui::TableNextColumn();
+      float total = 0;
+      for (const Series& pass : passes_) total += pass.newest();
+      titled_plot("GPU time", Label("{:.2f} ms", total), passes_, height);
+    }
+    ImGui::TableNextColumn();
+    draw_legend(height);
+    ImGui::EndTable();
+  }
+  ImGui::PopStyleVar(2);
+}
+
+void StatisticsPanel::draw_traffic(float height) const {
+  const float each = (height - 2 * ImGui::GetStyle().ItemSpacing.y) / 3;
+  for (const Series* bytes : {&uploaded_, &read_back_}) {
+    titled_plot(bytes->name.c_str(), bytes_label(bytes->newest()), {bytes, 1}, each);
+  }
+  titled_plot(waits_.name.c_str(), Label("{} so far", last_.waits - first_.waits), {&waits_, 1}, each);
+}
+
+void StatisticsPanel::draw_legend(float height) const {
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {3, 1});
+  if (ImGui::BeginTable("passes", 2, ImGuiTableFlags_ScrollY, {0, height})) {
+    ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthStretch);
+    ImGui::TableSetupColumn("time", ImGuiTableColumnFlags_WidthFixed, ImGui::CalcTextSize("000.00 ms").x);
+    for (const Series& pass : passes_) {
+      if (peak_of({&pass, 1}) > 0) draw_pass(pass);
+    }
+    ImGui::EndTable();
+  }
+  ImGui::PopStyleVar();
+}
+
+}  // namespace throng::apps

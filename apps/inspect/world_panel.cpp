@@ -1,0 +1,146 @@
+#include "inspect/world_panel.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "inspect/fields.hpp"
+#include "inspect/widgets.hpp"
+
+namespace throng::apps {
+namespace {
+
+std::vector<ComponentId> sorted(std::vector<ComponentId> components) {
+  std::ranges::sort(components);
+  return components;
+}
+
+std::string title_of(const AnyWorld& world, const ArchetypeInfo& archetype) {
+  std::string title;
+  for (const ComponentId component : archetype.components)
+    title += (title.empty() ? "" : ", ") + world.info(component).name;
+  return title.empty() ? "No components" : title;
+}
+
+void draw_columns(const AnyWorld& world, const ArchetypeInfo& archetype) {
+  ImGui::Indent();
+  for (const ColumnInfo& column : archetype.columns) {
+    ImGui::TextDisabled("%s", world.info(column.component).name.c_str());
+    side_aside(column.gpu_bytes, column.gpu_ahead > 0, column.cpu_ahead > 0);
+  }
+  ImGui::Unindent();
+}
+
+}  // namespace
+
+void WorldPanel::choose(Entity entity) {
+  entity_ = entity;
+  values_.clear();
+  if (world_.contains(entity)) open(sorted(world_.components(entity)));
+}
+
+void WorldPanel::open(std::vector<ComponentId> archetype) {
+  archetype_ = std::move(archetype);
+  Filter exactly{.with = archetype_};
+  std::ranges::set_difference(sorted(world_.components()), archetype_, std::back_inserter(exactly.without));
+  members_ = world_.select(exactly);
+}
+
+bool WorldPanel::draw_entities() {
+  draw_members(draw_archetypes());
+  if (!world_.contains(entity_)) return false;
+  heading(Label("ENTITY #{}", entity_.index));
+  bool edited = false;
+  for (const ComponentId component : world_.components(entity_)) edited = draw_component(component) || edited;
+  return edited;
+}
+
+std::uint32_t WorldPanel::draw_archetypes() {
+  heading("ARCHETYPES");
+  std::uint32_t members = 0;
+  for (const ArchetypeInfo& archetype : world_.archetypes()) {
+    if (archetype.entities == 0) continue;
+    const std::vector<ComponentId> components = sorted(archetype.components);
+    if (ImGui::Selectable(title_of(world_, archetype).c_str(), components == archetype_)) {
+      open(components);
+      choose(members_.front());
+    }
+    aside(Label("{}", archetype.entities));
+    draw_columns(world_, archetype);
+    if (components == archetype_) members = archetype.entities;
+  }
+  return members;
+}
+
+void WorldPanel::draw_members(std::uint32_t count) {
+  if (count == 0) return;
+  heading("ENTITIES");
+  bool stale = members_.size() != count;
+  const auto chosen = entity_ ? std::optional(entity_.index) : std::nullopt;
+  const auto clicked = choose_number(members_.size(), chosen, [&](std::size_t at) {
+    stale = stale || !world_.contains(members_[at]) || sorted(world_.components(members_[at])) != archetype_;
+    return members_[at].index;
+  });
+  if (clicked) choose(members_[*clicked]);
+  if (stale) open(archetype_);
+}
+
+bool WorldPanel::draw_component(ComponentId component) {
+  const ComponentInfo info = world_.info(component);
+  ImGui::TextUnformatted(info.name.c_str());
+  if (!info.schema) {
+    aside(info.kind == ComponentKind::tag ? "a tag" : "no declared fields");
+    return false;
+  }
+  LiveValue& value = values_.try_emplace(component, context_, *info.schema).first->second;
+  ImGui::PushID(info.name.c_str());
+  ImGui::Indent();
+  const bool edited = value.draw(
+      [&](Reader& reader, std::span<std::byte> target) {
+        return reader.request_bytes(world_.values(component), entity_, {0, info.size}, target);
+      },
+      [&](std::uint32_t offset, std::span<const std::byte> bytes) {
+        world_.patch_bytes(entity_, component, offset, bytes);
+      });
+  ImGui::Unindent();
+  ImGui::PopID();
+  return edited;
+}
+
+bool WorldPanel::draw_resources() {
+  heading("RESOURCES");
+  bool edited = false;
+  for (const ComponentId component : world_.components()) {
+    const ComponentInfo info = world_.info(component);
+    // A resource cannot be requested, so its value is left out while reading it would wait.
+    if (info.resource_gpu_ahead) {
+      ImGui::TextUnformatted(info.name.c_str());
+      aside("GPU ahead", gpu_colour);
+    }
+    if (!info.schema || info.resource_gpu_ahead || world_.resource_bytes(component).empty()) continue;
+    const std::span<const std::byte> now = world_.resource_bytes(component);
+    std::vector<std::byte> value(now.begin(), now.end());
+    ImGui::TextUnformatted(info.name.c_str());
+    ImGui::PushID(info.name.c_str());
+    ImGui::Indent();
+    if (edit_fields(*info.schema, value)) {
+      world_.set_resource_bytes(component, value);
+      edited = true;
+    }
+    ImGui::Unindent();
+    ImGui::PopID();
+  }
+  return edited;
+}
+
+void WorldPanel::draw_systems() const {
+  heading("SYSTEMS");
+  for (const SystemInfo& system : world_.systems()) {
+    ImGui::TextUnformatted(system.name.c_str());
+    ImGui::SameLine();
+    ImGui::TextDisabled("%s%s", system.schedule.c_str(), system.loaded ? "" : " (unloaded)");
+    aside(system.on_gpu ? "on the GPU" : "on the CPU", system.on_gpu ? gpu_colour : cpu_colour);
+  }
+}
+
+}  // namespace throng::apps

@@ -72,6 +72,7 @@ class Loader {
     world_.clock = clock_;
     world_.playback->first_serial = first_serial_;
     ++world_.revision;
+    ++world_.loads;
   }
 
  private:

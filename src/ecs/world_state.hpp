@@ -122,6 +122,7 @@ struct WorldState : Locator {
   /// Direct writes are stamped with this. A system's run takes its value, and moves it on.
   std::uint64_t clock = 1;
   std::uint64_t revision = 1;  ///< Rises with every structural change.
+  std::uint64_t loads = 0;     ///< Of snapshots, each of which can set the clock and all stamps back.
   std::uint64_t plan = 0;
   std::uint64_t tick = 0;  ///< Steps of the default schedule.
   std::uint64_t seed = 0;

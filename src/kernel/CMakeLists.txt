@@ -4,6 +4,7 @@ add_subdirectory(grid)
 
 throng_add_layer(kernel USES ecs db SOURCES
   array.cpp kept_words.cpp launch.cpp program.cpp recording.cpp runtime.cpp shader_writer.cpp work_list.cpp
+  grid/grid.cpp grid/grid_state.cpp
   inputs/letter_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp inputs/reduction_inputs.cpp
   inputs/row_inputs.cpp inputs/shared_inputs.cpp
   $<TARGET_OBJECTS:throng_grid>)

@@ -1,4 +1,4 @@
-# The grid's sort and search, which know nothing of worlds. throng::kernel takes these objects in.
+# The sort and the search, which know nothing of worlds. throng::kernel takes these objects in, with the rest of the folder.
 add_library(throng_grid OBJECT cpu_grid.cpp gpu_grid.cpp radix_sort.cpp walk.cpp)
 set_target_properties(throng_grid PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON)
 target_include_directories(throng_grid PRIVATE ${PROJECT_SOURCE_DIR}/src)

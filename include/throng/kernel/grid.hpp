@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <type_traits>
+
+#include "throng/core/field.hpp"
+#include "throng/kernel/neighbours.hpp"
+#include "throng/kernel/takes.hpp"
+
+namespace throng {
+
+class AnyWorld;
+
+struct GridOptions {
+  /// The side of a cell, from 1e-18 to 1e18. Any radius can be searched, and those near this are the quickest.
+  float cell_size = 0;
+  /// Of the entities that have the key, those that it holds.
+  Filter filter;
+};
+
+namespace detail::grid {
+
+class GridState;
+
+/// Where in its component a key is.
+struct KeyField {
+  std::uint32_t offset = 0;
+  std::uint32_t dimensions = 0;
+};
+
+/// A `Grid` with its type erased.
+class AnyGrid {
+ protected:
+  AnyGrid(AnyWorld& world, const ecs::ComponentType& key, std::optional<KeyField> part, const GridOptions& options);
+
+  [[nodiscard]] const View& refreshed_view() const;
+
+ private:
+  friend class GridInput;
+
+  [[nodiscard]] const std::shared_ptr<GridState>& state() const;
+
+  std::shared_ptr<GridState> state_;
+};
+
+}  // namespace detail::grid
+
+/// Finds entities by their distance from a point, in an unbounded world of two or three dimensions. It is the argument
+/// for a kernel's `Neighbours<Key>`, and shows the keys as they were before that kernel began. It is rebuilt when it is
+/// needed, on the side that needs it, and only if its keys or its entities may have changed.
+///
+/// Copies are handles to the same grid, and must not be used once its world has ended.
+template <Described Key>
+class Grid : public detail::grid::AnyGrid {
+ public:
+  /// For a component that has one `vec2` or `vec3` field.
+  Grid(AnyWorld& world, const GridOptions& options) : AnyGrid(world, detail::ecs::type_of<Key>, {}, options) {}
+
+  template <FieldOf<Key> Part>
+  Grid(AnyWorld& world, Part part, const GridOptions& options)
+      : AnyGrid(world, detail::ecs::type_of<Key>,
+                detail::grid::KeyField{detail::range_of(part).offset, sizeof(FieldType<Part>) / sizeof(float)},
+                options) {
+    static_assert(std::is_same_v<FieldType<Part>, glm::vec2> || std::is_same_v<FieldType<Part>, glm::vec3>,
+                  "a grid's key is a vec2 or a vec3");
+  }
+
+  /// Brings the grid up to date for plain CPU code, with a counted wait for keys that are ahead on the GPU. Call it
+  /// before an `each` or a parallel system, not inside. The result follows later rebuilds on the CPU, and lasts as long
+  /// as the grid. A search that is under way during one finds nothing meaningful from then on.
+  [[nodiscard]] Neighbours<Key> neighbours() const { return Neighbours<Key>(refreshed_view()); }
+};
+
+namespace detail::kernel {
+
+MakeInput make_neighbours_input;
+
+template <class P, class Key>
+struct Takes<P, Neighbours<Key>> : TakesView<Neighbours<Key>, const grid::View> {
+  using Takes::TakesView::TakesView;
+  using Argument = Grid<Key>;
+  static constexpr auto terms() { return ecs::terms_for<ecs::Role::indexed, Key>(); }
+  static constexpr Description description() { return {make_neighbours_input, "Neighbours", {component_of<Key>}}; }
+};
+
+}  // namespace detail::kernel
+}  // namespace throng

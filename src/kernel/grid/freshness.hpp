@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ecs/world_state.hpp"
+
+namespace throng::detail::grid {
+
+/// The rows that a grid holds.
+struct Members {
+  /// Calls `visit(archetype, the key's column)`, in an order that does not depend on the world's history.
+  template <class Visit>
+  void for_each_archetype(Visit&& visit) const {
+    world.storage->for_each_match(filter.with, filter.without,
+                                  [&](ecs::Archetype& archetype) { visit(archetype, archetype.column_of(key.id)); });
+  }
+  template <class Visit>
+  void for_each_chunk(Visit&& visit) const {
+    for_each_archetype([&](const ecs::Archetype& archetype, std::uint32_t column) {
+      for (const auto& chunk : archetype.used_chunks()) visit(*chunk, column);
+    });
+  }
+
+  ecs::WorldState& world;
+  ecs::ComponentState& key;
+  Filter filter;  ///< It requires the key.
+};
+
+/// Tells whether a build still shows its members, at a cost of one look at each chunk.
+class Freshness {
+ public:
+  [[nodiscard]] bool holds(const Members& members) const noexcept {
+    if (!built_ || loads_ != members.world.loads) return false;
+    bool same = true;
+    std::size_t next = 0;
+    members.for_each_chunk([&](const ecs::Chunk& chunk, std::uint32_t column) {
+      same = same && next < chunks_.size() && chunks_[next++] == Seen{chunk.first_place, chunk.count()} &&
+             chunk.arrived <= seen_ && chunk.cells[column].written <= seen_;
+    });
+    return same && next == chunks_.size();
+  }
+
+  void forget() noexcept { built_ = false; }
+  /// After a build. No change from now on may be stamped with `tick` or less.
+  void note_build(const Members& members, std::uint64_t tick) {
+    chunks_.clear();
+    members.for_each_chunk([&](const ecs::Chunk& chunk, std::uint32_t /*column*/) {
+      chunks_.push_back({chunk.first_place, chunk.count()});
+    });
+    loads_ = members.world.loads;
+    seen_ = tick;
+    built_ = true;
+  }
+  /// Says that the build has every change up to `tick` as well.
+  void extend(std::uint64_t tick) noexcept { seen_ = tick; }
+
+ private:
+  struct Seen {
+    std::uint32_t first_place;
+    std::uint32_t count;
+
+    friend bool operator==(const Seen&, const Seen&) = default;
+  };
+
+  bool built_ = false;
+  std::uint64_t loads_ = 0;
+  std::uint64_t seen_ = 0;
+  std::vector<Seen> chunks_;
+};
+
+}  // namespace throng::detail::grid

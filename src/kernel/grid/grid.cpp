@@ -1,0 +1,80 @@
+// A grid's handle, and its part as a kernel's parameter.
+#include "throng/kernel/grid.hpp"
+
+#include <array>
+
+#include "throng/ecs/any_world.hpp"
+
+#include "core/fail.hpp"
+#include "kernel/grid/grid_state.hpp"
+#include "kernel/recording.hpp"
+
+namespace throng::detail::grid {
+
+AnyGrid::AnyGrid(AnyWorld& world, const ecs::ComponentType& key, std::optional<KeyField> part,
+                 const GridOptions& options) {
+  ecs::WorldState& inside = ecs::state_of(world);
+  inside.require_own_thread("make a grid");
+  state_ = std::make_shared<GridState>(inside, inside.intern(key), part, options);
+}
+
+const std::shared_ptr<GridState>& AnyGrid::state() const {
+  if (!state_) fail(ErrorCode::stale_handle, "the grid has been moved from; use the one that it was moved to");
+  return state_;
+}
+
+const View& AnyGrid::refreshed_view() const { return state()->refresh_for_caller(); }
+
+class GridInput final : public kernel::Input {
+ public:
+  explicit GridInput(const kernel::Setup& setup) : world_(setup.world) {}
+
+  void take(const void* argument) override {
+    const std::shared_ptr<GridState>& grid = static_cast<const AnyGrid*>(argument)->state();
+    if (&grid->world() != &world_) fail(ErrorCode::invalid_argument, "{} belongs to another world", grid->label());
+    grid_ = grid;
+  }
+  void drop() noexcept override { grid_.reset(); }
+
+  void prepare(const kernel::Pass& pass) override {
+    view_ = pass.system.tasks.empty() ? nullptr : &grid_->refresh_on_cpu(pass.system);
+  }
+  void* view(std::uint32_t /*task*/) noexcept override { return const_cast<View*>(view_); }
+  void finish(const kernel::Pass& pass) override {
+    if (view_ != nullptr) grid_->note_finished(pass.system);
+  }
+
+  std::string write(kernel::ShaderWriter& shader, const std::string& type) const override {
+    shader.define("grid", GpuGrid::glsl());
+    shader.define(type, fmt::format("#define {} ThrongGrid\n", type));
+    const std::array addresses{shader.address(), shader.address(), shader.address()};
+    const std::string sizes = shader.constant<glm::vec2>();
+    const std::string counts = shader.constant<glm::uvec2>();
+    return fmt::format("ThrongGrid({0}, {1}, {2}, ThrongCells({3}.x, {3}.y, {4}.x, {4}.y))", addresses[0], addresses[1],
+                       addresses[2], sizes, counts);
+  }
+
+  void bind(kernel::Recording& recording) override {
+    const ecs::System& system = recording.pass().system;
+    GpuGrid& built = grid_->refresh_on_gpu(system);
+    const auto [points, entities, starts, cells] = built.view();
+    for (const DeviceAddress address : {points, entities, starts}) recording.put_address(address);
+    recording.put(glm::vec2(cells.half_size, cells.inverse_size));
+    recording.put(glm::uvec2(cells.bucket_bits, cells.dimensions));
+    recording.uses.push_back(built.use());
+    if (grid_->suits_order_of(system)) recording.run_in_order(built.places(), grid_->gpu_count());
+  }
+
+ private:
+  const ecs::WorldState& world_;
+  std::shared_ptr<GridState> grid_;
+  const View* view_ = nullptr;
+};
+
+}  // namespace throng::detail::grid
+
+namespace throng::detail::kernel {
+
+std::unique_ptr<Input> make_neighbours_input(Setup& setup) { return std::make_unique<grid::GridInput>(setup); }
+
+}  // namespace throng::detail::kernel

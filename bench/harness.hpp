@@ -42,6 +42,7 @@ void add_db_cases(const Setup& setup);
 void add_ecs_cases();
 /// Only where the build found EnTT.
 void add_entt_cases();
+void add_kernel_cases(const Setup& setup);
 void add_anim_cases(const Setup& setup);
 
 }  // namespace throng::bench

@@ -59,6 +59,7 @@ int run_cases(int argc, char** argv) {
 #ifdef THRONG_BENCH_ENTT
   add_entt_cases();
 #endif
+  add_kernel_cases(setup);
   add_anim_cases(setup);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

@@ -75,6 +75,8 @@ class Input {
   /// Adds its GLSL, defining `type` unless that is a plain value's, and returns the kernel's argument. Systems of one
   /// kernel share the shader, so this depends on no argument, and is called for only one of them.
   virtual std::string write(ShaderWriter& shader, const std::string& type) const = 0;
+  /// Before any input's `bind`, with the same rights except to put constants. Only this may set the order of rows.
+  virtual void arrange(Recording& /*recording*/) {}
   /// Before the dispatch: makes all the room that it needs, declares its uses, and puts one value for each constant
   /// that `write` asked for, in that order. It may record commands that change nothing but its own memory.
   virtual void bind(Recording& /*recording*/) {}

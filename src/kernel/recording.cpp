@@ -51,8 +51,7 @@ void Recording::for_each_dispatch(Visit&& visit) const {
   }
 }
 
-std::uint32_t Recording::groups() noexcept {
-  order_fixed_ = true;
+std::uint32_t Recording::groups() const noexcept {
   std::uint32_t total = 0;
   for_each_dispatch([&](const Frame::Work& /*work*/, std::uint32_t count) { total += count; });
   return total;
@@ -83,6 +82,7 @@ void Recording::record(const Pass& pass, const Needs& needs, std::span<Input* co
   if (pass.parcel != nullptr) {
     for (ecs::ComponentState* type : program.letter_types) pass.parcel->number_of(*type);
   }
+  for (Input* input : inputs) input->arrange(*this);
   for (Input* input : inputs) input->bind(*this);
   if (program.uses_slots) {
     uses.push_back(pass.world.coherence->use_slots());

@@ -34,8 +34,8 @@ class Recording {
   /// Has invocations take their rows from `count` places on the device, which name each of the system's rows once and
   /// may name other live rows. Outputs keep the order of rows. It is ignored in `up` order, and after the first call.
   void run_in_order(DeviceAddress places, std::uint32_t count) noexcept;
-  /// The workgroups that the run has in all. It rules out a later `run_in_order`.
-  [[nodiscard]] std::uint32_t groups() noexcept;
+  /// The workgroups that the run has in all.
+  [[nodiscard]] std::uint32_t groups() const noexcept;
 
   Runtime& runtime;
   std::vector<Use> uses;

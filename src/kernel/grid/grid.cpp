@@ -54,21 +54,25 @@ class GridInput final : public kernel::Input {
                        addresses[2], sizes, counts);
   }
 
-  void bind(kernel::Recording& recording) override {
+  void arrange(kernel::Recording& recording) override {
     const ecs::System& system = recording.pass().system;
     GpuGrid& built = grid_->refresh_on_gpu(system);
-    const auto [points, entities, starts, cells] = built.view();
+    gpu_view_ = built.view();
+    recording.uses.push_back(built.use());
+    if (grid_->suits_order_of(system)) recording.run_in_order(built.places(), grid_->gpu_count());
+  }
+  void bind(kernel::Recording& recording) override {
+    const auto& [points, entities, starts, cells] = gpu_view_;
     for (const DeviceAddress address : {points, entities, starts}) recording.put_address(address);
     recording.put(glm::vec2(cells.half_size, cells.inverse_size));
     recording.put(glm::uvec2(cells.bucket_bits, cells.dimensions));
-    recording.uses.push_back(built.use());
-    if (grid_->suits_order_of(system)) recording.run_in_order(built.places(), grid_->gpu_count());
   }
 
  private:
   const ecs::WorldState& world_;
   std::shared_ptr<GridState> grid_;
   const View* view_ = nullptr;
+  GpuView gpu_view_;
 };
 
 }  // namespace throng::detail::grid

@@ -72,6 +72,20 @@ THRONG_KERNEL void drift(Spot& spot, Neighbours<Spot> grid) {
   spot.value += pull;
 }
 
+struct Meeting {
+  Entity from;
+  Entity to;
+};
+THRONG_FIELDS(Meeting, from, to);
+
+THRONG_KERNEL void meet(Entity self, const Spot& spot, Sum<Seen> total, Events<Meeting> meetings,
+                        Neighbours<Spot> grid) {
+  for (Entity other : grid.within(spot.value, 0.5f)) {
+    total.add(Seen{1u, other.index, 0u});
+    meetings.send(Meeting{self, other});
+  }
+}
+
 THRONG_KERNEL void stretch(Spot& spot) { spot.value.x *= 2.0f; }
 
 }  // namespace throng::grid_test

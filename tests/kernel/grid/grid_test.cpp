@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -273,6 +274,24 @@ TEST_F(GridInWorld, GivesTheSameOrderOnAnyMixOfSidesUnderChurn) {
   const std::vector<uint> digests = all_cpu.digests();
   EXPECT_TRUE(mixed.digests() == digests);
   EXPECT_LT(std::ranges::count(digests, 0u), 3000);
+}
+
+TEST_F(GridInWorld, KeepsEventsInTheOrderOfRowsWhenRowsRunInItsOwn) {
+  Scene scene(gpu, 3000, 4);
+  World& world = scene.world;
+  const Grid<Spot> grid(world, {.cell_size = 1});
+  const Filter shown = world.filter<Without<Hidden>>();
+  std::vector<std::pair<Entity, Entity>> expected;
+  for (const Entity from : world.select(shown)) {
+    for (const Entity to : found_by(grid, world.get<Spot>(from).value, 0.5f)) expected.emplace_back(from, to);
+  }
+  world.set_resource(Seen{});
+  world.run(kernels::meet, on_gpu, grid, KernelOptions{.filter = shown, .latency = 0});
+  std::vector<std::pair<Entity, Entity>> met;
+  for (const auto& event : world.events<Meeting>()) met.emplace_back(event.value.from, event.value.to);
+  EXPECT_GT(met.size(), 5000u);
+  EXPECT_TRUE(met == expected);
+  EXPECT_EQ(world.resource<Seen>().count, expected.size());
 }
 
 TEST_F(GridInWorld, IsRebuiltOnTheGpuOnlyWhenItsOwnRowsChange) {

@@ -33,7 +33,7 @@ class AnyArray {
   void write_all(std::span<const std::byte> value);
 
  private:
-  friend class ArrayInput;
+  friend const std::shared_ptr<ArrayState>& state_of(const AnyArray& array) noexcept { return array.state_; }
 
   std::shared_ptr<ArrayState> state_;
 };

@@ -37,7 +37,7 @@ void embed(const std::string& header, const std::string& output, std::span<char*
   write_text(output, generated_header(sources.files(), folders));
 
   std::string rule = depfile_word(output) + ":";
-  for (const std::string& path : sources.opened()) rule += " " + depfile_word(path);
+  for (const std::string& path : sources.opened()) rule.append(" ").append(depfile_word(path));
   write_text(output + ".d", rule + "\n");
 }
 

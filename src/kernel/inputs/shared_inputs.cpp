@@ -91,14 +91,12 @@ bool throng_has({0} rows, Row row) {{ return !throng_is_null(throng_element(rows
   TableCore* table_ = nullptr;
 };
 
-}  // namespace
-
 class ArrayInput final : public SharedInput {
  public:
   explicit ArrayInput(const Setup& setup) : SharedInput(setup), world_(setup.world) {}
 
   void take(const void* argument) override {
-    array_ = static_cast<const AnyArray*>(argument)->state_;
+    array_ = state_of(*static_cast<const AnyArray*>(argument));
     if (!array_) fail(ErrorCode::stale_handle, "it was given an array that has been moved from");
     if (&array_->world != &world_)
       fail(ErrorCode::invalid_argument, "{} belongs to another world", array_->mirror.name());
@@ -141,6 +139,8 @@ uint throng_size({0} array) {{ return array.count; }}
   std::shared_ptr<ArrayState> array_;
   ArrayPages pages_;
 };
+
+}  // namespace
 
 std::unique_ptr<Input> make_array_input(Setup& setup) { return std::make_unique<ArrayInput>(setup); }
 std::unique_ptr<Input> make_rows_input(Setup& setup) { return std::make_unique<RowsInput>(setup); }

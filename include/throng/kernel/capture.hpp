@@ -21,17 +21,17 @@ std::vector<std::byte> copy_of_bytes(const T& value) {
   return {first, first + sizeof(T)};
 }
 
-/// The type that stands for `T` on the GPU, where no number is narrower than 32 bits.
+/// The type that stands for `T` on the GPU. An enum that converts by itself computes as the integer that it becomes.
 template <class T>
 constexpr auto widened() {
   if constexpr (std::is_same_v<T, bool>) {
     return std::type_identity<Bool>{};
-  } else if constexpr (std::is_enum_v<T> && !Described<T>) {
-    return widened<std::underlying_type_t<T>>();
-  } else if constexpr (std::is_integral_v<T> && sizeof(T) < 4) {
-    return std::type_identity<int>{};
-  } else {
+  } else if constexpr (!std::is_enum_v<T> || Described<T>) {
     return std::type_identity<T>{};
+  } else if constexpr (std::is_convertible_v<T, int>) {
+    return std::type_identity<decltype(+T{})>{};
+  } else {
+    return std::type_identity<decltype(+std::underlying_type_t<T>{})>{};
   }
 }
 
@@ -106,13 +106,18 @@ THRONG_DETAIL_PER_LIBRARY Captured capture_constant(const T& value) {
   static_assert(!std::is_reference_v<Named> || std::is_const_v<std::remove_reference_t<Named>>,
                 "a kernel cannot use a global variable; make it constexpr, or pass it as a Param");
   static_assert(!std::is_same_v<T, double>, "this constant is a double; kernels compute in float");
-  Captured result = capture<T>();
-  if constexpr (std::is_same_v<Widened<T>, T>) {
-    result.value = copy_of_bytes(value);
+  const auto captured = []<class Held>(const Held& held) {
+    Captured result = capture<Held>();
+    result.value = copy_of_bytes(held);
+    return result;
+  };
+  if constexpr (std::is_same_v<T, bool> || (std::is_enum_v<T> && !std::is_convertible_v<T, int>)) {
+    return captured(static_cast<Widened<T>>(value));
+  } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+    return captured(+value);
   } else {
-    result.value = copy_of_bytes(static_cast<Widened<T>>(value));
+    return captured(value);
   }
-  return result;
 }
 
 /// A template's argument can be a number too, and its spelling does not tell.

@@ -50,7 +50,7 @@ std::string generated_header(std::span<const SourceFile> files, std::span<const 
   std::string captures;
   std::string names;
   for (std::size_t i = 0; i < found.names.size(); ++i) {
-    const auto& [scope, spelling, is_constant, first_use] = found.names[i];
+    const auto& [scope, spelling, is_constant, first_use, method] = found.names[i];
     const std::string function = fmt::format("{}_{}", id, i);
     const std::string call = is_constant ? fmt::format("capture_constant<decltype(({0}))>({0})", spelling)
                                          : fmt::format("capture<{}>()", spelling);
@@ -58,6 +58,13 @@ std::string generated_header(std::span<const SourceFile> files, std::span<const 
         fmt::format("THRONG_DETAIL_PER_LIBRARY inline ::throng::detail::kernel::Captured {}()", function);
     declarations += scope.empty() ? head + ";\n" : fmt::format("namespace {} {{ {}; }}\n", scope, head);
     captures += line_for(first_use, scope, fmt::format("{} {{ return ::throng::detail::kernel::{}; }}", head, call));
+    if (method) {
+      captures +=
+          line_for(*method, scope,
+                   fmt::format("static_assert(::throng::detail::kernel::is_layer_type<{0}>, \"kernels cannot call "
+                               "member functions; write a THRONG_KERNEL function {1} that takes the {0}\");",
+                               spelling, method->text));
+    }
     names += fmt::format("    {{\"{}\", \"{}\", &::{}}},\n", scope, spelling, qualified(scope, function));
   }
 

@@ -74,7 +74,15 @@ Value Translator::call_built_in(const Name& name, const Values& values) {
            "this may be C's abs, which cuts a float's fraction off; write 'using namespace throng::kernel;' "
            "above it, or std::abs");
   }
-  const Type& type = built_in_result(types_, built_in_called(name.last)->returns, values);
+  const Returns returns = built_in_called(name.last)->returns;
+  const Type& first = *values[0].type;
+  if (returns == Returns::floats && !name.last.ends_with("ToFloat") && first.schema &&
+      first.scalar() != Scalar::float32) {
+    refuse(name.token, fmt::format("C++ does not compute {} of {} in float; write float(...) around it, or a literal "
+                                   "such as 2.0f",
+                                   name.last, first.name));
+  }
+  const Type& type = built_in_result(types_, returns, values);
   if (name.last == "abs" && type.schema && type.scalar() == Scalar::uint32) {
     return combine(name.token, fmt::format("({})", comma_list(values)), type, values);
   }

@@ -23,6 +23,18 @@ int match(const Type& from, const Type& to) {
   return from.kind == to.kind && converts ? 1 : 0;
 }
 
+/// Unknown where the layer that defines the method may return anything; GLSL's compiler then checks its use.
+const Type& method_result(TypeTable& types, const Type& object, std::string_view method) {
+  if (method == "has") return types.scalar(Scalar::boolean);
+  if (method == "get" && is_one_of(object.family, "Lookup Before Array Rows") && !object.arguments.empty()) {
+    return *object.arguments.back();
+  }
+  if (object.family != "Random") return types.unknown();
+  if (is_one_of(method, "bits below")) return types.scalar(Scalar::uint32);
+  if (is_one_of(method, "uniform2 uniform3")) return types.vector(Scalar::float32, method == "uniform2" ? 2 : 3);
+  return method == "uniform" ? types.scalar(Scalar::float32) : types.unknown();
+}
+
 }  // namespace
 
 /// Braces take their type from the parameter, if the candidates agree on it.
@@ -73,9 +85,11 @@ Value Translator::call(const Name& name) {
   };
   int best = 0;
   for (const Function* candidate : candidates) best = std::max(best, fit(candidate));
-  const bool all_known = std::ranges::all_of(values, [](const Value& value) { return value.type->is_known(); });
-  if (is_built_in && (best == 0 || (best == 1 && all_known && found->front().scope.empty()))) {
-    return call_built_in(name, values);
+  // A global function and a built-in one of the same name are overloads, and one in a namespace hides the built-in.
+  if (is_built_in && (best == 0 || (best == 1 && found->front().scope.empty()))) {
+    const bool all_known = std::ranges::all_of(values, [](const Value& value) { return value.type->is_known(); });
+    if (best == 0 || all_known) return call_built_in(name, values);
+    if (names_ == nullptr) return combine(name.token, name.spelling, types_.unknown(), values);
   }
   if (best == 0) refuse(name.token, fmt::format("no '{}' takes these {} arguments", name.spelling, values.size()));
   std::erase_if(candidates, [&](const Function* candidate) { return fit(candidate) < best; });
@@ -131,28 +145,16 @@ Value Translator::call_method(Value object, const Token& name) {
             .is_constant = true,
             .integer = type.count()};
   }
-  if (name == "length" && !type.is(Kind::library)) refuse(name, "v.length() counts lanes; write length(v) instead");
-  if (name == "try_get") refuse(name, "kernels have no pointers; write has(entity), then get(entity)");
-  if (name.text.size() > 1 && name.text.find_first_not_of("xyzw") == std::string_view::npos) {
-    refuse(name, fmt::format("kernels have no swizzles such as '.{}()'; write vec2(v.x, v.y)", name.text));
-  }
-  if (type.is_known() && !type.is(Kind::library)) {
-    refuse(name, fmt::format("kernels cannot call member functions, such as {0}::{1}; write a THRONG_KERNEL function "
-                             "{1} that takes the {0}",
-                             type.name, name.text));
-  }
+  check_method(type, name);
   if (values.empty() && name == "get") return field(std::move(object), {.text = "throng_value"});
 
-  const Type* result_type = name == "has" ? &types_.scalar(Scalar::boolean) : &types_.unknown();
-  if (name == "get" && is_one_of(type.family, "Lookup Before Array Rows") && !type.arguments.empty()) {
-    result_type = type.arguments.back();
-  }
+  const Type& result_type = method_result(types_, type, name.text);
   for (Value& value : values) value = as_entity(std::move(value));
   values.insert(values.begin(), std::move(object));
   std::string text = values.size() == 1 && name == "has"
                          ? values[0].text + ".throng_has"
                          : fmt::format("{}({})", glsl_name("throng", name.text), comma_list(values));
-  Value result = combine(name, std::move(text), *result_type, values);
+  Value result = combine(name, std::move(text), result_type, values);
   result.is_constant &= names_ == nullptr && name == "size";
   if (const Place state = hidden_state(type); !state.empty()) {
     (is_one_of(name.text, "get has size") ? result.effects.reads : result.effects.writes).insert(state);

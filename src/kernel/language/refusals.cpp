@@ -50,6 +50,22 @@ void Translator::check_name(const Name& name) const {
   }
 }
 
+void Translator::check_method(const Type& type, const Token& name) {
+  if (name == "try_get") refuse(name, "kernels have no pointers; write has(entity), then get(entity)");
+  if (type.is(Kind::library)) return;
+  if (name == "length") refuse(name, "v.length() counts lanes; write length(v) instead");
+  if (name.text.size() > 1 && name.text.find_first_not_of("xyzw") == std::string_view::npos) {
+    refuse(name, fmt::format("kernels have no swizzles such as '.{}()'; write vec2(v.x, v.y)", name.text));
+  }
+  if (type.is_known()) {
+    refuse(name, fmt::format("kernels cannot call member functions, such as {0}::{1}; write a THRONG_KERNEL function "
+                             "{1} that takes the {0}",
+                             type.name, name.text));
+  }
+  const auto surveyed = surveyed_types_.find(&type);
+  if (surveyed != surveyed_types_.end() && name != "size") survey_.names[surveyed->second].method = name;
+}
+
 void Translator::refuse_operand() {
   const Token& token = in().peek();
   if (token == "[") refuse(token, "kernels have no lambdas; write a THRONG_KERNEL function instead");

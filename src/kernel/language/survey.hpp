@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +17,7 @@ struct Survey {
     std::string spelling;
     bool is_constant = false;
     Token first_use;
+    std::optional<Token> method;  ///< One that is called on a value of this type.
   };
   struct Entry {
     std::string scope;

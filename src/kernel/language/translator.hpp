@@ -85,6 +85,7 @@ class Translator {
 
   // refusals.cpp
   void check_name(const Name& name) const;
+  void check_method(const Type& type, const Token& name);
   [[noreturn]] void refuse_operand();
 
   // type_names.cpp
@@ -210,6 +211,7 @@ class Translator {
   std::vector<Function*> reached_;
 
   Survey survey_;
+  std::map<const Type*, std::size_t> surveyed_types_;  ///< Where each outside type is among the survey's names.
   std::set<std::string_view> pieces_;
   std::map<std::string, const ecs::ComponentType*> components_;
   bool may_put_any_component_ = false;

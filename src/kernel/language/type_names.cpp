@@ -27,9 +27,9 @@ Translator::Written Translator::written_type() {
   const Nesting nesting(*this);
   Written written;
   const auto specifiers = [&] {
-    // `static` says nothing more where the value is constant, or outside a function.
+    // `static` says nothing more before `constexpr`, or outside a function.
     while (is_one_of(in().peek().text, "const constexpr inline") ||
-           (in().peek() == "static" && (context_.blocks.empty() || written.is_const || in().peek(1) == "constexpr"))) {
+           (in().peek() == "static" && (context_.blocks.empty() || in().peek(1) == "constexpr"))) {
       written.is_const |= in().next().text.starts_with("const");
     }
   };
@@ -140,9 +140,13 @@ const Type& Translator::library_template(const Name& name) {
 
 const Type& Translator::outside_type(const Token& at, const std::string& spelling, std::string_view name) {
   const Captured* captured = outside(at, spelling, false);
-  if (captured == nullptr) return types_.unknown();
   const Type*& type = outside_types_[fmt::format("{} {}", context_.scope, spelling)];
   if (type != nullptr) return *type;
+  if (captured == nullptr) {
+    type = &types_.add({});
+    surveyed_types_[type] = survey_.names.size() - 1;
+    return *type;
+  }
   type = &types_.captured(*captured, name);
   if (!captured->value.empty()) {
     // A number among a template's arguments, which lends only its digits to the GLSL name.

@@ -35,12 +35,11 @@ Value Translator::declarator_value(const Token& name, const Type& element) {
 /// anything else is a copy.
 void Translator::bind_reference(const Token& name, const Written& written, Value target) {
   if (!target.type->is(Kind::array)) target = convert(name, std::move(target), *written.type);
-  if (written.is_const && target.is_constant && (target.integer || !target.type->is_known())) {
-    if (target.integer) target.text = integer_literal(target.type->scalar(), *target.integer);
-    if (target.integer || names_ == nullptr) {
-      context_.blocks.back()[name.text] = std::move(target);
-      return;
-    }
+  // An integer constant stands for its value, so that it can size an array. The survey cannot tell which ones are.
+  if (written.is_const && target.is_constant && (target.integer || names_ == nullptr)) {
+    target.text = target.integer ? integer_literal(target.type->scalar(), *target.integer) : std::string(name.text);
+    context_.blocks.back()[name.text] = std::move(target);
+    return;
   }
   if (written.is_reference && !target.place.empty()) {
     if (target.effects.reads.empty() && target.effects.writes.empty()) {

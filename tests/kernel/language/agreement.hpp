@@ -25,7 +25,8 @@ THRONG_KERNEL void divide(const Given& in, Slots& out) {
   c %= b;
   const ivec2 pair = ivec2(-a, a) % b;
   const std::int64_t wide = std::int64_t{a} * -1'000'000'000;
-  out.i = {-a % b, a % -b, -a % -b, -a / b, a / -b, c, pair.x, pair.y, int(uint(-a) % 10u), int(wide % 9), -7 % 2};
+  out.i = {-a % b,        a % -b, -a % -b,   -a / b, a / -b, c, pair.x, pair.y, int(uint(-a) % 10u),
+           int(wide % 9), -7 % 2, -a % sides};
   out.f[0] = fmod(in.f[0], 2.0f);
   out.f[1] = mod(in.f[0], 2.0f);
 }

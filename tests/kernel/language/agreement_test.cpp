@@ -43,7 +43,7 @@ class Agreement : public throng::test::GpuTest {
 TEST_F(Agreement, AbsKeepsAFloatsFraction) { expect(kernels::absolute, {{-0.75f}, {-3}}, {0.75f, 0.75f, 0.75f}, {3}); }
 
 TEST_F(Agreement, SignedDivisionRoundsTowardsZero) {
-  expect(kernels::divide, {{-3.5f}, {7, 3}}, {-1.5f, 0.5f}, {-1, 1, -1, -2, -2, -1, -1, 1, 9, -7, -1});
+  expect(kernels::divide, {{-3.5f}, {7, 3}}, {-1.5f, 0.5f}, {-1, 1, -1, -2, -2, -1, -1, 1, 9, -7, -1, -3});
 }
 
 TEST_F(Agreement, QuaternionsTakeWFirstAndMultiplyAsHamiltons) {

@@ -28,6 +28,7 @@ THRONG_FIELDS(Given, f, i, flag, entity);
 
 enum class Mood : std::uint32_t { calm = 3, angry = 7 };
 THRONG_ENUM(Mood, calm, angry);
+enum { sides = 4 };
 enum Size : std::uint8_t { small = 1, large = 200 };
 
 struct Spring {

@@ -18,7 +18,8 @@ namespace {
 Layer layer_for(const PoseCommand& command, const Rig& rig) {
   if (!command.clip && (!command.time || rig.clips().empty())) return {};
   const std::uint32_t clip = command.clip ? parse_clip(rig, *command.clip) : 0;
-  return {.clip = clip, .time = command.time.value_or(0) - rig.clips()[clip].start, .playing = false, .looping = false};
+  return {
+      .clip = clip, .time = command.time.value_or(0) - rig.clips()[clip].start, .playing = false, .wrap = Wrap::clamp};
 }
 
 Pose pose_on_gpu(Context& context, const Rig& rig, const Layer& layer) {

@@ -36,39 +36,44 @@ struct BoundsFinder::Reach {
 };
 
 BoundsFinder::BoundsFinder(const Model& model, const PackedSkeleton& skeleton) : model_(model), skeleton_(skeleton) {
-  ranges_.resize(sampling::plane_morph_weights * skeleton.slots() + skeleton.morph_groups);
+  ranges_.resize(skeleton.rest_quads());
+  additions_.resize(ranges_.size(), {glm::vec4(0), glm::vec4(0)});
   for (std::size_t quad = 0; quad < ranges_.size(); ++quad) {
     ranges_[quad].low = ranges_[quad].high = std::bit_cast<glm::vec4>(skeleton.blob[quad]);
   }
 }
 
-void BoundsFinder::include(std::span<const Track> tracks) {
+void BoundsFinder::include(std::span<const Track> tracks, bool additive) {
   for (const Track& track : tracks) {
-    Range& range = ranges_[track.rest_quad];
-    for (const glm::vec4& value : track.values) range = {glm::min(range.low, value), glm::max(range.high, value)};
+    Range& range = (additive ? additions_ : ranges_)[track.rest_quad];
+    const glm::vec4 origin = additive ? std::bit_cast<glm::vec4>(skeleton_.blob[track.rest_quad]) : glm::vec4(0);
+    for (const glm::vec4& value : track.values)
+      range = {glm::min(range.low, value - origin), glm::max(range.high, value - origin)};
   }
 }
 
-const BoundsFinder::Range& BoundsFinder::range(std::uint32_t plane, std::uint32_t index) const {
-  return ranges_[plane * skeleton_.slots() + index];
+BoundsFinder::Range BoundsFinder::range(std::uint32_t plane, std::uint32_t index) const {
+  const std::uint32_t quad = plane * skeleton_.slots() + index;
+  constexpr auto layers = static_cast<float>(sampling::tg_max_layers);
+  return {ranges_[quad].low + layers * additions_[quad].low, ranges_[quad].high + layers * additions_[quad].high};
 }
 
 std::vector<BoundsFinder::Reach> BoundsFinder::reaches() const {
   using namespace sampling;
-  const Skeleton skeleton{skeleton_.blob.data(), skeleton_.slots()};
+  const TgSkeleton skeleton = skeleton_.view();
   std::vector<Reach> result(skeleton_.nodes.size());
   for (const uint index : skeleton_.order) {
     const SkeletonNode& node = skeleton_.nodes[index];
     const Reach parent = node.parent ? result[*node.parent] : Reach{.fixed = mat3x4(1.0f)};
-    const Range& translation = range(plane_translations, node.slot);
-    const Range& rotation = range(plane_rotations, node.slot);
-    const Range& scale = range(plane_scales, node.slot);
+    const Range translation = range(tg_plane_translations, node.slot);
+    const Range rotation = range(tg_plane_rotations, node.slot);
+    const Range scale = range(tg_plane_scales, node.slot);
     Reach& reach = result[index];
     if (translation.low == translation.high && rotation.low == rotation.high && scale.low == scale.high) {
-      const mat3x4 local = local_matrix(skeleton, {}, node.slot, slot_record(skeleton, node.slot));
+      const mat3x4 local = tg_local_matrix(skeleton, {}, node.slot, tg_slot_record(skeleton, node.slot));
       reach.origin = parent.of({vec4(0, 0, 0, 1) * local, 0});
       reach.stretch = parent.stretch * stretch_of(local);
-      if (parent.fixed) reach.fixed = compose(*parent.fixed, local);
+      if (parent.fixed) reach.fixed = tg_compose(*parent.fixed, local);
     } else {
       const vec4 largest = glm::max(-scale.low, scale.high);
       reach.origin = parent.of({(translation.low + translation.high) / 2.0f,  //
@@ -87,10 +92,31 @@ float BoundsFinder::morph_distance(const Part& part) const {
     for (const glm::vec3& move : primitive.morph_targets[target].positions) {
       longest = std::max(longest, glm::length(move));
     }
-    const Range& weights = range(sampling::plane_morph_weights, skeleton_.nodes[part.node].first_group + target / 4);
+    const Range weights = range(sampling::tg_plane_morph_weights, skeleton_.nodes[part.node].first_group + target / 4);
     distance += longest * glm::max(-weights.low, weights.high)[static_cast<int>(target % 4)];
   }
   return distance;
+}
+
+std::vector<Box> BoundsFinder::matrix_boxes(std::span<const Part> parts) const {
+  std::vector<Box> boxes(skeleton_.bindings.size(), empty_box);
+  for (const Part& part : parts) {
+    const Node& node = model_.nodes[part.node];
+    const Primitive& primitive = model_.meshes[part.mesh].primitives[part.primitive];
+    const float slack = morph_distance(part);
+    const auto add = [&](std::uint32_t matrix, const glm::vec3& position) {
+      boxes[matrix] = {glm::min(boxes[matrix].low, position - slack), glm::max(boxes[matrix].high, position + slack)};
+    };
+    if (!is_skinned(node, primitive)) {
+      for (const glm::vec3& position : primitive.positions) add(skeleton_.nodes[part.node].rigid_matrix, position);
+      continue;
+    }
+    for (std::size_t i = 0; i < primitive.joints.size(); ++i) {
+      if (primitive.weights[i] == 0) continue;
+      add(skeleton_.skins[*node.skin].first + primitive.joints[i], primitive.positions[i / primitive.influences]);
+    }
+  }
+  return boxes;
 }
 
 Sphere BoundsFinder::find(std::span<const Part> parts) const {

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "anim/limits.hpp"
 #include "anim/playback.hpp"
@@ -18,6 +21,15 @@ bool can_resample(const Track& track) {
   return track.times.size() > 1 && track.interpolation != Interpolation::cubic &&
          std::ranges::adjacent_find(track.times) == track.times.end();
 }
+
+/// Any order in which tracks with the same keys are equal.
+struct TrackOrder {
+  bool operator()(const Track* a, const Track* b) const {
+    const auto shape = [](const Track* track) { return std::tie(track->rotation, track->interpolation, track->times); };
+    if (shape(a) != shape(b)) return shape(a) < shape(b);
+    return std::memcmp(a->values.data(), b->values.data(), a->values.size() * sizeof(glm::vec4)) < 0;
+  }
+};
 
 struct Timeline {
   Times times;
@@ -55,10 +67,10 @@ class ClipPacker {
   ClipPacker(const PackedSkeleton& skeleton, double start, double end)
       : skeleton_(skeleton), first_tick_(ticks_of(start)), last_tick_(ticks_of(end)) {
     using namespace sampling;
-    blob_.resize(clip_tracks_quad + skeleton.slots() + skeleton.morph_groups, Quad(0));
-    blob_[clip_range_quad] = Quad(split(first_tick_), split(last_tick_ - first_tick_));
-    const uint end_quad = plane_morph_weights * skeleton.slots() + skeleton.morph_groups;
-    for (uint quad = plane_translations * skeleton.slots(); quad < end_quad; ++quad) point(quad, quad, track_at_rest);
+    blob_.resize(tg_clip_tracks_quad + skeleton.slots() + skeleton.groups(), Quad(0));
+    blob_[tg_clip_range_quad] = Quad(split(first_tick_), split(last_tick_ - first_tick_));
+    for (uint quad = tg_plane_translations * skeleton.slots(); quad < skeleton.rest_quads(); ++quad)
+      point(quad, quad, tg_track_at_rest);
   }
 
   void add_constant(const Track& track) {
@@ -70,14 +82,14 @@ class ClipPacker {
   void add_frames(const Times& times, std::span<const Track* const> tracks) {
     align_to_line(blob_);
     for (std::uint32_t quad = count_of(blob_); const Track* track : tracks) {
-      const std::uint32_t motion = track->interpolation == Interpolation::step ? 0 : sampling::track_interpolated;
-      point(track->rest_quad, quad++, sampling::track_in_frames | motion);
+      const std::uint32_t motion = track->interpolation == Interpolation::step ? 0 : sampling::tg_track_interpolated;
+      point(track->rest_quad, quad++, sampling::tg_track_in_frames | motion);
     }
     blob_.reserve(blob_.size() + times.size() * tracks.size());
     for (const float time : times) {
       for (const Track* track : tracks) blob_.push_back(std::bit_cast<Quad>(value_at(*track, time)));
     }
-    blob_[sampling::clip_grid_quad].x = count_of(tracks);
+    blob_[sampling::tg_clip_grid_quad].x = count_of(tracks);
   }
 
   void add_curves(const Times& timeline, std::span<const Track* const> tracks) {
@@ -85,29 +97,46 @@ class ClipPacker {
     for (const Track* track : tracks) columns.push_back(&track->times);
     std::uint32_t column = add_guide(columns);
     const std::uint32_t frame_spans = add_spans(timeline);
-    blob_[sampling::clip_timeline_quad] = Quad(frame_spans, 0, column++, sampling::curve_linear);
+    blob_[sampling::tg_clip_timeline_quad] = Quad(frame_spans, 0, column++, sampling::tg_curve_linear);
     for (std::uint32_t quad = append(blob_, Quads(tracks.size())); const Track* track : tracks) {
       const std::uint32_t spans = add_spans(track->times);
       const std::uint32_t values = append(blob_, track->values);
       blob_[quad] = Quad(spans, values, column++, static_cast<std::uint32_t>(track->interpolation));
-      point(track->rest_quad, quad++, sampling::track_own_curve);
+      point(track->rest_quad, quad++, sampling::tg_track_own_curve);
     }
+  }
+
+  void add_twin(const Track& track, const Track& original) {
+    track_word(track.rest_quad) = track_word(original.rest_quad);
+  }
+
+  /// An event fills a tick, so one at the very end goes in the last. A clip of no length has none.
+  void add_events(const Clip& clip, std::span<const std::string> names) {
+    const std::uint64_t duration = last_tick_ - first_tick_;
+    Quads events;
+    for (const ClipEvent& event : std::span(clip.events).first(duration > 0 ? clip.events.size() : 0)) {
+      const std::uint64_t ticks = std::min(ticks_of(event.time) - first_tick_, duration - 1);
+      events.emplace_back(sampling::split(ticks), std::ranges::lower_bound(names, event.name) - names.begin(), 0);
+    }
+    std::ranges::sort(events, {}, [](const Quad& event) { return std::tie(event.y, event.x, event.z); });
+    const std::uint32_t first = append(blob_, events);
+    blob_[sampling::tg_clip_events_quad] = Quad(first, events.size(), clip.additive ? sampling::tg_layer_adds : 0, 0);
   }
 
   [[nodiscard]] Quads finish() && { return std::move(blob_); }
 
  private:
-  /// Makes the track that overrides `rest_quad` lead to `quad`.
-  void point(std::uint32_t rest_quad, std::uint32_t quad, std::uint32_t flags) {
+  /// Of the track that overrides `rest_quad`.
+  std::uint32_t& track_word(std::uint32_t rest_quad) {
     using namespace sampling;
-    const uint plane = std::min(rest_quad / skeleton_.slots(), plane_morph_weights);
+    const uint plane = std::min(rest_quad / skeleton_.slots(), tg_plane_morph_weights);
     const uint index = rest_quad - plane * skeleton_.slots();
-    const uint track = quad << track_flag_bits | flags;
-    if (plane == plane_morph_weights) {
-      blob_[clip_tracks_quad + skeleton_.slots() + index].x = track;
-    } else {
-      blob_[clip_tracks_quad + index][static_cast<int>(plane - plane_translations)] = track;
-    }
+    if (plane == tg_plane_morph_weights) return blob_[tg_clip_tracks_quad + skeleton_.slots() + index].x;
+    return blob_[tg_clip_tracks_quad + index][static_cast<int>(plane - tg_plane_translations)];
+  }
+
+  void point(std::uint32_t rest_quad, std::uint32_t quad, std::uint32_t flags) {
+    track_word(rest_quad) = quad << sampling::tg_track_flag_bits | flags;
   }
 
   /// This and `add_guide` return an index in pairs of words.
@@ -121,8 +150,8 @@ class ClipPacker {
 
   /// With one to two buckets for each key of an average curve.
   std::uint32_t add_guide(std::span<const Times* const> columns) {
-    const double start = sampling::seconds_of(sampling::split(first_tick_)).rounded;
-    const double end = sampling::seconds_of(sampling::split(last_tick_)).rounded;
+    const double start = sampling::tg_seconds_of(sampling::split(first_tick_)).rounded;
+    const double end = sampling::tg_seconds_of(sampling::split(last_tick_)).rounded;
     double keys = 0;
     for (const Times* times : columns) keys += static_cast<double>(times->size());
     const double keys_a_second = keys / static_cast<double>(columns.size()) / std::max(end - start, 1e-6);
@@ -135,7 +164,7 @@ class ClipPacker {
         guide.emplace_back(key_at(*times, (first + bucket) / rate), key_at(*times, (first + bucket + 1) / rate));
       }
     }
-    Quad& grid = blob_[sampling::clip_grid_quad];
+    Quad& grid = blob_[sampling::tg_clip_grid_quad];
     grid = Quad(grid.x, columns.size(), std::bit_cast<glm::uvec2>(glm::vec2(rate, first)));
     return 2 * append(blob_, guide);
   }
@@ -147,32 +176,32 @@ class ClipPacker {
 };
 
 ClipInfo describe(const Clip& clip, std::string_view subject) {
-  if (clip.channels.empty()) return {.name = clip.name};
-  double start = HUGE_VAL;
-  double end = -HUGE_VAL;
-  for (const Channel& channel : clip.channels) {
-    start = std::min<double>(start, channel.curve.times.front());
-    end = std::max<double>(end, channel.curve.times.back());
-  }
+  const TimeRange range = time_range(clip);
+  const double start = range.start;
+  const double end = range.end;
   if (std::max(-start, end) > max_key_seconds) {
-    fail(ErrorCode::limit_exceeded, "{}: its keys run from {:g} s to {:g} s; move them to within {} s of zero", subject,
+    fail(ErrorCode::limit_exceeded, "{}: it runs from {:g} s to {:g} s; move its keys to within {} s of zero", subject,
          start, end, max_key_seconds);
   }
-  return {.name = clip.name, .start = start, .duration = end - start};
+  return {.name = clip.name, .start = start, .duration = end - start, .additive = clip.additive};
 }
 
 }  // namespace
 
 PackedClip pack_clip(const Clip& clip, std::span<const Track> tracks, const PackedSkeleton& skeleton,
-                     std::string_view subject) {
+                     std::span<const std::string> event_names, std::string_view subject) {
   ClipInfo info = describe(clip, subject);
   ClipPacker packer(skeleton, info.start, info.start + info.duration);
   const Timeline timeline = choose_timeline(tracks);
   std::vector<const Track*> in_frames;
   std::vector<const Track*> on_their_own;
+  std::set<const Track*, TrackOrder> distinct;
+  std::vector<std::pair<const Track*, const Track*>> twins;
   for (const Track& track : tracks) {
     if (track.times.size() == 1) {
       packer.add_constant(track);
+    } else if (const auto [original, is_new] = distinct.insert(&track); !is_new) {
+      twins.emplace_back(&track, *original);
     } else {
       (timeline.carries(track) ? in_frames : on_their_own).push_back(&track);
     }
@@ -180,6 +209,8 @@ PackedClip pack_clip(const Clip& clip, std::span<const Track> tracks, const Pack
   check_limit(subject, "bytes of keys", timeline.times.size() * in_frames.size() * sizeof(Quad), max_blob_bytes);
   packer.add_frames(timeline.times, in_frames);
   packer.add_curves(timeline.times.empty() ? Times{0} : timeline.times, on_their_own);
+  for (const auto& [track, original] : twins) packer.add_twin(*track, *original);
+  packer.add_events(clip, event_names);
   Quads blob = std::move(packer).finish();
   check_limit(subject, "bytes of keys", bytes_in(blob), max_blob_bytes);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "throng/anim/rig.hpp"
@@ -14,8 +15,8 @@ struct PackedClip {
   Quads blob;  ///< As sampling/cursor.glsl describes it.
 };
 
-/// `tracks` are those of `clip`.
+/// `tracks` are those of `clip`, and `event_names` are sorted.
 [[nodiscard]] PackedClip pack_clip(const Clip& clip, std::span<const Track> tracks, const PackedSkeleton& skeleton,
-                                   std::string_view subject);
+                                   std::span<const std::string> event_names, std::string_view subject);
 
 }  // namespace throng::detail

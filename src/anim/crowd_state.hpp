@@ -5,38 +5,52 @@
 #include <vector>
 
 #include "anim/herd.hpp"
+#include "anim/node_requests.hpp"
 
 namespace throng::detail {
 
 [[nodiscard]] inline Row row_of(Character character) noexcept { return {character.row, character.generation}; }
 
-struct CrowdState {
+struct CrowdState : Commons {
   struct Slot {
     std::unique_ptr<Herd> herd;
     std::uint32_t generation = 0;
   };
-  struct Member {
-    Herd& herd;
-    const CharacterRow& row;
-  };
 
-  explicit CrowdState(Context& owner) : context(owner), store(owner), passes(owner) {}
+  CrowdState(Context& owner, const CrowdOptions& options);
 
   /// Null for a stale handle.
   [[nodiscard]] Herd* find(RigId rig) const noexcept {
     return rig.index < slots.size() && slots[rig.index].generation == rig.generation ? slots[rig.index].herd.get()
                                                                                      : nullptr;
   }
-  /// These throw for one.
+  [[nodiscard]] bool contains(Character character) const noexcept {
+    const Herd* found = find(character.rig);
+    return found != nullptr && found->contains(row_of(character));
+  }
+  /// These throw for one, and the second also if the GPU owns any of `needed`.
   [[nodiscard]] Herd& herd(RigId rig) const;
-  [[nodiscard]] Member member(Character character) const;
+  [[nodiscard]] Herd& herd(Character character, std::uint32_t needed = 0) const;
 
-  Context& context;
-  BlobStore store;
-  Passes passes;
-  std::vector<Slot> slots;
-  std::uint64_t clock = 0;
+  RigId add(const Rig& rig, const RigOptions& options);
+  void remove(std::uint32_t index) noexcept;
+  [[nodiscard]] CrowdView view() const noexcept;
+
+  double max_step;
   double spare_ticks = 0;  ///< What rounding has kept from the clock: half a tick at most, either way.
+  std::uint64_t removals = 0;
+  std::vector<Slot> slots;
+  /// Of all rigs.
+  std::vector<Use> reads;
+  std::vector<Use> writes;
+  /// This and the directory go with the last rig, so that an empty crowd holds no device memory.
+  std::unique_ptr<NodeRequests> requests;
+
+ private:
+  void write_entry(std::uint32_t index, const RigEntry& entry) noexcept;
+  void list_uses() noexcept;
+
+  std::unique_ptr<Mirror> directory_;  // A `RigEntry` for each slot.
 };
 
 }  // namespace throng::detail

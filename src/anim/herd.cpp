@@ -2,198 +2,200 @@
 
 #include <algorithm>
 
+#include "throng/gpu/context.hpp"
+
 namespace throng::detail {
 namespace {
 
 /// `ThrongRigView`.
 struct RigViewWords {
   std::uint32_t rows;
-  std::uint32_t epoch;
-  DeviceAddress characters;
-  DeviceAddress poses;
-  DeviceAddress meshes;
-  std::uint32_t pose_page_shift;
-  std::uint32_t pose_bytes;
-  std::uint32_t matrix_count;
-  std::uint32_t part_count;
+  std::uint32_t frame;
+  DeviceAddress record;
 };
-
-std::vector<glm::mat4> read_planes(Mirror& mirror, std::uint32_t row, std::size_t count) {
-  std::vector<glm::vec4> planes(3 * count);
-  mirror.read_now(row, 0, std::as_writable_bytes(std::span(planes)));
-  std::vector<glm::mat4> matrices(count);
-  for (std::size_t i = 0; i < count; ++i)
-    matrices[i] = matrix_of({planes[i], planes[count + i], planes[2 * count + i]});
-  return matrices;
-}
 
 }  // namespace
 
-/// As pose.comp declares it.
-struct Herd::Push {
-  std::uint64_t clock;
-  DeviceAddress characters;
-  DeviceAddress poses;
-  DeviceAddress skeleton;
-  DeviceAddress clips;
-  std::uint32_t first_row;
-  std::uint32_t end_row;
-  std::uint32_t batch;
-  std::uint32_t abreast;
-  std::uint32_t pose_page_shift;
-  std::uint32_t pose_bytes;
-  std::uint32_t tiles;
-  std::uint32_t tile_slots;
-  std::uint32_t morph_groups;
-  std::uint32_t matrix_count;
-  std::uint32_t palette;
-};
+std::uint32_t Commons::frame() const noexcept { return static_cast<std::uint32_t>(context.statistics().frames + 1); }
 
-Herd::Herd(Context& context, BlobStore& store, Passes& passes, Rig rig)
-    : context_(context),
+Herd::Herd(Commons& commons, Rig rig, const RigOptions& options, RigId handle)
+    : commons_(commons),
       rig_(std::move(rig)),
       data_(data_of(rig_)),
-      plan_(passes.pose(data_)),
-      database_(context),
-      characters_(database_.table<CharacterRow>("characters of " + data_.subject, {.page_rows = character_page_rows})),
-      poses_(context, result_options("the poses of " + data_.subject,
-                                     pose_bytes(count_of(data_.skeleton.bindings), data_.skeleton.morph_groups))),
-      reads_{poses_.use(Access::read), characters_.use(Access::read)} {
-  skeleton_ = keep(store, data_.skeleton.blob);
-  meshes_ = keep(store, data_.meshes.blob);
-  if (!data_.clips.empty()) {
-    std::vector<DeviceAddress> addresses;
-    addresses.reserve(data_.clips.size());
-    for (const Quads& clip : data_.clip_blobs) addresses.push_back(keep(store, clip));
-    Quads directory;
-    append(directory, addresses);
-    clips_ = keep(store, directory);
+      plan_(commons.passes.pose(data_)),
+      roster_(commons.context, {.name = "the roster of " + data_.subject,
+                                .row_bytes = sizeof(std::uint32_t),
+                                .page_rows = roster_page_rows,
+                                .trailer_words = RowSlots::trailer_words(roster_page_rows)}),
+      characters_(commons.context, {.name = "the characters of " + data_.subject,
+                                    .row_bytes = sizeof(CharacterRow),
+                                    .page_rows = character_page_rows}),
+      poses_(commons.context,
+             result_options("the poses of " + data_.subject, data_.pose_bytes() * (options.history ? 2 : 1))),
+      writes_{roster_.use(Access::read), characters_.mirror.use(Access::write), poses_.mirror.use(Access::write)} {
+  if (options.history) {
+    trails_.emplace(commons.context, MirrorOptions{.name = "the previous placements of " + data_.subject,
+                                                   .row_bytes = sizeof(Trail),
+                                                   .page_rows = character_page_rows});
+    writes_.push_back(trails_->mirror.use(Access::write));
   }
-  pose_uses_ = reads_;
+  if (options.max_posed) {
+    seats_.emplace(commons.context, commons.passes, *options.max_posed, poses_.mirror, data_.subject);
+    writes_.push_back(seats_->use());
+  }
+  make_record(handle);
+  reads_ = writes_;
+  for (Use& use : reads_) use.access = Access::read;
 }
 
-DeviceAddress Herd::keep(BlobStore& store, const Quads& content) {
-  const BlobStore::Blob& blob = *blobs_.emplace_back(store.share(content));
-  if (std::ranges::find(reads_, blob.use().resource, &Use::resource) == reads_.end()) reads_.push_back(blob.use());
+DeviceAddress Herd::keep(const Quads& content) {
+  if (content.empty()) return 0;
+  const BlobStore::Blob& blob = *blobs_.emplace_back(commons_.store.share(content));
+  if (std::ranges::find(writes_, blob.use().resource, &Use::resource) == writes_.end()) writes_.push_back(blob.use());
   return blob.address();
 }
 
-Row Herd::spawn(const LayerStates& layers, const glm::mat3x4& placement) {
-  const Row row = characters_.add({.layers = layers, .placement = placement, .birth_epoch = epoch_});
-  const std::uint32_t page = row.index >> poses_.page_shift();
-  try {
-    if (page >= page_counts_.size()) page_counts_.resize(page + 1);
-    if (page_counts_[page] == 0) {
-      Page* resident = poses_.find_page(page);
-      (resident != nullptr ? *resident : poses_.add_page(page)).vacant = false;
-    }
-  } catch (...) {
-    characters_.remove(row);
-    throw;
-  }
-  ++page_counts_[page];
-  rows_ever_ = std::max(rows_ever_, row.index + 1);
+void Herd::make_record(RigId handle) {
+  const auto keep_all = [this](const auto& items) {
+    Quads blob;
+    append(blob, items);
+    return keep(blob);
+  };
+  std::vector<DeviceAddress> clips;
+  clips.reserve(data_.clips.size());
+  for (const Quads& clip : data_.clip_blobs) clips.push_back(keep(clip));
+  const PackedSkeleton& skeleton = data_.skeleton;
+  record_ = {.roster = roster_.address(),
+             .characters = characters_.mirror.address(),
+             .poses = poses_.mirror.address(),
+             .trails = trails_ ? trails_->mirror.address() : 0,
+             .skeleton = keep(skeleton.blob),
+             .clips = keep_all(clips),
+             .meshes = keep(data_.meshes.blob),
+             .matrix_count = count_of(skeleton.bindings),
+             .part_count = count_of(data_.meshes.parts),
+             .pose_page_shift = poses_.mirror.page_shift(),
+             .pose_row_bytes = poses_.mirror.row_bytes(),
+             .second_side = trails_ ? data_.pose_bytes() : 0,
+             .seats = seats_ ? seats_->count() : 0,
+             .slots = skeleton.slots(),
+             .morph_groups = skeleton.morph_groups,
+             .node_count = rig_.node_count(),
+             .node_entries = skeleton.node_entries,
+             .clip_count = count_of(data_.clips),
+             .mask_count = count_of(data_.mask_names),
+             .root_slot = data_.root_slot ? *data_.root_slot + 1 : 0,
+             .handle = handle};
+  record_address_ = keep_all(std::vector{record_});
+}
+
+Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners) {
+  const std::uint32_t index = slots_.prepare_lowest();
+  const bool keeps_stepped = data_.root_slot || !data_.event_names.empty();
+  characters_.prepare(index);
+  if (!seats_) poses_.prepare(index);
+  if (trails_) trails_->prepare(index);
+  if (keeps_stepped && index >= stepped_.size()) stepped_.resize(index + 1);
+
+  const Row row = slots_.take(index);
+  characters_.enter(index);
+  if (!seats_) poses_.enter(index);
+  // A trail needs no clearing, because a character has no motion until the frame after its first pose.
+  if (trails_) trails_->enter(index);
+  if (keeps_stepped) stepped_[index] = {.steps = commons_.clock.steps};
+  write_owners(index, owners);
+  auto& character = characters_.at<CharacterRow>(index);
+  character.placement = placement;
+  character.status = {.posed_frame = epoch_};
+  character.layers = layers;
+  characters_.mark(index, character);
+  rows_ever_ = std::max(rows_ever_, index + 1);
   posed_at_.reset();
   return row;
 }
 
-void Herd::despawn(Row row) {
-  characters_.remove(row);
-  const std::uint32_t page = row.index >> poses_.page_shift();
-  if (--page_counts_[page] == 0) poses_.vacate(*poses_.find_page(page));
+bool Herd::despawn(Row row) noexcept {
+  Page* page = slots_.find(row);
+  if (page == nullptr) return false;
+  slots_.release(*page, row.index);
+  characters_.leave(row.index);
+  if (!seats_) poses_.leave(row.index);
+  if (trails_) trails_->leave(row.index);
+  return true;
 }
 
-void Herd::write_placement(Row row, const glm::mat3x4& placement) {
-  characters_.patch(row, &CharacterRow::placement, placement);
+std::uint32_t& Herd::owners_word(std::uint32_t row) const noexcept {
+  return reinterpret_cast<std::uint32_t*>(slots_.page_of(row)->data)[slots_.slot_of(row)];
 }
 
-void Herd::write_layer(Row row, std::uint32_t index, const LayerState& state) {
-  using Words = std::array<std::uint32_t, sizeof(LayerState) / 4>;
-  const auto before = std::bit_cast<Words>(characters_.get(row).layers[index]);
-  const auto after = std::bit_cast<Words>(state);
-  for (std::uint32_t word = 0; word < after.size(); ++word) {
-    if (after[word] == before[word]) continue;
-    characters_.patch_bytes(row, 4 * (index * count_of(after) + word), bytes_of(after[word]));
+void Herd::write_owners(std::uint32_t row, std::uint32_t owners) noexcept {
+  if (owners == this->owners(row)) return;
+  gpu_owns_any_ = true;
+  owners_word(row) = owners;
+  roster_.mark(*slots_.page_of(row), slots_.slot_of(row), 1);
+}
+
+void Herd::set_owners(std::uint32_t row, std::uint32_t owners) {
+  const std::uint32_t taken_back = this->owners(row) & ~owners;
+  auto& character = characters_.at<CharacterRow>(row);
+  if ((taken_back & gpu_owns_playback) != 0) {
+    characters_.fetch(row, character.layers);
     posed_at_.reset();
   }
+  if ((taken_back & gpu_owns_placement) != 0) {
+    characters_.fetch(row, character.placement);
+    if (trails_) trails_->fetch(row, trails_->at<Trail>(row));
+  }
+  write_owners(row, owners);
+}
+
+const TgLayers& Herd::stepped_layers(std::uint32_t row) const noexcept {
+  const bool changed = !stepped_.empty() && stepped_[row].steps == commons_.clock.steps;
+  return changed ? stepped_[row].layers : character(row).layers;
+}
+
+void Herd::write_placement(std::uint32_t row, const glm::mat3x4& placement, bool teleport) noexcept {
+  glm::mat3x4& current = characters_.at<CharacterRow>(row).placement;
+  if (trails_) {
+    auto& trail = trails_->at<Trail>(row);
+    const std::uint32_t frame = commons_.frame();
+    if (teleport) {
+      trails_->mark(row, trail.teleported_frame = frame);
+    } else if (trail.moved_frame != frame) {
+      // With the other stamp as it stands, so that this is one write.
+      trail.placement = current;
+      trail.moved_frame = frame;
+      trails_->mark(row, trail);
+    }
+  }
+  characters_.mark(row, current = placement);
+}
+
+void Herd::write_layer(std::uint32_t row, std::uint32_t index, const TgLayer& layer) noexcept {
+  TgLayers& layers = characters_.at<CharacterRow>(row).layers;
+  if (!stepped_.empty() && stepped_[row].steps != commons_.clock.steps) stepped_[row] = {commons_.clock.steps, layers};
+  const auto write = [&](auto& field, const auto& value) {
+    if (field == value) return;
+    characters_.mark(row, field = value);
+    posed_at_.reset();
+  };
+  TgLayer& current = layers.at[index];
+  write(current.control, layer.control);
+  write(current.weight, layer.weight);
+  write(current.slope, layer.slope);
+  write(current.rate, layer.rate);
+  write(current.offset.x, layer.offset.x);
+  write(current.offset.y, layer.offset.y);
+  write(current.fade_end, layer.fade_end);
 }
 
 std::uint32_t Herd::end_row() const noexcept {
-  const std::span<const std::uint32_t> pages = poses_.resident_pages();
-  return pages.empty() ? 0 : std::min(rows_ever_, (pages.back() + 1) << poses_.page_shift());
-}
-
-Herd::Push Herd::push_for(std::uint64_t clock) const noexcept {
-  const PackedSkeleton& skeleton = data_.skeleton;
-  return {.clock = clock,
-          .characters = characters_.address(),
-          .poses = poses_.address(),
-          .skeleton = skeleton_,
-          .clips = clips_,
-          .first_row = 0,
-          .end_row = end_row(),
-          .batch = plan_.batch,
-          .abreast = plan_.abreast,
-          .pose_page_shift = poses_.page_shift(),
-          .pose_bytes = poses_.row_bytes(),
-          .tiles = skeleton.tiles,
-          .tile_slots = skeleton.tile_slots,
-          .morph_groups = skeleton.morph_groups,
-          .matrix_count = count_of(skeleton.bindings),
-          .palette = skeleton.pose_palette};
-}
-
-void Herd::dispatch(const Push& push, Mirror& results) {
-  pose_uses_.front() = results.use(Access::write);
-  plan_.pipeline->dispatch(
-      {.groups = divide_up(push.end_row - push.first_row, push.batch), .push = bytes_of(push), .uses = pose_uses_});
-}
-
-void Herd::pose(std::uint64_t clock) {
-  if (size() == 0) return;
-  dispatch(push_for(clock), poses_);
-  ++epoch_;
-  posed_at_ = clock;
-}
-
-void Herd::refresh(std::uint64_t clock) {
-  if (posed_at_ != clock) pose(clock);
+  const std::span<const std::uint32_t> pages = characters_.mirror.resident_pages();
+  return pages.empty() ? 0 : std::min(rows_ever_, (pages.back() + 1) * character_page_rows);
 }
 
 RigView Herd::view() const noexcept {
-  return std::bit_cast<RigView>(RigViewWords{.rows = end_row(),
-                                             .epoch = epoch_,
-                                             .characters = characters_.address(),
-                                             .poses = poses_.address(),
-                                             .meshes = meshes_,
-                                             .pose_page_shift = poses_.page_shift(),
-                                             .pose_bytes = poses_.row_bytes(),
-                                             .matrix_count = count_of(data_.skeleton.bindings),
-                                             .part_count = count_of(data_.meshes.parts)});
-}
-
-std::vector<glm::mat4> Herd::read_matrices(std::uint32_t row) {
-  return read_planes(poses_, row, data_.skeleton.bindings.size());
-}
-
-std::vector<glm::mat4> Herd::read_nodes(std::uint32_t row, std::uint64_t clock) {
-  const std::uint32_t count = rig_.node_count();
-  Mirror results(
-      context_,
-      {.name = "the nodes of " + data_.subject, .row_bytes = pose_bytes(count, 0), .page_rows = 1, .cpu_copy = false});
-  results.add_page(0);
-  Push push = push_for(clock);
-  push.first_row = row;
-  push.end_row = row + 1;
-  push.palette = data_.skeleton.node_palette;
-  push.matrix_count = count;
-  push.morph_groups = 0;
-  // Whatever the row, these lead to the start of the first page.
-  push.poses = results.address();
-  push.pose_page_shift = 31;
-  push.pose_bytes = 0;
-  dispatch(push, results);
-  return read_planes(results, 0, count);
+  return std::bit_cast<RigView>(RigViewWords{end_row(), commons_.frame(), record_address_});
 }
 
 }  // namespace throng::detail

@@ -2,74 +2,141 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "throng/anim/crowd.hpp"
-#include "throng/db/database.hpp"
 
 #include "anim/blob_store.hpp"
-#include "anim/character_row.hpp"
 #include "anim/passes.hpp"
 #include "anim/playback.hpp"
+#include "anim/records.hpp"
+#include "anim/row_pages.hpp"
+#include "anim/seats.hpp"
+#include "db/row_slots.hpp"
 
 namespace throng::detail {
 
-/// One rig on the device, with its characters and their poses. A character's pose has the same row number as the
-/// character, so there is nothing to allocate or look up for it.
+/// The crowd's time, in ticks.
+struct CrowdClock {
+  std::uint64_t before = 0;  ///< The last `advance`.
+  std::uint64_t now = 0;
+  std::uint64_t steps = 0;
+};
+
+/// What the rigs of a crowd have in common.
+struct Commons {
+  explicit Commons(Context& owner) : context(owner), store(owner), passes(owner) {}
+
+  /// What history is stamped with. Memory that is zero has the stamp of no frame.
+  [[nodiscard]] std::uint32_t frame() const noexcept;
+
+  Context& context;
+  BlobStore store;
+  Passes passes;
+  CrowdClock clock;
+};
+
+/// One rig on the device, with its characters and their poses. All that a character has is found by its row number,
+/// except for its pose if the rig has seats. Rows that are passed in must live.
+///
+/// The roster says which rows live, apart from the rows themselves. So a despawn touches a few dense words, and a spawn
+/// is its row's one write, which a flush sends the short way.
 class Herd {
  public:
-  Herd(Context& context, BlobStore& store, Passes& passes, Rig rig);
+  Herd(Commons& commons, Rig rig, const RigOptions& options, RigId handle);
 
   [[nodiscard]] const Rig& rig() const noexcept { return rig_; }
   [[nodiscard]] const RigData& data() const noexcept { return data_; }
-  [[nodiscard]] std::uint32_t size() const noexcept { return characters_.size(); }
-  /// Null if there is no such character.
-  [[nodiscard]] const CharacterRow* find(Row row) const noexcept { return characters_.try_get(row); }
-  [[nodiscard]] bool is_posed(const CharacterRow& character) const noexcept { return character.birth_epoch != epoch_; }
+  [[nodiscard]] Playback playback() const noexcept { return {data_, commons_.clock.now}; }
+  [[nodiscard]] bool has_history() const noexcept { return trails_.has_value(); }
+  [[nodiscard]] bool has_seats() const noexcept { return seats_.has_value(); }
 
-  Row spawn(const LayerStates& layers, const glm::mat3x4& placement);
-  void despawn(Row row);
-  void write_placement(Row row, const glm::mat3x4& placement);
+  [[nodiscard]] std::uint32_t size() const noexcept { return slots_.size(); }
+  [[nodiscard]] bool contains(Row row) const noexcept { return slots_.find(row) != nullptr; }
+  [[nodiscard]] Row row_at(std::uint32_t index) const noexcept { return slots_.row_at(index); }
+  Row spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners);
+  /// False if it is gone already.
+  bool despawn(Row row) noexcept;
+
+  /// `gpu_owns_playback` and `gpu_owns_placement`.
+  [[nodiscard]] std::uint32_t owners(std::uint32_t row) const noexcept { return gpu_owns_any_ ? owners_word(row) : 0; }
+  void set_owners(std::uint32_t row, std::uint32_t owners);
+
+  /// The CPU copy, which is out of date in what the GPU owns.
+  [[nodiscard]] const CharacterRow& character(std::uint32_t row) const noexcept {
+    return characters_.at<CharacterRow>(row);
+  }
+  /// Its layers as the last `advance` found them.
+  [[nodiscard]] const TgLayers& stepped_layers(std::uint32_t row) const noexcept;
+  void write_placement(std::uint32_t row, const glm::mat3x4& placement, bool teleport) noexcept;
   /// Writes those words of a layer that differ from what it has.
-  void write_layer(Row row, std::uint32_t index, const LayerState& state);
+  void write_layer(std::uint32_t row, std::uint32_t index, const TgLayer& layer) noexcept;
 
-  void pose(std::uint64_t clock);
-  /// Does nothing if the poses are those of this clock and these layers already.
-  void refresh(std::uint64_t clock);
-
+  [[nodiscard]] const RigRecord& record() const noexcept { return record_; }
+  [[nodiscard]] DeviceAddress record_address() const noexcept { return record_address_; }
   [[nodiscard]] RigView view() const noexcept;
-  /// For reading.
-  [[nodiscard]] std::span<const Use> uses() const noexcept { return reads_; }
+  [[nodiscard]] std::span<const Use> uses(Access access) const noexcept {
+    return access == Access::read ? reads_ : writes_;
+  }
 
-  /// Both block, and give matrices before placement. The first reads a pose, and the second works out the nodes afresh.
+  // The rest is in herd_posing.cpp.
+
+  /// With `everyone`, no character waits for its interval.
+  void pose(bool everyone);
+  /// Says that a culler has given characters intervals.
+  void expect_intervals() noexcept { has_intervals_ = true; }
+  /// Whether the rig has been posed since the character was spawned.
+  [[nodiscard]] bool has_met_pose(std::uint32_t row) const noexcept {
+    return character(row).status.posed_frame != epoch_;
+  }
+  /// Poses unless the character's pose is known to be up to date, and throws if it then has none. Blocks.
+  void refresh(std::uint32_t row);
+
+  /// These block, and the last two give matrices before placement. One reads a pose, and one works out the nodes
+  /// afresh.
+  [[nodiscard]] glm::mat4 read_placement(std::uint32_t row);
   [[nodiscard]] std::vector<glm::mat4> read_matrices(std::uint32_t row);
-  [[nodiscard]] std::vector<glm::mat4> read_nodes(std::uint32_t row, std::uint64_t clock);
+  [[nodiscard]] std::vector<glm::mat4> read_nodes(std::uint32_t row);
 
  private:
   struct Push;
+  /// A character's layers from before their first change since an `advance`.
+  struct Stepped {
+    std::uint64_t steps = 0;
+    TgLayers layers{};
+  };
 
-  DeviceAddress keep(BlobStore& store, const Quads& content);
+  DeviceAddress keep(const Quads& content);
+  void make_record(RigId handle);
+  [[nodiscard]] std::uint32_t& owners_word(std::uint32_t row) const noexcept;
+  void write_owners(std::uint32_t row, std::uint32_t owners) noexcept;
   [[nodiscard]] std::uint32_t end_row() const noexcept;
-  [[nodiscard]] Push push_for(std::uint64_t clock) const noexcept;
-  void dispatch(const Push& push, Mirror& results);
+  [[nodiscard]] Push make_push() const noexcept;
+  void dispatch(const Push& push, std::span<const Use> uses) const;
+  [[nodiscard]] CharacterStatus read_status(std::uint32_t row);
 
-  Context& context_;
+  Commons& commons_;
   Rig rig_;
   const RigData& data_;
   PosePlan plan_;
-  Database database_;  // Its own, so that the table goes when the rig does.
-  Table<CharacterRow>& characters_;
-  Mirror poses_;
-  std::vector<std::uint32_t> page_counts_;  // Characters on each page of poses.
+  Mirror roster_;  // A row is the character's owners.
+  RowSlots slots_{roster_};
+  RowPages characters_;
+  RowPages poses_;
+  std::optional<RowPages> trails_;
+  std::optional<Seats> seats_;
+  std::vector<Stepped> stepped_;  // By row, if the rig has events or root motion.
   std::uint32_t rows_ever_ = 0;
+  bool gpu_owns_any_ = false;  // Or ever has. Until then the roster's rows are all zero, and are not even read.
+  bool has_intervals_ = false;
 
   std::vector<std::shared_ptr<const BlobStore::Blob>> blobs_;
-  DeviceAddress skeleton_ = 0;
-  DeviceAddress clips_ = 0;
-  DeviceAddress meshes_ = 0;
-  std::vector<Use> reads_;      // The poses first.
-  std::vector<Use> pose_uses_;  // The same, but with the first to be written.
+  RigRecord record_{};
+  DeviceAddress record_address_ = 0;
+  std::vector<Use> reads_;
+  std::vector<Use> writes_;
 
   std::uint32_t epoch_ = 0;
   std::optional<std::uint64_t> posed_at_;  // The clock, until layers change.

@@ -56,7 +56,8 @@ PartRecord pack_primitive(const Primitive& primitive, std::string_view subject, 
   const std::size_t vertices = primitive.positions.size();
   const std::uint32_t sets = divide_up(primitive.influences, 4);
   const std::size_t influence_planes = sets == 0 ? 0 : 2 * sets - 1;
-  const std::size_t quads = vertices * (2 + influence_planes + 2 * primitive.morph_targets.size());
+  const std::size_t attributes = primitive.tangents.empty() ? 2 : 3;
+  const std::size_t quads = vertices * (influence_planes + attributes * (1 + primitive.morph_targets.size()));
   check_limit(subject, "bytes of vertices or more", bytes_in(blob) + quads * sizeof(Quad), max_blob_bytes);
 
   PartRecord record{.vertex_count = count_of(primitive.positions),
@@ -72,6 +73,9 @@ PartRecord pack_primitive(const Primitive& primitive, std::string_view subject, 
     append_plane(blob, target.positions, vertices);
     append_plane(blob, primitive.normals.empty() ? primitive.normals : target.normals, vertices);
   }
+  if (primitive.tangents.empty()) return record;
+  record.tangent_planes = append(blob, primitive.tangents);
+  for (const MorphTarget& target : primitive.morph_targets) append_plane(blob, target.tangents, vertices);
   return record;
 }
 
@@ -94,10 +98,14 @@ std::vector<Part> list_parts(const Model& model, std::string_view subject) {
 }
 
 PackedMeshes pack_meshes(const Model& model, std::vector<Part> parts, const PackedSkeleton& skeleton,
-                         const Sphere& bounds, std::string_view subject) {
+                         const Sphere& bounds, std::span<const Box> matrix_boxes, std::string_view subject) {
   PackedMeshes meshes{.parts = std::move(parts)};
-  meshes.blob.resize(1 + 2 * meshes.parts.size(), Quad(0));
+  meshes.blob.resize(meshes.box_quad(0), Quad(0));
   meshes.blob[0] = std::bit_cast<Quad>(bounds);
+  for (const auto& [low, high] : matrix_boxes) {
+    meshes.blob.push_back(std::bit_cast<Quad>(glm::vec4(low / 2.0f + high / 2.0f, 1)));
+    meshes.blob.push_back(std::bit_cast<Quad>(glm::vec4(high / 2.0f - low / 2.0f, 0)));
+  }
   std::map<const Primitive*, PartRecord> packed;
   for (const Part& part : meshes.parts) {
     const Node& node = model.nodes[part.node];
@@ -112,7 +120,7 @@ PackedMeshes pack_meshes(const Model& model, std::vector<Part> parts, const Pack
       record.first_matrix = skeleton.nodes[part.node].rigid_matrix;
       record.influence_sets = 0;
     }
-    std::memcpy(static_cast<void*>(&meshes.blob[1 + 2 * meshes.records.size()]), &record, sizeof record);
+    std::memcpy(static_cast<void*>(&meshes.blob[1 + 3 * meshes.records.size()]), &record, sizeof record);
     meshes.records.push_back(record);
     meshes.vertex_count += part.vertex_count;
   }

@@ -13,6 +13,15 @@ constexpr std::uint32_t pose_spirv[] =
 constexpr std::uint32_t skin_spirv[] =
 #include "skin.comp.inc"
     ;
+constexpr std::uint32_t cull_spirv[] =
+#include "cull.comp.inc"
+    ;
+constexpr std::uint32_t seat_spirv[] =
+#include "seat.comp.inc"
+    ;
+constexpr std::uint32_t nodes_spirv[] =
+#include "nodes.comp.inc"
+    ;
 
 std::uint32_t characters_abreast(std::uint32_t group_size, std::uint32_t slots) {
   return std::min(group_size / slots, max_batch);
@@ -32,24 +41,29 @@ std::uint32_t choose_group_size(std::uint32_t slots, bool own_curves, std::uint3
 
 }  // namespace
 
+const Pipeline& Passes::pipeline(const std::string& name, std::span<const std::uint32_t> spirv,
+                                 const std::vector<std::uint32_t>& constants) {
+  const PipelineOptions options{.name = name, .spirv = spirv, .constants = constants};
+  return pipelines_.try_emplace({name, constants}, context_, options).first->second;
+}
+
 PosePlan Passes::pose(const RigData& rig) {
   const PackedSkeleton& skeleton = rig.skeleton;
   const bool own_curves = std::ranges::any_of(rig.clips, [](const ClipInfo& clip) { return clip.own_curves > 0; });
   const std::uint32_t group_size = choose_group_size(skeleton.tile_slots, own_curves, context_.device().max_group_size);
-  const std::uint32_t constants[] = {group_size, own_curves ? 1u : 0u};
-  const PipelineOptions options{.name = "pose", .spirv = pose_spirv, .constants = constants};
-  const Pipeline& pipeline = pose_.try_emplace({group_size, own_curves}, context_, options).first->second;
+  const bool layered = !rig.mask_names.empty() || std::ranges::any_of(rig.clips, &ClipInfo::additive);
+  const Pipeline& chosen = pipeline("pose", pose_spirv, {group_size, own_curves ? 1u : 0u, layered ? 1u : 0u});
 
   // Several tiles rule out a longer batch, and many results would pass some drivers' limit on loop iterations.
   const bool large = skeleton.tiles > 1 || skeleton.bindings.size() + skeleton.morph_groups > 1024;
   const std::uint32_t abreast = characters_abreast(group_size, skeleton.tile_slots);
-  return {&pipeline, abreast, large ? abreast : max_batch / abreast * abreast};
+  return {&chosen, abreast, large ? abreast : max_batch / abreast * abreast};
 }
 
-const Pipeline& Passes::skin() {
-  if (!skin_) skin_.emplace(context_, PipelineOptions{.name = "skin", .spirv = skin_spirv});
-  return *skin_;
-}
+const Pipeline& Passes::skin(std::uint32_t format) { return pipeline("skin", skin_spirv, {format}); }
+const Pipeline& Passes::cull() { return pipeline("cull", cull_spirv); }
+const Pipeline& Passes::seat() { return pipeline("seat", seat_spirv); }
+const Pipeline& Passes::nodes() { return pipeline("nodes", nodes_spirv); }
 
 MirrorOptions result_options(std::string name, std::uint32_t row_bytes) {
   constexpr std::uint32_t page_bytes = 2 << 20;

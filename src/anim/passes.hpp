@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
+#include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "throng/gpu/pipeline.hpp"
 
@@ -28,12 +30,18 @@ class Passes {
   explicit Passes(Context& context) : context_(context) {}
 
   [[nodiscard]] PosePlan pose(const RigData& rig);
-  [[nodiscard]] const Pipeline& skin();
+  /// `format` is the flags of `ThrongSkinnedView`.
+  [[nodiscard]] const Pipeline& skin(std::uint32_t format);
+  [[nodiscard]] const Pipeline& cull();
+  [[nodiscard]] const Pipeline& seat();
+  [[nodiscard]] const Pipeline& nodes();
 
  private:
+  const Pipeline& pipeline(const std::string& name, std::span<const std::uint32_t> spirv,
+                           const std::vector<std::uint32_t>& constants = {});
+
   Context& context_;
-  std::map<std::pair<std::uint32_t, bool>, Pipeline> pose_;  // By its specialisation constants.
-  std::optional<Pipeline> skin_;
+  std::map<std::pair<std::string, std::vector<std::uint32_t>>, Pipeline> pipelines_;  // By name and constants.
 };
 
 /// For a mirror that holds what a pass produces.

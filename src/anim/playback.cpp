@@ -8,16 +8,19 @@
 namespace throng::detail {
 namespace {
 
+using namespace sampling;
+
+// throng/anim/control.glsl has these too.
 constexpr float max_rate = 1000;
 constexpr float max_weight = 1e6;
+constexpr double max_fade_seconds = 1e6;
 
-double exact_seconds(glm::uvec2 ticks) { return static_cast<double>(sampling::join(ticks)) / ticks_a_second; }
+double exact_seconds(uvec2 ticks) {
+  return static_cast<double>(static_cast<std::int64_t>(join(ticks))) / ticks_a_second;
+}
 
-/// Brings a time of any size within one duration of zero, without changing what it shows.
-double reduce_time(const Layer& layer, double duration) {
-  if (layer.looping && duration > 0)
-    return std::abs(layer.time) < duration ? layer.time : std::fmod(layer.time, duration);
-  return std::clamp(layer.time, 0.0, duration);
+std::optional<std::uint32_t> index_in(std::uint32_t field) {
+  return field == 0 ? std::nullopt : std::optional(field - 1);
 }
 
 }  // namespace
@@ -28,52 +31,92 @@ std::uint64_t ticks_of(double seconds) noexcept {
   return static_cast<std::uint64_t>(static_cast<double>(whole) < ticks ? whole + 1 : whole);
 }
 
-glm::uvec2 Playback::duration_of(const LayerState& state) const noexcept {
-  return state.clip == 0 ? glm::uvec2(0) : sampling::clip_duration(rig_.clip_blobs[state.clip - 1].data());
+TgLayer Playback::encode(const Layer& layer) const {
+  uint control = tg_with_wrap(tg_with_playing(0, layer.playing), checked_wrap(layer.wrap));
+  if (layer.clip) {
+    if (*layer.clip >= rig_.clips.size()) {
+      fail(ErrorCode::out_of_range, "{}: a layer names clip {}, but there are {} clips", rig_.subject, *layer.clip,
+           rig_.clips.size());
+    }
+    control |= (*layer.clip + 1) | (rig_.clips[*layer.clip].additive ? tg_layer_adds : 0);
+  }
+  if (layer.mask) {
+    if (*layer.mask >= rig_.mask_names.size()) {
+      fail(ErrorCode::out_of_range, "{}: a layer names mask {}, but there are {} masks", rig_.subject, *layer.mask,
+           rig_.mask_names.size());
+    }
+    control |= (*layer.mask + 1) << tg_mask_shift;
+  }
+  return with_time({control, checked_weight(layer.weight), 0, checked_rate(layer.rate), {0, 0}, {0, 0}}, layer.time);
 }
 
-LayerState Playback::encode(const Layer& layer) const {
-  using namespace sampling;
-  if (layer.clip && *layer.clip >= rig_.clips.size()) {
-    fail(ErrorCode::out_of_range, "{}: a layer names clip {}, but there are {} clips", rig_.subject, *layer.clip,
-         rig_.clips.size());
-  }
-  if (!std::isfinite(layer.time)) {
-    fail(ErrorCode::invalid_argument, "{}: a layer's time is {}; it must be finite", rig_.subject, layer.time);
-  }
-  if (!(std::abs(layer.rate) <= max_rate)) {
-    fail(ErrorCode::invalid_argument, "{}: a layer's rate is {}; it must be from {} to {}", rig_.subject, layer.rate,
-         -max_rate, max_rate);
-  }
-  check_weight(layer.weight);
-  LayerState state{.clip = layer.clip ? *layer.clip + 1 : 0,
-                   .weight = layer.weight,
-                   .rate = layer.rate,
-                   .offset = {},
-                   .flags = (layer.playing ? layer_playing : 0) | (layer.looping ? layer_looping : 0)};
-  const std::uint64_t time = ticks_of(reduce_time(layer, exact_seconds(duration_of(state))));
-  state.offset = wide_subtract(split(time), ticks_played(state, clock_));
-  return state;
-}
-
-LayerStates Playback::encode(std::span<const Layer> layers) const {
+[[gnu::flatten]] TgLayers Playback::encode(std::span<const Layer> layers) const {
   if (layers.size() > max_layers) {
     fail(ErrorCode::limit_exceeded, "{}: {} layers were given, and a character can have {}", rig_.subject,
          layers.size(), max_layers);
   }
-  constexpr LayerState empty{0, 1, 1, {0, 0}, sampling::layer_playing | sampling::layer_looping};
-  LayerStates states;
-  for (std::size_t i = 0; i < max_layers; ++i) states[i] = i < layers.size() ? encode(layers[i]) : empty;
-  return states;
+  constexpr TgLayer empty{tg_layer_plays, 1, 0, 1, {0, 0}, {0, 0}};
+  TgLayers result;
+  for (std::size_t i = 0; i < max_layers; ++i) result.at[i] = i < layers.size() ? encode(layers[i]) : empty;
+  return result;
 }
 
-Layer Playback::decode(const LayerState& state) const noexcept {
-  return {.clip = state.clip == 0 ? std::nullopt : std::optional(state.clip - 1),
-          .time = exact_seconds(sampling::layer_time(state, clock_, duration_of(state))),
-          .rate = state.rate,
-          .weight = state.weight,
-          .playing = (state.flags & sampling::layer_playing) != 0,
-          .looping = (state.flags & sampling::layer_looping) != 0};
+Layer Playback::decode(const TgLayer& layer) const noexcept {
+  return {.clip = index_in(layer.control & tg_clip_bits),
+          .time = exact_seconds(tg_phase(layer, clock_, tg_duration_of(clips(), layer.control))),
+          .rate = layer.rate,
+          .weight = std::min(tg_weight(layer, clock_), max_weight),
+          .playing = (layer.control & tg_layer_plays) != 0,
+          .wrap = static_cast<Wrap>(layer.control >> tg_wrap_shift & 3),
+          .mask = index_in((layer.control & tg_mask_bits) >> tg_mask_shift)};
+}
+
+TgLayer Playback::with_time(const TgLayer& layer, double time) const {
+  if (!std::isfinite(time)) {
+    fail(ErrorCode::invalid_argument, "{}: a layer's time is {}; it must be finite", rig_.subject, time);
+  }
+  // A time of any size is brought within one period of zero, which does not change what it shows.
+  const uvec2 duration = tg_duration_of(clips(), layer.control);
+  const double period = exact_seconds(tg_period(layer.control, duration));
+  if (period == 0) {
+    time = std::clamp(time, 0.0, exact_seconds(duration));
+  } else if (std::abs(time) >= period) {
+    time = std::fmod(time, period);
+  }
+  return tg_at_phase(layer, clock_, split(ticks_of(time)));
+}
+
+TgLayer Playback::with_rate(const TgLayer& layer, float rate) const {
+  return tg_retimed(clips(), layer, clock_, layer.control, checked_rate(rate));
+}
+
+TgLayer Playback::with_playing(const TgLayer& layer, bool playing) const noexcept {
+  return tg_retimed(clips(), layer, clock_, tg_with_playing(layer.control, playing), layer.rate);
+}
+
+TgLayer Playback::with_wrap(const TgLayer& layer, Wrap wrap) const {
+  return tg_retimed(clips(), layer, clock_, tg_with_wrap(layer.control, checked_wrap(wrap)), layer.rate);
+}
+
+TgLayer Playback::with_weight(const TgLayer& layer, float weight, double fade_seconds) const {
+  return tg_faded(layer, clock_, checked_weight(weight), fade_ticks(fade_seconds));
+}
+
+std::uint32_t Playback::cross_fade(TgLayers& layers, const Layer& layer, double seconds) const {
+  const TgLayer incoming = encode(layer);
+  const uint spare = tg_spare_layer(layers, clock_, incoming.control);
+  if (spare == max_layers) {
+    fail(ErrorCode::limit_exceeded,
+         "{}: a cross-fade needs a layer, and all {} hold clips that differ from this one in their mask or in being "
+         "additive; empty one with set_layer",
+         rig_.subject, max_layers);
+  }
+  layers = tg_cross_faded(layers, spare, incoming, clock_, fade_ticks(seconds));
+  return spare;
+}
+
+[[gnu::flatten]] TgMix Playback::mix(const TgLayers& layers) const noexcept {
+  return tg_mix_of(clips(), layers, clock_);
 }
 
 void Playback::check_index(std::uint32_t index) const {
@@ -82,20 +125,39 @@ void Playback::check_index(std::uint32_t index) const {
   }
 }
 
-void Playback::check_weight(float weight) const {
-  if (!(weight >= 0 && weight <= max_weight)) {
-    fail(ErrorCode::invalid_argument, "{}: a layer's weight is {}; it must be from 0 to {}", rig_.subject, weight,
-         max_weight);
-  }
+float Playback::checked_rate(float rate) const {
+  if (std::abs(rate) <= max_rate) return rate;
+  fail(ErrorCode::invalid_argument, "{}: a layer's rate is {}; it must be from {} to {}", rig_.subject, rate, -max_rate,
+       max_rate);
+}
+
+float Playback::checked_weight(float weight) const {
+  if (weight >= 0 && weight <= max_weight) return weight;
+  fail(ErrorCode::invalid_argument, "{}: a layer's weight is {}; it must be from 0 to {}", rig_.subject, weight,
+       max_weight);
+}
+
+std::uint32_t Playback::checked_wrap(Wrap wrap) const {
+  const auto number = static_cast<std::uint32_t>(wrap);
+  if (wrap <= Wrap::ping_pong) return number;
+  fail(ErrorCode::invalid_argument, "{}: a layer's wrap is {}, which is no value of Wrap", rig_.subject, number);
+}
+
+uvec2 Playback::fade_ticks(double seconds) const {
+  if (seconds >= 0 && seconds <= max_fade_seconds) return split(ticks_of(seconds));
+  fail(ErrorCode::invalid_argument, "{}: a fade cannot take {} s; give from 0 to {}", rig_.subject, seconds,
+       max_fade_seconds);
 }
 
 glm::mat3x4 Playback::encode_placement(const glm::mat4& placement) const {
-  const glm::mat3x4 rows = rows_of(placement);
+  const Float4x4 rows =
+      transposed({load4(&placement[0]), load4(&placement[1]), load4(&placement[2]), load4(&placement[3])});
   // Zero times a number is zero, unless the number is not finite.
-  if (rows[0] * 0.0f + rows[1] * 0.0f + rows[2] * 0.0f != glm::vec4(0)) {
+  const Float4 zeros = rows.x * 0.0f + rows.y * 0.0f + rows.z * 0.0f;
+  if (zeros[0] + zeros[1] + zeros[2] + zeros[3] != 0) {
     fail(ErrorCode::invalid_argument, "{}: a placement holds a number that is not finite", rig_.subject);
   }
-  return rows;
+  return {std::bit_cast<vec4>(rows.x), std::bit_cast<vec4>(rows.y), std::bit_cast<vec4>(rows.z)};
 }
 
 }  // namespace throng::detail

@@ -1,18 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 
 #include "throng/anim/layer.hpp"
+#include "throng/model/transform.hpp"
 
 #include "anim/rig_data.hpp"
 #include "anim/sampling.hpp"
 
 namespace throng::detail {
 
-using sampling::LayerState;
-using LayerStates = std::array<LayerState, max_layers>;
+using sampling::TgLayer;
+using sampling::TgLayers;
+static_assert(sampling::tg_max_layers == max_layers);
 
 inline constexpr double ticks_a_second = 0x1p32;
 
@@ -24,20 +25,39 @@ class Playback {
  public:
   Playback(const RigData& rig, std::uint64_t clock) noexcept : rig_(rig), clock_(sampling::split(clock)) {}
 
-  [[nodiscard]] LayerState encode(const Layer& layer) const;
-  [[nodiscard]] LayerStates encode(std::span<const Layer> layers) const;
-  [[nodiscard]] Layer decode(const LayerState& state) const noexcept;
+  [[nodiscard]] TgLayer encode(const Layer& layer) const;
+  [[nodiscard]] TgLayers encode(std::span<const Layer> layers) const;
+  [[nodiscard]] Layer decode(const TgLayer& layer) const noexcept;
+
+  /// Each gives the layer with one thing changed.
+  [[nodiscard]] TgLayer with_time(const TgLayer& layer, double time) const;
+  [[nodiscard]] TgLayer with_rate(const TgLayer& layer, float rate) const;
+  [[nodiscard]] TgLayer with_playing(const TgLayer& layer, bool playing) const noexcept;
+  [[nodiscard]] TgLayer with_wrap(const TgLayer& layer, Wrap wrap) const;
+  [[nodiscard]] TgLayer with_weight(const TgLayer& layer, float weight, double fade_seconds) const;
+  /// Returns the index that `layer` takes.
+  std::uint32_t cross_fade(TgLayers& layers, const Layer& layer, double seconds) const;
+
+  [[nodiscard]] sampling::TgMix mix(const TgLayers& layers) const noexcept;
 
   void check_index(std::uint32_t index) const;
-  void check_weight(float weight) const;
   /// The rows of its affine part.
   [[nodiscard]] glm::mat3x4 encode_placement(const glm::mat4& placement) const;
 
  private:
-  [[nodiscard]] glm::uvec2 duration_of(const LayerState& state) const noexcept;
+  [[nodiscard]] sampling::TgClips clips() const noexcept { return rig_.clip_blobs.data(); }
+  [[nodiscard]] float checked_rate(float rate) const;
+  [[nodiscard]] float checked_weight(float weight) const;
+  [[nodiscard]] std::uint32_t checked_wrap(Wrap wrap) const;
+  [[nodiscard]] glm::uvec2 fade_ticks(double seconds) const;
 
   const RigData& rig_;
   glm::uvec2 clock_;
 };
+
+[[nodiscard]] inline Transform to_transform(const sampling::ThrongTransform& transform) noexcept {
+  const glm::vec4& turn = transform.rotation;
+  return {transform.translation, glm::quat(turn.w, turn.x, turn.y, turn.z), transform.scale};
+}
 
 }  // namespace throng::detail

@@ -1,32 +1,39 @@
 // From the clock to each character's matrices and morph weights, in one dispatch.
 //
-// A workgroup takes a batch of consecutive rows. First an invocation for each layer works out its time and finds its
-// keys. Then the batch is posed a few characters at a time, with an invocation for each node: it samples and blends in
-// registers, the hierarchy is composed in shared memory as tiling.hpp describes, and the matrices are written.
+// A workgroup takes a batch of consecutive rows, or seats. First an invocation for each layer works out its time and
+// finds its keys. Then the batch is posed a few characters at a time, with an invocation for each node: it samples and
+// blends in registers, the hierarchy is composed in shared memory as tiling.hpp describes, and the matrices are
+// written.
 #version 460
 
-#include "throng/anim/detail/character.glsl"
+#include "throng/anim/detail/rig.glsl"
 
 layout(local_size_x_id = 0) in;  // At least an invocation for each layer of a batch.
-layout(constant_id = 1) const bool own_curves = true;
+layout(constant_id = 1) const bool tg_own_curves = true;
+layout(constant_id = 2) const bool tg_layered = true;
 
 const uint max_batch = 16u;
 const uint max_layers = 4u;
 const uint no_ancestor = 0xffu;
 const uint no_link = ~0u;
+const uint mode_intervals = 1u;
+const uint mode_scratch = 2u;  // The matrices go to `poses` itself, and nothing else is written.
 
 layout(push_constant, scalar) uniform Push {
   uvec2 clock;
+  uvec2 roster;
   uvec2 characters;
   uvec2 poses;
   uvec2 skeleton;
   uvec2 clips;  // Their addresses.
-  uint first_row;
-  uint end_row;
+  uvec2 seats;  // Null if a pose has its character's row.
+  uint first;
+  uint end;
   uint batch;
   uint abreast;  // Characters that are posed at once.
   uint pose_page_shift;
-  uint pose_bytes;
+  uint pose_row_bytes;
+  uint second_side;  // Zero without history.
   uint tiles;
   uint tile_slots;
   uint morph_groups;
@@ -35,83 +42,126 @@ layout(push_constant, scalar) uniform Push {
   // of their constant factors start. A link is a matrix's index in the pose, above a byte for its node's cell. There is
   // an entry for each cell, and then one for each further matrix that a node of the tile gives.
   uint palette;
+  uint frame;
+  uint epoch;
+  uint mode;
 }
 push;
 
-shared uvec4 members[max_batch];  // A pose's address, which is null for an empty row; layer count; rest weight.
+shared uvec4
+    members[max_batch];  // A pose's address, which is null if there is nothing to do; layer count; rest weight.
+shared float layer_weights[max_layers * max_batch];
 shared uvec4 cursors[2u * max_layers * max_batch];
-shared float time_remainders[own_curves ? max_layers * max_batch : 1u];  // Frames need only a cursor's fraction.
+shared float time_remainders[tg_own_curves ? max_layers * max_batch : 1u];  // Frames need only a cursor's fraction.
+shared uint controls[tg_layered ? max_layers * max_batch : 1u];
 shared vec4 cells[3u * gl_WorkGroupSize.x];
 
-#define SHARED
-#define Blob uvec2
+// Each needs those before it.
+// clang-format off
+#include "throng/anim/detail/sampling/ticks.glsl"
+#include "throng/anim/detail/sampling/clock.glsl"
+#include "throng/anim/detail/sampling/cursor.glsl"
+#include "throng/anim/detail/sampling/interpolate.glsl"
+#include "throng/anim/detail/sampling/sample.glsl"
+// clang-format on
 
-uvec4 words_at(Blob blob, uint quad) { return throng_detail_words(blob, quad); }
-uvec2 pair_at(Blob blob, uint pair) { return throng_detail_pair(blob, pair); }
-
-uvec2 wide_product(uint a, uint b) {
-  uvec2 product;
-  umulExtended(a, b, product.y, product.x);
-  return product;
-}
-
-#include "anim/sampling/clock.glsl"
-#include "anim/sampling/cursor.glsl"
-#include "anim/sampling/interpolate.glsl"
-
-struct Mix {
+struct TgMix {
   uint member;
   uint count;
   float rest_weight;
 };
 
-Cursor cursor_of(Mix layers, uint layer) {
+TgCursor tg_cursor_of(TgMix layers, uint layer) {
   const uint index = max_layers * layers.member + layer;
   const uvec4 a = cursors[2u * index];
   const uvec4 b = cursors[2u * index + 1u];
-  const Seconds time = Seconds(uintBitsToFloat(b.z), own_curves ? time_remainders[index] : 0.0);
-  return Cursor(a.xy, a.z, a.w, uintBitsToFloat(b.x), uintBitsToFloat(b.y), time, b.w);
+  const TgSeconds time = TgSeconds(uintBitsToFloat(b.z), tg_own_curves ? time_remainders[index] : 0.0);
+  return TgCursor(a.xy, a.z, a.w, uintBitsToFloat(b.x), uintBitsToFloat(b.y), time, b.w,
+                  tg_layered ? controls[index] : 0u);
 }
 
-#include "anim/sampling/sample.glsl"
+#include "throng/anim/detail/sampling/blend.glsl"
 
-void store_cursor(uint index, Cursor cursor) {
+void store_cursor(uint index, TgCursor cursor) {
   cursors[2u * index] = uvec4(cursor.clip, cursor.frame, cursor.frame_step);
   cursors[2u * index + 1u] =
       uvec4(floatBitsToUint(vec3(cursor.fraction, cursor.weight, cursor.time.rounded)), cursor.guide_row);
-  if (own_curves) time_remainders[index] = cursor.time.remainder;
+  if (tg_own_curves) time_remainders[index] = cursor.time.remainder;
+  if (tg_layered) controls[index] = cursor.control;
 }
 
-LayerState load_layer(uvec2 character, uint layer) {
-  const uvec2 a = pair_at(character, 3u * layer);
-  const uvec2 b = pair_at(character, 3u * layer + 1u);
-  const uvec2 c = pair_at(character, 3u * layer + 2u);
-  return LayerState(a.x, uintBitsToFloat(a.y), uintBitsToFloat(b.x), uvec2(b.y, c.x), c.y);
+TgLayer load_layer(uvec2 character, uint layer) {
+  const uvec4 head = tg_words_at(character, tg_layers_quad + 2u * layer);
+  const uvec4 tail = tg_words_at(character, tg_layers_quad + 2u * layer + 1u);
+  const vec3 numbers = uintBitsToFloat(head.yzw);
+  return TgLayer(head.x, numbers.x, numbers.y, numbers.z, tail.xy, tail.zw);
 }
 
-// The layers that have an effect are packed together, so the others cost the nodes nothing.
-void locate_layer(uint row, uint member, uint layer) {
-  if (member >= push.batch || row >= push.end_row || !throng_detail_lives(push.characters, row)) {
-    if (layer == 0u) members[member] = uvec4(0u);
-    return;
+// Where a character's new pose goes, or null if it keeps the one that it has. A batch waits out an interval together,
+// and each batch at another time. With history, the first pose of a frame goes to the other side.
+uvec2 claim_pose(uint index, uvec2 character) {
+  if ((push.mode & mode_scratch) != 0u) return push.poses;
+  TgStatus status = tg_status(character);
+  const bool posed = (status.flags & tg_posed) != 0u;
+  if (posed && (push.mode & mode_intervals) != 0u && push.frame - status.culled_frame <= 1u) {
+    if ((index / push.batch + push.epoch) % max(status.flags >> tg_interval_shift, 1u) != 0u) return uvec2(0u);
   }
-  const uvec2 character = throng_detail_character(push.characters, row);
+  if (!posed || (push.second_side != 0u && status.posed_frame != push.frame)) {
+    status.flags = posed ? (status.flags ^ tg_second_side) | tg_has_previous : status.flags | tg_posed;
+    status.posed_frame = push.frame;
+    tg_store_status(character, status);
+  }
+  return tg_pose_in(push.poses, uvec4(push.pose_page_shift, push.pose_row_bytes, push.second_side, 0u), index,
+                    status.flags);
+}
+
+// Null if there is none at this row or place.
+uvec2 find_character(uint index) {
+  if (index >= push.end) return uvec2(0u);
+  uint row = index;
+  if (!throng_is_null(push.seats)) row = tg_word_at(push.seats, index) - 1u;
+  if (row == no_row || !tg_lives(push.roster, row)) return uvec2(0u);
+  return tg_character_in(push.characters, row);
+}
+
+// The layers that have an effect are packed together, so the others cost the nodes nothing. It holds a barrier.
+void locate_layer(uint first, uint invocation) {
+  const uint member = invocation / max_layers;
+  const uint layer = invocation % max_layers;
+  const uvec2 character = member < push.batch ? find_character(first + member) : uvec2(0u);
+  TgLayer state = TgLayer(0u, 0.0, 0.0, 0.0, uvec2(0u), uvec2(0u));
+  uvec2 pose = uvec2(0u);
+  if (!throng_is_null(character)) {
+    state = load_layer(character, layer);
+    if (layer == 0u) pose = claim_pose(first + member, character);
+  }
+  float weight = tg_weight(state, push.clock);
+  if (!tg_has_effect(state.control, weight)) weight = 0.0;
+  if (member < max_batch) layer_weights[invocation] = weight;
+  barrier();
+  if (member >= max_batch) return;
+
   float total = 0.0;
-  uint effective = 0u;
+  uint count = 0u;
+  uint place = 0u;
   for (uint other = 0u; other < max_layers; ++other) {
-    const LayerState state = load_layer(character, other);
-    if (!has_effect(state.clip, state.weight)) continue;
-    total += state.weight;
-    effective |= 1u << other;
+    const float other_weight = layer_weights[max_layers * member + other];
+    total += other_weight;
+    count += uint(other_weight > 0.0);
+    place += uint(other_weight > 0.0 && other < layer);
   }
-  if (layer == 0u) {
-    const uvec2 pose = throng_resident_row(push.poses, row, push.pose_page_shift, push.pose_bytes);
-    members[member] = uvec4(pose, bitCount(effective), floatBitsToUint(rest_share(total)));
-  }
-  if ((effective >> layer & 1u) == 0u) return;
-  const LayerState state = load_layer(character, layer);
-  store_cursor(max_layers * member + bitCount(effective & ((1u << layer) - 1u)),
-               make_cursor(pair_at(push.clips, state.clip - 1u), state, push.clock, layer_share(state.weight, total)));
+  if (layer == 0u) members[member] = uvec4(pose, count, floatBitsToUint(tg_rest_share(total)));
+  if (weight == 0.0) return;
+  const uvec2 clip = tg_clip_at(push.clips, (state.control & tg_clip_bits) - 1u);
+  const uvec2 phase = tg_phase(state, push.clock, tg_clip_duration(clip));
+  store_cursor(max_layers * member + place,
+               tg_make_cursor(clip, phase, tg_layered ? weight : tg_layer_share(weight, total), state.control));
+}
+
+bool batch_is_idle() {
+  uint addresses = 0u;
+  for (uint member = 0u; member < max_batch; ++member) addresses |= members[member].x | members[member].y;
+  return addresses == 0u;
 }
 
 mat3x4 load_cell(uint cell) {
@@ -130,85 +180,82 @@ mat3x4 compose_hierarchy(mat3x4 matrix, uvec2 ancestors, uint stores, uint round
     barrier();
     const uint ancestor = ancestors.x & 0xffu;
     ancestors = uvec2(ancestors.x >> 8 | ancestors.y << 24, ancestors.y >> 8);
-    if (ancestor != no_ancestor) matrix = compose(load_cell(first_cell + ancestor), matrix);
+    if (ancestor != no_ancestor) matrix = tg_compose(load_cell(first_cell + ancestor), matrix);
   }
   if ((stores >> rounds & 1u) != 0u) store_own_cell(matrix);
   return matrix;
 }
 
-uint link_of(uvec4 plan, uint entry) { return throng_detail_word(push.skeleton, plan.z + entry); }
+uint link_of(uvec4 plan, uint entry) { return tg_word_at(push.skeleton, plan.z + entry); }
 
 void write_matrix(uvec2 pose, uvec4 plan, uint entry, uint link, mat3x4 world) {
-  const mat3x4 result = compose(world, throng_detail_rows(push.skeleton, plan.w + entry, plan.y));
-  for (uint row = 0u; row < 3u; ++row) {
-    ThrongDetailQuads(pose).at[row * push.matrix_count + (link >> 8)] = floatBitsToUint(result[row]);
-  }
+  const mat3x4 result = tg_compose(world, tg_rows_at(push.skeleton, plan.w + entry, plan.y));
+  tg_store_rows(pose, link >> 8, push.matrix_count, result);
 }
 
 // An invocation's place in the workgroup, and the batch's size.
-struct Seat {
+struct Place {
   uint lane;  // Which of the characters abreast it works on. Some invocations are left over.
   uint cell;
   uint count;
 };
 
 // The pose is null if the invocation has no character among those from `first` on.
-Mix seated_character(Seat seat, uint first, out uvec2 pose) {
+TgMix character_for(Place place, uint first, out uvec2 pose) {
   uvec4 member = uvec4(0u);
-  if (seat.lane < push.abreast) member = members[first + seat.lane];
+  if (place.lane < push.abreast) member = members[first + place.lane];
   pose = member.xy;
-  return Mix(first + seat.lane, member.z, uintBitsToFloat(member.w));
+  return TgMix(first + place.lane, member.z, uintBitsToFloat(member.w));
 }
 
 // A skeleton of several tiles keeps matrices in cells from one tile to the next, so its batch must be no more than the
 // characters abreast.
-void pose_tile(Skeleton skeleton, Seat seat, uint tile) {
-  const uint first_cell = gl_LocalInvocationIndex - seat.cell;
-  const uint slot = tile * push.tile_slots + seat.cell;
-  const uvec4 record = slot_record(skeleton, slot);
-  const uvec4 plan = words_at(skeleton.blob, push.palette + tile);
-  const uint own_link = link_of(plan, seat.cell);
-  for (uint first = 0u; first < seat.count; first += push.abreast) {
+void pose_tile(TgSkeleton skeleton, Place place, uint tile) {
+  const uint first_cell = gl_LocalInvocationIndex - place.cell;
+  const uint slot = tile * push.tile_slots + place.cell;
+  const uvec4 record = tg_slot_record(skeleton, slot);
+  const uvec4 plan = tg_words_at(skeleton.blob, push.palette + tile);
+  const uint own_link = link_of(plan, place.cell);
+  for (uint first = 0u; first < place.count; first += push.abreast) {
     uvec2 pose;
-    const Mix layers = seated_character(seat, first, pose);
-    const bool used = !throng_is_null(pose) && (record.z & slot_used) != 0u;
+    const TgMix layers = character_for(place, first, pose);
+    const bool used = !throng_is_null(pose) && (record.z & tg_slot_used) != 0u;
     mat3x4 matrix = mat3x4(0.0);
-    if (used) matrix = local_matrix(skeleton, layers, slot, record);
+    if (used) matrix = tg_local_matrix(skeleton, layers, slot, record);
     matrix = compose_hierarchy(matrix, used ? record.xy : uvec2(~0u), used ? record.w : 0u, plan.x, first_cell);
-    if (used && own_link != no_link) write_matrix(pose, plan, seat.cell, own_link, matrix);
+    if (used && own_link != no_link) write_matrix(pose, plan, place.cell, own_link, matrix);
     if (plan.y == push.tile_slots) continue;
 
     barrier();
-    for (uint entry = push.tile_slots + seat.cell; entry < plan.y && !throng_is_null(pose); entry += push.tile_slots) {
+    for (uint entry = push.tile_slots + place.cell; entry < plan.y && !throng_is_null(pose); entry += push.tile_slots) {
       const uint link = link_of(plan, entry);
       write_matrix(pose, plan, entry, link, load_cell(first_cell + (link & 0xffu)));
     }
   }
 }
 
-void pose_morphs(Skeleton skeleton, Seat seat) {
-  for (uint first = 0u; first < seat.count; first += push.abreast) {
+void pose_morphs(TgSkeleton skeleton, Place place) {
+  for (uint first = 0u; first < place.count; first += push.abreast) {
     uvec2 pose;
-    const Mix layers = seated_character(seat, first, pose);
-    for (uint group = seat.cell; group < push.morph_groups && !throng_is_null(pose); group += push.tile_slots) {
-      const vec4 weights = morph_weights(skeleton, layers, group);
-      ThrongDetailQuads(pose).at[3u * push.matrix_count + group] = floatBitsToUint(weights);
+    const TgMix layers = character_for(place, first, pose);
+    for (uint group = place.cell; group < push.morph_groups && !throng_is_null(pose); group += push.tile_slots) {
+      const vec4 weights = tg_morph_weights(skeleton, layers, group);
+      TgQuads(pose).at[3u * push.matrix_count + group] = floatBitsToUint(weights);
     }
   }
 }
 
 void main() {
   const uint invocation = gl_LocalInvocationIndex;
-  const uint first_row = push.first_row + throng_group() * push.batch;
-  if (first_row >= push.end_row) return;
-  if (invocation < max_layers * max_batch) {
-    locate_layer(first_row + invocation / max_layers, invocation / max_layers, invocation % max_layers);
-  }
+  const uint first = push.first + throng_group() * push.batch;
+  if (first >= push.end) return;
+  locate_layer(first, invocation);
   barrier();
+  if ((push.mode != 0u || !throng_is_null(push.seats)) && batch_is_idle()) return;
 
-  const Skeleton skeleton = Skeleton(push.skeleton, push.tiles * push.tile_slots);
-  const Seat seat =
-      Seat(invocation / push.tile_slots, invocation % push.tile_slots, min(push.batch, push.end_row - first_row));
-  for (uint tile = 0u; tile < push.tiles; ++tile) pose_tile(skeleton, seat, tile);
-  if (push.morph_groups != 0u) pose_morphs(skeleton, seat);
+  const TgSkeleton skeleton = TgSkeleton(push.skeleton, push.tiles * push.tile_slots, push.morph_groups);
+  const Place place =
+      Place(invocation / push.tile_slots, invocation % push.tile_slots, min(push.batch, push.end - first));
+  for (uint tile = 0u; tile < push.tiles && push.matrix_count != 0u; ++tile) pose_tile(skeleton, place, tile);
+  if (push.morph_groups != 0u && (push.mode & mode_scratch) == 0u) pose_morphs(skeleton, place);
 }

@@ -1,8 +1,8 @@
 #include "throng/anim/pose.hpp"
 
+#include "anim/bounds.hpp"
 #include "anim/playback.hpp"
 #include "anim/rig_data.hpp"
-#include "core/fail.hpp"
 
 namespace throng {
 namespace detail {
@@ -10,63 +10,44 @@ namespace {
 
 using namespace sampling;
 
-/// One character's layers, located in their clips.
-class Sampler {
- public:
-  Sampler(const RigData& rig, std::span<const Layer> layers) : rig_(rig) {
-    const LayerStates states = Playback(rig, 0).encode(layers);
-    float total = 0;
-    for (const LayerState& state : states) total += has_effect(state.clip, state.weight) ? state.weight : 0;
-    for (const LayerState& state : states) {
-      if (!has_effect(state.clip, state.weight)) continue;
-      const Blob clip = rig.clip_blobs[state.clip - 1].data();
-      cursors_[count_++] = make_cursor(clip, state, uvec2(0), layer_share(state.weight, total));
-    }
-    rest_weight_ = rest_share(total);
-  }
-
-  [[gnu::flatten]] void pose_nodes(const glm::mat4& placement, std::span<glm::mat4> nodes) const {
-    const mat3x4 root = Playback(rig_, 0).encode_placement(placement);
-    for (const uint index : rig_.skeleton.order) {
-      const SkeletonNode& node = rig_.skeleton.nodes[index];
-      const mat3x4 parent = node.parent ? rows_of(nodes[*node.parent]) : root;
-      nodes[index] =
-          matrix_of(compose(parent, local_matrix(skeleton(), mix(), node.slot, slot_record(skeleton(), node.slot))));
-    }
-  }
-
-  [[nodiscard]] std::vector<vec4> weights() const {
-    std::vector<vec4> groups(rig_.skeleton.morph_groups);
-    for (uint group = 0; group < groups.size(); ++group) groups[group] = morph_weights(skeleton(), mix(), group);
-    return groups;
-  }
-
- private:
-  [[nodiscard]] Skeleton skeleton() const { return {rig_.skeleton.blob.data(), rig_.skeleton.slots()}; }
-  [[nodiscard]] Mix mix() const { return {cursors_.data(), count_, rest_weight_}; }
-
-  const RigData& rig_;
-  std::array<Cursor, max_layers> cursors_{};
-  uint count_ = 0;
-  float rest_weight_ = 0;
-};
+std::vector<vec4> blend_morph_weights(const RigData& rig, std::span<const Layer> layers) {
+  const Playback playback(rig, 0);
+  const TgMix cursors = playback.mix(playback.encode(layers));
+  std::vector<vec4> groups(rig.skeleton.morph_groups);
+  for (uint group = 0; group < groups.size(); ++group)
+    groups[group] = tg_morph_weights(rig.skeleton.view(), cursors, group);
+  return groups;
+}
 
 /// One vertex of a part, in the planes that throng/anim/detail/deform.glsl describes.
 struct PackedVertex {
-  Blob blob;
+  TgBlob blob;
   const PartRecord& part;
   uint index;
 
   [[nodiscard]] uvec4 words(uint first, uint plane) const { return blob[first + plane * part.vertex_count + index]; }
 
-  /// The position for attribute 0, and the normal for 1.
-  [[nodiscard]] vec3 morphed(uint attribute, std::span<const vec4> weights) const {
-    vec3 value = uintBitsToFloat(words(part.planes, attribute));
+  /// An attribute, moved by the plane that each target has `stride` planes on from `targets`.
+  [[nodiscard]] vec4 morphed(uint plane, uint targets, uint stride, std::span<const vec4> weights) const {
+    vec4 value = uintBitsToFloat(words(plane, 0));
     for (uint target = 0; target < part.morph_targets; ++target) {
       const float weight = weights[part.first_morph_group + target / 4][static_cast<int>(target % 4)];
-      value += weight * vec3(uintBitsToFloat(words(part.morph_planes, 2 * target + attribute)));
+      value += weight * uintBitsToFloat(words(targets, stride * target));
     }
     return value;
+  }
+
+  [[nodiscard]] vec3 position(std::span<const vec4> weights) const {
+    return morphed(part.planes, part.morph_planes, 2, weights);
+  }
+
+  [[nodiscard]] vec3 normal(std::span<const vec4> weights) const {
+    return morphed(part.planes + part.vertex_count, part.morph_planes + part.vertex_count, 2, weights);
+  }
+
+  [[nodiscard]] vec4 tangent(std::span<const vec4> weights) const {
+    if (part.tangent_planes == 0) return vec4(0);
+    return morphed(part.tangent_planes, part.tangent_planes + part.vertex_count, 1, weights);
   }
 
   [[nodiscard]] mat3x4 matrix(std::span<const mat3x4> matrices) const {
@@ -84,31 +65,38 @@ struct PackedVertex {
   }
 };
 
+vec3 unit_or_zero(const vec3& direction) {
+  const float square = dot(direction, direction);
+  return square > 1e-36f ? direction / std::sqrt(square) : vec3(0);
+}
+
+float handedness(const mat3x4& rows) { return glm::determinant(glm::mat3(rows)) < 0 ? -1.0f : 1.0f; }
+
 /// By the inverse transpose, found from cofactors so that a flattened shape has normals too.
 vec3 transform_normal(const mat3x4& rows, const vec3& normal) {
   const glm::mat3 linear(rows);
   const glm::mat3 cofactors(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
-  const vec3 direction = normal * cofactors;
-  const float square = dot(direction, direction);
-  if (!(square > 1e-36f)) return vec3(0);
-  return direction * ((dot(linear[0], cofactors[0]) < 0 ? -1.0f : 1.0f) / std::sqrt(square));
+  return unit_or_zero(normal * cofactors) * handedness(rows);
 }
 
 Vertices deform(const RigData& rig, std::span<const glm::mat4> nodes, std::span<const vec4> weights) {
   std::vector<mat3x4> matrices;
   matrices.reserve(rig.skeleton.bindings.size());
   for (const Binding& binding : rig.skeleton.bindings) {
-    matrices.push_back(compose(rows_of(nodes[binding.node]), binding.inverse_bind));
+    matrices.push_back(tg_compose(rows_of(nodes[binding.node]), binding.inverse_bind));
   }
   Vertices vertices;
   vertices.positions.reserve(rig.meshes.vertex_count);
   vertices.normals.reserve(rig.meshes.vertex_count);
+  vertices.tangents.reserve(rig.meshes.vertex_count);
   for (const PartRecord& part : rig.meshes.records) {
     for (uint index = 0; index < part.vertex_count; ++index) {
       const PackedVertex vertex{rig.meshes.blob.data(), part, index};
       const mat3x4 rows = vertex.matrix(matrices);
-      vertices.positions.push_back(vec4(vertex.morphed(0, weights), 1) * rows);
-      vertices.normals.push_back(transform_normal(rows, vertex.morphed(1, weights)));
+      vertices.positions.push_back(vec4(vertex.position(weights), 1) * rows);
+      vertices.normals.push_back(transform_normal(rows, vertex.normal(weights)));
+      const vec4 tangent = vertex.tangent(weights);
+      vertices.tangents.emplace_back(unit_or_zero(vec3(tangent) * glm::mat3(rows)), tangent.w * handedness(rows));
     }
   }
   return vertices;
@@ -119,21 +107,27 @@ Vertices deform(const RigData& rig, std::span<const glm::mat4> nodes, std::span<
 
 Pose evaluate_pose(const Rig& rig, std::span<const Layer> layers, const glm::mat4& placement) {
   const detail::RigData& data = detail::data_of(rig);
-  const detail::Sampler sampler(data, layers);
   Pose pose{.nodes = std::vector<glm::mat4>(rig.node_count())};
-  sampler.pose_nodes(placement, pose.nodes);
-  pose.vertices = detail::deform(data, pose.nodes, sampler.weights());
+  evaluate_nodes(rig, layers, placement, pose.nodes);
+  pose.vertices = detail::deform(data, pose.nodes, detail::blend_morph_weights(data, layers));
   return pose;
 }
 
-void evaluate_nodes(const Rig& rig, std::span<const Layer> layers, const glm::mat4& placement,
-                    std::span<glm::mat4> nodes) {
+Box evaluate_bounds(const Rig& rig, std::span<const glm::mat4> nodes) {
   const detail::RigData& data = detail::data_of(rig);
-  if (nodes.size() != rig.node_count()) {
-    detail::fail(ErrorCode::invalid_argument, "{}: there is room for {} matrices, but it has {} nodes", data.subject,
-                 nodes.size(), rig.node_count());
+  data.check_node_count(nodes.size());
+  // A skinned vertex lies among the places that its joints would each take it to.
+  Box box = detail::empty_box;
+  for (std::size_t matrix = 0; const detail::Binding& binding : data.skeleton.bindings) {
+    const detail::Quad* quads = &data.meshes.blob[data.meshes.box_quad(matrix++)];
+    const auto half_size = std::bit_cast<glm::vec4>(quads[1]);
+    if (half_size.x < 0) continue;
+    const glm::mat3x4 rows = detail::sampling::tg_compose(detail::rows_of(nodes[binding.node]), binding.inverse_bind);
+    const glm::vec3 centre = std::bit_cast<glm::vec4>(quads[0]) * rows;
+    const glm::vec3 reach = half_size * glm::mat3x4(glm::abs(rows[0]), glm::abs(rows[1]), glm::abs(rows[2]));
+    box = {glm::min(box.low, centre - reach), glm::max(box.high, centre + reach)};
   }
-  detail::Sampler(data, layers).pose_nodes(placement, nodes);
+  return box;
 }
 
 }  // namespace throng

@@ -1,39 +1,85 @@
 #include "throng/anim/rig.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "anim/bounds.hpp"
-#include "anim/character_row.hpp"
 #include "anim/clip_packing.hpp"
 #include "anim/limits.hpp"
+#include "anim/records.hpp"
 #include "anim/rig_data.hpp"
+#include "anim/root_motion.hpp"
 #include "model/label.hpp"
 
 namespace throng {
 namespace detail {
 namespace {
 
+template <class Items, class Name = std::identity>
+std::optional<std::uint32_t> find_named(const Items& items, std::string_view name, Name name_of = {}) noexcept {
+  const auto item = std::ranges::find(items, name, name_of);
+  if (item == items.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(item - items.begin());
+}
+
+void collect_names(const Model& model, RigData& rig) {
+  for (const Node& node : model.nodes) rig.node_names.push_back(node.name);
+  for (const NodeMask& mask : model.masks) rig.mask_names.push_back(mask.name);
+  for (const Clip& clip : model.clips) {
+    check_limit(rig.subject, "events in one clip", clip.events.size(), max_clip_events);
+    for (const ClipEvent& event : clip.events) rig.event_names.push_back(event.name);
+  }
+  std::ranges::sort(rig.event_names);
+  rig.event_names.erase(std::ranges::unique(rig.event_names).begin(), rig.event_names.end());
+}
+
 RigData prepare_rig(const Model& model) {
   validate(model);
-  RigData rig{.name = model.name, .subject = model.name.empty() ? "model" : printable(model.name)};
+  RigData rig{.name = model.name, .subject = subject_of(model)};
+  check_limit(rig.subject, "clips", model.clips.size(), max_clips);
+  check_limit(rig.subject, "masks", model.masks.size(), max_masks);
   check_limit(rig.subject, "clips times nodes", model.clips.size() * model.nodes.size(), max_clips_times_nodes);
   std::vector<Part> parts = list_parts(model, rig.subject);
   rig.skeleton = pack_skeleton(model, rig.subject);
+  collect_names(model, rig);
+  std::optional<RootSplitter> root;
+  if (model.root_motion) {
+    root.emplace(model, rig.skeleton, rig.subject);
+    rig.root_slot = rig.slot_of(model.root_motion->node);
+  }
   BoundsFinder bounds(model, rig.skeleton);
   for (const Clip& clip : model.clips) {
-    const std::vector<Track> tracks = make_tracks(clip, rig.skeleton);
-    bounds.include(tracks);
+    std::vector<Track> tracks = make_tracks(clip, rig.skeleton);
+    if (root && !clip.additive) root->split(tracks);
+    bounds.include(tracks, clip.additive);
     const std::string subject = rig.subject + ": " + label("clip", rig.clips.size(), clip.name);
-    PackedClip packed = pack_clip(clip, tracks, rig.skeleton, subject);
+    PackedClip packed = pack_clip(clip, tracks, rig.skeleton, rig.event_names, subject);
     rig.clips.push_back(std::move(packed.info));
     rig.clip_blobs.push_back(std::move(packed.blob));
   }
   rig.bounds = bounds.find(parts);
-  rig.meshes = pack_meshes(model, std::move(parts), rig.skeleton, rig.bounds, rig.subject);
+  const std::vector<Box> boxes = bounds.matrix_boxes(parts);
+  rig.meshes = pack_meshes(model, std::move(parts), rig.skeleton, rig.bounds, boxes, rig.subject);
   return rig;
 }
 
 }  // namespace
+
+std::uint32_t RigData::pose_bytes() const noexcept {
+  const std::uint32_t quads = 3 * count_of(skeleton.bindings) + skeleton.morph_groups;
+  return quads == 0 ? 32 : (quads + 1) / 2 * 32;
+}
+
+std::uint32_t RigData::slot_of(std::uint32_t node) const {
+  if (node < skeleton.nodes.size()) return skeleton.nodes[node].slot;
+  fail(ErrorCode::out_of_range, "{}: there is no node {}; it has {}", subject, node, skeleton.nodes.size());
+}
+
+void RigData::check_node_count(std::size_t matrices) const {
+  if (matrices == skeleton.nodes.size()) return;
+  fail(ErrorCode::invalid_argument, "{}: {} matrices were given, but it has {} nodes", subject, matrices,
+       skeleton.nodes.size());
+}
 
 const RigData& data_of(const Rig& rig) noexcept { return *rig.data_; }
 
@@ -48,18 +94,29 @@ std::span<const Part> Rig::parts() const noexcept { return data_->meshes.parts; 
 std::uint32_t Rig::vertex_count() const noexcept { return data_->meshes.vertex_count; }
 Sphere Rig::bounds() const noexcept { return data_->bounds; }
 
+std::span<const std::string> Rig::events() const noexcept { return data_->event_names; }
+
 std::optional<std::uint32_t> Rig::find_clip(std::string_view name) const noexcept {
-  const auto clip = std::ranges::find(data_->clips, name, &ClipInfo::name);
-  if (clip == data_->clips.end()) return std::nullopt;
-  return static_cast<std::uint32_t>(clip - data_->clips.begin());
+  return detail::find_named(data_->clips, name, &ClipInfo::name);
+}
+
+std::optional<std::uint32_t> Rig::find_node(std::string_view name) const noexcept {
+  return detail::find_named(data_->node_names, name);
+}
+
+std::optional<std::uint32_t> Rig::find_mask(std::string_view name) const noexcept {
+  return detail::find_named(data_->mask_names, name);
+}
+
+std::optional<std::uint32_t> Rig::find_event(std::string_view name) const noexcept {
+  return detail::find_named(data_->event_names, name);
 }
 
 RigBytes Rig::gpu_bytes() const noexcept {
-  const detail::PackedSkeleton& skeleton = data_->skeleton;
-  const std::uint32_t pose = detail::pose_bytes(detail::count_of(skeleton.bindings), skeleton.morph_groups);
-  RigBytes bytes{.skeleton = detail::bytes_in(skeleton.blob),
+  constexpr std::size_t roster_bytes = 8;  // Owners and a generation.
+  RigBytes bytes{.skeleton = detail::bytes_in(data_->skeleton.blob) + sizeof(detail::RigRecord),
                  .meshes = detail::bytes_in(data_->meshes.blob),
-                 .per_character = sizeof(detail::CharacterRow) + sizeof(std::uint32_t) + pose};  // With a generation.
+                 .per_character = roster_bytes + sizeof(detail::CharacterRow) + data_->pose_bytes()};
   for (const ClipInfo& clip : data_->clips) bytes.clips += clip.gpu_bytes;
   return bytes;
 }

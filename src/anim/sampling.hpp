@@ -1,9 +1,9 @@
 #pragma once
 
-// Compiles the files under sampling/ as C++. They keep to what C++ with glm and GLSL have in common, and pose.comp
-// gives them the same few definitions in GLSL.
+// Compiles the files under throng/anim/detail/sampling as C++. They keep to what C++ with glm and GLSL have in common,
+// and throng/anim/detail/memory.glsl gives them the same few definitions in GLSL.
 
-#include <array>
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -14,25 +14,16 @@
 #include <glm/mat3x4.hpp>
 #include <glm/vec2.hpp>
 
-#include "throng/anim/layer.hpp"
+#include "anim/blob.hpp"
+#include "core/float4.hpp"
 
 namespace throng::detail::sampling {
 
-using glm::clamp, glm::dot, glm::inversesqrt, std::abs, std::floor;
+using glm::clamp, glm::cross, glm::dot, std::abs, std::floor, std::max, std::min;
 using glm::mat3x4, glm::uint, glm::uvec2, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
 
-using Blob = const uvec4*;
-
-inline uvec4 words_at(Blob blob, uint quad) { return blob[quad]; }
-
-inline uvec2 pair_at(Blob blob, uint pair) {
-  const uvec4& quad = blob[pair / 2];
-  return pair % 2 == 0 ? uvec2(quad.x, quad.y) : uvec2(quad.z, quad.w);
-}
-
-inline uvec2 split(std::uint64_t wide) { return {static_cast<uint>(wide), static_cast<uint>(wide >> 32)}; }
-inline std::uint64_t join(uvec2 wide) { return std::uint64_t{wide.y} << 32 | wide.x; }
-inline uvec2 wide_product(uint a, uint b) { return split(std::uint64_t{a} * b); }
+inline float inversesqrt(float value) { return 1.0f / std::sqrt(value); }
+inline Float4 inversesqrt(Float4 value) { return 1.0f / square_root(value); }
 
 // NOLINTBEGIN(readability-identifier-naming): GLSL's names. glm's versions are slow, or break the aliasing rules.
 inline int findMSB(uint word) { return 31 - std::countl_zero(word); }
@@ -41,22 +32,43 @@ inline vec2 uintBitsToFloat(uvec2 words) { return std::bit_cast<vec2>(words); }
 inline vec4 uintBitsToFloat(uvec4 words) { return std::bit_cast<vec4>(words); }
 // NOLINTEND(readability-identifier-naming)
 
-#define SHARED inline
-#include "anim/sampling/clock.glsl"
-#include "anim/sampling/cursor.glsl"
-#include "anim/sampling/interpolate.glsl"
+using TgBlob = const uvec4*;
+using TgClips = const Quads*;
 
-constexpr bool own_curves = true;
+inline uvec4 tg_words_at(TgBlob blob, uint quad) { return blob[quad]; }
+inline vec4 tg_quad_at(TgBlob blob, uint quad) { return uintBitsToFloat(blob[quad]); }
+inline uint tg_word_at(TgBlob blob, uint word) { return blob[word / 4][static_cast<int>(word % 4)]; }
+inline TgBlob tg_clip_at(TgClips clips, uint index) { return clips[index].data(); }
 
-struct Mix {
-  const Cursor* cursors = nullptr;
-  uint count = 0;
-  float rest_weight = 1;
-};
+inline uvec2 tg_pair_at(TgBlob blob, uint pair) {
+  const uvec4& quad = blob[pair / 2];
+  return pair % 2 == 0 ? uvec2(quad.x, quad.y) : uvec2(quad.z, quad.w);
+}
 
-inline Cursor cursor_of(Mix layers, uint layer) { return layers.cursors[layer]; }
+inline uvec2 split(std::uint64_t wide) { return {static_cast<uint>(wide), static_cast<uint>(wide >> 32)}; }
+inline std::uint64_t join(uvec2 wide) { return std::uint64_t{wide.y} << 32 | wide.x; }
+inline uvec2 tg_wide_product(uint a, uint b) { return split(std::uint64_t{a} * b); }
 
-#include "anim/sampling/sample.glsl"
-#undef SHARED
+constexpr bool tg_own_curves = true;
+
+#define TG_SHARED inline
+#define TG_WIDE           \
+  template <class TgReal> \
+  inline
+#define TG_IN(Type) const Type&
+// Each needs those before it.
+// clang-format off
+#include "throng/anim/detail/sampling/ticks.glsl"
+#include "throng/anim/detail/sampling/clock.glsl"
+#include "throng/anim/detail/sampling/cursor.glsl"
+#include "throng/anim/detail/sampling/interpolate.glsl"
+#include "throng/anim/detail/sampling/sample.glsl"
+#include "throng/anim/detail/sampling/playback.glsl"
+#include "throng/anim/detail/sampling/blend.glsl"
+#include "throng/anim/detail/sampling/step.glsl"
+// clang-format on
+#undef TG_IN
+#undef TG_WIDE
+#undef TG_SHARED
 
 }  // namespace throng::detail::sampling

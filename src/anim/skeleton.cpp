@@ -50,20 +50,68 @@ glm::mat3x4 rest_quads(const Node& node) {
 
 void pack_planes(const Model& model, const Tiling& tiling, PackedSkeleton& skeleton) {
   using namespace sampling;
-  skeleton.blob.resize(plane_morph_weights * skeleton.slots() + skeleton.morph_groups, Quad(0));
+  skeleton.blob.resize(skeleton.rest_quads(), Quad(0));
+  skeleton.blob.back() = std::bit_cast<Quad>(glm::vec4(0, 0, 0, 1));
   const auto at = [&](uint plane, uint index) -> Quad& { return skeleton.blob[plane * skeleton.slots() + index]; };
   for (std::size_t index = 0; index < model.nodes.size(); ++index) {
     const Node& node = model.nodes[index];
     const SkeletonNode& packed = skeleton.nodes[index];
-    const uint flags = slot_used | (node.matrix ? slot_is_matrix : 0);
-    at(plane_slots, packed.slot) = Quad(split(tiling.places[index].ancestors), flags, tiling.places[index].stores);
+    const uint parent = node.parent ? skeleton.nodes[*node.parent].slot + 1 : 0;
+    const uint flags = tg_slot_used | (node.matrix ? tg_slot_is_matrix : 0) | parent << tg_slot_parent_shift;
+    at(tg_plane_slots, packed.slot) = Quad(split(tiling.places[index].ancestors), flags, tiling.places[index].stores);
     const glm::mat3x4 rest = rest_quads(node);
-    at(plane_translations, packed.slot) = std::bit_cast<Quad>(rest[0]);
-    at(plane_rotations, packed.slot) = std::bit_cast<Quad>(rest[1]);
-    at(plane_scales, packed.slot) = std::bit_cast<Quad>(rest[2]);
+    at(tg_plane_translations, packed.slot) = std::bit_cast<Quad>(rest[0]);
+    at(tg_plane_rotations, packed.slot) = std::bit_cast<Quad>(rest[1]);
+    at(tg_plane_scales, packed.slot) = std::bit_cast<Quad>(rest[2]);
     for (uint target = 0; target < node.morph_weights.size(); ++target) {
-      at(plane_morph_weights, packed.first_group + target / 4)[static_cast<int>(target % 4)] =
+      at(tg_plane_morph_weights, packed.first_group + target / 4)[static_cast<int>(target % 4)] =
           std::bit_cast<uint>(node.morph_weights[target]);
+    }
+  }
+}
+
+void pack_masks(const Model& model, PackedSkeleton& skeleton) {
+  std::vector<float> weights;
+  for (const NodeMask& mask : model.masks) {
+    const std::size_t first = weights.size();
+    weights.resize(first + skeleton.slots() + skeleton.morph_groups);
+    for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+      const SkeletonNode& node = skeleton.nodes[index];
+      weights[first + node.slot] = mask.weights[index];
+      std::fill_n(weights.data() + first + skeleton.slots() + node.first_group,
+                  divide_up(model.nodes[index].morph_weights.size(), 4), mask.weights[index]);
+    }
+  }
+  append(skeleton.blob, weights);
+}
+
+void pack_node_entries(const Model& model, PackedSkeleton& skeleton) {
+  std::vector<std::vector<std::uint32_t>> bound(model.nodes.size());
+  for (std::uint32_t index = 0; const Binding& binding : skeleton.bindings) bound[binding.node].push_back(index++);
+  Quads& blob = skeleton.blob;
+  skeleton.node_entries = append(blob, Quads(model.nodes.size()));
+  for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+    const SkeletonNode& node = skeleton.nodes[index];
+    const std::uint32_t morphs = node.first_group | count_of(model.nodes[index].morph_weights) << 16;
+    blob[skeleton.node_entries + index] = Quad(node.slot, morphs, blob.size(), bound[index].size());
+    for (const std::uint32_t binding : bound[index]) {
+      for (int row = 0; row < 3; ++row)
+        blob.push_back(std::bit_cast<Quad>(skeleton.bindings[binding].inverse_bind[row]));
+      blob.emplace_back(binding, 0, 0, 0);
+    }
+  }
+}
+
+void list_blocks(const Model& model, PackedSkeleton& skeleton) {
+  std::vector<std::uint32_t> moving;
+  for (const std::uint32_t node : skeleton.order)
+    (model.nodes[node].matrix ? skeleton.matrix_nodes : moving).push_back(node);
+  std::ranges::sort(moving, {}, [&](std::uint32_t node) { return skeleton.nodes[node].slot; });
+  for (std::size_t first = 0; first < moving.size(); first += 4) {
+    NodeBlock& block = skeleton.blocks.emplace_back();
+    for (std::size_t lane = 0; lane < 4; ++lane) {
+      block.nodes[lane] = moving[std::min(first + lane, moving.size() - 1)];
+      block.slots[lane] = skeleton.nodes[block.nodes[lane]].slot;
     }
   }
 }
@@ -141,8 +189,11 @@ PackedSkeleton pack_skeleton(const Model& model, std::string_view subject) {
     skeleton.nodes[index++].slot = place.tile * skeleton.tile_slots + place.cell;
   }
   pack_planes(model, tiling, skeleton);
+  pack_masks(model, skeleton);
   skeleton.pose_palette = pack_palette(skeleton.bindings, tiling, skeleton);
   skeleton.node_palette = pack_palette(every_node, tiling, skeleton);
+  pack_node_entries(model, skeleton);
+  list_blocks(model, skeleton);
   return skeleton;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -8,6 +9,7 @@
 #include "throng/model/model.hpp"
 
 #include "anim/blob.hpp"
+#include "anim/sampling.hpp"
 
 namespace throng::detail {
 
@@ -28,25 +30,40 @@ struct SkeletonNode {
   std::uint32_t rigid_matrix = 0;  ///< For primitives that the node carries without a skin.
 };
 
+/// Nodes that the CPU blends at once. The last block repeats a node if it must.
+struct NodeBlock {
+  std::array<std::uint32_t, 4> nodes;
+  std::array<std::uint32_t, 4> slots;
+};
+
 struct SkinRange {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
 };
 
-/// A model's nodes and skins. sampling/sample.glsl and pose.comp describe the blob.
+/// A model's nodes and skins. sample.glsl, member.glsl and pose.comp describe the blob.
 struct PackedSkeleton {
   std::vector<SkeletonNode> nodes;
-  std::vector<std::uint32_t> order;  ///< Nodes, parents first.
-  std::vector<Binding> bindings;     ///< What a pose holds: the skins' matrices, then the rigid ones.
-  std::vector<SkinRange> skins;      ///< Equal skins share a range.
+  std::vector<std::uint32_t> order;         ///< Nodes, parents first.
+  std::vector<Binding> bindings;            ///< What a pose holds: the skins' matrices, then the rigid ones.
+  std::vector<SkinRange> skins;             ///< Equal skins share a range.
+  std::vector<NodeBlock> blocks;            ///< The nodes that have a transform, by slot.
+  std::vector<std::uint32_t> matrix_nodes;  ///< The others.
   std::uint32_t tiles = 0;
   std::uint32_t tile_slots = 0;
   std::uint32_t morph_groups = 0;
   std::uint32_t pose_palette = 0;  ///< The quad at which `bindings` are.
   std::uint32_t node_palette = 0;  ///< The same for bindings that give every node's world matrix.
+  std::uint32_t node_entries = 0;  ///< The quad from which shaders look nodes up.
   Quads blob;
 
   [[nodiscard]] std::uint32_t slots() const noexcept { return tiles * tile_slots; }
+  [[nodiscard]] std::uint32_t groups() const noexcept { return morph_groups + sampling::tg_motion_groups; }
+  /// Where the planes and the groups end.
+  [[nodiscard]] std::uint32_t rest_quads() const noexcept {
+    return sampling::tg_plane_morph_weights * slots() + groups();
+  }
+  [[nodiscard]] sampling::TgSkeleton view() const noexcept { return {blob.data(), slots(), morph_groups}; }
 };
 
 [[nodiscard]] inline bool is_skinned(const Node& node, const Primitive& primitive) noexcept {

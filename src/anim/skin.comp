@@ -5,13 +5,19 @@
 #include "throng/anim/detail/deform.glsl"
 
 layout(local_size_x = 128) in;
+layout(constant_id = 0) const uint format = 0u;
 
 const uint max_batch = 16u;
+const bool keeps_previous = (format & tg_keeps_previous) != 0u;
 
 layout(push_constant, scalar) uniform Push {
   ThrongRigView rig;
   ThrongSkinnedView result;
-  uvec2 list;  // Rows.
+  uvec2 list;        // Rows.
+  uvec2 real_count;  // Where the length of a culler's list is; null for other lists.
+  uvec2 meshes;
+  uint matrix_count;
+  uint part_count;
   uint batch;
   uint groups_a_batch;
 }
@@ -19,12 +25,14 @@ push;
 
 shared uvec4 addresses[max_batch];  // Of the pose and of the result.
 shared mat3x4 placements[max_batch];
+shared uvec2 previous_poses[keeps_previous ? max_batch : 1u];
+shared mat3x4 previous_placements[keeps_previous ? max_batch : 1u];
 
-uint part_of(uint vertex) {
+uint part_of(TgMeshes meshes, uint vertex) {
   uint low = 0u;
-  for (uint high = push.rig.part_count; high - low > 1u;) {
+  for (uint high = meshes.part_count; high - low > 1u;) {
     const uint middle = (low + high) / 2u;
-    if (throng_detail_part(push.rig, middle).first_vertex <= vertex) {
+    if (tg_part(meshes, middle).first_vertex <= vertex) {
       low = middle;
     } else {
       high = middle;
@@ -33,30 +41,57 @@ uint part_of(uint vertex) {
   return low;
 }
 
+// A culler's list may name a character that has been despawned since.
+void find_member(uint member, uint index) {
+  const uint row = tg_word_at(push.list, index);
+  TgLook look = TgLook(uvec2(0u), mat3x4(0.0));
+  TgLook previous = look;
+  if (throng_is_null(push.real_count) || tg_lives(tg_pair_at(push.rig.record, tg_rig_roster), row)) {
+    look = tg_look(push.rig, row);
+    if (keeps_previous) previous = tg_previous_look(push.rig, row);
+  }
+  addresses[member] = uvec4(look.pose, tg_skinned_row(push.result, index));
+  placements[member] = look.placement;
+  if (!keeps_previous) return;
+  previous_poses[member] = previous.pose;
+  previous_placements[member] = previous.placement;
+}
+
+void store(uvec2 row, uint plane, uint index, vec4 value) {
+  TgQuads(row).at[plane * push.result.vertex_count + index] = floatBitsToUint(value);
+}
+
 void main() {
   const uint invocation = gl_LocalInvocationIndex;
   const uint first = throng_group() / push.groups_a_batch * push.batch;
-  if (first >= push.result.count) return;
-  const uint count = min(push.batch, push.result.count - first);
-  if (invocation < count) {
-    const uint row = throng_detail_word(push.list, first + invocation);
-    addresses[invocation] =
-        uvec4(throng_detail_pose(push.rig, row), throng_detail_skinned_row(push.result, first + invocation));
-    placements[invocation] = throng_detail_placement(push.rig, row);
-  }
+  uint end = push.result.count;
+  if (!throng_is_null(push.real_count)) end = min(end, tg_word_at(push.real_count, 0u));
+  if (first >= end) return;
+  const uint count = min(push.batch, end - first);
+  if (invocation < count) find_member(invocation, first + invocation);
 
+  const TgMeshes meshes = TgMeshes(push.meshes, push.matrix_count, push.part_count);
   const uint index = throng_group() % push.groups_a_batch * gl_WorkGroupSize.x + invocation;
   const uint safe_index = min(index, push.result.vertex_count - 1u);
-  const uint part = part_of(safe_index);
-  const ThrongDetailRestVertex rest =
-      throng_detail_rest_vertex(push.rig, part, safe_index - throng_detail_part(push.rig, part).first_vertex);
+  const uint part = part_of(meshes, safe_index);
+  const TgRestVertex rest = tg_rest_vertex(meshes, part, safe_index - tg_part(meshes, part).first_vertex);
   barrier();
   if (index != safe_index) return;
 
   for (uint member = 0u; member < count; ++member) {
     const uvec4 address = addresses[member];
-    const ThrongVertex vertex = throng_detail_deform(push.rig, rest, address.xy, placements[member]);
-    ThrongDetailQuads(address.zw).at[index] = floatBitsToUint(vec4(vertex.position, vertex.normal.x));
-    ThrongDetailPairs(address.zw).at[2u * push.result.vertex_count + index] = floatBitsToUint(vertex.normal.yz);
+    const TgLook look = TgLook(address.xy, placements[member]);
+    const ThrongVertex vertex = tg_deform(meshes, rest, look);
+    store(address.zw, 0u, index, vec4(vertex.position, vertex.normal.x));
+    if ((format & tg_keeps_whole_normals) != 0u) {
+      store(address.zw, tg_normal_plane(format), index, vec4(vertex.normal, 0.0));
+    } else {
+      TgPairs(address.zw).at[2u * tg_normal_plane(format) * push.result.vertex_count + index] =
+          floatBitsToUint(vertex.normal.yz);
+    }
+    if ((format & tg_keeps_tangents) != 0u) store(address.zw, 1u, index, tg_deform_tangent(meshes, rest, look));
+    if (!keeps_previous) continue;
+    const TgLook previous = TgLook(previous_poses[member], previous_placements[member]);
+    store(address.zw, tg_previous_plane(format), index, vec4(tg_deform(meshes, rest, previous).position, 1.0));
   }
 }

@@ -5,7 +5,7 @@
 #include "throng/gpu/buffer.hpp"
 #include "throng/mirror/transfer.hpp"
 
-#include "anim/crowd_state.hpp"
+#include "anim/culler_state.hpp"
 #include "core/fail.hpp"
 
 namespace throng {
@@ -19,7 +19,7 @@ struct SkinnedViewWords {
   std::uint32_t count;
   std::uint32_t vertex_count;
   DeviceAddress rows;
-  std::uint32_t page_shift;
+  std::uint32_t format;
   std::uint32_t row_bytes;
 };
 
@@ -28,12 +28,13 @@ struct SkinPush {
   RigView rig;
   SkinnedView result;
   DeviceAddress list;
+  DeviceAddress real_count;
+  DeviceAddress meshes;
+  std::uint32_t matrix_count;
+  std::uint32_t part_count;
   std::uint32_t batch;
   std::uint32_t groups_a_batch;
 };
-
-/// Rows start on cache lines, so that no line of the result is written in parts.
-std::uint32_t skinned_row_bytes(std::uint32_t vertices) { return round_up(std::max(vertices, 1u) * 24, 128); }
 
 /// Smaller where a vertex's loops are long, to stay under some drivers' limit on iterations.
 std::uint32_t choose_skin_batch(const RigData& rig) {
@@ -45,25 +46,50 @@ std::uint32_t choose_skin_batch(const RigData& rig) {
 
 }  // namespace
 
+/// Where the planes of a character's row start, in bytes. throng/anim/detail/deform.glsl describes them.
+struct SkinnedLayout {
+  SkinnedLayout(const Herd& herd, const SkinnerOptions& options)
+      : format((options.tangents ? 0x100U : 0) | (options.previous_positions ? 0x200U : 0) |
+               (options.vertex_buffers ? 0x400U : 0)),
+        tangents(std::uint64_t{16} * herd.rig().vertex_count()),
+        previous_positions(tangents * (options.tangents ? 2 : 1)),
+        normals(previous_positions + (options.previous_positions ? tangents : 0)),
+        // Rows start on cache lines, so that no line of the result is written in parts.
+        row_bytes(round_up(std::max<std::uint64_t>(normals + tangents / (options.vertex_buffers ? 1 : 2), 1), 128)) {
+    if (options.previous_positions && !herd.has_history()) {
+      fail(ErrorCode::invalid_argument, "{}: previous positions need history; add the rig with RigOptions::history",
+           herd.data().subject);
+    }
+  }
+
+  std::uint32_t format;
+  std::uint64_t tangents;
+  std::uint64_t previous_positions;
+  std::uint64_t normals;
+  std::uint64_t row_bytes;
+};
+
 struct SkinnerState {
-  SkinnerState(CrowdState& owner, RigId id, const RigData& data)
+  SkinnerState(CrowdState& owner, RigId id, const Herd& herd, const SkinnerOptions& wanted)
       : crowd(owner),
         rig(id),
-        pipeline(owner.passes.skin()),
-        vertex_count(data.meshes.vertex_count),
-        batch(choose_skin_batch(data)),
-        results(owner.context,
-                result_options("the skinned vertices of " + data.subject, skinned_row_bytes(vertex_count))) {}
+        options(wanted),
+        layout(herd, wanted),
+        pipeline(owner.passes.skin(layout.format)),
+        vertex_count(herd.rig().vertex_count()),
+        batch(choose_skin_batch(herd.data())),
+        results(owner.context, result_options("the skinned vertices of " + herd.data().subject,
+                                              static_cast<std::uint32_t>(layout.row_bytes))) {}
 
   void choose(std::span<const Character> characters) {
     chosen.clear();
     for (const Character character : characters) {
-      const auto [herd, row] = crowd.member(character);
+      const Herd& herd = crowd.herd(character);
       if (character.rig != rig) {
         fail(ErrorCode::invalid_argument, "{}: character {} of the list has another rig; use a skinner for each",
              results.name(), chosen.size());
       }
-      if (!herd.is_posed(row)) {
+      if (!herd.has_met_pose(character.row)) {
         fail(ErrorCode::invalid_state, "{}: character {} of the list has no pose yet; call Crowd::pose after spawning",
              results.name(), chosen.size());
       }
@@ -72,11 +98,12 @@ struct SkinnerState {
   }
 
   /// Pages are kept when the list shrinks, since lists of what is visible swing from frame to frame.
-  void make_room() {
+  void make_room(std::uint32_t characters) {
     const std::uint32_t had = count_of(results.resident_pages());
+    const std::uint32_t needed = divide_up(characters, results.page_rows());
     try {
-      for (std::uint32_t page = had; page < divide_up(count_of(chosen), results.page_rows()); ++page)
-        results.add_page(page);
+      for (std::uint32_t page = had; page < needed; ++page) results.add_page(page);
+      if (options.vertex_buffers) ranges.reserve(needed);
     } catch (...) {
       while (results.resident_pages().size() > had)
         results.remove_page(*results.find_page(results.resident_pages().back()));
@@ -96,26 +123,54 @@ struct SkinnerState {
   }
 
   [[nodiscard]] SkinnedView view(std::uint32_t characters) const {
-    return std::bit_cast<SkinnedView>(
-        SkinnedViewWords{characters, vertex_count, results.address(), results.page_shift(), results.row_bytes()});
+    return std::bit_cast<SkinnedView>(SkinnedViewWords{characters, vertex_count, results.address(),
+                                                       layout.format | results.page_shift(), results.row_bytes()});
   }
 
-  void dispatch(const Herd& herd) {
-    uses.assign(herd.uses().begin(), herd.uses().end());
-    uses.insert(uses.end(), {list->use(Access::read), results.use(Access::write)});
-    const SkinPush push{herd.view(), view(count_of(chosen)), list->address(), batch,
-                        divide_up(vertex_count, skin_group_size)};
+  /// `culler` is null for a list of the skinner's own.
+  void dispatch(const Herd& herd, std::uint32_t characters, const CullerState* culler) {
+    const Buffer& rows = culler != nullptr ? culler->rows : *list;
+    uses.assign(herd.uses(Access::read).begin(), herd.uses(Access::read).end());
+    uses.insert(uses.end(), {rows.use(Access::read), results.use(Access::write)});
+    if (culler != nullptr) uses.push_back(culler->counts.use(Access::read));
+    const SkinPush push{.rig = herd.view(),
+                        .result = view(characters),
+                        .list = rows.address(),
+                        .real_count = culler != nullptr ? culler->total_address() : 0,
+                        .meshes = herd.record().meshes,
+                        .matrix_count = herd.record().matrix_count,
+                        .part_count = herd.record().part_count,
+                        .batch = batch,
+                        .groups_a_batch = divide_up(vertex_count, skin_group_size)};
     pipeline.dispatch(
-        {.groups = divide_up(count_of(chosen), batch) * push.groups_a_batch, .push = bytes_of(push), .uses = uses});
+        {.groups = divide_up(characters, batch) * push.groups_a_batch, .push = bytes_of(push), .uses = uses});
+  }
+
+  void set_count(std::uint32_t characters) noexcept {
+    count = characters;
+    ranges.clear();
+    for (std::uint32_t first = 0; first < count && options.vertex_buffers; first += results.page_rows()) {
+      const DeviceAddress page = results.find_page(first >> results.page_shift())->device.address();
+      ranges.push_back({.first = first,
+                        .count = std::min(results.page_rows(), count - first),
+                        .character_stride = results.row_bytes(),
+                        .positions = page,
+                        .normals = page + layout.normals,
+                        .tangents = options.tangents ? page + layout.tangents : 0,
+                        .previous_positions = options.previous_positions ? page + layout.previous_positions : 0});
+    }
   }
 
   CrowdState& crowd;
   RigId rig;
+  SkinnerOptions options;
+  SkinnedLayout layout;
   const Pipeline& pipeline;
   std::uint32_t vertex_count;
   std::uint32_t batch;
   Mirror results;
   std::uint32_t count = 0;
+  std::vector<SkinnedRange> ranges;
   std::optional<Buffer> list;
   std::vector<std::uint32_t> listed;  ///< What `list` holds.
   std::vector<std::uint32_t> chosen;  ///< This and `uses` are kept for their memory alone.
@@ -124,40 +179,64 @@ struct SkinnerState {
 
 }  // namespace detail
 
-Skinner::Skinner(Crowd& crowd, RigId rig)
-    : state_(std::make_unique<detail::SkinnerState>(detail::state_of(crowd), rig, detail::data_of(crowd.rig(rig)))) {}
+Skinner::Skinner(Crowd& crowd, RigId rig, const SkinnerOptions& options)
+    : state_(std::make_unique<detail::SkinnerState>(detail::state_of(crowd), rig, detail::state_of(crowd).herd(rig),
+                                                    options)) {}
 Skinner::Skinner(Skinner&&) noexcept = default;
 Skinner& Skinner::operator=(Skinner&&) noexcept = default;
 Skinner::~Skinner() = default;
 
 void Skinner::skin(std::span<const Character> characters) {
   const detail::Herd& herd = state_->crowd.herd(state_->rig);
+  const std::uint32_t count = detail::count_of(characters);
   state_->choose(characters);
-  if (!characters.empty()) {
-    state_->make_room();
+  if (count > 0) {
+    state_->make_room(count);
     state_->upload_list();
-    state_->dispatch(herd);
+    state_->dispatch(herd, count, nullptr);
   }
-  state_->count = detail::count_of(characters);
+  state_->set_count(count);
+}
+
+void Skinner::skin(const Culler& culler, std::uint32_t most) {
+  const detail::Herd& herd = state_->crowd.herd(state_->rig);
+  const detail::CullerState& source = detail::state_of(culler);
+  if (&source.crowd != &state_->crowd || source.rig != state_->rig) {
+    detail::fail(ErrorCode::invalid_argument, "{}: the culler has another rig; use a skinner for each",
+                 state_->results.name());
+  }
+  state_->make_room(most);
+  state_->dispatch(herd, most, &source);
+  state_->set_count(most);
 }
 
 SkinnedView Skinner::view() const { return state_->view(state_->count); }
 Use Skinner::use() const noexcept { return state_->results.use(Access::read); }
+
+std::span<const SkinnedRange> Skinner::ranges() const {
+  if (state_->options.vertex_buffers) return state_->ranges;
+  detail::fail(ErrorCode::invalid_state, "{} are not laid out as vertex buffers; set SkinnerOptions::vertex_buffers",
+               state_->results.name());
+}
 
 Vertices Skinner::read(std::uint32_t index) {
   if (index >= state_->count) {
     detail::fail(ErrorCode::out_of_range, "{}: there is no character {} in a list of {}", state_->results.name(), index,
                  state_->count);
   }
-  const std::size_t count = state_->vertex_count;
-  std::vector<float> floats(6 * count);
-  state_->results.read_now(index, 0, std::as_writable_bytes(std::span(floats)));
+  const detail::SkinnedLayout& layout = state_->layout;
+  const SkinnerOptions& options = state_->options;
+  std::vector<glm::vec4> quads(layout.row_bytes / 16);
+  state_->results.read_now(index, 0, std::as_writable_bytes(std::span(quads)));
   Vertices vertices;
-  for (std::size_t vertex = 0; vertex < count; ++vertex) {
-    const float* head = &floats[4 * vertex];
-    const float* tail = &floats[4 * count + 2 * vertex];
-    vertices.positions.emplace_back(head[0], head[1], head[2]);
-    vertices.normals.emplace_back(head[3], tail[0], tail[1]);
+  for (std::size_t vertex = 0; vertex < state_->vertex_count; ++vertex) {
+    const glm::vec4& normal = quads[layout.normals / 16 + (options.vertex_buffers ? vertex : vertex / 2)];
+    const glm::vec2 pair = vertex % 2 == 0 ? glm::vec2(normal.x, normal.y) : glm::vec2(normal.z, normal.w);
+    vertices.positions.emplace_back(quads[vertex]);
+    vertices.normals.push_back(options.vertex_buffers ? glm::vec3(normal) : glm::vec3(quads[vertex].w, pair));
+    if (options.tangents) vertices.tangents.push_back(quads[layout.tangents / 16 + vertex]);
+    if (options.previous_positions)
+      vertices.previous_positions.emplace_back(quads[layout.previous_positions / 16 + vertex]);
   }
   return vertices;
 }

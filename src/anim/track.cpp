@@ -53,16 +53,19 @@ Track make_track(const Lanes& lanes, std::uint32_t rest_quad, bool rotation) {
   } else {
     read_plain_keys(lanes, track);
   }
-  const glm::vec4 first = track.values.front();
-  if (std::ranges::all_of(track.values, [&](const glm::vec4& value) { return nearly_equal(value, first); })) {
-    track.interpolation = Interpolation::step;
-    track.times.resize(1);
-    track.values = {rotation ? unit_quaternion(first) : first};
-  }
+  collapse_if_still(track);
   return track;
 }
 
 }  // namespace
+
+void collapse_if_still(Track& track) {
+  const glm::vec4 first = track.values.front();
+  if (!std::ranges::all_of(track.values, [&](const glm::vec4& value) { return nearly_equal(value, first); })) return;
+  track.interpolation = Interpolation::step;
+  track.times.resize(1);
+  track.values = {track.rotation ? unit_quaternion(first) : first};
+}
 
 bool nearly_equal(const glm::vec4& a, const glm::vec4& b) noexcept {
   const auto largest = [](const glm::vec4& v) { return std::max({v.x, v.y, v.z, v.w}); };
@@ -76,7 +79,7 @@ std::vector<Track> make_tracks(const Clip& clip, const PackedSkeleton& skeleton)
     const SkeletonNode& node = skeleton.nodes[channel.node];
     const std::size_t values = curve.times.size() * (curve.interpolation == Interpolation::cubic ? 3 : 1);
     const std::size_t width = curve.values.size() / values;
-    const std::uint32_t plane = sampling::plane_translations + static_cast<std::uint32_t>(channel.property);
+    const std::uint32_t plane = sampling::tg_plane_translations + static_cast<std::uint32_t>(channel.property);
     std::uint32_t quad = plane * skeleton.slots();
     quad += channel.property == Property::morph_weights ? node.first_group : node.slot;
     for (std::size_t first = 0; first < width; first += 4) {
@@ -99,7 +102,7 @@ glm::vec4 value_at(const Track& track, float time) noexcept {
   }
   const double start = track.times[key];
   const auto fraction = static_cast<float>((time - start) / (track.times[key + 1] - start));
-  const auto interpolate = track.rotation ? sampling::slerp_keys : sampling::lerp_keys;
+  const auto interpolate = track.rotation ? sampling::tg_slerp_keys : sampling::tg_lerp_keys;
   return interpolate(track.values[key], track.values[key + 1], fraction);
 }
 

@@ -24,6 +24,9 @@ struct Track {
 /// Whether two values differ by no more than the rounding of an exporter's arithmetic.
 [[nodiscard]] bool nearly_equal(const glm::vec4& a, const glm::vec4& b) noexcept;
 
+/// Leaves one key to a track that does not move.
+void collapse_if_still(Track& track);
+
 /// In the order of the quads that they override, so that neighbouring invocations read neighbouring keys.
 [[nodiscard]] std::vector<Track> make_tracks(const Clip& clip, const PackedSkeleton& skeleton);
 

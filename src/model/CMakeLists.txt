@@ -1,1 +1,1 @@
-throng_add_layer(model SOURCES label.cpp transform.cpp validate.cpp USES core)
+throng_add_layer(model SOURCES build.cpp clip.cpp label.cpp lanes.cpp transform.cpp validate.cpp USES core)

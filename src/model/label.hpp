@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "throng/model/model.hpp"
+
 namespace throng::detail {
 
 /// `text` with each byte that is not part of well-formed UTF-8 read as Latin-1.
@@ -17,5 +19,8 @@ std::string quoted_text(std::string_view text);
 
 /// How messages name an element: `node 3 ("Hips")`, or `node 3`.
 std::string label(std::string_view kind, std::size_t index, std::string_view name = {});
+
+/// How messages name a model.
+std::string subject_of(const Model& model);
 
 }  // namespace throng::detail

@@ -65,7 +65,7 @@ class Subject {
  private:
   [[nodiscard]] std::string path() const {
     if (whole_ != nullptr) return whole_->path() + ", " + label(kind_, index_, name_);
-    return (model_->name.empty() ? "model" : detail::printable(model_->name)) + ": " + label(kind_, index_, name_);
+    return detail::subject_of(*model_) + ": " + label(kind_, index_, name_);
   }
 
   const Model* model_;
@@ -145,6 +145,7 @@ void validate_node(const Model& model, std::size_t index, std::span<const std::s
     subject.fail("{} morph weights for {} morph targets", node.morph_weights.size(), targets);
   }
   subject.check_finite("morph weight", node.morph_weights);
+  if (node.skin && model.skins[*node.skin].joints.empty()) subject.fail("its skin, {}, has no joints", *node.skin);
   if (node.mesh && node.skin && joints_needed[*node.mesh] > model.skins[*node.skin].joints.size()) {
     subject.fail("mesh {} uses joint {}, but skin {} has {} joints", *node.mesh, joints_needed[*node.mesh] - 1,
                  *node.skin, model.skins[*node.skin].joints.size());
@@ -205,6 +206,18 @@ void validate_channel(const Subject& subject, const Channel& channel, const Node
   if (channel.property == Property::rotation) validate_rotation_keys(subject, channel.curve);
 }
 
+void validate_times(const Subject& subject, const Clip& clip) {
+  const auto [start, end] = time_range(clip);
+  if (!all_finite(start) || !all_finite(end) || start > end)
+    subject.fail("it cannot run from {} s to {} s", start, end);
+  for (std::size_t index = 0; const ClipEvent& event : clip.events) {
+    const Subject part = subject.part("event", index++);
+    if (!(event.time >= start && event.time <= end)) {
+      part.fail("its time, {} s, is outside the clip, which runs from {} s to {} s", event.time, start, end);
+    }
+  }
+}
+
 void validate_clips(const Model& model) {
   constexpr std::size_t properties = 4;
   std::vector<std::array<const Clip*, properties>> last_driver(model.nodes.size());
@@ -221,7 +234,27 @@ void validate_clips(const Model& model) {
       }
       validate_channel(part, channel, model.nodes[channel.node]);
     }
+    validate_times(subject, clip);
   }
+}
+
+void validate_masks(const Model& model) {
+  for (std::size_t index = 0; const NodeMask& mask : model.masks) {
+    const Subject subject(model, "mask", index++, mask.name);
+    if (mask.weights.size() != model.nodes.size()) {
+      subject.fail("{} weights for {} nodes", mask.weights.size(), model.nodes.size());
+    }
+    const auto bad = std::ranges::find_if_not(mask.weights, [](float weight) { return weight >= 0 && weight <= 1; });
+    if (bad != mask.weights.end()) subject.fail("weight {} is {}, not from 0 to 1", bad - mask.weights.begin(), *bad);
+  }
+}
+
+void validate_root_motion(const Model& model) {
+  if (!model.root_motion) return;
+  const std::uint32_t node = model.root_motion->node;
+  const Subject subject(model, "the root motion of node", node);
+  subject.check_index("node", node, model.nodes.size());
+  if (model.nodes[node].matrix) subject.fail("the node has a matrix, so no clip may move it");
 }
 
 void validate_appearance(const Model& model) {
@@ -250,6 +283,8 @@ void validate(const Model& model) {
   for (std::size_t node = 0; node < model.nodes.size(); ++node) validate_node(model, node, joints_needed);
   validate_hierarchy(model);
   validate_clips(model);
+  validate_masks(model);
+  validate_root_motion(model);
   validate_appearance(model);
 }
 

@@ -28,7 +28,7 @@ class CrowdTest : public GpuTest {
   Actor spawn_actor(const Model& model, RigId rig) {
     Actor actor{&model, to_matrix(make.transform()), make.layers(model)};
     // A time past the end would be clamped at once, and `expected` does not know the ends.
-    for (Layer& layer : actor.layers) layer.time = layer.looping ? layer.time : make.between(0, 0.5f);
+    for (Layer& layer : actor.layers) layer.time = layer.wrap != Wrap::clamp ? layer.time : make.between(0, 0.5f);
     actor.character = crowd.spawn(rig, actor.placement, actor.layers);
     return actor;
   }

@@ -80,7 +80,7 @@ TEST_F(CrowdTest, StoresEqualDataOnceAndKeepsItForItsLastUser) {
   EXPECT_NEAR(uploaded, bytes.skeleton + bytes.clips + bytes.meshes, 64);
   const RigId second = crowd.add(Rig(model));
   gpu.wait();
-  EXPECT_EQ(gpu.statistics().bytes_uploaded, uploaded);
+  EXPECT_EQ(gpu.statistics().bytes_uploaded - uploaded, 128 + 16);  // Where its own characters are, and its handle.
 
   crowd.remove(first);
   crowd.add(Rig(make.character()));

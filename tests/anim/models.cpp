@@ -128,7 +128,7 @@ std::vector<Layer> ModelMaker::layers(const Model& model) {
              .time = between(-0.5f, 2),
              .rate = between(-2, 2),
              .weight = between(0.1f, 0.9f),
-             .looping = below(2) == 0};
+             .wrap = static_cast<Wrap>(below(3))};
   }
   return result;
 }

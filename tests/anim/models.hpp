@@ -54,7 +54,7 @@ inline Model stopwatch(float duration) {
 }
 
 inline Layer held_at(double time, std::uint32_t clip = 0) {
-  return {.clip = clip, .time = time, .playing = false, .looping = false};
+  return {.clip = clip, .time = time, .playing = false, .wrap = Wrap::clamp};
 }
 
 }  // namespace throng::test

@@ -32,8 +32,8 @@ TEST_F(Playback, LoopsClampsAndPausesInBothDirections) {
   crowd.advance(100.3);
   const Character forward = start({.clip = 0, .time = 1, .rate = 1.5f});
   const Character backward = start({.clip = 0, .time = 1, .rate = -0.25f});
-  const Character once = start({.clip = 0, .time = 1, .looping = false});
-  const Character back_once = start({.clip = 0, .time = 1, .rate = -1, .looping = false});
+  const Character once = start({.clip = 0, .time = 1, .wrap = Wrap::clamp});
+  const Character back_once = start({.clip = 0, .time = 1, .rate = -1, .wrap = Wrap::clamp});
   const Character paused = start({.clip = 0, .time = -5, .playing = false});
   const Character whole_loops = start({.clip = 0, .rate = -4});
   crowd.advance(7);
@@ -65,7 +65,7 @@ TEST_F(Playback, NoControlButSeekMakesTimeJump) {
   crowd.advance(50);
   expect_time(character, 3.5);
   crowd.set_playing(character, last, true);
-  crowd.set_looping(character, last, false);
+  crowd.set_wrap(character, last, Wrap::clamp);
   expect_time(character, 3.5);
   crowd.advance(100);
   crowd.set_rate(character, last, 2);  // It has rested at the start for long, and leaves at once.
@@ -91,7 +91,7 @@ TEST_F(Playback, EachControlUploadsOnlyItsOwnWords) {
   EXPECT_EQ(bytes_uploaded_by([&] { crowd.seek(character, last, 0.7); }), 8);
   EXPECT_EQ(bytes_uploaded_by([&] { crowd.set_rate(character, last, 2); }), 12);
   EXPECT_EQ(bytes_uploaded_by([&] { crowd.set_playing(character, last, false); }), 12);
-  EXPECT_EQ(bytes_uploaded_by([&] { crowd.set_looping(character, last, false); }), 4);
+  EXPECT_EQ(bytes_uploaded_by([&] { crowd.set_wrap(character, last, Wrap::clamp); }), 4);
   EXPECT_EQ(bytes_uploaded_by([&] { crowd.set_placement(character, glm::mat4(2.0f)); }), 48);
   EXPECT_EQ(crowd.placement(character)[1], glm::vec4(0, 2, 0, 0));
 }

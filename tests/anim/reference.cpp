@@ -68,9 +68,13 @@ std::vector<NodeState> layer_states(const Model& model, const Layer& layer) {
     start = std::min<double>(start, channel.curve.times.front());
     end = std::max<double>(end, channel.curve.times.back());
   }
+  if (clip.start) start = *clip.start;
+  if (clip.end) end = *clip.end;
   const double length = std::max(end - start, 0.0);
-  const double time = layer.looping && length > 0 ? layer.time - length * std::floor(layer.time / length)
-                                                  : std::clamp(layer.time, 0.0, length);
+  const double period = layer.wrap == Wrap::clamp ? 0 : length * (layer.wrap == Wrap::loop ? 1 : 2);
+  const double phase =
+      period > 0 ? layer.time - period * std::floor(layer.time / period) : std::clamp(layer.time, 0.0, length);
+  const double time = phase > length ? period - phase : phase;
   std::vector<NodeState> states = rest_states(model);
   for (const Channel& channel : clip.channels) {
     states[channel.node][static_cast<std::size_t>(channel.property)] = sample(channel, start + time);
@@ -78,24 +82,43 @@ std::vector<NodeState> layer_states(const Model& model, const Layer& layer) {
   return states;
 }
 
-std::vector<NodeState> blended_states(const Model& model, std::span<const Layer> layers) {
-  std::vector<NodeState> sums = rest_states(model);
-  for (NodeState& sum : sums) {
-    for (Numbers& numbers : sum) numbers = 0.0;
-  }
-  const auto add = [&](const std::vector<NodeState>& states, double weight) {
-    for (std::size_t node = 0; node < sums.size(); ++node) {
-      const Numbers rotation = unit(states[node][1]);
-      sums[node][1] += rotation * (inner(rotation, sums[node][1]) < 0 ? -weight : weight);
-      for (const std::size_t property : {0, 2, 3}) sums[node][property] += states[node][property] * weight;
-    }
+void add_share(NodeState& sum, const NodeState& state, double weight) {
+  const Numbers rotation = unit(state[1]);
+  sum[1] += rotation * (inner(rotation, sum[1]) < 0 ? -weight : weight);
+  for (const std::size_t property : {0, 2, 3}) sum[property] += state[property] * weight;
+}
+
+void add_difference(NodeState& sum, const NodeState& state, const NodeState& rest, double weight) {
+  const auto turn_of = [](const NodeState& of) {
+    return glm::normalize(glm::dquat(of[1][3], of[1][0], of[1][1], of[1][2]));
   };
-  double total = 0;
-  for (const Layer& layer : layers) total += layer.clip ? layer.weight : 0;
+  const glm::dquat turn = glm::inverse(turn_of(rest)) * turn_of(state);
+  const glm::dquat result = turn_of(sum) * (glm::dquat(1 - weight, 0, 0, 0) + turn * (turn.w < 0 ? -weight : weight));
+  sum[1] = Numbers{result.x, result.y, result.z, result.w};
+  for (const std::size_t property : {0, 2, 3}) sum[property] += (state[property] - rest[property]) * weight;
+}
+
+std::vector<NodeState> blended_states(const Model& model, std::span<const Layer> layers) {
+  std::vector<std::pair<Layer, std::vector<NodeState>>> mixed;
+  std::vector<std::pair<Layer, std::vector<NodeState>>> added;
   for (const Layer& layer : layers) {
-    if (layer.clip) add(layer_states(model, layer), layer.weight / std::max(total, 1.0));
+    if (layer.clip) (model.clips[*layer.clip].additive ? added : mixed).emplace_back(layer, layer_states(model, layer));
   }
-  if (total < 1) add(rest_states(model), 1 - total);
+  const std::vector<NodeState> rest = rest_states(model);
+  std::vector<NodeState> sums = rest;
+  for (std::size_t node = 0; node < sums.size(); ++node) {
+    const auto masked = [&](const Layer& layer) -> double {
+      return layer.mask ? model.masks[*layer.mask].weights[node] : 1;
+    };
+    for (Numbers& numbers : sums[node]) numbers = 0.0;
+    double total = 0;
+    for (const auto& [layer, states] : mixed) total += layer.weight * masked(layer);
+    for (const auto& [layer, states] : mixed)
+      add_share(sums[node], states[node], layer.weight * masked(layer) / std::max(total, 1.0));
+    if (total < 1) add_share(sums[node], rest[node], 1 - total);
+    for (const auto& [layer, states] : added)
+      add_difference(sums[node], states[node], rest[node], std::min(layer.weight, 1.0f) * masked(layer));
+  }
   return sums;
 }
 

@@ -12,7 +12,7 @@ class Figure : public ::testing::Test {
  protected:
   [[nodiscard]] Pose pose_at(std::string_view name, double phase) const {
     const std::uint32_t clip = rig.find_clip(name).value();
-    const Layer layers[] = {{.clip = clip, .time = phase * rig.clips()[clip].duration, .looping = false}};
+    const Layer layers[] = {{.clip = clip, .time = phase * rig.clips()[clip].duration, .wrap = Wrap::clamp}};
     return evaluate_pose(rig, layers);
   }
 

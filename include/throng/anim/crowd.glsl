@@ -1,4 +1,4 @@
-// What culling and drawing shaders may ask of a crowd. It works in any stage.
+// What culling and drawing shaders may ask of one rig's characters. It works in any stage.
 //
 //   layout(push_constant, scalar) uniform Push { ThrongRigView rig; uint part; };
 //   ...
@@ -9,42 +9,126 @@
 
 #include "throng/anim/detail/deform.glsl"
 
-// Whether a character lives in `row`, which may be any number, and has been posed. The calls below need both.
-bool throng_is_posed(ThrongRigView rig, uint row) {
-  return row < rig.rows && throng_detail_lives(rig.characters, row) &&
-         throng_detail_words(throng_detail_character(rig.characters, row), throng_detail_birth_quad).x != rig.epoch;
+// The character in `row`, which may be any number. Its `generation` is zero if none lives there.
+ThrongCharacter throng_character(ThrongRigView rig, uint row) {
+  const uvec2 handle = tg_words_at(rig.record, tg_rig_handle_quad).xy;
+  const uint generation = throng_live_generation(tg_roster(tg_pair_at(rig.record, tg_rig_roster)), row);
+  return ThrongCharacter(handle.x, handle.y, row, generation);
 }
 
-mat4x3 throng_placement(ThrongRigView rig, uint row) { return transpose(throng_detail_placement(rig, row)); }
+// Whether a character lives in `row`, which may be any number, and has a pose.
+bool throng_is_posed(ThrongRigView rig, uint row) {
+  return tg_lives(tg_pair_at(rig.record, tg_rig_roster), row) &&
+         (tg_status(tg_character(rig.record, row)).flags & tg_posed) != 0u;
+}
+
+// The calls that follow need a row in which a character lives, such as one that a `Culler` has listed since the last
+// despawn. "Previous" is as the frame before this one left it; that is the same as now for a character that was
+// first posed or was teleported in this frame, and for a rig without history.
+
+mat4x3 throng_placement(ThrongRigView rig, uint row) { return transpose(tg_placement(tg_character(rig.record, row))); }
+mat4x3 throng_previous_placement(ThrongRigView rig, uint row) {
+  return transpose(tg_previous_look(rig, row).placement);
+}
 
 // The centre and radius, in world space, of a sphere that holds the character in any pose.
 vec4 throng_bounds(ThrongRigView rig, uint row) {
   const mat4x3 placement = throng_placement(rig, row);
-  const vec4 sphere = throng_detail_quad(rig.meshes, 0u);
+  const vec4 sphere = tg_quad_at(tg_meshes(rig.record).blob, 0u);
   // The largest row sum of the axes' dot products bounds the squared stretch, and equals it when there is no shear.
   const mat3 products = transpose(mat3(placement)) * mat3(placement);
   const vec3 sums = abs(products[0]) + abs(products[1]) + abs(products[2]);
   return vec4(placement * vec4(sphere.xyz, 1.0), sphere.w * sqrt(max(sums.x, max(sums.y, sums.z))));
 }
 
-// A vertex, morphed, skinned and placed: `position` and `normal`, in world space. `part` is an index into `Rig::parts`,
-// and `vertex` one into that primitive. If either is out of range, the result is zero.
-ThrongVertex throng_vertex(ThrongRigView rig, uint row, uint part, uint vertex) {
-  if (part >= rig.part_count || vertex >= throng_detail_part(rig, part).vertex_count) {
-    return ThrongVertex(vec3(0.0), vec3(0.0));
+struct ThrongBox {
+  vec3 low;
+  vec3 high;
+};
+
+// A box in world space that holds the character in the pose that it has. With no pose or no vertices, `low` is above
+// `high`. It reads every matrix of the pose.
+ThrongBox throng_posed_bounds(ThrongRigView rig, uint row) {
+  const TgMeshes meshes = tg_meshes(rig.record);
+  const TgLook look = tg_look(rig, row);
+  ThrongBox box = ThrongBox(vec3(3e38), vec3(-3e38));
+  for (uint matrix = 0u; matrix < meshes.matrix_count && !throng_is_null(look.pose); ++matrix) {
+    const uint quad = 1u + 3u * meshes.part_count + 2u * matrix;
+    const vec3 half_size = tg_quad_at(meshes.blob, quad + 1u).xyz;
+    if (half_size.x < 0.0) continue;
+    const mat3x4 skin = tg_rows_at(look.pose, matrix, meshes.matrix_count);
+    const mat3 rows = mat3(skin) * mat3(look.placement);
+    const vec3 centre = vec4(tg_quad_at(meshes.blob, quad) * skin, 1.0) * look.placement;
+    const vec3 reach = half_size * mat3(abs(rows[0]), abs(rows[1]), abs(rows[2]));
+    box = ThrongBox(min(box.low, centre - reach), max(box.high, centre + reach));
   }
-  return throng_detail_deform(rig, throng_detail_rest_vertex(rig, part, vertex), throng_detail_pose(rig, row),
-                              throng_detail_placement(rig, row));
+  return box;
+}
+
+// A vertex, morphed, skinned and placed: `position` and `normal`, in world space. `part` is an index into `Rig::parts`,
+// and `vertex` one into that primitive. If either is out of range, or the character has no pose, the result is zero.
+ThrongVertex throng_vertex(ThrongRigView rig, uint row, uint part, uint vertex) {
+  const TgMeshes meshes = tg_meshes(rig.record);
+  if (!tg_has_vertex(meshes, part, vertex)) return ThrongVertex(vec3(0.0), vec3(0.0));
+  return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_look(rig, row));
+}
+
+// Of unit length, with the handedness in `w`; zero if the primitive has none.
+vec4 throng_tangent(ThrongRigView rig, uint row, uint part, uint vertex) {
+  const TgMeshes meshes = tg_meshes(rig.record);
+  if (!tg_has_vertex(meshes, part, vertex)) return vec4(0.0);
+  return tg_deform_tangent(meshes, tg_rest_vertex(meshes, part, vertex), tg_look(rig, row));
+}
+
+// From the previous matrices, morph weights and placement.
+vec3 throng_previous_position(ThrongRigView rig, uint row, uint part, uint vertex) {
+  const TgMeshes meshes = tg_meshes(rig.record);
+  if (!tg_has_vertex(meshes, part, vertex)) return vec3(0.0);
+  return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_previous_look(rig, row)).position;
+}
+
+// For shaders that skin vertices of their own: the matrix, before placement, of one of the joints of a part's skin
+// (joint 0 for a part that has none), and the weight of one of its morph targets. Out of range or with no pose, they
+// are zero.
+mat4x3 throng_skin_matrix(ThrongRigView rig, uint row, uint part, uint joint, bool previous) {
+  const TgMeshes meshes = tg_meshes(rig.record);
+  const uvec2 pose = previous ? tg_previous_look(rig, row).pose : tg_look(rig, row).pose;
+  if (throng_is_null(pose) || part >= meshes.part_count) return mat4x3(0.0);
+  const uint first = tg_part(meshes, part).first_matrix;
+  if (joint >= meshes.matrix_count - first) return mat4x3(0.0);
+  return transpose(tg_rows_at(pose, first + joint, meshes.matrix_count));
+}
+
+float throng_morph_weight(ThrongRigView rig, uint row, uint part, uint target, bool previous) {
+  const TgMeshes meshes = tg_meshes(rig.record);
+  const uvec2 pose = previous ? tg_previous_look(rig, row).pose : tg_look(rig, row).pose;
+  if (throng_is_null(pose) || part >= meshes.part_count || target >= tg_part(meshes, part).morph_targets) return 0.0;
+  return tg_posed_morph_weight(meshes, tg_part(meshes, part), pose, target);
 }
 
 // What a `Skinner` made of a vertex of the character at `index` in its list. `vertex` counts through all parts: add
-// `Part::first_vertex`. If either is out of range, the result is zero.
+// `Part::first_vertex`. If either is out of range, or the skinner does not keep what is asked for, the result is zero.
 ThrongVertex throng_skinned_vertex(ThrongSkinnedView skinned, uint index, uint vertex) {
   if (index >= skinned.count || vertex >= skinned.vertex_count) return ThrongVertex(vec3(0.0), vec3(0.0));
-  const uvec2 row = throng_detail_skinned_row(skinned, index);
-  const vec4 head = throng_detail_quad(row, vertex);
-  const vec2 tail = uintBitsToFloat(throng_detail_pair(row, 2u * skinned.vertex_count + vertex));
-  return ThrongVertex(head.xyz, vec3(head.w, tail));
+  const uvec2 row = tg_skinned_row(skinned, index);
+  const vec4 head = tg_quad_at(row, vertex);
+  const uint normals = tg_normal_plane(skinned.format) * skinned.vertex_count;
+  if ((skinned.format & tg_keeps_whole_normals) != 0u)
+    return ThrongVertex(head.xyz, tg_quad_at(row, normals + vertex).xyz);
+  return ThrongVertex(head.xyz, vec3(head.w, uintBitsToFloat(tg_pair_at(row, 2u * normals + vertex))));
+}
+
+vec4 throng_skinned_tangent(ThrongSkinnedView skinned, uint index, uint vertex) {
+  if (index >= skinned.count || vertex >= skinned.vertex_count || (skinned.format & tg_keeps_tangents) == 0u)
+    return vec4(0.0);
+  return tg_quad_at(tg_skinned_row(skinned, index), skinned.vertex_count + vertex);
+}
+
+vec3 throng_skinned_previous_position(ThrongSkinnedView skinned, uint index, uint vertex) {
+  if (index >= skinned.count || vertex >= skinned.vertex_count || (skinned.format & tg_keeps_previous) == 0u)
+    return vec3(0.0);
+  return tg_quad_at(tg_skinned_row(skinned, index), tg_previous_plane(skinned.format) * skinned.vertex_count + vertex)
+      .xyz;
 }
 
 #endif

@@ -3,19 +3,23 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include <glm/mat4x4.hpp>
 
+#include "throng/anim/character.hpp"
 #include "throng/anim/layer.hpp"
 #include "throng/anim/pose.hpp"
 #include "throng/anim/rig.hpp"
-#include "throng/core/handle.hpp"
+#include "throng/core/function_ref.hpp"
 #include "throng/core/result.hpp"
 #include "throng/gpu/resource.hpp"
+#include "throng/mirror/reader.hpp"
+#include "throng/model/transform.hpp"
 
 namespace throng {
 
@@ -25,83 +29,133 @@ class Crowd;
 namespace detail {
 struct CrowdState;
 CrowdState& state_of(const Crowd& crowd) noexcept;
-
-struct RigTag {
-  static constexpr std::string_view name = "RigId";
-};
 }  // namespace detail
 
-/// A rig that was added to a crowd.
-using RigId = Handle<detail::RigTag>;
-
-/// Names a character until it is despawned, and nothing after that.
-struct Character {
-  RigId rig;
-  std::uint32_t row = 0;  ///< Among the characters of its rig. Shaders know it by this number.
-  std::uint32_t generation = 0;
-
-  friend auto operator<=>(const Character&, const Character&) = default;
+struct CrowdOptions {
+  /// The most seconds that one `advance` moves the clock, so that a hitch does not throw characters forward.
+  double max_step = std::numeric_limits<double>::infinity();
 };
 
-/// What a shader needs to reach one rig's characters: `ThrongRigView` in throng/anim/crowd.glsl. Pass its 48 bytes on
-/// as they are, in push constants or a buffer. It is valid until the next spawn or `pose`.
+struct RigOptions {
+  /// Keeps each character's pose and placement of the frame before, for motion vectors. That doubles its memory.
+  bool history = false;
+  /// Keeps poses for this many characters and no more: `pose` then poses those that a `Culler` has found visible
+  /// earlier in the same frame. If they are too many, those that have a pose keep it.
+  std::optional<std::uint32_t> max_posed;
+};
+
+/// What a shader needs to draw one rig's characters: `ThrongRigView` in throng/anim/crowd.glsl. Pass its 16 bytes on as
+/// they are, in push constants or a buffer. It is valid until the next spawn, or the frame's end.
 struct RigView {
-  std::uint32_t rows = 0;  ///< Every posed character's row is below this.
-  std::array<std::uint32_t, 11> opaque{};
+  std::uint32_t rows = 0;  ///< Every character's row is below this.
+  std::array<std::uint32_t, 3> opaque{};
+};
+
+/// What a shader needs to ask about and to steer any character: `ThrongCrowdView` in throng/anim/character.glsl. Pass
+/// its 32 bytes on as they are. It is valid until the next `add`, `remove` or `advance`, or the frame's end.
+struct CrowdView {
+  std::array<std::uint32_t, 8> opaque{};
+};
+
+struct PassedEvent {
+  std::uint32_t event = 0;  ///< An index into `Rig::events`.
+  std::uint32_t layer = 0;
+  float weight = 0;         ///< The layer's.
+  std::uint32_t count = 1;  ///< More than one only when the step was longer than the clip.
+};
+
+struct CharacterNode {
+  Character character;
+  std::uint32_t node = 0;
 };
 
 /// Characters that are animated on the GPU. The CPU spends nothing on one that it leaves alone.
 /// Every call that takes a handle throws if it is stale, unless it says otherwise.
 class Crowd {
  public:
-  explicit Crowd(Context& context);
+  explicit Crowd(Context& context, const CrowdOptions& options = {});
   Crowd(Crowd&&) noexcept;
   Crowd& operator=(Crowd&&) noexcept;
   ~Crowd();
 
   /// Puts a rig on the GPU. A skeleton, clip or set of meshes that is there already is shared.
-  RigId add(const Rig& rig);
+  RigId add(const Rig& rig, const RigOptions& options = {});
   /// Also despawns the rig's characters. Returns false, and does nothing, if it is gone already.
   bool remove(RigId rig);
   [[nodiscard]] const Rig& rig(RigId rig) const;
 
   /// The last row of a placement is taken to be 0, 0, 0, 1. Layers past those given start empty.
-  Character spawn(RigId rig, const glm::mat4& placement = glm::mat4(1.0f), std::span<const Layer> layers = {});
-  Character spawn(RigId rig, const glm::mat4& placement, std::initializer_list<Layer> layers) {
-    return spawn(rig, placement, std::span(layers.begin(), layers.size()));
+  Character spawn(RigId rig, const glm::mat4& placement = glm::mat4(1.0f), std::span<const Layer> layers = {},
+                  Owners owners = {});
+  Character spawn(RigId rig, const glm::mat4& placement, std::initializer_list<Layer> layers, Owners owners = {}) {
+    return spawn(rig, placement, std::span(layers.begin(), layers.size()), owners);
   }
-  Result<Character> try_spawn(RigId rig, const glm::mat4& placement, std::span<const Layer> layers);
+  Result<Character> try_spawn(RigId rig, const glm::mat4& placement, std::span<const Layer> layers, Owners owners = {});
   /// Returns false, and does nothing, if the character is gone already.
   bool despawn(Character character);
   [[nodiscard]] bool contains(Character character) const noexcept;
+  /// The one that lives in this row now, or the null character.
+  [[nodiscard]] Character character_at(RigId rig, std::uint32_t row) const noexcept;
   /// Characters, of all rigs.
   [[nodiscard]] std::uint64_t size() const noexcept;
 
-  /// Each of these uploads only the words that it changes. Only `set_layer` and `seek` make time jump.
+  [[nodiscard]] Owners owners(Character character) const;
+  /// Nothing jumps. Taking something back from the GPU blocks, to read it.
+  void set_owners(Character character, Owners owners);
+
+  // These throw if the GPU owns the placement.
+
+  [[nodiscard]] glm::mat4 placement(Character character) const;
   void set_placement(Character character, const glm::mat4& placement);
+  /// Also leaves the character with no motion in this frame's history.
+  void teleport(Character character, const glm::mat4& placement);
+
+  // These throw if the GPU owns the playback. Each control uploads only the words that it changes, and only
+  // `set_layer` and `seek` make time jump.
+
+  /// With their times and weights as of now, so `evaluate_pose` gives from them what the GPU does.
+  [[nodiscard]] std::array<Layer, max_layers> layers(Character character) const;
   void set_layer(Character character, std::uint32_t index, const Layer& layer);
   void seek(Character character, std::uint32_t index, double time);
   void set_rate(Character character, std::uint32_t index, float rate);
-  void set_weight(Character character, std::uint32_t index, float weight);
   void set_playing(Character character, std::uint32_t index, bool playing);
-  void set_looping(Character character, std::uint32_t index, bool looping);
+  void set_wrap(Character character, std::uint32_t index, Wrap wrap);
+  /// The weight goes there in a straight line, from what it is now. That takes no further uploads.
+  void set_weight(Character character, std::uint32_t index, float weight, double fade_seconds = 0);
+  /// Fades `layer` in, and fades out those with the same mask that are additive if it is. It takes an empty layer, or
+  /// else the lightest of those, and returns its index; it throws if there is neither.
+  std::uint32_t cross_fade(Character character, const Layer& layer, double seconds);
 
-  [[nodiscard]] glm::mat4 placement(Character character) const;
-  /// With their times as of now, so `evaluate_pose` gives from them what the GPU does.
-  [[nodiscard]] std::array<Layer, max_layers> layers(Character character) const;
+  /// A node's matrix now, before placement. It samples that node and its ancestors on the CPU, and waits for nothing.
+  [[nodiscard]] glm::mat4 node_matrix(Character character, std::uint32_t node) const;
+  /// How far the last `advance` carried the character, in its own space: multiply its placement by this, on the right.
+  /// Like the next call, it is not affected by controls that were used since.
+  [[nodiscard]] Transform root_motion(Character character) const;
+  /// Visits the events that the last `advance` passed, layer by layer and in the order passed. A layer with no weight
+  /// has none. `visit` may change the crowd.
+  void for_each_event(Character character, FunctionRef<void(const PassedEvent&)> visit) const;
 
-  /// Moves the clock that all layers follow. It counts in whole steps of 2^-32 s, and so never loses precision.
-  void advance(double seconds);
+  /// Asks for nodes' matrices in world space, whoever owns what, as the commands so far leave them. `targets[i]` gets
+  /// answer `i` under the rules of `Reader`; that of a character that is or has by then been despawned is dropped.
+  /// Each call is one dispatch, so ask for many at once.
+  Request request_nodes(Reader& reader, std::span<const CharacterNode> nodes, std::span<glm::mat4> targets);
+
+  /// Moves the clock that all layers follow, by no more than `CrowdOptions::max_step`, and returns by how much. The
+  /// clock counts in whole steps of 2^-32 s, and so never loses precision.
+  double advance(double seconds);
   /// Records one dispatch a rig, which brings every character's matrices and morph weights up to the clock.
   void pose();
   Result<> try_pose();
 
   /// For shaders that cull or draw, which must be issued with `uses(rig)`.
   [[nodiscard]] RigView view(RigId rig) const;
-  /// Valid until the next `add` or `remove`.
+  /// Valid until the next `add` or `remove`, as is the other form.
   [[nodiscard]] std::span<const Use> uses(RigId rig) const;
+  /// For shaders that take characters of any rig, which must be issued with `uses(access)`.
+  [[nodiscard]] CrowdView view() const noexcept;
+  [[nodiscard]] std::span<const Use> uses(Access access) const noexcept;
 
-  /// Blocks, for tools and tests. Reads what the GPU makes of a character, posing first if anything has changed.
+  /// Blocks, for tools and tests. Reads what the GPU makes of a character, posing first if anything may have changed.
   [[nodiscard]] Pose read_pose(Character character);
   /// The same for one skin's matrices, which take a vertex to its posed place before placement.
   [[nodiscard]] std::vector<glm::mat4> read_skin_matrices(Character character, std::uint32_t skin);

@@ -21,9 +21,10 @@ const RigData& data_of(const Rig& rig) noexcept;
 
 struct ClipInfo {
   std::string name;
-  /// The time of the earliest key. To sample the model's curves at `t`, give a layer the time `t - start`.
+  /// Where it begins in the curves' time. To sample the model's curves at `t`, give a layer the time `t - start`.
   double start = 0;
   double duration = 0;
+  bool additive = false;
   std::uint32_t frames = 0;      ///< Key times that curves share. Such curves are the fastest to sample.
   std::uint32_t own_curves = 0;  ///< Curves that keep key times of their own.
   std::uint64_t gpu_bytes = 0;
@@ -41,6 +42,12 @@ struct Part {
 struct Sphere {
   glm::vec3 centre{0.0f};
   float radius = 0;
+};
+
+/// Empty, with `low` above `high`, if there is nothing to hold.
+struct Box {
+  glm::vec3 low{0.0f};
+  glm::vec3 high{0.0f};
 };
 
 /// What a rig takes on the GPU.
@@ -64,6 +71,12 @@ class Rig {
   [[nodiscard]] std::span<const ClipInfo> clips() const noexcept;
   /// The first clip of that name.
   [[nodiscard]] std::optional<std::uint32_t> find_clip(std::string_view name) const noexcept;
+  /// The first node or mask of that name, as an index into the model's.
+  [[nodiscard]] std::optional<std::uint32_t> find_node(std::string_view name) const noexcept;
+  [[nodiscard]] std::optional<std::uint32_t> find_mask(std::string_view name) const noexcept;
+  /// The names of the clips' events, each once, however many clips have it.
+  [[nodiscard]] std::span<const std::string> events() const noexcept;
+  [[nodiscard]] std::optional<std::uint32_t> find_event(std::string_view name) const noexcept;
   /// By node and then by primitive, whether or not the node is in the scene.
   [[nodiscard]] std::span<const Part> parts() const noexcept;
   /// Of all parts together.

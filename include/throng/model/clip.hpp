@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,10 +28,30 @@ struct Channel {
   Curve curve;
 };
 
+/// A moment of a clip that gameplay wants to hear of, such as a footfall.
+struct ClipEvent {
+  std::string name;
+  float time = 0;  ///< As the curves count it, from the clip's start to its end.
+};
+
 /// An animation, with at most one channel for each property of a node. What it leaves out stays at rest.
 struct Clip {
   std::string name;
   std::vector<Channel> channels;
+  /// The stretch of the curves' time that it plays. By default, from the earliest key to the latest.
+  std::optional<float> start;
+  std::optional<float> end;
+  std::vector<ClipEvent> events;
+  /// It is not blended with other clips: how it differs from the rest pose is added to their blend.
+  bool additive = false;
 };
+
+struct TimeRange {
+  float start = 0;
+  float end = 0;
+};
+
+/// With the defaults filled in. A default never lies beyond the other end.
+[[nodiscard]] TimeRange time_range(const Clip& clip) noexcept;
 
 }  // namespace throng

@@ -27,8 +27,23 @@ struct Node {
 
 struct Skin {
   std::string name;
-  std::vector<std::uint32_t> joints;             ///< Nodes.
+  std::vector<std::uint32_t> joints;             ///< Nodes. A skin that a node uses has at least one.
   std::vector<glm::mat4> inverse_bind_matrices;  ///< One a joint.
+};
+
+/// How much of a layer's weight each node gets, for a clip that is to move only part of a character.
+struct NodeMask {
+  std::string name;
+  std::vector<float> weights;  ///< One a node, from 0 to 1.
+};
+
+/// The part of one node's animation that moves the character instead of its pose. The node's ancestors count as at
+/// rest.
+struct RootMotion {
+  std::uint32_t node = 0;
+  glm::bvec3 axes{true, false, true};  ///< Of the model's own space. Translation along the others stays in the pose.
+  /// The whole rotation. That suits a root on the ground, which only turns; leave it in the pose for hips.
+  bool rotation = true;
 };
 
 /// A character or a scene as plain data. All indices refer to its own arrays.
@@ -40,6 +55,8 @@ struct Model {
   std::vector<Material> materials;
   std::vector<Image> images;
   std::vector<Clip> clips;
+  std::vector<NodeMask> masks;
+  std::optional<RootMotion> root_motion;
 };
 
 /// Throws an error that names the first element that breaks a rule given in these headers: a cycle, an index out of

@@ -1,39 +1,46 @@
-// How characters, poses and vertices lie in memory. Only what throng/anim/crowd.glsl offers is promised to stay.
+// How poses and vertices lie in memory. Only what throng/anim/crowd.glsl offers is promised to stay.
 #ifndef THRONG_ANIM_DEFORM_GLSL
 #define THRONG_ANIM_DEFORM_GLSL
 
-#include "throng/anim/detail/character.glsl"
+#include "throng/anim/detail/rig.glsl"
 
-struct ThrongRigView {
-  uint rows;
-  uint epoch;
-  uvec2 characters;
-  uvec2 poses;
-  uvec2 meshes;
-  uint pose_page_shift;
-  uint pose_bytes;
-  uint matrix_count;
-  uint part_count;
-};
-
-// A character's row of vertices is a quad for each (its position and its normal's x), and then a pair for each.
+// A character's row of vertices is planes of one quad a vertex: its position and its normal's x; its tangent and its
+// previous position, if those are kept; and then its normal, as a quad or as a pair that holds the rest of it.
 struct ThrongSkinnedView {
   uint count;
   uint vertex_count;
   uvec2 rows;
-  uint page_shift;
+  uint format;  // These flags, above a byte for the page shift.
   uint row_bytes;
 };
+const uint tg_keeps_tangents = 0x100u;
+const uint tg_keeps_previous = 0x200u;
+const uint tg_keeps_whole_normals = 0x400u;
+
+uint tg_previous_plane(uint format) { return (format & tg_keeps_tangents) != 0u ? 2u : 1u; }
+uint tg_normal_plane(uint format) { return tg_previous_plane(format) + ((format & tg_keeps_previous) != 0u ? 1u : 0u); }
+
+uvec2 tg_skinned_row(ThrongSkinnedView skinned, uint index) {
+  return throng_resident_row(skinned.rows, index, skinned.format & 0xffu, skinned.row_bytes);
+}
 
 struct ThrongVertex {
   vec3 position;
   vec3 normal;  // Of unit length, or zero if the primitive has none.
 };
 
-// A rig's meshes are its bounding sphere, two quads for each part, and then planes of one quad a vertex. A part's
-// planes hold positions, normals and the four heaviest weights, whose 16-bit joints are in the spare words of the first
-// two; then joints and weights for each further four. Its morph planes hold positions and normals for each target.
-struct ThrongDetailPart {
+// A rig's meshes are its bounding sphere, three quads for each part, the centre and half size of the vertices that each
+// matrix moves, and then planes of one quad a vertex. A part's planes hold positions, normals and the four heaviest
+// weights, whose 16-bit joints are in the spare words of the first two; then joints and weights for each further four.
+// Its morph planes hold positions and normals for each target, and its tangent planes the tangents and then each
+// target's.
+struct TgMeshes {
+  uvec2 blob;
+  uint matrix_count;
+  uint part_count;
+};
+
+struct TgPart {
   uint first_vertex;
   uint vertex_count;
   uint planes;
@@ -42,91 +49,117 @@ struct ThrongDetailPart {
   uint morph_targets;
   uint morph_planes;
   uint first_morph_group;
+  uint tangent_planes;  // Zero when it has none.
 };
 
 // All that is the same for every character.
-struct ThrongDetailRestVertex {
-  ThrongDetailPart part;
+struct TgRestVertex {
+  TgPart part;
   uint index;
   ThrongVertex vertex;
   uvec2 joints;
   vec4 weights;
 };
 
-ThrongDetailPart throng_detail_part(ThrongRigView rig, uint part) {
-  const uvec4 a = throng_detail_words(rig.meshes, 1u + 2u * part);
-  const uvec4 b = throng_detail_words(rig.meshes, 2u + 2u * part);
-  return ThrongDetailPart(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w);
+TgMeshes tg_meshes(uvec2 record) {
+  const uvec4 words = tg_words_at(record, tg_rig_meshes_quad);
+  return TgMeshes(words.xy, words.z, words.w);
 }
 
-ThrongDetailRestVertex throng_detail_rest_vertex(ThrongRigView rig, uint part_index, uint index) {
-  const ThrongDetailPart part = throng_detail_part(rig, part_index);
-  const uvec4 position = throng_detail_words(rig.meshes, part.planes + index);
-  const uvec4 normal = throng_detail_words(rig.meshes, part.planes + part.vertex_count + index);
+TgPart tg_part(TgMeshes meshes, uint part) {
+  const uvec4 a = tg_words_at(meshes.blob, 1u + 3u * part);
+  const uvec4 b = tg_words_at(meshes.blob, 2u + 3u * part);
+  return TgPart(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, tg_words_at(meshes.blob, 3u + 3u * part).x);
+}
+
+bool tg_has_vertex(TgMeshes meshes, uint part, uint vertex) {
+  return part < meshes.part_count && vertex < tg_part(meshes, part).vertex_count;
+}
+
+TgRestVertex tg_rest_vertex(TgMeshes meshes, uint part_index, uint index) {
+  const TgPart part = tg_part(meshes, part_index);
+  const uvec4 position = tg_words_at(meshes.blob, part.planes + index);
+  const uvec4 normal = tg_words_at(meshes.blob, part.planes + part.vertex_count + index);
   uvec2 joints = uvec2(0u);
   vec4 weights = vec4(1.0, 0.0, 0.0, 0.0);
   if (part.influence_sets != 0u) {
     joints = uvec2(position.w, normal.w);
-    weights = throng_detail_quad(rig.meshes, part.planes + 2u * part.vertex_count + index);
+    weights = tg_quad_at(meshes.blob, part.planes + 2u * part.vertex_count + index);
   }
   const ThrongVertex vertex = ThrongVertex(uintBitsToFloat(position.xyz), uintBitsToFloat(normal.xyz));
-  return ThrongDetailRestVertex(part, index, vertex, joints, weights);
+  return TgRestVertex(part, index, vertex, joints, weights);
 }
 
-uvec2 throng_detail_pose(ThrongRigView rig, uint row) {
-  return throng_resident_row(rig.poses, row, rig.pose_page_shift, rig.pose_bytes);
-}
-
-uvec2 throng_detail_skinned_row(ThrongSkinnedView skinned, uint index) {
-  return throng_resident_row(skinned.rows, index, skinned.page_shift, skinned.row_bytes);
-}
-
-mat3x4 throng_detail_placement(ThrongRigView rig, uint row) {
-  return throng_detail_rows(throng_detail_character(rig.characters, row), throng_detail_placement_quad, 1u);
-}
-
-mat3x4 throng_detail_influence(ThrongRigView rig, uvec2 pose, uint first, uvec2 joints, vec4 weights) {
-  mat3x4 sum = weights.x * throng_detail_rows(pose, first + (joints.x & 0xffffu), rig.matrix_count);
+mat3x4 tg_influence(TgMeshes meshes, uvec2 pose, uint first, uvec2 joints, vec4 weights) {
+  mat3x4 sum = weights.x * tg_rows_at(pose, first + (joints.x & 0xffffu), meshes.matrix_count);
   if (weights.y == 0.0) return sum;
-  sum += weights.y * throng_detail_rows(pose, first + (joints.x >> 16), rig.matrix_count);
+  sum += weights.y * tg_rows_at(pose, first + (joints.x >> 16), meshes.matrix_count);
   if (weights.z == 0.0) return sum;
-  return sum + weights.z * throng_detail_rows(pose, first + (joints.y & 0xffffu), rig.matrix_count) +
-         weights.w * throng_detail_rows(pose, first + (joints.y >> 16), rig.matrix_count);
+  return sum + weights.z * tg_rows_at(pose, first + (joints.y & 0xffffu), meshes.matrix_count) +
+         weights.w * tg_rows_at(pose, first + (joints.y >> 16), meshes.matrix_count);
 }
 
-ThrongVertex throng_detail_morph(ThrongRigView rig, ThrongDetailRestVertex rest, uvec2 pose) {
+mat3x4 tg_skin_matrix(TgMeshes meshes, TgRestVertex rest, uvec2 pose) {
+  const TgPart part = rest.part;
+  mat3x4 skin = tg_influence(meshes, pose, part.first_matrix, rest.joints, rest.weights);
+  for (uint set = 1u; set < part.influence_sets; ++set) {
+    const uint quad = part.planes + (1u + 2u * set) * part.vertex_count + rest.index;
+    skin += tg_influence(meshes, pose, part.first_matrix, tg_words_at(meshes.blob, quad).xy,
+                         tg_quad_at(meshes.blob, quad + part.vertex_count));
+  }
+  return skin;
+}
+
+float tg_posed_morph_weight(TgMeshes meshes, TgPart part, uvec2 pose, uint target) {
+  return uintBitsToFloat(tg_word_at(pose, 4u * (3u * meshes.matrix_count + part.first_morph_group) + target));
+}
+
+ThrongVertex tg_morph(TgMeshes meshes, TgRestVertex rest, uvec2 pose) {
   ThrongVertex vertex = rest.vertex;
-  const uint first_weight = 4u * (3u * rig.matrix_count + rest.part.first_morph_group);
   for (uint target = 0u; target < rest.part.morph_targets; ++target) {
-    const float weight = uintBitsToFloat(throng_detail_word(pose, first_weight + target));
+    const float weight = tg_posed_morph_weight(meshes, rest.part, pose, target);
     if (weight == 0.0) continue;
     const uint quad = rest.part.morph_planes + 2u * target * rest.part.vertex_count + rest.index;
-    vertex.position += weight * throng_detail_quad(rig.meshes, quad).xyz;
-    vertex.normal += weight * throng_detail_quad(rig.meshes, quad + rest.part.vertex_count).xyz;
+    vertex.position += weight * tg_quad_at(meshes.blob, quad).xyz;
+    vertex.normal += weight * tg_quad_at(meshes.blob, quad + rest.part.vertex_count).xyz;
   }
   return vertex;
 }
 
+float tg_inverse_length(vec3 direction) {
+  const float square = dot(direction, direction);
+  return square > 1e-36 ? inversesqrt(square) : 0.0;
+}
+
 // By the inverse transpose, found from cofactors so that a flattened shape has normals too.
-vec3 throng_detail_transform_normal(mat3 rows, vec3 normal) {
+vec3 tg_transform_normal(mat3 rows, vec3 normal) {
   const mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
   const vec3 direction = normal * cofactors;
-  const float square = dot(direction, direction);
-  const float scale = square > 1e-36 ? inversesqrt(square) : 0.0;
+  const float scale = tg_inverse_length(direction);
   return direction * (dot(rows[0], cofactors[0]) < 0.0 ? -scale : scale);
 }
 
-ThrongVertex throng_detail_deform(ThrongRigView rig, ThrongDetailRestVertex rest, uvec2 pose, mat3x4 placement) {
-  const ThrongDetailPart part = rest.part;
-  mat3x4 skin = throng_detail_influence(rig, pose, part.first_matrix, rest.joints, rest.weights);
-  for (uint set = 1u; set < part.influence_sets; ++set) {
-    const uint quad = part.planes + (1u + 2u * set) * part.vertex_count + rest.index;
-    skin += throng_detail_influence(rig, pose, part.first_matrix, throng_detail_words(rig.meshes, quad).xy,
-                                    throng_detail_quad(rig.meshes, quad + part.vertex_count));
+// These two give zeros for a character that has no pose.
+ThrongVertex tg_deform(TgMeshes meshes, TgRestVertex rest, TgLook look) {
+  if (throng_is_null(look.pose)) return ThrongVertex(vec3(0.0), vec3(0.0));
+  const mat3x4 skin = tg_skin_matrix(meshes, rest, look.pose);
+  const ThrongVertex vertex = tg_morph(meshes, rest, look.pose);
+  return ThrongVertex(vec4(vec4(vertex.position, 1.0) * skin, 1.0) * look.placement,
+                      tg_transform_normal(mat3(skin) * mat3(look.placement), vertex.normal));
+}
+
+vec4 tg_deform_tangent(TgMeshes meshes, TgRestVertex rest, TgLook look) {
+  const TgPart part = rest.part;
+  if (throng_is_null(look.pose) || part.tangent_planes == 0u) return vec4(0.0);
+  vec4 tangent = tg_quad_at(meshes.blob, part.tangent_planes + rest.index);
+  for (uint target = 0u; target < part.morph_targets; ++target) {
+    const float weight = tg_posed_morph_weight(meshes, part, look.pose, target);
+    if (weight == 0.0) continue;
+    tangent += weight * tg_quad_at(meshes.blob, part.tangent_planes + (1u + target) * part.vertex_count + rest.index);
   }
-  const ThrongVertex vertex = throng_detail_morph(rig, rest, pose);
-  return ThrongVertex(vec4(vec4(vertex.position, 1.0) * skin, 1.0) * placement,
-                      throng_detail_transform_normal(mat3(skin) * mat3(placement), vertex.normal));
+  const mat3 rows = mat3(tg_skin_matrix(meshes, rest, look.pose)) * mat3(look.placement);
+  const vec3 direction = tangent.xyz * rows;
+  return vec4(direction * tg_inverse_length(direction), determinant(rows) < 0.0 ? -tangent.w : tangent.w);
 }
 
 #endif

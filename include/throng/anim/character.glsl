@@ -1,0 +1,122 @@
+// What a shader may ask of any character of a crowd, whoever owns it. Issue it with `Crowd::uses(Access::read)`.
+// Nothing here needs `Crowd::pose`: each call samples what it needs from the character's layers, as they are now.
+// throng/anim/control.glsl has the calls that change a character.
+//
+//   layout(push_constant, scalar) uniform Push { ThrongCrowdView crowd; ... };
+//   ...
+//   const mat4 hand = mat4(throng_placement(crowd, knight)) * mat4(throng_node_matrix(crowd, knight, hand_node));
+//
+// A `ThrongCharacter` has the four words of a `Character`: `rig`, `rig_generation`, `row` and `generation`. A stale
+// one, or an index that is out of range, gives an identity, a zero or an empty layer.
+#ifndef THRONG_ANIM_CHARACTER_GLSL
+#define THRONG_ANIM_CHARACTER_GLSL
+
+#include "throng/anim/detail/member.glsl"
+
+// No clip, mask or layer.
+const uint throng_none = 0xffffffffu;
+
+const uint throng_loop = 0u;
+const uint throng_clamp = 1u;
+const uint throng_ping_pong = 2u;
+
+// As `Layer` in throng/anim/layer.hpp, but a time must be within 1e9 s of zero.
+struct ThrongLayer {
+  uint clip;
+  float time;
+  float rate;
+  float weight;
+  bool playing;
+  uint wrap;
+  uint mask;
+};
+
+// Looping from its start, at a rate and a weight of one.
+ThrongLayer throng_layer_of(uint clip) { return ThrongLayer(clip, 0.0, 1.0, 1.0, true, throng_loop, throng_none); }
+
+// A `ThrongTransform` has a `translation`, a `rotation` (a quaternion as x, y, z, w) and a `scale`.
+const ThrongTransform throng_identity = ThrongTransform(vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0), vec3(1.0));
+
+mat4x3 throng_to_matrix(ThrongTransform transform) { return transpose(tg_affine_of(transform)); }
+
+bool throng_contains(ThrongCrowdView crowd, ThrongCharacter character) {
+  return !tg_is_gone(tg_member(crowd, character, 0u));
+}
+
+mat4x3 throng_placement(ThrongCrowdView crowd, ThrongCharacter character) {
+  const TgMember member = tg_member(crowd, character, 0u);
+  if (tg_is_gone(member)) return mat4x3(1.0);
+  return transpose(tg_placement(member.row));
+}
+
+// With its time and weight as of now.
+ThrongLayer throng_layer(ThrongCrowdView crowd, ThrongCharacter character, uint index) {
+  const TgMember member = tg_member(crowd, character, 0u);
+  if (tg_is_gone(member) || index >= tg_max_layers) return throng_layer_of(throng_none);
+  const TgLayer layer = tg_load_layer(member, index);
+  const uvec2 phase = tg_phase(layer, crowd.clocks.now, tg_duration_of(tg_clips(member), layer.control));
+  return ThrongLayer((layer.control & tg_clip_bits) - 1u, tg_seconds_of(phase).rounded, layer.rate,
+                     tg_weight(layer, crowd.clocks.now), (layer.control & tg_layer_plays) != 0u,
+                     layer.control >> tg_wrap_shift & 3u, ((layer.control & tg_mask_bits) >> tg_mask_shift) - 1u);
+}
+
+// Before placement. It samples the node and its ancestors.
+mat4x3 throng_node_matrix(ThrongCrowdView crowd, ThrongCharacter character, uint node) {
+  const TgMember member = tg_member(crowd, character, 0u);
+  if (!tg_has_node(member, node)) return mat4x3(1.0);
+  return transpose(tg_chain_matrix(tg_skeleton(member), tg_mix_now(crowd, member), tg_node_entry(member, node).x));
+}
+
+// Relative to the node's parent. A node that has a matrix gives the identity.
+ThrongTransform throng_node_transform(ThrongCrowdView crowd, ThrongCharacter character, uint node) {
+  const TgMember member = tg_member(crowd, character, 0u);
+  if (!tg_has_node(member, node)) return throng_identity;
+  const uint slot = tg_node_entry(member, node).x;
+  if ((tg_slot_record(tg_skeleton(member), slot).z & tg_slot_is_matrix) != 0u) return throng_identity;
+  return tg_blend_slot(tg_skeleton(member), tg_mix_now(crowd, member), slot);
+}
+
+float throng_node_morph_weight(ThrongCrowdView crowd, ThrongCharacter character, uint node, uint target) {
+  const TgMember member = tg_member(crowd, character, 0u);
+  if (!tg_has_node(member, node)) return 0.0;
+  const uint morphs = tg_node_entry(member, node).y;
+  if (target >= morphs >> 16) return 0.0;
+  return tg_morph_weights(tg_skeleton(member), tg_mix_now(crowd, member),
+                          (morphs & 0xffffu) + target / 4u)[target % 4u];
+}
+
+// The next two tell what the layers that the character has now would have done in the last `Crowd::advance`. So ask
+// once a step, before anything changes its layers.
+
+// In the character's own space: multiply its placement by this, on the right.
+ThrongTransform throng_root_motion(ThrongCrowdView crowd, ThrongCharacter character) {
+  const TgMember member = tg_member(crowd, character, 0u);
+  if (tg_is_gone(member)) return throng_identity;
+  const uint root = tg_words_at(member.record, tg_rig_limits_quad).z;
+  if (root == 0u) return throng_identity;
+  return tg_root_motion(tg_skeleton(member), root - 1u, tg_clips(member), tg_load_layers(member), crowd.clocks);
+}
+
+// How often layers that weigh more than `least_weight` passed an event. `event` is an index into `Rig::events`.
+uint throng_event_count(ThrongCrowdView crowd, ThrongCharacter character, uint event, float least_weight) {
+  const TgMember member = tg_member(crowd, character, 0u);
+  uint count = 0u;
+  for (uint index = 0u; index < tg_max_layers && !tg_is_gone(member); ++index) {
+    const TgLayer layer = tg_load_layer(member, index);
+    const float weight = tg_step_weight(layer, crowd.clocks);
+    if (!tg_has_effect(layer.control, weight) || weight <= least_weight) continue;
+    const uvec2 clip = tg_clip_of(tg_clips(member), layer.control);
+    const uvec2 duration = tg_clip_duration(clip);
+    const uvec2 events = tg_words_at(clip, tg_clip_events_quad).xy;
+    const TgSweep sweep = tg_sweep(layer, crowd.clocks, duration);
+    for (uint quad = events.x; quad < events.x + events.y; ++quad) {
+      const uvec4 entry = tg_words_at(clip, quad);
+      if (entry.z != event) continue;
+      count += tg_passes(sweep, layer.control, duration, entry.xy, false) +
+               tg_passes(sweep, layer.control, duration, entry.xy, true);
+    }
+  }
+  return count;
+}
+
+#endif

@@ -1,0 +1,135 @@
+// Reaches a rig's record and its characters' rows, which src/anim/records.hpp declares. The layout is not promised to
+// other shaders.
+#ifndef THRONG_ANIM_RIG_GLSL
+#define THRONG_ANIM_RIG_GLSL
+
+#include "throng/anim/detail/memory.glsl"
+#include "throng/db/table.glsl"
+
+struct ThrongRigView {
+  uint rows;
+  uint frame;
+  uvec2 record;
+};
+
+struct ThrongCharacter {
+  uint rig;
+  uint rig_generation;
+  uint row;
+  uint generation;
+};
+
+// A record's addresses, by pair, and its other fields, by quad.
+const uint tg_rig_roster = 0u;
+const uint tg_rig_characters = 1u;
+const uint tg_rig_poses = 2u;
+const uint tg_rig_trails = 3u;  // Null without history.
+const uint tg_rig_skeleton = 4u;
+const uint tg_rig_clips = 5u;
+const uint tg_rig_meshes_quad = 3u;    // Their address; matrices; parts.
+const uint tg_rig_layout_quad = 4u;    // The poses' page shift, row bytes and bytes to the second side; seats.
+const uint tg_rig_skeleton_quad = 5u;  // Slots; morph groups; nodes; the quad of the first node's entry.
+const uint tg_rig_limits_quad = 6u;    // Clips; masks; one more than the slot that gives root motion.
+const uint tg_rig_handle_quad = 7u;
+
+const uint tg_roster_page_shift = 12u;
+const uint tg_gpu_owns_playback = 1u;
+const uint tg_gpu_owns_placement = 2u;
+
+const uint tg_character_page_shift = 10u;
+const uint tg_character_bytes = 192u;
+const uint tg_status_quad = 3u;  // After the placement's rows.
+const uint tg_layers_quad = 4u;
+
+// A trail is a placement's rows as they were before the first move of a frame, and then that frame and the frame of the
+// last teleport.
+const uint tg_trail_bytes = 64u;
+const uint tg_stamps_quad = 3u;
+
+// What the GPU knows of a character. A spawn clears its flags.
+struct TgStatus {
+  uint flags;
+  uint posed_frame;  // Only with history.
+  uint culled_frame;
+  uint seat;
+};
+const uint tg_posed = 1u;
+const uint tg_second_side = 2u;   // Which of its two poses is the current one.
+const uint tg_has_previous = 4u;  // The other side holds the pose before that.
+const uint tg_seated = 8u;
+const uint tg_seen = 16u;  // In `culled_frame`, as is the interval.
+const uint tg_interval_shift = 8u;
+
+ThrongTable tg_roster(uvec2 roster) { return ThrongTable(roster, tg_roster_page_shift, 4u); }
+bool tg_lives(uvec2 roster, uint row) { return !throng_is_null(throng_find_live(tg_roster(roster), row)); }
+
+uvec2 tg_character_in(uvec2 characters, uint row) {
+  return throng_resident_row(characters, row, tg_character_page_shift, tg_character_bytes);
+}
+
+uvec2 tg_character(uvec2 record, uint row) { return tg_character_in(tg_pair_at(record, tg_rig_characters), row); }
+
+// Null without history.
+uvec2 tg_trail(uvec2 record, uint row) {
+  const uvec2 trails = tg_pair_at(record, tg_rig_trails);
+  if (throng_is_null(trails)) return trails;
+  return throng_resident_row(trails, row, tg_character_page_shift, tg_trail_bytes);
+}
+
+TgStatus tg_status(uvec2 character) {
+  const uvec4 words = TgQuads(character).at[tg_status_quad];
+  return TgStatus(words.x, words.y, words.z, words.w);
+}
+
+void tg_store_status(uvec2 character, TgStatus status) {
+  TgQuads(character).at[tg_status_quad] = uvec4(status.flags, status.posed_frame, status.culled_frame, status.seat);
+}
+
+// The first three quads, of a row that this invocation may have written.
+mat3x4 tg_placement(uvec2 character) {
+  TgQuads quads = TgQuads(character);
+  return mat3x4(uintBitsToFloat(quads.at[0]), uintBitsToFloat(quads.at[1]), uintBitsToFloat(quads.at[2]));
+}
+
+// The pose on the side that `flags` name, or null if they say that there is none.
+uvec2 tg_pose_in(uvec2 poses, uvec4 pose_layout, uint index, uint flags) {
+  if ((flags & tg_posed) == 0u) return uvec2(0u);
+  const uvec2 sides = throng_resident_row(poses, index, pose_layout.x, pose_layout.y);
+  return throng_offset(sides, (flags & tg_second_side) != 0u ? pose_layout.z : 0u);
+}
+
+uvec2 tg_pose(uvec2 record, uint row, TgStatus status) {
+  const uvec4 pose_layout = tg_words_at(record, tg_rig_layout_quad);
+  return tg_pose_in(tg_pair_at(record, tg_rig_poses), pose_layout, pose_layout.w != 0u ? status.seat : row,
+                    status.flags);
+}
+
+// A character as one frame shows it.
+struct TgLook {
+  uvec2 pose;  // Null if it has none.
+  mat3x4 placement;
+};
+
+TgLook tg_look(ThrongRigView rig, uint row) {
+  const uvec2 character = tg_character(rig.record, row);
+  return TgLook(tg_pose(rig.record, row, tg_status(character)), tg_placement(character));
+}
+
+// Nothing is copied from frame to frame: what carries no stamp of this frame has not changed since the one before.
+TgLook tg_previous_look(ThrongRigView rig, uint row) {
+  const uvec2 character = tg_character(rig.record, row);
+  const uvec2 trail = tg_trail(rig.record, row);
+  TgStatus status = tg_status(character);
+  uvec2 placement = character;
+  if (!throng_is_null(trail) && (status.flags & tg_posed) != 0u) {
+    const uvec2 stamps = TgQuads(trail).at[tg_stamps_quad].xy;
+    const bool posed_now = status.posed_frame == rig.frame;
+    if (stamps.y != rig.frame && (!posed_now || (status.flags & tg_has_previous) != 0u)) {
+      if (posed_now) status.flags ^= tg_second_side;
+      if (stamps.x == rig.frame) placement = trail;
+    }
+  }
+  return TgLook(tg_pose(rig.record, row, status), tg_placement(placement));
+}
+
+#endif

@@ -1,0 +1,116 @@
+// What layers did in one step of the clock: the events that they passed, and their root motion.
+
+struct TgStep {
+  uvec2 before;
+  uvec2 now;
+};
+
+// The phases that a layer went through, lowest first, whichever way it played.
+struct TgSweep {
+  uvec2 low;
+  uvec2 high;
+  uint laps;     // Whole periods,
+  uvec2 extent;  // and then this much.
+};
+
+TG_SHARED TgSweep tg_sweep(TgLayer layer, TgStep clocks, uvec2 duration) {
+  const uvec2 first = layer.rate < 0.0f ? clocks.now : clocks.before;
+  const uvec2 last = layer.rate < 0.0f ? clocks.before : clocks.now;
+  const uvec2 low = tg_phase(layer, first, duration);
+  const uvec2 high = tg_phase(layer, last, duration);
+  const uvec2 period = tg_period(layer.control, duration);
+  if (period == uvec2(0u)) return TgSweep(low, high, 0u, tg_wide_subtract(high, low));
+  const TgDivision laps =
+      tg_wide_divide(tg_wide_subtract(tg_ticks_played(layer, last), tg_ticks_played(layer, first)), period);
+  return TgSweep(low, high, laps.quotient, laps.remainder);
+}
+
+// The mean, which is what a fade that spans the step gives.
+TG_SHARED float tg_step_weight(TgLayer layer, TgStep clocks) {
+  return 0.5f * (tg_weight(layer, clocks.before) + tg_weight(layer, clocks.now));
+}
+
+// An event fills the tick that starts at its time, so a layer never stops on it: it is either passed or not. This is
+// how often that happened on the way out, or on a ping-pong's way back, which skips the events at which it turns.
+TG_SHARED uint tg_passes(TgSweep sweep, uint control, uvec2 duration, uvec2 event, bool way_back) {
+  const uvec2 period = tg_period(control, duration);
+  if (way_back) {
+    const uvec2 end = tg_wide_add(event, uvec2(1u, 0u));
+    if ((control & tg_layer_ping_pongs) == 0u || event == uvec2(0u) || end == duration) return 0u;
+    event = tg_wide_subtract(period, end);
+  }
+  if (tg_wide_less(event, sweep.low)) {
+    if (period == uvec2(0u)) return 0u;
+    event = tg_wide_add(event, period);
+  }
+  return sweep.laps + (tg_wide_less(tg_wide_subtract(event, sweep.low), sweep.extent) ? 1u : 0u);
+}
+
+// A rotation and then a translation.
+struct TgMotion {
+  vec3 translation;
+  vec4 rotation;
+};
+
+// `second` is made in the frame that `first` arrives at.
+TG_SHARED TgMotion tg_then(TgMotion first, TgMotion second) {
+  return TgMotion(first.translation + tg_rotate(first.rotation, second.translation),
+                  tg_unit_rotation(tg_rotation_product(first.rotation, second.rotation)));
+}
+
+TG_SHARED TgMotion tg_undone(TgMotion motion) {
+  const vec4 back = tg_conjugate(motion.rotation);
+  return TgMotion(-tg_rotate(back, motion.translation), back);
+}
+
+TG_SHARED TgMotion tg_root_at(TgSkeleton skeleton, TgBlob clip, uvec2 phase) {
+  const TgCursor cursor = tg_make_cursor(clip, phase, 1.0f, 0u);
+  return TgMotion(vec3(tg_sample_group(skeleton, cursor, skeleton.morph_groups, false)),
+                  tg_sample_group(skeleton, cursor, skeleton.morph_groups + 1u, true));
+}
+
+TG_SHARED TgMotion tg_layer_motion(TgSkeleton skeleton, TgBlob clip, TgLayer layer, TgStep clocks) {
+  const uvec2 duration = tg_clip_duration(clip);
+  const TgSweep sweep = tg_sweep(layer, clocks, duration);
+  const bool loops = (layer.control & (tg_layer_clamps | tg_layer_ping_pongs)) == 0u;
+  uint ends_passed = loops ? sweep.laps + (tg_wide_less(sweep.high, sweep.low) ? 1u : 0u) : 0u;
+
+  // One loop, so that a shader holds one copy of the sampling code.
+  TgMotion places[4];
+  for (uint index = 0u; index < (ends_passed == 0u ? 2u : 4u); ++index) {
+    const uvec2 phase = index == 0u ? sweep.low : index == 1u ? sweep.high : index == 2u ? uvec2(0u) : duration;
+    places[index] = tg_root_at(skeleton, clip, phase);
+  }
+  TgMotion motion = tg_undone(places[0]);
+  if (ends_passed != 0u) {
+    for (TgMotion laps = tg_then(places[3], tg_undone(places[2])); ends_passed != 0u; ends_passed >>= 1u) {
+      if ((ends_passed & 1u) != 0u) motion = tg_then(motion, laps);
+      laps = tg_then(laps, laps);
+    }
+  }
+  motion = tg_then(motion, places[1]);
+  if (layer.rate < 0.0f) motion = tg_undone(motion);
+  return motion;
+}
+
+// Blended as the root's own transform is, with no motion in the place of the rest pose.
+TG_SHARED ThrongTransform tg_root_motion(TgSkeleton skeleton, uint root_slot, TgClips clips, TG_IN(TgLayers) layers,
+                                         TgStep clocks) {
+  const ThrongTransform still = {vec3(0.0f), vec4(0.0f, 0.0f, 0.0f, 1.0f), vec3(1.0f)};
+  ThrongTransform sum = {vec3(0.0f), vec4(0.0f), vec3(0.0f)};
+  float total = 0.0f;
+  for (uint index = 0u; index < tg_max_layers; ++index) {
+    const TgLayer layer = layers.at[index];
+    const float weight = tg_step_weight(layer, clocks) * tg_mask_weight(skeleton, layer.control, root_slot);
+    if (!tg_has_effect(layer.control, weight) || (layer.control & tg_layer_adds) != 0u) continue;
+    const TgMotion motion = tg_layer_motion(skeleton, tg_clip_of(clips, layer.control), layer, clocks);
+    sum = tg_add_share(sum, ThrongTransform(motion.translation, motion.rotation, still.scale), weight);
+    total += weight;
+  }
+  sum = tg_add_share(sum, still, tg_rest_share(total));
+  const vec4 rotation = tg_unit_rotation(sum.rotation);
+  // The turn is about the root's place at rest, which need not be the character's origin.
+  const vec3 pivot = vec3(tg_rest_quad(skeleton, tg_plane_morph_weights, skeleton.morph_groups));
+  return ThrongTransform(sum.translation * tg_layer_share(1.0f, total) + (pivot - tg_rotate(rotation, pivot)), rotation,
+                         still.scale);
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+// For putting models together by hand. Each call throws if what it is given cannot make a valid result.
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "throng/model/model.hpp"
+
+namespace throng {
+
+/// The first node of that name.
+[[nodiscard]] std::optional<std::uint32_t> find_node(const Model& model, std::string_view name) noexcept;
+
+/// Joins curves of one float each, with key times and interpolations of their own, into a channel that is exactly those
+/// curves. Lane `i` drives float `i` of the property, and an absent lane stays at rest; at least one must be there.
+/// A rotation's lanes are interpolated each on its own, and the result is normalised.
+[[nodiscard]] Channel make_channel(const Model& model, std::uint32_t node, Property property,
+                                   std::span<const std::optional<Curve>> lanes);
+
+/// One for `root` and all below it, and zero for the other nodes.
+[[nodiscard]] NodeMask make_mask(const Model& model, std::string name, std::uint32_t root);
+
+/// A clip of `from`, made to drive the nodes of `to` that have the same names. Values are kept as they are, so the two
+/// skeletons should agree in their axes. Channels with no such node are left out, but that may not be all of them.
+[[nodiscard]] Clip retarget(const Clip& clip, const Model& from, const Model& to);
+
+}  // namespace throng

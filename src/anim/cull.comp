@@ -1,0 +1,121 @@
+// A counting sort of the visible characters by level of detail: one dispatch counts them, and a second places them in
+// the list and fills in the draws. Near characters so come first, and hide the others before those are shaded.
+#version 460
+
+#include "throng/anim/crowd.glsl"
+
+layout(local_size_x = 128) in;
+
+const uint max_levels = 16u;
+const uint hidden = max_levels;
+
+layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Job {
+  vec4 planes[6];  // With unit normals that point inwards.
+  vec3 eye;
+  vec3 body_centre;
+  float body_radius;  // Not the w of a vec4: lavapipe 22.3 misreads a lone component here.
+  float distances[max_levels];
+  uint intervals[max_levels];
+  uint placed[max_levels];
+};
+
+layout(push_constant, scalar) uniform Push {
+  ThrongRigView rig;
+  Job job;
+  ThrongWords rows;
+  ThrongWords counts;
+  ThrongWords draws;  // Five words each.
+  ThrongWords draw_levels;
+  uint draw_count;
+  uint level_count;
+  uint posed_bounds;
+  uint marking;
+  uint placing;
+};
+
+shared uint group_counts[max_levels];
+shared uint group_starts[max_levels];
+
+bool is_visible(uint row) {
+  // A box with rounded corners, which is either all corners or has none.
+  vec4 sphere = throng_bounds(rig, row);
+  vec3 half_size = vec3(0.0);
+  if (posed_bounds != 0u) {
+    const ThrongBox box = throng_posed_bounds(rig, row);
+    if (box.low.x <= box.high.x) {
+      sphere = vec4(0.5 * (box.low + box.high), 0.0);
+      half_size = 0.5 * (box.high - box.low);
+    }
+  }
+  float least = 0.0;
+  for (uint index = 0u; index < 6u; ++index) {
+    const vec4 plane = job.planes[index];
+    least = min(least, dot(plane, vec4(sphere.xyz, 1.0)) + dot(abs(plane.xyz), half_size));
+  }
+  return least >= -sphere.w;
+}
+
+uint level_of(uint row) {
+  const mat4x3 placement = throng_placement(rig, row);
+  const float scale = max(length(placement[0]), max(length(placement[1]), length(placement[2])));
+  const float away = distance(job.eye, placement * vec4(job.body_centre, 1.0)) / scale - job.body_radius;
+  uint level = 0u;
+  for (uint coarser = 1u; coarser < level_count; ++coarser) level += uint(away > job.distances[coarser]);
+  return level;
+}
+
+// Joins what this view needs of the character's pose with what earlier views of the frame do.
+void mark(uint row, bool seen, uint interval) {
+  const uvec2 character = tg_character(rig.record, row);
+  TgStatus status = tg_status(character);
+  if (status.culled_frame == rig.frame) {
+    seen = seen || (status.flags & tg_seen) != 0u;
+    interval = min(interval, status.flags >> tg_interval_shift);
+  }
+  status.flags = (status.flags & (tg_seen - 1u)) | (seen ? tg_seen : 0u) | interval << tg_interval_shift;
+  status.culled_frame = rig.frame;
+  tg_store_status(character, status);
+}
+
+uint first_of(uint level) {
+  uint first = 0u;
+  for (uint other = 0u; other < level; ++other) first += counts.at[other];
+  return first;
+}
+
+void main() {
+  const uint invocation = gl_LocalInvocationIndex;
+  const uint index = throng_group() * gl_WorkGroupSize.x + invocation;
+  if (invocation < max_levels) group_counts[invocation] = 0u;
+  barrier();
+
+  uint level = hidden;
+  uint place = 0u;
+  if (tg_lives(tg_pair_at(rig.record, tg_rig_roster), index)) {
+    const bool seen = is_visible(index);
+    const uint by_distance = level_of(index);
+    if (marking != 0u && placing == 0u) mark(index, seen, job.intervals[by_distance]);
+    if (seen) {
+      level = by_distance;
+      place = atomicAdd(group_counts[level], 1u);
+    }
+  }
+  barrier();
+
+  if (invocation < level_count && group_counts[invocation] != 0u) {
+    if (placing == 0u) {
+      atomicAdd(counts.at[invocation], group_counts[invocation]);
+    } else {
+      group_starts[invocation] = first_of(invocation) + atomicAdd(job.placed[invocation], group_counts[invocation]);
+    }
+  }
+  if (placing == 0u) return;
+  barrier();
+
+  if (level != hidden) rows.at[group_starts[level] + place] = index;
+  if (index == 0u) counts.at[level_count] = first_of(level_count);
+  if (index < draw_count) {
+    draws.at[5u * index + 1u] = counts.at[draw_levels.at[index]];
+    draws.at[5u * index + 4u] = first_of(draw_levels.at[index]);
+  }
+}

@@ -1,0 +1,134 @@
+// How a herd is posed, and how tools read the result.
+
+#include "throng/mirror/transfer.hpp"
+
+#include "anim/herd.hpp"
+#include "core/fail.hpp"
+
+namespace throng::detail {
+namespace {
+
+constexpr std::uint32_t mode_intervals = 1;
+constexpr std::uint32_t mode_scratch = 2;
+
+std::vector<glm::mat4> matrices_in(std::span<const glm::vec4> planes) {
+  const std::size_t count = planes.size() / 3;
+  std::vector<glm::mat4> matrices(count);
+  for (std::size_t i = 0; i < count; ++i)
+    matrices[i] = matrix_of({planes[i], planes[count + i], planes[2 * count + i]});
+  return matrices;
+}
+
+}  // namespace
+
+/// As pose.comp declares it.
+struct Herd::Push {
+  std::uint64_t clock;
+  DeviceAddress roster;
+  DeviceAddress characters;
+  DeviceAddress poses;
+  DeviceAddress skeleton;
+  DeviceAddress clips;
+  DeviceAddress seats;
+  std::uint32_t first;
+  std::uint32_t end;
+  std::uint32_t batch;
+  std::uint32_t abreast;
+  std::uint32_t pose_page_shift;
+  std::uint32_t pose_row_bytes;
+  std::uint32_t second_side;
+  std::uint32_t tiles;
+  std::uint32_t tile_slots;
+  std::uint32_t morph_groups;
+  std::uint32_t matrix_count;
+  std::uint32_t palette;
+  std::uint32_t frame;
+  std::uint32_t epoch;
+  std::uint32_t mode;
+};
+
+Herd::Push Herd::make_push() const noexcept {
+  const PackedSkeleton& skeleton = data_.skeleton;
+  return {.clock = commons_.clock.now,
+          .roster = record_.roster,
+          .characters = record_.characters,
+          .poses = record_.poses,
+          .skeleton = record_.skeleton,
+          .clips = record_.clips,
+          .seats = seats_ ? seats_->holders() : 0,
+          .first = 0,
+          .end = seats_ ? seats_->count() : end_row(),
+          .batch = plan_.batch,
+          .abreast = plan_.abreast,
+          .pose_page_shift = record_.pose_page_shift,
+          .pose_row_bytes = record_.pose_row_bytes,
+          .second_side = record_.second_side,
+          .tiles = skeleton.tiles,
+          .tile_slots = skeleton.tile_slots,
+          .morph_groups = skeleton.morph_groups,
+          .matrix_count = record_.matrix_count,
+          .palette = skeleton.pose_palette,
+          .frame = commons_.frame(),
+          .epoch = epoch_};
+}
+
+void Herd::dispatch(const Push& push, std::span<const Use> uses) const {
+  plan_.pipeline->dispatch(
+      {.groups = divide_up(push.end - push.first, push.batch), .push = bytes_of(push), .uses = uses});
+}
+
+void Herd::pose(bool everyone) {
+  if (size() == 0) return;
+  if (seats_) seats_->assign(view(), writes_);
+  Push push = make_push();
+  push.mode = has_intervals_ && !everyone ? mode_intervals : 0;
+  dispatch(push, writes_);
+  ++epoch_;
+  posed_at_ = push.mode == 0 ? std::optional(push.clock) : std::nullopt;
+}
+
+CharacterStatus Herd::read_status(std::uint32_t row) {
+  return characters_.read_now<CharacterStatus>(row, offsetof(CharacterRow, status));
+}
+
+void Herd::refresh(std::uint32_t row) {
+  if (posed_at_ != commons_.clock.now || (owners(row) & gpu_owns_playback) != 0) pose(true);
+  if (seats_ && (read_status(row).flags & status_posed) == 0) {
+    fail(ErrorCode::invalid_state,
+         "{}: character {} has no pose, because RigOptions::max_posed keeps poses only for so many of those that a "
+         "culler sees; cull first, or use Crowd::request_nodes",
+         data_.subject, row);
+  }
+}
+
+glm::mat4 Herd::read_placement(std::uint32_t row) { return matrix_of(characters_.read_now<glm::mat3x4>(row, 0)); }
+
+std::vector<glm::mat4> Herd::read_matrices(std::uint32_t row) {
+  const CharacterStatus status = read_status(row);
+  std::vector<glm::vec4> planes(std::size_t{3} * record_.matrix_count);
+  poses_.mirror.read_now(seats_ ? status.seat : row, (status.flags & status_second_side) != 0 ? record_.second_side : 0,
+                         std::as_writable_bytes(std::span(planes)));
+  return matrices_in(planes);
+}
+
+std::vector<glm::mat4> Herd::read_nodes(std::uint32_t row) {
+  std::vector<glm::vec4> planes(std::size_t{3} * record_.node_count);
+  if (planes.empty()) return {};
+  const Buffer results(commons_.context,
+                       {.name = "the nodes of " + data_.subject, .size = planes.size() * sizeof(glm::vec4)});
+  Push push = make_push();
+  push.mode = mode_scratch;
+  push.poses = results.address();
+  push.seats = 0;
+  push.first = row;
+  push.end = row + 1;
+  push.palette = data_.skeleton.node_palette;
+  push.matrix_count = record_.node_count;
+  std::vector<Use> uses = reads_;
+  uses.push_back(results.use(Access::write));
+  dispatch(push, uses);
+  read_now(results, std::as_writable_bytes(std::span(planes)));
+  return matrices_in(planes);
+}
+
+}  // namespace throng::detail

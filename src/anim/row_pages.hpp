@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "mirror/mirror.hpp"
+
+namespace throng::detail {
+
+/// A mirror whose rows are numbered by somebody else, and whose pages are there while any of their rows is in use.
+/// A row that is given up keeps its bytes, so that costs no upload.
+class RowPages {
+ public:
+  RowPages(Context& context, MirrorOptions options) : mirror(context, std::move(options)) {}
+
+  /// After this, `enter` cannot fail for the row until the next flush.
+  void prepare(std::uint32_t row) {
+    const std::uint32_t page = row >> mirror.page_shift();
+    if (page >= counts_.size()) counts_.resize(page + 1);
+    if (counts_[page] == 0 && mirror.find_page(page) == nullptr) mirror.vacate(mirror.add_page(page));
+  }
+
+  void enter(std::uint32_t row) noexcept {
+    if (counts_[row >> mirror.page_shift()]++ == 0) page_of(row).vacant = false;
+  }
+
+  void leave(std::uint32_t row) noexcept {
+    if (--counts_[row >> mirror.page_shift()] == 0) mirror.vacate(page_of(row));
+  }
+
+  /// The CPU copy.
+  template <class T>
+  [[nodiscard]] T& at(std::uint32_t row) const noexcept {
+    return reinterpret_cast<T*>(page_of(row).data)[row & (mirror.page_rows() - 1)];
+  }
+
+  /// Says that `part`, which lies in the row's CPU copy, has been written.
+  template <class T>
+  void mark(std::uint32_t row, const T& part) noexcept {
+    Page& page = page_of(row);
+    mirror.mark(page, static_cast<std::uint32_t>(reinterpret_cast<const std::byte*>(&part) - page.data) / 4,
+                sizeof(T) / 4);
+  }
+
+  /// Replaces `part` with the device's value. Blocks.
+  template <class T>
+  void fetch(std::uint32_t row, T& part) {
+    const auto offset = reinterpret_cast<const std::byte*>(&part) - page_of(row).data;
+    part = read_now<T>(row, static_cast<std::uint32_t>(offset) % mirror.row_bytes());
+  }
+
+  template <class T>
+  [[nodiscard]] T read_now(std::uint32_t row, std::uint32_t offset) {
+    T value{};
+    mirror.read_now(row, offset, std::as_writable_bytes(std::span(&value, 1)));
+    return value;
+  }
+
+  Mirror mirror;
+
+ private:
+  [[nodiscard]] Page& page_of(std::uint32_t row) const noexcept {
+    return *mirror.find_page(row >> mirror.page_shift());
+  }
+
+  std::vector<std::uint32_t> counts_;
+};
+
+}  // namespace throng::detail

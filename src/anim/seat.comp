@@ -1,0 +1,57 @@
+// Lends poses to the characters that cullers have seen in this frame. One dispatch goes over the seats and frees those
+// that are no longer needed; a second goes over the rows and gives the free ones out.
+#version 460
+
+#include "throng/anim/detail/rig.glsl"
+
+layout(local_size_x = 128) in;
+
+layout(push_constant, scalar) uniform Push {
+  ThrongRigView rig;
+  ThrongWords words;  // As seats.hpp describes them.
+  uint seats;
+  uint giving;
+};
+
+bool is_seen(TgStatus status) { return status.culled_frame == rig.frame && (status.flags & tg_seen) != 0u; }
+
+void free_seat(uint seat) {
+  const uint holder = words.at[seat];
+  if (holder == 0u) return;
+  if (tg_lives(tg_pair_at(rig.record, tg_rig_roster), holder - 1u)) {
+    const uvec2 character = tg_character(rig.record, holder - 1u);
+    TgStatus status = tg_status(character);
+    // A character that has since been spawned in the holder's row is not seated.
+    if ((status.flags & tg_seated) != 0u && is_seen(status)) return;
+    status.flags &= ~(tg_seated | tg_posed | tg_has_previous);
+    tg_store_status(character, status);
+  }
+  words.at[seat] = 0u;
+  words.at[seats + atomicAdd(words.at[2u * seats], 1u)] = seat;
+}
+
+void give_seat(uint row) {
+  if (!tg_lives(tg_pair_at(rig.record, tg_rig_roster), row)) return;
+  const uvec2 character = tg_character(rig.record, row);
+  TgStatus status = tg_status(character);
+  if ((status.flags & tg_seated) != 0u || !is_seen(status)) return;
+  // Once the stack is empty its height only dips below zero and comes back, so no later invocation finds a seat.
+  const int height = int(atomicAdd(words.at[2u * seats], ~0u));
+  if (height <= 0) {
+    atomicAdd(words.at[2u * seats], 1u);
+    return;
+  }
+  status.seat = words.at[seats + uint(height - 1)];
+  status.flags |= tg_seated;
+  tg_store_status(character, status);
+  words.at[status.seat] = row + 1u;
+}
+
+void main() {
+  const uint index = throng_group() * gl_WorkGroupSize.x + gl_LocalInvocationIndex;
+  if (giving != 0u) {
+    give_seat(index);
+  } else if (index < seats) {
+    free_seat(index);
+  }
+}

@@ -31,6 +31,9 @@ class GlslTypes {
   bool needs_int64_ = false;
 };
 
+/// What starts generated accessors, so that texts from different layouts of memory cannot meet in one shader.
+[[nodiscard]] std::string glsl_layout_version();
+
 /// Embedded files of GLSL without their `#include` lines and comment lines, for a text that has what they include.
 [[nodiscard]] std::string without_includes(std::string_view files);
 

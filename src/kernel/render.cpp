@@ -1,0 +1,122 @@
+#include "throng/kernel/render.hpp"
+
+#include "core/fail.hpp"
+#include "ecs/coherence.hpp"
+#include "kernel/render_terms.hpp"
+#include "kernel/work_list.hpp"
+
+namespace throng {
+namespace detail::kernel {
+
+/// Keeps on the device the list that render.glsl reads: where the pages of the matching archetypes are.
+class RenderState {
+ public:
+  RenderState(AnyWorld& world, const RenderQuery& query, Filter filter)
+      : world_(ecs::state_of(world)),
+        label_(fmt::format("render system '{}'", query.name)),
+        filter_(std::move(filter)) {
+    const std::vector<RenderTerm> terms = render_terms(query);
+    if (!world_.coherence) fail(ErrorCode::invalid_state, "{} needs a world that was made with a context", label_);
+    world_.check(filter_);
+    for (const RenderTerm& term : terms) {
+      if (term.schema != nullptr && *term.schema == schema_of<Entity>()) {
+        terms_.push_back({});
+        continue;
+      }
+      const ComponentId id = term.schema != nullptr ? world.component(*term.schema) : world.tag(term.name);
+      terms_.push_back({id, term.schema == nullptr});
+      if (term.optional) continue;
+      if (std::ranges::count(filter_.without, id) > 0) {
+        fail(ErrorCode::invalid_argument, "{} reads {}, which its filter excludes", label_, term.name);
+      }
+      filter_.with.push_back(id);
+    }
+  }
+
+  RenderBatch prepare() {
+    if (world_.iterating != 0) {
+      fail(ErrorCode::invalid_state,
+           "{} cannot be prepared while a system or finalizer is iterating; do it between steps, or in a system that "
+           "takes World&",
+           label_);
+    }
+    const TraceSpan span(world_.coherence->transfers.gpu.tracer, TraceKind::system, label_);
+    archetypes_.clear();
+    world_.storage->for_each_match(filter_.with, filter_.without,
+                                   [this](ecs::Archetype& archetype) { archetypes_.push_back(&archetype); });
+    uses_.clear();
+    for (ecs::Archetype* archetype : archetypes_) {
+      for (const Term& term : terms_) {
+        const std::uint32_t column = term.column_in(*archetype);
+        if (column == ecs::Archetype::absent || term.is_tag) continue;
+        uses_.push_back(world_.coherence->use(*archetype, column, Access::read));
+      }
+    }
+    // Only now, since the first use of a column gives it its addresses.
+    if (layout_ != Layout::of(world_)) publish_list();
+    uses_.push_back(list_.use());
+    return {.count = count_, .address = list_.address(), .uses = uses_};
+  }
+
+ private:
+  struct Term {
+    [[nodiscard]] std::uint32_t column_in(const ecs::Archetype& archetype) const noexcept {
+      return component ? archetype.column_of(*component) : 0;
+    }
+
+    std::optional<ComponentId> component;  // None for the entity itself.
+    bool is_tag = false;
+  };
+
+  void publish_list() {
+    constexpr std::size_t header_words = 2;
+    constexpr std::size_t run_words = 4;
+    layout_ = {};
+    count_ = 0;
+    std::vector<std::uint32_t>& words = list_.draft();
+    words.resize(header_words + run_words * archetypes_.size());
+    for (std::size_t i = 0; i < archetypes_.size(); ++i) {
+      const ecs::Archetype& archetype = *archetypes_[i];
+      const std::uint32_t run[] = {count_, archetype.shift, static_cast<std::uint32_t>(words.size() * 4)};
+      std::ranges::copy(run, &words[header_words + run_words * i]);
+      count_ += archetype.size;
+      for (const auto& chunk : archetype.used_chunks()) {
+        for (const Term& term : terms_) list_.add(page_of(*chunk, term));
+      }
+    }
+    words[0] = count_;
+    words[1] = static_cast<std::uint32_t>(archetypes_.size());
+    list_.publish(world_.coherence->context());
+    layout_ = Layout::of(world_);
+  }
+
+  [[nodiscard]] DeviceAddress page_of(const ecs::Chunk& chunk, const Term& term) const noexcept {
+    constexpr DeviceAddress any_but_null = 16;
+    const std::uint32_t column = term.column_in(*chunk.archetype);
+    if (column == ecs::Archetype::absent) return 0;
+    return term.is_tag ? any_but_null : world_.coherence->address(chunk, column);
+  }
+
+  ecs::WorldState& world_;
+  std::string label_;
+  Filter filter_;
+  std::vector<Term> terms_;
+  std::vector<ecs::Archetype*> archetypes_;
+  std::vector<Use> uses_;
+  KeptWords list_{"instance list"};
+  Layout layout_;
+  std::uint32_t count_ = 0;
+};
+
+}  // namespace detail::kernel
+
+RenderSystem::RenderSystem(AnyWorld& world, const RenderQuery& query, const Filter& filter)
+    : state_(std::make_unique<detail::kernel::RenderState>(world, query, filter)) {}
+
+RenderSystem::RenderSystem(RenderSystem&&) noexcept = default;
+RenderSystem& RenderSystem::operator=(RenderSystem&&) noexcept = default;
+RenderSystem::~RenderSystem() = default;
+
+RenderBatch RenderSystem::prepare() { return state_->prepare(); }
+
+}  // namespace throng

@@ -1,0 +1,37 @@
+// From an instance to its values. render.cpp writes what this reads.
+#ifndef THRONG_RENDER_GLSL
+#define THRONG_RENDER_GLSL
+
+#include "throng/gpu/gpu.glsl"
+
+// The instances of one archetype.
+struct ThrongInstanceRun {
+  uint first;
+  uint page_shift;
+  uint pages_at;  // In bytes from the list: for each chunk, the page of each term, which is null if it lacks that.
+  uint unused;
+};
+
+layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer ThrongInstances {
+  uint count;
+  uint run_count;
+  ThrongInstanceRun runs[];
+};
+
+layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer ThrongInstancePages { uvec2 at[]; };
+
+// Null for an instance past the end, or one that lacks the term.
+uvec2 throng_instance_value(uvec2 list, uint instance, uint term, uint terms, uint bytes) {
+  if (instance >= ThrongInstances(list).count) return uvec2(0);
+  uint low = 0u;
+  for (uint span = ThrongInstances(list).run_count; span > 1u; span -= span / 2u) {
+    if (ThrongInstances(list).runs[low + span / 2u].first <= instance) low += span / 2u;
+  }
+  const ThrongInstanceRun run = ThrongInstances(list).runs[low];
+  const uint row = instance - run.first;
+  const uvec2 page = ThrongInstancePages(throng_offset(list, run.pages_at)).at[(row >> run.page_shift) * terms + term];
+  if (throng_is_null(page)) return page;
+  return throng_offset(page, (row & ((1u << run.page_shift) - 1u)) * bytes);
+}
+
+#endif

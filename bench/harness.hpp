@@ -28,6 +28,9 @@ void add_case(const std::string& name, std::function<Seconds()> run);
 /// Throws `what` unless the case's output is right.
 void require(bool right, const std::string& what);
 
+/// Gives the running case a remark, which is printed after its figure.
+void remark(const std::string& text);
+
 /// The median of `count` samples, after a tenth as many that are thrown away.
 Seconds median(int count, FunctionRef<Seconds()> sample);
 
@@ -43,6 +46,7 @@ void add_ecs_cases();
 /// Only where the build found EnTT.
 void add_entt_cases();
 void add_kernel_cases(const Setup& setup);
+void add_boids_case(const Setup& setup);
 void add_anim_cases(const Setup& setup);
 
 }  // namespace throng::bench

@@ -10,6 +10,7 @@ namespace throng::bench {
 namespace {
 
 bool a_case_failed = false;
+benchmark::State* running_case = nullptr;
 
 /// Takes our options out of the arguments, and leaves Google Benchmark's.
 Setup read_setup(int& argc, char** argv) {
@@ -60,6 +61,7 @@ int run_cases(int argc, char** argv) {
   add_entt_cases();
 #endif
   add_kernel_cases(setup);
+  add_boids_case(setup);
   add_anim_cases(setup);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
@@ -68,8 +70,11 @@ int run_cases(int argc, char** argv) {
 
 }  // namespace
 
+void remark(const std::string& text) { running_case->SetLabel(text); }
+
 void add_case(const std::string& name, std::function<Seconds()> run) {
   const auto report = [run = std::move(run)](benchmark::State& state) {
+    running_case = &state;
     while (state.KeepRunning()) {
       try {
         state.SetIterationTime(run().count());

@@ -46,12 +46,12 @@ struct Cast : RiggedModel {
   std::optional<Geometry> geometry;
 };
 
-/// What drawing needs. It is made before the crowd is, so that it cannot fail after a long run.
+/// What drawing needs. It is made before the characters are, so that it cannot fail after a long run.
 struct Studio {
-  Studio(Context& context, const Cast& cast, PictureSize size)
+  Studio(Context& context, Crowd& crowd, RigId rig, const Cast& cast, PictureSize size)
       : device(context),
         canvas(device, {size.width, size.height}),
-        renderer(device, *cast.geometry, cast.model.images, canvas.target()) {}
+        renderer(device, crowd, rig, *cast.geometry, cast.model.images, canvas.target()) {}
 
   Device device;
   Canvas canvas;
@@ -79,7 +79,7 @@ class CrowdRun {
         rig_(crowd_.add(cast.rig)),
         timer_(context) {
     check_fit(context, cast.rig, command.count);
-    if (command.out) studio_.emplace(context, cast, command.size);
+    if (command.out) studio_.emplace(context, crowd_, rig_, cast, command.size);
   }
 
   CrowdTimings animate() {
@@ -108,7 +108,7 @@ class CrowdRun {
     progress_.announce("drawing");
     const Shot shot = formation_.shot(
         command_.count, static_cast<float>(command_.size.width) / static_cast<float>(command_.size.height));
-    const FrameTimes times = timed_frame([&] { studio_->renderer.draw(crowd_, rig_, shot, studio_->canvas.target()); });
+    const FrameTimes times = timed_frame([&] { studio_->renderer.draw(shot, studio_->canvas.target()); });
     file.write(studio_->canvas.read());
     return {.camera = shot.camera, .drawn = studio_->renderer.counts(), .draw_milliseconds = times.device};
   }

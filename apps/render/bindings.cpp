@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "throng/gpu/pipeline.hpp"
 #include "throng/mirror/transfer.hpp"
 
 namespace throng::apps {
@@ -63,7 +64,7 @@ void Bindings::make_layouts() {
                                             {1, sampled_image, 1, VK_SHADER_STAGE_FRAGMENT_BIT}});
   texture_layout_ = make_set_layout(device_, {{0, sampled_image, 1, VK_SHADER_STAGE_FRAGMENT_BIT}});
   const VkDescriptorSetLayout sets[] = {frame_layout_, texture_layout_};
-  const VkPushConstantRange push{.stageFlags = both_stages, .size = sizeof(DrawPush)};
+  const VkPushConstantRange push{.stageFlags = both_stages, .size = Dispatch::max_push_bytes};
   layout_ = device_.make(device_.vkCreatePipelineLayout, device_.vkDestroyPipelineLayout,
                          {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                           .setLayoutCount = 2,
@@ -123,7 +124,11 @@ void Bindings::bind_batch(VkCommandBuffer commands, const Batch& batch, DrawPush
   device_.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 1, 1,
                                   &textures_.at(batch.image).set, 0, nullptr);
   push.alpha_cutoff = batch.alpha_cutoff;
-  device_.vkCmdPushConstants(commands, layout_, both_stages, 0, sizeof(push), &push);
+  this->push(commands, bytes_of(push));
+}
+
+void Bindings::push(VkCommandBuffer commands, std::span<const std::byte> bytes) const {
+  device_.vkCmdPushConstants(commands, layout_, both_stages, 0, static_cast<std::uint32_t>(bytes.size()), bytes.data());
 }
 
 }  // namespace throng::apps

@@ -22,6 +22,9 @@ struct FrameUniforms {
   float haze_distance = 0;
   glm::vec3 sun{0.0f};
   float shadow_reach = 0;
+  glm::vec3 marked_feet{0.0f};
+  std::uint32_t marked_row = UINT32_MAX;
+  float step_seconds = 0;
 };
 
 /// `Push` in corner.glsl.
@@ -29,6 +32,7 @@ struct DrawPush {
   RigView rig;
   DeviceAddress rows = 0;
   DeviceAddress tints = 0;
+  CrowdView crowd;
   float alpha_cutoff = 0;
 };
 
@@ -45,6 +49,8 @@ class Bindings {
   void set_frame(const FrameUniforms& frame);
   void bind_frame(VkCommandBuffer commands) const;
   void bind_batch(VkCommandBuffer commands, const Batch& batch, DrawPush push) const;
+  /// For shaders that take something else than a `DrawPush`.
+  void push(VkCommandBuffer commands, std::span<const std::byte> bytes) const;
 
  private:
   struct Texture {

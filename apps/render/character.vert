@@ -4,6 +4,7 @@
 
 layout(location = 2) out vec3 position;
 layout(location = 3) out vec3 normal;
+layout(location = 4) flat out uint marked;
 
 // Zero stays zero.
 uint scramble(uint bits) {
@@ -17,6 +18,7 @@ void main() {
   const ThrongVertex vertex = start_corner(row);
   // The palette's place is in the hash, so that a character's choices from two palettes are unrelated.
   colour.rgb *= tints.at[corner_source.z + scramble(row * (2u * corner_source.z + 1u)) % corner_source.w];
+  marked = uint(row == frame.marked_row);
   position = vertex.position;
   normal = vertex.normal;
   gl_Position = frame.view_projection * vec4(vertex.position, 1.0);

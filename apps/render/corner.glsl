@@ -1,5 +1,6 @@
-// What both vertex shaders do: find a corner's place, and pass on what surface.glsl needs.
+// What the characters' vertex shaders do: find a corner's place, and pass on what surface.glsl needs.
 
+#include "throng/anim/character.glsl"
 #include "throng/anim/crowd.glsl"
 
 #include "frame.glsl"
@@ -11,6 +12,7 @@ layout(push_constant, scalar) uniform Push {
   ThrongRigView rig;
   Rows rows;
   Tints tints;
+  ThrongCrowdView crowd;
   float alpha_cutoff;
 };
 

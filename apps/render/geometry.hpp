@@ -28,6 +28,7 @@ struct Batch {
   std::uint32_t level = 0;
   std::uint32_t first_index = 0;
   std::uint32_t index_count = 0;
+  bool bones = false;  ///< Its corners are those of bone.vert.
 };
 
 /// A level of detail.
@@ -43,7 +44,7 @@ struct Geometry {
   std::vector<Corner> corners;
   std::vector<std::uint32_t> indices;
   std::vector<glm::vec3> tints;
-  std::vector<Batch> batches;  ///< By level.
+  std::vector<Batch> batches;  ///< By level, and then any of bones.
   std::vector<Level> levels;
   Sphere rest_bounds;
 };

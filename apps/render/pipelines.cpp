@@ -4,39 +4,10 @@
 #include <span>
 
 #include "render/geometry.hpp"
+#include "render/shaders.hpp"
 
 namespace throng::apps {
 namespace {
-
-constexpr std::uint32_t character_vertex_spirv[] =
-#include "character.vert.inc"
-    ;
-constexpr std::uint32_t character_fragment_spirv[] =
-#include "character.frag.inc"
-    ;
-constexpr std::uint32_t shadow_vertex_spirv[] =
-#include "shadow.vert.inc"
-    ;
-constexpr std::uint32_t shadow_fragment_spirv[] =
-#include "shadow.frag.inc"
-    ;
-constexpr std::uint32_t landscape_vertex_spirv[] =
-#include "landscape.vert.inc"
-    ;
-constexpr std::uint32_t landscape_fragment_spirv[] =
-#include "landscape.frag.inc"
-    ;
-
-struct Shaders {
-  std::span<const std::uint32_t> vertex;
-  std::span<const std::uint32_t> fragment;
-};
-
-Shaders shaders_for(Subject subject) {
-  if (subject == Subject::landscape) return {landscape_vertex_spirv, landscape_fragment_spirv};
-  if (subject == Subject::shadows) return {shadow_vertex_spirv, shadow_fragment_spirv};
-  return {character_vertex_spirv, character_fragment_spirv};
-}
 
 Owned<VkShaderModule> make_module(const Device& device, std::span<const std::uint32_t> spirv) {
   return device.make(
@@ -94,7 +65,7 @@ Owned<VkPipeline> make_pipeline(const Device& device, VkPipelineLayout layout, c
                                            .pName = "main",
                                            .pSpecializationInfo = &specialisation};
   };
-  const Shaders shaders = shaders_for(options.subject);
+  const Shaders shaders = shaders_for(options);
   const Owned<VkShaderModule> vertex = make_module(device, shaders.vertex);
   const Owned<VkShaderModule> fragment = make_module(device, shaders.fragment);
   const VkPipelineShaderStageCreateInfo stages[] = {stage(VK_SHADER_STAGE_VERTEX_BIT, vertex),
@@ -105,7 +76,8 @@ Owned<VkPipeline> make_pipeline(const Device& device, VkPipelineLayout layout, c
       .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
       .stageCount = shadows && !options.cuts_out ? 1U : 2U,
       .pStages = stages,
-      .pVertexInputState = options.subject == Subject::landscape ? &no_input : &corner_input,
+      .pVertexInputState =
+          options.subject == Subject::landscape || options.subject == Subject::props ? &no_input : &corner_input,
       .pInputAssemblyState = &triangle_list,
       .pViewportState = &one_viewport,
       .pRasterizationState = &both_sides,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include <glm/geometric.hpp>
 
@@ -18,10 +19,33 @@ constexpr glm::vec3 towards_sun(-0.72f, 0.56f, 0.42f);
 constexpr float picture_tolerance = 1.1f;
 constexpr float shadow_tolerance = 3.5f;
 
+float pixel_angle(const Shot& shot, VkExtent2D size) {
+  return shot.camera.field_of_view / static_cast<float>(size.height);
+}
+
+FrameUniforms frame_of(const Shot& shot, VkExtent2D size, const Overlays& overlays) {
+  const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
+  const glm::vec3 sun = glm::normalize(towards_sun);
+  const Mark mark = overlays.mark.value_or(Mark{.row = UINT32_MAX});
+  return {.view_projection = view_projection(shot.camera, aspect),
+          .shadow_projection = shadow_projection(shot.camera, aspect, sun, shot.shadow_reach),
+          .rays = glm::mat3x4(rays_of(shot.camera, aspect)),
+          .eye = shot.camera.eye,
+          .haze_distance = shot.haze_distance,
+          .sun = sun,
+          .shadow_reach = shot.shadow_reach,
+          .marked_feet = mark.feet,
+          .marked_row = mark.row,
+          .step_seconds = overlays.motion_seconds.value_or(1)};
+}
+
 }  // namespace
 
-Renderer::Renderer(const Device& device, const Geometry& geometry, std::span<const Image> images, const Target& target)
+Renderer::Renderer(const Device& device, Crowd& crowd, RigId rig, const Geometry& geometry,
+                   std::span<const Image> images, const Target& target)
     : device_(device),
+      crowd_(crowd),
+      rig_(rig),
       batches_(geometry.batches),
       corners_(buffer_of(device.context, "the model's vertices", geometry.corners)),
       indices_(buffer_of(device.context, "the model's triangles", geometry.indices)),
@@ -33,69 +57,98 @@ Renderer::Renderer(const Device& device, const Geometry& geometry, std::span<con
           std::array{Attachment{
               .view = shadow_map_.view, .format = shadow_format, .kept_as = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}}),
       bindings_(device, shadow_map_.view, images, batches_),
-      shadows_(make_pass(geometry, shadow_framebuffer_.target(), Subject::shadows)),
-      picture_(make_pass(geometry, target, Subject::characters)),
-      landscape_(make_pipeline(device, bindings_.layout(), target, {.subject = Subject::landscape})) {}
-
-Renderer::Pass Renderer::make_pass(const Geometry& geometry, const Target& target, Subject subject) const {
-  Pass pass{.culler = Culler(device_.context, geometry, indices_),
-            .opaque = make_pipeline(device_, bindings_.layout(), target, {.subject = subject})};
-  if (std::ranges::any_of(batches_, [](const Batch& batch) { return batch.alpha_cutoff > 0; })) {
-    pass.cut_out = make_pipeline(device_, bindings_.layout(), target, {.subject = subject, .cuts_out = true});
+      casters_(crowd, rig, geometry, vulkan_location(device.context, indices_.address())),
+      seen_(crowd, rig, geometry, vulkan_location(device.context, indices_.address())) {
+  // What a plain picture needs is made now, so that drawing one cannot fail for want of it.
+  pipeline(Subject::landscape, false, target);
+  for (const Batch& batch : batches_) {
+    pipeline(Subject::shadows, batch.alpha_cutoff > 0, shadow_framebuffer_.target());
+    pipeline(Subject::characters, batch.alpha_cutoff > 0, target);
   }
-  return pass;
 }
 
-void Renderer::draw(const Crowd& crowd, RigId rig, const Shot& shot, const Target& target) {
-  const auto height = static_cast<float>(target.size.height);
-  const float aspect = static_cast<float>(target.size.width) / height;
-  const glm::vec3 sun = glm::normalize(towards_sun);
-  const FrameUniforms frame{.view_projection = view_projection(shot.camera, aspect),
-                            .shadow_projection = shadow_projection(shot.camera, aspect, sun, shot.shadow_reach),
-                            .rays = glm::mat3x4(rays_of(shot.camera, aspect)),
-                            .eye = shot.camera.eye,
-                            .haze_distance = shot.haze_distance,
-                            .sun = sun,
-                            .shadow_reach = shot.shadow_reach};
-  bindings_.set_frame(frame);
-  const float pixel_angle = shot.camera.field_of_view / height;
-  shadows_.culler.cull(crowd, rig, {frame.shadow_projection, frame.eye, shadow_tolerance * pixel_angle});
-  picture_.culler.cull(crowd, rig, {frame.view_projection, frame.eye, picture_tolerance * pixel_angle});
+VkPipeline Renderer::pipeline(Subject subject, bool cuts_out, const Target& target) {
+  Owned<VkPipeline>& made = pipelines_[{subject, cuts_out}];
+  if (made == VK_NULL_HANDLE) made = make_pipeline(device_, bindings_.layout(), target, {subject, cuts_out});
+  return made;
+}
 
-  device_.vkCmdEndRenderPass(draw_characters(crowd, rig, shadows_, shadow_framebuffer_.target()));
-  VkCommandBuffer commands = draw_characters(crowd, rig, picture_, target);
-  device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, landscape_);
+VkPipeline Renderer::make_props_pipeline(std::span<const std::uint32_t> vertex_shader, const Target& target) {
+  return props_pipelines_.emplace_back(
+      make_pipeline(device_, bindings_.layout(), target, {.subject = Subject::props, .prop_shader = vertex_shader}));
+}
+
+void Renderer::draw(const Shot& shot, const Target& target, const Overlays& overlays) {
+  const FrameUniforms frame = frame_of(shot, target.size, overlays);
+  bindings_.set_frame(frame);
+  casters_.cull(frame.shadow_projection, frame.eye, shadow_tolerance * pixel_angle(shot, target.size));
+  seen_.cull(frame.view_projection, frame.eye, picture_tolerance * pixel_angle(shot, target.size));
+
+  const Pass shadows = begin("shadows", casters_, shadow_framebuffer_.target());
+  draw_batches(shadows, Subject::shadows);
+  device_.vkCmdEndRenderPass(shadows.commands);
+
+  const Pass picture = begin("picture", seen_, target, overlays.props);
+  VkCommandBuffer commands = picture.commands;
+  draw_batches(picture, overlays.motion_seconds ? Subject::motion : Subject::characters);
+  if (overlays.skeletons) draw_batches(picture, Subject::bones);
+  for (const Props& props : overlays.props) {
+    device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, props.pipeline);
+    bindings_.push(commands, bytes_of(props.address));
+    device_.vkCmdDraw(commands, props.vertices, props.instances, 0, 0);
+  }
+  device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline(Subject::landscape, false, target));
   device_.vkCmdDraw(commands, 3, 1, 0, 0);
   device_.vkCmdEndRenderPass(commands);
 }
 
-VkCommandBuffer Renderer::draw_characters(const Crowd& crowd, RigId rig, const Pass& pass, const Target& target) const {
+void Renderer::identify(const Shot& shot, VkExtent2D size, glm::uvec2 pixel, const Buffer& answer) {
+  if (!probe_) probe_.emplace(device_);
+  FrameUniforms frame = frame_of(shot, size, {});
+  frame.view_projection = Probe::narrowing(size, pixel) * frame.view_projection;
+  bindings_.set_frame(frame);
+  seen_.cull(frame.view_projection, frame.eye, picture_tolerance * pixel_angle(shot, size));
+  const Pass pass = begin("picking", seen_, probe_->target());
+  draw_batches(pass, Subject::identities);
+  device_.vkCmdEndRenderPass(pass.commands);
+  probe_->copy_to(answer);
+}
+
+Renderer::Pass Renderer::begin(std::string_view label, const DrawList& list, const Target& target,
+                               std::span<const Props> props) {
   Context& context = device_.context;
-  const DrawPush push{.rig = crowd.view(rig), .rows = pass.culler.rows().address(), .tints = tints_.address()};
+  const DrawPush push{
+      .rig = crowd_.view(rig_), .rows = list.rows().address(), .tints = tints_.address(), .crowd = crowd_.view()};
   const VulkanLocation corners = vulkan_location(context, corners_.address());
   const VulkanLocation indices = vulkan_location(context, indices_.address());
-  VulkanLocation draw = vulkan_location(context, pass.culler.draws().address());
-  std::vector<Use> uses{bindings_.use()};
-  for (const Buffer* buffer : {&corners_, &indices_, &tints_, &pass.culler.rows(), &pass.culler.draws()}) {
-    uses.push_back(buffer->use(Access::read));
-  }
-  std::ranges::copy(crowd.uses(rig), std::back_inserter(uses));
+  const VulkanLocation draws = vulkan_location(context, list.draws().address());
+  uses_.assign({bindings_.use(), corners_.use(Access::read), indices_.use(Access::read), tints_.use(Access::read),
+                list.rows().use(Access::read), list.draws().use(Access::read)});
+  std::ranges::copy(crowd_.uses(rig_), std::back_inserter(uses_));
+  std::ranges::copy(crowd_.uses(Access::read), std::back_inserter(uses_));
+  for (const Props& some : props) std::ranges::copy(some.uses, std::back_inserter(uses_));
 
-  VkCommandBuffer commands = vulkan_commands(context, uses);
+  VkCommandBuffer commands = vulkan_commands(context, uses_, label);
   begin_pass(device_, commands, target);
   bindings_.bind_frame(commands);
   device_.vkCmdBindVertexBuffers(commands, 0, 1, &corners.buffer, &corners.offset);
   device_.vkCmdBindIndexBuffer(commands, indices.buffer, 0, VK_INDEX_TYPE_UINT32);
+  return {commands, target, push, draws};
+}
+
+void Renderer::draw_batches(const Pass& pass, Subject subject) {
   VkPipeline bound = VK_NULL_HANDLE;
-  for (const Batch& batch : batches_) {
-    VkPipeline pipeline = batch.alpha_cutoff > 0 ? pass.cut_out : pass.opaque;
-    if (pipeline != std::exchange(bound, pipeline))
-      device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    bindings_.bind_batch(commands, batch, push);
-    device_.vkCmdDrawIndexedIndirect(commands, draw.buffer, draw.offset, 1, 0);
-    draw.offset += sizeof(Culler::Draw);
+  for (std::size_t index = 0; index < batches_.size(); ++index) {
+    const Batch& batch = batches_[index];
+    if (batch.bones != (subject == Subject::bones)) continue;
+    VkPipeline wanted = pipeline(subject, batch.alpha_cutoff > 0, pass.target);
+    if (wanted != std::exchange(bound, wanted)) {
+      device_.vkCmdBindPipeline(pass.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, wanted);
+    }
+    bindings_.bind_batch(pass.commands, batch, pass.push);
+    device_.vkCmdDrawIndexedIndirect(pass.commands, pass.draws.buffer,
+                                     pass.draws.offset + index * sizeof(VkDrawIndexedIndirectCommand), 1, 0);
   }
-  return commands;
 }
 
 }  // namespace throng::apps

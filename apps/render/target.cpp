@@ -12,18 +12,18 @@ Owned<VkRenderPass> make_pass(const Device& device, std::span<const Attachment> 
   std::vector<VkAttachmentDescription> descriptions;
   for (const Attachment& attachment : attachments) {
     const bool kept = attachment.kept_as != VK_IMAGE_LAYOUT_UNDEFINED;
-    descriptions.push_back(
-        {.format = attachment.format,
-         .samples = attachment.samples,
-         .loadOp = descriptions.empty() ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-         .storeOp = kept ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE,
-         .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-         .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-         .finalLayout = kept ? attachment.kept_as : references[descriptions.size()].layout});
+    descriptions.push_back({.format = attachment.format,
+                            .samples = attachment.samples,
+                            .loadOp = descriptions.empty() || attachment.cleared ? VK_ATTACHMENT_LOAD_OP_CLEAR
+                                                                                 : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                            .storeOp = kept ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                            .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                            .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                            .finalLayout = kept ? attachment.kept_as : references[descriptions.size()].layout});
   }
   const VkSubpassDescription subpass{.colorAttachmentCount = attachments.size() > 1 ? 1U : 0U,
                                      .pColorAttachments = &references[1],
-                                     .pResolveAttachments = &references[2],
+                                     .pResolveAttachments = attachments.size() > 2 ? &references[2] : nullptr,
                                      .pDepthStencilAttachment = &references[0]};
   // These order the changes of layout, which the barriers around a pass do not reach.
   constexpr VkPipelineStageFlags outside = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
@@ -61,13 +61,13 @@ Framebuffer::Framebuffer(const Device& device, VkExtent2D size, std::span<const 
 }
 
 void begin_pass(const Device& device, VkCommandBuffer commands, const Target& target) {
-  const VkClearValue farthest{};
+  const VkClearValue zeros[2] = {};
   const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = target.pass,
                                    .framebuffer = target.framebuffer,
                                    .renderArea = {.extent = target.size},
-                                   .clearValueCount = 1,
-                                   .pClearValues = &farthest};
+                                   .clearValueCount = 2,
+                                   .pClearValues = zeros};
   device.vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
   const VkViewport viewport{
       .width = static_cast<float>(target.size.width), .height = static_cast<float>(target.size.height), .maxDepth = 1};

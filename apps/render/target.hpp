@@ -21,12 +21,13 @@ struct Attachment {
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
   /// The layout to leave it in. By default its content is dropped.
   VkImageLayout kept_as = VK_IMAGE_LAYOUT_UNDEFINED;
+  bool cleared = false;  ///< To zero. A depth always is.
 };
 
 /// The pass and framebuffer of a target.
 class Framebuffer {
  public:
-  /// `attachments` are the depth alone, or the depth, the colour and the image that the colour is resolved to.
+  /// `attachments` are the depth, then any colour, and then any image that the colour is resolved to.
   Framebuffer(const Device& device, VkExtent2D size, std::span<const Attachment> attachments);
 
   [[nodiscard]] Target target() const noexcept { return {pass_, framebuffer_, size_, samples_}; }

@@ -4,8 +4,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "throng/mirror/transfer.hpp"
+
 #include "apps/pixels.hpp"
 #include "figure/figure.hpp"
+#include "render/bones.hpp"
 #include "render/canvas.hpp"
 #include "support/gpu.hpp"
 
@@ -61,7 +64,7 @@ class Renderer : public GpuTest {
   Image draw(const apps::Camera& camera) {
     gpu.begin_frame();
     crowd.pose();
-    renderer.draw(crowd, rig, {.camera = camera, .haze_distance = 1e6, .shadow_reach = 30}, canvas.target());
+    renderer.draw({.camera = camera, .haze_distance = 1e6, .shadow_reach = 30}, canvas.target());
     gpu.end_frame();
     return canvas.read();
   }
@@ -75,7 +78,8 @@ class Renderer : public GpuTest {
   RigId rig = crowd.add(Rig(model));
   apps::Device device{gpu};
   apps::Canvas canvas{device, {128, 128}};
-  apps::Renderer renderer{device, apps::build_geometry(model, crowd.rig(rig), {}), model.images, canvas.target()};
+  apps::Renderer renderer{device,       crowd,          rig, apps::build_geometry(model, crowd.rig(rig), {}),
+                          model.images, canvas.target()};
 };
 
 TEST_F(Renderer, DrawsFewerTrianglesFromAfarInTheSameColours) {
@@ -96,7 +100,7 @@ TEST_F(Renderer, ChangesLevelJustWhereTheErrorCanNoLongerBeSeen) {
   constexpr float scale = 0.5f;
   const apps::Geometry geometry = apps::build_geometry(model, crowd.rig(rig), {});
   const apps::Camera camera{.eye = {3, 4, 5}, .target = {3, 4, 0}};
-  apps::Culler culler(gpu, geometry, Buffer(gpu, {.size = 4}));
+  apps::DrawList list(crowd, rig, geometry, {});
   std::uint64_t triangles = 0;
   for (std::size_t level = 1; level < geometry.levels.size(); ++level) {
     ASSERT_GT(geometry.levels[level].error, 1.02f * geometry.levels[level - 1].error);
@@ -105,9 +109,9 @@ TEST_F(Renderer, ChangesLevelJustWhereTheErrorCanNoLongerBeSeen) {
       crowd.spawn(
           rig, glm::scale(glm::translate(glm::mat4(1.0f), camera.eye - glm::vec3(0, scale, away)), glm::vec3(scale)));
       crowd.pose();
-      culler.cull(crowd, rig, {apps::view_projection(camera, 1), camera.eye, unseen_angle});
+      list.cull(apps::view_projection(camera, 1), camera.eye, unseen_angle);
       triangles += geometry.levels[off < 1 ? level - 1 : level].triangles;
-      ASSERT_EQ(culler.counts().triangles, triangles) << "level " << level << ", " << off;
+      ASSERT_EQ(list.counts().triangles, triangles) << "level " << level << ", " << off;
     }
   }
 }
@@ -123,6 +127,52 @@ TEST_F(Renderer, FollowsACrowdThatGrowsAndShrinks) {
   crowd.despawn(first);
   EXPECT_EQ(hue_at(draw(camera), pixel_of(camera, {-0.4f, 1, 0})), Hue::blue);
   EXPECT_EQ(renderer.counts().characters, 1);
+}
+
+TEST_F(Renderer, IdentifiesTheNearestCharacterToThePixel) {
+  const apps::Camera camera{.eye = {0, 1, 10}, .target = {0, 1, 0}};
+  // Two triangles have no simpler level, whose edge might be a pixel away.
+  model = rippled_sheet(1, false);
+  rig = crowd.add(Rig(model));
+  apps::Renderer exact(device, crowd, rig, apps::build_geometry(model, crowd.rig(rig), {}), model.images,
+                       canvas.target());
+  const Character behind = spawn_at({1, 0, -3});
+  const Character before = spawn_at({0, 0, 0});
+  crowd.pose();
+  const Buffer answer(gpu, {.size = 4});
+  const auto identify = [&](glm::ivec2 pixel) {
+    exact.identify({.camera = camera}, {128, 128}, pixel, answer);
+    std::uint32_t word = 0;
+    read_now(answer, writable_bytes_of(word));
+    return word;
+  };
+  const glm::ivec2 corner = pixel_of(camera, {1, 2, 0});
+  EXPECT_EQ(identify(corner + glm::ivec2(-1, 1)), before.row + 1);
+  EXPECT_EQ(identify(corner + glm::ivec2(-1, -1)), 0);
+  const glm::ivec2 edge = pixel_of(camera, {1, 1, 0});
+  EXPECT_EQ(identify(edge + glm::ivec2(-1, 0)), before.row + 1);
+  EXPECT_EQ(identify(edge + glm::ivec2(1, 0)), behind.row + 1);
+}
+
+TEST_F(Renderer, DrawsABoneFromEachJointToItsChildThroughTheBody) {
+  model.nodes.push_back({.parent = 0, .rest = {.translation = {0.8f, 1.6f, -0.2f}}});
+  rig = crowd.add(Rig(model));
+  apps::Geometry geometry = apps::build_geometry(model, crowd.rig(rig), {});
+  apps::add_bones(geometry, model);
+  apps::Renderer with_bones(device, crowd, rig, geometry, model.images, canvas.target());
+  const glm::vec3 place(5, 0, -2);
+  spawn_at(place);
+  crowd.pose();
+  const glm::vec3 on_the_bone = place + glm::vec3(0.2f, 0.4f, -0.05f);
+  const auto seen_at = [&](const glm::vec3& point, bool skeletons) {
+    const apps::Camera camera{.eye = point + glm::vec3(0, 0, 2), .target = point, .field_of_view = 0.1f};
+    with_bones.draw({.camera = camera}, canvas.target(), {.skeletons = skeletons});
+    return pixel_at(canvas.read(), {64, 64});
+  };
+  const glm::ivec3 cyan(0, 255, 255);
+  EXPECT_EQ(seen_at(on_the_bone, true), cyan);
+  EXPECT_NE(seen_at(on_the_bone, false), cyan);
+  EXPECT_NE(seen_at(on_the_bone + glm::vec3(0.05f, 0, 0), true), cyan);
 }
 
 TEST_F(Renderer, CastsAShadowAwayFromTheSunFromAnySideOfView) {

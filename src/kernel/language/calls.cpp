@@ -10,7 +10,7 @@ namespace {
 
 /// The state behind a parameter whose calls give different results in a different order; empty for other types.
 Place hidden_state(const Type& type) {
-  if (!is_one_of(type.family, "Random Commands Events Atomics")) return {};
+  if (!is_one_of(type.family, "Random Commands Events")) return {};
   return {"#" + type.family};
 }
 
@@ -29,6 +29,7 @@ const Type& method_result(TypeTable& types, const Type& object, std::string_view
   if (method == "get" && is_one_of(object.family, "Lookup Before Array Rows") && !object.arguments.empty()) {
     return *object.arguments.back();
   }
+  if (method == "size" && object.family == "Array") return types.scalar(Scalar::uint32);
   if (object.family != "Random") return types.unknown();
   if (is_one_of(method, "bits below")) return types.scalar(Scalar::uint32);
   if (is_one_of(method, "uniform2 uniform3")) return types.vector(Scalar::float32, method == "uniform2" ? 2 : 3);
@@ -138,7 +139,14 @@ Value Translator::call_function(const Name& name, std::span<Function* const> can
 Value Translator::call_method(Value object, const Token& name) {
   const Type& type = *object.type;
   if (type.family == "Commands" && is_one_of(name.text, "spawn add set remove")) return command(object, name);
-  Values values = arguments();
+  Values values;
+  if (is_one_of(type.family, "Events Sum Min Max") && !type.arguments.empty()) {
+    in().expect("(");
+    values.push_back(initialiser(*type.arguments.back()));
+    in().expect(")");
+  } else {
+    values = arguments();
+  }
   if (type.is(Kind::array) && name == "size" && values.empty()) {
     return {.text = integer_literal(Scalar::uint32, type.count()),
             .type = &types_.scalar(Scalar::uint32),
@@ -156,9 +164,7 @@ Value Translator::call_method(Value object, const Token& name) {
                          : fmt::format("{}({})", glsl_name("throng", name.text), comma_list(values));
   Value result = combine(name, std::move(text), result_type, values);
   result.is_constant &= names_ == nullptr && name == "size";
-  if (const Place state = hidden_state(type); !state.empty()) {
-    (is_one_of(name.text, "get has size") ? result.effects.reads : result.effects.writes).insert(state);
-  }
+  if (const Place state = hidden_state(type); !state.empty()) result.effects.writes.insert(state);
   return result;
 }
 

@@ -8,7 +8,7 @@ namespace throng::detail::kernel {
 namespace {
 
 constexpr std::string_view library_templates =
-    "Optional Resource Lookup Before Via Up Array Rows Atomics Neighbours Events Sum Min Max Histogram";
+    "Optional Resource Lookup Before Via Up Array Rows Neighbours Events Sum Min Max Histogram";
 
 }  // namespace
 

@@ -12,14 +12,13 @@
 
 namespace sample {
 using namespace throng::kernel;
-using throng::Entity;
 
-THRONG_KERNEL void absolute(const Given& in, Slots& out) {
+THRONG_KERNEL void absolute(Param<Given> in, Slots& out) {
   out.f = {abs(in.f[0]), std::abs(in.f[0]), abs(vec2(in.f[0])).y};
   out.i[0] = abs(in.i[0]);
 }
 
-THRONG_KERNEL void divide(const Given& in, Slots& out) {
+THRONG_KERNEL void divide(Param<Given> in, Slots& out) {
   const int a = in.i[0], b = in.i[1];
   int c = -a;
   c %= b;
@@ -31,7 +30,7 @@ THRONG_KERNEL void divide(const Given& in, Slots& out) {
   out.f[1] = mod(in.f[0], 2.0f);
 }
 
-THRONG_KERNEL void turn(const Given& in, Slots& out) {
+THRONG_KERNEL void turn(Param<Given> in, Slots& out) {
   const quat q = quat(in.f[0], in.f[1], in.f[2], in.f[3]) * quat{5, 6, 7, 8};
   quat quarter = angleAxis(in.f[4], vec3(0, 0, 1));
   const vec3 turned = quarter * vec3(1, 0, 0);
@@ -41,26 +40,26 @@ THRONG_KERNEL void turn(const Given& in, Slots& out) {
   out.f = {q.w, q.x, q.y, q.z, turned.x, turned.y, halfway.x, halfway.y, back.y, quarter.z, length(normalize(q))};
 }
 
-THRONG_KERNEL void rounding(const Given& in, Slots& out) {
+THRONG_KERNEL void rounding(Param<Given> in, Slots& out) {
   for (uint k = 0; k < 7; ++k) out.f[k] = round(in.f[k]);
   out.f[7] = round(vec2(in.f[1])).x;
   out.f[8] = roundEven(in.f[1]);
 }
 
-THRONG_KERNEL void powers(const Given& in, Slots& out) {
+THRONG_KERNEL void powers(Param<Given> in, Slots& out) {
   const float x = in.f[0], zero = in.f[1], three = in.f[2];
   out.f = {pow(x, three),   pow(x, 2.0f),     pow(x, three + 1),          pow(x, -1.0f),
            pow(zero, zero), pow(zero, three), pow(vec3(x), vec3(three)).z};
 }
 
-THRONG_KERNEL void angles(const Given& in, Slots& out) {
+THRONG_KERNEL void angles(Param<Given> in, Slots& out) {
   out.f = {acos(in.f[0]),  acos(-in.f[0]),         asin(in.f[0]),          acos(in.f[1]),
            asin(-in.f[1]), atan(in.f[2], in.f[2]), atan2(in.f[1], in.f[2])};
 }
 
 THRONG_KERNEL int halved(int value) { return value / 2; }
 
-THRONG_KERNEL void conversions(const Given& in, Slots& out) {
+THRONG_KERNEL void conversions(Param<Given> in, Slots& out) {
   int cut = in.f[0];
   int count = in.i[0];
   count += in.f[0] < 0;
@@ -83,7 +82,7 @@ THRONG_KERNEL void conversions(const Given& in, Slots& out) {
   out.f[0] = in.i[0] / 2;
 }
 
-THRONG_KERNEL void braces(const Given& in, Slots& out) {
+THRONG_KERNEL void braces(Param<Given> in, Slots& out) {
   const Wheel plain{};
   const Wheel fewer = {in.i[0], {in.f[0]}};
   const Wheel named{.spring = {.damping = in.f[0]}, .mood = Mood::calm};
@@ -107,7 +106,7 @@ THRONG_KERNEL void braces(const Given& in, Slots& out) {
 
 THRONG_KERNEL float step(float input) { return input + 1; }
 
-THRONG_KERNEL void names(const Given& in, Slots& out) {
+THRONG_KERNEL void names(Param<Given> in, Slots& out) {
   const Awkward filter{.sample = in.f[0]};
   const float length = glm::length(vec2(3, 4)), distance = 2, active = 3, gl_Position = 4;  // NOLINT
   const float a__b = 5, a_b = 6;                                                            // NOLINT
@@ -119,7 +118,7 @@ constexpr uint rows = 2 * 2 - 1;
 constexpr float weights[rows] = {0.25f, 0.5f, gravity};
 const quat identity{1, 0, 0, 0};
 
-THRONG_KERNEL void constants(const Given& in, Slots& out) {
+THRONG_KERNEL void constants(Param<Given> in, Slots& out) {
   std::array<Real, lanes> scratch{};
   scratch[2] = weights[in.i[0]];
   out.f = {scratch[2], wind.z, identity.w, std::numbers::pi_v<float>, shapes::unit};
@@ -127,14 +126,14 @@ THRONG_KERNEL void constants(const Given& in, Slots& out) {
            std::numeric_limits<float>::infinity() > in.f[0]};
 }
 
-THRONG_KERNEL void included(const Given& in, Slots& out) {
+THRONG_KERNEL void included(Param<Given> in, Slots& out) {
   out.f = {area(shapes::Box{}), shapes::area(in.f[0]), shapes::area(shapes::grown({}, in.f[0]))};
   out.i[0] = shapes::Box{}.solid;
 }
 
 THRONG_KERNEL int next(int& counter) { return counter++; }
 
-THRONG_KERNEL void flow(const Given& in, Slots& out) {
+THRONG_KERNEL void flow(Param<Given> in, Slots& out) {
   int& sum = out.i[0];
   for (const int prime : primes) sum += prime;
   for (float& slot : out.f) slot = in.f[0];

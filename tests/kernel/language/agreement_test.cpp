@@ -1,90 +1,153 @@
-#include <fmt/format.h>
+#include <cstdint>
+#include <vector>
+
 #include <gmock/gmock.h>
 
-#include "throng/db/database.hpp"
+#include "throng/kernel/grid.hpp"
 
 #include "agreement.kernels.hpp"
+#include "entities.kernels.hpp"
 #include "kernel/language/translate.hpp"
 #include "support/gpu.hpp"
 
 namespace sample {
 namespace {
 
-class Agreement : public throng::test::GpuTest {
+using testing::ElementsAre;
+
+/// Lives as long as the program, since a driver may refuse to load again and again.
+throng::Context& shared_context() {
+  static throng::Context gpu{throng::test::for_tests()};
+  return gpu;
+}
+
+class Agreement : public testing::TestWithParam<throng::Side> {
  protected:
-  /// Runs the kernel on each side. Slots beyond the expected ones are not looked at.
-  template <auto Function>
-  void expect(throng::Kernel<Function, 0> kernel, const Given& given, const std::vector<float>& floats,
-              const std::vector<int>& ints, float tolerance = 0) {
-    Slots cpu;
-    Function(given, cpu);
-    throng::detail::GlslTypes types;
-    auto t = throng::detail::kernel::translate(kernel.definition.module->files, *kernel.definition.module,
-                                               kernel.definition.name, types);
-    throng::Database db{gpu};
-    auto& table = db.table<Slots>("slots");
-    gpu.begin_frame();
-    auto row = table.add({});
-    db.compute(table, "Slots s = slots_get(self); " + t.entry + "(given, s); row.f = s.f; row.i = s.i;",
-               throng::param<Given>("given"), throng::Helpers{types.text() + t.preamble + t.body})
-        .run(given);
-    Slots out;
-    throng::Reader reader{gpu};
-    reader.request(table, row, &out);
-    next_frame();
-    for (const Slots& slots : {cpu, out}) {
-      EXPECT_THAT(std::vector(slots.f.begin(), slots.f.begin() + std::ssize(floats)),
-                  testing::Pointwise(testing::FloatNear(tolerance), floats));
-      EXPECT_EQ(std::vector(slots.i.begin(), slots.i.begin() + std::ssize(ints)), ints);
-    }
+  /// Slots beyond the expected ones are not looked at.
+  template <class Kernel>
+  void expect(const Kernel& kernel, const Given& given, const std::vector<float>& floats, const std::vector<int>& ints,
+              float tolerance = 0) {
+    const Entity entity = world.spawn(Slots{});
+    world.run(kernel, GetParam(), given);
+    const Slots& slots = world.get<Slots>(entity);
+    EXPECT_THAT(std::vector(slots.f.begin(), slots.f.begin() + std::ssize(floats)),
+                testing::Pointwise(testing::FloatNear(tolerance), floats));
+    EXPECT_EQ(std::vector(slots.i.begin(), slots.i.begin() + std::ssize(ints)), ints);
   }
+
+  throng::World world{shared_context()};
+  const throng::KernelOptions at_once{.latency = 0};
 };
 
-TEST_F(Agreement, AbsKeepsAFloatsFraction) { expect(kernels::absolute, {{-0.75f}, {-3}}, {0.75f, 0.75f, 0.75f}, {3}); }
+INSTANTIATE_TEST_SUITE_P(Sides, Agreement, testing::Values(throng::on_cpu, throng::on_gpu),
+                         [](const auto& side) { return side.param == throng::on_cpu ? "cpu" : "gpu"; });
 
-TEST_F(Agreement, SignedDivisionRoundsTowardsZero) {
+TEST_P(Agreement, AbsKeepsAFloatsFraction) { expect(kernels::absolute, {{-0.75f}, {-3}}, {0.75f, 0.75f, 0.75f}, {3}); }
+
+TEST_P(Agreement, SignedDivisionRoundsTowardsZero) {
   expect(kernels::divide, {{-3.5f}, {7, 3}}, {-1.5f, 0.5f}, {-1, 1, -1, -2, -2, -1, -1, 1, 9, -7, -1, -3});
 }
 
-TEST_F(Agreement, QuaternionsTakeWFirstAndMultiplyAsHamiltons) {
+TEST_P(Agreement, QuaternionsTakeWFirstAndMultiplyAsHamiltons) {
   expect(kernels::turn, {{1, 2, 3, 4, 1.5707964f}}, {-60, 12, 30, 24, 0, 1, 0.7071068f, 0.7071068f, -1, 1, 1}, {},
          1e-5f);
 }
 
-TEST_F(Agreement, RoundTakesHalvesAwayFromZero) {
+TEST_P(Agreement, RoundTakesHalvesAwayFromZero) {
   expect(kernels::rounding, {{0.5f, 2.5f, -0.5f, -2.5f, 0.49999997f, 8388609.0f, -1.4f}},
          {1, 3, -1, -3, 0, 8388609.0f, -1, 3, 2}, {});
 }
 
-TEST_F(Agreement, PowTakesNegativeAndZeroBases) {
+TEST_P(Agreement, PowTakesNegativeAndZeroBases) {
   expect(kernels::powers, {{-2, 0, 3}}, {-8, 4, 16, -0.5f, 1, 0, -8}, {}, 1e-5f);
 }
 
-TEST_F(Agreement, InverseAnglesAreAsCloseAsFloatsAllow) {
+TEST_P(Agreement, InverseAnglesAreAsCloseAsFloatsAllow) {
   expect(kernels::angles, {{0.5f, 1, 0}}, {1.0471976f, 2.0943951f, 0.5235988f, 0, -1.5707964f, 0, 1.5707964f}, {},
          5e-7f);
 }
 
-TEST_F(Agreement, NumbersConvertAsInCpp) {
+TEST_P(Agreement, NumbersConvertAsInCpp) {
   expect(kernels::conversions, {{-4.75f}, {5}, true, {0, 1}}, {2}, {-4, 9, -2, 2, -3, 32, -4, 4, 49, 0, 1, 1, 1, 15});
 }
 
-TEST_F(Agreement, BracesFillInDefaults) {
+TEST_P(Agreement, BracesFillInDefaults) {
   expect(kernels::braces, {{6}, {30}, true}, {9, 1, 6, 0.5f, 4, 6, 4, 3, 0, 6, 0}, {12, -5, 30, 7, 3, 12});
 }
 
-TEST_F(Agreement, NamesThatGlslHasTakenStillWork) {
+TEST_P(Agreement, NamesThatGlslHasTakenStillWork) {
   expect(kernels::names, {{7}}, {1, 7, 3, 5, 2, 3, 4, 5, 6, 8, 1}, {});
 }
 
-TEST_F(Agreement, ConstantsComeFromAnyHeader) {
+TEST_P(Agreement, ConstantsComeFromAnyHeader) {
   expect(kernels::constants, {{3e38f}, {2}}, {-9.5f, 3, 1, 3.14159274f, 2}, {5, 200, 3, INT32_MIN, 1});
 }
 
-TEST_F(Agreement, AnIncludedKernelHeaderComesAlong) { expect(kernels::included, {{3}}, {9, 9, 81}, {1}); }
+TEST_P(Agreement, AnIncludedKernelHeaderComesAlong) { expect(kernels::included, {{3}}, {9, 9, 81}, {1}); }
 
-TEST_F(Agreement, StatementsAndReferencesMeanTheSame) {
+TEST_P(Agreement, StatementsAndReferencesMeanTheSame) {
   expect(kernels::flow, {{2}, {2}}, {3, 3, 2, 2}, {17, 1, 3, 10, 5});
+}
+
+TEST_P(Agreement, CommandsFlattenListsFromAnyHeader) {
+  const Entity maker = world.spawn(Order{.gear = Gear::high}, Wheel{}, Spring{}, Parked{});
+  world.run(::kernels::assemble, GetParam(), at_once);
+  world.step();
+
+  EXPECT_FALSE(world.has<Wheel>(maker) || world.has<Spring>(maker) || world.has<Parked>(maker));
+  const Entity cart = world.get<Order>(maker).made;
+  ASSERT_TRUE(world.has<Cart>(cart));
+  EXPECT_EQ(world.get<Wheel>(cart).spokes, 20);
+  EXPECT_EQ(world.get<Wheel>(cart).serial, -5);
+  EXPECT_EQ(world.get<Spring>(cart).stiffness, 4);
+  EXPECT_EQ(world.get<Spring>(cart).damping, 2);
+  EXPECT_EQ(world.get<Awkward>(cart).sample, 2);
+  EXPECT_EQ(world.get<Order>(cart).made, maker);
+}
+
+TEST_P(Agreement, AConditionalChoosesBetweenAComponentAndANewStruct) {
+  const Entity bare = world.spawn(Spring{1, 1});
+  const Entity wheeled = world.spawn(Spring{1, 1}, Wheel{});
+  world.run(::kernels::choose, GetParam());
+  EXPECT_EQ(world.get<Spring>(bare).stiffness, 7);
+  EXPECT_EQ(world.get<Spring>(wheeled).stiffness, 9);
+  EXPECT_EQ(world.get<Wheel>(wheeled).spokes, 13);
+}
+
+TEST_P(Agreement, DrawsBetweenBracesAndAfterAConditionAreMadeInOrder) {
+  // A kernel draws the same numbers each time that it runs in one tick.
+  const Entity entity = world.spawn(Slots{});
+  world.run(::kernels::draw, GetParam(), 0);
+  const std::array<int, 16> one_by_one = world.get<Slots>(entity).i;
+  ASSERT_NE(one_by_one[0], one_by_one[1]);
+  world.set(entity, Slots{});
+  world.run(::kernels::draw, GetParam(), 1);
+  EXPECT_EQ(world.get<Slots>(entity).i, one_by_one);
+}
+
+TEST_P(Agreement, ANeighbourConvertsToItsEntity) {
+  const Entity first = world.spawn(Spot{{0, 0, 0}}, Wheel{1}, Slots{});
+  world.spawn(Spot{{1, 0, 0}}, Wheel{20});
+  world.spawn(Spot{{0.5f, 0, 0}}, Wheel{300});
+  world.spawn(Spot{{9, 0, 0}}, Wheel{4000});
+  const throng::Grid<Spot> grid(world, {.cell_size = 2});
+  world.run(::kernels::gather, GetParam(), grid, at_once);
+  EXPECT_EQ(world.get<Slots>(first).i[0], 320);
+  EXPECT_EQ(world.get<Slots>(first).f[0], 1.5f);
+  EXPECT_EQ(world.resource<Spring>().stiffness, 2);
+  EXPECT_EQ(world.resource<Spring>().damping, 1);
+}
+
+TEST(LayerTypes, KeepTheirNamesAndAreLeftForTheirLayerToDefine) {
+  const auto& [name, module] = ::kernels::settle.definition;
+  throng::detail::GlslTypes types;
+  const auto result = throng::detail::kernel::translate(module->files, *module, name, types);
+  std::vector<std::string> names;
+  names.reserve(result.parameters.size());
+  for (const auto& parameter : result.parameters) names.push_back(parameter.type);
+  EXPECT_THAT(names, ElementsAre("Spot", "Terrain", "Layered_Wheel"));
+  EXPECT_THAT(result.body, testing::HasSubstr("throng_height(terrain"));
+  EXPECT_THAT(types.text() + result.preamble, testing::Not(testing::ContainsRegex("Terrain|Layered")));
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "throng/kernel/definition.hpp"
-#include "throng/kernel/math.hpp"
+#include "throng/kernel/kernel.hpp"
 
 // A kernel header that another includes.
 namespace sample::shapes {

@@ -134,10 +134,10 @@ TEST(HostileText, TranslatesOrIsRefusedWithALineAfterAnyMutation) {
     struct Box { vec2 low{-1, -1}; std::array<int, n> cells{}; bool on = true; }; using Body = Components<>;
     namespace a { THRONG_KERNEL Box grow(Box b, float by) { b.low -= by; return {b.low, {{1, 2}}}; } }
     THRONG_KERNEL int bump(int& v) { return v++ % 0x3; }
-    THRONG_KERNEL void k(Point& p, Optional<Point&> o, Neighbours<Point> g, Atomics<Point> t, Commands c, Has<Point>) {
+    THRONG_KERNEL void k(Point& p, Optional<Point&> o, Neighbours<Point> g, Array<Point&> t, Commands c, Has<Point>) {
       for (Neighbour e : g.within(q * vec3(p.x), w[1])) { if (!o.has() || e == Entity{}) continue; c.remove<Body>(e); }
       for (int i = 0; i < n; ++i) { p = Point{.count = i >> 1}; p.x *= a::grow({}, 1).low[i] > 0 ? round(p.x) : 1; }
-      switch (bump(o->count)) { case n: t.add(1u, &Point::count, static_cast<int>(min(1, 2))); default: break; }
+      switch (bump(o->count)) { case n: t.atomic_add(1u, &Point::count, static_cast<int>(min(1, 2))); default: break; }
       Box b{}; for (int& cell : b.cells) do { cell <<= (int)transpose(mat2(1))[0].x; } while (false); c.spawn(Body{});
     })";
   ASSERT_NO_THROW(translate_text(original));

@@ -67,7 +67,11 @@ Seconds hundred_systems(const Setup& setup) {
   Context gpu(setup.context);
   World world(gpu);
   world.spawn_many(1000, Position{}, pace);
-  for (int i = 0; i < 100; ++i) world.add_system("integrate " + std::to_string(i), kernels::integrate, on_gpu, 1.0f);
+  // Two kernels in turn, so that each system binds another pipeline.
+  for (int i = 0; i < 50; ++i) {
+    world.add_system(std::to_string(i) + " integrate", kernels::integrate, on_gpu, 1.0f);
+    world.add_system(std::to_string(i) + " stride", kernels::stride, on_gpu);
+  }
   warm_up(gpu);
   int steps = 0;
   const Seconds time = median(setup.software ? 20 : 1000, [&] {

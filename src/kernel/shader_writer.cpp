@@ -141,7 +141,7 @@ std::string ShaderWriter::constant(const Schema& schema) {
 bool ShaderWriter::constants_fit_push() const noexcept { return constant_bytes_ <= push_room; }
 
 std::string ShaderWriter::page(std::uint32_t column) {
-  return fmt::format("ThrongItem(throng_item).pages[{}]", column);
+  return fmt::format("throng_page{}", column);
 }
 
 std::string ShaderWriter::cell(std::uint32_t column) const {
@@ -188,6 +188,11 @@ std::string ShaderWriter::assemble(const Translation& kernel, std::string_view a
   for (const Schema::Member& constant : constants_) {
     members += fmt::format("  {} {};\n", type(constant.type), constant.name);
   }
+  // Loaded before the row is known to exist, the pages cost no second trip to memory.
+  std::string pages;
+  for (std::uint32_t column = 0; column < needs_.columns.size(); ++column) {
+    pages += fmt::format("  const uvec2 {} = ThrongItem(throng_item).pages[{}];\n", page(column), column);
+  }
   std::string constants;
   if (constants_fit_push()) {
     constants = fmt::format(
@@ -218,7 +223,7 @@ void main() {{
                      fmt::arg("tags", raw ? tags_ + std::string(fields_glsl) : ""), fmt::arg("system", system_glsl),
                      fmt::arg("constants", constants), fmt::arg("definitions", definitions_),
                      fmt::arg("body", kernel.body), fmt::arg("item_bytes", 8 + 8 * needs_.columns.size()),
-                     fmt::arg("prologue", prologue), fmt::arg("guard", raw ? "" : "if (throng_active) "),
+                     fmt::arg("prologue", pages + prologue), fmt::arg("guard", raw ? "" : "if (throng_active) "),
                      fmt::arg("loads", loads), fmt::arg("entry", kernel.entry), fmt::arg("arguments", arguments),
                      fmt::arg("stores", stores), fmt::arg("epilogue", epilogue));
 }

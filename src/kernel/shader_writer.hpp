@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "throng/core/fields.hpp"
 #include "throng/gpu/pipeline.hpp"
 

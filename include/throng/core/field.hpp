@@ -72,7 +72,7 @@ template <class First>
 
 template <class First, class Step, class... Steps>
 [[nodiscard]] auto field(First first, Step step, Steps... steps) {
-  using Owner = typename detail::Select<First>::Owner;
+  using Whole = typename detail::Select<First>::Owner;
   using Outer = FieldType<First>;
   const std::uint32_t offset = detail::Select<First>::offset(first);
   if constexpr (std::is_integral_v<Step>) {
@@ -80,10 +80,10 @@ template <class First, class Step, class... Steps>
     constexpr std::size_t element_size = sizeof(Element);
     const auto index = static_cast<std::size_t>(step);
     if (index >= sizeof(Outer) / element_size) detail::raise_bad_element(index, sizeof(Outer) / element_size);
-    return field(Field<Owner, Element>{static_cast<std::uint32_t>(offset + index * element_size)}, steps...);
+    return field(Field<Whole, Element>{static_cast<std::uint32_t>(offset + index * element_size)}, steps...);
   } else {
     static_assert(FieldOf<Step, Outer>, "each step must be a member of the step before it");
-    return field(Field<Owner, FieldType<Step>>{offset + detail::Select<Step>::offset(step)}, steps...);
+    return field(Field<Whole, FieldType<Step>>{offset + detail::Select<Step>::offset(step)}, steps...);
   }
 }
 

@@ -86,6 +86,9 @@ THRONG_KERNEL void meet(Entity self, const Spot& spot, Sum<Seen> total, Events<M
   }
 }
 
+/// Writes nothing, so it can share a stage with any other search.
+THRONG_KERNEL void watch(const Spot& /*spot*/, Neighbours<Spot> /*grid*/) {}
+
 THRONG_KERNEL void stretch(Spot& spot) { spot.value.x *= 2.0f; }
 
 }  // namespace throng::grid_test

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <exception>
 #include <limits>
 #include <map>
 #include <memory>
@@ -13,6 +14,7 @@
 #include <gmock/gmock.h>
 
 #include "throng/ecs/world.hpp"
+#include "throng/gpu/buffer.hpp"
 
 #include "grid_kernels.kernels.hpp"
 #include "support/errors.hpp"
@@ -337,6 +339,13 @@ TEST_F(GridInWorld, IsRebuiltOnTheCpuOnceForEachChange) {
   world.set(scene.any(), scene.spot());
   EXPECT_EQ(calls_of(refresh), build);
   EXPECT_EQ(calls_of(refresh), 0);
+
+  const KernelOptions hidden{.filter = world.filter<Hidden>()};
+  world.add_system("one", kernels::look, on_cpu, grid, 1.0f, hidden);
+  world.add_system("two", kernels::watch, on_cpu, grid, hidden);
+  const int stage = calls_of([&] { world.step(); });
+  world.set(scene.any(), scene.spot());
+  EXPECT_EQ(calls_of([&] { world.step(); }), stage + build);
 }
 
 TEST_F(GridInWorld, CountsAWaitForKeysThatAreAhead) {
@@ -351,6 +360,44 @@ TEST_F(GridInWorld, CountsAWaitForKeysThatAreAhead) {
   EXPECT_THAT(found_by(grid, {3, 0, 0}, 1), testing::IsEmpty());
   EXPECT_THAT(found_by(grid, {6, 0, 0}, 1), testing::ElementsAre(entity));
   EXPECT_THAT(world.waits(), testing::ElementsAre(WaitInfo{"neighbours", "Spot", 1, sizeof(Spot)}));
+}
+
+TEST(GridOnABudget, NamesItselfWhenMemoryRunsOutAndWorksOnceThereIsMore) {
+  constexpr std::uint64_t budget = 16 << 20;
+  Context gpu(test::for_tests({.memory_budget = budget}));
+  Scene scene(gpu, 300, 12);
+  const Grid<Spot> grid(scene.world, {.cell_size = 1});
+  scene.world.run(kernels::look, on_gpu, grid, 1.0f);
+  while (scene.entities.size() < 20'000) scene.spawn();
+  scene.world.run(kernels::look, on_gpu, Grid<Spot>(scene.world, {.cell_size = 1}), 0.0f);
+  gpu.wait();
+  const auto look = [&] { scene.world.run(kernels::look, on_gpu, grid, 1.0f); };
+  {
+    const Buffer hog(gpu, {.size = budget - gpu.memory().used_bytes - (600 << 10)});
+    EXPECT_TRUE(test::fails(look, ErrorCode::out_of_memory, {"look", "the grid of Spot", "budget"}));
+  }
+  scene.expect_seen(0);
+  look();
+  scene.expect_seen(1);
+}
+
+TEST_P(GridOnSide, IsRightAfterTheHeapFailsAtAnyPointOfARebuild) {
+  Scene scene(gpu, 200, 2, {.executor = make_executor(0)});
+  scene.world.run(kernels::look, GetParam(), Grid<Spot>(scene.world, {.cell_size = 1}), 0.0f);
+  std::uint64_t nth = 0;
+  for (bool failed = true; failed && !HasFailure(); ++nth) {
+    const Grid<Spot> grid(scene.world, {.cell_size = 1});
+    const auto look = [&] { scene.world.run(kernels::look, GetParam(), grid, 1.0f); };
+    scene.world.set(scene.any(), scene.spot());
+    try {
+      failed = test::fail_allocation(nth, look);
+    } catch (const std::exception&) {
+      failed = true;
+    }
+    look();
+    scene.expect_seen(1);
+  }
+  EXPECT_GT(nth, 5u);
 }
 
 TEST(GridWithNoDevice, ServesLambdasThroughAViewTakenBefore) {

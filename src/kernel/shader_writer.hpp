@@ -4,11 +4,7 @@
 #include <string>
 #include <vector>
 
-<<<<<<< Updated upstream
 #include <fmt/format.h>
-    =======
-#include <fmt/core.h>
-    >>>>>>> Stashed changes
 
 #include "throng/core/fields.hpp"
 #include "throng/gpu/pipeline.hpp"
@@ -17,115 +13,113 @@
 #include "kernel/input.hpp"
 #include "kernel/language/translate.hpp"
 
-    namespace throng::detail::kernel {
+namespace throng::detail::kernel {
 
-  /// Collects what a kernel's inputs add to its shader, and puts the shader together. In it, system.glsl's variables
-  /// give the invocation's row.
-  class ShaderWriter {
-   public:
-    explicit ShaderWriter(const Needs& needs);
+/// Collects what a kernel's inputs add to its shader, and puts the shader together. In it, system.glsl's variables give
+/// the invocation's row.
+class ShaderWriter {
+ public:
+  explicit ShaderWriter(const Needs& needs);
 
-    [[nodiscard]] GlslTypes& types() noexcept { return library_.types; }
-    /// Declares a type and gives its name.
-    std::string type(const Schema& schema) { return types().declare(schema); }
-    /// The same for a component, or for a tag, which is a struct of one `uint`. Throws for a CPU-only one.
-    std::string type(const ecs::ComponentState& component);
-    /// A reference type whose member `value` is a `schema`, for addresses in arrays of them that are aligned to 16
-    /// bytes.
-    std::string reference(const Schema& schema);
-    /// An expression for a component's value with all bits zero.
-    std::string zero(const ecs::ComponentState& component);
-    /// Adds text before the kernel's own, unless text with this key is there.
-    void define(const std::string& key, std::string_view text);
-    /// The same for a file of GLSL, whose includes are left out. gpu.glsl, mirror.glsl and table.glsl are always there.
-    void include(const std::string& key, std::string_view file);
-    /// Defines an `Optional` or the like, and loads one whose value is at the address `at` unless `present` is null.
-    std::string optional(const std::string& spelling, const ecs::ComponentState& component, const std::string& present,
-                         const std::string& at);
-    /// False, and nothing is taken, if the kernel's own use of shared memory might not leave that many.
-    bool take_shared_words(std::uint32_t count) noexcept;
-    /// An identifier that nothing else has.
-    std::string name(std::string_view stem);
+  [[nodiscard]] GlslTypes& types() noexcept { return library_.types; }
+  /// Declares a type and gives its name.
+  std::string type(const Schema& schema) { return types().declare(schema); }
+  /// The same for a component, or for a tag, which is a struct of one `uint`. Throws for a CPU-only one.
+  std::string type(const ecs::ComponentState& component);
+  /// A reference type whose member `value` is a `schema`, for addresses in arrays of them that are aligned to 16 bytes.
+  std::string reference(const Schema& schema);
+  /// An expression for a component's value with all bits zero.
+  std::string zero(const ecs::ComponentState& component);
+  /// Adds text before the kernel's own, unless text with this key is there.
+  void define(const std::string& key, std::string_view text);
+  /// The same for a file of GLSL, whose includes are left out. gpu.glsl, mirror.glsl and table.glsl are always there.
+  void include(const std::string& key, std::string_view file);
+  /// Defines an `Optional` or the like, and loads one whose value is at the address `at` unless `present` is null.
+  std::string optional(const std::string& spelling, const ecs::ComponentState& component, const std::string& present,
+                       const std::string& at);
+  /// False, and nothing is taken, if the kernel's own use of shared memory might not leave that many.
+  bool take_shared_words(std::uint32_t count) noexcept;
+  /// An identifier that nothing else has.
+  std::string name(std::string_view stem);
 
-    /// An expression for a value that `Input::bind` puts.
-    std::string constant(const Schema& schema);
-    template <class T>
-    std::string constant() {
-      return constant(schema_of<T>());
-    }
-    std::string address() { return constant<glm::uvec2>(); }
+  /// An expression for a value that `Input::bind` puts.
+  std::string constant(const Schema& schema);
+  template <class T>
+  std::string constant() {
+    return constant(schema_of<T>());
+  }
+  std::string address() { return constant<glm::uvec2>(); }
 
-    /// Expressions for the address of the row's page of one of `Needs::columns`, and of its value there.
-    [[nodiscard]] static std::string page(std::uint32_t column);
-    [[nodiscard]] std::string cell(std::uint32_t column) const;
-    /// An expression for the place of an `Entity`, which is zero unless it is alive.
-    std::string place_of(std::string_view entity);
-    /// A statement that has a later run of this kernel throw `message`.
-    std::string fault(const std::string& message);
+  /// Expressions for the address of the row's page of one of `Needs::columns`, and of its value there.
+  [[nodiscard]] static std::string page(std::uint32_t column);
+  [[nodiscard]] std::string cell(std::uint32_t column) const;
+  /// An expression for the place of an `Entity`, which is zero unless it is alive.
+  std::string place_of(std::string_view entity);
+  /// A statement that has a later run of this kernel throw `message`.
+  std::string fault(const std::string& message);
 
-    /// A statement that starts a letter of `size` words after its heading, and declares `words` for them. It returns
-    /// from the function if there is no room.
-    std::string open_letter(ecs::Letter::Kind kind, ecs::ComponentState* type, std::uint32_t size);
-    /// Statements that send a letter with `value` as its content.
-    std::string send_letter(ecs::Letter::Kind kind, ecs::ComponentState& type, std::string_view value);
+  /// A statement that starts a letter of `size` words after its heading, and declares `words` for them. It returns from
+  /// the function if there is no room.
+  std::string open_letter(ecs::Letter::Kind kind, ecs::ComponentState* type, std::uint32_t size);
+  /// Statements that send a letter with `value` as its content.
+  std::string send_letter(ecs::Letter::Kind kind, ecs::ComponentState& type, std::string_view value);
 
-    /// The whole shader. Raw GLSL is also called by invocations that have no row, and gets what a preamble would
-    /// define.
-    [[nodiscard]] std::string assemble(const Translation& kernel, std::string_view arguments, bool raw);
+  /// The whole shader. Raw GLSL is also called by invocations that have no row, and gets what a preamble would define.
+  [[nodiscard]] std::string assemble(const Translation& kernel, std::string_view arguments, bool raw);
 
-    // Statements of `main`, in order. The first and last are run by the whole workgroup, and the others for each row.
-    std::string prologue;
-    std::string loads;
-    std::string stores;
-    std::string epilogue;
+  // Statements of `main`, in order. The first and last are run by the whole workgroup, and the others for each row.
+  std::string prologue;
+  std::string loads;
+  std::string stores;
+  std::string epilogue;
 
-    /// What the kernel's commands may name.
-    std::vector<ecs::ComponentState*> commanded;
+  /// What the kernel's commands may name.
+  std::vector<ecs::ComponentState*> commanded;
 
-    // What a run must know of the shader.
-    std::vector<ecs::ComponentState*> letter_types;  ///< By their numbers.
-    std::vector<std::string> faults;                 ///< From number one on.
-    bool uses_slots = false;
-    [[nodiscard]] bool constants_fit_push() const noexcept;
+  // What a run must know of the shader.
+  std::vector<ecs::ComponentState*> letter_types;  ///< By their numbers.
+  std::vector<std::string> faults;                 ///< From number one on.
+  bool uses_slots = false;
+  [[nodiscard]] bool constants_fit_push() const noexcept;
 
-   private:
-    const Needs& needs_;
-    TableGlsl library_;
-    std::vector<Schema::Member> constants_;
-    std::uint32_t constant_bytes_ = 0;
-    std::set<std::string> keys_;
-    std::string tags_;
-    std::string definitions_;
-    std::uint32_t names_ = 0;
-    std::uint32_t shared_words_left_ = 1024;
-  };
+ private:
+  const Needs& needs_;
+  TableGlsl library_;
+  std::vector<Schema::Member> constants_;
+  std::uint32_t constant_bytes_ = 0;
+  std::set<std::string> keys_;
+  std::string tags_;
+  std::string definitions_;
+  std::uint32_t names_ = 0;
+  std::uint32_t shared_words_left_ = 1024;
+};
 
-  /// Invocations in a kernel's workgroup: as many as every device allows.
-  constexpr std::uint32_t group_size = 128;
+/// Invocations in a kernel's workgroup: as many as every device allows.
+constexpr std::uint32_t group_size = 128;
 
-  /// As scalar block layout has it, whatever C++'s `alignas` says.
-  [[nodiscard]] std::uint32_t constant_alignment(const Schema& schema);
+/// As scalar block layout has it, whatever C++'s `alignas` says.
+[[nodiscard]] std::uint32_t constant_alignment(const Schema& schema);
 
-  /// What every kernel's constants start with. The addresses are null unless the shader uses them.
-  struct Frame {
-    /// system.glsl's `ThrongWork`.
-    struct Work {
-      DeviceAddress items = 0;
-      DeviceAddress places = 0;
-      std::uint32_t count = 0;
-      std::uint32_t shift = 0;
-      std::uint32_t first_ordinal = 0;
-      std::uint32_t first_group = 0;
-    } work;
-    DeviceAddress slots = 0;
-    DeviceAddress faults = 0;
-    DeviceAddress tally = 0;
-    DeviceAddress letters = 0;
-    std::uint32_t letter_capacity = 0;
-    std::uint32_t serial = 0;  ///< Differs from run to run.
-  };
+/// What every kernel's constants start with. The addresses are null unless the shader uses them.
+struct Frame {
+  /// system.glsl's `ThrongWork`.
+  struct Work {
+    DeviceAddress items = 0;
+    DeviceAddress places = 0;
+    std::uint32_t count = 0;
+    std::uint32_t shift = 0;
+    std::uint32_t first_ordinal = 0;
+    std::uint32_t first_group = 0;
+  } work;
+  DeviceAddress slots = 0;
+  DeviceAddress faults = 0;
+  DeviceAddress tally = 0;
+  DeviceAddress letters = 0;
+  std::uint32_t letter_capacity = 0;
+  std::uint32_t serial = 0;  ///< Differs from run to run.
+};
 
-  /// The inputs' constants follow the frame if there is room, and otherwise their address does.
-  constexpr std::size_t push_room = Dispatch::max_push_bytes - sizeof(Frame);
+/// The inputs' constants follow the frame if there is room, and otherwise their address does.
+constexpr std::size_t push_room = Dispatch::max_push_bytes - sizeof(Frame);
 
 }  // namespace throng::detail::kernel

@@ -132,6 +132,21 @@ TEST(DebugNames, AreOffUnlessAskedFor) {
   }
 }
 
+// Some loaders hand out the extension's functions even when it is off, and calling those is undefined.
+TEST(DebugNames, AreOffWhereTheAdoptedInstanceLacksTheExtension) {
+  FaultDriver driver;
+  ContextOptions options = driver.options();
+  options.validation = false;
+  Context owner(options);
+  VulkanDevice device{.handles = vulkan_handles(owner)};
+  add_vulkan_features(device.handles, device.features);
+  vkGetDeviceQueue(device.handles.device, device.handles.queue_family, 0, &device.queue);
+  Context gpu({.adopt = &device});
+  Buffer(gpu, {.size = 4}).fill(0);
+  EXPECT_EQ(driver.commands, "F");
+  EXPECT_EQ(driver.labels, "");
+}
+
 TEST(TheirThreads, PackLargeUploads) {
   struct InOrder final : Executor {
     void run(std::uint32_t count, FunctionRef<void(std::uint32_t)> task) override {

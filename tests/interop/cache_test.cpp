@@ -4,6 +4,7 @@
 
 #include "gpu/disk_cache.hpp"
 #include "interop/coins.hpp"
+#include "render_kernels.kernels.hpp"
 #include "support/fault_driver.hpp"
 
 namespace throng::test {
@@ -61,6 +62,17 @@ TEST_F(Shipping, AWarmCacheCompilesNoGlslAndServesEveryPipeline) {
   EXPECT_EQ(start(writing), warm);
   EXPECT_EQ(start(reading), warm);
   EXPECT_EQ(start({.cache = {.folder = ""}}), cold);
+}
+
+TEST_F(Shipping, KernelsUseTheSameCache) {
+  for (const int compilations : {1, 0}) {
+    Context gpu(for_tests(writing));
+    World world(gpu);
+    const Entity entity = world.spawn(Serial{1});
+    world.run(kernels::raise_serial, on_gpu, 2);
+    EXPECT_EQ(world.get<Serial>(entity).value, 3);
+    EXPECT_EQ(shader_compiler(gpu).compilations(), compilations);
+  }
 }
 
 TEST_F(Shipping, DamageNeverReachesTheDriverAndIsMended) {

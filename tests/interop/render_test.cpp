@@ -221,6 +221,23 @@ TEST_F(Rendering, RunsInASchedulesOrderFromASystemThatTakesTheWorld) {
                     {"render system 'things'", "World&"}));
 }
 
+TEST_F(Rendering, SystemsThatShareAKernelAreLabelledAndTimedApart) {
+  spawn(10);
+  world.add_system("early", kernels::raise_serial, on_gpu, 1);
+  world.add_system("late", kernels::raise_serial, on_gpu, 2);
+  world.step();
+  gpu.wait();
+  gpu.begin_frame();
+  gpu.time_passes(true);
+  app.driver.labels.clear();
+  world.step();
+  gpu.end_frame();
+  gpu.wait();
+  EXPECT_EQ(app.driver.labels, "early()late()");
+  EXPECT_THAT(gpu.pass_times(), ::testing::ElementsAre(::testing::Field(&PassTime::name, "early"),
+                                                       ::testing::Field(&PassTime::name, "late")));
+}
+
 TEST_F(Rendering, MistakesAreNamed) {
   const auto invalid = ErrorCode::invalid_argument;
   World plain;

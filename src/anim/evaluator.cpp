@@ -126,10 +126,13 @@ struct Block {
   [[nodiscard]] std::array<Float4x4, 4> matrices() const {
     const Float4x4& q = rotations;
     const Float4 twice = 2.0f / dot4(q, q);
-    const Float4x4 d{q.x * twice, q.y * twice, q.z * twice, {}};
-    const Float4x4 x = transposed({1.0f - (q.y * d.y + q.z * d.z), q.x * d.y + q.w * d.z, q.x * d.z - q.w * d.y, {}});
-    const Float4x4 y = transposed({q.x * d.y - q.w * d.z, 1.0f - (q.x * d.x + q.z * d.z), q.y * d.z + q.w * d.x, {}});
-    const Float4x4 z = transposed({q.x * d.z + q.w * d.y, q.y * d.z - q.w * d.x, 1.0f - (q.x * d.x + q.y * d.y), {}});
+    const Float4x4 d{q.x * twice, q.y * twice, q.z * twice, Float4{}};
+    const Float4x4 x =
+        transposed({1.0f - (q.y * d.y + q.z * d.z), q.x * d.y + q.w * d.z, q.x * d.z - q.w * d.y, Float4{}});
+    const Float4x4 y =
+        transposed({q.x * d.y - q.w * d.z, 1.0f - (q.x * d.x + q.z * d.z), q.y * d.z + q.w * d.x, Float4{}});
+    const Float4x4 z =
+        transposed({q.x * d.z + q.w * d.y, q.y * d.z - q.w * d.x, 1.0f - (q.x * d.x + q.y * d.y), Float4{}});
     const auto matrix = [this](std::size_t lane, Float4 a, Float4 b, Float4 c) {
       const Float4 scale = scales[lane];
       return Float4x4{a * broadcast<0>(scale), b * broadcast<1>(scale), c * broadcast<2>(scale), translations[lane]};

@@ -9,4 +9,5 @@ throng_add_layer(gltf
           nodes.cpp uri.cpp warnings.cpp
   USES model)
 target_include_directories(throng_gltf SYSTEM PRIVATE ${THRONG_STB_INCLUDE_DIR})
-target_link_libraries(throng_gltf PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer PkgConfig::draco)
+target_link_libraries(throng_gltf PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+                      meshoptimizer::meshoptimizer PkgConfig::draco)

@@ -1,0 +1,49 @@
+# What `cmake --install` and CPack add to the layers, each of which installs itself.
+
+include(CMakePackageConfigHelpers)
+
+get_property(throng_layers GLOBAL PROPERTY THRONG_LAYERS)
+set(throng_layer_uses "")
+foreach(layer IN LISTS throng_layers)
+  get_target_property(uses throng_${layer} THRONG_USES)
+  string(APPEND throng_layer_uses "set(_throng_${layer}_uses \"${uses}\")\n")
+endforeach()
+get_target_property(throng_library_type throng_core TYPE)
+configure_file(cmake/ThrongConfig.cmake.in ThrongConfig.cmake @ONLY)
+# A release keeps all that the ones before it had.
+write_basic_package_version_file(ThrongConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/ThrongConfig.cmake ${PROJECT_BINARY_DIR}/ThrongConfigVersion.cmake
+        DESTINATION ${throng_package_folder} COMPONENT core)
+
+install(FILES cmake/kernels.cmake DESTINATION ${throng_package_folder} COMPONENT kernel)
+throng_install_program(throng-embed kernel EXPORT Throng-kernel)
+if(NOT BUILD_SHARED_LIBS)
+  install(TARGETS throng_kernel_language EXPORT Throng-kernel COMPONENT kernel)
+endif()
+
+foreach(program IN ITEMS throng throng-view)
+  if(TARGET ${program})
+    throng_install_program(${program} command)
+  endif()
+endforeach()
+install(FILES LICENSE README.md TYPE DOC COMPONENT manual)
+install(DIRECTORY docs examples TYPE DOC COMPONENT manual)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_NAME throng)
+  set(CPACK_PACKAGE_VENDOR "The Throng maintainers")
+  set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}")
+  set(CPACK_PACKAGE_DESCRIPTION "The libraries with their headers and CMake package, the throng command, and the manual.")
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # The loader is opened at run time, so dpkg-shlibdeps cannot see it.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd" pkg-config libglm-dev libvulkan-dev
+         libfmt-dev libtbb-dev libxxhash-dev libzstd-dev libshaderc-dev glslang-dev spirv-tools libdraco-dev
+         libmeshoptimizer-dev)
+  include(CPack)
+endif()

@@ -57,18 +57,32 @@ Translator::Values Translator::arguments(std::span<Function* const> candidates) 
   return values;
 }
 
+/// The overloads that C++ sees at the call.
+std::vector<Translator::Function*> Translator::candidates_for(const Name& name, const Outline::Overloads& overloads) {
+  std::vector<Function*> candidates;
+  bool has_prototype = false;
+  for (const Declaration& declaration : overloads) {
+    const bool is_earlier = declaration.name_position < name.position;
+    if (is_earlier && declaration.kind == Declaration::Kind::unmarked_function) {
+      refuse(name.token,
+             fmt::format("C++ may call the '{}' on line {}, which the GPU lacks; define it with THRONG_KERNEL, "
+                         "or rename it",
+                         name.last, outline_.tokens()[declaration.name_position].line));
+    }
+    has_prototype |= is_earlier && declaration.kind == Declaration::Kind::prototype;
+    if (declaration.kind == Declaration::Kind::function && (is_earlier || has_prototype)) {
+      candidates.push_back(&function(declaration));
+    }
+  }
+  return candidates;
+}
+
 Value Translator::call(const Name& name) {
   const bool is_built_in = is_built_in_function(name);
   const Outline::Overloads* found = outline_.find(context_.scope, name);
   if (found == nullptr && !is_built_in && name.qualifier() != "std") found = outline_.find_anywhere(name);
   std::vector<Function*> candidates;
-  bool has_prototype = false;
-  for (const Declaration& declaration : found != nullptr ? std::span(*found) : std::span<const Declaration>()) {
-    const bool is_earlier = declaration.name_position < name.position;
-    has_prototype |= is_earlier && declaration.kind == Declaration::Kind::prototype;
-    if (declaration.kind != Declaration::Kind::function || !(is_earlier || has_prototype)) continue;
-    candidates.push_back(&function(declaration));
-  }
+  if (found != nullptr) candidates = candidates_for(name, *found);
   if (candidates.empty() && !is_built_in) {
     refuse(name.token, fmt::format("'{0}' is not a function that the GPU has; define it with THRONG_KERNEL above here, "
                                    "or in a header that this one includes. If it is a type, write {0}{{...}}",
@@ -103,6 +117,10 @@ Value Translator::call_function(const Name& name, std::span<Function* const> can
   const bool is_certain = candidates.size() == 1;
   const Type* result_type = first.result;
   for (Function* candidate : candidates) {
+    if (candidate->glsl != first.glsl) {
+      refuse(name.token,
+             fmt::format("several '{}' could take these arguments; cast each to its parameter's type", name.last));
+    }
     reach(*candidate);
     if (candidate->result->glsl != first.result->glsl) result_type = &types_.unknown();
   }
@@ -120,13 +138,7 @@ Value Translator::call_function(const Name& name, std::span<Function* const> can
       if (is_certain) values[i] = convert(name.token, std::move(values[i]), *written.type);
     } else if (is_certain || values[i].is_writable) {
       writes.merge(modified(name.token, values[i], {}).effects.writes);
-      for (std::size_t j = 0; j < values.size(); ++j) {
-        const Written& other = first.parameters[j].written;
-        if (j == i || !(other.is_reference || other.is_inout()) || !overlap(values[i].place, values[j].place)) continue;
-        refuse(name.token, fmt::format("arguments {} and {} of '{}' may be the same variable, which C++ shares and the "
-                                       "GPU copies; pass a copy for one of them",
-                                       std::min(i, j) + 1, std::max(i, j) + 1, name.spelling));
-      }
+      check_aliases(name, first, values, i);
     }
     if (!written.type->is(Kind::filter)) list.append(list.empty() ? "" : ", ").append(values[i].text);
   }

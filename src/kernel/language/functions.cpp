@@ -27,7 +27,13 @@ Translator::Function& Translator::function(const Declaration& declaration) {
     result.body = in().position();
     in().expect("{");
   });
-  std::string& shared_name = function_names_[qualified(declaration.scope, declaration.name)];
+  // Overloads share a name in GLSL too, unless they differ in enums, which are plain numbers there.
+  std::string key = qualified(declaration.scope, declaration.name);
+  for (std::size_t i = 0; i < result.parameters.size(); ++i) {
+    const Type& type = *result.parameters[i].written.type;
+    if (type.is(Kind::scalar) && type.name != type.glsl) key += fmt::format(" {} {}", i, type.name);
+  }
+  std::string& shared_name = function_names_[key];
   if (shared_name.empty()) shared_name = fresh_name(declaration.name, 'f');
   result.glsl = shared_name;
   return functions_[declaration.name_position] = std::move(result);

@@ -135,6 +135,7 @@ void Outline::read_other(Cursor& cursor, const std::string& scope) {
   bool is_constant = false;
   bool has_body = false;  // Whether braces would end the declaration, as a function's or a namespace's do.
   bool in_initialiser = false;
+  std::size_t first_parenthesis = 0;
   std::vector<std::size_t> names;
   while (!cursor.at_end() && cursor.peek() != "}" && !cursor.accept(";")) {
     const Token& token = cursor.peek();
@@ -148,12 +149,18 @@ void Outline::read_other(Cursor& cursor, const std::string& scope) {
       names.push_back(cursor.position());
     }
     in_initialiser |= token == "=" && !has_body;
-    has_body |= (token == "(" && !in_initialiser) || is_one_of(token.text, "namespace operator");
+    if (token == "(" && !in_initialiser && first_parenthesis == 0) first_parenthesis = cursor.position();
+    has_body |= first_parenthesis != 0 || is_one_of(token.text, "namespace operator");
     pass_over(cursor);
-    if (token == "{" && has_body) return;
+    if (token == "{" && has_body) return add_unmarked_function(scope, start, first_parenthesis);
   }
   if (is_template || tokens_[start] == "extern" || tokens_[start] == "typedef") return;
   for (const std::size_t name : names) add(Declaration::Kind::constant, scope, start, name);
+}
+
+void Outline::add_unmarked_function(const std::string& scope, std::size_t start, std::size_t parenthesis) {
+  if (parenthesis < start + 2 || !tokens_[parenthesis - 1].is_word() || tokens_[parenthesis - 2] == "::") return;
+  add(Declaration::Kind::unmarked_function, scope, start, parenthesis - 1);
 }
 
 void Outline::add(Declaration::Kind kind, const std::string& scope, std::size_t start, std::size_t name_position) {

@@ -14,7 +14,7 @@ namespace throng::detail::kernel {
 
 /// Something that a kernel header declares in a namespace. Positions count tokens.
 struct Declaration {
-  enum class Kind { function, prototype, constant, structure, alias };
+  enum class Kind { function, prototype, unmarked_function, constant, structure, alias };
 
   Kind kind = Kind::function;
   std::string scope;
@@ -62,6 +62,7 @@ class Outline {
   void read_using(Cursor& cursor, const std::string& scope);
   void read_function(Cursor& cursor, const std::string& scope);
   void read_other(Cursor& cursor, const std::string& scope);
+  void add_unmarked_function(const std::string& scope, std::size_t start, std::size_t parenthesis);
   void add(Declaration::Kind kind, const std::string& scope, std::size_t start, std::size_t name_position);
   [[nodiscard]] const Overloads* declared_before(const std::string& name, std::size_t position) const;
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "kernel/language/translator.hpp"
@@ -46,6 +48,17 @@ void Translator::check_name(const Name& name) const {
   for (const Slip& slip : slips) {
     if (is_one_of(name.last, slip.words)) {
       refuse(name.token, fmt::format("kernels cannot use '{}'; {}", name.spelling, slip.advice));
+    }
+  }
+}
+
+void Translator::check_aliases(const Name& name, const Function& callee, const Values& values, std::size_t changed) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Written& other = callee.parameters[i].written;
+    if (i != changed && (other.is_reference || other.is_inout()) && overlap(values[changed].place, values[i].place)) {
+      refuse(name.token, fmt::format("arguments {} and {} of '{}' may be the same variable, which C++ shares and the "
+                                     "GPU copies; pass a copy for one of them",
+                                     std::min(i, changed) + 1, std::max(i, changed) + 1, name.spelling));
     }
   }
 }

@@ -85,6 +85,7 @@ class Translator {
 
   // refusals.cpp
   void check_name(const Name& name) const;
+  static void check_aliases(const Name& name, const Function& callee, const Values& values, std::size_t changed);
   void check_method(const Type& type, const Token& name);
   [[noreturn]] void refuse_operand();
 
@@ -178,6 +179,7 @@ class Translator {
 
   // calls.cpp
   Values arguments(std::span<Function* const> candidates = {});
+  std::vector<Function*> candidates_for(const Name& name, const Outline::Overloads& overloads);
   Value call(const Name& name);
   Value call_function(const Name& name, std::span<Function* const> candidates, Values values);
   Value call_method(Value object, const Token& name);

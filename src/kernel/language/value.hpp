@@ -29,7 +29,7 @@ struct Value {
   std::string text;
   const Type* type = nullptr;
   Place place;               ///< Empty unless it names part of a variable.
-  bool is_writable = false;  ///< Whether that part can be assigned.
+  bool is_writable = false;  ///< Whether that part can change, if only under another name.
   bool is_constant = false;  ///< In GLSL's sense, which calls to our own functions are not.
   std::optional<std::int64_t> integer;
   Effects effects;  ///< Of working it out, which does not include reading `place`.

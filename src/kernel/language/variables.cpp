@@ -43,7 +43,6 @@ void Translator::bind_reference(const Token& name, const Written& written, Value
   }
   if (written.is_reference && !target.place.empty()) {
     if (target.effects.reads.empty() && target.effects.writes.empty()) {
-      target.is_writable &= !written.is_const;
       context_.blocks.back()[name.text] = std::move(target);
       return;
     }

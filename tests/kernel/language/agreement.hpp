@@ -131,6 +131,25 @@ THRONG_KERNEL void included(Param<Given> in, Slots& out) {
   out.i[0] = shapes::Box{}.solid;
 }
 
+THRONG_KERNEL int which(Mood /*mood*/) { return 1; }
+THRONG_KERNEL int which(uint /*number*/) { return 2; }
+THRONG_KERNEL int which(float /*number*/) { return 3; }
+THRONG_KERNEL int which(const Spring& /*spring*/) { return 4; }
+
+THRONG_KERNEL void overloads(Param<Given> in, Slots& out) {
+  out.i = {which(Mood::calm), which(uint(in.i[0])), which(in.f[0] + 1), which(Wheel{}.spring), which(Wheel{}.mood)};
+}
+
+THRONG_KERNEL void matrices(Param<Given> in, Slots& out) {
+  const mat2 m{in.f[0], 2, 3, 4};
+  mat2 squared = m;
+  squared *= m;
+  const vec2 column = m * vec2(1, 10), row = vec2(1, 10) * m;
+  const vec4 moved = mat4{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {5, 6, 7, 1}} * vec4(vec3(1), 1);
+  out.f = {column.x,         column.y,          row.x,   row.y,         squared[1][0], determinant(m),
+           inverse(m)[0][1], transpose(m)[0].y, moved.z, mat3(2)[1][1], mat3{}[1][1]};
+}
+
 THRONG_KERNEL int next(int& counter) { return counter++; }
 
 THRONG_KERNEL void flow(Param<Given> in, Slots& out) {

@@ -4,10 +4,12 @@
 #include <gmock/gmock.h>
 
 #include "throng/kernel/grid.hpp"
+#include "throng/shader/compiler.hpp"
 
 #include "agreement.kernels.hpp"
 #include "entities.kernels.hpp"
-#include "kernel/language/translate.hpp"
+#include "kernel/language/text.hpp"
+#include "support/errors.hpp"
 #include "support/gpu.hpp"
 
 namespace sample {
@@ -85,6 +87,12 @@ TEST_P(Agreement, ConstantsComeFromAnyHeader) {
 
 TEST_P(Agreement, AnIncludedKernelHeaderComesAlong) { expect(kernels::included, {{3}}, {9, 9, 81}, {1}); }
 
+TEST_P(Agreement, OverloadsAreChosenAsInCpp) { expect(kernels::overloads, {}, {}, {1, 2, 3, 4, 1}); }
+
+TEST_P(Agreement, MatricesAreColumnByColumn) {
+  expect(kernels::matrices, {{1}}, {31, 42, 21, 43, 15, -2, 1, 3, 8, 2, 0}, {}, 1e-6f);
+}
+
 TEST_P(Agreement, StatementsAndReferencesMeanTheSame) {
   expect(kernels::flow, {{2}, {2}}, {3, 3, 2, 2}, {17, 1, 3, 10, 5});
 }
@@ -136,6 +144,14 @@ TEST_P(Agreement, ANeighbourConvertsToItsEntity) {
   EXPECT_EQ(world.get<Slots>(first).f[0], 1.5f);
   EXPECT_EQ(world.resource<Spring>().stiffness, 2);
   EXPECT_EQ(world.resource<Spring>().damping, 1);
+}
+
+TEST(ShaderErrors, NameTheUsersFileAndLine) {
+  const auto result = throng::test::translate_text("THRONG_KERNEL void k(float x) {\n  x = 1;\n\n  x = dot(x);\n}");
+  const std::string text =
+      "#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n" + result.body + "void main() {}";
+  EXPECT_TRUE(throng::test::fails([&] { (void)throng::shader_compiler(shared_context()).compile({.text = text}); },
+                                  throng::ErrorCode::compile_failed, {"k.hpp:4: error: 'dot'"}));
 }
 
 TEST(LayerTypes, KeepTheirNamesAndAreLeftForTheirLayerToDefine) {

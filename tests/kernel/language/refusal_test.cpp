@@ -62,6 +62,7 @@ TEST(Refusal, SaysWhatToWriteInsteadOfTheUsualSlips) {
       {"unsigned char n = 1;", "write int or uint"},
       {"i = TWICE(i);", "is a macro"},
       {"i = host();", "define it with THRONG_KERNEL"},
+      {"i = elsewhere();", "define it with THRONG_KERNEL"},
       {"i = 'a';", "no strings or characters"},
       {"k(p, pair, v, m, i, random, c, o);", "write a loop"},
       {"int list[i]{};", "must be a positive constant"},
@@ -103,6 +104,7 @@ TEST(Refusal, CoversAnOrderOfEvaluationThatMatters) {
       {"i = draw(random) - draw(random);", "Random is used twice"},
       {"p.count = bump(i) + i;", "'i' is changed and used"},
       {"v[i++] = i;", "'i' is changed and used"},
+      {"const int& same = i; p.x = v[same] + i++;", "'i' is changed and used"},
       {"i += bump(i);", "'i' is changed and used"},
       {"pair = {i, i++};", "'i' is changed and used"},
       {"bool same = c.spawn() == c.spawn();", "Commands is used twice"},
@@ -139,6 +141,7 @@ TEST(Refusal, CoversDeclarations) {
            {"struct S { S(int); int a; }; THRONG_KERNEL void k(S s) {}", "must be a plain struct"},
            {"struct S { int a = 1; int b = a; }; THRONG_KERNEL void k(S s) {}", "uses another field"},
            {"struct S {}; THRONG_KERNEL void k(S s) {}", "write THRONG_COMPONENT(S)"},
+           {"inline float round(float x) { return x; } THRONG_KERNEL void k() { round(1.5f); }", "'round' on line 3"},
            {"#if FAST", "no #if"},
            {"THRONG_KERNEL void f(); THRONG_KERNEL void k() { f(); } THRONG_KERNEL void f() { k(); }", "recursive"},
        }) {

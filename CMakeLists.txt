@@ -36,6 +36,7 @@ if(THRONG_BUILD_GLTF OR THRONG_BUILD_APPS OR THRONG_BUILD_TESTS OR THRONG_BUILD_
   add_subdirectory(src/gltf)
 endif()
 add_subdirectory(src/anim)
+add_subdirectory(src/scene)
 
 if(THRONG_BUILD_APPS)
   add_subdirectory(apps)

@@ -73,6 +73,13 @@ class ClipPacker {
       point(quad, quad, tg_track_at_rest);
   }
 
+  void note_channel(const Track& track) {
+    using namespace sampling;
+    const uint plane = track.rest_quad / skeleton_.slots();
+    if (plane >= tg_plane_morph_weights) return;
+    blob_[tg_clip_tracks_quad + track.rest_quad % skeleton_.slots()].w |= 1u << (plane - tg_plane_translations);
+  }
+
   void add_constant(const Track& track) {
     const glm::vec4& value = track.values.front();
     if (nearly_equal(value, std::bit_cast<glm::vec4>(skeleton_.blob[track.rest_quad]))) return;
@@ -198,6 +205,7 @@ PackedClip pack_clip(const Clip& clip, std::span<const Track> tracks, const Pack
   std::set<const Track*, TrackOrder> distinct;
   std::vector<std::pair<const Track*, const Track*>> twins;
   for (const Track& track : tracks) {
+    packer.note_channel(track);
     if (track.times.size() == 1) {
       packer.add_constant(track);
     } else if (const auto [original, is_new] = distinct.insert(&track); !is_new) {

@@ -250,6 +250,7 @@ void* AnyWorld::edit_value(Entity entity, const Type& type) {
   world.begin_plan();
   expect_writes(world, component, 1);
   const RowAt at = world.storage->row_of_entity(entity.index);
+  component.require_unlocked(*at.chunk->archetype, "edit");
   const std::uint32_t column = at.chunk->archetype->column_of(component.id);
   fetch_value(world, at, column, "edit");
   return write_value(world, at, column, {0, component.size});

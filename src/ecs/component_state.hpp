@@ -14,6 +14,7 @@
 namespace throng::detail::ecs {
 
 class IndexCore;
+struct Archetype;
 struct Rule;
 
 constexpr std::uint32_t number_of(ComponentId id) noexcept { return static_cast<std::uint32_t>(id); }
@@ -23,6 +24,11 @@ struct ComponentState {
   struct Provider {
     Library* library = nullptr;
     Hooks hooks;
+  };
+  /// A layer above keeps the values of the entities that have `by`: no call, command or system may write them.
+  struct Lock {
+    ComponentId by{};
+    std::string advice;  ///< Completes "cannot write the value of".
   };
 
   ComponentId id{};
@@ -41,6 +47,7 @@ struct ComponentState {
 
   std::optional<ReferenceOptions> reference;
   Rule* rule = nullptr;  ///< The one that derives it.
+  std::optional<Lock> lock;
   std::vector<IndexCore*> indexes;
   std::unique_ptr<Journal> journal;  ///< While a finalizer watches it.
   std::size_t pages_ahead = 0;       ///< In all its columns.
@@ -55,6 +62,8 @@ struct ComponentState {
   void require_code() const;
   /// Throws if a rule derives it. `action` completes "cannot be".
   void require_by_hand(std::string_view action) const;
+  /// Throws if it is locked in that archetype. `writer` is the subject of "cannot write".
+  void require_unlocked(const Archetype& archetype, std::string_view writer) const;
   /// Throws unless values can be given as bytes, and `count` of them are one value.
   void require_bytes(std::size_t count) const;
 

@@ -57,6 +57,9 @@ const Edge& find_edge(WorldState& world, Archetype& from, Verb verb, const Compo
   auto found = from.edges.find(key);
   if (found == from.edges.end()) {
     Edge edge{.key = key, .to = &from, .components = listed_components(world, verb, list)};
+    for (const ComponentState* component : edge.components) {
+      if (verb != Verb::remove) component->require_unlocked(from, verb == Verb::add ? "add" : "set");
+    }
     if (verb != Verb::set) {
       ComponentSet set = from.components;
       for (ComponentState* component : edge.components) include(set, *component, verb == Verb::add);

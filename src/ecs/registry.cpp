@@ -4,6 +4,7 @@
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "ecs/archetype.hpp"
 #include "ecs/rules.hpp"
 #include "ecs/schema_tools.hpp"
 
@@ -76,6 +77,11 @@ void ComponentState::require_by_hand(std::string_view action) const {
   if (rule == nullptr) return;
   fail(ErrorCode::invalid_argument,
        "{} is derived by rule '{}' and cannot be {} by hand; change what it is derived from", name, rule->name, action);
+}
+
+void ComponentState::require_unlocked(const Archetype& archetype, std::string_view writer) const {
+  if (!lock || !archetype.has(lock->by)) return;
+  fail(ErrorCode::invalid_state, "{} cannot write the {} of {}", writer, name, lock->advice);
 }
 
 void ComponentState::require_bytes(std::size_t count) const {

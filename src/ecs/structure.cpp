@@ -243,6 +243,7 @@ void AnyWorld::patch_bytes(Entity entity, ComponentId component, std::uint32_t o
   world.begin_plan();
   expect_writes(world, patched, 1);
   const RowAt at = world.storage->row_of_entity(entity.index);
+  patched.require_unlocked(*at.chunk->archetype, "patch_bytes");
   const ByteRange part{offset, static_cast<std::uint32_t>(bytes.size())};
   std::memmove(write_value(world, at, at.chunk->archetype->column_of(component), part) + offset, bytes.data(),
                part.size);

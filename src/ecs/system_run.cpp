@@ -57,6 +57,9 @@ void System::plan_tasks(WorldState& world) {
     tasks.emplace_back();
   } else {
     world.storage->for_each_match(with, without, [&](const Archetype& match) {
+      for (const auto& [role, component] : bindings) {
+        if (writes_column(role) && component->lock) component->require_unlocked(match, label);
+      }
       for (const auto& chunk : match.used_chunks()) {
         if (wants(*chunk)) chunks.push_back(chunk.get());
       }

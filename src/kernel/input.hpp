@@ -27,6 +27,7 @@ struct Needs {
   bool parcel = false;   ///< That, or it reduces.
   bool random = false;
   bool exclusive = false;  ///< It writes something that is not the world's.
+  bool serial = false;     ///< On the CPU, its rows stay on one thread.
 };
 
 /// What an input is made from.

@@ -78,6 +78,7 @@ void Launch::take(Side side, const void* const* arguments, const KernelOptions& 
 ecs::Signature Launch::signature(Side side) noexcept {
   ecs::Signature signature = known_.kernel.signature;
   signature.exclusive = inputs_.needs.exclusive;
+  signature.keeps_state = inputs_.needs.serial;
   signature.on_device = side == on_gpu;
   signature.driver = this;
   return signature;

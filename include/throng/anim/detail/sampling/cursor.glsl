@@ -7,6 +7,9 @@ const uint tg_clip_timeline_quad = 2u;  // The curve whose keys are the frames.
 const uint tg_clip_events_quad = 3u;    // The first event's quad; events; `tg_layer_adds` if it is additive.
 const uint tg_clip_tracks_quad = 4u;    // For each slot its translation, rotation and scale tracks; then one a group.
 //
+// After a slot's three tracks comes a word with a bit for each that the clip has a channel for, even one that is at
+// rest.
+//
 // An event is a quad: its ticks from the start, and its index in the rig. They are in order of time.
 //
 // A curve is a quad too: where its spans, its values and its column of the guide start, and its interpolation. A span

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+
+#include "throng/kernel/takes.hpp"
+#include "throng/scene/actor.hpp"
+#include "throng/scene/transform.hpp"
+
+namespace throng {
+
+class Crowd;
+
+/// A kernel's parameter: the character of the row's `Actor`. Its argument is the scene's crowd, which must outlive the
+/// system. Each call does what `Crowd`'s of that name does, and nothing while the entity has no character.
+///
+/// The kernel must run on the side that `Actor::playback` names, except that the GPU can read any character.
+class Animator {
+ public:
+  using throng_kernel_parameter = void;  // NOLINT(readability-identifier-naming)
+
+  Animator(Crowd& crowd, Character character) noexcept : crowd_(&crowd), character_(character) {}
+
+  /// With its time and weight as of now.
+  [[nodiscard]] Cue layer(std::uint32_t index) const;
+  void set_layer(std::uint32_t index, const Cue& cue) const;
+  void seek(std::uint32_t index, float time) const;
+  void set_rate(std::uint32_t index, float rate) const;
+  void set_playing(std::uint32_t index, bool playing) const;
+  void set_wrap(std::uint32_t index, Wrap wrap) const;
+  void set_weight(std::uint32_t index, float weight, float fade_seconds) const;
+  /// Returns the layer that it took, or with no character `Cue::none`.
+  std::uint32_t cross_fade(const Cue& cue, float seconds) const;
+
+  // These tell of the last `Crowd::advance`. Ask before changing the layers, or the two sides will disagree.
+
+  /// In the character's own space.
+  [[nodiscard]] LocalTransform root_motion() const;
+  /// How often the layers that weigh more than `least_weight` passed one of `Rig::events`.
+  [[nodiscard]] std::uint32_t event_count(std::uint32_t event, float least_weight) const;
+
+ private:
+  Crowd* crowd_;
+  Character character_;
+};
+
+namespace kernel {
+using throng::Animator;
+}
+
+namespace detail::kernel {
+
+MakeInput make_animator_input;
+
+template <class P>
+struct Takes<P, Animator> : TakesAsSystem<const Character&> {
+  using Argument = Crowd&;
+  static constexpr Description description() {
+    return {.make = make_animator_input, .family = "Animator", .writes = true};
+  }
+
+  explicit Takes(const Source& source) noexcept : TakesAsSystem(source), crowd(static_cast<Crowd*>(source.view)) {}
+  Animator at(const ecs::Batch& batch, std::size_t row) const noexcept {
+    return {*crowd, TakesAsSystem::at(batch, row)};
+  }
+
+  Crowd* crowd;
+};
+
+}  // namespace detail::kernel
+}  // namespace throng

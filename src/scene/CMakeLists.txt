@@ -1,0 +1,30 @@
+throng_add_layer(scene USES kernel anim SOURCES
+  animator.cpp binding.cpp binding_watch.cpp cast.cpp chunk_pass.cpp clip_bindings.cpp cue.cpp hierarchy.cpp
+  instantiate.cpp scene.cpp skin_bindings.cpp)
+throng_add_kernels(throng_scene propagation.hpp)
+throng_add_shaders(throng_scene drive.comp follow_joints.comp place_characters.comp pose_sockets.comp)
+throng_embed_text(throng_scene animator.glsl)
+set_target_properties(throng_scene PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+# The text of one of anim's GLSL files with those that it includes in place, each once. Kernels have the lower layers'.
+function(throng_expand_anim_glsl result name)
+  set(path ${PROJECT_SOURCE_DIR}/include/${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} text)
+  string(REGEX MATCHALL "#include \"throng/anim/[^\"]+\"" lines "${text}")
+  foreach(line IN LISTS lines)
+    set(part "")
+    if(NOT line IN_LIST expanded)
+      list(APPEND expanded "${line}")
+      string(REGEX MATCH "throng/[^\"]+" included "${line}")
+      throng_expand_anim_glsl(part ${included})
+    endif()
+    string(REPLACE "${line}" "${part}" text "${text}")
+  endforeach()
+  set(expanded "${expanded}" PARENT_SCOPE)
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+throng_expand_anim_glsl(control throng/anim/control.glsl)
+file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/expanded_control.glsl CONTENT "@control@" @ONLY)
+throng_embed_text(throng_scene ${CMAKE_CURRENT_BINARY_DIR}/expanded_control.glsl)

@@ -1,0 +1,116 @@
+#include "throng/scene/animator.hpp"
+
+#include <bit>
+
+#include "throng/anim/crowd.hpp"
+
+#include "core/fail.hpp"
+#include "kernel/recording.hpp"
+#include "kernel/shader_writer.hpp"
+#include "scene/cue.hpp"
+
+namespace throng {
+
+Cue Animator::layer(std::uint32_t index) const {
+  if (!crowd_->contains(character_)) return {};
+  if (index >= max_layers) {
+    detail::fail(ErrorCode::out_of_range, "there is no layer {}; a character has {}", index, max_layers);
+  }
+  return detail::scene::cue_of(crowd_->layers(character_)[index]);
+}
+
+void Animator::set_layer(std::uint32_t index, const Cue& cue) const {
+  if (crowd_->contains(character_)) crowd_->set_layer(character_, index, detail::scene::layer_of(cue));
+}
+
+void Animator::seek(std::uint32_t index, float time) const {
+  if (crowd_->contains(character_)) crowd_->seek(character_, index, time);
+}
+
+void Animator::set_rate(std::uint32_t index, float rate) const {
+  if (crowd_->contains(character_)) crowd_->set_rate(character_, index, rate);
+}
+
+void Animator::set_playing(std::uint32_t index, bool playing) const {
+  if (crowd_->contains(character_)) crowd_->set_playing(character_, index, playing);
+}
+
+void Animator::set_wrap(std::uint32_t index, Wrap wrap) const {
+  if (crowd_->contains(character_)) crowd_->set_wrap(character_, index, wrap);
+}
+
+void Animator::set_weight(std::uint32_t index, float weight, float fade_seconds) const {
+  if (crowd_->contains(character_)) crowd_->set_weight(character_, index, weight, fade_seconds);
+}
+
+std::uint32_t Animator::cross_fade(const Cue& cue, float seconds) const {
+  if (!crowd_->contains(character_)) return Cue::none;
+  return crowd_->cross_fade(character_, detail::scene::layer_of(cue), seconds);
+}
+
+LocalTransform Animator::root_motion() const {
+  if (!crowd_->contains(character_)) return {};
+  const Transform motion = crowd_->root_motion(character_);
+  return {motion.translation, motion.rotation, motion.scale};
+}
+
+std::uint32_t Animator::event_count(std::uint32_t event, float least_weight) const {
+  std::uint32_t count = 0;
+  if (!crowd_->contains(character_)) return count;
+  crowd_->for_each_event(character_, [&](const PassedEvent& passed) {
+    if (passed.event == event && passed.weight > least_weight) count += passed.count;
+  });
+  return count;
+}
+
+namespace detail::kernel {
+namespace {
+
+constexpr std::string_view control_glsl =
+#include "expanded_control.glsl.inc"
+    ;
+constexpr std::string_view animator_glsl =
+#include "animator.glsl.inc"
+    ;
+
+class AnimatorInput final : public Input {
+ public:
+  explicit AnimatorInput(Setup& setup)
+      : column_(setup.column(&setup.world.intern(ecs::type_of<Character>), Access::read)) {
+    setup.needs.exclusive = setup.needs.serial = true;
+  }
+
+  void take(const void* argument) override { crowd_ = static_cast<Crowd*>(const_cast<void*>(argument)); }
+  [[nodiscard]] const void* subject() const noexcept override { return crowd_; }
+  void* view(std::uint32_t /*task*/) noexcept override { return crowd_; }
+
+  std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    shader.type(schema_of<Cue>());
+    shader.type(schema_of<LocalTransform>());
+    shader.include("control.glsl", control_glsl);
+    const std::string fault =
+        shader.fault("it steered a character whose playback the CPU owns, or gave its Animator a number out of range");
+    shader.define("Animator's fault", fmt::format("void throng_animator_fault() {{ {} }}\n", fault));
+    shader.include("Animator", animator_glsl);
+    const std::string head = shader.constant<glm::uvec4>();
+    const std::string clocks = shader.constant<glm::uvec4>();
+    return fmt::format("throng_animator({}, {}, tg_words_at({}, 0u))", head, clocks, shader.cell(column_));
+  }
+
+  void bind(Recording& recording) override {
+    const std::span<const Use> uses = crowd_->uses(Access::write);
+    recording.uses.insert(recording.uses.end(), uses.begin(), uses.end());
+    for (const glm::uvec4& half : std::bit_cast<std::array<glm::uvec4, 2>>(crowd_->view())) recording.put(half);
+  }
+
+ private:
+  std::uint32_t column_;
+  Crowd* crowd_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Input> make_animator_input(Setup& setup) { return std::make_unique<AnimatorInput>(setup); }
+
+}  // namespace detail::kernel
+}  // namespace throng

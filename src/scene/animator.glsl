@@ -1,0 +1,68 @@
+// `Animator` of throng/scene/animator.hpp. It follows control.glsl, and the definition of `throng_animator_fault`.
+
+struct Animator {
+  ThrongCrowdView crowd;
+  ThrongCharacter character;
+};
+
+// An invocation that has no row gets no character.
+Animator throng_animator(uvec4 view, uvec4 clocks, uvec4 character) {
+  const uvec4 own = throng_active ? character : uvec4(0u);
+  return Animator(ThrongCrowdView(view.xy, view.z, view.w, TgStep(clocks.xy, clocks.zw)),
+                  ThrongCharacter(own.x, own.y, own.z, own.w));
+}
+
+void throng_animator_expect(Animator a, bool done) {
+  if (done) return;
+  if (throng_contains(a.crowd, a.character)) throng_animator_fault();
+}
+
+ThrongLayer throng_animator_layer(Cue cue) {
+  return ThrongLayer(cue.clip, cue.time, cue.rate, cue.weight, cue.playing, cue.wrap, cue.mask);
+}
+
+Cue throng_layer(Animator a, uint index) {
+  throng_animator_expect(a, index < tg_max_layers);
+  const ThrongLayer layer = throng_layer(a.crowd, a.character, index);
+  return Cue(layer.clip, layer.time, layer.rate, layer.weight, layer.playing, layer.wrap, layer.mask);
+}
+
+void throng_set_layer(Animator a, uint index, Cue cue) {
+  throng_animator_expect(a, throng_set_layer(a.crowd, a.character, index, throng_animator_layer(cue)));
+}
+
+void throng_seek(Animator a, uint index, float time) {
+  throng_animator_expect(a, throng_seek(a.crowd, a.character, index, time));
+}
+
+void throng_set_rate(Animator a, uint index, float rate) {
+  throng_animator_expect(a, throng_set_rate(a.crowd, a.character, index, rate));
+}
+
+void throng_set_playing(Animator a, uint index, bool playing) {
+  throng_animator_expect(a, throng_set_playing(a.crowd, a.character, index, playing));
+}
+
+void throng_set_wrap(Animator a, uint index, uint wrap) {
+  throng_animator_expect(a, throng_set_wrap(a.crowd, a.character, index, wrap));
+}
+
+void throng_set_weight(Animator a, uint index, float weight, float fade_seconds) {
+  throng_animator_expect(a, throng_set_weight(a.crowd, a.character, index, weight, fade_seconds));
+}
+
+uint throng_cross_fade(Animator a, Cue cue, float seconds) {
+  const uint index = throng_cross_fade(a.crowd, a.character, throng_animator_layer(cue), seconds);
+  throng_animator_expect(a, index != throng_none);
+  return index;
+}
+
+LocalTransform throng_root_motion(Animator a) {
+  const ThrongTransform motion = throng_root_motion(a.crowd, a.character);
+  const vec4 turn = motion.rotation;
+  return LocalTransform(motion.translation, quat(turn.x, turn.y, turn.z, turn.w), motion.scale);
+}
+
+uint throng_event_count(Animator a, uint event, float least_weight) {
+  return throng_event_count(a.crowd, a.character, event, least_weight);
+}

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "throng/anim/crowd.hpp"
+#include "throng/ecs/world.hpp"
+
+#include "ecs/world_state.hpp"
+
+namespace throng::detail::scene {
+
+/// What is bound follows from the world's components alone, and so is worked out afresh whenever they may have changed.
+/// That is what makes a binding wait for its entities, let go of dead ones, and survive a snapshot.
+class BindingWatch {
+ public:
+  /// `lists` is the component that holds the entities.
+  BindingWatch(World& world, const Crowd& crowd, const ecs::ComponentState& lists, ecs::FirstFailure& failure);
+
+  /// If so, it stays so until `settle`.
+  [[nodiscard]] bool stale() noexcept;
+  void settle() noexcept;
+
+  /// Whether each entity is null or has a transform.
+  [[nodiscard]] bool complete(std::span<const Entity> list) const noexcept;
+  /// Whether an actor can be bound by a list of that length. A length that is wrong is noted as a failure.
+  [[nodiscard]] bool admits(Entity actor, Character character, std::size_t length);
+
+ private:
+  [[nodiscard]] bool written(const ecs::ComponentState& component) const noexcept;
+
+  World& world_;
+  ecs::WorldState& state_;
+  const Crowd& crowd_;
+  const ecs::ComponentState& lists_;
+  const ecs::ComponentState& characters_;
+  ComponentId transform_;
+  ecs::FirstFailure& failure_;
+  std::uint64_t revision_ = 0;
+  std::uint64_t tick_ = 0;
+  std::vector<Character> witnesses_;  // One of each bound rig, by its index, to tell when the rig is removed.
+};
+
+}  // namespace throng::detail::scene

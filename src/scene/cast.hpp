@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "throng/anim/crowd.hpp"
+#include "throng/ecs/world.hpp"
+#include "throng/scene/actor.hpp"
+
+#include "ecs/world_state.hpp"
+
+namespace throng::detail::scene {
+
+/// Keeps a character for each `Actor`. What fails for one entity is noted, and the others go on.
+class Cast {
+ public:
+  Cast(World& world, Crowd& crowd, ecs::FirstFailure& failure) noexcept
+      : world_(world), crowd_(crowd), failure_(failure) {}
+  Cast(const Cast&) = delete;
+  Cast& operator=(const Cast&) = delete;
+  ~Cast();
+
+  /// For a finalizer that watches `Actor`.
+  void follow(const Changes& changes);
+  /// Goes over all actors at the first call, and after a snapshot was loaded, since no finalizer tells of those.
+  void catch_up();
+
+ private:
+  struct Member {
+    Entity entity;
+    Character character;
+  };
+
+  void refresh(Entity entity, bool anew) noexcept;
+  void hire(Entity entity, const Actor& actor, bool anew);
+  void dismiss(Member& member);
+  void show(Entity entity, Character character);
+
+  World& world_;
+  Crowd& crowd_;
+  ecs::FirstFailure& failure_;
+  std::vector<Member> members_;  // By entity index.
+  std::optional<std::uint64_t> loads_;
+};
+
+}  // namespace throng::detail::scene

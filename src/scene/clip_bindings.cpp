@@ -1,0 +1,93 @@
+#include "scene/clip_bindings.hpp"
+
+#include "throng/scene/binding.hpp"
+
+#include "ecs/coherence.hpp"
+#include "scene/components.hpp"
+
+namespace throng::detail::scene {
+namespace {
+
+constexpr std::uint32_t drive_spirv[] =
+#include "drive.comp.inc"
+    ;
+
+}  // namespace
+
+ClipBindings::ClipBindings(World& world, Crowd& crowd, ecs::FirstFailure& failure)
+    : world_(world),
+      watch_(world, crowd, component_state<ClipTargets>(world), failure),
+      pass_(world, crowd,
+            {"drive entities",
+             drive_spirv,
+             world.filter<Driven>(),
+             {column_use<LocalTransform>(world, Access::write), column_use<RestTransform>(world, Access::write)}}) {
+  world.add_rule<Driven>("scene: driven", world.filter<LocalTransform, RestTransform>());
+}
+
+ClipBindings::~ClipBindings() {
+  forget_sources();
+  (void)attempt([this] { hand_over(); });
+}
+
+void ClipBindings::update() {
+  if (watch_.stale()) {
+    forget_sources();
+    find_sources();
+    hand_over();
+    if (!sources_.empty()) publish_plan();
+    watch_.settle();
+  }
+  if (!pass_.begin()) return;
+  pass_.uses.push_back(plan_.use());
+  pass_.dispatch(bytes_of(plan_.address()));
+}
+
+void ClipBindings::forget_sources() noexcept {
+  for (const Source& source : sources_) first_sources_[source.target.index] = none;
+  sources_.clear();
+}
+
+void ClipBindings::find_sources() {
+  world_.each([this](Entity actor, const Character& character, const ClipTargets& targets) {
+    if (!watch_.admits(actor, character, targets.entities.size()) || !watch_.complete(targets.entities)) return;
+    first_sources_.resize(std::max(first_sources_.size(), ecs::state_of(world_).slot_count), none);
+    for (std::uint32_t node = 0; node < targets.entities.size(); ++node) {
+      const Entity target = targets.entities[node];
+      if (!target) continue;
+      sources_.push_back({target, character, node, first_sources_[target.index]});
+      first_sources_[target.index] = static_cast<std::uint32_t>(sources_.size() - 1);
+    }
+  });
+}
+
+/// No value is copied either way: an entity's transform stays as it is, on whichever side has the newest.
+void ClipBindings::hand_over() {
+  released_.clear();
+  world_.each([this](Entity entity, Has<RestTransform> /*driven*/) {
+    if (entity.index >= first_sources_.size() || first_sources_[entity.index] == none) released_.push_back(entity);
+  });
+  for (const Entity entity : released_) world_.remove<RestTransform>(entity);
+  const ComponentId rest = world_.component<RestTransform>();
+  for (const Source& source : sources_) {
+    if (!world_.has(source.target, rest)) world_.add(source.target, RestTransform{});
+  }
+}
+
+/// drive.comp says what this holds. Rows keep their order until the world's structure changes.
+void ClipBindings::publish_plan() {
+  std::vector<std::uint32_t>& words = plan_.draft();
+  words.resize(std::size_t{world_.count<Driven>()} + 1);
+  std::size_t row = 0;
+  world_.each([&](Entity entity, Has<Driven> /*driven*/) {
+    words[row++] = static_cast<std::uint32_t>(words.size());
+    for (std::uint32_t at = first_sources_[entity.index]; at != none; at = sources_[at].next) {
+      const auto& [rig, character_row, generation] = sources_[at].character;
+      words.insert(words.end(), {rig.index, rig.generation, character_row, generation, sources_[at].node});
+    }
+  });
+  words[row] = static_cast<std::uint32_t>(words.size());
+  plan_.publish(ecs::state_of(world_).coherence->context());
+}
+
+}  // namespace throng::detail::scene

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "scene/binding_watch.hpp"
+#include "scene/chunk_pass.hpp"
+
+namespace throng::detail::scene {
+
+/// Drives the entities of all `ClipTargets` in one dispatch, and keeps `Driven` on exactly those.
+class ClipBindings {
+ public:
+  ClipBindings(World& world, Crowd& crowd, ecs::FirstFailure& failure);
+  ClipBindings(const ClipBindings&) = delete;
+  ClipBindings& operator=(const ClipBindings&) = delete;
+  ~ClipBindings();
+
+  void update();
+
+ private:
+  static constexpr std::uint32_t none = UINT32_MAX;
+
+  /// One node of one character, in a list of those that drive one entity.
+  struct Source {
+    Entity target;
+    Character character;
+    std::uint32_t node = 0;
+    std::uint32_t next = none;
+  };
+
+  void forget_sources() noexcept;
+  void find_sources();
+  void hand_over();
+  void publish_plan();
+
+  World& world_;
+  BindingWatch watch_;
+  ChunkPass pass_;
+  std::vector<Source> sources_;
+  std::vector<std::uint32_t> first_sources_;  // By entity index.
+  std::vector<Entity> released_;
+  kernel::KeptWords plan_{"clip bindings"};
+};
+
+}  // namespace throng::detail::scene

@@ -1,0 +1,73 @@
+#version 460
+// Blends, property by property, the layers of all the characters that drive an entity.
+// Columns: LocalTransform and RestTransform.
+#include "scene/scene.glsl"
+
+layout(push_constant, scalar) uniform Push {
+  ThrongWork work;
+  ThrongCrowdView crowd;
+  // For each row and one more, the word at which its sources begin. A source is a character and one of its nodes.
+  uvec2 plan;
+};
+
+layout(buffer_reference, scalar, buffer_reference_align = 8) buffer LocalAt { ThrongTransform value; };
+layout(buffer_reference, scalar, buffer_reference_align = 4) buffer RestAt {
+  ThrongTransform value;
+  uint known;
+};
+
+ThrongTransform sum = ThrongTransform(vec3(0.0), vec4(0.0), vec3(0.0));
+vec3 totals = vec3(0.0);  // Of translation, rotation and scale.
+ThrongTransform added = ThrongTransform(vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0));
+
+void blend(ThrongTransform local, vec3 weights) {
+  sum.translation += local.translation * weights.x;
+  sum.rotation += local.rotation * (dot(sum.rotation, local.rotation) < 0.0 ? -weights.y : weights.y);
+  sum.scale += local.scale * weights.z;
+  totals += weights;
+}
+
+void blend_layers(TgMember member, uint node) {
+  const TgSkeleton skeleton = tg_skeleton(member);
+  const uint slot = tg_node_entry(member, node).x;
+  for (uint index = 0u; index < tg_max_layers; ++index) {
+    const TgLayer layer = tg_load_layer(member, index);
+    const float weight = tg_weight(layer, crowd.clocks.now);
+    if (!tg_has_effect(layer.control, weight)) continue;
+    const uvec2 clip = tg_clip_of(tg_clips(member), layer.control);
+    const uvec2 phase = tg_phase(layer, crowd.clocks.now, tg_clip_duration(clip));
+    const TgCursor cursor = tg_make_cursor(clip, phase, weight, layer.control);
+    const ThrongTransform local = tg_sample_slot(skeleton, cursor, slot);
+    if ((layer.control & tg_layer_adds) != 0u) {
+      added =
+          tg_add_difference(added, local, tg_rest_transform(skeleton, slot), tg_added_weight(skeleton, cursor, slot));
+    } else {
+      const uvec3 has_channel = uvec3(tg_words_at(clip, tg_clip_tracks_quad + slot).w) >> uvec3(0u, 1u, 2u) & 1u;
+      blend(local, vec3(has_channel) * tg_mixed_weight(skeleton, cursor, slot));
+    }
+  }
+}
+
+void main() {
+  if (!find_row(work, 2u)) return;
+  LocalAt local = LocalAt(cell(0u, 40u));
+  RestAt kept = RestAt(cell(1u, 44u));
+  ThrongTransform rest = kept.value;
+  if (kept.known == 0u) {
+    rest = local.value;
+    rest.rotation = tg_unit_rotation(rest.rotation);
+    kept.value = rest;
+    kept.known = 1u;
+  }
+
+  const uint end = tg_word_at(plan, throng_ordinal + 1u);
+  for (uint source = tg_word_at(plan, throng_ordinal); source < end; source += 5u) {
+    const TgMember member = tg_member(crowd, character_in(plan, source), 0u);
+    const uint node = tg_word_at(plan, source + 4u);
+    if (tg_has_node(member, node)) blend_layers(member, node);
+  }
+  blend(rest, vec3(tg_rest_share(totals.x), tg_rest_share(totals.y), tg_rest_share(totals.z)));
+  local.value = ThrongTransform(sum.translation / totals.x + added.translation,
+                                tg_rotation_product(tg_unit_rotation(sum.rotation), added.rotation),
+                                sum.scale / totals.z + added.scale);
+}

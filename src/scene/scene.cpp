@@ -1,0 +1,157 @@
+#include "throng/scene/scene.hpp"
+
+#include "anim/crowd_state.hpp"
+#include "core/fail.hpp"
+#include "ecs/coherence.hpp"
+#include "scene/cast.hpp"
+#include "scene/clip_bindings.hpp"
+#include "scene/components.hpp"
+#include "scene/hierarchy.hpp"
+#include "scene/instantiate.hpp"
+#include "scene/skin_bindings.hpp"
+
+namespace throng {
+namespace detail::scene {
+namespace {
+
+constexpr std::uint32_t place_characters_spirv[] =
+#include "place_characters.comp.inc"
+    ;
+constexpr std::uint32_t pose_sockets_spirv[] =
+#include "pose_sockets.comp.inc"
+    ;
+
+constexpr std::string_view actors_finalizer = "scene: actors";
+
+}  // namespace
+
+/// Locks the transforms of driven entities, which also marks the world as having a scene.
+class Tenancy {
+ public:
+  explicit Tenancy(World& world) : transform_(component_state<LocalTransform>(world)) {
+    ecs::state_of(world).require_idle("make a scene");
+    if (transform_.lock) fail(ErrorCode::invalid_state, "this world has a scene already; end that one first");
+    transform_.lock = {world.component<Driven>(),
+                       "an entity that is Driven, since clips own it; leave such entities out with Without<Driven>, or "
+                       "take it out of every ClipTargets and update the scene"};
+    ecs::state_of(world).reconsider();
+  }
+  Tenancy(const Tenancy&) = delete;
+  Tenancy& operator=(const Tenancy&) = delete;
+  ~Tenancy() { transform_.lock.reset(); }
+
+ private:
+  ecs::ComponentState& transform_;
+};
+
+/// All of a scene that needs a crowd.
+struct Animation {
+  Animation(World& owner, Crowd& characters)
+      : world(owner),
+        crowd(characters),
+        cast(std::make_shared<Cast>(world, crowd, failure)),
+        clips(world, crowd, failure),
+        skins(world, crowd, failure),
+        sockets(
+            world, crowd,
+            {"pose sockets",
+             pose_sockets_spirv,
+             world.filter<SocketMatrix>(),
+             {column_use<Socket>(world), column_use<Parent>(world), column_use<SocketMatrix>(world, Access::write)}}),
+        placements(world, crowd,
+                   {"place characters",
+                    place_characters_spirv,
+                    world.filter<Character, WorldTransform>(),
+                    {column_use<Character>(world), column_use<WorldTransform>(world),
+                     column_use<PreviousWorldTransform>(world)},
+                    Access::write}) {
+    world.add_rule<Character>("scene: character", world.filter<Actor>());
+    world.add_rule<SocketMatrix>("scene: socket", world.filter<Socket, Parent>());
+    // Weak, since a finalizer cannot be removed while systems run, and a scene may end then.
+    world.add_finalizer<Actor>(actors_finalizer, [weak = std::weak_ptr(cast)](const Changes& changes) {
+      if (const std::shared_ptr<Cast> alive = weak.lock()) alive->follow(changes);
+    });
+    cast->catch_up();
+  }
+  Animation(const Animation&) = delete;
+  Animation& operator=(const Animation&) = delete;
+  ~Animation() {
+    (void)attempt([this] { world.remove_finalizer(actors_finalizer); });
+  }
+
+  void update(Side side, FunctionRef<void()> before_pose) {
+    cast->catch_up();
+    clips.update();
+    if (sockets.begin()) {
+      sockets.dispatch(bytes_of(socket_characters.prepare(component_state<Character>(world), world, sockets.uses)));
+    }
+    propagate(world, side);
+    if (placements.begin()) placements.dispatch();
+    before_pose();
+    crowd.pose();
+    skins.update();
+    std::exchange(failure, {}).rethrow();
+  }
+
+  World& world;
+  Crowd& crowd;
+  ecs::FirstFailure failure;
+  std::shared_ptr<Cast> cast;
+  ClipBindings clips;
+  SkinBindings skins;
+  ChunkPass sockets;
+  EntityLookup socket_characters;
+  ChunkPass placements;
+};
+
+struct SceneState {
+  explicit SceneState(World& owner) : world(owner), tenancy(owner) { declare_hierarchy(world); }
+
+  World& world;
+  Tenancy tenancy;
+  std::optional<Animation> animation;
+};
+
+}  // namespace detail::scene
+
+Scene::Scene(World& world) : state_(std::make_unique<detail::scene::SceneState>(world)) {}
+
+Scene::Scene(World& world, Crowd& crowd) {
+  const auto& coherence = detail::ecs::state_of(world).coherence;
+  if (!coherence || &coherence->context() != &detail::state_of(crowd).context) {
+    detail::fail(ErrorCode::invalid_argument, "a scene's world and crowd must be made with one context");
+  }
+  state_ = std::make_unique<detail::scene::SceneState>(world);
+  state_->animation.emplace(world, crowd);
+}
+
+Scene::Scene(Scene&&) noexcept = default;
+Scene& Scene::operator=(Scene&&) noexcept = default;
+Scene::~Scene() = default;
+
+Entity Scene::instantiate(const Model& model, const Actor& actor, const LocalTransform& where) {
+  if (!state_->animation) detail::fail(ErrorCode::invalid_state, "to instantiate a model, make the scene with a crowd");
+  return detail::scene::instantiate(state_->world, model, state_->animation->crowd.rig(actor.rig), actor, where);
+}
+
+void Scene::update(Side side) {
+  update(side, [] {});
+}
+
+void Scene::update(Side side, FunctionRef<void()> before_pose) {
+  World& world = state_->world;
+  detail::ecs::state_of(world).require_idle("update a scene");
+  world.sync();
+  if (state_->animation) return state_->animation->update(side, before_pose);
+  detail::scene::propagate(world, side);
+  before_pose();
+  if (const std::uint32_t actors = world.count<Actor>(); actors != 0) {
+    detail::fail(ErrorCode::invalid_state, "{} entities have an Actor; make the scene with a crowd", actors);
+  }
+}
+
+Result<> Scene::try_update(Side side) {
+  return detail::attempt([&] { update(side); });
+}
+
+}  // namespace throng

@@ -39,6 +39,8 @@ THRONG_KERNEL void integrate(Position& position, const Velocity& velocity, Param
 
 THRONG_KERNEL void stride(Position& position, const Velocity& velocity) { position.value += velocity.value; }
 
+THRONG_KERNEL void brake(Velocity& velocity, Param<float> kept) { velocity.value *= kept; }
+
 THRONG_KERNEL void follow(Velocity& velocity, const Leader& leader, Lookup<Position> positions) {
   velocity.value = positions.get(leader.entity).value;
 }

@@ -112,12 +112,13 @@ bool WorldPanel::draw_resources() {
   bool edited = false;
   for (const ComponentId component : world_.components()) {
     const ComponentInfo info = world_.info(component);
-    // A resource cannot be requested, so its value is left out while reading it would wait.
-    if (info.resource_gpu_ahead) {
+    // Its value is left out while reading it would wait.
+    const bool ahead = info.resource && info.resource->gpu_ahead != 0;
+    if (ahead) {
       ImGui::TextUnformatted(info.name.c_str());
       aside("GPU ahead", gpu_colour);
     }
-    if (!info.schema || info.resource_gpu_ahead || world_.resource_bytes(component).empty()) continue;
+    if (!info.schema || ahead || world_.resource_bytes(component).empty()) continue;
     const std::span<const std::byte> now = world_.resource_bytes(component);
     std::vector<std::byte> value(now.begin(), now.end());
     ImGui::TextUnformatted(info.name.c_str());

@@ -63,6 +63,13 @@ const std::byte* resource_if_any(WorldState& world, const ComponentState* compon
   fail(ErrorCode::not_found, "the resource {} is not set; call set_resource first", resource);
 }
 
+std::optional<ColumnInfo> resource_info(const ResourceValue* resource) {
+  if (resource == nullptr) return std::nullopt;
+  const Column& column = resource->column;
+  return ColumnInfo{column.component().id, column.device_bytes(), resource->cell.ahead ? 1u : 0u,
+                    column.has_marks(0) ? 1u : 0u, column.lost};
+}
+
 std::vector<ColumnInfo> columns_of(const Archetype& archetype) {
   std::vector<ColumnInfo> all;
   for (const Column& column : std::span(archetype.columns).subspan(1)) {
@@ -142,7 +149,7 @@ ComponentInfo AnyWorld::info(ComponentId component) const {
           known.schema,
           known.reference,
           known.rule != nullptr ? known.rule->name : "",
-          resource && resource->cell.ahead};
+          resource_info(resource.get())};
 }
 
 std::vector<ComponentId> AnyWorld::components() const {

@@ -128,6 +128,19 @@ void Coherence::expect_moves(const Archetype& from, Archetype* to, std::size_t c
   transfers.mover.reserve(moves_.add(world_.plan, columns * count));
 }
 
+/// Asking for the whole first gives the true figure, and leaves the budget to others if it cannot be had.
+void Coherence::require_budget(const Archetype& archetype, std::size_t rows) {
+  if (notice_loss()) return;
+  std::uint64_t bytes = 0;
+  std::string names;
+  for (const Column& column : archetype.columns) {
+    const std::uint64_t lacking = column.device_bytes_to_reach(divide_up(rows, archetype.chunk_rows()));
+    if (lacking != 0) names += fmt::format("{}{}", names.empty() ? "" : ", ", column.component().name);
+    bytes += lacking;
+  }
+  if (bytes != 0) transfers.gpu.allocator.require_budget(bytes, fmt::format("room for {} rows of {}", rows, names));
+}
+
 void Coherence::forget_empty_chunks() noexcept {
   prefetcher.prune();
   ++layout_;

@@ -80,6 +80,8 @@ class Coherence final : public Recipient {
   /// Makes room for rows to leave `from` for `to`, which is null if they are destroyed. Where one may be ahead, the
   /// column that it goes to is attached.
   void expect_moves(const Archetype& from, Archetype* to, std::size_t count);
+  /// Throws unless the budget has room for all that the archetype needs to hold `rows` rows.
+  void require_budget(const Archetype& archetype, std::size_t rows);
   /// To be called before chunks are trimmed, a resource is removed, and the storage is replaced.
   void forget_empty_chunks() noexcept;
   void forget_resource(ResourceValue& resource) noexcept;

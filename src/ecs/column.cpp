@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/platform.hpp"
 #include "mirror/mirror.hpp"
 
 namespace throng::detail::ecs {
@@ -20,6 +21,10 @@ Column::~Column() = default;
 
 std::uint64_t Column::cpu_bytes() const noexcept { return mirror_->cpu_bytes(); }
 std::uint64_t Column::device_bytes() const noexcept { return mirror_->device_bytes(); }
+
+std::uint64_t Column::device_bytes_to_reach(std::size_t pages) const noexcept {
+  return attached() ? mirror_->device_bytes_to_reach(pages) : 0;
+}
 
 std::byte* Column::provide(std::uint32_t page, std::uint32_t capacity, std::uint32_t live) {
   Page* found = mirror_->find_page(page);
@@ -56,7 +61,15 @@ void Column::mark_attached(std::uint32_t page, std::uint32_t offset, std::uint32
 
 DeviceAddress Column::address(std::uint32_t page) const noexcept { return mirror_->find_page(page)->device.address(); }
 
+void Column::foresee(std::uint32_t page) const noexcept {
+  const Page* found = mirror_->find_page(page);
+  platform::prefetch(&found->data);
+  platform::prefetch(&found->synced);
+}
+
 bool Column::has_marks(std::uint32_t page) const noexcept { return mirror_->find_page(page)->dirty.touched(); }
+
+void Column::drop_marks(std::uint32_t page) noexcept { mirror_->find_page(page)->dirty.clear(); }
 
 bool Column::all_marked(PageRows rows) noexcept {
   return mirror_->all_marked(*mirror_->find_page(rows.page), rows.first, rows.count);

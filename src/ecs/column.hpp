@@ -36,6 +36,8 @@ class Column {
   [[nodiscard]] ComponentState& component() const noexcept { return *component_; }
   [[nodiscard]] std::uint64_t cpu_bytes() const noexcept;
   [[nodiscard]] std::uint64_t device_bytes() const noexcept;
+  /// The device memory that it lacks for `pages` pages in all. None unless it is attached.
+  [[nodiscard]] std::uint64_t device_bytes_to_reach(std::size_t pages) const noexcept;
 
   /// Makes the page exist with room for `capacity` rows, keeping its first `live`, and returns where they now are.
   std::byte* provide(std::uint32_t page, std::uint32_t capacity, std::uint32_t live);
@@ -55,7 +57,11 @@ class Column {
   // The rest is for columns that are attached.
   [[nodiscard]] Use use(Access access) const noexcept { return {resource_, access}; }
   [[nodiscard]] DeviceAddress address(std::uint32_t page) const noexcept;
+  /// Starts loading what a move to the page will need.
+  void foresee(std::uint32_t page) const noexcept;
   [[nodiscard]] bool has_marks(std::uint32_t page) const noexcept;
+  /// For a page that has no rows left.
+  void drop_marks(std::uint32_t page) noexcept;
   [[nodiscard]] bool all_marked(PageRows rows) noexcept;
   /// Rises whenever the page's marks are uploaded.
   [[nodiscard]] std::uint64_t flushes(std::uint32_t page) const noexcept;

@@ -14,19 +14,30 @@ ComponentSource::ComponentSource(WorldState& world, const ComponentState& compon
   with_.push_back(component.id);
 }
 
-bool ComponentSource::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept {
-  const auto find = [&](Row row) -> DeviceAddress {
-    const std::uint32_t place = world_.place_of({row.index, row.generation});
-    if (place == nowhere) return 0;
+std::optional<Site> ComponentSource::find(Row row) const noexcept {
+  const Entity entity{row.index, row.generation};
+  if (const std::uint32_t place = world_.place_of(entity); place != nowhere) {
     const RowAt at = world_.storage->at(place);
     const std::uint32_t column = at.chunk->archetype->column_of(component_.id);
-    if (column == Archetype::absent) return 0;
-    if (!at.chunk->cells[column].ahead) return on_host;
-    return world_.coherence->address(*at.chunk, column) + std::uint64_t{at.row} * component_.size + offset;
-  };
-  std::ranges::transform(rows, addresses, find);
+    if (column != Archetype::absent) return Site::of_row(at, column);
+  } else if (entity == AnyValues::resource && world_.storage->of(component_).resource) {
+    return Site::of(*world_.storage->of(component_).resource);
+  }
+  return std::nullopt;
+}
+
+bool ComponentSource::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept {
+  std::ranges::transform(rows, addresses, [&](Row row) -> DeviceAddress {
+    const std::optional<Site> site = find(row);
+    if (!site) return 0;
+    if (!site->cell->ahead) return on_host;
+    return site->column->address(site->rows.page) + std::uint64_t{site->rows.first} * component_.size + offset;
+  });
   return std::count(addresses, addresses + rows.size(), 0) == 0;
 }
+
+/// Removing a resource raises the layout.
+std::uint64_t ComponentSource::removals() const noexcept { return world_.revision + world_.coherence->layout(); }
 
 std::uint32_t ComponentSource::live_rows() const noexcept { return world_.storage->count(with_, filter_.without); }
 
@@ -40,18 +51,22 @@ void ComponentSource::list_rows(Row* rows) const noexcept {
 }
 
 void ComponentSource::flush() const {
-  if (component_.pages_ahead == 0) return;
-  for (const Archetype* archetype : world_.storage->of(component_).archetypes) {
-    const Column& column = archetype->columns[archetype->column_of(component_.id)];
-    if (column.pages_ahead == 0) continue;
+  const auto flush_column = [this](const Column& column) {
     const Use use = column.use(Access::read);
     world_.coherence->transfers.gpu.prepare({&use, 1}, label_);
+  };
+  const Storage::PerComponent& stored = world_.storage->of(component_);
+  if (stored.resource && stored.resource->cell.ahead) flush_column(stored.resource->column);
+  if (component_.pages_ahead == 0) return;
+  for (const Archetype* archetype : stored.archetypes) {
+    const Column& column = archetype->columns[archetype->column_of(component_.id)];
+    if (column.pages_ahead != 0) flush_column(column);
   }
 }
 
 const std::byte* ComponentSource::host_row(Row row) const noexcept {
-  const RowAt at = world_.storage->row_of_entity(row.index);
-  return at.value(at.chunk->archetype->column_of(component_.id));
+  const std::optional<Site> site = find(row);
+  return site ? site->cell->at(site->rows.first) : nullptr;
 }
 
 void ComponentSource::count_read_back(std::uint64_t bytes) const noexcept {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
+#include "ecs/site.hpp"
 #include "ecs/world_state.hpp"
 #include "mirror/row_source.hpp"
 
@@ -18,7 +20,7 @@ class ComponentSource final : public SplitSource {
 
   [[nodiscard]] const std::string& label() const noexcept override { return label_; }
   bool locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept override;
-  [[nodiscard]] std::uint64_t removals() const noexcept override { return world_.revision; }
+  [[nodiscard]] std::uint64_t removals() const noexcept override;
   [[nodiscard]] std::uint32_t live_rows() const noexcept override;
   void list_rows(Row* rows) const noexcept override;
 
@@ -27,6 +29,8 @@ class ComponentSource final : public SplitSource {
   void count_read_back(std::uint64_t bytes) const noexcept override;
 
  private:
+  [[nodiscard]] std::optional<Site> find(Row row) const noexcept;
+
   WorldState& world_;
   const ComponentState& component_;
   Filter filter_;

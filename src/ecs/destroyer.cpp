@@ -103,7 +103,7 @@ void Destroyer::commit() noexcept {
     world_.storage->of(*loss.reference).links.link(loss.holder, Links::none);
     if (loss.to != nullptr) place_entity(world_, world_.storage->entity_at(loss.holder), *loss.to, {});
   }
-  for (const Entity entity : doomed_) erase_entity(world_, entity);
+  erase_entities(world_, doomed_);
 }
 
 void Destroyer::clear() noexcept {

@@ -1,5 +1,6 @@
 #include "ecs/rows.hpp"
 
+#include "core/platform.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/index_core.hpp"
 
@@ -49,7 +50,8 @@ void move_value(WorldState& world, RowAt to, std::uint32_t to_column, RowAt from
 }
 
 void note_emptied(WorldState& world, Chunk& chunk) noexcept {
-  for (std::size_t column = 1; column < chunk.cells.size(); ++column) {
+  for (std::size_t column = 0; column < chunk.cells.size(); ++column) {
+    if (Column& whole = chunk.archetype->columns[column]; whole.attached()) whole.drop_marks(chunk.page);
     if (chunk.cells[column].ahead) world.coherence->catch_up(Site::of(chunk, column));
   }
 }
@@ -100,6 +102,28 @@ void overwrite_value(WorldState& world, Entity entity, RowAt at, const Value& va
     component.destroy(at.value(column));
   }
   if (column != 0) component.move(write_value(world, at, column, {0, component.size}), value.data);
+}
+
+void foresee_gap(RowAt at) noexcept {
+  const Chunk& chunk = *at.chunk;
+  for (std::size_t column = 0; column < chunk.cells.size(); ++column) {
+    platform::prefetch(at.value(column));
+    if (const Column& whole = chunk.archetype->columns[column]; whole.attached()) whole.foresee(chunk.page);
+  }
+}
+
+void erase_entity(WorldState& world, Entity entity) noexcept {
+  const RowAt at = world.storage->row_of_entity(entity.index);
+  if (const Archetype& archetype = *at.chunk->archetype; !archetype.plain) {
+    for (const ComponentState* component : archetype.components) {
+      if (component->plain()) continue;
+      if (component->reference) world.storage->of(*component).links.link(entity.index, Links::none);
+      drop_value(*component, entity, at, archetype.column_of(component->id));
+    }
+  }
+  close_gap(world, at);
+  world.storage->entities.release(entity.index);
+  world.storage->mark_slot(entity.index);
 }
 
 void expect_observers(WorldState& world, const ComponentState& component, std::size_t count, std::size_t removals) {
@@ -161,7 +185,9 @@ void expect_moves(WorldState& world, const Archetype* from, Archetype* to, std::
       if (from == nullptr || !from->has(component->id)) expect_observers(world, *component, count, 0);
     }
   }
-  world.storage->reserve_rows(*to, to->size + to->arrivals.add(world.plan, count));
+  const std::size_t rows = to->size + to->arrivals.add(world.plan, count);
+  if (rows > to->capacity && to->mirrored) world.coherence->require_budget(*to, rows);
+  world.storage->reserve_rows(*to, rows);
 }
 
 void place_entity(WorldState& world, Entity entity, Archetype& to, std::span<const Value> values) noexcept {
@@ -191,18 +217,22 @@ void place_entity(WorldState& world, Entity entity, Archetype& to, std::span<con
   }
 }
 
-void erase_entity(WorldState& world, Entity entity) noexcept {
+void erase_entities(WorldState& world, std::span<const Entity> entities) noexcept {
   const Within hooks_may_run(world.iterating);
-  const RowAt at = world.storage->row_of_entity(entity.index);
-  if (const Archetype& archetype = *at.chunk->archetype; !archetype.plain) {
-    for (const ComponentState* component : archetype.components) {
-      if (component->reference) world.storage->of(*component).links.link(entity.index, Links::none);
-      drop_value(*component, entity, at, archetype.column_of(component->id));
+  Storage& storage = *world.storage;
+  // A scattered row is a chain of cache misses. Each link is started some entities before the next needs it.
+  constexpr std::size_t lead = 6;
+  const std::size_t count = entities.size();
+  const auto row = [&](std::size_t i) { return storage.row_of_entity(entities[i].index); };
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i + 4 * lead < count) platform::prefetch(&storage.entities[entities[i + 4 * lead].index]);
+    if (i + 3 * lead < count) platform::prefetch(&row(i + 3 * lead).chunk->cells);
+    if (i + 2 * lead < count) {
+      for (const Cell& cell : row(i + 2 * lead).chunk->cells) platform::prefetch(&cell);
     }
+    if (i + lead < count) foresee_gap(row(i + lead));
+    erase_entity(world, entities[i]);
   }
-  close_gap(world, at);
-  world.storage->entities.release(entity.index);
-  world.storage->mark_slot(entity.index);
   ++world.revision;
 }
 

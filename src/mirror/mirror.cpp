@@ -48,8 +48,7 @@ void Mirror::attach(Context& context) {
   }
   Transfers& transfers = Transfers::of(gpu_of(context));
   // Asking for the whole first gives the true figure, and leaves no pages waiting to be freed.
-  const auto page_bytes = round_up<std::uint64_t>(std::uint64_t{page_words()} * 4, Allocator::granule);
-  transfers.gpu.allocator.require_budget(resident_.size() * page_bytes, name());
+  transfers.gpu.allocator.require_budget(device_bytes_to_reach(resident_.size()), name());
   transfers.enrol();
   transfers_ = &transfers;
   resource_.owner = &transfers.gpu;
@@ -94,6 +93,11 @@ std::uint64_t Mirror::device_bytes() const noexcept {
   std::uint64_t bytes = directory_ ? directory_->device_bytes() : 0;
   for (const std::uint32_t index : resident_) bytes += pages_[index]->device.size();
   return bytes;
+}
+
+std::uint64_t Mirror::device_bytes_to_reach(std::size_t pages) const noexcept {
+  const std::size_t lacking = pages - std::min(pages, attached() ? resident_.size() : 0);
+  return lacking * round_up<std::uint64_t>(std::uint64_t{page_words()} * 4, Allocator::granule);
 }
 
 std::byte* Mirror::allocate_copy(std::uint32_t capacity) {

@@ -61,6 +61,9 @@ class Mirror {
   [[nodiscard]] std::uint64_t cpu_bytes() const noexcept;
   [[nodiscard]] std::uint64_t device_bytes() const noexcept;
 
+  /// The device memory that it lacks for `pages` pages in all.
+  [[nodiscard]] std::uint64_t device_bytes_to_reach(std::size_t pages) const noexcept;
+
   /// Null if the page is not resident.
   [[nodiscard]] Page* find_page(std::uint32_t index) const noexcept {
     Page* const* page = pages_.find(index);

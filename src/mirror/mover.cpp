@@ -1,6 +1,7 @@
 #include "mirror/mover.hpp"
 
 #include "core/containers.hpp"
+#include "core/platform.hpp"
 
 namespace throng::detail {
 namespace {
@@ -18,30 +19,42 @@ void Mover::grow(std::size_t count) {
 }
 
 void Mover::rehash() noexcept {
-  buckets_.assign(std::bit_ceil(moves_.size() + 1) * buckets_a_move, 0);
-  for (std::uint32_t i = 0; i < moves_.size(); ++i) {
+  buckets_.assign(std::bit_ceil(moves_.size()) * buckets_a_move, 0);
+  for (std::uint32_t i = 0; i < composed_; ++i) {
     moves_[i].bucket = bucket_of(moves_[i].to);
     buckets_[moves_[i].bucket] = i + 1;
   }
 }
 
+/// The words of 64 bytes start in neighbouring buckets, so a walk along rows misses the cache less often.
+std::uint32_t Mover::home_of(DeviceAddress to) const noexcept {
+  const auto line = static_cast<std::uint32_t>((to >> 6) * 0x9E3779B97F4A7C15 >> 32);
+  const auto scaled = static_cast<std::uint32_t>(std::uint64_t{line} * buckets_.size() >> 32);
+  return (scaled + static_cast<std::uint32_t>(to >> 2 & 15)) & static_cast<std::uint32_t>(buckets_.size() - 1);
+}
+
 std::uint32_t Mover::bucket_of(DeviceAddress to) const noexcept {
   const auto last = static_cast<std::uint32_t>(buckets_.size() - 1);
-  auto bucket = static_cast<std::uint32_t>(to * 0x9E3779B97F4A7C15 >> 32) & last;
+  std::uint32_t bucket = home_of(to);
   while (buckets_[bucket] != 0 && moves_[buckets_[bucket] - 1].to != to) bucket = (bucket + 1) & last;
   return bucket;
 }
 
-void Mover::move(DeviceAddress to, DeviceAddress from, std::uint32_t bytes) noexcept {
-  if (buckets_.size() <= moves_.size() * buckets_a_move) rehash();
-  if (const std::uint32_t earlier = buckets_[bucket_of(from)]; earlier != 0) from = moves_[earlier - 1].from;
-  const std::uint32_t bucket = bucket_of(to);
-  if (buckets_[bucket] != 0) {
-    moves_[buckets_[bucket] - 1].from = from;
-  } else {
-    moves_.push_back({to, from, bytes, bucket});
-    buckets_[bucket] = static_cast<std::uint32_t>(moves_.size());
+void Mover::compose() noexcept {
+  if (buckets_.size() < moves_.size() * buckets_a_move) rehash();
+  const std::span<const Move> fresh = std::span(moves_).subspan(composed_);
+  for (const Move& move : fresh) {
+    platform::prefetch(&buckets_[home_of(move.from)]);
+    platform::prefetch(&buckets_[home_of(move.to)]);
   }
+  for (Move move : fresh) {
+    if (const std::uint32_t earlier = buckets_[bucket_of(move.from)]; earlier != 0)
+      move.from = moves_[earlier - 1].from;
+    move.bucket = bucket_of(move.to);
+    if (buckets_[move.bucket] == 0) buckets_[move.bucket] = static_cast<std::uint32_t>(++composed_);
+    moves_[buckets_[move.bucket] - 1] = move;
+  }
+  moves_.resize(composed_);
 }
 
 std::size_t Mover::plan_group(std::size_t first) {
@@ -72,6 +85,7 @@ std::size_t Mover::plan_group(std::size_t first) {
 
 void Mover::replay() {
   if (moves_.empty()) return;
+  compose();
   groups_.clear();
   for (std::size_t next = 0; next < moves_.size();) next = plan_group(next);
 
@@ -92,6 +106,7 @@ void Mover::replay() {
   // A table that one great batch has left too large would miss the cache for every small one.
   if (buckets_.size() > moves_.size() * buckets_a_move * 16) buckets_.resize(buckets_.size() / 2);
   moves_.clear();
+  composed_ = 0;
   groups_.clear();
   held_.clear();
 }

@@ -16,7 +16,10 @@ class Mover {
   void reserve(std::size_t count) {
     if (room_ - moves_.size() < count) grow(count);
   }
-  void move(DeviceAddress to, DeviceAddress from, std::uint32_t bytes) noexcept;
+  void move(DeviceAddress to, DeviceAddress from, std::uint32_t bytes) noexcept {
+    moves_.push_back({to, from, bytes, 0});
+    if (moves_.size() - composed_ == composed_together) compose();
+  }
   /// If it fails, it has recorded nothing and the moves stand.
   void replay();
 
@@ -25,6 +28,9 @@ class Mover {
   void release_page(Allocation page) noexcept;
 
  private:
+  /// So that their cache misses overlap.
+  static constexpr std::size_t composed_together = 64;
+
   struct Move {
     DeviceAddress to;
     DeviceAddress from;
@@ -41,12 +47,15 @@ class Mover {
 
   void grow(std::size_t count);
   void rehash() noexcept;
+  void compose() noexcept;
+  [[nodiscard]] std::uint32_t home_of(DeviceAddress to) const noexcept;
   [[nodiscard]] std::uint32_t bucket_of(DeviceAddress to) const noexcept;
   std::size_t plan_group(std::size_t first);
 
   Gpu& gpu_;
   Shuttle& shuttle_;
   std::vector<Move> moves_;
+  std::size_t composed_ = 0;            // The moves after these are as they were given.
   std::vector<std::uint32_t> buckets_;  // Open addressing by target: an index into `moves_` plus one, or zero.
   std::vector<Group> groups_;
   std::vector<Allocation> held_;

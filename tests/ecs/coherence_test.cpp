@@ -147,7 +147,9 @@ TEST_F(Coherence, RowsThatAreAheadMoveOnTheGpuEvenToAnArchetypeThatWasNotThere) 
   world.set_strict(false);
   EXPECT_EQ(world.get<A>(resident).value, 0);
   for (std::size_t i = 0; i < entities.size(); ++i) {
-    if (i % 10 != 0 || i >= 10'000) ASSERT_EQ(world.get<A>(entities[i]).value, 100'001 + i);
+    if (i % 10 != 0 || i >= 10'000) {
+      ASSERT_EQ(world.get<A>(entities[i]).value, 100'001 + i);
+    }
   }
 }
 
@@ -159,11 +161,13 @@ TEST_F(Coherence, AFirstChunkThatGrowsStaysAhead) {
   EXPECT_EQ(world.get<A>(later[99]).value, 99);
 }
 
-TEST_F(Coherence, AChunkThatEmptiesIsNoLongerAhead) {
+TEST_F(Coherence, AChunkThatEmptiesIsAheadOnNeitherSide) {
   spawn_numbered(10);
   add_on_gpu<A>(1);
+  spawn_numbered(10);
   world.destroy_all();
   EXPECT_EQ(world.archetypes().front().columns[0].gpu_ahead, 0);
+  EXPECT_EQ(world.archetypes().front().columns[0].cpu_ahead, 0);
   const std::uint64_t layout = coherence().layout();
   world.trim();
   EXPECT_GT(coherence().layout(), layout);

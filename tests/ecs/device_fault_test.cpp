@@ -76,7 +76,8 @@ TEST(DeviceFaults, CommandsOverTheBudgetNameTheirSystemAndWaitForRoom) {
   world.add_system("breed", [](Commands commands) {
     for (std::uint32_t i = 0; i < 8 * chunk_rows; ++i) commands.spawn(A{5});
   });
-  EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::out_of_memory, {"system 'breed'", "component A", "256 KiB"}));
+  EXPECT_TRUE(
+      fails([&] { world.step(); }, ErrorCode::out_of_memory, {"system 'breed'", "rows of A needs 128 KiB", "256 KiB"}));
   EXPECT_EQ(world.count<A>(), 1);
   world.destroy_all(world.filter<B>());
   world.trim();

@@ -104,6 +104,26 @@ TEST_F(Requests, WriteNothingOnceCancelledOrAfterALoadOrTheWorldsEnd) {
   EXPECT_EQ(listed_entity, (Entity{7, 7}));
 }
 
+TEST_F(Requests, ReachAResourceOnEitherSideUntilItIsRemoved) {
+  world.set_resource(A{1});
+  world.set_resource(B{2});
+  world.set_resource(Sum{3});
+  add_to_resource_on_gpu<A>(10);
+  EXPECT_EQ(world.info(world.component<A>()).resource.value_or(ColumnInfo{}).gpu_ahead, 1);
+  EXPECT_FALSE(world.info(world.component<Pair>()).resource);
+  int answers[4] = {};
+  Reader reader(gpu);
+  reader.request(world.values<A>(), AnyValues::resource, &A::value, &answers[0]);
+  reader.request(world.values<B>(), AnyValues::resource, &B::value, &answers[1]);
+  reader.request(world.values<Sum>(), AnyValues::resource, &Sum::value, &answers[2]);
+  reader.request(world.values<A>(), Entity{}, &A::value, &answers[3]);
+  gpu.end_frame();
+  world.remove_resource<Sum>();
+  gpu.wait();
+  gpu.begin_frame();
+  EXPECT_THAT(answers, ElementsAre(11, 2, 0, 0));
+}
+
 TEST_F(Requests, NeedAContextAndADescribedComponent) {
   EXPECT_TRUE(fails([] { (void)World().values<A>(); }, ErrorCode::invalid_state, {"no context"}));
   EXPECT_TRUE(fails([&] { (void)world.values(world.component<Frozen>()); }, ErrorCode::invalid_argument, {"Frozen"}));

@@ -45,8 +45,8 @@ struct ComponentInfo {
   std::uint32_t size = 0;
   std::optional<Schema> schema;
   std::optional<ReferenceOptions> reference;
-  std::string rule;                 ///< The rule that derives it, if any.
-  bool resource_gpu_ahead = false;  ///< Whether reading the resource of this type may have to wait.
+  std::string rule;                    ///< The rule that derives it, if any.
+  std::optional<ColumnInfo> resource;  ///< If one is set.
 };
 
 struct ArchetypeInfo {

@@ -10,7 +10,8 @@
 // What a world with a context tells of where its values are, and of what it cost to move them.
 namespace throng {
 
-/// One component's values in one archetype. Both sides can be ahead at once, even in one chunk.
+/// One component's values in one archetype, or a resource, which is one chunk. Both sides can be ahead at once, even in
+/// one chunk.
 struct ColumnInfo {
   ComponentId component{};
   std::uint64_t gpu_bytes = 0;  ///< Zero until the GPU needs it.
@@ -47,6 +48,9 @@ struct WaitInfo {
 class AnyValues : public Readable {
  public:
   using handle_type = Entity;
+
+  /// Stands in a request for the world itself, whose value is the resource.
+  static constexpr Entity resource{UINT32_MAX, 0};
 
  private:
   friend class AnyWorld;

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <random>
 #include <vector>
 
+#include "throng/anim/culler.hpp"
 #include "throng/anim/skinner.hpp"
 #include "throng/gltf/load.hpp"
 #include "throng/gpu/timer.hpp"
+#include "throng/mirror/transfer.hpp"
 
 #include "anim_models.hpp"
 #include "harness.hpp"
@@ -28,9 +31,9 @@ class Stage {
     double spawned;
   };
 
-  Stage(const Setup& setup, Model model, std::uint32_t count)
+  Stage(const Setup& setup, Model model, std::uint32_t count, const RigOptions& options)
       : gpu(setup.context), samples_(setup.software ? 5 : 100), model_(std::move(model)), rig_(model_) {
-    rig_id = crowd.add(rig_);
+    rig_id = crowd.add(rig_, options);
     while (roles.size() < count) characters.push_back(spawn(roles.emplace_back(random_role())));
     crowd.pose();
     gpu.wait();
@@ -157,6 +160,60 @@ Seconds churn(Stage& stage) {
   return time;
 }
 
+/// Half of the crowd is in view, in three levels of detail.
+Seconds cull_on_gpu(Stage& stage) {
+  Culler culler(stage.crowd, stage.rig_id, {.levels = {{}, {4}, {8}}, .draws = {{0, 3}, {1, 3}, {2, 3}}});
+  const CullView view{to_matrix({.translation = {0, 0, 0.5f}, .scale = {0.2f, 0.01f, 0.01f}})};
+  const Seconds time = stage.median_gpu_time([&] { culler.cull(view); });
+  std::array<std::uint32_t, 4> counts{};
+  read_now(culler.counts(), writable_bytes_of(counts));
+  const Sphere sphere = stage.crowd.rig(stage.rig_id).bounds();
+  const auto within = [&](float slack) {
+    return std::ranges::count_if(stage.roles, [&](const Stage::Role& role) {
+      return (role.placement * glm::vec4(sphere.centre, 1)).x - sphere.radius < 5 + slack;
+    });
+  };
+  require(counts[3] >= within(-tolerance) && counts[3] <= within(tolerance), "the count is wrong");
+  return time;
+}
+
+/// A frame of 1,000 characters on one thread, to every node's world matrix.
+Seconds pose_on_cpu() {
+  constexpr std::size_t count = 1000;
+  const Model model = dense_model(KeyTimes::shared);
+  const Rig rig(model);
+  std::mt19937 random(2);
+  const auto fraction = [&] { return std::uniform_real_distribution<float>()(random); };
+  std::vector<std::array<Layer, 2>> roles(count);
+  for (auto& layers : roles) {
+    const float weight = 0.1f + 0.8f * fraction();
+    layers = {Layer{.clip = 0, .time = 2 * fraction(), .weight = weight},
+              Layer{.clip = 1, .time = 2 * fraction(), .weight = 1 - weight}};
+  }
+  std::vector<glm::mat4> matrices(count * rig.node_count());
+  const auto nodes_of = [&](std::size_t index) {
+    return std::span(matrices).subspan(index * rig.node_count(), rig.node_count());
+  };
+  const Seconds time = median(200, [&] {
+    return timed([&] {
+      for (std::size_t index = 0; index < count; ++index) {
+        for (Layer& layer : roles[index]) layer.time = std::fmod(layer.time + frame_seconds, 2.0);
+        evaluate_nodes(rig, roles[index], glm::mat4(1.0f), nodes_of(index));
+      }
+    });
+  });
+  // One node at a time takes another path through the evaluator.
+  for (std::size_t index = 0; index < count; index += 10) {
+    for (std::uint32_t node = 0; node < rig.node_count(); ++node) {
+      const std::optional<std::uint32_t> parent = model.nodes[node].parent;
+      const glm::mat4 error = nodes_of(index)[node] - (parent ? nodes_of(index)[*parent] : glm::mat4(1.0f)) *
+                                                          to_matrix(evaluate_transform(rig, roles[index], node));
+      for (int column = 0; column < 4; ++column) require(glm::length(error[column]) < tolerance, "a matrix is wrong");
+    }
+  }
+  return time;
+}
+
 Seconds skin_on_gpu(Stage& stage) {
   Skinner skinner(stage.crowd, stage.rig_id);
   const Seconds time = stage.median_gpu_time([&] { skinner.skin(stage.characters); });
@@ -172,21 +229,30 @@ Seconds skin_on_gpu(Stage& stage) {
 }  // namespace
 
 void add_anim_cases(const Setup& setup) {
+  add_case("anim/cpu_pose_1k", pose_on_cpu);
   if (!setup.has_device) return;
   const auto dense = [] { return dense_model(KeyTimes::shared); };
+  const auto with_a_vertex = [=] {
+    Model model = dense();
+    model.nodes[0].mesh = 0;
+    model.meshes = {{.primitives = {{.positions = {{0, 0, 0}}}}}};
+    return model;
+  };
   const auto irregular = [] { return dense_model(KeyTimes::per_curve); };
   const std::filesystem::path knight_file = setup.samples / "Knight" / "Knight.glb";
   const auto knight = [=] { return load_gltf(knight_file, {.decode_images = false}); };
 
   // A software device gets a hundredth of the crowd.
-  const auto add = [&](const char* name, const char* scaled_name, std::uint32_t count, const auto& model,
-                       auto measure) {
+  const auto add = [&](const char* name, const char* scaled_name, std::uint32_t count, const auto& model, auto measure,
+                       const RigOptions& options = {}) {
     add_case(setup.software ? scaled_name : name, [=] {
-      Stage stage(setup, model(), setup.software ? count / 100 : count);
+      Stage stage(setup, model(), setup.software ? count / 100 : count, options);
       return measure(stage);
     });
   };
   add("anim/pose_1M", "anim/pose_10k", 1'000'000, dense, pose_on_gpu);
+  add("anim/pose_1M_history", "anim/pose_10k_history", 1'000'000, dense, pose_on_gpu, {.history = true});
+  add("anim/cull_1M", "anim/cull_10k", 1'000'000, with_a_vertex, cull_on_gpu);
   add("anim/pose_100k_irregular", "anim/pose_1k_irregular", 100'000, irregular, pose_on_gpu);
   add("anim/host_1M", "anim/host_10k", 1'000'000, dense, record_and_submit);
   add("anim/churn_10k", "anim/churn_100", 1'000'000, dense, churn);

@@ -4,6 +4,7 @@
 
 #include "anim/models.hpp"
 #include "anim/reference.hpp"
+#include "anim/shaders.hpp"
 #include "support/errors.hpp"
 #include "support/gpu.hpp"
 
@@ -33,9 +34,18 @@ class CrowdTest : public GpuTest {
     return actor;
   }
 
+  std::uint64_t bytes_uploaded_by(FunctionRef<void()> call) {
+    gpu.wait();
+    const Statistics before = gpu.statistics();
+    call();
+    gpu.wait();
+    return (gpu.statistics() - before).bytes_uploaded;
+  }
+
   const glm::mat4 origin{1.0f};
   ModelMaker make;
   Crowd crowd{gpu};
+  Shaders shaders{gpu, crowd};
 };
 
 }  // namespace throng::test

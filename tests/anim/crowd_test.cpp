@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "throng/anim/culler.hpp"
 #include "throng/anim/skinner.hpp"
 
 #include "anim/crowd_fixture.hpp"
@@ -109,8 +110,14 @@ TEST_F(CrowdTest, GivesItsMemoryBack) {
 }
 
 TEST_F(CrowdTest, ASteadyFrameAllocatesNothing) {
-  const RigId rig = crowd.add(Rig(make.character()));
-  Skinner skinner(crowd, rig);
+  Model model = make.character();
+  model.root_motion = RootMotion{.rotation = false};
+  model.clips[0].events = {{"step", 0.5f}};
+  const RigId rig = crowd.add(Rig(model), {.history = true, .max_posed = 64});
+  Skinner skinner(crowd, rig, {.vertex_buffers = true});
+  Culler culler(crowd, rig, {.levels = {{}, {1, 2}}});
+  glm::mat4 answer;
+  Reader reader(gpu);
   std::vector<Character> characters(40);
   for (Character& character : characters) character = crowd.spawn(rig, origin, {{.clip = 1}});
   const auto run_frames = [&] {
@@ -120,6 +127,10 @@ TEST_F(CrowdTest, ASteadyFrameAllocatesNothing) {
       characters[frame] = crowd.spawn(rig, origin, {{.clip = 0}});
       crowd.set_rate(characters[30], 0, make.between(0, 1));
       crowd.advance(0.01);
+      crowd.for_each_event(characters[0], [](const PassedEvent&) {});
+      crowd.set_placement(characters[1], to_matrix(crowd.root_motion(characters[1])));
+      crowd.request_nodes(reader, {{{characters[2], 3}}}, {&answer, 1});
+      culler.cull({});
       crowd.pose();
       skinner.skin(std::span(characters).subspan(frame));
       gpu.end_frame();

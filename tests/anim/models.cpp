@@ -121,6 +121,24 @@ Model ModelMaker::character(std::uint32_t count) {
   return model;
 }
 
+Model ModelMaker::layered_character(std::uint32_t count) {
+  Model model = character(count);
+  for (Primitive& primitive : model.meshes[0].primitives) {
+    for (std::size_t vertex = 0; vertex < primitive.positions.size(); ++vertex) {
+      primitive.tangents.emplace_back(glm::normalize(vector()), vertex % 2 == 0 ? 1 : -1);
+      for (MorphTarget& target : primitive.morph_targets) target.tangents.push_back(vector(0.1f));
+    }
+  }
+  add_clip(model, Keys::mixed);
+  model.clips.back().additive = true;
+  for (const char* name : {"first", "second"}) {
+    NodeMask& mask = model.masks.emplace_back(NodeMask{name});
+    while (mask.weights.size() < count) mask.weights.push_back(std::clamp(between(-0.5f, 1.5f), 0.0f, 1.0f));
+    mask.weights[0] = between(0.3f, 0.7f);  // The node that morphs.
+  }
+  return model;
+}
+
 std::vector<Layer> ModelMaker::layers(const Model& model) {
   std::vector<Layer> result(1 + below(max_layers));
   for (Layer& layer : result) {
@@ -129,12 +147,20 @@ std::vector<Layer> ModelMaker::layers(const Model& model) {
              .rate = between(-2, 2),
              .weight = between(0.1f, 0.9f),
              .wrap = static_cast<Wrap>(below(3))};
+    if (!model.masks.empty() && below(2) == 0) layer.mask = below(model.masks.size());
   }
   return result;
 }
 
 Model single_channel(Property property, Curve curve) {
   return {.name = "single", .nodes = {Node{}}, .clips = {{.channels = {{0, property, std::move(curve)}}}}};
+}
+
+Model moving_point(float duration) {
+  Model model = stopwatch(duration);
+  model.nodes[0].mesh = 0;
+  model.meshes = {{.primitives = {{.positions = {{0, 0, 0}}}}}};
+  return model;
 }
 
 }  // namespace throng::test

@@ -34,6 +34,8 @@ class ModelMaker {
 
   /// A bush with a skinned mesh that morphs, a rigid one, and a clip with each kind of `Keys`.
   Model character(std::uint32_t count = 20);
+  /// The same with tangents, two masks, and a fourth clip, which is additive.
+  Model layered_character(std::uint32_t count = 20);
   /// One to four of them, whose weights total less or more than one.
   std::vector<Layer> layers(const Model& model);
 
@@ -52,6 +54,11 @@ Model single_channel(Property property, Curve curve);
 inline Model stopwatch(float duration) {
   return single_channel(Property::translation, {.times = {0, duration}, .values = {0, 0, 0, duration, 0, 0}});
 }
+
+/// A stopwatch that carries one vertex, at its origin.
+Model moving_point(float duration);
+
+inline glm::mat4 moved_by(float x, float y = 0, float z = 0) { return to_matrix({.translation = {x, y, z}}); }
 
 inline Layer held_at(double time, std::uint32_t clip = 0) {
   return {.clip = clip, .time = time, .playing = false, .wrap = Wrap::clamp};

@@ -17,14 +17,6 @@ class Playback : public CrowdTest {
     EXPECT_NEAR(crowd.read_pose(character).nodes[0][3].x, time, 1e-6);
   }
 
-  std::uint64_t bytes_uploaded_by(FunctionRef<void()> call) {
-    gpu.wait();
-    const Statistics before = gpu.statistics();
-    call();
-    gpu.wait();
-    return (gpu.statistics() - before).bytes_uploaded;
-  }
-
   static constexpr std::uint32_t last = max_layers - 1;
 };
 
@@ -96,6 +88,27 @@ TEST_F(Playback, EachControlUploadsOnlyItsOwnWords) {
   EXPECT_EQ(crowd.placement(character)[1], glm::vec4(0, 2, 0, 0));
 }
 
+TEST_F(Playback, AFadeUploadsNothingAfterItsStart) {
+  const Character character = start(held_at(4));
+  EXPECT_EQ(bytes_uploaded_by([&] { crowd.set_weight(character, last, 0, 2); }), 16);
+  EXPECT_EQ(bytes_uploaded_by([&] {
+              crowd.advance(0.5);
+              crowd.pose();
+            }),
+            0);
+  EXPECT_FLOAT_EQ(crowd.read_pose(character).nodes[0][3].x, 3);
+}
+
+TEST_F(Playback, CapsAStep) {
+  Crowd capped(gpu, {.max_step = 0.25});
+  const Character character = capped.spawn(capped.add(Rig(stopwatch(4))), origin, {{.clip = 0}});
+  EXPECT_EQ(capped.advance(0.125), 0.125);
+  EXPECT_EQ(capped.advance(1e12), 0.25);
+  EXPECT_EQ(capped.read_pose(character).nodes[0][3].x, 0.375f);
+  EXPECT_TRUE(fails([&] { capped.advance(INFINITY); }, ErrorCode::invalid_argument, {"clock"}));
+  EXPECT_TRUE(fails([&] { Crowd(gpu, {.max_step = 0}); }, ErrorCode::invalid_argument, {"max_step"}));
+}
+
 TEST_F(Playback, RefusesBadNumbersAndChangesNothing) {
   const Character character = start({.clip = 0, .time = 1});
   const auto refused = [&](FunctionRef<void()> call, ErrorCode code, std::string_view word) {
@@ -106,6 +119,8 @@ TEST_F(Playback, RefusesBadNumbersAndChangesNothing) {
     EXPECT_TRUE(refused([&] { crowd.seek(character, last, bad); }, invalid, "time"));
     EXPECT_TRUE(refused([&] { crowd.set_rate(character, last, bad); }, invalid, "rate"));
     EXPECT_TRUE(refused([&] { crowd.set_weight(character, last, bad); }, invalid, "weight"));
+    EXPECT_TRUE(refused([&] { crowd.set_weight(character, last, 0, bad); }, invalid, "fade"));
+    EXPECT_TRUE(refused([&] { crowd.cross_fade(character, {.clip = 0}, bad); }, invalid, "fade"));
     EXPECT_TRUE(refused([&] { crowd.set_placement(character, glm::mat4(bad)); }, invalid, "placement"));
     EXPECT_TRUE(refused([&] { crowd.spawn(character.rig, origin, {{.clip = 0, .time = bad}}); }, invalid, "time"));
     EXPECT_TRUE(refused([&] { crowd.advance(bad); }, invalid, "clock"));
@@ -113,6 +128,8 @@ TEST_F(Playback, RefusesBadNumbersAndChangesNothing) {
   EXPECT_TRUE(refused([&] { crowd.advance(-1); }, invalid, "clock"));
   EXPECT_TRUE(refused([&] { crowd.set_weight(character, last, -1); }, invalid, "weight"));
   EXPECT_TRUE(refused([&] { crowd.set_layer(character, 0, {.clip = 1}); }, ErrorCode::out_of_range, "clip 1"));
+  EXPECT_TRUE(refused([&] { crowd.set_layer(character, 0, {.mask = 0}); }, ErrorCode::out_of_range, "mask 0"));
+  EXPECT_TRUE(refused([&] { (void)crowd.node_matrix(character, 1); }, ErrorCode::out_of_range, "node 1"));
   EXPECT_TRUE(refused([&] { crowd.seek(character, max_layers, 0); }, ErrorCode::out_of_range, "layer 4"));
   EXPECT_TRUE(refused([&] { (void)crowd.read_skin_matrices(character, 0); }, ErrorCode::out_of_range, "skin 0"));
   EXPECT_EQ(crowd.try_spawn(character.rig, origin, std::vector<Layer>(5)).error().code(), ErrorCode::limit_exceeded);

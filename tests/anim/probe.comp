@@ -6,11 +6,20 @@
 layout(local_size_x = 1) in;
 
 struct Answer {
+  ThrongCharacter character;
   uint posed;
   mat4x3 placement;
+  mat4x3 previous_placement;
   vec4 bounds;
+  ThrongBox box;
   ThrongVertex vertex;
+  vec4 tangent;
+  vec3 previous_position;
+  mat4x3 matrices[2];
+  float morph_weights[2];
   ThrongVertex skinned;
+  vec4 skinned_tangent;
+  vec3 skinned_previous_position;
 };
 
 layout(buffer_reference, scalar) buffer Answers { Answer at[]; };
@@ -27,9 +36,20 @@ layout(push_constant, scalar) uniform Push {
 void main() {
   const uint row = throng_group();
   answers.at[row].skinned = throng_skinned_vertex(skinned, row, first_vertex + vertex);
+  answers.at[row].skinned_tangent = throng_skinned_tangent(skinned, row, first_vertex + vertex);
+  answers.at[row].skinned_previous_position = throng_skinned_previous_position(skinned, row, first_vertex + vertex);
+  answers.at[row].character = throng_character(rig, row);
   answers.at[row].posed = throng_is_posed(rig, row) ? 1u : 0u;
-  if (!throng_is_posed(rig, row)) return;
+  if (throng_character(rig, row).generation == 0u) return;
   answers.at[row].placement = throng_placement(rig, row);
+  answers.at[row].previous_placement = throng_previous_placement(rig, row);
   answers.at[row].bounds = throng_bounds(rig, row);
+  answers.at[row].box = throng_posed_bounds(rig, row);
   answers.at[row].vertex = throng_vertex(rig, row, part, vertex);
+  answers.at[row].tangent = throng_tangent(rig, row, part, vertex);
+  answers.at[row].previous_position = throng_previous_position(rig, row, part, vertex);
+  for (uint age = 0u; age < 2u; ++age) {
+    answers.at[row].matrices[age] = throng_skin_matrix(rig, row, part, 0u, age == 1u);
+    answers.at[row].morph_weights[age] = throng_morph_weight(rig, row, part, 0u, age == 1u);
+  }
 }

@@ -1,6 +1,7 @@
 #include "anim/reference.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <valarray>
 
@@ -156,9 +157,11 @@ void add_vertices(const Model& model, std::size_t index, const Primitive& primit
     };
     glm::dvec3 position = at(primitive.positions);
     glm::dvec3 normal = at(primitive.normals);
+    glm::dvec4 tangent = primitive.tangents.empty() ? glm::dvec4(0) : glm::dvec4(primitive.tangents[v]);
     for (std::size_t target = 0; target < weights.size(); ++target) {
       position += weights[target] * at(primitive.morph_targets[target].positions);
       normal += weights[target] * at(primitive.morph_targets[target].normals);
+      tangent += glm::dvec4(weights[target] * at(primitive.morph_targets[target].tangents), 0);
     }
     glm::dmat4 matrix = skinned ? glm::dmat4(0) : pose.nodes[index];
     for (std::size_t i = v * primitive.influences; skinned && i < (v + 1) * primitive.influences; ++i) {
@@ -171,6 +174,9 @@ void add_vertices(const Model& model, std::size_t index, const Primitive& primit
     // Not a number where the matrix has no inverse; `matches` then asks only for a finite normal.
     normal = glm::normalize(glm::transpose(glm::inverse(glm::dmat3(matrix))) * normal);
     pose.normals.push_back(primitive.normals.empty() ? glm::dvec3(0) : normal);
+    tangent = {glm::normalize(glm::dmat3(matrix) * glm::dvec3(tangent)),
+               tangent.w * glm::sign(glm::determinant(glm::dmat3(matrix)))};
+    pose.tangents.push_back(primitive.tangents.empty() ? glm::dvec4(0) : tangent);
   }
 }
 
@@ -187,12 +193,23 @@ ReferencePose reference_pose(const Model& model, std::span<const Layer> layers, 
   const std::vector<NodeState> states = blended_states(model, layers);
   ReferencePose pose{.nodes = world_matrices(model, states, placement)};
   for (std::size_t node = 0; node < model.nodes.size(); ++node) {
+    pose.morph_weights.emplace_back(std::begin(states[node][3]), std::end(states[node][3]));
     if (!model.nodes[node].mesh) continue;
     for (const Primitive& primitive : model.meshes[*model.nodes[node].mesh].primitives) {
       add_vertices(model, node, primitive, states[node][3], pose);
     }
   }
   return pose;
+}
+
+::testing::AssertionResult is_near(const glm::dmat4& matrix, const glm::dmat4& expected, double tolerance) {
+  for (int column = 0; column < 4; ++column) {
+    if (glm::distance(matrix[column], expected[column]) <= tolerance) continue;
+    const auto text = [](const glm::dvec4& v) { return ::testing::PrintToString(std::array{v.x, v.y, v.z, v.w}); };
+    return ::testing::AssertionFailure() << "column " << column << " is " << text(matrix[column]) << ", not "
+                                         << text(expected[column]);
+  }
+  return ::testing::AssertionSuccess();
 }
 
 ::testing::AssertionResult matches(const Vertices& vertices, const ReferencePose& expected, double tolerance) {

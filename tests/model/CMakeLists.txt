@@ -1,1 +1,1 @@
-throng_add_tests(model SOURCES label_test.cpp transform_test.cpp validate_test.cpp LINK throng::model)
+throng_add_tests(model SOURCES build_test.cpp label_test.cpp transform_test.cpp validate_test.cpp LINK throng::model)

@@ -14,6 +14,7 @@ void Links::unlink(std::uint32_t holder) noexcept {
 
 void Links::relink(const Position& position) noexcept {
   const auto [holder, target, next] = position;
+  ++changes_;
   unlink(holder);
   if (target == none) return;
   Link& link = links_[holder];

@@ -26,6 +26,8 @@ class Links {
     if (links_.size() < count) links_.resize(count);
   }
 
+  /// How often a holder has been linked or unlinked.
+  [[nodiscard]] std::uint64_t changes() const noexcept { return changes_; }
   [[nodiscard]] const Link* data() const noexcept { return links_.data(); }
   [[nodiscard]] std::uint32_t target(std::uint32_t holder) const noexcept {
     return holder < links_.size() ? links_[holder].target : none;
@@ -57,6 +59,7 @@ class Links {
   [[nodiscard]] std::uint32_t next_below(std::uint32_t root, std::uint32_t at) const noexcept;
 
   std::vector<Link> links_;
+  std::uint64_t changes_ = 0;
 };
 
 }  // namespace throng::detail::ecs

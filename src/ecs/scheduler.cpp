@@ -120,7 +120,7 @@ void Scheduler::prepare(System& system, bool in_order) {
   }
   const Calling calling(world_.caller, answerable(world_, system));
   for (const std::uint32_t number : system.indexes) world_.index_at(number).refresh();
-  if (system.up != nullptr) sorter_.sort(world_, system);
+  if (system.up != nullptr) system.up_order.update(world_, *system.up, system.with, system.without);
   system.plan_tasks(world_);
   if (system.on_device) return;
   system.fetch_values(world_);

@@ -60,7 +60,6 @@ class Scheduler {
   std::uint32_t nameless_depth_ = 0;
   std::vector<System*> begun_;
   std::vector<Job> jobs_;
-  DepthSorter sorter_;
 };
 
 }  // namespace throng::detail::ecs

@@ -6,6 +6,7 @@
 
 #include "ecs/command_buffer.hpp"
 #include "ecs/system_driver.hpp"
+#include "ecs/up_order.hpp"
 
 namespace throng::detail::ecs {
 
@@ -17,7 +18,7 @@ struct System {
     Role role = Role::has;
     ComponentState* component = nullptr;
   };
-  /// A range of `chunks`, or of `places` for a system that runs up a reference.
+  /// A range of `chunks`, or of the places in `up_order` for a system that runs up a reference.
   struct Task {
     std::uint32_t first = 0;
     std::uint32_t end = 0;
@@ -71,13 +72,11 @@ struct System {
   std::size_t first_buffer = 0;
   std::exception_ptr thrown;
   std::vector<Chunk*> chunks;
+  std::uint64_t chunks_revision = 0;  ///< Of the world, while they hold for a system that is `on_device`.
   std::vector<Task> tasks;
   std::vector<std::uint32_t> wave_ends;  ///< The tasks of one wave end before those of the next begin.
 
-  // In `up` order, kept until the world's structure changes.
-  std::vector<std::uint32_t> places;
-  std::vector<std::uint32_t> level_ends;
-  std::uint64_t places_revision = 0;
+  UpOrder up_order;
 
  private:
   void add_binding(Role role, ComponentState* component);
@@ -85,19 +84,6 @@ struct System {
   void plan_chunk_tasks();
   void plan_up_tasks();
   void call(WorldState& world, Batch& batch, const Chunk* chunk) const;
-};
-
-/// Sorts rows by their depth along a reference, with no recursion.
-class DepthSorter {
- public:
-  /// Fills the system's `places` and `level_ends`.
-  void sort(WorldState& world, System& system);
-
- private:
-  std::uint32_t depth_of(const Links& links, std::uint32_t index);
-
-  std::vector<std::uint32_t> depths_;
-  std::vector<std::uint32_t> path_;
 };
 
 }  // namespace throng::detail::ecs

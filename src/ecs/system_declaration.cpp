@@ -54,7 +54,8 @@ void System::declare(WorldState& world, const Signature& signature, const System
   changed.clear();
   indexes.clear();
   up = nullptr;
-  places_revision = 0;
+  up_order.invalidate();
+  chunks_revision = 0;
   takes_commands = takes_world = false;
   schedule = options.schedule;
   sync_before = options.sync_before;

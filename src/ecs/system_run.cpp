@@ -10,7 +10,6 @@ namespace {
 
 /// Less than this is not worth a worker.
 constexpr std::uint32_t task_rows = 2048;
-constexpr std::uint32_t unknown_depth = UINT32_MAX;
 
 template <class Visit>
 void for_each_written_column(const System& system, Visit&& visit) {
@@ -44,7 +43,6 @@ bool System::wants(const Chunk& chunk) const noexcept {
 }
 
 void System::plan_tasks(WorldState& world) {
-  chunks.clear();
   tasks.clear();
   wave_ends.clear();
   for (const auto& [role, component] : bindings) {
@@ -53,6 +51,11 @@ void System::plan_tasks(WorldState& world) {
            component->name);
     }
   }
+  const bool locks =
+      std::ranges::any_of(bindings, [](const Binding& b) { return writes_column(b.role) && b.component->lock; });
+  if (on_device && chunks_revision == world.revision && !locks) return;
+  chunks_revision = 0;
+  chunks.clear();
   if (once) {
     tasks.emplace_back();
   } else {
@@ -66,6 +69,7 @@ void System::plan_tasks(WorldState& world) {
     });
     if (!chunks.empty() && !on_device) up != nullptr ? plan_up_tasks() : plan_chunk_tasks();
   }
+  if (changed.empty()) chunks_revision = world.revision;
   if (on_device) return;
   if (wave_ends.empty()) wave_ends.push_back(static_cast<std::uint32_t>(tasks.size()));
 
@@ -92,7 +96,7 @@ void System::plan_chunk_tasks() {
 void System::plan_up_tasks() {
   std::uint32_t first = 0;
   bool sharing = false;
-  for (const std::uint32_t end : level_ends) {
+  for (const std::uint32_t end : up_order.level_ends) {
     const bool narrow = !split || end - first < 2 * task_rows;
     if (narrow && sharing) {
       tasks.back().end = end;
@@ -152,6 +156,7 @@ void System::run_task(WorldState& world, std::uint32_t task, CommandBuffer* comm
   Batch batch{.locator = &world, .commands = commands, .world = world.owner, .system = this, .task = task};
   if (once) return call(world, batch, nullptr);
   const auto [first, end] = tasks[task];
+  const std::vector<std::uint32_t>& places = up_order.places;
   for (std::uint32_t at = first; at < end;) {
     if (up == nullptr) {
       batch.count = chunks[at]->count();
@@ -162,43 +167,6 @@ void System::run_task(WorldState& world, std::uint32_t task, CommandBuffer* comm
     for (batch.count = 0; at < end && chunk_of(places[at]) == chunk_of(*batch.places); ++at) ++batch.count;
     if (const Chunk* chunk = world.storage->at(*batch.places).chunk; wants(*chunk)) call(world, batch, chunk);
   }
-}
-
-std::uint32_t DepthSorter::depth_of(const Links& links, std::uint32_t index) {
-  std::uint32_t at = index;
-  for (; at != Links::none && depths_[at] == unknown_depth; at = links.target(at)) path_.push_back(at);
-  for (std::uint32_t depth = at != Links::none ? depths_[at] + 1 : 0; !path_.empty(); path_.pop_back()) {
-    depths_[path_.back()] = depth++;
-  }
-  return depths_[index];
-}
-
-void DepthSorter::sort(WorldState& world, System& system) {
-  if (system.places_revision == world.revision) return;
-  system.places_revision = 0;
-  const Links& links = world.storage->of(*system.up).links;
-  const auto for_each_row = [&](auto&& visit) {
-    world.storage->for_each_match(system.with, system.without, [&](const Archetype& match) {
-      for (const auto& chunk : match.used_chunks()) {
-        for (std::uint32_t row = 0, count = chunk->count(); row < count; ++row) {
-          visit(chunk->first_place + row, depth_of(links, chunk->entities()[row].index));
-        }
-      }
-    });
-  };
-  depths_.assign(world.slot_count, unknown_depth);
-  path_.clear();
-  std::vector<std::uint32_t>& levels = system.level_ends;
-  levels.clear();
-  for_each_row([&](std::uint32_t /*place*/, std::uint32_t depth) {
-    if (levels.size() <= depth) levels.resize(std::size_t{depth} + 1);
-    ++levels[depth];
-  });
-  std::uint32_t total = 0;
-  for (std::uint32_t& level : levels) total += std::exchange(level, total);
-  system.places.resize(total);
-  for_each_row([&](std::uint32_t place, std::uint32_t depth) { system.places[levels[depth]++] = place; });
-  system.places_revision = world.revision;
 }
 
 }  // namespace throng::detail::ecs

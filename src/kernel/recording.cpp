@@ -10,11 +10,6 @@ namespace throng::detail::kernel {
 
 Context& Recording::context() const noexcept { return pass_->world.coherence->context(); }
 
-void Recording::invalidate() noexcept {
-  work_.invalidate();
-  up_revision_ = 0;
-}
-
 void Recording::put(std::span<const std::byte> value, std::uint32_t alignment) {
   const std::size_t at = round_up(constants_.size(), alignment);
   constants_.resize(at + value.size());
@@ -40,7 +35,7 @@ void Recording::for_each_dispatch(Visit&& visit) const {
   work.shift = work_.numbers_at;
   const bool up = pass_->system.up != nullptr;
   std::uint32_t first = 0;
-  for (const std::uint32_t end : up ? std::span(pass_->system.level_ends) : std::span(&place_count_, 1)) {
+  for (const std::uint32_t end : up ? std::span(pass_->system.up_order.level_ends) : std::span(&place_count_, 1)) {
     if (end == first) continue;
     work.places = places_ + std::uint64_t{first} * 4;
     work.count = end - first;
@@ -59,10 +54,10 @@ std::uint32_t Recording::groups() const noexcept {
 
 void Recording::update_up_order() {
   const ecs::System& system = pass_->system;
-  if (up_revision_ != system.places_revision) {
-    up_order_.draft().assign(system.places.begin(), system.places.end());
+  if (up_version_ != system.up_order.version) {
+    up_order_.draft().assign(system.up_order.places.begin(), system.up_order.places.end());
     up_order_.publish(context());
-    up_revision_ = system.places_revision;
+    up_version_ = system.up_order.version;
   }
   uses.push_back(up_order_.use());
   run_in_order(up_order_.address(), 0);
@@ -103,8 +98,9 @@ void Recording::record(const Pass& pass, const Needs& needs, std::span<Input* co
   }
   if (pass.parcel != nullptr) open_crate(needs, output_bytes, frame);
 
-  // The flush is the last thing that can run out of memory.
-  gpu_of(context()).prepare(uses, pass.system.label);
+  // The flush is the last thing that can run out of memory. With no rows, no dispatch would do it for those that
+  // follow.
+  if (work_.items == 0) gpu_of(context()).prepare(uses, pass.system.label);
   dispatch(program, frame);
   WorkList::note_writes(pass, needs.columns);
   for (Input* input : inputs) input->follow(*this);

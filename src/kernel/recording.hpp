@@ -18,7 +18,7 @@ class Recording {
   void record(const Pass& pass, const Needs& needs, std::span<Input* const> inputs, Program& program,
               std::optional<std::uint64_t> output_bytes);
   /// For when the system's filter has changed.
-  void invalidate() noexcept;
+  void invalidate() noexcept { work_.invalidate(); }
 
   [[nodiscard]] const Pass& pass() const noexcept { return *pass_; }
   [[nodiscard]] Context& context() const noexcept;
@@ -51,7 +51,7 @@ class Recording {
   const Pass* pass_ = nullptr;
   WorkList work_;
   KeptWords up_order_{"up order"};
-  std::uint64_t up_revision_ = 0;
+  std::uint64_t up_version_ = 0;
   KeptWords spilled_{"kernel constants"};
   std::vector<std::byte> constants_;
   DeviceAddress places_ = 0;

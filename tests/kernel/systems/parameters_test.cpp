@@ -4,6 +4,7 @@
 
 #include "throng/db/database.hpp"
 
+#include "ecs/scheduler.hpp"
 #include "kernel/systems/fixture.hpp"
 
 namespace game {
@@ -173,6 +174,27 @@ TEST_P(OnEitherSide, UpRunsParentsFirstWhateverTheOrderOfRows) {
     EXPECT_TRUE(std::ranges::is_sorted(hits<Hit>(), {}, [](const auto& hit) { return hit.second; }));
     world.set(nodes[1], Parent{nodes[parents[1] = 300]});
   }
+}
+
+TEST_P(OnEitherSide, UpFollowsRowsThatChangePlacesAndKeepsItsOrderThroughOtherChurn) {
+  world.add_reference<Parent>();
+  const Entity root = world.spawn(Depth{}, Health{1});
+  const Entity child = world.spawn(Depth{}, Health{10}, Parent{root});
+  const Entity grandchild = world.spawn(Depth{}, Health{100}, Parent{child});
+  const auto sorts = [&] {
+    world.step();
+    return detail::ecs::state_of(world).scheduler->systems()[0]->up_order.version;
+  };
+  world.add_system("inherit", kernels::inherit, side);
+  EXPECT_EQ(sorts(), 1u);
+  world.destroy(world.spawn(Place{}));
+  EXPECT_EQ(sorts(), 1u);
+
+  // The same chunk with the same count, and no new link.
+  world.add(child, Frozen{}, Health{20});
+  world.remove<Frozen>(child);
+  EXPECT_EQ(sorts(), 2u);
+  EXPECT_EQ(world.get<Depth>(grandchild).total, 121);
 }
 
 TEST(Random, IsPhiloxByItsPublishedAnswers) {

@@ -7,6 +7,9 @@
 namespace throng::detail {
 namespace {
 
+constexpr std::uint32_t lower_layers = 2;
+constexpr std::uint32_t lower_bytes = offsetof(CharacterRow, layers) + lower_layers * sizeof(TgLayer);
+
 /// `ThrongRigView`.
 struct RigViewWords {
   std::uint32_t rows;
@@ -23,16 +26,14 @@ Herd::Herd(Commons& commons, Rig rig, const RigOptions& options, RigId handle)
       rig_(std::move(rig)),
       data_(data_of(rig_)),
       plan_(commons.passes.pose(data_)),
-      roster_(commons.context, {.name = "the roster of " + data_.subject,
-                                .row_bytes = sizeof(std::uint32_t),
-                                .page_rows = roster_page_rows,
-                                .trailer_words = RowSlots::trailer_words(roster_page_rows)}),
+      roster_(commons.context, "the roster of " + data_.subject),
       characters_(commons.context, {.name = "the characters of " + data_.subject,
                                     .row_bytes = sizeof(CharacterRow),
                                     .page_rows = character_page_rows}),
       poses_(commons.context,
              result_options("the poses of " + data_.subject, data_.pose_bytes() * (options.history ? 2 : 1))),
-      writes_{roster_.use(Access::read), characters_.mirror.use(Access::write), poses_.mirror.use(Access::write)} {
+      writes_{roster_.mirror().use(Access::read), characters_.mirror.use(Access::write),
+              poses_.mirror.use(Access::write)} {
   if (options.history) {
     trails_.emplace(commons.context, MirrorOptions{.name = "the previous placements of " + data_.subject,
                                                    .row_bytes = sizeof(Trail),
@@ -65,7 +66,7 @@ void Herd::make_record(RigId handle) {
   clips.reserve(data_.clips.size());
   for (const Quads& clip : data_.clip_blobs) clips.push_back(keep(clip));
   const PackedSkeleton& skeleton = data_.skeleton;
-  record_ = {.roster = roster_.address(),
+  record_ = {.roster = roster_.mirror().address(),
              .characters = characters_.mirror.address(),
              .poses = poses_.mirror.address(),
              .trails = trails_ ? trails_->mirror.address() : 0,
@@ -89,50 +90,55 @@ void Herd::make_record(RigId handle) {
   record_address_ = keep_all(std::vector{record_});
 }
 
+// Rows that despawns have freed lie all over a large table, so each would be a cache miss that nothing overlaps.
+void Herd::prefetch_next_rows(std::uint32_t row) noexcept {
+  constexpr int distance = 8;
+  for (int left = prefetched_row_ > row ? 1 : distance; left > 0; --left) {
+    prefetched_row_ = roster_.next_free(std::max(prefetched_row_, row) + 1);
+    roster_.prefetch(prefetched_row_);
+    characters_.prefetch(prefetched_row_, lower_bytes);
+  }
+}
+
 Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners) {
-  const std::uint32_t index = slots_.prepare_lowest();
+  const std::uint32_t index = roster_.prepare();
   const bool keeps_stepped = data_.root_slot || !data_.event_names.empty();
+  prefetch_next_rows(index);
   characters_.prepare(index);
   if (!seats_) poses_.prepare(index);
   if (trails_) trails_->prepare(index);
   if (keeps_stepped && index >= stepped_.size()) stepped_.resize(index + 1);
+  if (index / 64 >= has_upper_layers_.size()) has_upper_layers_.resize(index / 64 + 1);
 
-  const Row row = slots_.take(index);
   characters_.enter(index);
   if (!seats_) poses_.enter(index);
   // A trail needs no clearing, because a character has no motion until the frame after its first pose.
   if (trails_) trails_->enter(index);
   if (keeps_stepped) stepped_[index] = {.steps = commons_.clock.steps};
-  write_owners(index, owners);
+  rows_ever_ = std::max(rows_ever_, index + 1);
+  posed_at_.reset();
+
+  const bool has_upper = (layers.at[lower_layers].control | layers.at[lower_layers + 1].control) != 0;
+  const bool whole = has_upper || test_bit(has_upper_layers_.data(), index);
+  has_upper_layers_[index / 64] &= ~bit_of(index);
+  if (has_upper || (owners & gpu_owns_playback) != 0) note_upper_layers(index);
   auto& character = characters_.at<CharacterRow>(index);
   character.placement = placement;
   character.status = {.posed_frame = epoch_};
-  character.layers = layers;
-  characters_.mark(index, character);
-  rows_ever_ = std::max(rows_ever_, index + 1);
-  posed_at_.reset();
-  return row;
+  std::copy_n(layers.at, lower_layers, character.layers.at);
+  if (whole) character.layers = layers;
+  characters_.mark(index, character, whole ? sizeof character : lower_bytes);
+  return roster_.take(index, owners);
 }
 
 bool Herd::despawn(Row row) noexcept {
-  Page* page = slots_.find(row);
-  if (page == nullptr) return false;
-  slots_.release(*page, row.index);
+  if (!roster_.contains(row)) return false;
+  roster_.release(row.index);
   characters_.leave(row.index);
   if (!seats_) poses_.leave(row.index);
   if (trails_) trails_->leave(row.index);
+  prefetched_row_ = 0;
   return true;
-}
-
-std::uint32_t& Herd::owners_word(std::uint32_t row) const noexcept {
-  return reinterpret_cast<std::uint32_t*>(slots_.page_of(row)->data)[slots_.slot_of(row)];
-}
-
-void Herd::write_owners(std::uint32_t row, std::uint32_t owners) noexcept {
-  if (owners == this->owners(row)) return;
-  gpu_owns_any_ = true;
-  owners_word(row) = owners;
-  roster_.mark(*slots_.page_of(row), slots_.slot_of(row), 1);
 }
 
 void Herd::set_owners(std::uint32_t row, std::uint32_t owners) {
@@ -146,7 +152,8 @@ void Herd::set_owners(std::uint32_t row, std::uint32_t owners) {
     characters_.fetch(row, character.placement);
     if (trails_) trails_->fetch(row, trails_->at<Trail>(row));
   }
-  write_owners(row, owners);
+  if ((owners & gpu_owns_playback) != 0) note_upper_layers(row);
+  roster_.set_owners(row, owners);
 }
 
 const TgLayers& Herd::stepped_layers(std::uint32_t row) const noexcept {
@@ -179,6 +186,7 @@ void Herd::write_layer(std::uint32_t row, std::uint32_t index, const TgLayer& la
     characters_.mark(row, field = value);
     posed_at_.reset();
   };
+  if (index >= lower_layers) note_upper_layers(row);
   TgLayer& current = layers.at[index];
   write(current.control, layer.control);
   write(current.weight, layer.weight);

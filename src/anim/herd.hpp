@@ -12,9 +12,9 @@
 #include "anim/passes.hpp"
 #include "anim/playback.hpp"
 #include "anim/records.hpp"
+#include "anim/roster.hpp"
 #include "anim/row_pages.hpp"
 #include "anim/seats.hpp"
-#include "db/row_slots.hpp"
 
 namespace throng::detail {
 
@@ -41,7 +41,7 @@ struct Commons {
 /// One rig on the device, with its characters and their poses. All that a character has is found by its row number,
 /// except for its pose if the rig has seats. Rows that are passed in must live.
 ///
-/// The roster says which rows live, apart from the rows themselves. So a despawn touches a few dense words, and a spawn
+/// The roster says which rows live, apart from the rows themselves. So a despawn touches one word, and a spawn
 /// is its row's one write, which a flush sends the short way.
 class Herd {
  public:
@@ -53,15 +53,15 @@ class Herd {
   [[nodiscard]] bool has_history() const noexcept { return trails_.has_value(); }
   [[nodiscard]] bool has_seats() const noexcept { return seats_.has_value(); }
 
-  [[nodiscard]] std::uint32_t size() const noexcept { return slots_.size(); }
-  [[nodiscard]] bool contains(Row row) const noexcept { return slots_.find(row) != nullptr; }
-  [[nodiscard]] Row row_at(std::uint32_t index) const noexcept { return slots_.row_at(index); }
+  [[nodiscard]] std::uint32_t size() const noexcept { return roster_.size(); }
+  [[nodiscard]] bool contains(Row row) const noexcept { return roster_.contains(row); }
+  [[nodiscard]] Row row_at(std::uint32_t index) const noexcept { return roster_.row_at(index); }
   Row spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners);
   /// False if it is gone already.
   bool despawn(Row row) noexcept;
 
   /// `gpu_owns_playback` and `gpu_owns_placement`.
-  [[nodiscard]] std::uint32_t owners(std::uint32_t row) const noexcept { return gpu_owns_any_ ? owners_word(row) : 0; }
+  [[nodiscard]] std::uint32_t owners(std::uint32_t row) const noexcept { return roster_.owners(row); }
   void set_owners(std::uint32_t row, std::uint32_t owners);
 
   /// The CPU copy, which is out of date in what the GPU owns.
@@ -110,8 +110,8 @@ class Herd {
 
   DeviceAddress keep(const Quads& content);
   void make_record(RigId handle);
-  [[nodiscard]] std::uint32_t& owners_word(std::uint32_t row) const noexcept;
-  void write_owners(std::uint32_t row, std::uint32_t owners) noexcept;
+  void prefetch_next_rows(std::uint32_t row) noexcept;
+  void note_upper_layers(std::uint32_t row) noexcept { has_upper_layers_[row / 64] |= bit_of(row); }
   [[nodiscard]] std::uint32_t end_row() const noexcept;
   [[nodiscard]] Push make_push() const noexcept;
   void dispatch(const Push& push, std::span<const Use> uses) const;
@@ -121,15 +121,17 @@ class Herd {
   Rig rig_;
   const RigData& data_;
   PosePlan plan_;
-  Mirror roster_;  // A row is the character's owners.
-  RowSlots slots_{roster_};
+  Roster roster_;
   RowPages characters_;
   RowPages poses_;
   std::optional<RowPages> trails_;
   std::optional<Seats> seats_;
   std::vector<Stepped> stepped_;  // By row, if the rig has events or root motion.
   std::uint32_t rows_ever_ = 0;
-  bool gpu_owns_any_ = false;  // Or ever has. Until then the roster's rows are all zero, and are not even read.
+  // A bit for each row whose last two layers may hold something, on either side. Most never do, and a spawn in one of
+  // those writes two cache lines instead of three.
+  std::vector<std::uint64_t> has_upper_layers_;
+  std::uint32_t prefetched_row_ = 0;  // Zero after a despawn, which changes the rows that are next.
   bool has_intervals_ = false;
 
   std::vector<std::shared_ptr<const BlobStore::Blob>> blobs_;

@@ -55,14 +55,14 @@ TgLayer Playback::encode(const Layer& layer) const {
     fail(ErrorCode::limit_exceeded, "{}: {} layers were given, and a character can have {}", rig_.subject,
          layers.size(), max_layers);
   }
-  constexpr TgLayer empty{tg_layer_plays, 1, 0, 1, {0, 0}, {0, 0}};
   TgLayers result;
-  for (std::size_t i = 0; i < max_layers; ++i) result.at[i] = i < layers.size() ? encode(layers[i]) : empty;
+  for (std::size_t i = 0; i < max_layers; ++i) result.at[i] = i < layers.size() ? encode(layers[i]) : TgLayer{};
   return result;
 }
 
 Layer Playback::decode(const TgLayer& layer) const noexcept {
-  return {.clip = index_in(layer.control & tg_clip_bits),
+  if ((layer.control & tg_clip_bits) == 0) return {};
+  return {.clip = (layer.control & tg_clip_bits) - 1,
           .time = exact_seconds(tg_phase(layer, clock_, tg_duration_of(clips(), layer.control))),
           .rate = layer.rate,
           .weight = std::min(tg_weight(layer, clock_), max_weight),

@@ -120,7 +120,7 @@ uvec2 find_character(uint index) {
   if (index >= push.end) return uvec2(0u);
   uint row = index;
   if (!throng_is_null(push.seats)) row = tg_word_at(push.seats, index) - 1u;
-  if (row == no_row || !tg_lives(push.roster, row)) return uvec2(0u);
+  if (!tg_lives(push.roster, row)) return uvec2(0u);
   return tg_character_in(push.characters, row);
 }
 

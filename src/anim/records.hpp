@@ -11,7 +11,6 @@
 
 namespace throng::detail {
 
-inline constexpr std::uint32_t roster_page_rows = 4096;
 inline constexpr std::uint32_t character_page_rows = 1024;
 inline constexpr std::uint32_t rigs_page_rows = 256;
 

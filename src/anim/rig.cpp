@@ -113,7 +113,7 @@ std::optional<std::uint32_t> Rig::find_event(std::string_view name) const noexce
 }
 
 RigBytes Rig::gpu_bytes() const noexcept {
-  constexpr std::size_t roster_bytes = 8;  // Owners and a generation.
+  constexpr std::size_t roster_bytes = 4;
   RigBytes bytes{.skeleton = detail::bytes_in(data_->skeleton.blob) + sizeof(detail::RigRecord),
                  .meshes = detail::bytes_in(data_->meshes.blob),
                  .per_character = roster_bytes + sizeof(detail::CharacterRow) + data_->pose_bytes()};

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "core/platform.hpp"
 #include "mirror/mirror.hpp"
 
 namespace throng::detail {
@@ -36,12 +37,19 @@ class RowPages {
     return reinterpret_cast<T*>(page_of(row).data)[row & (mirror.page_rows() - 1)];
   }
 
-  /// Says that `part`, which lies in the row's CPU copy, has been written.
+  /// Says that `part`, which lies in the row's CPU copy, has been written, or its first `bytes`.
   template <class T>
-  void mark(std::uint32_t row, const T& part) noexcept {
+  void mark(std::uint32_t row, const T& part, std::uint32_t bytes = sizeof(T)) noexcept {
     Page& page = page_of(row);
-    mirror.mark(page, static_cast<std::uint32_t>(reinterpret_cast<const std::byte*>(&part) - page.data) / 4,
-                sizeof(T) / 4);
+    mirror.mark(page, static_cast<std::uint32_t>(reinterpret_cast<const std::byte*>(&part) - page.data) / 4, bytes / 4);
+  }
+
+  /// Starts loading the first `bytes` of a row's CPU copy, if it has one.
+  void prefetch(std::uint32_t row, std::uint32_t bytes) const noexcept {
+    const Page* page = mirror.find_page(row >> mirror.page_shift());
+    if (page == nullptr) return;
+    const std::byte* start = page->data + std::size_t{row & (mirror.page_rows() - 1)} * mirror.row_bytes();
+    for (std::uint32_t offset = 0; offset < bytes; offset += 64) platform::prefetch(start + offset);
   }
 
   /// Replaces `part` with the device's value. Blocks.

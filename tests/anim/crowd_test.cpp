@@ -4,6 +4,7 @@
 #include "throng/anim/skinner.hpp"
 
 #include "anim/crowd_fixture.hpp"
+#include "anim/roster.hpp"
 #include "support/heap.hpp"
 
 namespace throng::test {
@@ -70,6 +71,36 @@ TEST_F(CrowdTest, StaleHandlesNeverReachTheNextOwner) {
   EXPECT_TRUE(fails([&] { crowd.spawn(first); }, ErrorCode::stale_handle, {"removed"}));
   EXPECT_TRUE(fails([&] { skinner.skin({}); }, ErrorCode::stale_handle));
   EXPECT_EQ(crowd.size(), 1);
+}
+
+TEST_F(CrowdTest, ARowsNextOwnerInheritsNoLayer) {
+  const RigId rig = crowd.add(Rig(stopwatch(4)));
+  const std::array characters{crowd.spawn(rig, origin, {{}, {}, held_at(3)}), crowd.spawn(rig),
+                              crowd.spawn(rig, origin, {}, {.playback = Owner::gpu}), crowd.spawn(rig)};
+  crowd.set_layer(characters[1], 2, held_at(3));
+  crowd.set_owners(characters[3], {.playback = Owner::gpu});
+  for (const Character character : characters)
+    shaders.call(Call::set_layer, {.character = character, .index = 3, .layer = held_at(3)});
+  for (const Character character : characters) {
+    EXPECT_EQ(crowd.read_pose(character).nodes[0][3].x, 3);
+    crowd.despawn(character);
+    EXPECT_EQ(crowd.read_pose(crowd.spawn(rig, origin, {held_at(1)})).nodes[0][3].x, 1) << character.row;
+  }
+}
+
+TEST_F(CrowdTest, NoHandleIsGivenTwiceThoughPagesGoAndGenerationsRunOut) {
+  detail::Roster roster(gpu, "roster", detail::Roster::last_generation - 3);
+  std::vector<Row> given;
+  for (int round = 0; round < 4; ++round) {
+    const Row row = roster.take(roster.prepare(), 3);
+    EXPECT_TRUE(roster.contains(row));
+    EXPECT_EQ(row.index, round < 3 ? 0 : detail::Roster::page_rows);
+    for (const Row earlier : given) EXPECT_FALSE(roster.contains(earlier));
+    given.push_back(row);
+    roster.release(row.index);
+    gpu.wait();
+    EXPECT_TRUE(roster.mirror().resident_pages().empty());
+  }
 }
 
 TEST_F(CrowdTest, StoresEqualDataOnceAndKeepsItForItsLastUser) {

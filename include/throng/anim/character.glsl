@@ -54,6 +54,7 @@ ThrongLayer throng_layer(ThrongCrowdView crowd, ThrongCharacter character, uint 
   const TgMember member = tg_member(crowd, character, 0u);
   if (tg_is_gone(member) || index >= tg_max_layers) return throng_layer_of(throng_none);
   const TgLayer layer = tg_load_layer(member, index);
+  if ((layer.control & tg_clip_bits) == 0u) return throng_layer_of(throng_none);
   const uvec2 phase = tg_phase(layer, crowd.clocks.now, tg_duration_of(tg_clips(member), layer.control));
   return ThrongLayer((layer.control & tg_clip_bits) - 1u, tg_seconds_of(phase).rounded, layer.rate,
                      tg_weight(layer, crowd.clocks.now), (layer.control & tg_layer_plays) != 0u,

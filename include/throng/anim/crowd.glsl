@@ -12,7 +12,7 @@
 // The character in `row`, which may be any number. Its `generation` is zero if none lives there.
 ThrongCharacter throng_character(ThrongRigView rig, uint row) {
   const uvec2 handle = tg_words_at(rig.record, tg_rig_handle_quad).xy;
-  const uint generation = throng_live_generation(tg_roster(tg_pair_at(rig.record, tg_rig_roster)), row);
+  const uint generation = tg_generation_in(tg_roster_word(tg_pair_at(rig.record, tg_rig_roster), row));
   return ThrongCharacter(handle.x, handle.y, row, generation);
 }
 

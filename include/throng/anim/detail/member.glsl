@@ -37,9 +37,9 @@ TgMember tg_member(ThrongCrowdView crowd, ThrongCharacter character, uint owned)
   if (character.rig >= crowd.rig_count) return member;
   const uvec4 rig = tg_words_at(throng_resident_row(crowd.rigs, character.rig, tg_rigs_page_shift, 16u), 0u);
   if (rig.z != character.rig_generation || throng_is_null(rig.xy)) return member;
-  const uvec2 owners =
-      throng_find_handle(tg_roster(tg_pair_at(rig.xy, tg_rig_roster)), character.row, character.generation);
-  if (throng_is_null(owners) || (tg_word_at(owners, 0u) & owned) != owned) return member;
+  const uint word = tg_roster_word(tg_pair_at(rig.xy, tg_rig_roster), character.row);
+  if (word == 0u || tg_generation_in(word) != character.generation || (word >> tg_owners_shift & owned) != owned)
+    return member;
   return TgMember(rig.xy, tg_character(rig.xy, character.row));
 }
 

@@ -4,7 +4,7 @@
 #define THRONG_ANIM_RIG_GLSL
 
 #include "throng/anim/detail/memory.glsl"
-#include "throng/db/table.glsl"
+#include "throng/mirror/mirror.glsl"
 
 struct ThrongRigView {
   uint rows;
@@ -32,7 +32,9 @@ const uint tg_rig_skeleton_quad = 5u;  // Slots; morph groups; nodes; the quad o
 const uint tg_rig_limits_quad = 6u;    // Clips; masks; one more than the slot that gives root motion.
 const uint tg_rig_handle_quad = 7u;
 
+// The roster has a word for each row: its generation below its owners, or zero.
 const uint tg_roster_page_shift = 12u;
+const uint tg_owners_shift = 30u;
 const uint tg_gpu_owns_playback = 1u;
 const uint tg_gpu_owns_placement = 2u;
 
@@ -60,8 +62,15 @@ const uint tg_seated = 8u;
 const uint tg_seen = 16u;  // In `culled_frame`, as is the interval.
 const uint tg_interval_shift = 8u;
 
-ThrongTable tg_roster(uvec2 roster) { return ThrongTable(roster, tg_roster_page_shift, 4u); }
-bool tg_lives(uvec2 roster, uint row) { return !throng_is_null(throng_find_live(tg_roster(roster), row)); }
+// `row` may be any number.
+uint tg_roster_word(uvec2 roster, uint row) {
+  const uvec2 page = throng_page(roster, row >> tg_roster_page_shift);
+  if (throng_is_null(page)) return 0u;
+  return tg_word_at(page, row & ((1u << tg_roster_page_shift) - 1u));
+}
+
+uint tg_generation_in(uint roster_word) { return roster_word & ((1u << tg_owners_shift) - 1u); }
+bool tg_lives(uvec2 roster, uint row) { return tg_roster_word(roster, row) != 0u; }
 
 uvec2 tg_character_in(uvec2 characters, uint row) {
   return throng_resident_row(characters, row, tg_character_page_shift, tg_character_bytes);

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "throng/mirror/row.hpp"
+
+#include "anim/row_pages.hpp"
+#include "core/bit_set.hpp"
+
+namespace throng::detail {
+
+/// Says which rows of a herd live, in one word a row: its generation below its owners, or zero. A table's occupancy
+/// takes three words in three cache lines, and a spawn must read one of them, which is most of the cost of churn.
+///
+/// Generations are counted by page, and the count outlives the page. One whose count has run out is never used again.
+class Roster {
+ public:
+  static constexpr std::uint32_t page_rows = 4096;
+  static constexpr std::uint32_t owners_shift = 30;
+  static constexpr std::uint32_t last_generation = (1U << owners_shift) - 1;
+
+  /// Generations start above `first_generation`.
+  Roster(Context& context, std::string name, std::uint32_t first_generation = 0);
+
+  [[nodiscard]] Mirror& mirror() noexcept { return words_.mirror; }
+  [[nodiscard]] std::uint32_t size() const noexcept { return size_; }
+
+  /// Null if none lives there.
+  [[nodiscard]] Row row_at(std::uint32_t index) const noexcept {
+    const std::uint32_t generation = word_at(index) & last_generation;
+    return generation != 0 ? Row{index, generation} : Row{};
+  }
+  [[nodiscard]] bool contains(Row row) const noexcept {
+    return row && (word_at(row.index) & last_generation) == row.generation;
+  }
+  [[nodiscard]] std::uint32_t owners(std::uint32_t index) const noexcept { return word_at(index) >> owners_shift; }
+  void set_owners(std::uint32_t index, std::uint32_t owners) noexcept {
+    write(index, row_at(index).generation | owners << owners_shift);
+  }
+
+  /// The lowest free index from `from` on. Rows are taken in that order.
+  [[nodiscard]] std::uint32_t next_free(std::uint32_t from) const noexcept { return taken_.next_clear(from); }
+  void prefetch(std::uint32_t index) const noexcept { words_.prefetch(index, sizeof(std::uint32_t)); }
+
+  /// Finds the lowest free index, after which `take` cannot fail for it until the next flush.
+  [[nodiscard]] std::uint32_t prepare();
+  Row take(std::uint32_t index, std::uint32_t owners) noexcept;
+
+  void release(std::uint32_t index) noexcept {
+    write(index, 0);
+    words_.leave(index);
+    --size_;
+    if (generations_[index / page_rows] == last_generation) return;
+    taken_.reset(index);
+    none_free_below_ = std::min(none_free_below_, index);
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t word_at(std::uint32_t index) const noexcept {
+    const Page* page = words_.mirror.find_page(index / page_rows);
+    return page != nullptr ? reinterpret_cast<const std::uint32_t*>(page->data)[index % page_rows] : 0;
+  }
+
+  void write(std::uint32_t index, std::uint32_t word) noexcept {
+    Page& page = *words_.mirror.find_page(index / page_rows);
+    reinterpret_cast<std::uint32_t*>(page.data)[index % page_rows] = word;
+    words_.mirror.mark(page, index % page_rows, 1);
+  }
+
+  RowPages words_;
+  BitSet taken_;                            // Or on a page that is worn out.
+  std::vector<std::uint32_t> generations_;  // The last that each page gave.
+  std::uint32_t first_generation_;
+  std::uint32_t none_free_below_ = 0;
+  std::uint32_t size_ = 0;
+};
+
+}  // namespace throng::detail

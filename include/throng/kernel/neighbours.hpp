@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <iterator>
 
@@ -36,13 +37,22 @@ class Walk {
   Walk(const View& view, const glm::vec3& centre, float radius) noexcept;
 
   [[nodiscard]] bool done() const noexcept { return next_ == found_count_; }
-  [[nodiscard]] const Neighbour& current() const noexcept { return found_[next_]; }
+  [[nodiscard]] Neighbour current() const noexcept {
+    return {{found_[next_].index, found_[next_].generation}, found_[next_].position};
+  }
   void advance() noexcept {
     if (++next_ == found_count_) refill();
   }
 
  private:
   static constexpr std::uint32_t batch = 64;
+
+  /// A `Neighbour` with no default values, so that a search does not start by clearing a batch of them.
+  struct Hit {
+    std::uint32_t index;
+    std::uint32_t generation;
+    glm::vec3 position;
+  };
 
   void refill() noexcept;
   bool next_run() noexcept;
@@ -61,9 +71,7 @@ class Walk {
   std::uint32_t wrapped_ = 0;
   std::uint32_t next_ = 0;
   std::uint32_t found_count_ = 0;
-  union {
-    std::array<Neighbour, batch> found_;  // In a union so that a search does not start by clearing it.
-  };
+  std::array<Hit, batch> found_;
 };
 
 /// A search as a range, for one pass.

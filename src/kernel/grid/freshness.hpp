@@ -35,8 +35,9 @@ class Freshness {
     bool same = true;
     std::size_t next = 0;
     members.for_each_chunk([&](const ecs::Chunk& chunk, std::uint32_t column) {
-      same = same && next < chunks_.size() && chunks_[next++] == Seen{chunk.first_place, chunk.count()} &&
+      same = same && next < chunks_.size() && chunks_[next] == Seen{chunk.first_place, chunk.count()} &&
              chunk.arrived <= seen_ && chunk.cells[column].written <= seen_;
+      ++next;
     });
     return same && next == chunks_.size();
   }

@@ -1,4 +1,5 @@
-#include <cmath>
+#include <algorithm>
+#include <array>
 #include <limits>
 
 #include "throng/kernel/neighbours.hpp"
@@ -69,8 +70,10 @@ void Walk::refill() noexcept {
     }
     at_ = stop;
   }
-  for (std::uint32_t hit = 0; hit < count; ++hit)
-    found_[hit] = {view_->entities[hits[hit]], points[hits[hit]].position};
+  for (std::uint32_t hit = 0; hit < count; ++hit) {
+    const Entity entity = view_->entities[hits[hit]];
+    found_[hit] = {entity.index, entity.generation, points[hits[hit]].position};
+  }
   next_ = 0;
   found_count_ = count;
 }

@@ -156,8 +156,9 @@ TEST_P(GridOnSide, FollowsEachKindOfChange) {
   const auto saved = world.save();
 
   expect_after("set", [&] { world.set(first(), scene.spot()); });
-  expect_after("edit", [&] { world.edit<Spot>(last()) = scene.spot(); });
   expect_after("load", [&] { world.load(saved); });
+  expect_after("edit", [&] { world.edit<Spot>(last()) = scene.spot(); });
+  expect_after("load into the same chunks", [&] { world.load(saved); });
   expect_after("spawn", [&] { world.spawn(scene.spot(), Seen{}); });
   expect_after("destroy the last row", [&] { world.destroy(last()); });
   expect_after("destroy the first row", [&] { world.destroy(first()); });

@@ -172,6 +172,7 @@ class GridSearch : public test::GpuTest {
 
     const View& view = on_cpu.view();
     std::vector<std::uint32_t> expected;
+    expected.reserve(places.size());
     for (std::uint32_t at = 0; at < view.starts[view.cells.buckets()]; ++at) {
       expected.push_back(places[view.entities[at].index]);
     }

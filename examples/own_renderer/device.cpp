@@ -98,7 +98,8 @@ void Device::choose_physical_device() {
     const throng::DeviceInfo info = throng::add_vulkan_features(handles, features);
     const std::optional<std::uint32_t> family = find_queue_family(candidate);
     if (!info.missing.empty() || !family) {
-      refusals += "; " + info.name + " lacks " + (family ? info.missing : "a queue that draws and computes");
+      refusals.append("; ").append(info.name).append(" lacks ");
+      refusals.append(family ? info.missing : "a queue that draws and computes");
     } else if (!best || info.kind < *best) {
       best = info.kind;
       handles.queue_family = *family;

@@ -16,10 +16,14 @@ FRAMES, DT = 30, 1 / 60
 BACKGROUND, BLUE, SKIN, RED = (0.08, 0.08, 0.16), (0.2, 0.4, 0.8), (1.0, 0.8, 0.6), (0.8, 0.2, 0.2)
 TINTS = ((1.0, 0.8, 0.0), (0.2, 1.0, 0.6), (1.0, 0.4, 0.8), (1.0, 1.0, 1.0))
 # Pivot, low corner, high corner, first and last angle, colour.
-LIMBS = (((-0.2, 1.2), (-0.14, -1.2), (0.14, 0.1), -30, 5, BLUE), ((0.2, 1.2), (-0.14, -1.2), (0.14, 0.1), 30, -5, BLUE),
-         ((-0.35, 2.1), (-0.1, -0.95), (0.1, 0), -20, -150, SKIN), ((0.35, 2.1), (-0.1, -0.95), (0.1, 0), 20, 150, SKIN),
-         ((0, 1.2), (-0.38, 0), (0.38, 1.05), 0, 0, RED), ((0, 2.3), (-0.26, 0), (0.26, 0.55), -12, 12, SKIN))
-EDGE = 0.07 / SCALE  # Vulkan may snap a vertex to a sixteenth of a pixel, so centres this near an edge can go either way.
+LIMBS = (((-0.2, 1.2), (-0.14, -1.2), (0.14, 0.1), -30, 5, BLUE),
+         ((0.2, 1.2), (-0.14, -1.2), (0.14, 0.1), 30, -5, BLUE),
+         ((-0.35, 2.1), (-0.1, -0.95), (0.1, 0), -20, -150, SKIN),
+         ((0.35, 2.1), (-0.1, -0.95), (0.1, 0), 20, 150, SKIN),
+         ((0, 1.2), (-0.38, 0), (0.38, 1.05), 0, 0, RED),
+         ((0, 2.3), (-0.26, 0), (0.26, 0.55), -12, 12, SKIN))
+# Vulkan may snap a vertex to a sixteenth of a pixel, so centres this near an edge can go either way.
+EDGE = 0.07 / SCALE
 MOTION_TOLERANCE = 0.01  # Pixels.
 
 Pose = Callable[[int], tuple[complex, complex]]  # From a frame to an origin and a rotation.

@@ -1,155 +1,20 @@
 #include "throng/gpu/trace.hpp"
 
-#include <fstream>
 #include <latch>
 #include <map>
 #include <thread>
 
-#include <nlohmann/json.hpp>
-
 #include "throng/ecs/world.hpp"
-#include "throng/gpu/vulkan.hpp"
 
 #include "ecs/coherence.hpp"
 #include "gpu/gpu.hpp"
-#include "interop/coins.hpp"
-#include "support/fault_driver.hpp"
+#include "interop/timing.hpp"
 #include "support/heap.hpp"
 
 namespace throng::test {
-namespace {
 
 using Json = nlohmann::json;
 using Milliseconds = std::chrono::milliseconds;
-using ::testing::ElementsAre;
-using ::testing::Pair;
-
-/// A dispatch's cost grows with its number of workgroups.
-Pipeline spinning_pipeline(Context& gpu) {
-  const char* const text = R"(#version 460
-#extension GL_EXT_buffer_reference : require
-layout(local_size_x = 64) in;
-layout(buffer_reference) buffer Word { uint value; };
-layout(push_constant) uniform Push { Word word; };
-void main() {
-  uint x = gl_GlobalInvocationID.x;
-  for (uint i = 0u; i < 100u; ++i) x = (x ^ x >> 7) * 2654435761u + i;
-  if (x == 0u) word.value = x;
-})";
-  return {gpu, {.name = "spin", .spirv = shader_compiler(gpu).compile({.text = text})}};
-}
-
-class Timing : public ::testing::Test {
- protected:
-  explicit Timing(const ContextOptions& options = for_tests()) : gpu(options) {}
-
-  void spin(std::string_view label, std::uint32_t groups = 1) {
-    const DeviceAddress address = word.address();
-    pipeline.dispatch(
-        {.groups = groups, .push = bytes_of(address), .uses = std::array{word.use(Access::write)}, .label = label});
-  }
-
-  void frame(FunctionRef<void()> record) {
-    gpu.begin_frame();
-    record();
-    gpu.end_frame();
-  }
-
-  std::vector<std::pair<std::string_view, std::uint32_t>> counts() const {
-    std::vector<std::pair<std::string_view, std::uint32_t>> all;
-    for (const PassTime& pass : gpu.pass_times()) all.emplace_back(pass.name, pass.count);
-    return all;
-  }
-
-  /// The spans of one category, from a strict parser.
-  std::vector<Json> spans(std::string_view category) const {
-    const Json events = Json::parse(std::ifstream(file))["traceEvents"];
-    std::vector<Json> found;
-    for (const Json& event : events) {
-      if (event["ph"] == "X" && event["cat"] == category) found.push_back(event);
-    }
-    return found;
-  }
-
-  std::vector<std::string> names_of(std::string_view category) const {
-    std::vector<std::string> names;
-    for (const Json& span : spans(category)) names.push_back(span["name"]);
-    return names;
-  }
-
-  static double begin_of(const Json& span) { return span["ts"]; }
-  static double end_of(const Json& span) { return begin_of(span) + span["dur"].get<double>(); }
-
-  ScratchFolder folder;
-  std::filesystem::path file = folder.path() / "trace.json";
-  Context gpu;
-  Buffer word{gpu, {.size = 4}};
-  Pipeline pipeline = spinning_pipeline(gpu);
-};
-
-struct WithDriver {
-  FaultDriver driver;
-};
-
-class HeldTiming : protected WithDriver, public Timing {
- protected:
-  HeldTiming() : Timing(driver.options()) {}
-};
-
-}  // namespace
-
-TEST_F(Timing, PassesAreSummedByLabel) {
-  gpu.time_passes(true);
-  frame([&] { spin("warming up"); });
-  gpu.wait();
-  const auto start = std::chrono::steady_clock::now();
-  frame([&] {
-    spin("light");
-    spin("heavy", 20'000);
-    spin("light");
-    (void)vulkan_commands(gpu, {}, "shadows");
-    spin({});
-  });
-  gpu.wait();
-  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
-  ASSERT_THAT(counts(), ElementsAre(Pair("light", 2), Pair("heavy", 1), Pair("shadows", 1), Pair("spin", 1)));
-  EXPECT_GT(gpu.pass_times()[0].seconds, 0);
-  EXPECT_GT(gpu.pass_times()[1].seconds, gpu.pass_times()[0].seconds);
-  EXPECT_LT(gpu.pass_times()[1].seconds, wall.count());
-  gpu.time_passes(false);
-  EXPECT_THAT(counts(), ElementsAre());
-}
-
-TEST_F(HeldTiming, OnlyAWholeFinishedFrameIsShownAndNothingWaits) {
-  driver.hold = true;
-  gpu.time_passes(true);
-  frame([&] { spin("first"); });
-  frame([&] {
-    spin("second");
-    (void)vulkan_hand_over(gpu, {});
-    vulkan_take_back(gpu, {});
-    spin("second");
-  });
-  frame([&] { EXPECT_THAT(counts(), ElementsAre()); });
-  driver.release(2);
-  frame([&] { EXPECT_THAT(counts(), ElementsAre(Pair("first", 1))) << "the second is half done"; });
-  driver.release();
-  frame([&] { EXPECT_THAT(counts(), ElementsAre()) << "the newest frames were empty"; });
-  EXPECT_EQ(gpu.statistics().waits, 0);
-}
-
-TEST_F(Timing, AFloodOfPassesAndLabelsCostsOnlyItsOwnFrame) {
-  gpu.time_passes(true);
-  for (const std::uint32_t passes : {17'000, 10'000, 10'000}) {
-    gpu.begin_frame();
-    for (std::uint32_t i = 0; i < passes; ++i) (void)vulkan_commands(gpu, {}, std::to_string(i));
-    gpu.end_frame();
-    gpu.wait();
-    ASSERT_EQ(gpu.pass_times().size(), 1025);
-    EXPECT_EQ(gpu.pass_times().back().name, "other");
-    EXPECT_EQ(gpu.pass_times().back().count, std::min(passes, 16'384u) - 1024);
-  }
-}
 
 TEST_F(Timing, ATraceHasEachPassBetweenItsSubmissionAndTheEndOfTheWait) {
   Trace trace(gpu, file);
@@ -274,7 +139,9 @@ TEST_F(Timing, ThreadsReportAtOnceOnTracksOfTheirOwn) {
     for (std::jthread& thread : threads) {
       thread = std::jthread([&] {
         all_alive.arrive_and_wait();
-        for (int i = 0; i < 500; ++i) detail::TraceSpan(detail::gpu_of(gpu).tracer, detail::TraceKind::system, "task");
+        for (int i = 0; i < 500; ++i) {
+          const detail::TraceSpan span(detail::gpu_of(gpu).tracer, detail::TraceKind::system, "task");
+        }
       });
     }
   }

@@ -49,5 +49,6 @@ void add_kernel_cases(const Setup& setup);
 void add_ecs_churn_cases(const Setup& setup);
 void add_boids_case(const Setup& setup);
 void add_anim_cases(const Setup& setup);
+void add_scene_cases(const Setup& setup);
 
 }  // namespace throng::bench

@@ -64,6 +64,7 @@ int run_cases(int argc, char** argv) {
   add_ecs_churn_cases(setup);
   add_boids_case(setup);
   add_anim_cases(setup);
+  add_scene_cases(setup);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
   return a_case_failed ? 1 : 0;

@@ -30,6 +30,7 @@ add_subdirectory(kernel)
 add_subdirectory(model)
 add_subdirectory(gltf)
 add_subdirectory(anim)
+add_subdirectory(scene)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME tools.CheckLayers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_layers_test.py)

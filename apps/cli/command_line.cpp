@@ -54,7 +54,8 @@ void describe(CLI::App& app, PoseCommand& pose) {
   add_value(app, "--time", "SECONDS", "The file's own sampler time, which does not loop. Default: 0",
             [&](Text text) { pose.time = parse_seconds("--time", text); });
   app.add_flag("--vertices", pose.vertices, "Also print the morphed and skinned vertices");
-  app.add_flag("--cpu", pose.cpu, "Use the CPU evaluator, which needs no Vulkan");
+  CLI::Option* cpu = app.add_flag("--cpu", pose.cpu, "Use the CPU evaluator, which needs no Vulkan");
+  app.add_flag("--entities", pose.entities, "Use a scene, in which every node is an entity")->excludes(cpu);
 }
 
 void describe(CLI::App& app, CrowdCommand& crowd) {

@@ -19,6 +19,7 @@ struct PoseCommand {
   std::optional<double> time;
   bool vertices = false;
   bool cpu = false;
+  bool entities = false;
   bool json = false;
 };
 

@@ -4,7 +4,8 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include "throng/anim/crowd.hpp"
+#include "throng/anim/skinner.hpp"
+#include "throng/scene/scene.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/json_writer.hpp"
@@ -25,6 +26,25 @@ Layer layer_for(const PoseCommand& command, const Rig& rig) {
 Pose pose_on_gpu(Context& context, const Rig& rig, const Layer& layer) {
   Crowd crowd(context);
   return crowd.read_pose(crowd.spawn(crowd.add(rig), glm::mat4(1.0f), {layer}));
+}
+
+Pose pose_as_entities(Context& context, const Model& model, const Rig& rig, const Layer& layer) {
+  World world(context);
+  Crowd crowd(context);
+  Scene scene(world, crowd);
+  const Entity root = scene.instantiate(model, {crowd.add(rig)});
+  world.sync();
+  const Character character = world.get<Character>(root);
+  crowd.set_layer(character, 0, layer);
+  scene.update(on_gpu);
+
+  Skinner skinner(crowd, character.rig);
+  skinner.skin({&character, 1});
+  Pose pose{.vertices = skinner.read(0)};
+  for (const Entity node : world.get<Joints>(root).entities) {
+    pose.nodes.emplace_back(world.get<WorldTransform>(node).matrix);
+  }
+  return pose;
 }
 
 std::span<const glm::vec3> positions_of(const Pose& pose, const Part& part) {
@@ -78,7 +98,9 @@ void run(const PoseCommand& command, Session& session) {
   const Model& model = loaded.model;
   const Rig& rig = loaded.rig;
   const Layer layer = layer_for(command, rig);
-  const Pose pose = command.cpu ? evaluate_pose(rig, {&layer, 1}) : pose_on_gpu(session.context(), rig, layer);
+  const Pose pose = command.cpu        ? evaluate_pose(rig, {&layer, 1})
+                    : command.entities ? pose_as_entities(session.context(), model, rig, layer)
+                                       : pose_on_gpu(session.context(), rig, layer);
 
   std::vector<Part> parts;
   std::ranges::copy_if(rig.parts(), std::back_inserter(parts),

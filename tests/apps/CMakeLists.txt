@@ -11,7 +11,7 @@ throng_add_tests(apps
   SOURCES command_test.cpp crowd_test.cpp figure_test.cpp picture_test.cpp renderer_test.cpp
   LINK throng_figure throng_stage throng::gltf throng_test_program)
 
-foreach(processor IN ITEMS Gpu Cpu)
+foreach(processor IN ITEMS Gpu Cpu Entities)
   add_test(NAME apps.Samples.MatchTheirExpectedPosesOnThe${processor}
            COMMAND ${CMAKE_COMMAND} -D PYTHON=${Python3_EXECUTABLE} -D PROGRAM=$<TARGET_FILE:throng>
                    -D SAMPLES=${THRONG_SAMPLES} -D PROCESSOR=${processor} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_samples.cmake)

@@ -1,4 +1,4 @@
-# Runs the check_pose.py in SAMPLES, with PYTHON, against PROGRAM, on the PROCESSOR: Gpu or Cpu.
+# Runs the check_pose.py in SAMPLES, with PYTHON, against PROGRAM, on the PROCESSOR: Gpu, Cpu or Entities.
 cmake_minimum_required(VERSION 3.25)
 
 if(NOT EXISTS "${SAMPLES}/check_pose.py")
@@ -11,6 +11,8 @@ endif()
 
 if(PROCESSOR STREQUAL "Cpu")
   list(APPEND options --cpu)
+elseif(PROCESSOR STREQUAL "Entities")
+  list(APPEND options --entities)
 endif()
 if(NOT "$ENV{THRONG_TEST_VALIDATION}" STREQUAL "0")
   list(APPEND options --validate)

@@ -1,0 +1,87 @@
+#include "scene/fixture.hpp"
+
+namespace play {
+namespace {
+
+class Animators : public EitherSide {
+ protected:
+  void order(Verb verb, float number = 0, std::uint32_t clip = 0) {
+    world.run(kernels::obey, side, crowd, Order{verb, clip, number});
+  }
+
+  const Owner owner = side == on_cpu ? Owner::cpu : Owner::gpu;
+};
+INSTANTIATE_TEST_SUITE_P(On, Animators, ::testing::Values(on_cpu, on_gpu), side_name);
+
+TEST_P(Animators, StartSeekRetimeAndFadeClips) {
+  world.spawn_many(5000, Seen{}, Actor{arm, {}, owner});
+  const Entity actor = world.select<Actor>().back();
+  order(Verb::start);
+  EXPECT_EQ(world.get<Seen>(actor).first_layer.clip, Cue::none) << "there is no character before a sync point";
+  frame();
+
+  order(Verb::start, 2, rise);
+  frame(1);
+  EXPECT_TRUE(near(fingertip(actor), {2, 3, 0}));
+  order(Verb::seek, 6);
+  order(Verb::set_rate, 2);
+  frame(1);
+  EXPECT_TRUE(near(fingertip(actor), {2, 8, 0}));
+  order(Verb::clamp);
+  frame(3);
+  EXPECT_TRUE(near(fingertip(actor), {2, 10, 0}));
+  order(Verb::seek, 8);
+  order(Verb::pause);
+  order(Verb::fade_out, 4);
+  frame(1);
+  EXPECT_TRUE(near(fingertip(actor), {2, 6, 0}));
+
+  order(Verb::nothing);
+  const Cue seen = world.get<Seen>(actor).first_layer;
+  EXPECT_EQ(std::tuple(seen.clip, seen.rate, bool{seen.playing}, seen.wrap, seen.mask),
+            std::tuple(std::uint32_t{rise}, 2.0f, false, Wrap::clamp, Cue::none));
+  EXPECT_NEAR(seen.time, 8, 1e-5);
+  EXPECT_NEAR(seen.weight, 0.75, 1e-5);
+
+  order(Verb::start, 4, rise);
+  order(Verb::cross_fade, 4, drift);
+  frame(1);
+  EXPECT_EQ(world.get<Seen>(actor).taken, 1u);
+  EXPECT_TRUE(near(fingertip(actor), {2, 5 * 0.75f, 0.25f}));
+}
+
+TEST_P(Animators, TakeRootMotionAndEventsAcrossLoopEnds) {
+  Model walker = model;
+  walker.root_motion = RootMotion{.node = base};
+  const quat facing_x = glm::angleAxis(glm::radians(90.0f), vec3(0, 1, 0));
+  const Entity actor = world.spawn(LocalTransform{.rotation = facing_x}, Seen{},
+                                   Actor{crowd.add(Rig(walker), {.history = true}), {.clip = drift}, owner});
+  frame();
+  world.add_system("roam", kernels::roam, side, crowd);
+  for (int step = 0; step < 8; ++step) frame(3, side);
+  EXPECT_TRUE(near(position(actor), {24, 0, 0}));
+  EXPECT_TRUE(near(fingertip(actor), {24, 0, -2}));
+  EXPECT_EQ(world.get<Seen>(actor).events, 3u);
+}
+
+TEST_P(Animators, RefuseTheOtherSidesCharactersAndBadNumbers) {
+  const auto is_refused = [&](Verb verb, std::uint32_t clip) {
+    return !throng::detail::attempt([&] {
+      order(verb, 1, clip);
+      gpu.wait();
+      order(Verb::nothing);
+    });
+  };
+  const Entity actor = world.spawn(Seen{}, Actor{arm, held(rise, 3), owner});
+  frame();
+  EXPECT_FALSE(is_refused(Verb::pause, 0));
+  EXPECT_TRUE(is_refused(Verb::start, 99));
+  world.edit<Actor>(actor).playback = owner == Owner::cpu ? Owner::gpu : Owner::cpu;
+  frame();
+  EXPECT_TRUE(is_refused(Verb::seek, 0));
+  frame();
+  EXPECT_TRUE(near(fingertip(actor), {2, 3, 0}));
+}
+
+}  // namespace
+}  // namespace play

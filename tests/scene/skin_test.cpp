@@ -1,0 +1,89 @@
+#include "scene/fixture.hpp"
+
+namespace play {
+namespace {
+
+using SkinsOnEntities = Stage;
+
+TEST_F(SkinsOnEntities, DeformEveryMeshByJointsThatTheCpuMovesWhereverTheMeshIs) {
+  const Entity wrist = world.spawn(LocalTransform{{0, 5, 0}, turn_about_z(90)});
+  const Entity skin = world.spawn(Joints{{world.spawn(at(0, 0, 3)), wrist, {}}});
+  const Entity mesh = world.spawn(LocalTransform{{4, 4, 4}, turn_about_z(40), {1, 2, 3}}, Actor{arm}, Skinned{skin});
+  frame();
+  EXPECT_TRUE(near(vertices(mesh).positions[0], {0, 0, 3}));
+  EXPECT_TRUE(near(fingertip(mesh), {0, 6, 0}));
+
+  const Entity latecomer = world.spawn(Actor{arm}, Skinned{skin});
+  world.set(wrist, at(7, 0, 0));
+  frame();
+  EXPECT_TRUE(near(fingertip(latecomer), {8, 0, 0}));
+  EXPECT_TRUE(near(fingertip(mesh), {8, 0, 0}));
+  EXPECT_TRUE(near(vertices(mesh).previous_positions[1], {0, 6, 0}));
+}
+
+TEST_F(SkinsOnEntities, LeaveMeshesUndeformedUntilAllJointsAreThereAndOnceOneIsGone) {
+  const Entity wrist = world.spawn(at(0, 5, 0));
+  const Entity late = world.spawn(Seen{});
+  const Entity mesh = world.spawn(at(0, 0, 1), Actor{arm}, Skinned{world.spawn(Joints{{late, wrist, {}}})});
+  frame();
+  EXPECT_TRUE(near(fingertip(mesh), {2, 0, 1}));
+  world.add(late, LocalTransform{});
+  frame();
+  EXPECT_TRUE(near(fingertip(mesh), {1, 5, 0}));
+
+  world.destroy(late);
+  ASSERT_EQ(world.spawn(at(9, 9, 9)).index, late.index);
+  frame();
+  EXPECT_TRUE(near(vertices(mesh).positions[0], {0, 0, 1}));
+  EXPECT_TRUE(near(fingertip(mesh), {2, 0, 1}));
+}
+
+TEST_F(SkinsOnEntities, UnbindTheirMeshesWhenRemoved) {
+  const Entity skin = world.spawn(Joints{{{}, world.spawn(at(0, 5, 0)), {}}});
+  const Entity mesh = world.spawn(Actor{arm}, Skinned{skin});
+  frame();
+  EXPECT_TRUE(near(fingertip(mesh), {1, 5, 0}));
+  world.destroy(skin);
+  frame();
+  EXPECT_FALSE(world.has<Skinned>(mesh));
+  EXPECT_TRUE(near(fingertip(mesh), {2, 0, 0}));
+
+  world.add(mesh, Skinned{world.spawn(Joints{})});
+  EXPECT_TRUE(fails([&] { frame(); }, ErrorCode::invalid_argument, {"Joints", "0 entities", "3 nodes"}));
+}
+
+TEST_F(SkinsOnEntities, OfAnInstantiatedModelPlayMorphAndBecomeARagdollWithNoJump) {
+  const Entity root = scene->instantiate(model, Actor{arm, {.clip = rise}}, at(10, 0, 0));
+  const std::vector<Entity> nodes = world.get<Joints>(root).entities;
+  frame();
+  crowd.set_layer(character(root), 1, {.clip = swell, .time = 0.5, .playing = false});
+  world.set(nodes[hand], at(3, 0, 0));
+  frame(2);
+  EXPECT_THAT(world.select<Driven>(), ::testing::ElementsAre(nodes[base]));
+  EXPECT_TRUE(near(position(nodes[hand]), {13, 2, 0}));
+  EXPECT_TRUE(near(fingertip(root), {14, 2, 0}));
+  EXPECT_TRUE(near(vertices(root).positions[0], {10, 2, 0.25f})) << "two layers of weight one share the morph weight";
+
+  world.remove<ClipTargets>(root);
+  frame(1);
+  EXPECT_TRUE(near(fingertip(root), {14, 2, 0}));
+  world.edit<LocalTransform>(nodes[base]).rotation = turn_about_z(-90);
+  frame(1);
+  EXPECT_TRUE(near(fingertip(root), {10, -2, 0}));
+
+  world.destroy(root);
+  frame();
+  EXPECT_EQ(world.size() + crowd.size(), 0u);
+}
+
+TEST_F(SkinsOnEntities, AreNotInstantiatedFromAModelThatIsNotTheRigs) {
+  Model other = model;
+  other.nodes[hand].parent = 7;
+  EXPECT_TRUE(fails([&] { scene->instantiate(other, Actor{arm}); }, ErrorCode::out_of_range, {"node 7"}));
+  other.nodes.pop_back();
+  EXPECT_TRUE(fails([&] { scene->instantiate(other, Actor{arm}); }, ErrorCode::invalid_argument, {"2 nodes"}));
+  EXPECT_EQ(world.size(), 0u);
+}
+
+}  // namespace
+}  // namespace play

@@ -20,7 +20,7 @@ class Picture {
       const glm::vec2 pixel = glm::floor(centre) + corner;
       if (!(pixel.x >= 0 && pixel.y >= 0 && pixel.x < float(size_.x) && pixel.y < float(size_.y))) continue;
       const glm::vec2 share = 1.0f - glm::abs(centre - pixel);
-      light_[static_cast<std::size_t>(int(pixel.y) * size_.x + int(pixel.x))] += light * share.x * share.y;
+      light_[std::size_t(pixel.y) * std::size_t(size_.x) + std::size_t(pixel.x)] += light * share.x * share.y;
     }
   }
 

@@ -15,7 +15,7 @@ float read_float(const Token& token, std::string_view digits, bool is_hexadecima
   }
   float value = 0;
   const auto format = is_hexadecimal ? std::chars_format::hex : std::chars_format::general;
-  const auto [end, error] = std::from_chars(digits.data(), &digits.back(), value, format);
+  const auto [end, error] = std::from_chars(&digits.front(), &digits.back(), value, format);
   if (error != std::errc{} || end != &digits.back()) refuse(token, fmt::format("{} is not a float", token.text));
   return value;
 }
@@ -23,9 +23,8 @@ float read_float(const Token& token, std::string_view digits, bool is_hexadecima
 /// The value, and the type that C++ gives it.
 std::pair<std::uint64_t, Scalar> read_integer(const Token& token, std::string_view digits, int base) {
   std::uint64_t value = 0;
-  const char* last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, value, base);
-  const std::string_view suffix(end, last);
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+  const std::string_view suffix = digits.substr(static_cast<std::size_t>(end - digits.data()));
   if (error != std::errc{} || !(suffix.empty() || is_one_of(suffix, "u l ll ul ull lu llu"))) {
     refuse(token, fmt::format("{} is not a number that kernels know; write one such as 1, 1u or 1.0f", token.text));
   }

@@ -10,7 +10,7 @@ namespace throng::detail::kernel {
 namespace {
 
 constexpr int deepest_nesting = 256;
-/// Roughly in bytes copied. A kernel of ten thousand lines takes a tenth of it.
+/// Roughly in bytes copied. It bounds the time and memory that any text can take.
 constexpr std::size_t most_work = std::size_t{1} << 28;
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {

@@ -169,7 +169,7 @@ const Type& Translator::array_of(const Token& at, const Type& element, const Val
 const Type& Translator::array_suffixes(const Type& element) {
   const Nesting nesting(*this);
   const Token& at = in().peek();
-  if (!in().accept("[")) return element;
+  if (!in().accept("[")) return element;  // NOLINT(bugprone-return-const-ref-from-parameter): the table owns it.
   Value count{.integer = 0};
   if (in().peek() == "]") {
     Cursor ahead = in();

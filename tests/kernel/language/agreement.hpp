@@ -79,7 +79,7 @@ THRONG_KERNEL void conversions(Param<Given> in, Slots& out) {
   if (in.entity && in.entity != Entity{} and not Entity{}) out.i[11] = 1;
   if (in.i[0] & 4) out.i[12] = 1;
   out.i[13] = int((uint(in.i[0]) - 6u) >> 28);
-  out.f[0] = in.i[0] / 2;
+  out.f[0] = in.i[0] / 2;  // NOLINT(bugprone-integer-division)
 }
 
 THRONG_KERNEL void braces(Param<Given> in, Slots& out) {
@@ -170,11 +170,13 @@ THRONG_KERNEL void flow(Param<Given> in, Slots& out) {
     }
   } while (next(counter) < 4);
   if (const int twice = counter * 2; twice > 100) {
-    return;
+    out.i[3] = -1;
   } else if (twice == 10) {
     out.i[3] = twice;
   }
   for (int low = 0, high = 9; low < high; ++low, --high) out.i[4]++;
+  if (counter > 0) return;
+  out.i[4] = -1;
 }
 
 }  // namespace sample

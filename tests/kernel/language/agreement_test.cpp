@@ -1,4 +1,6 @@
 #include <cstdint>
+#include <numbers>
+#include <string>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -31,7 +33,7 @@ class Agreement : public testing::TestWithParam<throng::Side> {
               float tolerance = 0) {
     const Entity entity = world.spawn(Slots{});
     world.run(kernel, GetParam(), given);
-    const Slots& slots = world.get<Slots>(entity);
+    const auto& slots = world.get<Slots>(entity);
     EXPECT_THAT(std::vector(slots.f.begin(), slots.f.begin() + std::ssize(floats)),
                 testing::Pointwise(testing::FloatNear(tolerance), floats));
     EXPECT_EQ(std::vector(slots.i.begin(), slots.i.begin() + std::ssize(ints)), ints);
@@ -82,7 +84,7 @@ TEST_P(Agreement, NamesThatGlslHasTakenStillWork) {
 }
 
 TEST_P(Agreement, ConstantsComeFromAnyHeader) {
-  expect(kernels::constants, {{3e38f}, {2}}, {-9.5f, 3, 1, 3.14159274f, 2}, {5, 200, 3, INT32_MIN, 1});
+  expect(kernels::constants, {{3e38f}, {2}}, {-9.5f, 3, 1, std::numbers::pi_v<float>, 2}, {5, 200, 3, INT32_MIN, 1});
 }
 
 TEST_P(Agreement, AnIncludedKernelHeaderComesAlong) { expect(kernels::included, {{3}}, {9, 9, 81}, {1}); }

@@ -50,7 +50,7 @@ THRONG_KERNEL void draw(Slots& out, Random random, Param<int> at_once) {
     return;
   }
   const ivec2 pair{roll(random), roll(random)};
-  out.i = {pair.x, pair.y, roll(random), at_once > 0 || roll(random) > 0 ? roll(random) : roll(random), roll(random)};
+  out.i = {pair.x, pair.y, roll(random), at_once > 0 || roll(random) > 0 ? roll(random) : -roll(random), roll(random)};
 }
 
 THRONG_KERNEL int spokes_of(Lookup<Wheel> wheels, Entity entity) { return wheels.get(entity).spokes; }

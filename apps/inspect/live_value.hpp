@@ -23,6 +23,9 @@ class LiveValue {
   /// Returns whether the user changed the value. If `patch` throws an `Error`, its message is shown.
   bool draw(Ask ask, Patch patch);
 
+  /// What it shows, with any edit in it.
+  [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return bytes_; }
+
  private:
   [[nodiscard]] bool edit(Patch patch);
 

@@ -22,9 +22,11 @@ float peak_of(std::span<const Series> stack) {
   return peak;
 }
 
-void titled_plot(const char* title, const char* figure, std::span<const Series> stack, float height) {
-  ImGui::TextUnformatted(title);
-  aside(figure);
+void titled_plot(const Caption& caption, std::span<const Series> stack, float height) {
+  const float room = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(caption.title).x - ImGui::GetFontSize();
+  const Label with_peak("{}, peak {}", caption.figure, caption.peak != nullptr ? caption.peak : "");
+  ImGui::TextUnformatted(caption.title);
+  aside(caption.peak != nullptr && ImGui::CalcTextSize(with_peak).x < room ? with_peak : caption.figure);
   const ImVec2 size(ImGui::GetContentRegionAvail().x, std::floor(height - ImGui::GetTextLineHeightWithSpacing()));
   ImGui::Dummy(size);
   const ImVec2 low = ImGui::GetItemRectMin();

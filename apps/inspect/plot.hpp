@@ -25,8 +25,15 @@ struct Series {
 /// The greatest sum of the series in one frame.
 [[nodiscard]] float peak_of(std::span<const Series> stack);
 
+/// The line above a plot. The peak is left out where there is no room.
+struct Caption {
+  const char* title = nullptr;
+  const char* figure = nullptr;
+  const char* peak = nullptr;
+};
+
 /// A bar for each frame, with the series stacked in order and the newest at the right. The tallest fills the plot.
-/// `height` includes a line above it, for `title` and `figure`.
-void titled_plot(const char* title, const char* figure, std::span<const Series> stack, float height);
+/// `height` includes the caption.
+void titled_plot(const Caption& caption, std::span<const Series> stack, float height);
 
 }  // namespace throng::apps

@@ -1,6 +1,7 @@
 #include "inspect/statistics_panel.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <iterator>
 
 #include "inspect/widgets.hpp"
@@ -16,17 +17,29 @@ ImU32 pass_colour(std::size_t index) {
   return colours[index % std::size(colours)];
 }
 
+Label time_label(float milliseconds) { return Label("{:.{}f} ms", milliseconds, milliseconds < 1 ? 3 : 1); }
+
+/// Long names differ at their ends, so words are dropped from the start.
+const char* end_that_fits(const char* name) {
+  while (ImGui::CalcTextSize(name).x > ImGui::GetContentRegionAvail().x && std::strchr(name, ' ') != nullptr) {
+    name = std::strchr(name, ' ') + 1;
+  }
+  return name;
+}
+
+/// For a pass that has run lately: its time when it last did, dimmed unless that was in the newest frame.
 void draw_pass(const Series& pass) {
   const float side = ImGui::GetTextLineHeight();
   ImGui::TableNextColumn();
   const ImVec2 at = ImGui::GetCursorScreenPos();
   ImGui::GetWindowDrawList()->AddRectFilled({at.x, at.y + 3}, {at.x + side - 6, at.y + side - 3}, pass.colour);
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + side);
-  ImGui::TextUnformatted(pass.name.c_str());
+  ImGui::TextUnformatted(end_that_fits(pass.name.c_str()));
   if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", pass.name.c_str());
   ImGui::TableNextColumn();
   ImGui::Dummy({0, 0});
-  aside(Label("{:.{}f} ms", pass.newest(), pass.newest() < 1 ? 3 : 1));
+  const float latest = *std::find_if(pass.values.rbegin(), pass.values.rend(), [](float time) { return time > 0; });
+  aside(time_label(latest), ImGui::GetColorU32(pass.newest() > 0 ? ImGuiCol_Text : ImGuiCol_TextDisabled));
 }
 
 }  // namespace
@@ -59,20 +72,17 @@ void StatisticsPanel::record() {
 }
 
 void StatisticsPanel::draw() const {
-  // A narrow panel keeps the passes' figures, and leaves out their plot.
-  const bool wide = ImGui::GetContentRegionAvail().x > 38 * ImGui::GetFontSize();
   const float height = ImGui::GetContentRegionAvail().y;
   ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {0.5f * ImGui::GetFontSize(), 0});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, 3});
-  if (ImGui::BeginTable("statistics", wide ? 3 : 2, ImGuiTableFlags_SizingStretchSame)) {
+  if (ImGui::BeginTable("statistics", 3)) {
+    for (const float share : {1.0f, 1.0f, 1.2f}) ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, share);
     ImGui::TableNextColumn();
     draw_traffic(height);
-    if (wide) {
-      ImGui::TableNextColumn();
-      float total = 0;
-      for (const Series& pass : passes_) total += pass.newest();
-      titled_plot("GPU time", Label("{:.2f} ms", total), passes_, height);
-    }
+    ImGui::TableNextColumn();
+    float total = 0;
+    for (const Series& pass : passes_) total += pass.newest();
+    titled_plot({"GPU time", time_label(total), time_label(peak_of(passes_))}, passes_, height);
     ImGui::TableNextColumn();
     draw_legend(height);
     ImGui::EndTable();
@@ -83,9 +93,10 @@ void StatisticsPanel::draw() const {
 void StatisticsPanel::draw_traffic(float height) const {
   const float each = (height - 2 * ImGui::GetStyle().ItemSpacing.y) / 3;
   for (const Series* bytes : {&uploaded_, &read_back_}) {
-    titled_plot(bytes->name.c_str(), bytes_label(bytes->newest()), {bytes, 1}, each);
+    titled_plot({bytes->name.c_str(), bytes_label(bytes->newest()), bytes_label(peak_of({bytes, 1}))}, {bytes, 1},
+                each);
   }
-  titled_plot(waits_.name.c_str(), Label("{} so far", last_.waits - first_.waits), {&waits_, 1}, each);
+  titled_plot({waits_.name.c_str(), Label("{} so far", last_.waits - first_.waits)}, {&waits_, 1}, each);
 }
 
 void StatisticsPanel::draw_legend(float height) const {

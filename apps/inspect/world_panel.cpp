@@ -1,10 +1,11 @@
 #include "inspect/world_panel.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <optional>
 #include <string>
 #include <utility>
 
-#include "inspect/fields.hpp"
 #include "inspect/widgets.hpp"
 
 namespace throng::apps {
@@ -93,15 +94,18 @@ bool WorldPanel::draw_component(ComponentId component) {
     return false;
   }
   LiveValue& value = values_.try_emplace(component, context_, *info.schema).first->second;
+  return draw_value(value, info, entity_, [&](std::uint32_t offset, std::span<const std::byte> bytes) {
+    world_.patch_bytes(entity_, component, offset, bytes);
+  });
+}
+
+bool WorldPanel::draw_value(LiveValue& value, const ComponentInfo& info, Entity holder, LiveValue::Patch patch) {
+  const auto ask = [&](Reader& reader, std::span<std::byte> target) {
+    return reader.request_bytes(world_.values(info.id), holder, {0, info.size}, target);
+  };
   ImGui::PushID(info.name.c_str());
   ImGui::Indent();
-  const bool edited = value.draw(
-      [&](Reader& reader, std::span<std::byte> target) {
-        return reader.request_bytes(world_.values(component), entity_, {0, info.size}, target);
-      },
-      [&](std::uint32_t offset, std::span<const std::byte> bytes) {
-        world_.patch_bytes(entity_, component, offset, bytes);
-      });
+  const bool edited = value.draw(ask, patch);
   ImGui::Unindent();
   ImGui::PopID();
   return edited;
@@ -112,24 +116,16 @@ bool WorldPanel::draw_resources() {
   bool edited = false;
   for (const ComponentId component : world_.components()) {
     const ComponentInfo info = world_.info(component);
-    // Its value is left out while reading it would wait.
-    const bool ahead = info.resource && info.resource->gpu_ahead != 0;
-    if (ahead) {
-      ImGui::TextUnformatted(info.name.c_str());
-      aside("GPU ahead", gpu_colour);
-    }
-    if (!info.schema || ahead || world_.resource_bytes(component).empty()) continue;
-    const std::span<const std::byte> now = world_.resource_bytes(component);
-    std::vector<std::byte> value(now.begin(), now.end());
+    if (!info.resource) continue;
     ImGui::TextUnformatted(info.name.c_str());
-    ImGui::PushID(info.name.c_str());
-    ImGui::Indent();
-    if (edit_fields(*info.schema, value)) {
-      world_.set_resource_bytes(component, value);
-      edited = true;
-    }
-    ImGui::Unindent();
-    ImGui::PopID();
+    side_aside(info.resource->gpu_bytes, info.resource->gpu_ahead > 0, info.resource->cpu_ahead > 0);
+    if (!info.schema) continue;
+    LiveValue& value = resources_.try_emplace(component, context_, *info.schema).first->second;
+    // A resource can only be set whole.
+    const auto set = [&](std::uint32_t, std::span<const std::byte>) {
+      world_.set_resource_bytes(component, value.bytes());
+    };
+    edited = draw_value(value, info, AnyValues::resource, set) || edited;
   }
   return edited;
 }

@@ -29,6 +29,7 @@ class WorldPanel {
   std::uint32_t draw_archetypes();
   void draw_members(std::uint32_t count);
   bool draw_component(ComponentId component);
+  bool draw_value(LiveValue& value, const ComponentInfo& info, Entity holder, LiveValue::Patch patch);
   void open(std::vector<ComponentId> archetype);
 
   Context& context_;
@@ -36,7 +37,8 @@ class WorldPanel {
   std::vector<ComponentId> archetype_;  // Sorted.
   std::vector<Entity> members_;         // Listed again only when it is seen to be out of date.
   Entity entity_;
-  std::map<ComponentId, LiveValue> values_;
+  std::map<ComponentId, LiveValue> values_;  // Of that entity.
+  std::map<ComponentId, LiveValue> resources_;
 };
 
 }  // namespace throng::apps

@@ -7,7 +7,7 @@
 #include "corner.glsl"
 
 // Drawn this much nearer, a bone shows through its own body, but not through the character in front.
-const float lift = 0.35;
+const float lift = 0.55;
 
 void main() {
   const uint row = rows.at[gl_InstanceIndex];

@@ -44,8 +44,8 @@ void change_layout(const Device& device, VkImage image, VkImageLayout from, VkIm
                                      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                      .image = image,
                                      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0, 1}};
-  device.vkCmdPipelineBarrier(vulkan_commands(device.context, {}), everything, everything, 0, 0, nullptr, 0, nullptr, 1,
-                              &barrier);
+  device.vkCmdPipelineBarrier(vulkan_commands(device.context, {}, "textures"), everything, everything, 0, 0, nullptr, 0,
+                              nullptr, 1, &barrier);
 }
 
 void copy_to_level(const Device& device, const Image& source, VkImage target, std::uint32_t level) {
@@ -56,7 +56,7 @@ void copy_to_level(const Device& device, const Image& source, VkImage target, st
                                  .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
                                  .imageExtent = {source.width, source.height, 1}};
   const Use uses[] = {staging.use(Access::read)};
-  device.vkCmdCopyBufferToImage(vulkan_commands(device.context, uses), from.buffer, target,
+  device.vkCmdCopyBufferToImage(vulkan_commands(device.context, uses, "textures"), from.buffer, target,
                                 VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
 }
 

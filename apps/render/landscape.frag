@@ -62,5 +62,5 @@ void main() {
   const vec3 light = 0.8 * skylight + sunlight * frame.sun.y * sunlit(point);
   pixel = developed(through_haze(paving(slab, blur) * light, direction, away));
   const float from_ring = abs(distance(point.xz, frame.marked_feet.xz) - 0.6);
-  if (frame.marked_row != nobody) pixel.rgb = mix(pixel.rgb, mark_colour, 1.0 - smoothstep(0.04, 0.055, from_ring));
+  if (frame.marked_row != nobody) pixel.rgb = mix(pixel.rgb, mark_colour, 1.0 - smoothstep(0.022, 0.034, from_ring));
 }

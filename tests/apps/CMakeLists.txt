@@ -20,5 +20,13 @@ foreach(processor IN ITEMS Gpu Cpu Entities)
 endforeach()
 
 if(THRONG_BUILD_VIEWER)
-  throng_add_tests(inspect SOURCES view_inspect_test.cpp LINK throng_inspect throng_test_gpu)
+  # Apart from the tests' own code, so that it is optimised: it reads every pixel of many screenshots.
+  add_library(throng_test_desktop STATIC view_desktop.cpp view_sight.cpp)
+  target_include_directories(throng_test_desktop PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(throng_test_desktop PUBLIC throng::model throng_theme)
+  throng_strict(throng_test_desktop)
+
+  throng_add_tests(view SOURCES view_fixture.cpp view_test.cpp LINK throng_test_desktop throng_test_program)
+  add_dependencies(view-tests throng-view)
+  throng_add_tests(inspect SOURCES view_inspect_test.cpp LINK throng::kernel throng_inspect throng_test_gpu)
 endif()

@@ -3,13 +3,15 @@
 #include <functional>
 #include <string>
 
+#include <fmt/core.h>
 #include <glm/mat2x2.hpp>
 #include <glm/vec3.hpp>
 #include <gmock/gmock.h>
 #include <imgui.h>
 #include <imgui_internal.h>
 
-#include "throng/ecs/world.hpp"
+#include "throng/kernel/glsl_kernel.hpp"
+#include "throng/kernel/kernel.hpp"
 
 #include "inspect/fields.hpp"
 #include "inspect/statistics_panel.hpp"
@@ -47,6 +49,11 @@ struct Counter {
   std::uint32_t step = 0;
 };
 THRONG_FIELDS(Counter, ticks, step);
+
+struct Tally {
+  std::uint32_t ticks = 0;
+};
+THRONG_FIELDS(Tally, ticks);
 
 struct Leader {
   Entity entity;
@@ -272,6 +279,22 @@ TEST_F(Inspector, EditsTheChosenEntityAndShowsWhyAnEditIsRefused) {
   EXPECT_EQ(waits, 0);
 }
 
+TEST_F(Inspector, ShowsAResourceThatAKernelReducedWithoutWaiting) {
+  World world(gpu);
+  world.spawn_many(3, Counter{.ticks = 1111});
+  const GlslKernel<const Counter&, Sum<Tally>> add_up(
+      {.name = "add up", .parameters = {"counter", "sum"}, .body = "throng_add(sum, Tally(counter.ticks));"});
+  world.run(add_up, on_gpu);
+  apps::WorldPanel resources(gpu, world);
+  Panel panel(watched([&] { resources.draw_resources(); }));
+  panel.frame();
+  EXPECT_THAT(panel.frame(), ::testing::AllOf(HasSubstr("Tally GPU ahead"), HasSubstr("3333")));
+  panel.type_next("5");
+  EXPECT_EQ(world.resource<Tally>().ticks, 5);
+  EXPECT_EQ(waits, 0);
+  EXPECT_EQ(world.statistics().waits, 0);
+}
+
 TEST_F(Inspector, CountsBytesEachWayAndTimesPasses) {
   Database database(gpu);
   auto& counters = database.table<Counter>("counters");
@@ -279,6 +302,7 @@ TEST_F(Inspector, CountsBytesEachWayAndTimesPasses) {
   auto count = database.compute(counters, "row.ticks += 1u;");
   next_frame();
   apps::StatisticsPanel statistics(gpu);
+  const std::uint64_t first = gpu.statistics().waits;
   Counter answer;
   Reader reader(gpu);
   counters.patch(row, &Counter::step, 1U);
@@ -290,6 +314,11 @@ TEST_F(Inspector, CountsBytesEachWayAndTimesPasses) {
   Panel panel([&] { statistics.draw(); });
   EXPECT_THAT(panel.frame(),
               ::testing::AllOf(HasSubstr("Uploaded 4 B"), HasSubstr("Read back 8 B"), HasSubstr("counters")));
+
+  // A blocking read does not count as a wait if the device is done first.
+  while (gpu.statistics().waits == first) static_cast<void>(counters.read_now(row));
+  statistics.record();
+  EXPECT_THAT(panel.frame(), HasSubstr(fmt::format("Waits {} so far", gpu.statistics().waits - first)));
 }
 
 }  // namespace throng::test

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "cli/commands.hpp"
+#include "inspect/statistics_panel.hpp"
+#include "inspect/tables_panel.hpp"
+#include "inspect/world_panel.hpp"
+#include "view/input.hpp"
+#include "view/layout.hpp"
+#include "view/orbit.hpp"
+#include "view/scene.hpp"
+#include "view/screen.hpp"
+
+namespace throng::apps {
+
+/// The frame loop, which joins the window, the scene and the panels.
+class Viewer {
+ public:
+  /// `context` has adopted `owner`'s device.
+  Viewer(Window& window, const WindowDevice& owner, Context& context, const Production& production,
+         const ViewCommand& command);
+
+  /// Until the window is closed.
+  void run();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void frame(VkExtent2D window_size);
+  void fit_canvas(VkExtent2D size);
+  void draw_panels(const Layout& layout, Wishes& wishes);
+  void draw_inspector();
+  void obey(const Wishes& wishes);
+  void follow_pick();
+  [[nodiscard]] Orbit first_orbit();
+
+  Window& window_;
+  Context& context_;
+  const Production& production_;
+  float scale_;
+  std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> imgui_;
+  Input input_;
+  Device device_;
+  VkFormat canvas_format_;
+  std::unique_ptr<Canvas> canvas_;
+  Scene scene_;
+  Controls controls_;
+  Orbit orbit_;
+  WorldPanel world_panel_;
+  TablesPanel tables_panel_;
+  std::optional<StatisticsPanel> statistics_panel_;
+  Screen screen_;  // After the canvas, which it may be reading until it is destroyed.
+
+  Clock::time_point last_frame_ = Clock::now();
+  std::optional<Settings> drawn_;  // What the canvas shows; empty if anything else has changed since.
+  bool show_entities_ = false;
+  std::string trouble_;
+};
+
+}  // namespace throng::apps

@@ -21,7 +21,7 @@ constexpr float frame_seconds = 1.0f / 30;
 void draw(Picture& picture, const throng::Model& model, const throng::Rig& rig, const throng::Vertices& vertices,
           vec3 colour) {
   const vec3 eye(0, 9, 21);
-  const mat4 camera = glm::perspective(0.66f, 16.0f / 9, 1.0f, 99.0f) * glm::lookAt(eye, vec3(0, -1, 2), vec3(0, 1, 0));
+  const mat4 camera = glm::perspective(0.74f, 16.0f / 9, 1.0f, 99.0f) * glm::lookAt(eye, vec3(0, -1, 2), vec3(0, 1, 0));
   for (const throng::Part& part : rig.parts()) {
     const std::vector<uint>& corners = model.meshes[part.mesh].primitives[part.primitive].triangles;
     const auto on_page = [&](std::size_t corner) {
@@ -84,8 +84,9 @@ int main(int argc, char** argv) try {
         skinner.skin({&character, 1});
         const throng::Vertices vertices = skinner.read(0);
         const throng::Layer layer = crowd.layers(character)[gait.layer];
-        const bool runs = layer.clip == run;
-        const bool suits = runs ? length(velocity.value) >= 2.0f : layer.clip == walk && length(velocity.value) <= 2.3f;
+        const bool runs = layer.clip == run_clip;
+        const bool suits =
+            runs ? length(velocity.value) >= 2.0f : layer.clip == walk_clip && length(velocity.value) <= 2.3f;
         runners += runs;
         wrong += !suits || distance(vertices.positions.front(), at.translation) > 2;
         draw(picture, model, crowd.rig(rig), vertices, runs ? vec3(1.6f, 0.45f, 0.1f) : vec3(0.15f, 0.6f, 1.2f));

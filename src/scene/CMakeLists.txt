@@ -2,7 +2,7 @@ throng_add_layer(scene USES kernel anim SOURCES
   animator.cpp binding.cpp binding_watch.cpp cast.cpp chunk_pass.cpp clip_bindings.cpp cue.cpp hierarchy.cpp
   instantiate.cpp scene.cpp skin_bindings.cpp)
 throng_add_kernels(throng_scene propagation.hpp)
-throng_add_shaders(throng_scene drive.comp follow_joints.comp place_characters.comp pose_sockets.comp)
+throng_add_shaders(throng_scene drive.comp follow_joints.comp place_characters.comp place_children.comp pose_sockets.comp)
 throng_embed_text(throng_scene animator.glsl)
 set_target_properties(throng_scene PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

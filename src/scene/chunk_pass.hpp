@@ -7,6 +7,7 @@
 #include "throng/ecs/world.hpp"
 #include "throng/gpu/pipeline.hpp"
 
+#include "kernel/shader_writer.hpp"
 #include "kernel/work_list.hpp"
 
 namespace throng::detail::scene {
@@ -46,23 +47,28 @@ class ChunkPass {
     std::span<const std::uint32_t> spirv;
     Filter filter;
     std::vector<kernel::ColumnUse> columns;
+    const Crowd* crowd = nullptr;  ///< If the shader reaches one.
     Access crowd_access = Access::read;
   };
 
-  ChunkPass(World& world, Crowd& crowd, Description description);
+  ChunkPass(World& world, Description description);
 
   /// Finds the entities, and returns whether there are any. If so, add to `uses` and call `dispatch`.
   [[nodiscard]] bool begin();
-  /// The shader's push constants are a `ThrongWork`, a `ThrongCrowdView`, and then `more`.
+  /// The shader's push constants are a `ThrongWork`, a `ThrongCrowdView` if it has a crowd, and then `more`.
   void dispatch(std::span<const std::byte> more = {});
+  /// The same with a dispatch for each stretch of a list of the rows' places, whose positions are then their ordinals.
+  void dispatch_levels(DeviceAddress places, std::span<const std::uint32_t> level_ends,
+                       std::span<const std::byte> more);
 
   std::vector<Use> uses;
 
  private:
   [[nodiscard]] kernel::Pass pass() noexcept { return {world_, system_, description_.name}; }
+  void record(const kernel::Frame::Work& work, std::uint32_t groups, std::span<const std::byte> more);
+  void note_writes() noexcept;
 
   ecs::WorldState& world_;
-  Crowd& crowd_;
   Description description_;
   ecs::System system_;
   kernel::WorkList work_;

@@ -17,11 +17,11 @@ constexpr std::uint32_t drive_spirv[] =
 ClipBindings::ClipBindings(World& world, Crowd& crowd, ecs::FirstFailure& failure)
     : world_(world),
       watch_(world, crowd, component_state<ClipTargets>(world), failure),
-      pass_(world, crowd,
-            {"drive entities",
-             drive_spirv,
-             world.filter<Driven>(),
-             {column_use<LocalTransform>(world, Access::write), column_use<RestTransform>(world, Access::write)}}) {
+      pass_(world, {"drive entities",
+                    drive_spirv,
+                    world.filter<Driven>(),
+                    {column_use<LocalTransform>(world, Access::write), column_use<RestTransform>(world, Access::write)},
+                    &crowd}) {
   world.add_rule<Driven>("scene: driven", world.filter<LocalTransform, RestTransform>());
 }
 

@@ -1,14 +1,31 @@
 #pragma once
 
-#include "throng/ecs/world.hpp"
 #include "throng/kernel/options.hpp"
+
+#include "ecs/up_order.hpp"
+#include "scene/chunk_pass.hpp"
 
 namespace throng::detail::scene {
 
-/// Makes `Parent` a reference, unless it is one, and derives `WorldTransform`.
-void declare_hierarchy(World& world);
+/// Works out world transforms.
+class Hierarchy {
+ public:
+  /// Makes `Parent` a reference, unless it is one, and derives `WorldTransform`.
+  explicit Hierarchy(World& world);
 
-/// Brings every world transform up to date.
-void propagate(World& world, Side side);
+  void propagate(Side side);
+
+ private:
+  void place_plain_children_on_gpu();
+  void publish_order();
+
+  World& world_;
+  Filter children_;
+  ChunkPass pass_;
+  EntityLookup transforms_;
+  ecs::UpOrder order_;
+  std::uint64_t published_version_ = 0;
+  kernel::KeptWords places_{"hierarchy order"};  // Of the children in order, and then of each one's parent.
+};
 
 }  // namespace throng::detail::scene

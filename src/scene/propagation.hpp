@@ -5,7 +5,7 @@
 #include "scene/components.hpp"
 
 // Roots go in the order of their rows, and only children by depth. The plain kernels serve a world that has none of the
-// optional components.
+// optional components; on the GPU, place_children.comp stands in for the second.
 namespace throng::detail::scene {
 
 using namespace throng::kernel;

@@ -52,19 +52,19 @@ struct Animation {
         cast(std::make_shared<Cast>(world, crowd, failure)),
         clips(world, crowd, failure),
         skins(world, crowd, failure),
-        sockets(
-            world, crowd,
-            {"pose sockets",
-             pose_sockets_spirv,
-             world.filter<SocketMatrix>(),
-             {column_use<Socket>(world), column_use<Parent>(world), column_use<SocketMatrix>(world, Access::write)}}),
-        placements(world, crowd,
-                   {"place characters",
-                    place_characters_spirv,
-                    world.filter<Character, WorldTransform>(),
-                    {column_use<Character>(world), column_use<WorldTransform>(world),
-                     column_use<PreviousWorldTransform>(world)},
-                    Access::write}) {
+        sockets(world,
+                {"pose sockets",
+                 pose_sockets_spirv,
+                 world.filter<SocketMatrix>(),
+                 {column_use<Socket>(world), column_use<Parent>(world), column_use<SocketMatrix>(world, Access::write)},
+                 &crowd}),
+        placements(world, {"place characters",
+                           place_characters_spirv,
+                           world.filter<Character, WorldTransform>(),
+                           {column_use<Character>(world), column_use<WorldTransform>(world),
+                            column_use<PreviousWorldTransform>(world)},
+                           &crowd,
+                           Access::write}) {
     world.add_rule<Character>("scene: character", world.filter<Actor>());
     world.add_rule<SocketMatrix>("scene: socket", world.filter<Socket, Parent>());
     // Weak, since a finalizer cannot be removed while systems run, and a scene may end then.
@@ -79,13 +79,13 @@ struct Animation {
     (void)attempt([this] { world.remove_finalizer(actors_finalizer); });
   }
 
-  void update(Side side, FunctionRef<void()> before_pose) {
+  void update(Hierarchy& hierarchy, Side side, FunctionRef<void()> before_pose) {
     cast->catch_up();
     clips.update();
     if (sockets.begin()) {
       sockets.dispatch(bytes_of(socket_characters.prepare(component_state<Character>(world), world, sockets.uses)));
     }
-    propagate(world, side);
+    hierarchy.propagate(side);
     if (placements.begin()) placements.dispatch();
     before_pose();
     crowd.pose();
@@ -105,10 +105,11 @@ struct Animation {
 };
 
 struct SceneState {
-  explicit SceneState(World& owner) : world(owner), tenancy(owner) { declare_hierarchy(world); }
+  explicit SceneState(World& owner) : world(owner), tenancy(owner), hierarchy(owner) {}
 
   World& world;
   Tenancy tenancy;
+  Hierarchy hierarchy;
   std::optional<Animation> animation;
 };
 
@@ -142,8 +143,8 @@ void Scene::update(Side side, FunctionRef<void()> before_pose) {
   World& world = state_->world;
   detail::ecs::state_of(world).require_idle("update a scene");
   world.sync();
-  if (state_->animation) return state_->animation->update(side, before_pose);
-  detail::scene::propagate(world, side);
+  if (state_->animation) return state_->animation->update(state_->hierarchy, side, before_pose);
+  state_->hierarchy.propagate(side);
   before_pose();
   if (const std::uint32_t actors = world.count<Actor>(); actors != 0) {
     detail::fail(ErrorCode::invalid_state, "{} entities have an Actor; make the scene with a crowd", actors);

@@ -68,6 +68,21 @@ TEST_P(Hierarchy, FollowsEditsAndReparentingWithNothingAnimated) {
   EXPECT_EQ(world.size(), 1u);
 }
 
+TEST_P(Hierarchy, FindsParentsWhoseRowsHaveMoved) {
+  const Entity first = world.spawn(at(9, 9, 9));
+  const Entity root = world.spawn(at(1, 0, 0));
+  const Entity sibling = world.spawn(at(9, 9, 9), Parent{root});
+  const Entity leaf = world.spawn(at(0, 0, 3), Parent{});
+  world.set(leaf, Parent{world.spawn(at(0, 2, 0), Parent{root})});
+  frame(0, side);
+  for (const Entity gone : {first, sibling}) {
+    world.destroy(gone);
+    world.run(kernels::lift, side);
+    frame(0, side);
+    EXPECT_TRUE(near(position(leaf), {1, gone == first ? 3 : 4, 3}));
+  }
+}
+
 TEST_P(Hierarchy, TakesAParentWithNoTransformAsTheOrigin) {
   const Entity under_bare = world.spawn(at(1, 2, 3), Parent{world.spawn(Seen{})});
   const Entity under_null = world.spawn(at(4, 5, 6), Parent{});

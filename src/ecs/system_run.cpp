@@ -136,7 +136,8 @@ void System::begin(WorldState& world) noexcept {
 void System::end(WorldState& world) noexcept {
   for_each_written_column(*this, end_writing);
   for (const auto& [role, component] : bindings) {
-    if (role == Role::write_resource) (void)world.storage->of(*component).resource->write();
+    // With no rows to visit it has not fetched the resource, and must not pass the CPU's copy off as new.
+    if (role == Role::write_resource && !tasks.empty()) (void)world.storage->of(*component).resource->write();
   }
   if (!thrown) last_run = tick;
 }

@@ -196,6 +196,14 @@ TEST_F(Coherence, AResourceIsCoherentLikeAColumn) {
   EXPECT_EQ(moved().waits, 0);
 }
 
+TEST_F(Coherence, ASystemWithNoRowsLeavesItsResourceOnTheGpu) {
+  world.set_resource(Sum{1});
+  add_to_resource_on_gpu<Sum>(1);
+  world.run([](const A& a, Resource<Sum&> sum) { sum->value += a.value; });
+  EXPECT_EQ(moved().waits, 0);
+  EXPECT_EQ(world.resource<Sum>().value, 2);
+}
+
 TEST_F(Coherence, AnIndexFetchesItsKeysWhenItIsSearched) {
   const std::vector<Entity> entities = spawn_numbered(10, B{});
   const auto index = world.add_index<A>("by a");

@@ -1,5 +1,8 @@
 #include "ecs/destroyer.hpp"
 
+#include <functional>
+#include <utility>
+
 #include "throng/ecs/any_world.hpp"
 
 #include "core/fail.hpp"
@@ -17,6 +20,7 @@ void Destroyer::destroy(std::span<const Entity> entities) {
     follow_references();
     find_losses();
     make_room();
+    order_by_page();
   } catch (...) {
     clear();
     throw;
@@ -86,16 +90,33 @@ void Destroyer::make_room() {
     expect_moves(world_, from, to, 1);
     if (watched) fetch.want_removed(storage.row_of_entity(holder), to);
   }
+  pages_.clear();
   for (auto entity = doomed_.begin(); entity != doomed_.end();) {
-    const Archetype* from = storage.row_of_entity(entity->index).chunk->archetype;
-    const auto end = std::find_if(entity, doomed_.end(), [&](Entity other) {
-      return storage.row_of_entity(other.index).chunk->archetype != from;
-    });
-    if (!from->plain) expect_moves(world_, from, nullptr, static_cast<std::size_t>(end - entity));
-    for (; watched && entity != end; ++entity) fetch.want_removed(storage.row_of_entity(entity->index), nullptr);
-    entity = end;
+    const auto first = entity;
+    const Archetype* from = storage.row_of_entity(first->index).chunk->archetype;
+    for (; entity != doomed_.end(); ++entity) {
+      const RowAt at = storage.row_of_entity(entity->index);
+      if (at.chunk->archetype != from) break;
+      pages_.push_back(at.chunk->page);
+      if (watched) fetch.want_removed(at, nullptr);
+    }
+    if (!from->plain) expect_moves(world_, from, nullptr, static_cast<std::size_t>(entity - first));
   }
   fetch.run("destroy");
+}
+
+/// Many scattered rows go fastest chunk by chunk, and from the last, so that few are moved only to be erased.
+void Destroyer::order_by_page() {
+  constexpr std::size_t worth_ordering = 256;
+  ordered_.clear();
+  if (doomed_.size() < worth_ordering || std::ranges::is_sorted(pages_, std::greater())) return;
+  const std::uint32_t last = std::ranges::max(pages_);
+  page_starts_.assign(std::size_t{last} + 1, 0);
+  for (const std::uint32_t page : pages_) ++page_starts_[last - page];
+  std::uint32_t total = 0;
+  for (std::uint32_t& start : page_starts_) total += std::exchange(start, total);
+  ordered_.resize(doomed_.size());
+  for (std::size_t i = 0; i < doomed_.size(); ++i) ordered_[page_starts_[last - pages_[i]]++] = doomed_[i];
 }
 
 void Destroyer::commit() noexcept {
@@ -103,7 +124,8 @@ void Destroyer::commit() noexcept {
     world_.storage->of(*loss.reference).links.link(loss.holder, Links::none);
     if (loss.to != nullptr) place_entity(world_, world_.storage->entity_at(loss.holder), *loss.to, {});
   }
-  erase_entities(world_, doomed_);
+  erase_entities(world_, ordered_.empty() ? doomed_ : ordered_);
+  for (const Entity entity : doomed_) world_.storage->entities.recycle(entity);
 }
 
 void Destroyer::clear() noexcept {

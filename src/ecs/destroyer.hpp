@@ -28,11 +28,15 @@ class Destroyer {
   void follow_references();
   void find_losses();
   void make_room();
+  void order_by_page();
   void commit() noexcept;
   void clear() noexcept;
 
   WorldState& world_;
   std::vector<Entity> doomed_;
+  std::vector<std::uint32_t> pages_;  // Of each of those, in its archetype.
+  std::vector<std::uint32_t> page_starts_;
+  std::vector<Entity> ordered_;  // Empty if they go as they were doomed.
   std::vector<bool> is_doomed_;
   std::vector<Loss> losses_;
   std::vector<Entity> selected_;

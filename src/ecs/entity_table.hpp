@@ -41,10 +41,15 @@ class EntityTable {
   void take(std::span<Entity> entities, std::uint32_t place) noexcept;
 
   void release(std::uint32_t index) noexcept {
-    Slot& slot = slots_[index];
-    slot = {slot.generation + 1, nowhere};
+    const Entity entity{index, slots_[index].generation};
+    end(entity);
+    recycle(entity);
+  }
+  /// The two halves of `release`, which can be done in different orders for many entities.
+  void end(Entity entity) noexcept { slots_[entity.index] = {entity.generation + 1, nowhere}; }
+  void recycle(Entity entity) noexcept {
     // A slot whose generations have run out is never used again.
-    if (slot.generation != 0) free_[free_count_++] = index;
+    if (entity.generation != UINT32_MAX) free_[free_count_++] = entity.index;
   }
 
   /// Fills an empty table, with nothing placed.

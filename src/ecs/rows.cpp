@@ -104,8 +104,13 @@ void overwrite_value(WorldState& world, Entity entity, RowAt at, const Value& va
   if (column != 0) component.move(write_value(world, at, column, {0, component.size}), value.data);
 }
 
-void foresee_gap(RowAt at) noexcept {
+/// For a row that is to be erased after `lead` others, which are likely to be of the same archetype.
+void foresee_gap(Storage& storage, RowAt at, std::uint32_t lead) noexcept {
   const Chunk& chunk = *at.chunk;
+  if (chunk.archetype->size > lead) {
+    const RowAt filler = chunk.archetype->at(chunk.archetype->size - 1 - lead);
+    platform::prefetch(&storage.entities[filler.chunk->entities()[filler.row].index]);
+  }
   for (std::size_t column = 0; column < chunk.cells.size(); ++column) {
     platform::prefetch(at.value(column));
     if (const Column& whole = chunk.archetype->columns[column]; whole.attached()) whole.foresee(chunk.page);
@@ -122,7 +127,7 @@ void erase_entity(WorldState& world, Entity entity) noexcept {
     }
   }
   close_gap(world, at);
-  world.storage->entities.release(entity.index);
+  world.storage->entities.end(entity);
   world.storage->mark_slot(entity.index);
 }
 
@@ -221,16 +226,16 @@ void erase_entities(WorldState& world, std::span<const Entity> entities) noexcep
   const Within hooks_may_run(world.iterating);
   Storage& storage = *world.storage;
   // A scattered row is a chain of cache misses. Each link is started some entities before the next needs it.
-  constexpr std::size_t lead = 6;
-  const std::size_t count = entities.size();
-  const auto row = [&](std::size_t i) { return storage.row_of_entity(entities[i].index); };
-  for (std::size_t i = 0; i < count; ++i) {
+  constexpr std::uint32_t lead = 6;
+  const auto count = static_cast<std::uint32_t>(entities.size());
+  const auto row = [&](std::uint32_t i) { return storage.row_of_entity(entities[i].index); };
+  for (std::uint32_t i = 0; i < count; ++i) {
     if (i + 4 * lead < count) platform::prefetch(&storage.entities[entities[i + 4 * lead].index]);
     if (i + 3 * lead < count) platform::prefetch(&row(i + 3 * lead).chunk->cells);
     if (i + 2 * lead < count) {
       for (const Cell& cell : row(i + 2 * lead).chunk->cells) platform::prefetch(&cell);
     }
-    if (i + lead < count) foresee_gap(row(i + lead));
+    if (i + lead < count) foresee_gap(storage, row(i + lead), lead);
     erase_entity(world, entities[i]);
   }
   ++world.revision;

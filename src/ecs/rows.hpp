@@ -36,7 +36,8 @@ void expect_moves(WorldState& world, const Archetype* from, Archetype* to, std::
 /// Puts an entity, which may be new, in `to`. It keeps the values that `to` has room for, except where `values` gives
 /// others; what is left is derived. Links are the caller's business.
 void place_entity(WorldState& world, Entity entity, Archetype& to, std::span<const Value> values) noexcept;
-/// Destroys live entities' values and frees their ids, in order. Only each other may be linked to them.
+/// Destroys live entities and their values, in order. The caller recycles their ids. Only each other may be linked to
+/// them.
 void erase_entities(WorldState& world, std::span<const Entity> entities) noexcept;
 
 /// Makes the values of `count` rows after the archetype's last, or throws having made none. `fill(column, to, first,

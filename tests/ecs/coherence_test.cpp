@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "throng/gpu/buffer.hpp"
 #include "throng/mirror/transfer.hpp"
 
@@ -150,6 +152,20 @@ TEST_F(Coherence, RowsThatAreAheadMoveOnTheGpuEvenToAnArchetypeThatWasNotThere) 
     if (i % 10 != 0 || i >= 10'000) {
       ASSERT_EQ(world.get<A>(entities[i]).value, 100'001 + i);
     }
+  }
+}
+
+TEST_F(Coherence, ManyScatteredDestroysKeepTheOthersValuesAndFreeIdsInTheOrderGiven) {
+  const std::vector<Entity> entities = spawn_numbered(3 * chunk_rows);
+  add_on_gpu<A>(1);
+  std::vector<Entity> doomed;
+  for (std::size_t i = 0; i < 2000; ++i) doomed.push_back(entities[i * 1237 % chunk_rows * 3]);
+  world.destroy(doomed);
+  for (const Entity entity : doomed | std::views::reverse) ASSERT_EQ(world.spawn(B{}).index, entity.index);
+  EXPECT_EQ(world.count<A>(), entities.size() - 2000);
+  for (std::size_t i = 0; i < entities.size(); ++i) {
+    const A* value = world.try_get<A>(entities[i]);
+    ASSERT_TRUE(value != nullptr ? value->value == static_cast<int>(i + 1) : i % 3 == 0) << i;
   }
 }
 

@@ -12,6 +12,7 @@
 
 #include "throng/core/fields.hpp"
 #include "throng/ecs/world.hpp"
+#include "throng/gpu/context.hpp"
 #include "throng/kernel/array.hpp"
 #include "throng/kernel/before.hpp"
 #include "throng/kernel/events.hpp"

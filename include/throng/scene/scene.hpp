@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "throng/anim/crowd.hpp"
 #include "throng/core/function_ref.hpp"
 #include "throng/core/result.hpp"
 #include "throng/ecs/world.hpp"
@@ -13,7 +14,6 @@
 
 namespace throng {
 
-class Crowd;
 struct Model;
 
 namespace detail::scene {

@@ -1,0 +1,27 @@
+# The manual's code, compiled in the settings that its pages assume. The README's program also runs.
+set(snippets ${CMAKE_CURRENT_BINARY_DIR}/generated/snippets)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+execute_process(COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tools/extract_snippets.py ${PROJECT_SOURCE_DIR} ${snippets}
+                COMMAND_ERROR_IS_FATAL ANY)
+
+add_executable(docs-readme ${snippets}/main.cpp)
+target_link_libraries(docs-readme PRIVATE throng::kernel)
+throng_add_kernels(docs-readme ${snippets}/fall.hpp)
+add_test(NAME docs.Readme COMMAND docs-readme)
+set_tests_properties(docs.Readme PROPERTIES PASS_REGULAR_EXPRESSION "^fell 5\\.0 m\n$"
+                     ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+add_library(docs-snippets OBJECT animation.cpp data.cpp interop.cpp kernels.cpp)
+target_include_directories(docs-snippets PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${snippets})
+target_link_libraries(docs-snippets PRIVATE throng::scene throng::gltf)
+target_compile_options(docs-snippets PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+throng_add_kernels(docs-snippets ${snippets}/motion.hpp ${snippets}/forces.hpp ${snippets}/grid_1.hpp
+                   ${snippets}/scene_3.hpp flight.hpp)
+
+# The render system of examples/own_renderer is the manual's.
+add_custom_command(OUTPUT confetti.glsl COMMAND example-own_renderer-glsl confetti.glsl DEPENDS example-own_renderer-glsl)
+add_custom_command(OUTPUT walk.comp.spv flakes.vert.spv DEPENDS walk.comp flakes.vert confetti.glsl ${pages} VERBATIM
+  COMMAND ${THRONG_GLSLC} --target-env=vulkan1.2 -c -I . -I ${snippets} -I ${PROJECT_SOURCE_DIR}/include
+          ${CMAKE_CURRENT_SOURCE_DIR}/walk.comp ${CMAKE_CURRENT_SOURCE_DIR}/flakes.vert)
+add_custom_target(docs-shaders ALL DEPENDS walk.comp.spv flakes.vert.spv)

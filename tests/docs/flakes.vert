@@ -1,0 +1,3 @@
+#version 460
+
+#include "interop_3.glsl"

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "throng/kernel/kernel.hpp"
+
+THRONG_KERNEL glm::vec3 noise(glm::vec3 at) { return glm::vec3(at.y, at.z, at.x); }

@@ -1,0 +1,155 @@
+#!/usr/bin/env python3
+"""Uses Throng in one of the ways that docs/building.md gives, from a folder outside the checkout."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+FILE_AND_VIEWER_PACKAGES = ("nlohmann_json", "meshoptimizer", "CLI11")
+DATA_MODULES = ("libxxhash", "libzstd", "shaderc_combined", "spirv", "SPIRV-Tools")
+SOURCE_PARTS = ("CMakeLists.txt", "LICENSE", "README.md", "apps", "cmake", "docs", "examples", "include", "src")
+UNOPTIMISED = "-DCMAKE_BUILD_TYPE=None"
+
+
+def require(condition: bool, message: str) -> None:
+    if not condition:
+        raise SystemExit(message)
+
+
+@dataclass
+class Trial:
+    source: Path
+    build: Path
+    cmake: Path
+    scratch: Path
+
+    def run(self, *command: str | Path, fails: bool = False, settings: dict[str, str] | None = None) -> str:
+        environment = {**os.environ, "XDG_CACHE_HOME": str(self.scratch / "cache"), **(settings or {})}
+        done = subprocess.run(command, cwd=self.scratch, env=environment, text=True, check=False,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        require((done.returncode != 0) == fails, f"{' '.join(map(str, command))}: {done.returncode}\n{done.stdout}")
+        return done.stdout
+
+    def consumer(self) -> Path:
+        """A copy of the consumer, with a header that includes every public one."""
+        folder = self.scratch / "a consumer"
+        shutil.copytree(self.source / "tests/package/consumer", folder, dirs_exist_ok=True)
+        include = self.source / "include"
+        lines = (f"#include <{header.relative_to(include)}>\n" for header in sorted(include.rglob("*.hpp")))
+        (folder / "every_header.hpp").write_text("".join(lines), encoding="utf-8")
+        return folder
+
+    def build_consumer(self, name: str, *options: str, settings: dict[str, str] | None = None) -> Path:
+        folder = self.scratch / name
+        self.run(self.cmake, "-S", self.consumer(), "-B", folder, "-GNinja", UNOPTIMISED, *options,
+                 settings=settings)
+        self.run(self.cmake, "--build", folder, "--parallel", str(os.cpu_count()), settings=settings)
+        require(self.run(folder / "data") == "42 coins\n", "data gave the wrong answer")
+        return folder
+
+    def build_whole(self, name: str, *options: str) -> Path:
+        folder = self.build_consumer(name, *options)
+        require(self.run(folder / "game") == "7 metres, refused\n", "game gave the wrong answer")
+        return folder
+
+    def build_data_only(self, name: str, *options: str) -> None:
+        """With the file and viewer libraries hidden from CMake and from pkg-config."""
+        modules = self.scratch / "modules"
+        modules.mkdir()
+        for module in DATA_MODULES:
+            shutil.copy(Path(self.run("pkg-config", "--variable=pcfiledir", module).strip()) / f"{module}.pc", modules)
+        hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{package}=ON" for package in FILE_AND_VIEWER_PACKAGES]
+        folder = self.build_consumer(name, "-DDATA_ONLY=ON", *hidden, *options,
+                                     settings={"PKG_CONFIG_LIBDIR": str(modules)})
+        libraries = self.run("ldd", folder / "data")
+        require(not any(word in libraries for word in ("draco", "meshopt", "stb", "glfw", "vulkan")), libraries)
+
+    def install_and_move(self, build: Path) -> Path:
+        first = self.scratch / "first prefix"
+        self.run(self.cmake, "--install", build, "--prefix", first)
+        prefix = first.rename(self.scratch / "moved prefix")
+        for script in prefix.rglob("*.cmake"):
+            text = script.read_text(encoding="utf-8")
+            require(not any(str(path) in text for path in (first, build, self.source)), f"{script} is not relocatable")
+        return prefix
+
+    def check_command(self, prefix: Path) -> None:
+        picture = self.scratch / "crowd.png"
+        picture.unlink(missing_ok=True)
+        self.run(prefix / "bin/throng", "crowd", "--count", "4", "--frames", "1", "--size", "160x90", "--out", picture)
+        require(picture.read_bytes().startswith(b"\x89PNG"), "throng crowd wrote no picture")
+        if (self.build / "throng-view").exists():
+            answer = self.run(prefix / "bin/throng", "view", fails=True,
+                              settings={"DISPLAY": "", "WAYLAND_DISPLAY": ""})
+            require("display" in answer, f"throng view did not reach the viewer: {answer}")
+
+
+def installed(trial: Trial) -> None:
+    found = f"-DCMAKE_PREFIX_PATH={trial.install_and_move(trial.build)}"
+    trial.build_whole("whole", found)
+    trial.build_data_only("data only", found)
+
+    asking = trial.scratch / "asking"
+    asking.mkdir()
+    script = "cmake_minimum_required(VERSION 3.25)\nproject(Asking NONE)\nfind_package(Throng REQUIRED COMPONENTS audio)\n"
+    (asking / "CMakeLists.txt").write_text(script, encoding="utf-8")
+    answer = trial.run(trial.cmake, "-S", asking, "-B", asking / "build", "-GNinja", found, fails=True)
+    require("No layer 'audio'" in answer, answer)
+
+
+def archives(trial: Trial) -> None:
+    trial.run(trial.cmake.with_name("cpack"), "--config", trial.build / "CPackConfig.cmake", "-B", trial.scratch)
+    (tarball,) = trial.scratch.glob("throng-*.tar.gz")
+    trial.run("tar", "xf", tarball)
+    trial.check_command(trial.scratch / tarball.name.removesuffix(".tar.gz"))
+
+    (deb,) = trial.scratch.glob("throng_*.deb")
+    trial.run("dpkg-deb", "--extract", deb, "unpacked")
+    trial.check_command(trial.scratch / "unpacked/usr")
+    depends = trial.run("dpkg-deb", "--field", deb, "Depends")
+    require(all(package in depends for package in ("libvulkan1", "libtbb", "libdraco")), depends)
+    trial.build_data_only("from deb", f"-DCMAKE_PREFIX_PATH={trial.scratch / 'unpacked/usr'}")
+
+
+def subdirectory(trial: Trial) -> None:
+    trial.build_data_only("inside", f"-DFROM_FOLDER={trial.source}")
+
+
+def fetched(trial: Trial) -> None:
+    """This is also the build with Clang, and the one with shared libraries."""
+    repository = trial.scratch / "repository"
+    repository.mkdir()
+    trial.run("cp", "-r", *(trial.source / part for part in SOURCE_PARTS), repository)
+    git = ("git", "-C", str(repository), "-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+    for command in (("init", "-qb", "main"), ("add", "."), ("commit", "-qm", "The working tree")):
+        trial.run(*git, *command)
+
+    clang = ("-DCMAKE_CXX_COMPILER=clang++-19", "-DCMAKE_C_COMPILER=clang-19")
+    switches = ("BUILD_SHARED_LIBS", "THRONG_BUILD_APPS", "THRONG_INSTALL", "THRONG_WERROR")
+    build = trial.build_whole("fetched", f"-DFROM_GIT={repository.as_uri()}", *clang, *(f"-D{s}=ON" for s in switches))
+    prefix = trial.install_and_move(build)
+    shutil.rmtree(build)
+    require(any(prefix.rglob("libthrong_kernel.so")), "no shared library was installed")
+    trial.check_command(prefix)
+    trial.build_whole("shared", f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+def main() -> None:
+    ways: dict[str, Callable[[Trial], None]] = {
+        "Installed": installed, "Archives": archives, "Subdirectory": subdirectory, "Fetched": fetched}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("way", choices=ways)
+    for option in ("--source", "--build", "--cmake"):
+        parser.add_argument(option, type=Path, required=True)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="throng-package-") as scratch:
+        ways[arguments.way](Trial(arguments.source, arguments.build, arguments.cmake, Path(scratch)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,25 @@
+# Somebody else's project. check_package.py copies it out of the checkout and builds it in each way.
+cmake_minimum_required(VERSION 3.25)
+project(Consumer LANGUAGES CXX)
+
+if(FROM_FOLDER)
+  add_subdirectory(${FROM_FOLDER} throng EXCLUDE_FROM_ALL)
+elseif(FROM_GIT)
+  include(FetchContent)
+  FetchContent_Declare(Throng GIT_REPOSITORY ${FROM_GIT} GIT_TAG main)
+  FetchContent_MakeAvailable(Throng)
+elseif(DATA_ONLY)
+  find_package(Throng REQUIRED COMPONENTS db ecs)
+else()
+  find_package(Throng REQUIRED)
+endif()
+
+add_executable(data data.cpp)
+target_link_libraries(data PRIVATE throng::db throng::ecs)
+
+if(NOT DATA_ONLY)
+  add_executable(game game.cpp)
+  target_link_libraries(game PRIVATE throng::scene throng::gltf)
+  target_compile_options(game PRIVATE -fno-exceptions -Wall -Wextra -Werror)
+  throng_add_kernels(game motion.hpp)
+endif()

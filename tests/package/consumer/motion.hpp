@@ -1,0 +1,10 @@
+#pragma once
+
+#include <throng/kernel/kernel.hpp>
+
+struct Height {
+  float metres;
+};
+THRONG_FIELDS(Height, metres);
+
+THRONG_KERNEL void climb(Height& height, throng::Param<float> metres) { height.metres += metres; }

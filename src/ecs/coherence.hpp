@@ -24,7 +24,7 @@ class Coherence final : public Recipient {
   Coherence(WorldState& world, Context& context);
   Coherence(const Coherence&) = delete;
   Coherence& operator=(const Coherence&) = delete;
-  ~Coherence();
+  ~Coherence() override;
 
   [[nodiscard]] Context& context() const noexcept { return context_; }
 

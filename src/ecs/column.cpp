@@ -63,7 +63,7 @@ DeviceAddress Column::address(std::uint32_t page) const noexcept { return mirror
 
 void Column::foresee(std::uint32_t page) const noexcept {
   const Page* found = mirror_->find_page(page);
-  platform::prefetch(&found->data);
+  platform::prefetch(found);
   platform::prefetch(&found->synced);
 }
 

@@ -21,6 +21,15 @@ void for_each_written_column(const System& system, Visit&& visit) {
   }
 }
 
+void require_resources(const WorldState& world, const System& system) {
+  for (const auto& [role, component] : system.bindings) {
+    if ((role == Role::read_resource || role == Role::write_resource) && !world.storage->of(*component).resource) {
+      fail(ErrorCode::not_found, "{} takes the resource {}, which is not set; call set_resource first", system.label,
+           component->name);
+    }
+  }
+}
+
 const void* data_for(Storage& storage, const System::Binding& binding, const Chunk* chunk) noexcept {
   const auto& [role, component] = binding;
   if (role == Role::commands || role == Role::world || role == Role::output || role == Role::indexed) return nullptr;
@@ -45,12 +54,7 @@ bool System::wants(const Chunk& chunk) const noexcept {
 void System::plan_tasks(WorldState& world) {
   tasks.clear();
   wave_ends.clear();
-  for (const auto& [role, component] : bindings) {
-    if ((role == Role::read_resource || role == Role::write_resource) && !world.storage->of(*component).resource) {
-      fail(ErrorCode::not_found, "{} takes the resource {}, which is not set; call set_resource first", label,
-           component->name);
-    }
-  }
+  require_resources(world, *this);
   const bool locks =
       std::ranges::any_of(bindings, [](const Binding& b) { return writes_column(b.role) && b.component->lock; });
   if (on_device && chunks_revision == world.revision && !locks) return;

@@ -14,11 +14,10 @@ class Mirror;
 /// Has downloads of its own in flight.
 class Recipient {
  public:
+  virtual ~Recipient() = default;
+
   /// Called at the start of each frame, after device loss too.
   virtual void receive() noexcept = 0;
-
- protected:
-  ~Recipient() = default;
 };
 
 /// A context's one upload path and one readback path, and their part in its frames.

@@ -158,8 +158,8 @@ TEST_F(Coherence, RowsThatAreAheadMoveOnTheGpuEvenToAnArchetypeThatWasNotThere) 
 TEST_F(Coherence, ManyScatteredDestroysKeepTheOthersValuesAndFreeIdsInTheOrderGiven) {
   const std::vector<Entity> entities = spawn_numbered(3 * chunk_rows);
   add_on_gpu<A>(1);
-  std::vector<Entity> doomed;
-  for (std::size_t i = 0; i < 2000; ++i) doomed.push_back(entities[i * 1237 % chunk_rows * 3]);
+  std::vector<Entity> doomed(2000);
+  for (std::size_t i = 0; i < doomed.size(); ++i) doomed[i] = entities[i * 1237 % chunk_rows * 3];
   world.destroy(doomed);
   for (const Entity entity : doomed | std::views::reverse) ASSERT_EQ(world.spawn(B{}).index, entity.index);
   EXPECT_EQ(world.count<A>(), entities.size() - 2000);

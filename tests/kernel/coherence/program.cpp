@@ -24,6 +24,19 @@ std::vector<std::pair<std::uint64_t, std::vector<std::byte>>> events_in(const Wo
   return all;
 }
 
+void restructure(World& world, Entity entity, uint kind, uint value, Entity other) {
+  if (kind == 1) world.destroy(entity);
+  if (kind == 2) world.spawn(Heat{value}, Charge{}, Peer{entity});
+  if (kind == 3) world.add(entity, Asleep{});
+  if (kind == 4) world.remove<Asleep>(entity);
+  if (kind == 5) world.add(entity, Charge{uvec3(value)}, Peer{other});
+  if (kind == 6) world.remove<Charge>(entity);
+  if (kind == 7) world.add(entity, Cargo{{value}});
+  if (kind == 8) world.remove<Cargo, Parent>(entity);
+  if (kind == 9) world.add(entity, Heat{value});
+  if (kind == 10) (void)world.try_add(entity, Parent{other});
+}
+
 }  // namespace
 
 Program::Program(Context& gpu, unsigned seed)
@@ -192,16 +205,7 @@ uint Program::change_structure() {
   both([&](World& world) {
     if (kind == 0) return world.destroy(crowd);
     for (const Entity entity : crowd) {
-      if (kind == 1) world.destroy(entity);
-      if (kind == 2) world.spawn(Heat{value}, Charge{}, Peer{entity});
-      if (kind == 3) world.add(entity, Asleep{});
-      if (kind == 4) world.remove<Asleep>(entity);
-      if (kind == 5) world.add(entity, Charge{uvec3(value)}, Peer{other});
-      if (kind == 6) world.remove<Charge>(entity);
-      if (kind == 7) world.add(entity, Cargo{{value}});
-      if (kind == 8) world.remove<Cargo, Parent>(entity);
-      if (kind == 9) world.add(entity, Heat{value});
-      if (kind == 10) (void)world.try_add(entity, Parent{other});
+      restructure(world, entity, kind, value, other);
     }
   });
   return changed;
@@ -314,7 +318,7 @@ void Program::ask() {
 void Program::next_frame() {
   for (Question& question : questions_) {
     for (std::size_t i = question.expected.size(); i < question.entities.size(); ++i) {
-      const Charge* charge = plain_.world.try_get<Charge>(question.entities[i]);
+      const auto* charge = plain_.world.try_get<Charge>(question.entities[i]);
       question.expected.push_back(charge != nullptr ? std::optional(*charge) : std::nullopt);
     }
   }

@@ -17,7 +17,10 @@ ImU32 pass_colour(std::size_t index) {
   return colours[index % std::size(colours)];
 }
 
-Label time_label(float milliseconds) { return Label("{:.{}f} ms", milliseconds, milliseconds < 1 ? 3 : 1); }
+Label time_label(float milliseconds) {
+  const int decimals = milliseconds < 100 ? 1 : 0;
+  return Label("{:.{}f} ms", milliseconds, milliseconds < 1 ? 3 : decimals);
+}
 
 /// Long names differ at their ends, so words are dropped from the start.
 const char* end_that_fits(const char* name) {

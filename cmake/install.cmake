@@ -26,8 +26,8 @@ foreach(program IN ITEMS throng throng-view)
     throng_install_program(${program} command)
   endif()
 endforeach()
-install(FILES LICENSE README.md TYPE DOC COMPONENT manual)
-install(DIRECTORY docs examples TYPE DOC COMPONENT manual)
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/throng COMPONENT manual)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/throng COMPONENT manual)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ DEB)
@@ -44,6 +44,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd" pkg-config libglm-dev libvulkan-dev
          libfmt-dev libtbb-dev libxxhash-dev libzstd-dev libshaderc-dev glslang-dev spirv-tools libdraco-dev
-         libmeshoptimizer-dev)
+         libmeshoptimizer-dev fonts-dejavu-core)
   include(CPack)
 endif()

@@ -42,7 +42,8 @@ def snippets(page: Path) -> Iterator[tuple[str, str]]:
 def main() -> int:
     root, out = map(Path, sys.argv[1:])
     out.mkdir(parents=True, exist_ok=True)
-    settings = "".join(path.read_text(encoding="utf-8") for path in (root / "tests/docs").iterdir())
+    text = "\n".join(path.read_text(encoding="utf-8") for path in (root / "tests/docs").iterdir())
+    settings = set(re.findall(r"\w+\.\w+", text))
     written: set[str] = set()
     faults = 0
     for page in [root / "README.md", *sorted((root / "docs").glob("*.md"))]:

@@ -92,7 +92,10 @@ class Trial:
 def installed(trial: Trial) -> None:
     found = f"-DCMAKE_PREFIX_PATH={trial.install_and_move(trial.build)}"
     trial.build_whole("whole", found)
-    trial.build_data_only("data only", found)
+
+    renderer = shutil.copytree(trial.source / "examples/own_renderer", trial.scratch / "own_renderer")
+    trial.run(trial.cmake, "-S", renderer, "-B", renderer / "build", "-GNinja", UNOPTIMISED, found)
+    trial.run(trial.cmake, "--build", renderer / "build")
 
     asking = trial.scratch / "asking"
     asking.mkdir()
@@ -100,6 +103,17 @@ def installed(trial: Trial) -> None:
     (asking / "CMakeLists.txt").write_text(script, encoding="utf-8")
     answer = trial.run(trial.cmake, "-S", asking, "-B", asking / "build", "-GNinja", found, fails=True)
     require("No layer 'audio'" in answer, answer)
+
+
+def components(trial: Trial) -> None:
+    prefix = trial.scratch / "some layers"
+    for layer in ("core", "gpu", "mirror", "db", "ecs"):
+        trial.run(trial.cmake, "--install", trial.build, "--prefix", prefix, "--component", layer)
+    found = f"-DCMAKE_PREFIX_PATH={prefix}"
+    answer = trial.run(trial.cmake, "-S", trial.consumer(), "-B", "refused", "-DDATA_ONLY=ON", found, fails=True)
+    require("'shader'" in answer, answer)
+    trial.run(trial.cmake, "--install", trial.build, "--prefix", prefix, "--component", "shader")
+    trial.build_data_only("data only", found)
 
 
 def archives(trial: Trial) -> None:
@@ -141,7 +155,8 @@ def fetched(trial: Trial) -> None:
 
 def main() -> None:
     ways: dict[str, Callable[[Trial], None]] = {
-        "Installed": installed, "Archives": archives, "Subdirectory": subdirectory, "Fetched": fetched}
+        "Installed": installed, "Components": components, "Archives": archives, "Subdirectory": subdirectory,
+        "Fetched": fetched}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("way", choices=ways)
     for option in ("--source", "--build", "--cmake"):

@@ -92,6 +92,9 @@ Value Translator::call_built_in(const Name& name, const Values& values) {
   if (is_ours) need(function == "asin" ? "acos" : function);
   const std::string text = fmt::format("{}{}({})", is_ours ? "throng_math_" : "", function, comma_list(values));
   Value result = combine(name.token, text, type, values);
+  if (name.qualifier() == "std" && is_one_of(function, "clamp max min")) {
+    for (const Value& value : values) result.add_choice(value);
+  }
   // GLSL's compiler folds only some of its own functions.
   result.is_constant &= is_one_of(function, "abs clamp max min sqrt");
   if (values.size() == 2 && is_one_of(function, "min max") && values[0].integer >= 0 && values[1].integer >= 0) {

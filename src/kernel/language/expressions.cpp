@@ -66,6 +66,8 @@ Value Translator::conditional(const Value& test) {
   result.absorb(chosen);
   result.absorb(first);
   result.absorb(second);
+  result.add_choice(first);
+  result.add_choice(second);
   if (chosen.integer && first.integer && second.integer) {
     result.integer = *chosen.integer != 0 ? first.integer : second.integer;
   }

@@ -55,7 +55,9 @@ void Translator::check_name(const Name& name) const {
 void Translator::check_aliases(const Name& name, const Function& callee, const Values& values, std::size_t changed) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Written& other = callee.parameters[i].written;
-    if (i != changed && (other.is_reference || other.is_inout()) && overlap(values[changed].place, values[i].place)) {
+    const auto is_changed = [&](const Place& place) { return overlap(values[changed].place, place); };
+    const bool may_be_it = is_changed(values[i].place) || std::ranges::any_of(values[i].choices, is_changed);
+    if (i != changed && (other.is_reference || other.is_inout()) && may_be_it) {
       refuse(name.token, fmt::format("arguments {} and {} of '{}' may be the same variable, which C++ shares and the "
                                      "GPU copies; pass a copy for one of them",
                                      std::min(i, changed) + 1, std::max(i, changed) + 1, name.spelling));

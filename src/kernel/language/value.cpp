@@ -45,6 +45,11 @@ void Value::absorb(const Value& operand) {
   is_constant = is_constant && operand.is_constant;
 }
 
+void Value::add_choice(const Value& operand) {
+  if (operand.is_writable && !operand.place.empty()) choices.push_back(operand.place);
+  choices.insert(choices.end(), operand.choices.begin(), operand.choices.end());
+}
+
 void check_order(const Token& at, std::span<const Value> operands, Order order) {
   Value earlier;
   for (const Value& operand : operands) {

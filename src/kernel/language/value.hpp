@@ -33,9 +33,12 @@ struct Value {
   bool is_constant = false;  ///< In GLSL's sense, which calls to our own functions are not.
   std::optional<std::int64_t> integer;
   Effects effects;  ///< Of working it out, which does not include reading `place`.
+  /// What can change, and C++ may take this for a name of, as it takes `c ? a : b` for `a` or `b`.
+  std::vector<Place> choices;
 
   /// Takes on the effects of an operand, and of reading it.
   void absorb(const Value& operand);
+  void add_choice(const Value& operand);
 };
 
 enum class Order {

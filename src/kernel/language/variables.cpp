@@ -41,6 +41,11 @@ void Translator::bind_reference(const Token& name, const Written& written, Value
     context_.blocks.back()[name.text] = std::move(target);
     return;
   }
+  if (written.is_reference && !target.choices.empty()) {
+    refuse(name, fmt::format("'{}' would refer to one of several variables in C++, and be a copy on the GPU; copy the "
+                             "value, or write 'if'",
+                             name.text));
+  }
   if (written.is_reference && !target.place.empty()) {
     if (target.effects.reads.empty() && target.effects.writes.empty()) {
       context_.blocks.back()[name.text] = std::move(target);

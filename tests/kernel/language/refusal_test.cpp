@@ -94,6 +94,9 @@ TEST(Refusal, CoversAliasedArguments) {
       {"int list[2]{}; add(list[i], list[1]);", "may be the same variable"},
       {"ivec2 cell{}; add(cell.x, cell[0]);", "may be the same variable"},
       {"add(o.get().count, o.get().count);", "may be the same variable"},
+      {"add(i, (p.count > 0 ? i : pair.a));", "may be the same variable"},
+      {"const int& larger = i > pair.a ? i : pair.a;", "one of several variables"},
+      {"const int& larger = std::max(i, pair.a);", "one of several variables"},
   });
 }
 
@@ -120,6 +123,7 @@ TEST(Refusal, SparesWhatIsWellOrderedOrDistinct) {
            "add(pair.a, pair.b); add(i, i + 0); i = bump(i); p.count = bump(pair.a) + pair.b;",
            "int list[2]{}; add(list[0], list[1]); const int at = i; int& item = list[at]; item = 1;",
            "c.destroy(c.spawn());",
+           "const int larger = i > pair.a ? i : pair.a; add(i, larger); add(i, i > 0 ? pair.a : pair.b);",
            "static constexpr int size = 2; float list[size * 2]{}; (void)list;",
        }) {
     EXPECT_NO_THROW(survey_text(in_a_kernel(code))) << code;

@@ -1,6 +1,8 @@
 #include "ecs/post.hpp"
 
 #include <algorithm>
+#include <exception>
+#include <optional>
 
 #include "core/bits.hpp"
 #include "core/fail.hpp"
@@ -12,6 +14,7 @@ namespace throng::detail::ecs {
 namespace {
 
 constexpr std::uint32_t max_parcels_a_tick = 1024;
+constexpr std::uint64_t ticks_to_keep_a_spare = 256;
 
 /// Turns the provisional entities that a kernel saw into those of the buffer that its commands land in. Spawns that
 /// share a generation are numbered from zero and stand together.
@@ -59,7 +62,12 @@ void Post::require_room() const {
 }
 
 Parcel& Post::draft(const System& system, std::uint32_t latency) {
-  if (spare_.empty()) spare_.emplace_back();
+  // Were any spare good enough, each would in time grow to the room of the most demanding system.
+  if (const auto own = std::ranges::find(spare_, system.label, &Parcel::label); own != spare_.end()) {
+    spare_.splice(spare_.begin(), spare_, own);
+  } else {
+    spare_.emplace_front();
+  }
   Parcel& parcel = spare_.front();
   parcel.clear();
   parcel.label = system.label;
@@ -74,14 +82,20 @@ void Post::send() {
   auto before = waiting_.end();
   while (before != waiting_.begin() && std::prev(before)->order > parcel->order) --before;
   waiting_.splice(before, spare_, parcel);
-  if (parcel->due <= world_.tick) return land(parcel);
-  ++delayed_this_tick_;
+  if (parcel->due > world_.tick) {
+    ++delayed_this_tick_;
+    return;
+  }
+  land(parcel);
+  if (parcel->failure) throw Error(*parcel->failure);
 }
 
 bool Post::land_due(FirstFailure& failure) {
   for (auto& events : events_) events.clear();
   delayed_this_tick_ = 0;
+  forget_idle_spares();
   bool landed = false;
+  std::optional<Error> lost;
   for (auto next = waiting_.begin(); next != waiting_.end();) {
     const auto parcel = next++;
     if (parcel->due > world_.tick) continue;
@@ -89,11 +103,24 @@ bool Post::land_due(FirstFailure& failure) {
     parcel->order = world_.playback->take_order(1);
     try {
       land(parcel);
+      if (!parcel->failure) continue;
+      const std::string report = fmt::format("{}: {}", parcel->label, parcel->failure->what());
+      lost = lost ? Error(lost->code(), fmt::format("{}\n{}", lost->what(), report))
+                  : Error(parcel->failure->code(), report);
     } catch (...) {
       failure.blame(parcel->label, std::current_exception());
     }
   }
+  if (lost) {
+    // This matters more than a parcel that was only put off.
+    failure = {};
+    failure.note(std::make_exception_ptr(*lost));
+  }
   return landed;
+}
+
+void Post::forget_idle_spares() noexcept {
+  spare_.remove_if([this](const Parcel& parcel) { return parcel.due + ticks_to_keep_a_spare < world_.tick; });
 }
 
 /// If memory runs out, the parcel stays for the next tick.
@@ -109,7 +136,6 @@ void Post::land(std::list<Parcel>::iterator parcel) {
     throw;
   }
   spare_.splice(spare_.end(), waiting_, parcel);
-  if (parcel->failure) throw Error(*parcel->failure);
 }
 
 void Post::give_commands(const Parcel& parcel, CommandBuffer& buffer) {

@@ -22,7 +22,8 @@ class Post {
   /// A parcel that is due lands at once, and throws its failure if it has one.
   void send();
 
-  /// The start of a tick: forgets the last one's events, and lands what is due. Returns whether anything was.
+  /// The start of a tick: forgets the last one's events, and lands what is due. Returns whether anything was. One
+  /// failure tells of every parcel that was lost.
   bool land_due(FirstFailure& failure);
   /// One `Event` of the type after another.
   [[nodiscard]] std::span<const std::byte> events(const ComponentState& type) const noexcept;
@@ -33,12 +34,13 @@ class Post {
 
  private:
   void land(std::list<Parcel>::iterator parcel);
+  void forget_idle_spares() noexcept;
   void give_commands(const Parcel& parcel, CommandBuffer& buffer);
   void give_events(const Parcel& parcel);
 
   WorldState& world_;
   std::list<Parcel> waiting_;  // By `order`.
-  std::list<Parcel> spare_;
+  std::list<Parcel> spare_;    // Each keeps its label, and its memory for that system.
   std::uint32_t delayed_this_tick_ = 0;
   std::vector<std::vector<std::uint64_t>> events_;  // By component.
 

@@ -278,20 +278,27 @@ void Scheduler::step(std::string_view schedule) {
       std::ranges::equal_range(by_stage_, schedule, {}, [](const System* s) { return std::string_view(s->schedule); });
   if (first == last && !schedule.empty()) fail(ErrorCode::not_found, "no system is in schedule '{}'", schedule);
 
-  // A parcel that fails does not cost the program a step.
+  // Neither a parcel nor a sync point that fails costs the program a tick, and with it that tick's events.
+  const auto sync_noting = [this](FirstFailure& first_failure) {
+    try {
+      sync(first_failure);
+    } catch (...) {
+      first_failure.note(std::current_exception());
+    }
+  };
   FirstFailure late;
-  if (schedule.empty() && world_.post->land_due(late)) sync(late);
+  if (schedule.empty() && world_.post->land_due(late)) sync_noting(late);
   const std::uint64_t first_order = world_.playback->take_order(count);
   FirstFailure failure;
   for (auto begin = first; begin != last && !failure;) {
     const auto end = std::find_if(begin, last, [&](const System* s) { return s->stage != (*begin)->stage; });
     const std::span<System* const> stage(begin, end);
     for (System* system : stage) system->order = first_order + system->position;
-    if (stage.front()->sync_before) sync(failure);
+    if (stage.front()->sync_before) sync_noting(failure);
     if (!failure) run_stage(stage, failure);
     begin = end;
   }
-  sync(failure);
+  sync_noting(failure);
   if (schedule.empty()) ++world_.tick;
   late.rethrow();
   failure.rethrow();

@@ -3,8 +3,8 @@ add_subdirectory(embed)
 add_subdirectory(grid)
 
 throng_add_layer(kernel USES ecs db SOURCES
-  array.cpp kept_words.cpp launch.cpp program.cpp recording.cpp runtime.cpp shader_writer.cpp work_list.cpp
-  render.cpp render_glsl.cpp
+  array.cpp fault_word.cpp kept_words.cpp launch.cpp program.cpp recording.cpp runtime.cpp shader_writer.cpp
+  work_list.cpp render.cpp render_glsl.cpp
   grid/grid.cpp grid/grid_state.cpp
   inputs/letter_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp inputs/reduction_inputs.cpp
   inputs/row_inputs.cpp inputs/shared_inputs.cpp

@@ -19,9 +19,14 @@ void fetch_pages(ecs::WorldState& world, Mirror& mirror, std::span<const std::ui
   const auto ahead =
       std::ranges::count_if(pages, [&](std::uint32_t page) { return mirror.ahead(*mirror.find_page(page)); });
   if (ahead == 0) return;
-  if (world.coherence)
+  const auto device_is_lost = [&] { return world.coherence && world.coherence->notice_loss(); };
+  if (world.coherence && !device_is_lost())
     world.coherence->count_wait(who, mirror.name(), static_cast<std::uint64_t>(ahead) * mirror.trailer_at() * 4);
-  mirror.pull(pages);
+  try {
+    mirror.pull(pages);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::device_lost || !device_is_lost()) throw;
+  }
 }
 
 void mark_rows(Mirror& mirror, std::uint32_t rows) noexcept {

@@ -9,7 +9,8 @@
 
 namespace throng::detail::kernel {
 
-/// Brings the pages on which the device is ahead back to the CPU, as a counted wait.
+/// Brings the pages on which the device is ahead back to the CPU, as a counted wait. If the device is lost, the
+/// CPU's copies stand.
 void fetch_pages(ecs::WorldState& world, Mirror& mirror, std::span<const std::uint32_t> pages, std::string_view who);
 /// Says that the CPU has written the first `rows` rows of the mirror, or those of them that are resident.
 void mark_rows(Mirror& mirror, std::uint32_t rows) noexcept;

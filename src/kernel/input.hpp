@@ -83,6 +83,8 @@ class Input {
   virtual void bind(Recording& /*recording*/) {}
   /// After the dispatch: records what follows from it. This must need no memory.
   virtual void follow(Recording& /*recording*/) {}
+  /// Instead, if the run cannot be recorded: takes back what `bind` did to the world, if it was called.
+  virtual void abandon(const Pass& /*pass*/) noexcept {}
 };
 
 }  // namespace throng::detail::kernel

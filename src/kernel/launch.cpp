@@ -132,16 +132,21 @@ Pass Launch::pass_of(ecs::System& system) const noexcept {
 }
 
 void Launch::record(ecs::WorldState& world, ecs::System& system) {
-  Program& program = *known_.program;
+  const Program& program = *known_.program;
   gpu_of(world.coherence->context()).queue.throw_if_lost();
-  program.report_faults();
+  recording_.report_faults(program);
   Pass pass = pass_of(system);
   if (inputs_.needs.parcel) {
     world.post->require_room();
     if (latency_ == 0) world.coherence->count_wait(system.label, "its output, whose latency is zero", 0);
     pass.parcel = &world.post->draft(system, latency_);
   }
-  recording_.record(pass, inputs_.needs, inputs_.present, program, output_bytes_);
+  try {
+    recording_.record(pass, inputs_.needs, inputs_.present, program, output_bytes_);
+  } catch (...) {
+    for (Input* input : inputs_.present) input->abandon(pass);
+    throw;
+  }
   if (pass.parcel != nullptr) world.post->send();
 }
 

@@ -1,14 +1,10 @@
 #include "kernel/program.hpp"
 
-#include <atomic>
-
 #include "throng/kernel/glsl_kernel.hpp"
-#include "throng/mirror/transfer.hpp"
 #include "throng/shader/compiler.hpp"
 
 #include "core/fail.hpp"
 #include "core/glsl_name.hpp"
-#include "gpu/buffer_state.hpp"
 #include "kernel/runtime.hpp"
 
 namespace throng::detail::kernel {
@@ -58,7 +54,7 @@ Translation wrap_glsl(const AnyKernel& kernel, ecs::WorldState& world, ShaderWri
 
 Translation translate_kernel(const AnyKernel& kernel, std::span<const SourceFile> files, ecs::WorldState& world,
                              ShaderWriter& shader) {
-  const auto& [name, module] = *kernel.definition;
+  const auto& [name, module] = kernel.definition;
   Translation translation = translate(files, *module, name, shader.types());
   if (files.data() != module->files.data()) {
     GlslTypes unused;
@@ -78,7 +74,7 @@ Translation translate_kernel(const AnyKernel& kernel, std::span<const SourceFile
 }  // namespace
 
 std::string_view name_of(const AnyKernel& kernel) noexcept {
-  return kernel.glsl ? std::string_view(kernel.glsl->name) : kernel.definition->name;
+  return kernel.glsl ? std::string_view(kernel.glsl->name) : kernel.definition.name;
 }
 
 Inputs::Inputs(ecs::WorldState& world, const AnyKernel& kernel) {
@@ -104,31 +100,11 @@ Program Program::compile(Runtime& runtime, const AnyKernel& kernel, std::span<co
   const std::string name(name_of(kernel));
   const std::string text = shader.assemble(translation, arguments, kernel.glsl != nullptr);
   const std::vector<std::uint32_t> spirv = shader_compiler(runtime.context()).compile({.name = name, .text = text});
-  Program program{
-      .pipeline = Pipeline(runtime.context(), {.name = name, .spirv = spirv, .constants = {&group_size, 1}}),
-      .letter_types = shader.letter_types,
-      .fault_messages = shader.faults,
-      .uses_slots = shader.uses_slots,
-      .constants_fit_push = shader.constants_fit_push()};
-  if (!shader.faults.empty()) {
-    program.faults.emplace(runtime.context(),
-                           BufferOptions{.name = "kernel faults", .size = 4, .memory = Memory::host});
-    upload(*program.faults, bytes_of(std::uint32_t{0}));
-  }
-  return program;
-}
-
-/// The word is read while runs may be under way. It only ever leaves zero, so a stale value just puts the report off.
-void Program::report_faults() {
-  if (!faults) return;
-  const BufferState& memory = detail::state_of(*faults);
-  memory.gpu.allocator.invalidate(faults->address(), 4);
-  const std::uint32_t number =
-      std::atomic_ref(*reinterpret_cast<std::uint32_t*>(memory.allocation.data())).load(std::memory_order_relaxed);
-  if (number == 0 || number > fault_messages.size()) return;
-  upload(*faults, bytes_of(std::uint32_t{0}));
-  fail(ErrorCode::out_of_range, "in an earlier run on the GPU {}; run it on the CPU to find the row",
-       fault_messages[number - 1]);
+  return {.pipeline = Pipeline(runtime.context(), {.name = name, .spirv = spirv, .constants = {&group_size, 1}}),
+          .letter_types = shader.letter_types,
+          .fault_messages = shader.faults,
+          .uses_slots = shader.uses_slots,
+          .constants_fit_push = shader.constants_fit_push()};
 }
 
 }  // namespace throng::detail::kernel

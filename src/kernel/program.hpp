@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -26,13 +26,9 @@ struct Program {
   /// `files` are the text of a single-source kernel: as embedded, or newer.
   [[nodiscard]] static Program compile(Runtime& runtime, const AnyKernel& kernel, std::span<const SourceFile> files);
 
-  /// Throws if an earlier run has been seen to go wrong, once for all such runs.
-  void report_faults();
-
   Pipeline pipeline;
   std::vector<ecs::ComponentState*> letter_types;
   std::vector<std::string> fault_messages;
-  std::optional<Buffer> faults;  ///< On the host. Its first word is zero, or one more than a message's number.
   bool uses_slots = false;
   bool constants_fit_push = true;
 };

@@ -63,7 +63,7 @@ void Recording::update_up_order() {
   run_in_order(up_order_.address(), 0);
 }
 
-void Recording::record(const Pass& pass, const Needs& needs, std::span<Input* const> inputs, Program& program,
+void Recording::record(const Pass& pass, const Needs& needs, std::span<Input* const> inputs, const Program& program,
                        std::optional<std::uint64_t> output_bytes) {
   pass_ = &pass;
   uses.clear();
@@ -83,9 +83,10 @@ void Recording::record(const Pass& pass, const Needs& needs, std::span<Input* co
     uses.push_back(pass.world.coherence->use_slots());
     frame.slots = pass.world.coherence->slots_address();
   }
-  if (program.faults) {
-    uses.push_back(program.faults->use(Access::write));
-    frame.faults = program.faults->address();
+  if (!program.fault_messages.empty()) {
+    const Buffer& faults = faults_.buffer(context());
+    uses.push_back(faults.use(Access::write));
+    frame.faults = faults.address();
   }
   if (!program.constants_fit_push) {
     std::vector<std::uint32_t>& words = spilled_.draft();

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "kernel/fault_word.hpp"
 #include "kernel/program.hpp"
 #include "kernel/work_list.hpp"
 
@@ -15,8 +16,9 @@ class Recording {
   explicit Recording(Runtime& owner) noexcept : runtime(owner) {}
 
   /// Records all of a run, or throws having recorded nothing that changes the world.
-  void record(const Pass& pass, const Needs& needs, std::span<Input* const> inputs, Program& program,
+  void record(const Pass& pass, const Needs& needs, std::span<Input* const> inputs, const Program& program,
               std::optional<std::uint64_t> output_bytes);
+  void report_faults(const Program& program) { faults_.report(program.fault_messages); }
   /// For when the system's filter has changed.
   void invalidate() noexcept { work_.invalidate(); }
 
@@ -50,6 +52,7 @@ class Recording {
 
   const Pass* pass_ = nullptr;
   WorkList work_;
+  FaultWord faults_;
   KeptWords up_order_{"up order"};
   std::uint64_t up_version_ = 0;
   KeptWords spilled_{"kernel constants"};

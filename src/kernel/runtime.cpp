@@ -38,7 +38,8 @@ const Pipeline& Runtime::pipeline(const char* name, std::span<const std::uint32_
 }
 
 KnownKernel& Runtime::know(const AnyKernel& kernel) {
-  const void* key = kernel.glsl ? static_cast<const void*>(kernel.glsl.get()) : kernel.definition;
+  const std::pair key(kernel.glsl ? static_cast<const void*>(kernel.glsl.get()) : kernel.definition.module,
+                      kernel.definition.name);
   if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
   // GLSL that nothing else holds can never run again.
   if (world.running == 0)
@@ -50,9 +51,9 @@ Program& Runtime::program_of(KnownKernel& known) {
   if (known.program) return *known.program;
   gpu_of(context()).queue.throw_if_lost();
   std::span<const SourceFile> files;
-  if (const Definition* definition = known.kernel.definition) {
-    const auto newer = reloaded_.find(definition->module);
-    files = newer != reloaded_.end() ? newer->second.files() : definition->module->files;
+  if (const Module* module = known.kernel.definition.module) {
+    const auto newer = reloaded_.find(module);
+    files = newer != reloaded_.end() ? newer->second.files() : module->files;
   }
   return known.program.emplace(Program::compile(*this, known.kernel, files));
 }
@@ -63,7 +64,7 @@ std::uint32_t Runtime::reload() {
   std::vector<std::pair<KnownKernel*, Program>> compiled;
   for (auto& [key, known] : kernels_) {
     if (!known.program || known.kernel.glsl) continue;
-    const Module* module = known.kernel.definition->module;
+    const Module* module = known.kernel.definition.module;
     const auto older = reloaded_.find(module);
     const std::span<const SourceFile> files = fresh.try_emplace(module, *module).first->second.files();
     if (std::ranges::equal(files, older != reloaded_.end() ? older->second.files() : module->files, same)) continue;

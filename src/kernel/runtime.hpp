@@ -3,7 +3,8 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <unordered_map>
+#include <string_view>
+#include <utility>
 
 #include "kernel/language/sources.hpp"
 #include "kernel/program.hpp"
@@ -41,7 +42,8 @@ class Runtime {
 
  private:
   std::map<const std::uint32_t*, Pipeline> pipelines_;
-  std::unordered_map<const void*, KnownKernel> kernels_;
+  // By module and name, or by GLSL text. The caller's `Kernel` may be a copy that is soon gone.
+  std::map<std::pair<const void*, std::string_view>, KnownKernel> kernels_;
   std::map<const Module*, Sources> reloaded_;
 };
 

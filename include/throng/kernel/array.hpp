@@ -71,6 +71,8 @@ class ArrayView {
 /// it out.
 template <class T>
 class SharedArray : public detail::kernel::AnyArray {
+  static_assert(sizeof(T) % 4 == 0, "an array's elements are whole 32-bit words; use std::uint32_t or Bool");
+
  public:
   SharedArray(AnyWorld& world, std::string_view name, std::uint32_t size, const T& value = T{})
       : AnyArray(world, name, size, bytes_of(value)) {}

@@ -19,7 +19,7 @@ struct GlslText;
 
 /// A kernel with its types erased. It has a definition and a loop, or else GLSL.
 struct AnyKernel {
-  const Definition* definition = nullptr;
+  Definition definition;
   ecs::Closure<ecs::Batch>::Call loop = nullptr;
   std::shared_ptr<const GlslText> glsl;
   std::span<const Description> parameters;
@@ -129,7 +129,7 @@ void launch_kernel(const Kernel<Function, Params>& which, AnyWorld& world, std::
                    Side side, Arguments&&... arguments) {
   using Positions = decltype(detail::kernel::positions_for(Function));
   using Launcher = decltype(detail::kernel::launcher_for<Params>(Function, Positions{}));
-  Launcher::start(world, {&which.definition, Launcher::template loop<Function>}, name, side,
+  Launcher::start(world, {which.definition, Launcher::template loop<Function>}, name, side,
                   std::forward<Arguments>(arguments)...);
 }
 

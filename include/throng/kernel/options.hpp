@@ -20,8 +20,8 @@ struct KernelOptions {
   bool sync_before = false;
   Filter filter;
 
-  /// Its commands, events and reductions reach the CPU when this many more ticks have begun, on either side. Zero
-  /// waits for the GPU at once.
+  /// Its commands, events and reductions reach the CPU this many ticks after the one that it runs in, on either side.
+  /// Zero waits for the GPU at once.
   std::uint32_t latency = 2;
   /// Room for one run's commands and events on the GPU, up to 1 GiB. By default 128 bytes a row, rounded up to a power
   /// of two from 1 to 64 MiB.

@@ -107,6 +107,7 @@ struct Takes<P, Optional<T>> : TakesAsSystem<P> {
 template <class P, class T>
 struct Takes<P, throng::Resource<T>> : TakesAsSystem<P> {
   static_assert(!is_written<T>, "every row would write this resource at once; reduce into it with Sum, Min or Max");
+  static_assert(!std::is_empty_v<std::remove_cvref_t<T>>, "a resource needs a value, and a tag has none");
   using TakesAsSystem<P>::TakesAsSystem;
   static constexpr Description description() { return {make_resource_input, "Resource", {component_of<T>}}; }
 };

@@ -2,6 +2,7 @@
 // order, so no result depends on timing.
 
 #include <limits>
+#include <utility>
 
 #include "throng/kernel/reductions.hpp"
 
@@ -93,6 +94,13 @@ class ReductionInput : public Input {
       push.types[i / 16] |= static_cast<std::uint32_t>(types_[i]) << i % 16 * 2;
     const Use uses[] = {scratch_->use(Access::read), resource_, crate.host->use(Access::write)};
     pipeline_->dispatch({.groups = word_count(), .push = bytes_of(push), .uses = uses});
+    made_resource_ = false;
+  }
+  void abandon(const Pass& pass) noexcept override {
+    if (!std::exchange(made_resource_, false)) return;
+    auto& resource = pass.world.storage->of(component_).resource;
+    pass.world.coherence->forget_resource(*resource);
+    resource.reset();
   }
 
  protected:
@@ -108,6 +116,7 @@ class ReductionInput : public Input {
       words_.resize(types_.size());
       std::ranges::transform(types_, words_.begin(), [&](Word type) { return identity(how_, type); });
       world.owner->set_resource_bytes(component_.id, std::as_bytes(std::span(words_)));
+      made_resource_ = true;
     }
     // Among the kernel's uses, the resource is flushed before anything is dispatched.
     resource_ = world.coherence->use_resource(component_, Access::write);
@@ -128,6 +137,7 @@ class ReductionInput : public Input {
   Use resource_;
   std::uint32_t share_count_ = 0;
   std::uint32_t crate_offset_ = 0;
+  bool made_resource_ = false;  // For a run that is not recorded yet.
 };
 
 class FoldInput final : public ReductionInput {

@@ -1,3 +1,5 @@
+#include "throng/db/database.hpp"
+
 #include "kernel/systems/fixture.hpp"
 #include "support/fault_driver.hpp"
 #include "support/heap.hpp"
@@ -35,6 +37,39 @@ TEST_F(OnTheGpu, WhatWouldThrowOnTheCpuIsReportedByALaterRun) {
   }
 }
 
+TEST_F(OnTheGpu, AFaultIsBlamedOnItsOwnSystemAndNotOnAnotherOfTheSameKernel) {
+  const Entity victim = world.spawn(Health{7});
+  world.spawn(Depth{}, Target{}, Frozen{});
+  const Entity careful = world.spawn(Depth{}, Target{victim});
+  world.add_system("careless", kernels::scout_blindly, on_gpu, KernelOptions{.filter = world.filter<Frozen>()});
+  world.add_system("careful", kernels::scout_blindly, on_gpu, KernelOptions{.filter = world.filter<Without<Frozen>>()});
+  world.run_system("careless");
+  gpu.wait();
+  world.run_system("careful");
+  EXPECT_EQ(world.get<Depth>(careful).total, 7);
+  EXPECT_TRUE(fails([&] { world.run_system("careless"); }, ErrorCode::out_of_range, {"system 'careless'", "Health"}));
+}
+
+TEST_F(OnTheGpu, AfterDeviceLossArraysAndTablesKeepTheirLastCopiesForTheCpu) {
+  test::FaultDriver driver;
+  Context faulty(driver.options());
+  Database db{faulty};
+  auto& towns = db.table<Town>("towns");
+  World own(faulty);
+  SharedArray<std::uint32_t> steps(own, "steps", 2, 10);
+  const Entity entity = own.spawn(Health{1}, Home{towns.add({.tax = 3})});
+  own.run(kernels::tread, on_gpu, steps);
+  own.run(kernels::enrol, on_gpu, towns);
+
+  driver.lost = true;
+  own.run(kernels::tread, on_cpu, steps);
+  own.run(kernels::pay, on_cpu, towns);
+  EXPECT_EQ(steps.get(1), 12u);
+  EXPECT_EQ(own.get<Health>(entity).points, -2);
+  own.set_strict(true);
+  EXPECT_EQ(steps.get(0), 10u);
+}
+
 /// Several archetypes, a CPU write that has not gone up, and a kernel with every kind of output.
 struct Family {
   explicit Family(Context& gpu) : world(gpu) {
@@ -47,6 +82,7 @@ struct Family {
   /// After a run that may have failed, the next must see all that the CPU wrote, and at most one parcel lands.
   void expect_whole(bool failed) {
     EXPECT_EQ(world.get<Depth>(child).total, failed ? 0 : 3);
+    EXPECT_EQ(world.try_resource<Census>() == nullptr, failed);
     world.remove_system("inherit");
     world.step();
     world.step();

@@ -57,6 +57,15 @@ TEST_F(OnTheGpu, RawGlslHasTheSameAccessorsAndIdleInvocationsSendNothing) {
   EXPECT_TRUE(world.has<Frozen>(self));
 }
 
+TEST_F(OnTheGpu, ASystemOutlivesItsRawGlslWhileOthersComeAndGo) {
+  const Entity entity = world.spawn(Health{1});
+  world.add_system("double", GlslKernel<Health&>({"double", {"health"}, "", "health.points *= 2;"}), on_gpu);
+  world.run(GlslKernel<Health&>({"heal", {"health"}, "", "health.points += 3;"}), on_gpu);
+  world.run(GlslKernel<Health&>({"hurt", {"health"}, "", "health.points -= 1;"}), on_gpu);
+  world.step();
+  EXPECT_EQ(world.get<Health>(entity).points, 6);
+}
+
 TEST_F(OnTheGpu, RawGlslThatCannotWorkIsRefusedWhenItIsAdded) {
   const auto add = [&](const auto& kernel) { return [&] { world.add_system("steer", kernel, on_gpu); }; };
   EXPECT_TRUE(fails(add(GlslKernel<Health&>({"typo", {"health"}, "", "health.points = 1;\nhealth.pints = 2;"})),

@@ -101,6 +101,22 @@ TEST_P(OnEitherSide, SpawnsTakeIdsInRowOrderAndCanReferToEachOther) {
   }
 }
 
+TEST_P(OnEitherSide, AProvisionalEntityThatIsKeptIsDeadToLaterRuns) {
+  world.spawn_many(3, Target{});
+  for (int run = 0; run < 3; ++run) world.run(kernels::fire, side, at_once);
+  EXPECT_EQ(world.count<Shield>(), 9u);
+}
+
+TEST_P(OnEitherSide, CommandsAreInTheOrderOfSystemsThoughALaterOneRunsInAnEarlierStage) {
+  world.spawn(Health{1}, Target{});
+  world.add_system("touch", [](Health& /*health*/) {});
+  world.add_system("breed", kernels::breed, side, KernelOptions{.latency = 1});
+  world.add_system("fire", kernels::fire, side, KernelOptions{.latency = 1});
+  world.step();
+  world.step();
+  EXPECT_THAT(world.select<Shield>(), ElementsAre(Entity{3, 1}));
+}
+
 TEST_P(OnEitherSide, AKernelWithNoRowParametersRunsOnce) {
   populate(300, [](int) { return Place{}; });
   world.run(kernels::emit, side, 200, at_once);
@@ -134,6 +150,30 @@ TEST_P(OnEitherSide, ASnapshotHoldsWhatIsOnItsWay) {
   EXPECT_EQ(world.hash(), restored.hash());
 }
 
+TEST_F(OnTheGpu, ASaveCountsItsWaitForOutputAndALoadEndsTheTicksEvents) {
+  world.spawn(Health{1});
+  world.run(kernels::report, on_gpu);
+  const std::vector<std::byte> snapshot = world.save();
+  EXPECT_EQ(world.statistics().waits, 1u);
+  world.run(kernels::report, on_gpu, KernelOptions{.latency = 0});
+  world.load(snapshot);
+  EXPECT_THAT(world.events<Hit>(), IsEmpty());
+}
+
+TEST_F(OnTheGpu, MoreRoomCuresAFullBufferAtOnce) {
+  Context own(test::for_tests());
+  World busy(own);
+  busy.spawn_many(1000, Health{100});
+  const auto run = [&](std::uint64_t room) {
+    busy.run(kernels::report, on_gpu, KernelOptions{.latency = 0, .output_bytes = room});
+  };
+  EXPECT_TRUE(fails([&] { run(16); }, ErrorCode::limit_exceeded, {"2000000 bytes"}));
+  run(2'000'000);
+  EXPECT_EQ(busy.events<Hit>().size(), 100'000u);
+  run(64 << 20);
+  EXPECT_GE(own.memory().staging_bytes, 64u << 20);
+}
+
 TEST_F(OnTheGpu, AFullBufferNamesTheSystemAndTheSizeThatWouldDo) {
   populate(100, [](int) { return Health{0}; });
   world.spawn(Place{}, Pace{{1, 0, 0}});
@@ -148,6 +188,50 @@ TEST_F(OnTheGpu, AFullBufferNamesTheSystemAndTheSizeThatWouldDo) {
   world.step();
   EXPECT_EQ(world.count<Health>(), 0u);
   world.each([](const Place& place) { EXPECT_EQ(place.cell.x, 3); });
+}
+
+TEST_F(OnTheGpu, EveryFullBufferOfATickIsReported) {
+  populate(100, [](int) { return Components{Health{1}, Target{}}; });
+  const KernelOptions tight{.latency = 1, .output_bytes = 16};
+  world.add_system("first", kernels::report, on_gpu, tight);
+  world.add_system("second", kernels::breed, on_gpu, tight);
+  world.step();
+  EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::limit_exceeded, {"system 'first'", "system 'second'"}));
+}
+
+TEST_P(OnEitherSide, ASyncPointThatFailsCostsNoEventsAndNoTick) {
+  const Entity doomed = world.spawn(Health{0}, Place{}, Pace{{1, 0, 0}});
+  world.add_finalizer<Place>("watch", [](const Changes& /*changes*/) {});
+  world.run(kernels::walk, on_gpu, 1);
+  world.run(kernels::reap, side, KernelOptions{.latency = 1});
+  world.run(kernels::survey, side, KernelOptions{.latency = 1});
+  std::size_t seen = 0;
+  world.add_system("listen", [&](World& all) { seen += all.events<Census>().size(); });
+  world.step();
+
+  // The finalizer needs the place that only the GPU has.
+  world.set_strict(true);
+  EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::invalid_state, {"Place"}));
+  EXPECT_EQ(world.tick(), 2u);
+  world.set_strict(false);
+  world.step();
+  EXPECT_EQ(seen, 1u);
+  EXPECT_FALSE(world.contains(doomed));
+}
+
+TEST_F(OnTheGpu, OneKernelsRoomForOutputDoesNotSpreadToTheOthers) {
+  constexpr std::uint64_t room = 16 << 20;
+  Context own(test::for_tests());
+  World busy(own);
+  busy.spawn(Health{1}, Dice{});
+  busy.add_system("large", kernels::report, on_gpu, KernelOptions{.latency = 1, .output_bytes = room});
+  for (int i = 0; i < 6; ++i) busy.add_system("small " + std::to_string(i), kernels::weigh, on_gpu);
+  for (int tick = 0; tick < 40; ++tick) {
+    if (tick % 3 == 0) busy.run(kernels::weigh, on_gpu);
+    busy.step();
+  }
+  own.wait();
+  EXPECT_LT(own.memory().staging_bytes, 2 * room);
 }
 
 TEST_F(OnTheGpu, OutputAtOnceIsACountedWait) {

@@ -1,6 +1,7 @@
 #include <numeric>
 #include <random>
 #include <set>
+#include <variant>
 
 #include "throng/db/database.hpp"
 
@@ -65,6 +66,25 @@ TEST_P(OnEitherSide, LargeParametersArriveInProgramOrder) {
   }
 }
 
+TEST_P(OnEitherSide, AWideParameterMayFollowANarrowOne) {
+  const Entity entity = world.spawn(Ledger{});
+  world.run(kernels::post, side, 7u, std::uint64_t{0x123456789abcdef0});
+  EXPECT_EQ(world.get<Ledger>(entity).page, 7u);
+  EXPECT_EQ(world.get<Ledger>(entity).total, 0x123456789abcdef0u);
+}
+
+TEST_P(OnEitherSide, AFinalizerHearsOfEachEntityThatAKernelWrote) {
+  world.spawn_many(5000, Health{}, Frozen{});
+  world.spawn_many(7, Health{});
+  std::size_t heard = 0;
+  world.add_finalizer<Health>("count", [&](const Changes& changes) { heard += changes.entities().size(); });
+  world.sync();
+  heard = 0;
+  world.run(kernels::hurt, side);
+  world.sync();
+  EXPECT_EQ(heard, 5000u);
+}
+
 TEST_P(OnEitherSide, AScheduledKernelKeepsItsArgumentsAndItsPlace) {
   const Entity entity = world.spawn(Place{{1, 0, 0}}, Pace{{1, 0, 0}});
   world.add_system("walk", kernels::walk, side, 2);
@@ -76,6 +96,17 @@ TEST_P(OnEitherSide, AScheduledKernelKeepsItsArgumentsAndItsPlace) {
   world.add_system("walk", kernels::walk, side == on_gpu ? on_cpu : on_gpu, 4);
   world.step();
   EXPECT_EQ(world.get<Place>(entity).cell.x, 20);
+}
+
+TEST_P(OnEitherSide, AKernelCanBeCopiedAndTheCopyNeedNotLast) {
+  const Entity walker = world.spawn(Place{}, Pace{{1, 0, 0}});
+  const Entity frozen = world.spawn(Health{10}, Frozen{});
+  std::variant<std::remove_const_t<decltype(kernels::hurt)>, std::remove_const_t<decltype(kernels::walk)>> copy;
+  world.add_system("hurt", copy.emplace<0>(kernels::hurt), side);
+  world.run(copy.emplace<1>(kernels::walk), side, 5);
+  world.step();
+  EXPECT_EQ(world.get<Place>(walker).cell.x, 5);
+  EXPECT_EQ(world.get<Health>(frozen).points, 9);
 }
 
 TEST_P(OnEitherSide, ChangedSeesTheWritesOfEitherSide) {
@@ -125,6 +156,19 @@ TEST_P(OnEitherSide, BeforeGivesTheValuesThatTheKernelIsOverwriting) {
   for (int i = 0; i < count; ++i) ASSERT_EQ(world.get<Health>(ring[i]).points, (i + count - 3) % count);
 }
 
+TEST_P(OnEitherSide, ASystemFollowsAWorldThatGrowsBehindItsFirstChunk) {
+  const Entity source = world.spawn(Health{8}, Frozen{});
+  world.spawn_many(4096, Health{}, Target{source});
+  world.add_system("take over", kernels::take_over, side);
+  world.step();
+  world.spawn_many(100'000, Health{}, Target{world.spawn(Health{4}, Frozen{})});
+  world.run(kernels::hurt, on_gpu);
+  world.step();
+  int total = 0;
+  world.each([&](const Health& health, Has<Target>) { total += health.points; });
+  EXPECT_EQ(total, 4096 * 7 + 100'000 * 3);
+}
+
 TEST_P(OnEitherSide, AccessThatWouldDependOnTimingIsRefused) {
   world.add_reference<Parent>();
   const Entity entity = world.spawn(Health{3}, Target{}, Parent{});
@@ -133,6 +177,8 @@ TEST_P(OnEitherSide, AccessThatWouldDependOnTimingIsRefused) {
   EXPECT_TRUE(fails([&] { world.run(kernels::aliased, side); }, ErrorCode::invalid_argument, {"aliased", "Health"}));
   EXPECT_TRUE(fails([&] { world.add_system("adopt", kernels::adopt, side); }, ErrorCode::invalid_argument,
                     {"system 'adopt'", "Parent", "Commands"}));
+  EXPECT_TRUE(
+      fails([&] { world.run(kernels::feed_back, side); }, ErrorCode::invalid_argument, {"feed_back", "Census"}));
   SharedArray<std::uint32_t> array(world, "both", 4);
   EXPECT_TRUE(fails([&] { world.run(kernels::smear, side, array, array); }, ErrorCode::invalid_argument,
                     {"smear", "parameter 3"}));
@@ -195,6 +241,30 @@ TEST_P(OnEitherSide, UpFollowsRowsThatChangePlacesAndKeepsItsOrderThroughOtherCh
   world.remove<Frozen>(child);
   EXPECT_EQ(sorts(), 2u);
   EXPECT_EQ(world.get<Depth>(grandchild).total, 121);
+}
+
+TEST_P(OnEitherSide, UpForgetsItsOrderWhenALastRowGoesOrASnapshotIsLoaded) {
+  world.add_reference<Parent>();
+  const Entity first = world.spawn(Depth{}, Health{1}, Parent{});
+  const Entity second = world.spawn(Depth{}, Health{10}, Parent{first});
+  const Entity loner = world.spawn(Depth{}, Health{100}, Parent{});
+  world.run(kernels::inherit, side);
+  world.destroy(loner);
+  world.run(kernels::inherit, side);
+  EXPECT_EQ(world.resource<Census>().points, 12);
+
+  const std::vector<std::byte> downward = world.save();
+  world.set(second, Parent{});
+  world.set(first, Parent{second});
+  world.load(world.save());
+  world.run(kernels::inherit, side);
+  EXPECT_EQ(world.get<Depth>(first).total, 11);
+  // The second may put its chunks where those of the last run were.
+  world.load(downward);
+  world.load(downward);
+  world.set(first, Health{2});
+  world.run(kernels::inherit, side);
+  EXPECT_EQ(world.get<Depth>(second).total, 12);
 }
 
 TEST(Random, IsPhiloxByItsPublishedAnswers) {
@@ -276,6 +346,18 @@ TEST_P(OnEitherSide, AtomicsOfBothSidesAndCpuWritesAllCount) {
   EXPECT_THAT(world.waits(), ::testing::Contains(::testing::Field(&WaitInfo::what, "array 'steps'")));
 }
 
+TEST_P(OnEitherSide, ASystemSeesWhatAnEarlierOneCountedIntoAFilledArray) {
+  SharedArray<std::uint32_t> steps(world, "steps", 1);
+  SharedArray<std::uint32_t> total(world, "total", 1);
+  world.spawn(Health{0});
+  world.add_system("tread", kernels::tread, on_gpu, steps);
+  world.add_system("smear", kernels::smear, side, steps, total);
+  world.step();
+  steps.fill(100);
+  world.step();
+  EXPECT_EQ(total.get(0), 2u + 102u);
+}
+
 TEST_P(OnEitherSide, KernelsReadTablesAndCountIntoThem) {
   Database db{gpu};
   auto& towns = db.table<Town>("towns");
@@ -294,6 +376,24 @@ TEST_P(OnEitherSide, KernelsReadTablesAndCountIntoThem) {
   EXPECT_EQ(std::tie(town.people, town.weakest, town.strongest), std::tuple(5000u, -2, 3));
   EXPECT_EQ(town.seen, 0b111111u << 6);
   EXPECT_EQ(town.unseen, ~town.seen);
+}
+
+/// Lavapipe would give the right values with no barrier at all.
+TEST_F(OnTheGpu, ABarrierPartsAWriterFromThoseThatLookItsValuesUp) {
+  world.spawn(Depth{}, Target{world.spawn(Health{}, Frozen{})}, Dice{});
+  const auto barriers_before = [&](const auto& kernel) {
+    const std::uint64_t before = gpu.statistics().barriers;
+    world.run(kernel, on_gpu);
+    return gpu.statistics().barriers - before;
+  };
+  for (int round = 0; round < 2; ++round) {
+    world.run(kernels::hurt, on_gpu);
+    world.run(kernels::roll, on_gpu);
+    world.run(kernels::scout, on_gpu);
+  }
+  EXPECT_EQ(barriers_before(kernels::hurt), 1u);
+  EXPECT_EQ(barriers_before(kernels::roll), 0u);
+  EXPECT_EQ(barriers_before(kernels::scout), 1u);
 }
 
 TEST_F(OnTheGpu, OneDispatchCoversAllArchetypesAndASteadyFrameMovesNothing) {

@@ -19,6 +19,11 @@ THRONG_KERNEL void follow_script(Entity self, Health& health, Param<Script> scri
   health.points = script.moves[self.index % 40u] + extra;
 }
 
+THRONG_KERNEL void post(Ledger& ledger, Param<uint> page, Param<std::uint64_t> total) {
+  ledger.page = page;
+  ledger.total = total;
+}
+
 THRONG_KERNEL void count_changes(Depth& depth, Changed<Health> /*changed*/) { depth.total += 1; }
 THRONG_KERNEL void hurt(Health& health, Has<Frozen> /*frozen*/) { health.points -= 1; }
 THRONG_KERNEL void aliased(Health& health, const Health& same) { health.points += same.points; }
@@ -107,6 +112,12 @@ THRONG_KERNEL void breed(Entity self, const Health& health, Commands commands) {
   commands.add(child, Frozen{});
 }
 
+THRONG_KERNEL void fire(Target& last_shot, Commands commands) {
+  const Entity shot = commands.spawn(Shield{1});
+  commands.destroy(last_shot.entity);
+  last_shot.entity = shot;
+}
+
 THRONG_KERNEL void emit(Commands commands, Random random, Param<int> count) {
   for (int i = 0; i < count; ++i) {
     const uint bits = random.bits();
@@ -122,6 +133,8 @@ THRONG_KERNEL void survey(const Health& health, Sum<Census> sum, Min<Least> leas
 }
 
 THRONG_KERNEL void weigh(const Dice& dice, Sum<Census> sum) { sum.add(Census{1u, 0, dice.point.x}); }
+
+THRONG_KERNEL void feed_back(Resource<Census> census, Sum<Census> sum) { sum.add(census.get()); }
 
 THRONG_KERNEL void share_out(Depth& depth, Resource<Census> census) { depth.total = census->points; }
 

@@ -147,7 +147,7 @@ Seconds churn(Stage& stage) {
     }
     const Seconds spent = timed([&] {
       stage.gpu.begin_frame();
-      for (std::size_t i = kept; i < total; ++i) stage.crowd.despawn(stage.characters[i]);
+      stage.crowd.despawn(std::span(stage.characters).subspan(kept));
       for (std::size_t i = kept; i < total; ++i) stage.characters[i] = stage.spawn(stage.roles[i]);
       stage.gpu.end_frame();
     });

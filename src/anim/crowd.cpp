@@ -57,6 +57,19 @@ bool Crowd::despawn(Character character) {
   return true;
 }
 
+std::size_t Crowd::despawn(std::span<const Character> characters) {
+  constexpr std::size_t stretch = 32;
+  std::size_t count = 0;
+  for (std::size_t first = 0; first < characters.size(); first += stretch) {
+    const std::span<const Character> some = characters.subspan(first, std::min(stretch, characters.size() - first));
+    for (const Character character : some) {
+      if (const Herd* herd = state_->find(character.rig)) herd->expect_despawn(character.row);
+    }
+    for (const Character character : some) count += despawn(character) ? 1U : 0U;
+  }
+  return count;
+}
+
 bool Crowd::contains(Character character) const noexcept { return state_->contains(character); }
 
 Character Crowd::character_at(RigId rig, std::uint32_t row) const noexcept {

@@ -90,20 +90,9 @@ void Herd::make_record(RigId handle) {
   record_address_ = keep_all(std::vector{record_});
 }
 
-// Rows that despawns have freed lie all over a large table, so each would be a cache miss that nothing overlaps.
-void Herd::prefetch_next_rows(std::uint32_t row) noexcept {
-  constexpr int distance = 8;
-  for (int left = prefetched_row_ > row ? 1 : distance; left > 0; --left) {
-    prefetched_row_ = roster_.next_free(std::max(prefetched_row_, row) + 1);
-    roster_.prefetch(prefetched_row_);
-    characters_.prefetch(prefetched_row_, lower_bytes);
-  }
-}
-
 Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners) {
-  const std::uint32_t index = roster_.prepare();
+  const std::uint32_t index = roster_.prepare(characters_, lower_bytes);
   const bool keeps_stepped = data_.root_slot || !data_.event_names.empty();
-  prefetch_next_rows(index);
   characters_.prepare(index);
   if (!seats_) poses_.prepare(index);
   if (trails_) trails_->prepare(index);
@@ -125,7 +114,7 @@ Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint3
   auto& character = characters_.at<CharacterRow>(index);
   character.placement = placement;
   character.status = {.posed_frame = epoch_};
-  std::copy_n(layers.at, lower_layers, character.layers.at);
+  for (std::uint32_t layer = 0; layer < lower_layers; ++layer) character.layers.at[layer] = layers.at[layer];
   if (whole) character.layers = layers;
   characters_.mark(index, character, whole ? sizeof character : lower_bytes);
   return roster_.take(index, owners);
@@ -137,7 +126,6 @@ bool Herd::despawn(Row row) noexcept {
   characters_.leave(row.index);
   if (!seats_) poses_.leave(row.index);
   if (trails_) trails_->leave(row.index);
-  prefetched_row_ = 0;
   return true;
 }
 

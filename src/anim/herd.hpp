@@ -59,6 +59,7 @@ class Herd {
   Row spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners);
   /// False if it is gone already.
   bool despawn(Row row) noexcept;
+  void expect_despawn(std::uint32_t row) const noexcept { roster_.prefetch(row); }
 
   /// `gpu_owns_playback` and `gpu_owns_placement`.
   [[nodiscard]] std::uint32_t owners(std::uint32_t row) const noexcept { return roster_.owners(row); }
@@ -110,7 +111,6 @@ class Herd {
 
   DeviceAddress keep(const Quads& content);
   void make_record(RigId handle);
-  void prefetch_next_rows(std::uint32_t row) noexcept;
   void note_upper_layers(std::uint32_t row) noexcept { has_upper_layers_[row / 64] |= bit_of(row); }
   [[nodiscard]] std::uint32_t end_row() const noexcept;
   [[nodiscard]] Push make_push() const noexcept;
@@ -131,7 +131,6 @@ class Herd {
   // A bit for each row whose last two layers may hold something, on either side. Most never do, and a spawn in one of
   // those writes two cache lines instead of three.
   std::vector<std::uint64_t> has_upper_layers_;
-  std::uint32_t prefetched_row_ = 0;  // Zero after a despawn, which changes the rows that are next.
   bool has_intervals_ = false;
 
   std::vector<std::shared_ptr<const BlobStore::Blob>> blobs_;

@@ -1,5 +1,6 @@
 #include "anim/roster.hpp"
 
+#include <span>
 #include <utility>
 
 namespace throng::detail {
@@ -8,14 +9,24 @@ Roster::Roster(Context& context, std::string name, std::uint32_t first_generatio
     : words_(context, {.name = std::move(name), .row_bytes = sizeof(std::uint32_t), .page_rows = page_rows}),
       first_generation_(first_generation) {}
 
-std::uint32_t Roster::prepare() {
-  const std::uint32_t index = none_free_below_ = next_free(none_free_below_);
-  words_.prepare(index);
-  if (const std::uint32_t page = index / page_rows; page >= generations_.size()) {
-    taken_.grow((page + 1) * page_rows);
-    generations_.resize(page + 1, first_generation_);
+// It looks further ahead the longer spawns go on with no despawn between them.
+void Roster::find_free(const RowPages& rows, std::uint32_t bytes) noexcept {
+  found_ = std::clamp(2 * found_, 1U, static_cast<std::uint32_t>(free_.size()));
+  next_ = 0;
+  const std::span found(free_.data(), found_);
+  for (std::uint32_t from = none_free_below_; std::uint32_t& index : found) {
+    index = taken_.next_clear(from);
+    from = index + 1;
   }
-  return index;
+  for (const std::uint32_t index : found) {
+    prefetch(index);
+    rows.prefetch(index, bytes);
+  }
+}
+
+void Roster::add_generations() {
+  taken_.grow(static_cast<std::uint32_t>(generations_.size() + 1) * page_rows);
+  generations_.push_back(first_generation_);
 }
 
 Row Roster::take(std::uint32_t index, std::uint32_t owners) noexcept {
@@ -23,8 +34,11 @@ Row Roster::take(std::uint32_t index, std::uint32_t owners) noexcept {
   words_.enter(index);
   write(index, generation | owners << owners_shift);
   taken_.set(index);
+  none_free_below_ = index + 1;
+  ++next_;
   ++size_;
   if (generation == last_generation) {
+    next_ = found_ = 0;
     for (std::uint32_t slot = 0; slot < page_rows; ++slot) taken_.set(index / page_rows * page_rows + slot);
   }
   return {index, generation};

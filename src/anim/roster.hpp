@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -41,12 +42,17 @@ class Roster {
     write(index, row_at(index).generation | owners << owners_shift);
   }
 
-  /// The lowest free index from `from` on. Rows are taken in that order.
-  [[nodiscard]] std::uint32_t next_free(std::uint32_t from) const noexcept { return taken_.next_clear(from); }
   void prefetch(std::uint32_t index) const noexcept { words_.prefetch(index, sizeof(std::uint32_t)); }
 
-  /// Finds the lowest free index, after which `take` cannot fail for it until the next flush.
-  [[nodiscard]] std::uint32_t prepare();
+  /// Finds the lowest free index, after which `take` cannot fail for it until the next flush. Freed rows lie all over a
+  /// large table, so it finds several at a time, and prefetches the first `bytes` of each in `rows`.
+  [[nodiscard]] std::uint32_t prepare(const RowPages& rows, std::uint32_t bytes) {
+    if (next_ == found_) find_free(rows, bytes);
+    const std::uint32_t index = free_[next_];
+    words_.prepare(index);
+    if (index / page_rows >= generations_.size()) add_generations();
+    return index;
+  }
   Row take(std::uint32_t index, std::uint32_t owners) noexcept;
 
   void release(std::uint32_t index) noexcept {
@@ -55,10 +61,14 @@ class Roster {
     --size_;
     if (generations_[index / page_rows] == last_generation) return;
     taken_.reset(index);
+    next_ = found_ = 0;
     none_free_below_ = std::min(none_free_below_, index);
   }
 
  private:
+  void find_free(const RowPages& rows, std::uint32_t bytes) noexcept;
+  void add_generations();
+
   [[nodiscard]] std::uint32_t word_at(std::uint32_t index) const noexcept {
     const Page* page = words_.mirror.find_page(index / page_rows);
     return page != nullptr ? reinterpret_cast<const std::uint32_t*>(page->data)[index % page_rows] : 0;
@@ -75,6 +85,9 @@ class Roster {
   std::vector<std::uint32_t> generations_;  // The last that each page gave.
   std::uint32_t first_generation_;
   std::uint32_t none_free_below_ = 0;
+  std::array<std::uint32_t, 32> free_{};  // From `next_` to `found_`, the lowest free indices.
+  std::uint32_t next_ = 0;
+  std::uint32_t found_ = 0;
   std::uint32_t size_ = 0;
 };
 

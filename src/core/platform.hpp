@@ -18,6 +18,10 @@ namespace throng::detail::platform {
 
 void prefer_huge_pages(void* memory, std::size_t size) noexcept;
 
-inline void prefetch(const void* memory) noexcept { __builtin_prefetch(memory); }
+/// GCC takes a function that only prefetches to have no effect, and removes its calls. The empty statement is one.
+inline void prefetch(const void* memory) noexcept {
+  __builtin_prefetch(memory);
+  asm volatile("");
+}
 
 }  // namespace throng::detail::platform

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "throng/anim/culler.hpp"
 #include "throng/anim/skinner.hpp"
@@ -42,7 +43,8 @@ TEST_F(CrowdTest, PosesAcrossPagesAndPastEmptyOnes) {
   const RigId rig = crowd.add(Rig(model));
   std::vector<Character> characters(3100);
   for (std::size_t i = 0; i < characters.size(); ++i) characters[i] = crowd.spawn(rig, origin, {held_at(i)});
-  for (std::size_t i = 1000; i < 2100; ++i) crowd.despawn(characters[i]);
+  crowd.despawn(characters[1500]);
+  EXPECT_EQ(crowd.despawn(std::span(characters).subspan(1000, 1100)), 1099);
   for (const std::size_t i : {0, 15, 16, 999, 2100, 3071, 3072, 3099}) {
     EXPECT_EQ(crowd.read_skin_matrices(characters[i], 1).at(0)[3], glm::vec4(i, 7, 0, 1));
   }
@@ -73,6 +75,21 @@ TEST_F(CrowdTest, StaleHandlesNeverReachTheNextOwner) {
   EXPECT_EQ(crowd.size(), 1);
 }
 
+TEST_F(CrowdTest, ASpawnTakesTheLowestFreeRow) {
+  const RigId rig = crowd.add(Rig(stopwatch(1)));
+  std::set<std::uint32_t> freed;
+  std::uint32_t end = 0;
+  for (int round = 0; round < 200; ++round) {
+    for (std::uint32_t count = make.below(100); count > 0; --count) {
+      ASSERT_EQ(crowd.spawn(rig).row, freed.empty() ? end++ : freed.extract(freed.begin()).value());
+    }
+    for (std::uint32_t count = make.below(40); count > 0; --count) {
+      const std::uint32_t row = make.below(end + 1);
+      if (crowd.despawn(crowd.character_at(rig, row))) freed.insert(row);
+    }
+  }
+}
+
 TEST_F(CrowdTest, ARowsNextOwnerInheritsNoLayer) {
   const RigId rig = crowd.add(Rig(stopwatch(4)));
   const std::array characters{crowd.spawn(rig, origin, {{}, {}, held_at(3)}), crowd.spawn(rig),
@@ -90,9 +107,10 @@ TEST_F(CrowdTest, ARowsNextOwnerInheritsNoLayer) {
 
 TEST_F(CrowdTest, NoHandleIsGivenTwiceThoughPagesGoAndGenerationsRunOut) {
   detail::Roster roster(gpu, "roster", detail::Roster::last_generation - 3);
+  const detail::RowPages rows(gpu, {.row_bytes = 4, .page_rows = 64});
   std::vector<Row> given;
   for (int round = 0; round < 4; ++round) {
-    const Row row = roster.take(roster.prepare(), 3);
+    const Row row = roster.take(roster.prepare(rows, 4), 3);
     EXPECT_TRUE(roster.contains(row));
     EXPECT_EQ(row.index, round < 3 ? 0 : detail::Roster::page_rows);
     for (const Row earlier : given) EXPECT_FALSE(roster.contains(earlier));

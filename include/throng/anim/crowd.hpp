@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <limits>
@@ -93,6 +94,8 @@ class Crowd {
   Result<Character> try_spawn(RigId rig, const glm::mat4& placement, std::span<const Layer> layers, Owners owners = {});
   /// Returns false, and does nothing, if the character is gone already.
   bool despawn(Character character);
+  /// The same for several, whose cache misses then overlap. Returns how many were there.
+  std::size_t despawn(std::span<const Character> characters);
   [[nodiscard]] bool contains(Character character) const noexcept;
   /// The one that lives in this row now, or the null character.
   [[nodiscard]] Character character_at(RigId rig, std::uint32_t row) const noexcept;

@@ -160,6 +160,8 @@ TEST_P(OnEitherSide, ASystemFollowsAWorldThatGrowsBehindItsFirstChunk) {
   const Entity source = world.spawn(Health{8}, Frozen{});
   world.spawn_many(4096, Health{}, Target{source});
   world.add_system("take over", kernels::take_over, side);
+  // The first run gives columns their pages, so only what the second works out is kept.
+  world.step();
   world.step();
   world.spawn_many(100'000, Health{}, Target{world.spawn(Health{4}, Frozen{})});
   world.run(kernels::hurt, on_gpu);

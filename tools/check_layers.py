@@ -9,8 +9,11 @@ from pathlib import Path
 SOURCE_SUFFIXES = {".cpp", ".hpp", ".glsl", ".comp", ".vert", ".frag"}
 CLIENTS = ("apps", "bench", "examples")
 INTEROP_HEADER = "include/throng/gpu/vulkan.hpp"
+PLATFORM_FILES = ("src/core/platform.cpp", "apps/cli/platform.cpp")
+SYSTEM_HEADER = re.compile(r"(sys|linux|mach|X11)/|(unistd|dlfcn|fcntl|poll|pthread|sched|signal|spawn|windows)\.h$")
 TABLE_ROW = re.compile(r"^\| `(\w+)` \|[^|]*\|([\w, ]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+PRINTING = re.compile(r"\b(stdout|stderr|cout|cerr|clog)\b|\b(printf|puts|perror|print|println)\s*\(")
 COMMENT_OR_STRING = re.compile(r'//.*|"(?:\\.|[^"\\])*"')
 
 
@@ -28,6 +31,8 @@ def include_fault(path: str, layer: str | None, included: str, layers: dict[str,
     target = parts[1] if public else parts[0]
     if ".." in parts:
         return "include by a path from the root"
+    if SYSTEM_HEADER.match(included) and path not in PLATFORM_FILES:
+        return f"calls to the operating system belong in {' or '.join(PLATFORM_FILES)}"
     if layer is None:
         return "may include public headers only" if not public and target in layers else None
     if target in layers and target not in layers[layer]:
@@ -44,6 +49,8 @@ def code_fault(path: str, layer: str | None, code: str) -> str | None:
         return "a public header may not throw or catch"
     if layer not in (None, "gpu") and re.search(r"\bvk[A-Z]\w+\s*\(", code):
         return "only the gpu layer may call Vulkan"
+    if layer is not None and not path.endswith("/main.cpp") and PRINTING.search(code):
+        return "the library may not print; tell ContextOptions::log"
     return None
 
 

@@ -6,8 +6,8 @@ throng_add_app_library(cli SOURCES arguments.cpp command_line.cpp output.cpp pro
 target_link_libraries(throng_cli PRIVATE CLI11::CLI11)
 target_compile_definitions(throng_cli PRIVATE THRONG_VERSION="${PROJECT_VERSION}")
 
-add_executable(throng crowd.cpp crowd_report.cpp info.cpp json_writer.cpp main.cpp picture_file.cpp pose.cpp progress.cpp
-               view.cpp)
+add_executable(throng crowd.cpp crowd_report.cpp info.cpp json_writer.cpp main.cpp picture_file.cpp platform.cpp
+               pose.cpp progress.cpp view.cpp)
 target_link_libraries(throng PRIVATE throng_cli throng_figure throng_stage throng::scene fmt::fmt PkgConfig::stb)
 set_target_properties(throng PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 throng_strict(throng)

@@ -3,7 +3,8 @@
 #include <cstdio>
 
 #include <fmt/core.h>
-#include <unistd.h>
+
+#include "cli/platform.hpp"
 
 namespace throng::apps {
 namespace {
@@ -13,7 +14,7 @@ constexpr int line_width = 48;
 }  // namespace
 
 Progress::Progress()
-    : on_terminal_(isatty(STDERR_FILENO) != 0),
+    : on_terminal_(platform::stderr_is_a_terminal()),
       due_(std::chrono::steady_clock::now() + std::chrono::milliseconds(500)) {}
 
 Progress::~Progress() {

@@ -32,6 +32,10 @@ class CheckLayers(unittest.TestCase):
             ("include/throng/gpu/a.hpp", "#include <vulkan/vulkan.h>", "include Vulkan"),
             ("src/db/a.cpp", "device.vkFreeMemory(x);", "call Vulkan"),
             ("apps/a.cpp", '#include "db/b.hpp"', "public headers only"),
+            ("src/db/a.cpp", "#include <sys/mman.h>", "operating system"),
+            ("apps/a.cpp", "#include <unistd.h>", "operating system"),
+            ("src/db/a.cpp", 'fmt::print("a");', "may not print"),
+            ("include/throng/db/a.hpp", "std::cerr << 1;", "may not print"),
             ("src/new/a.cpp", "", "not in the layer table"),
         ):
             with self.subTest(words):

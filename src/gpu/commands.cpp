@@ -128,7 +128,8 @@ void Commands::submit() {
   queue_.throw_if_handed_over();
   end_pass();
   if (timer_ && timer_->resolve()) host_written_ = true;
-  if (host_written_) barrier_to_host();
+  // What the application submits next to this queue follows its commands in this buffer too.
+  if (host_written_ || after_foreign_) record_barrier(host_written_);
   queue_.submit();
 }
 

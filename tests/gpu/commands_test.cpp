@@ -98,6 +98,15 @@ TEST_F(Commands, TheApplicationsOwnCommandsAreFencedOnBothSides) {
   EXPECT_TRUE(fails([&] { (void)vulkan_location(gpu, 16); }, ErrorCode::out_of_range));
 }
 
+TEST_F(Commands, TheApplicationsCommandsAreFencedFromWhatItSubmitsAfterTheFrame) {
+  gpu.begin_frame();
+  (void)vulkan_commands(gpu, {});
+  gpu.end_frame();
+  EXPECT_EQ(driver.commands, "AA");
+  words(8).fill(0);
+  EXPECT_EQ(driver.commands, "AAF") << "the barrier is not repeated";
+}
+
 TEST_F(Commands, MoreGroupsThanOneAxisHoldsAllRunOnce) {
   Buffer counts = words(140'001);
   counts.fill(1);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
@@ -9,11 +10,17 @@
 namespace throng {
 namespace {
 
+/// oneTBB prints a warning when asked for more threads than it may use, unless that is one for each core.
+int threads_for(std::optional<std::uint32_t> workers) {
+  const int cores = tbb::info::default_concurrency();
+  if (!workers) return cores;
+  const std::size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return static_cast<int>(std::min({std::size_t{*workers} + 1, static_cast<std::size_t>(cores), allowed}));
+}
+
 class ArenaExecutor final : public Executor {
  public:
-  // oneTBB prints a warning when asked for more threads than there are cores.
-  explicit ArenaExecutor(std::optional<std::uint32_t> workers)
-      : threads_(static_cast<int>(std::min(workers.value_or(UINT32_MAX), other_cores())) + 1), arena_(threads_) {}
+  explicit ArenaExecutor(std::optional<std::uint32_t> workers) : threads_(threads_for(workers)), arena_(threads_) {}
 
   void run(std::uint32_t count, FunctionRef<void(std::uint32_t)> task) override {
     if (count > 1 && threads_ > 1) {
@@ -24,8 +31,6 @@ class ArenaExecutor final : public Executor {
   }
 
  private:
-  static std::uint32_t other_cores() { return static_cast<std::uint32_t>(tbb::info::default_concurrency() - 1); }
-
   int threads_;
   tbb::task_arena arena_;
 };

@@ -1,3 +1,5 @@
+#include <oneapi/tbb/global_control.h>
+
 #include "interop/application.hpp"
 #include "interop/coins.hpp"
 
@@ -164,6 +166,17 @@ TEST(TheirThreads, PackLargeUploads) {
   coins.read_bytes_now(coins.row_at(run, run.count - 1), 0, writable_bytes_of(last));
   EXPECT_EQ(last.value, 7);
   EXPECT_GT(executor->tasks, 1);
+}
+
+TEST(TheirThreads, AnEnginesLimitOnOneTbbIsKeptInSilence) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, 1);
+  ::testing::internal::CaptureStderr();
+  for (const std::uint32_t workers : {1u, 2u, 1000u}) {
+    std::uint32_t sum = 0;
+    make_executor(workers)->run(100, [&](std::uint32_t i) { sum += i; });
+    EXPECT_EQ(sum, 4950);
+  }
+  EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
 }
 
 }  // namespace throng::test

@@ -20,4 +20,13 @@ throng_add_example(walking_boids throng::scene throng_figure PkgConfig::stb)
 throng_add_kernels(example-walking_boids walking_boids.hpp)
 throng_add_example(particles throng::kernel PkgConfig::stb)
 throng_add_kernels(example-particles particles.hpp)
+
 add_subdirectory(own_renderer)
+throng_strict(example-own_renderer)
+throng_strict(example-own_renderer-glsl)
+if(THRONG_BUILD_TESTS)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  add_test(NAME examples.own_renderer COMMAND Python3::Interpreter
+           ${PROJECT_SOURCE_DIR}/tests/interop/check_own_renderer.py $<TARGET_FILE:example-own_renderer>)
+  set_tests_properties(examples.own_renderer PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+endif()

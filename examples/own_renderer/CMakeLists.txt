@@ -1,3 +1,9 @@
+# A copy of this folder builds alone, with -DCMAKE_PREFIX_PATH=<where Throng is installed>.
+cmake_minimum_required(VERSION 3.25)
+project(OwnRenderer LANGUAGES CXX)
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(Throng REQUIRED COMPONENTS anim kernel)
+endif()
 find_package(Vulkan 1.2 REQUIRED)
 find_program(THRONG_GLSLC glslc REQUIRED)
 
@@ -5,12 +11,10 @@ add_executable(example-own_renderer device.cpp main.cpp pipeline.cpp renderer.cp
 target_link_libraries(example-own_renderer PRIVATE throng::anim throng::kernel Vulkan::Vulkan)
 set_target_properties(example-own_renderer PROPERTIES OUTPUT_NAME own_renderer)
 throng_add_kernels(example-own_renderer confetti.hpp)
-throng_strict(example-own_renderer)
 
 # Shaders are built offline. A small program writes the render system's accessors first, and needs no device.
 add_executable(example-own_renderer-glsl write_glsl.cpp)
 target_link_libraries(example-own_renderer-glsl PRIVATE throng::kernel)
-throng_strict(example-own_renderer-glsl)
 add_custom_command(OUTPUT confetti.glsl COMMAND example-own_renderer-glsl confetti.glsl
                    DEPENDS example-own_renderer-glsl VERBATIM)
 
@@ -22,10 +26,3 @@ foreach(shader IN ITEMS confetti.vert dancer.vert flat.frag)
     COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(example-own_renderer PRIVATE ${shader}.spv)
 endforeach()
-
-if(THRONG_BUILD_TESTS)
-  find_package(Python3 REQUIRED COMPONENTS Interpreter)
-  add_test(NAME examples.own_renderer COMMAND Python3::Interpreter
-           ${PROJECT_SOURCE_DIR}/tests/interop/check_own_renderer.py $<TARGET_FILE:example-own_renderer>)
-  set_tests_properties(examples.own_renderer PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
-endif()

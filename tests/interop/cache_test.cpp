@@ -1,8 +1,11 @@
+#include <algorithm>
 #include <fstream>
+#include <list>
 #include <map>
-#include <thread>
+#include <utility>
 
 #include "gpu/disk_cache.hpp"
+#include "interop/child.hpp"
 #include "interop/coins.hpp"
 #include "render_kernels.kernels.hpp"
 #include "support/fault_driver.hpp"
@@ -109,27 +112,61 @@ TEST_F(Shipping, AFolderThatCannotBeWrittenIsToldToTheLogAndNothingIsPrinted) {
       << "once for pipelines and once for shaders";
 }
 
-// Caches share nothing but the folder, so threads meet there exactly as processes do.
-TEST_F(Shipping, AReaderAlwaysFindsAWholeEntryWhileOthersReplaceIt) {
+TEST_F(Shipping, AReaderAlwaysFindsAWholeEntryWhileOtherProcessesReplaceItAndAreKilled) {
   const auto value_of = [](int writer) { return std::vector<std::byte>(50'000 * writer, std::byte(writer)); };
   detail::DiskCache cache(writing.cache, ".bin");
+  const auto writer_of_entry = [&] {
+    const auto found = cache.load("key");
+    const int writer = found ? static_cast<int>(found->front()) : 0;
+    return found == value_of(writer) ? writer : 0;
+  };
   cache.store("key", value_of(1));
-  {
-    std::vector<std::jthread> writers;
+  for (int round = 0; round < 5; ++round) {
+    std::list<Child> writers;
     for (const int writer : {1, 2, 3}) {
-      writers.emplace_back([&, writer](const std::stop_token& stop) {
-        detail::DiskCache own(writing.cache, ".bin", [](std::string_view message) { ADD_FAILURE() << message; });
-        while (!stop.stop_requested()) own.store("key", value_of(writer));
+      writers.emplace_back([&] {
+        bool failed = false;
+        detail::DiskCache own(writing.cache, ".bin", [&](std::string_view /*message*/) { failed = true; });
+        while (!failed) own.store("key", value_of(writer));
+        return false;
       });
     }
-    std::byte seen{1};
-    for (int changes = 0; changes < 20;) {
-      const auto found = cache.load("key");
-      ASSERT_TRUE(found && *found == value_of(static_cast<int>(found->front())));
-      changes += std::exchange(seen, found->front()) != found->front() ? 1 : 0;
+    for (int seen = 0, changes = 0; changes < 8;) {
+      const int writer = writer_of_entry();
+      ASSERT_NE(writer, 0);
+      ASSERT_TRUE(std::ranges::all_of(writers, &Child::is_running)) << "a write failed";
+      changes += std::exchange(seen, writer) != writer ? 1 : 0;
     }
+    writers.clear();
+    ASSERT_NE(writer_of_entry(), 0);
   }
-  EXPECT_EQ(entries().size(), 1) << "no draft is left";
+}
+
+TEST_F(Shipping, ProcessesThatStartColdTogetherLeaveOneWarmCache) {
+  const CacheOptions shared{.folder = folder.path() / "not" / "yet" / "made"};
+  const auto compile_all = [](ShaderCompiler& compiler) {
+    std::vector<std::vector<std::uint32_t>> programs;
+    for (const std::string size : {"1", "2", "3"}) {
+      programs.push_back(
+          compiler.compile({.text = "#version 460\nlayout(local_size_x = " + size + ") in;void main(){}"}));
+    }
+    return programs;
+  };
+  ShaderCompiler uncached({.folder = ""});
+  const auto expected = compile_all(uncached);
+  std::list<Child> children;
+  for (int i = 0; i < 4; ++i) {
+    children.emplace_back([&] {
+      ShaderCompiler own(shared);
+      return compile_all(own) == expected;
+    });
+  }
+  for (Child& child : children) EXPECT_TRUE(child.succeeds());
+
+  ShaderCompiler later(shared);
+  EXPECT_EQ(compile_all(later), expected);
+  EXPECT_EQ(later.compilations(), 0);
+  EXPECT_EQ(std::distance(fs::directory_iterator(*shared.folder), fs::directory_iterator()), 3) << "no draft is left";
 }
 
 }  // namespace throng::test

@@ -91,6 +91,39 @@ TEST_F(HandOver, MemoryFreedWithNothingRecordedStillWaitsForTheApplication) {
   }
 }
 
+TEST_F(HandOver, TheCpuDoesNotWriteHostMemoryThatIsStillRead) {
+  const std::uint32_t word = 5;
+  (void)vulkan_hand_over(gpu, std::array{purse.answer.use(Access::read)});
+  EXPECT_TRUE(fails([&] { upload(purse.answer, bytes_of(word)); }, ErrorCode::invalid_state, {"vulkan_take_back"}));
+  vulkan_take_back(gpu, app.next_point());
+  std::atomic<bool> signalled = false;
+  const std::jthread slow([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    signalled = true;
+    app.signal();
+  });
+  upload(purse.answer, bytes_of(word));
+  EXPECT_TRUE(signalled);
+  EXPECT_EQ(purse.read_answer(), word);
+}
+
+TEST_F(HandOver, AnUploadThatFillsTheStagingRingMeanwhileIsRefusedAndLosesNothing) {
+  ContextOptions options = app.options();
+  options.staging_bytes = 2048;
+  Context small(options);
+  Database db(small);
+  auto& coins = db.table<Coin>("coins");
+  auto raise = db.compute(coins, "row.value += 1u;");
+  (void)vulkan_hand_over(small, {});
+  std::vector<Row> rows(5000);
+  for (std::uint32_t i = 0; i < rows.size(); ++i) rows[i] = coins.add({i});
+  EXPECT_TRUE(fails([&] { raise.run(); }, ErrorCode::invalid_state, {"vulkan_take_back"}));
+  vulkan_take_back(small, {});
+  raise.run();
+  coins.pull();
+  for (std::uint32_t i = 0; i < rows.size(); ++i) ASSERT_EQ(coins.get(rows[i]).value, i + 1);
+}
+
 TEST_F(HandOver, AFrameIsStillOneSubmission) {
   const auto frame = [&] {
     gpu.begin_frame();

@@ -15,6 +15,8 @@ function(throng_add_tests name)
   set_target_properties(${name}-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   throng_strict(${name}-tests)
   target_compile_options(${name}-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-conversion>)
+  # In a unity build GCC takes each source for a header, in which a file-local fixture would be a mistake.
+  target_compile_options(${name}-tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   gtest_discover_tests(${name}-tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 

@@ -47,7 +47,8 @@ TgLayer Playback::encode(const Layer& layer) const {
     }
     control |= (*layer.mask + 1) << tg_mask_shift;
   }
-  return with_time({control, checked_weight(layer.weight), 0, checked_rate(layer.rate), {0, 0}, {0, 0}}, layer.time);
+  return with_time({control, checked_weight(layer.weight), 0, checked_rate(layer.rate), {0, 0}, tg_start_mark(clock_)},
+                   layer.time);
 }
 
 [[gnu::flatten]] TgLayers Playback::encode(std::span<const Layer> layers) const {

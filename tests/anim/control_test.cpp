@@ -121,9 +121,25 @@ TEST_P(Controls, ACrossFadeLeavesAdditiveAndOtherwiseMaskedLayersAlone) {
   control(Call::set_layer, {.index = 1}, {.clip = 3, .mask = 0});
   control(Call::set_layer, {.index = 2}, {.clip = 1});
   EXPECT_EQ(cross_fade({.clip = 2, .weight = 0.5f}, 1), 3);
+  EXPECT_EQ(cross_fade({.clip = 4, .mask = 0}, 1), UINT32_MAX) << "All four are in use.";
   EXPECT_FLOAT_EQ(x_after(1), 5000 + 500 + 50);
-  EXPECT_EQ(cross_fade({.clip = 4, .mask = 0}, 1), UINT32_MAX);
-  EXPECT_FLOAT_EQ(x_after(1), 5000 + 500 + 50);
+}
+
+TEST_P(Controls, ALayerThatOneCrossFadeIsDoneWithServesAnyOther) {
+  control(Call::set_layer, {.index = 0}, {.clip = 3, .weight = 0.5f, .mask = 0});
+  for (std::uint32_t index = 1; index < max_layers; ++index) {
+    EXPECT_EQ(cross_fade({.clip = 1, .weight = 0.5f}, 1), index);
+    crowd.advance(1);
+  }
+  EXPECT_EQ(cross_fade({.clip = 2, .weight = 0.5f, .mask = 0}, 2), 1);
+  EXPECT_FLOAT_EQ(x_after(0), 5 + 250) << "Nothing jumps.";
+  EXPECT_FLOAT_EQ(x_after(1), 5 + 125 + 12.5f);
+
+  // A layer whose weight the caller has set is the caller's again, even at zero.
+  control(Call::set_weight, {.index = 2, .number = 0});
+  EXPECT_EQ(cross_fade({.clip = 4}, 1), UINT32_MAX);
+  crowd.advance(1);
+  EXPECT_EQ(cross_fade({.clip = 4}, 1), 0);
 }
 
 TEST_P(Controls, RefuseBadArgumentsAndStaleHandles) {

@@ -86,6 +86,9 @@ TEST_F(RootMotions, BlendsByWeightMaskAndFade) {
   start(model, {{.clip = 1}});
   crowd.set_weight(character, 0, 0, 4);
   EXPECT_TRUE(is_near(step(1) * step(3), moved_by(4))) << "Half of eight.";
+  start(model, {{.clip = 1}});
+  crowd.set_weight(character, 0, 0, 4);
+  EXPECT_TRUE(is_near(step(1) * step(15), moved_by(4))) << "The same, though the fade ends within a step.";
 }
 
 TEST_F(RootMotions, MotionAndPoseTogetherGiveTheClipBackUnderATurnedAndScaledParent) {
@@ -118,6 +121,17 @@ TEST_F(RootMotions, OnTheCpuIsThatOfTheLayersThatMadeTheStep) {
   EXPECT_TRUE(is_near(to_matrix(crowd.root_motion(character)), moved_by(2)));
   start(walker(), {{.clip = 1}});
   EXPECT_TRUE(is_near(to_matrix(crowd.root_motion(character)), origin));
+}
+
+TEST_F(RootMotions, IsNoneOnTheGpuTooForALayerThatStartedAfterTheStep) {
+  crowd.advance(1);
+  start(walker(), {{.clip = 1}});
+  const auto on_gpu = [&] { return glm::mat4(shaders.call(Call::root_motion, {character}).matrix); };
+  EXPECT_TRUE(is_near(on_gpu(), origin));
+  EXPECT_TRUE(is_near(step(1), moved_by(2)));
+  crowd.set_owners(character, {.playback = Owner::gpu});
+  shaders.call(Call::set_layer, {.character = character, .layer = Layer{.clip = 0}});
+  EXPECT_TRUE(is_near(on_gpu(), origin));
 }
 
 class ClipEvents : public CrowdTest {

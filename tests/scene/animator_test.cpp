@@ -64,6 +64,18 @@ TEST_P(Animators, TakeRootMotionAndEventsAcrossLoopEnds) {
   EXPECT_EQ(world.get<Seen>(actor).events, 3u);
 }
 
+TEST_P(Animators, GetNothingFromBeforeTheirCharacterWasMade) {
+  Model walker = model;
+  walker.root_motion = RootMotion{.node = base};
+  const Entity actor =
+      world.spawn(LocalTransform{}, Seen{}, Actor{crowd.add(Rig(walker)), {.clip = drift, .time = 1}, owner});
+  crowd.advance(1);
+  world.sync();
+  world.run(kernels::roam, side, crowd);
+  EXPECT_TRUE(near(world.get<LocalTransform>(actor).translation, {0, 0, 0}));
+  EXPECT_EQ(world.get<Seen>(actor).events, 0u) << "the footfall at 0.5 s lies before its start";
+}
+
 TEST_P(Animators, RefuseTheOtherSidesCharactersAndBadNumbers) {
   const auto is_refused = [&](Verb verb, std::uint32_t clip) {
     return !throng::detail::attempt([&] {

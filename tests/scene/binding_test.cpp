@@ -36,6 +36,25 @@ TEST_F(ClipsOnEntities, BlendPropertyByPropertyHoweverManyThereAre) {
   EXPECT_TRUE(near(x_axis(target), {0, 3, 0}));
 }
 
+TEST_F(ClipsOnEntities, ReachTheirOwnTargetsAcrossArchetypesAndChunksThroughChurn) {
+  std::vector<Entity> targets(6000);
+  world.spawn_many(targets, LocalTransform{});
+  const auto height = [](std::size_t index) { return static_cast<float>(index) / 1000; };
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (i % 7 == 0) world.add(targets[i], Seen{});
+    if (i % 11 == 0) world.add(targets[i], PreviousWorldTransform{});
+    bind(held(rise, height(i)), targets[i]);
+  }
+  frame();
+  for (std::size_t i = 0; i < targets.size(); i += 5) world.destroy(targets[i]);
+  for (std::size_t i = 1; i < targets.size(); i += 50) world.add(targets[i], Nest{});
+  frame();
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (i % 5 == 0) continue;
+    ASSERT_TRUE(near(position(targets[i]), {0, height(i), 0})) << i;
+  }
+}
+
 TEST_F(ClipsOnEntities, LeaveMissingWeightToTheTransformThatTheEntityHad) {
   const Entity target = world.spawn(LocalTransform{{4, 0, 0}, turn_about_z(30) * -3.0f});
   world.run(kernels::lift, on_gpu);

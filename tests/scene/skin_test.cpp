@@ -38,6 +38,20 @@ TEST_F(SkinsOnEntities, LeaveMeshesUndeformedUntilAllJointsAreThereAndOnceOneIsG
   EXPECT_TRUE(near(fingertip(mesh), {2, 0, 1}));
 }
 
+TEST_F(SkinsOnEntities, FollowAMeshToAnotherSkinAndAnEditedList) {
+  const Entity first = world.spawn(Joints{{{}, world.spawn(at(0, 5, 0)), {}}});
+  const Entity second = world.spawn(Joints{{{}, world.spawn(at(0, 7, 0)), {}}});
+  const Entity spare = world.spawn(at(0, 9, 0));
+  const Entity mesh = world.spawn(Actor{arm}, Skinned{first});
+  frame();
+  world.set(mesh, Skinned{second});
+  frame();
+  EXPECT_TRUE(near(fingertip(mesh), {1, 7, 0}));
+  world.edit<Joints>(second).entities[hand] = spare;
+  frame();
+  EXPECT_TRUE(near(fingertip(mesh), {1, 9, 0}));
+}
+
 TEST_F(SkinsOnEntities, UnbindTheirMeshesWhenRemoved) {
   const Entity skin = world.spawn(Joints{{{}, world.spawn(at(0, 5, 0)), {}}});
   const Entity mesh = world.spawn(Actor{arm}, Skinned{skin});

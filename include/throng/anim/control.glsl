@@ -50,7 +50,8 @@ TgLayer tg_encode(ThrongCrowdView crowd, TgMember member, ThrongLayer layer) {
   uint control =
       tg_with_wrap(tg_with_playing((layer.clip + 1u) | (layer.mask + 1u) << tg_mask_shift, layer.playing), layer.wrap);
   if (layer.clip != throng_none) control |= tg_words_at(tg_clip_of(tg_clips(member), control), tg_clip_events_quad).z;
-  return tg_at_time(crowd, member, TgLayer(control, layer.weight, 0.0, layer.rate, uvec2(0u), uvec2(0u)), layer.time);
+  const TgLayer started = TgLayer(control, layer.weight, 0.0, layer.rate, uvec2(0u), tg_start_mark(crowd.clocks.now));
+  return tg_at_time(crowd, member, started, layer.time);
 }
 
 void tg_retime(ThrongCrowdView crowd, TgMember member, uint index, uint control, float rate) {

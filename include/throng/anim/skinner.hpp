@@ -56,7 +56,7 @@ class Skinner {
   /// Records a dispatch that replaces the vertices with those of `characters`, each of which must have been posed.
   /// They are then known by their positions in that list. The memory for the longest list so far is kept.
   void skin(std::span<const Character> characters);
-  /// The same for the first `most` characters that a culler of this rig has listed, which are the nearest. Only the GPU
+  /// The same for the first `most` characters that a culler of this rig has listed, nearest level first. Only the GPU
   /// knows how many there are, so the list counts as `most` long, and what lies past its real end is undefined.
   void skin(const Culler& culler, std::uint32_t most);
 

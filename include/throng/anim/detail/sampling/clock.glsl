@@ -9,6 +9,7 @@ const uint tg_layer_clamps = 0x2000000u;
 const uint tg_layer_ping_pongs = 0x4000000u;
 const uint tg_wrap_shift = 25u;
 const uint tg_layer_adds = 0x8000000u;
+const uint tg_layer_leaves = 0x10000000u;  // A cross-fade has taken its weight away, and nothing has set one since.
 
 // A layer as a character's row holds it.
 struct TgLayer {
@@ -19,6 +20,9 @@ struct TgLayer {
   uvec2 offset;  // The time is this, plus `rate` times the clock while it plays.
   uvec2 fade_end;
 };
+
+// What `fade_end` holds from a layer's start to its first fade: the clock at that start, with a bit that no clock has.
+TG_SHARED uvec2 tg_start_mark(uvec2 clock) { return uvec2(clock.x, clock.y | 0x80000000u); }
 
 TG_SHARED float tg_weight(TgLayer layer, uvec2 clock) {
   if (layer.slope == 0.0f || !tg_wide_less(clock, layer.fade_end)) return layer.weight;

@@ -38,6 +38,7 @@ TG_SHARED uint tg_with_wrap(uint control, uint wrap) {
 // On its way from the weight that it has to another, which it reaches after `ticks`.
 TG_SHARED TgLayer tg_faded(TgLayer layer, uvec2 clock, float weight, uvec2 ticks) {
   const float change = weight - tg_weight(layer, clock);
+  layer.control &= ~tg_layer_leaves;
   layer.weight = weight;
   layer.slope = 0.0f;
   if (ticks == uvec2(0u) || change == 0.0f) return layer;
@@ -51,7 +52,8 @@ TG_SHARED bool tg_gives_way(uint control, uint incoming) {
   return (control & tg_clip_bits) != 0u && ((control ^ incoming) & (tg_mask_bits | tg_layer_adds)) == 0u;
 }
 
-// The layer that a cross-fade takes: an empty one, else the lightest that would give way, else `tg_max_layers`.
+// The layer that a cross-fade takes: an empty one, else the lightest of those that would give way and those that any
+// cross-fade is done with, else `tg_max_layers`.
 TG_SHARED uint tg_spare_layer(TG_IN(TgLayers) layers, uvec2 clock, uint incoming) {
   uint spare = tg_max_layers;
   float lightest = 1e30f;
@@ -59,7 +61,8 @@ TG_SHARED uint tg_spare_layer(TG_IN(TgLayers) layers, uvec2 clock, uint incoming
     const TgLayer layer = layers.at[index];
     const bool empty = (layer.control & tg_clip_bits) == 0u;
     const float weight = empty ? -1.0f : tg_weight(layer, clock);
-    if (weight < lightest && (empty || tg_gives_way(layer.control, incoming))) {
+    const bool spent = (layer.control & tg_layer_leaves) != 0u && weight == 0.0f;
+    if (weight < lightest && (empty || spent || tg_gives_way(layer.control, incoming))) {
       lightest = weight;
       spare = index;
     }
@@ -76,6 +79,7 @@ TG_SHARED TgLayers tg_cross_faded(TgLayers layers, uint spare, TgLayer incoming,
       layers.at[index] = tg_faded(incoming, clock, weight, ticks);
     } else if (tg_gives_way(layers.at[index].control, incoming.control)) {
       layers.at[index] = tg_faded(layers.at[index], clock, 0.0f, ticks);
+      layers.at[index].control |= tg_layer_leaves;
     }
   }
   return layers;

@@ -25,9 +25,18 @@ TG_SHARED TgSweep tg_sweep(TgLayer layer, TgStep clocks, uvec2 duration) {
   return TgSweep(low, high, laps.quotient, laps.remainder);
 }
 
-// The mean, which is what a fade that spans the step gives.
+TG_SHARED float tg_rough_ticks(uvec2 ticks) { return float(ticks.y) * 4294967296.0f + float(ticks.x); }
+
+// The mean over the step. A layer that was started after it, as a new character's are, had no part in it.
 TG_SHARED float tg_step_weight(TgLayer layer, TgStep clocks) {
-  return 0.5f * (tg_weight(layer, clocks.before) + tg_weight(layer, clocks.now));
+  if (layer.fade_end == tg_start_mark(clocks.now)) return 0.0f;
+  const float last = tg_weight(layer, clocks.now);
+  float fading = 1.0f;  // The share of the step.
+  if (tg_wide_less(clocks.before, layer.fade_end) && tg_wide_less(layer.fade_end, clocks.now)) {
+    fading = tg_rough_ticks(tg_wide_subtract(layer.fade_end, clocks.before)) /
+             tg_rough_ticks(tg_wide_subtract(clocks.now, clocks.before));
+  }
+  return last + 0.5f * fading * (tg_weight(layer, clocks.before) - last);
 }
 
 // An event fills the tick that starts at its time, so a layer never stops on it: it is either passed or not. This is

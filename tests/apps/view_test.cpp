@@ -146,6 +146,21 @@ TEST_F(CardViewer, PicksACharacterAndEditsItWithoutWaiting) {
   quit();
 }
 
+TEST_F(CardViewer, GoesCloseToThePickedCharacterAndWritesATrace) {
+  start({path(save()), "--count", "16", "--trace", path("trace.json")});
+  const Patch before = cards();
+  click(glm::ivec2(before.centre));
+  await_text("Picked", controls());
+  press("c");
+  await("larger cards", [&] { return cards().pixels > 1.5 * before.pixels; });
+  quit();
+  const Json events = Json::parse(read("trace.json"))["traceEvents"];
+  for (const char* pass : {"pose", "picking", "picture"}) {
+    const auto is_pass = [&](const Json& event) { return event.value("cat", "") == "pass" && event["name"] == pass; };
+    EXPECT_TRUE(std::ranges::any_of(events, is_pass)) << pass;
+  }
+}
+
 TEST_F(CardViewer, OrbitsAndSurvivesResizing) {
   start_with_cards(1);
   const Image first = screen;

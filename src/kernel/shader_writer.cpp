@@ -140,9 +140,7 @@ std::string ShaderWriter::constant(const Schema& schema) {
 
 bool ShaderWriter::constants_fit_push() const noexcept { return constant_bytes_ <= push_room; }
 
-std::string ShaderWriter::page(std::uint32_t column) {
-  return fmt::format("throng_page{}", column);
-}
+std::string ShaderWriter::page(std::uint32_t column) { return fmt::format("throng_page{}", column); }
 
 std::string ShaderWriter::cell(std::uint32_t column) const {
   const ecs::ComponentState* component = needs_.columns[column].component;

@@ -85,9 +85,10 @@ Adapter describe_adapter(const InstanceFunctions& vulkan, VkPhysicalDevice handl
                .kind = kind_of(properties.deviceType),
                .max_group_size = std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]),
                .shared_memory_bytes = limits.maxComputeSharedMemorySize},
-      .timestamp_seconds = static_cast<double>(limits.timestampPeriod) * 1e-9,
-      .cache_key = fmt::format("{} {} {} {}", properties.vendorID, properties.deviceID, properties.driverVersion,
-                               fmt::join(properties.pipelineCacheUUID, "."))};
+      .timestamp_seconds = static_cast<double>(limits.timestampPeriod) * 1e-9};
+  // Not in the braces above: if it threw there, GCC 12 would destroy `info` twice.
+  adapter.cache_key = fmt::format("{} {} {} {}", properties.vendorID, properties.deviceID, properties.driverVersion,
+                                  fmt::join(properties.pipelineCacheUUID, "."));
 
   vulkan.vkGetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
   for (const VkMemoryHeap& heap : std::span(adapter.memory.memoryHeaps, adapter.memory.memoryHeapCount)) {

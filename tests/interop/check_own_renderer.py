@@ -51,7 +51,10 @@ def flakes() -> Iterator[Shape]:
         yield pose, (-0.1, -0.1), (0.1, 0.1), TINTS[i % 4]
 
 
-def paint(picture: dict[int, list], shape: Shape) -> None:
+Picture = dict[int, list[tuple[tuple[float, ...], complex]]]
+
+
+def paint(picture: Picture, shape: Shape) -> None:
     """Each pixel of `picture` is the list of the colours and motions that it may have."""
     pose, low, high, colour = shape
     (origin, turn), (old_origin, old_turn) = pose(FRAMES), pose(FRAMES - 1)
@@ -84,7 +87,7 @@ def main() -> None:
         colours = pixels_of(Path(folder, "colour.ppm"), b"P6")
         motions = array("f", pixels_of(Path(folder, "motion.pfm"), b"PF"))
 
-    picture: dict[int, list] = {}
+    picture: Picture = {}
     for shapes in (limbs(), flakes()):
         for shape in shapes:
             paint(picture, shape)

@@ -123,7 +123,7 @@ void add_access_cases(const Setup& setup) {
     return std::ranges::count(taken, true) == followers && crowd.world.get<Position>(crowd.entities[7]).value.x != 7;
   });
   add_access_case(setup, "sum", kernels::find_centre, [](Followers& crowd) {
-    const Centre& centre = crowd.world.resource<Centre>();
+    const auto& centre = crowd.world.resource<Centre>();
     return centre.count == followers && centre.sum.y == followers;
   });
   add_access_case(setup, "random", kernels::scatter,

@@ -8,7 +8,7 @@
 namespace throng::apps {
 
 void Series::push(float value) {
-  std::shift_left(values.begin(), values.end(), 1);
+  std::ranges::rotate(values, values.begin() + 1);
   values.back() = value;
 }
 

@@ -41,7 +41,8 @@ void draw_pass(const Series& pass) {
   if (ImGui::IsItemHovered()) ImGui::SetTooltip("%s", pass.name.c_str());
   ImGui::TableNextColumn();
   ImGui::Dummy({0, 0});
-  const float latest = *std::find_if(pass.values.rbegin(), pass.values.rend(), [](float time) { return time > 0; });
+  const float latest =
+      *std::ranges::find_if(pass.values.rbegin(), pass.values.rend(), [](float time) { return time > 0; });
   aside(time_label(latest), ImGui::GetColorU32(pass.newest() > 0 ? ImGuiCol_Text : ImGuiCol_TextDisabled));
 }
 

@@ -35,6 +35,7 @@ struct DrawPush {
   CrowdView crowd;
   float alpha_cutoff = 0;
 };
+static_assert(offsetof(DrawPush, alpha_cutoff) == 64, "surface.glsl gives this offset");
 
 /// All that the renderer's shaders are given, other than vertices: the frame, the shadow map and the textures.
 class Bindings {

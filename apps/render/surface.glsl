@@ -5,7 +5,7 @@ layout(constant_id = 0) const bool cuts_out = false;
 
 layout(set = 1, binding = 0) uniform sampler2D base_texture;
 
-layout(push_constant) uniform Push { layout(offset = 32) float alpha_cutoff; };
+layout(push_constant) uniform Push { layout(offset = 64) float alpha_cutoff; };
 
 layout(location = 0) in vec2 coordinates;
 layout(location = 1) in vec4 colour;

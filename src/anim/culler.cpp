@@ -43,7 +43,7 @@ struct CullPush {
 
 bool is_finite(const glm::vec4& vector) { return vector * 0.0f == glm::vec4(0); }
 
-const CullerOptions& checked_options(const CullerOptions& options, const std::string& subject) {
+CullerOptions checked_options(CullerOptions options, const std::string& subject) {
   const std::vector<DetailLevel>& levels = options.levels;
   if (levels.empty() || levels.size() > max_detail_levels) {
     fail(ErrorCode::invalid_argument, "a culler of {} has {} levels; give from 1 to {}", subject, levels.size(),

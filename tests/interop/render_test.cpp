@@ -79,7 +79,7 @@ class Rendering : public ::testing::Test {
   std::vector<Sight> expected(int raised = 0) {
     std::vector<Sight> all;
     for (const Entity entity : world.select<Serial, Without<Hidden>>()) {
-      const Paint* paint = world.try_get<Paint>(entity);
+      const auto* paint = world.try_get<Paint>(entity);
       const auto serial = static_cast<int>(std::ranges::find(entities, entity) - entities.begin());
       all.push_back({entity, serial + raised, paint != nullptr ? paint->colour.w : 0, paint != nullptr,
                      world.has<Chosen>(entity)});

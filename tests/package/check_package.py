@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FILE_AND_VIEWER_PACKAGES = ("nlohmann_json", "meshoptimizer", "CLI11")
-DATA_MODULES = ("libxxhash", "libzstd", "shaderc_combined", "spirv", "SPIRV-Tools")
+DATA_MODULES = ("libxxhash", "libzstd", "shaderc_combined", "spirv", "glslang", "SPIRV-Tools")
 SOURCE_PARTS = ("CMakeLists.txt", "LICENSE", "README.md", "apps", "cmake", "docs", "examples", "include", "src")
 UNOPTIMISED = "-DCMAKE_BUILD_TYPE=None"
 

@@ -52,6 +52,7 @@ TG_SHARED mat3x4 tg_local_matrix(TgSkeleton skeleton, TG_IN(TgMix) layers, uint 
 
 // Samples the slot and its ancestors, and nothing else.
 TG_SHARED mat3x4 tg_chain_matrix(TgSkeleton skeleton, TG_IN(TgMix) layers, uint slot) {
+  // NOLINTNEXTLINE(modernize-use-auto): GLSL has no auto.
   mat3x4 matrix = mat3x4(1.0f);
   for (uint next = slot + 1u; next != 0u;) {
     const uvec4 record = tg_slot_record(skeleton, next - 1u);

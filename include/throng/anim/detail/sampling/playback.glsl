@@ -99,6 +99,7 @@ TG_SHARED TgMix tg_mix_of(TgClips clips, TG_IN(TgLayers) layers, uvec2 clock) {
   TgMix result;
   result.count = 0u;
   result.rest_weight = 0.0f;
+  // NOLINTNEXTLINE(modernize-loop-convert): GLSL has no other loop.
   for (uint index = 0u; index < tg_max_layers; ++index) {
     const TgLayer layer = layers.at[index];
     const float weight = tg_weight(layer, clock);

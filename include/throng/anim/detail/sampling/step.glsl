@@ -108,6 +108,7 @@ TG_SHARED ThrongTransform tg_root_motion(TgSkeleton skeleton, uint root_slot, Tg
   const ThrongTransform still = {vec3(0.0f), vec4(0.0f, 0.0f, 0.0f, 1.0f), vec3(1.0f)};
   ThrongTransform sum = {vec3(0.0f), vec4(0.0f), vec3(0.0f)};
   float total = 0.0f;
+  // NOLINTNEXTLINE(modernize-loop-convert): GLSL has no other loop.
   for (uint index = 0u; index < tg_max_layers; ++index) {
     const TgLayer layer = layers.at[index];
     const float weight = tg_step_weight(layer, clocks) * tg_mask_weight(skeleton, layer.control, root_slot);

@@ -14,6 +14,11 @@ namespace throng::detail::kernel {
 class Recording;
 class ShaderWriter;
 
+/// A vector of these is aligned for any value that a kernel can take.
+struct alignas(64) CacheLine {
+  std::byte bytes[64];
+};
+
 /// A column whose row a kernel reaches on the device. Chunks may lack it.
 struct ColumnUse {
   ecs::ComponentState* component = nullptr;  ///< Null for the entities.

@@ -86,7 +86,7 @@ class Soak : public Stage {
   }
 
   void spawn(RigId rig) {
-    const float x = static_cast<float>(random_() % 100);
+    const auto x = static_cast<float>(random_() % 100);
     const float time = static_cast<float>(random_() % 1000) / 100;
     const Actor actor{rig, held(rise, time), random_() % 2 == 0 ? Owner::cpu : Owner::gpu};
     const Entity entity =

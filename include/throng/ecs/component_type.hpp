@@ -40,7 +40,7 @@ struct ComponentType {
   std::uint32_t size = 0;
   std::uint32_t alignment = 1;
   Schema (*schema)() = nullptr;
-  Hooks hooks;
+  Hooks hooks{};
   Library* library = nullptr;  ///< For CPU-only types, whose hooks a world keeps.
 
   /// What caches go by. Each library has its own key for a CPU-only type, so that each gets to offer its hooks.

@@ -28,11 +28,25 @@ struct VulkanHandles {
 /// A device that Throng made has the features of `add_vulkan_features`.
 [[nodiscard]] VulkanHandles vulkan_handles(Context& context) noexcept;
 
+namespace detail {
+
+/// A designated initialiser would do, but for the warning that it gives under `-Wextra`.
+template <class Structure>
+constexpr Structure blank(VkStructureType type) noexcept {
+  Structure structure{};
+  structure.sType = type;
+  return structure;
+}
+
+}  // namespace detail
+
 /// Throng neither follows nor sets the `pNext` members.
 struct VulkanFeatures {
   VkPhysicalDeviceFeatures vulkan10{};
-  VkPhysicalDeviceVulkan11Features vulkan11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
-  VkPhysicalDeviceVulkan12Features vulkan12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceVulkan11Features vulkan11 =
+      detail::blank<VkPhysicalDeviceVulkan11Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
+  VkPhysicalDeviceVulkan12Features vulkan12 =
+      detail::blank<VkPhysicalDeviceVulkan12Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
 };
 
 /// Turns on in `features` what Throng uses of `handles.physical_device`, and turns nothing off. No extension is needed.

@@ -19,11 +19,11 @@ struct GlslText;
 
 /// A kernel with its types erased. It has a definition and a loop, or else GLSL.
 struct AnyKernel {
-  Definition definition;
+  Definition definition{};
   ecs::Closure<ecs::Batch>::Call loop = nullptr;
-  std::shared_ptr<const GlslText> glsl;
-  std::span<const Description> parameters;
-  ecs::Signature signature;
+  std::shared_ptr<const GlslText> glsl{};
+  std::span<const Description> parameters{};
+  ecs::Signature signature{};
   ecs::Library* library = nullptr;
 };
 

@@ -26,7 +26,7 @@ inline glm::uvec4 philox(glm::uvec4 counter, glm::uvec2 key) noexcept {
 
 struct Draws {
   glm::uvec2 key{0};
-  Entity entity;
+  Entity entity{};
   std::uint32_t count = 0;
 };
 

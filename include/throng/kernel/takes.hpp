@@ -18,7 +18,7 @@ using MakeInput = std::unique_ptr<Input>(Setup& setup);
 /// One parameter, as the compiled core sees it.
 struct Description {
   MakeInput* make = nullptr;  ///< Null for a filter, which has no value.
-  std::string_view family;    ///< Its template, such as "Lookup". Empty if GLSL gets the value itself.
+  std::string_view family{};  ///< Its template, such as "Lookup". Empty if GLSL gets the value itself.
   std::array<const ecs::ComponentType*, 2> components{};
   Schema (*schema)() = nullptr;  ///< Of what it holds, if that need not be a component.
   bool writes = false;

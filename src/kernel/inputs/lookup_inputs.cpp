@@ -91,7 +91,7 @@ class BeforeInput final : public Input {
 
   void prepare(const Pass& pass) override {
     if (pass.world.coherence) pass.world.coherence->fetch(component_, pass.system.label);
-    values_.resize(lay_out(pass.world) / sizeof(Piece));
+    values_.resize(lay_out(pass.world) / sizeof(CacheLine));
     addresses_.assign(chunk_number_end(pass.world), nullptr);
     pass.world.executor->run(static_cast<std::uint32_t>(copies_.size()), [&](std::uint32_t i) {
       const auto& [chunk, column, offset] = copies_[i];
@@ -128,9 +128,6 @@ class BeforeInput final : public Input {
  private:
   static constexpr std::uint32_t words_a_group = 1024;  // As in copy_pages.comp.
 
-  struct alignas(64) Piece {
-    std::byte bytes[64];
-  };
   struct Copy {
     const ecs::Chunk* chunk;
     std::uint32_t column;
@@ -147,7 +144,8 @@ class BeforeInput final : public Input {
     copies_.clear();
     for_each_column(world, component_, [&](const ecs::Archetype& archetype, std::uint32_t column) {
       for (const auto& chunk : archetype.used_chunks()) {
-        copies_.push_back({chunk.get(), column, std::exchange(end, end + round_up(bytes_in(*chunk), sizeof(Piece)))});
+        copies_.push_back(
+            {chunk.get(), column, std::exchange(end, end + round_up(bytes_in(*chunk), sizeof(CacheLine)))});
       }
     });
     return end;
@@ -177,7 +175,7 @@ class BeforeInput final : public Input {
   ecs::ComponentState& component_;
   std::vector<Copy> copies_;
 
-  std::vector<Piece> values_;
+  std::vector<CacheLine> values_;
   std::vector<const std::byte*> addresses_;
 
   std::optional<Buffer> scratch_;

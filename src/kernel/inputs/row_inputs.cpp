@@ -75,7 +75,7 @@ class ValueInput final : public Input {
   explicit ValueInput(const Setup& setup)
       : schema_(setup.parameter.schema()),
         alignment_(constant_alignment(schema_)),
-        value_(divide_up(schema_.size(), sizeof(Piece))) {}
+        value_(divide_up(schema_.size(), sizeof(CacheLine))) {}
 
   void take(const void* argument) override { std::memcpy(value_.data(), argument, schema_.size()); }
   void* view(std::uint32_t /*task*/) noexcept override { return value_.data(); }
@@ -90,13 +90,9 @@ class ValueInput final : public Input {
   }
 
  private:
-  struct alignas(64) Piece {
-    std::byte bytes[64];
-  };
-
   Schema schema_;
   std::uint32_t alignment_;
-  std::vector<Piece> value_;
+  std::vector<CacheLine> value_;
 };
 
 class ResourceInput final : public Input {

@@ -165,9 +165,11 @@ TEST_F(Layering, RequestedNodesLandAtALaterFrameAndTheDespawnedAreDropped) {
   const std::array models{make.character(), make.layered_character(30)};
   const std::array rigs{crowd.add(Rig(models[0])), crowd.add(Rig(models[1]))};
   std::vector<Actor> actors;
+  actors.reserve(6);
   for (std::size_t i = 0; i < 6; ++i) actors.push_back(spawn_actor(models[i % 2], rigs[i % 2]));
   crowd.set_owners(actors[0].character, {Owner::gpu, Owner::gpu});
   std::vector<CharacterNode> nodes;
+  nodes.reserve(1200);
   for (std::uint32_t i = 0; i < 1200; ++i) nodes.push_back({actors[i % 6].character, make.below(20)});
   std::vector<glm::mat4> early(nodes.size(), glm::mat4(0));
   std::vector<glm::mat4> late = early;

@@ -121,7 +121,7 @@ bool oldest_can_run() {
 }
 
 void send_oldest() {
-  const auto& [commands, value, awaited, awaited_value, waiting_stages] = driver_state->held.front();
+  auto& [commands, value, awaited, awaited_value, waiting_stages] = driver_state->held.front();
   const std::uint32_t waits = awaited != VK_NULL_HANDLE ? 1 : 0;
   const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
                                              .waitSemaphoreValueCount = waits,

@@ -6,7 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include <fmt/core.h>
+// Not fmt/core.h: Clang 19 mangles what `format_to_n` calls otherwise than a libfmt that GCC built.
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include "throng/core/function_ref.hpp"

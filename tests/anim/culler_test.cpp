@@ -120,6 +120,7 @@ TEST_F(Culling, APoseBudgetGoesToTheVisibleAndBoundsMemory) {
   const float spacing = 4 * (large.bounds().radius + glm::length(large.bounds().centre));
   const auto layers_of = [](std::size_t i) { return std::array{held_at(0.0001 * i)}; };
   std::vector<Character> characters;
+  characters.reserve(10'000);
   for (std::size_t i = 0; i < 10'000; ++i) characters.push_back(crowd.spawn(rig, moved_by(spacing * i), layers_of(i)));
   Culler culler(crowd, rig);
   Culler mirror(crowd, rig);

@@ -5,6 +5,7 @@ project(Throng VERSION 0.0.0 LANGUAGES C CXX
 option(THRONG_BUILD_APPS "Build the throng command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_BUILD_BENCH "Build throng-bench" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_BUILD_FUZZERS "Link the fuzz targets among the tests with libFuzzer, as the fuzz preset does" OFF)
 option(THRONG_BUILD_GLTF "Build throng::gltf, which needs nlohmann-json, Draco, meshoptimizer and stb"
        ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_INSTALL "Install Throng with the project" ${PROJECT_IS_TOP_LEVEL})

@@ -33,6 +33,7 @@ add_subdirectory(model)
 add_subdirectory(gltf)
 add_subdirectory(anim)
 add_subdirectory(scene)
+add_subdirectory(fuzz)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME tools.CheckLayers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_layers_test.py)

@@ -1,0 +1,22 @@
+# throng_add_fuzzer(NAME SOURCES file... LINK target...): the program tests/fuzz-NAME, whose sources define what
+# target.hpp declares. With THRONG_BUILD_FUZZERS it is libFuzzer's; without, it is a test that replays the seeds.
+add_custom_target(throng_fuzzers)
+function(throng_add_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(fuzz-${name} ${arg_SOURCES})
+  target_include_directories(fuzz-${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(fuzz-${name} PRIVATE throng::core fmt::fmt ${arg_LINK})
+  set_target_properties(fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  throng_strict(fuzz-${name})
+  add_dependencies(throng_fuzzers fuzz-${name})
+  target_sources(fuzz-${name} PRIVATE entry.cpp)
+  if(THRONG_BUILD_FUZZERS)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz-${name} PRIVATE replay.cpp)
+    target_compile_options(fuzz-${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+    add_test(NAME fuzz.${name} COMMAND fuzz-${name})
+  endif()
+endfunction()
+
+throng_add_fuzzer(kernel SOURCES kernel.cpp LINK throng_kernel_language)

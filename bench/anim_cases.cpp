@@ -33,7 +33,7 @@ class Stage {
 
   Stage(const Setup& setup, Model model, std::uint32_t count, const RigOptions& options)
       : gpu(setup.context), samples_(setup.software ? 5 : 100), model_(std::move(model)), rig_(model_) {
-    rig_id = crowd.add(rig_, options);
+    rig_id = crowd.add_rig(rig_, options);
     while (roles.size() < count) characters.push_back(spawn(roles.emplace_back(random_role())));
     crowd.pose();
     gpu.wait();
@@ -92,7 +92,7 @@ class Stage {
   void check_matrices() {
     const Skin& skin = model_.skins.at(0);
     check_some([&](std::uint32_t index, const Pose& expected) {
-      const std::vector<glm::mat4> matrices = crowd.read_skin_matrices(characters[index], 0);
+      const std::vector<glm::mat4> matrices = crowd.read_skin_matrices_now(characters[index], 0);
       for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
         const glm::mat4 error = roles[index].placement * matrices[joint] -
                                 expected.nodes[skin.joints[joint]] * skin.inverse_bind_matrices[joint];
@@ -147,7 +147,7 @@ Seconds churn(Stage& stage) {
     }
     const Seconds spent = timed([&] {
       stage.gpu.begin_frame();
-      stage.crowd.despawn(std::span(stage.characters).subspan(kept));
+      stage.crowd.destroy(std::span(stage.characters).subspan(kept));
       for (std::size_t i = kept; i < total; ++i) stage.characters[i] = stage.spawn(stage.roles[i]);
       stage.gpu.end_frame();
     });
@@ -218,7 +218,7 @@ Seconds skin_on_gpu(Stage& stage) {
   Skinner skinner(stage.crowd, stage.rig_id);
   const Seconds time = stage.median_gpu_time([&] { skinner.skin(stage.characters); });
   stage.check_some([&](std::uint32_t index, const Pose& expected) {
-    const Vertices vertices = skinner.read(index);
+    const Vertices vertices = skinner.read_now(index);
     const auto near = [](const glm::vec3& a, const glm::vec3& b) { return glm::distance(a, b) < tolerance; };
     require(std::ranges::equal(vertices.positions, expected.vertices.positions, near), "a position is wrong");
     require(std::ranges::equal(vertices.normals, expected.vertices.normals, near), "a normal is wrong");

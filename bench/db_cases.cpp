@@ -143,7 +143,7 @@ Seconds flush_all(const Setup& setup, std::uint32_t count) {
   });
   records.db.compute(records.table, "").run();
   records.table.pull();
-  records.table.for_each(
+  records.table.each(
       [&](Row row, const Record& value) { require(value == record_of(row.index + round), "a row is wrong"); });
   return time;
 }
@@ -151,7 +151,7 @@ Seconds flush_all(const Setup& setup, std::uint32_t count) {
 Seconds copy_all(const Setup& setup, std::uint32_t count) {
   Context gpu(setup.context);
   std::vector<Record> values(count);
-  Buffer staging(gpu, {.name = "staging", .size = count * sizeof(Record), .memory = Memory::host});
+  Buffer staging(gpu, {.name = "staging", .size = count * sizeof(Record), .memory = MemoryKind::host});
   Buffer rows(gpu, {.name = "rows", .size = staging.size()});
   std::uint32_t round = 0;
   warm_up(gpu);

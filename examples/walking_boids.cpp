@@ -51,9 +51,9 @@ int main(int argc, char** argv) try {
   throng::Crowd crowd(gpu);
   throng::Scene scene(world, crowd);
   const throng::Model model = throng::apps::make_figure();
-  const throng::RigId rig = crowd.add(throng::Rig(model));
+  const throng::RigId rig = crowd.add_rig(throng::Rig(model));
 
-  world.spawn_many(count, LocalTransform{}, Velocity{}, Gait{}, Actor{.rig = rig, .playback = Owner::gpu});
+  world.spawn_many(count, LocalTransform{}, Velocity{}, Gait{}, Actor{.rig = rig, .playback = throng::on_gpu});
   world.sync();
   world.run(kernels::scatter, throng::on_gpu);
   const throng::Grid<LocalTransform> grid(world, &LocalTransform::translation, {.cell_size = sight});
@@ -73,7 +73,7 @@ int main(int argc, char** argv) try {
   const unsigned long long bytes_moved = cost.bytes_uploaded + cost.bytes_read_back;
 
   // The CPU takes the playback over, to see that each boid plays what suits its speed and stands where its entity is.
-  world.each([](Actor& actor) { actor.playback = Owner::cpu; });
+  world.each([](Actor& actor) { actor.playback = throng::on_cpu; });
   world.sync();
   Picture picture(1600, 900, {0.002f, 0.003f, 0.008f});
   throng::Skinner skinner(crowd, rig);
@@ -82,7 +82,7 @@ int main(int argc, char** argv) try {
   world.each(
       [&](const throng::Character& character, const LocalTransform& at, const Velocity& velocity, const Gait& gait) {
         skinner.skin({&character, 1});
-        const throng::Vertices vertices = skinner.read(0);
+        const throng::Vertices vertices = skinner.read_now(0);
         const throng::Layer layer = crowd.layers(character)[gait.layer];
         const bool runs = layer.clip == run_clip;
         const bool suits =

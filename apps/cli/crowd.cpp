@@ -61,7 +61,7 @@ struct Studio {
 void check_fit(const Context& context, const Rig& rig, std::uint32_t count) {
   const MemoryUse memory = context.memory();
   const std::uint64_t free = memory.budget_bytes - memory.used_bytes;
-  const std::uint64_t each = rig.gpu_bytes().per_character;
+  const std::uint64_t each = rig.memory().per_character;
   if (count * each <= free) return;
   throw Error(ErrorCode::limit_exceeded,
               fmt::format("{}: {} characters need {}, and '{}' has {}; give a --count below {}", rig.name(), count,
@@ -76,7 +76,7 @@ class CrowdRun {
         context_(context),
         formation_(cast.model, cast.rig, cast.clips),
         crowd_(context),
-        rig_(crowd_.add(cast.rig)),
+        rig_(crowd_.add_rig(cast.rig)),
         timer_(context) {
     check_fit(context, cast.rig, command.count);
     if (command.out) studio_.emplace(context, crowd_, rig_, cast, command.size);

@@ -81,7 +81,7 @@ void write_model(JsonWriter& json, const Model& model, const Rig& rig) {
   json.key("clips").array([&] {
     for (const ClipInfo& clip : rig.clips()) json.object([&] { write_clip(json, clip); });
   });
-  const RigBytes bytes = rig.gpu_bytes();
+  const RigMemory bytes = rig.memory();
   json.key("gpu_bytes").object([&] {
     json.key("skeleton").number(bytes.skeleton);
     json.key("clips").number(bytes.clips);
@@ -91,7 +91,7 @@ void write_model(JsonWriter& json, const Model& model, const Rig& rig) {
 }
 
 void print_model(const Model& model, const Rig& rig) {
-  const RigBytes bytes = rig.gpu_bytes();
+  const RigMemory bytes = rig.memory();
   write_output(fmt::format("model    {}\n", displayable(model.name)));
   write_output(
       fmt::format("rig      nodes {}, skins {}, clips {}\n", rig.node_count(), model.skins.size(), rig.clips().size()));

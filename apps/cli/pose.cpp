@@ -25,14 +25,14 @@ Layer layer_for(const PoseCommand& command, const Rig& rig) {
 
 Pose pose_on_gpu(Context& context, const Rig& rig, const Layer& layer) {
   Crowd crowd(context);
-  return crowd.read_pose(crowd.spawn(crowd.add(rig), glm::mat4(1.0f), {layer}));
+  return crowd.read_pose_now(crowd.spawn(crowd.add_rig(rig), glm::mat4(1.0f), {layer}));
 }
 
 Pose pose_as_entities(Context& context, const Model& model, const Rig& rig, const Layer& layer) {
   World world(context);
   Crowd crowd(context);
   Scene scene(world, crowd);
-  const Entity root = scene.instantiate(model, {crowd.add(rig)});
+  const Entity root = scene.instantiate(model, {crowd.add_rig(rig)});
   world.sync();
   const Character character = world.get<Character>(root);
   crowd.set_layer(character, 0, layer);
@@ -40,7 +40,7 @@ Pose pose_as_entities(Context& context, const Model& model, const Rig& rig, cons
 
   Skinner skinner(crowd, character.rig);
   skinner.skin({&character, 1});
-  Pose pose{.vertices = skinner.read(0)};
+  Pose pose{.vertices = skinner.read_now(0)};
   for (const Entity node : world.get<Joints>(root).entities) {
     pose.nodes.emplace_back(world.get<WorldTransform>(node).matrix);
   }

@@ -44,7 +44,7 @@ void Session::finish() {
 RiggedModel Session::load(const std::string& file, Images images) const {
   // Warnings wait, so that a file that cannot be loaded or rigged gets one line only.
   std::vector<std::string> warnings;
-  RiggedModel loaded{load_gltf(file, {.on_warning = [&](std::string_view warning) { warnings.emplace_back(warning); },
+  RiggedModel loaded{load_gltf(file, {.log = [&](std::string_view warning) { warnings.emplace_back(warning); },
                                       .decode_images = images == Images::decode,
                                       .reachable_folder = reachable_folder_})};
   for (const std::string& warning : warnings) report("warning: " + warning);

@@ -67,9 +67,9 @@ void StatisticsPanel::record() {
 
   for (Series& pass : passes_) pass.push(0);
   for (const PassTime& time : context_.pass_times()) {
-    auto pass = std::ranges::find(passes_, time.name, &Series::name);
+    auto pass = std::ranges::find(passes_, time.label, &Series::name);
     if (pass == passes_.end()) {
-      pass = passes_.insert(pass, {.name = std::string(time.name), .colour = pass_colour(passes_.size())});
+      pass = passes_.insert(pass, {.name = std::string(time.label), .colour = pass_colour(passes_.size())});
     }
     pass->values.back() = static_cast<float>(time.seconds * 1e3);
   }

@@ -136,7 +136,7 @@ void WorldPanel::draw_systems() const {
     ImGui::TextUnformatted(system.name.c_str());
     ImGui::SameLine();
     ImGui::TextDisabled("%s%s", system.schedule.c_str(), system.loaded ? "" : " (unloaded)");
-    aside(system.on_gpu ? "on the GPU" : "on the CPU", system.on_gpu ? gpu_colour : cpu_colour);
+    aside(system.side == on_gpu ? "on the GPU" : "on the CPU", system.side == on_gpu ? gpu_colour : cpu_colour);
   }
 }
 

@@ -42,7 +42,8 @@ Image Canvas::read() const {
   const VkExtent2D size = target().size;
   Image picture{.width = size.width, .height = size.height};
   picture.pixels.resize(std::size_t{4} * size.width * size.height);
-  const Buffer copy(device_.context, {.name = "the picture", .size = picture.pixels.size(), .memory = Memory::host});
+  const Buffer copy(device_.context,
+                    {.name = "the picture", .size = picture.pixels.size(), .memory = MemoryKind::host});
   const VulkanLocation to = vulkan_location(device_.context, copy.address());
   const VkBufferImageCopy region{.bufferOffset = to.offset,
                                  .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},

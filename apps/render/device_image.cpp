@@ -49,7 +49,7 @@ void change_layout(const Device& device, VkImage image, VkImageLayout from, VkIm
 }
 
 void copy_to_level(const Device& device, const Image& source, VkImage target, std::uint32_t level) {
-  Buffer staging(device.context, {.name = "a texture", .size = source.pixels.size(), .memory = Memory::host});
+  Buffer staging(device.context, {.name = "a texture", .size = source.pixels.size(), .memory = MemoryKind::host});
   upload(staging, std::as_bytes(std::span(source.pixels)));
   const VulkanLocation from = vulkan_location(device.context, staging.address());
   const VkBufferImageCopy region{.bufferOffset = from.offset,

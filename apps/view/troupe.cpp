@@ -91,7 +91,7 @@ Troupe::Troupe(Context& context, World& world, const Model& model, const Rig& ri
       clips_(crowd_clips(rig)),
       formation_(model, rig, clips_),
       crowd_(context),
-      rig_(crowd_.add(rig, {.history = true})) {
+      rig_(crowd_.add_rig(rig, {.history = true})) {
   add_systems();
   resize(count);
 }
@@ -121,7 +121,7 @@ void Troupe::add_systems() {
 void Troupe::resize(std::uint32_t count) {
   if (count > size()) grow(count);
   for (; size() > count; members_.pop_back()) {
-    crowd_.despawn(world_.get<Puppet>(members_.back()).character);
+    crowd_.destroy(world_.get<Puppet>(members_.back()).character);
     world_.destroy(members_.back());
   }
   needs_pose_ = true;
@@ -130,7 +130,7 @@ void Troupe::resize(std::uint32_t count) {
 void Troupe::grow(std::uint32_t count) {
   const Rig& rig = crowd_.rig(rig_);
   const MemoryUse memory = context_.memory();
-  const std::uint64_t each = 2 * rig.gpu_bytes().per_character;  // With its history.
+  const std::uint64_t each = 2 * rig.memory().per_character;  // With its history.
   const std::uint64_t most = size() + (memory.budget_bytes - memory.used_bytes) / each;
   if (count > most) {
     throw Error(ErrorCode::limit_exceeded, fmt::format("{}: '{}' has no room for {} characters; ask for fewer than {}",

@@ -61,7 +61,7 @@ throng::CullerOptions one_draw_of(const throng::Model& model) {
 Scene::Scene(throng::Context& gpu)
     : doll(make_doll()),
       crowd(gpu),
-      rig(crowd.add(throng::Rig(doll), {.history = true})),
+      rig(crowd.add_rig(throng::Rig(doll), {.history = true})),
       culler(crowd, rig, one_draw_of(doll)),
       world(gpu),
       confetti(world, confetti_query()) {

@@ -12,8 +12,8 @@ namespace throng {
 namespace {
 
 std::uint32_t owner_bits(Owners owners) {
-  return (owners.playback == Owner::gpu ? detail::gpu_owns_playback : 0) |
-         (owners.placement == Owner::gpu ? detail::gpu_owns_placement : 0);
+  return (owners.playback == on_gpu ? detail::gpu_owns_playback : 0) |
+         (owners.placement == on_gpu ? detail::gpu_owns_placement : 0);
 }
 
 }  // namespace
@@ -28,9 +28,9 @@ Crowd::Crowd(Crowd&&) noexcept = default;
 Crowd& Crowd::operator=(Crowd&&) noexcept = default;
 Crowd::~Crowd() = default;
 
-RigId Crowd::add(const Rig& rig, const RigOptions& options) { return state_->add(rig, options); }
+RigId Crowd::add_rig(const Rig& rig, const RigOptions& options) { return state_->add(rig, options); }
 
-bool Crowd::remove(RigId rig) {
+bool Crowd::remove_rig(RigId rig) {
   if (state_->find(rig) == nullptr) return false;
   state_->remove(rig.index);
   return true;
@@ -50,22 +50,22 @@ Result<Character> Crowd::try_spawn(RigId rig, const glm::mat4& placement, std::s
   return detail::attempt([&] { return spawn(rig, placement, layers, owners); });
 }
 
-bool Crowd::despawn(Character character) {
+bool Crowd::destroy(Character character) {
   Herd* herd = state_->find(character.rig);
-  if (herd == nullptr || !herd->despawn(detail::row_of(character))) return false;
+  if (herd == nullptr || !herd->destroy(detail::row_of(character))) return false;
   ++state_->removals;
   return true;
 }
 
-std::size_t Crowd::despawn(std::span<const Character> characters) {
+std::size_t Crowd::destroy(std::span<const Character> characters) {
   constexpr std::size_t stretch = 32;
   std::size_t count = 0;
   for (std::size_t first = 0; first < characters.size(); first += stretch) {
     const std::span<const Character> some = characters.subspan(first, std::min(stretch, characters.size() - first));
     for (const Character character : some) {
-      if (const Herd* herd = state_->find(character.rig)) herd->expect_despawn(character.row);
+      if (const Herd* herd = state_->find(character.rig)) herd->expect_destroy(character.row);
     }
-    for (const Character character : some) count += despawn(character) ? 1U : 0U;
+    for (const Character character : some) count += destroy(character) ? 1U : 0U;
   }
   return count;
 }
@@ -86,7 +86,7 @@ std::uint64_t Crowd::size() const noexcept {
 
 Owners Crowd::owners(Character character) const {
   const std::uint32_t bits = state_->herd(character).owners(character.row);
-  const auto owner = [bits](std::uint32_t bit) { return (bits & bit) != 0 ? Owner::gpu : Owner::cpu; };
+  const auto owner = [bits](std::uint32_t bit) { return (bits & bit) != 0 ? on_gpu : on_cpu; };
   return {owner(detail::gpu_owns_playback), owner(detail::gpu_owns_placement)};
 }
 

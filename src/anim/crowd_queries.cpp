@@ -73,7 +73,7 @@ Transform Crowd::root_motion(Character character) const {
                                              herd.stepped_layers(character.row), last_step(*state_)));
 }
 
-void Crowd::for_each_event(Character character, FunctionRef<void(const PassedEvent&)> visit) const {
+void Crowd::each_event(Character character, FunctionRef<void(const PassedEvent&)> visit) const {
   const Herd& herd = state_->herd(character, gpu_owns_playback);
   if (herd.data().event_names.empty()) return;
   // Copies, since `visit` may change or remove what they are of.
@@ -101,18 +101,18 @@ Request Crowd::request_nodes(Reader& reader, std::span<const CharacterNode> node
   return state_->requests->request(reader, nodes, targets);
 }
 
-Pose Crowd::read_pose(Character character) {
+Pose Crowd::read_pose_now(Character character) {
   Herd& herd = state_->herd(character);
   herd.refresh(character.row);
   Skinner skinner(*this, character.rig, {.tangents = true});
   skinner.skin({&character, 1});
-  Pose result{.nodes = herd.read_nodes(character.row), .vertices = skinner.read(0)};
+  Pose result{.nodes = herd.read_nodes(character.row), .vertices = skinner.read_now(0)};
   const glm::mat4 place = herd.read_placement(character.row);
   for (glm::mat4& node : result.nodes) node = place * node;
   return result;
 }
 
-std::vector<glm::mat4> Crowd::read_skin_matrices(Character character, std::uint32_t skin) {
+std::vector<glm::mat4> Crowd::read_skin_matrices_now(Character character, std::uint32_t skin) {
   Herd& herd = state_->herd(character);
   const std::vector<detail::SkinRange>& skins = herd.data().skeleton.skins;
   if (skin >= skins.size()) {

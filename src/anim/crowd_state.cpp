@@ -37,7 +37,7 @@ Herd& CrowdState::herd(RigId rig) const {
 Herd& CrowdState::herd(Character character, std::uint32_t needed) const {
   if (!contains(character)) {
     fail(ErrorCode::stale_handle,
-         "character {} (generation {}) of rig {} is null, has been despawned, or is not of this crowd", character.row,
+         "character {} (generation {}) of rig {} is null, has been destroyed, or is not of this crowd", character.row,
          character.generation, character.rig.index);
   }
   Herd& found = *slots[character.rig.index].herd;

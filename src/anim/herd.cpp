@@ -120,7 +120,7 @@ Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint3
   return roster_.take(index, owners);
 }
 
-bool Herd::despawn(Row row) noexcept {
+bool Herd::destroy(Row row) noexcept {
   if (!roster_.contains(row)) return false;
   roster_.release(row.index);
   characters_.leave(row.index);

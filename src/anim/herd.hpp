@@ -41,7 +41,7 @@ struct Commons {
 /// One rig on the device, with its characters and their poses. All that a character has is found by its row number,
 /// except for its pose if the rig has seats. Rows that are passed in must live.
 ///
-/// The roster says which rows live, apart from the rows themselves. So a despawn touches one word, and a spawn
+/// The roster says which rows live, apart from the rows themselves. So a destroy touches one word, and a spawn
 /// is its row's one write, which a flush sends the short way.
 class Herd {
  public:
@@ -58,8 +58,8 @@ class Herd {
   [[nodiscard]] Row row_at(std::uint32_t index) const noexcept { return roster_.row_at(index); }
   Row spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners);
   /// False if it is gone already.
-  bool despawn(Row row) noexcept;
-  void expect_despawn(std::uint32_t row) const noexcept { roster_.prefetch(row); }
+  bool destroy(Row row) noexcept;
+  void expect_destroy(std::uint32_t row) const noexcept { roster_.prefetch(row); }
 
   /// `gpu_owns_playback` and `gpu_owns_placement`.
   [[nodiscard]] std::uint32_t owners(std::uint32_t row) const noexcept { return roster_.owners(row); }

@@ -112,11 +112,11 @@ std::optional<std::uint32_t> Rig::find_event(std::string_view name) const noexce
   return detail::find_named(data_->event_names, name);
 }
 
-RigBytes Rig::gpu_bytes() const noexcept {
+RigMemory Rig::memory() const noexcept {
   constexpr std::size_t roster_bytes = 4;
-  RigBytes bytes{.skeleton = detail::bytes_in(data_->skeleton.blob) + sizeof(detail::RigRecord),
-                 .meshes = detail::bytes_in(data_->meshes.blob),
-                 .per_character = roster_bytes + sizeof(detail::CharacterRow) + data_->pose_bytes()};
+  RigMemory bytes{.skeleton = detail::bytes_in(data_->skeleton.blob) + sizeof(detail::RigRecord),
+                  .meshes = detail::bytes_in(data_->meshes.blob),
+                  .per_character = roster_bytes + sizeof(detail::CharacterRow) + data_->pose_bytes()};
   for (const ClipInfo& clip : data_->clips) bytes.clips += clip.gpu_bytes;
   return bytes;
 }

@@ -9,7 +9,7 @@ Roster::Roster(Context& context, std::string name, std::uint32_t first_generatio
     : words_(context, {.name = std::move(name), .row_bytes = sizeof(std::uint32_t), .page_rows = page_rows}),
       first_generation_(first_generation) {}
 
-// It looks further ahead the longer spawns go on with no despawn between them.
+// It looks further ahead the longer spawns go on with no destroy between them.
 void Roster::find_free(const RowPages& rows, std::uint32_t bytes) noexcept {
   found_ = std::clamp(2 * found_, 1U, static_cast<std::uint32_t>(free_.size()));
   next_ = 0;

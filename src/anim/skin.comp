@@ -41,7 +41,7 @@ uint part_of(TgMeshes meshes, uint vertex) {
   return low;
 }
 
-// A culler's list may name a character that has been despawned since.
+// A culler's list may name a character that has been destroyed since.
 void find_member(uint member, uint index) {
   const uint row = tg_word_at(push.list, index);
   TgLook look = TgLook(uvec2(0u), mat3x4(0.0));

@@ -219,7 +219,7 @@ std::span<const SkinnedRange> Skinner::ranges() const {
                state_->results.name());
 }
 
-Vertices Skinner::read(std::uint32_t index) {
+Vertices Skinner::read_now(std::uint32_t index) {
   if (index >= state_->count) {
     detail::fail(ErrorCode::out_of_range, "{}: there is no character {} in a list of {}", state_->results.name(), index,
                  state_->count);

@@ -225,7 +225,7 @@ const Schema& Schema::element() const {
   return *node_->element;
 }
 
-ByteRange Schema::find(std::string_view path) const {
+ByteRange Schema::range_of(std::string_view path) const {
   const Schema* type = this;
   std::uint32_t offset = 0;
   for (std::string_view rest = path; !rest.empty();) {

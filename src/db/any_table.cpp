@@ -114,8 +114,8 @@ std::vector<Row> AnyTable::rows() const {
   return live;
 }
 
-void AnyTable::for_each_word(FunctionRef<void(std::uint32_t, std::uint64_t)> visit) const {
-  core_of(*this).for_each_word(visit);
+void AnyTable::each_word(FunctionRef<void(std::uint32_t, std::uint64_t)> visit) const {
+  core_of(*this).each_word(visit);
 }
 
 Row AnyTable::add_bytes(std::span<const std::byte> value) {
@@ -183,7 +183,7 @@ std::span<const std::byte> AnyTable::get_bytes(Row row) const {
   return {core.bytes(live_page(core, row), row.index), core.row_bytes()};
 }
 
-const std::byte* AnyTable::find(Row row) const noexcept {
+const std::byte* AnyTable::find_bytes(Row row) const noexcept {
   const TableCore& core = core_of(*this);
   const Page* page = core.slots.find(row);
   return page != nullptr ? core.bytes(*page, row.index) : nullptr;
@@ -245,7 +245,7 @@ void AnyTable::pull() {
 Use AnyTable::use(Access access) const noexcept { return core_of(*this).mirror.use(access); }
 DeviceAddress AnyTable::address() const noexcept { return core_of(*this).mirror.address(); }
 
-std::string AnyTable::glsl(const GlslOptions& options) const {
+std::string AnyTable::glsl(const TableGlslOptions& options) const {
   return detail::standalone_glsl(detail::shape_of(core_of(*this)), options);
 }
 

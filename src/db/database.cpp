@@ -60,7 +60,7 @@ void detail::DatabaseState::throw_bad_access(std::string_view culprit) {
        record.kind == BadAccess::read ? "read" : "wrote", record.index, table);
 }
 
-std::string table_glsl(std::string_view name, const Schema& schema, const GlslOptions& glsl,
+std::string table_glsl(std::string_view name, const Schema& schema, const TableGlslOptions& glsl,
                        const TableOptions& options) {
   return detail::standalone_glsl({name, schema, choose_page_rows(name, schema, options)}, glsl);
 }
@@ -77,7 +77,7 @@ Database& Database::operator=(Database&&) noexcept = default;
 Database::~Database() = default;
 
 AnyTable& Database::table(std::string_view name, const Schema& schema, const TableOptions& options) {
-  if (AnyTable* known = find(name)) {
+  if (AnyTable* known = find_table(name)) {
     check_same_table(*known, schema, options);
     return *known;
   }
@@ -95,7 +95,7 @@ AnyTable& Database::table(std::string_view name, const Schema& schema, const Tab
   return state_->tables.emplace_back(std::move(core))->front;
 }
 
-AnyTable* Database::find(std::string_view name) const noexcept {
+AnyTable* Database::find_table(std::string_view name) const noexcept {
   const auto found = state_->by_name.find(name);
   return found != state_->by_name.end() ? &found->second->front : nullptr;
 }

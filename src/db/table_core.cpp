@@ -67,7 +67,7 @@ void TableCore::destroy_run(Row first) {
 void TableCore::clear() {
   if (!owned_.empty()) {
     reserve_doomed(slots.size());
-    for_each_word([this](std::uint32_t first, std::uint64_t live) {
+    each_word([this](std::uint32_t first, std::uint64_t live) {
       const Page& page = *slots.page_of(first);
       for_each_bit(live, [&](std::uint32_t bit) { doom_runs(bytes(page, first + bit), {0, row_bytes()}, nullptr); });
     });
@@ -133,12 +133,12 @@ bool TableCore::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAd
 }
 
 void TableCore::list_rows(Row* rows) const noexcept {
-  for_each_word([&](std::uint32_t first, std::uint64_t live) {
+  each_word([&](std::uint32_t first, std::uint64_t live) {
     for_each_bit(live, [&](std::uint32_t bit) { *rows++ = slots.row_at(first + bit); });
   });
 }
 
-void TableCore::for_each_word(FunctionRef<void(std::uint32_t, std::uint64_t)> visit) const {
+void TableCore::each_word(FunctionRef<void(std::uint32_t, std::uint64_t)> visit) const {
   // The visitor may free pages, so nothing is held across a call to it.
   for (std::uint32_t first = 0; first < 1u << 31;) {
     if (const Page* page = slots.page_of(first)) {

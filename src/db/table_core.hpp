@@ -69,7 +69,7 @@ class TableCore final : public RowSource {
   [[nodiscard]] std::uint64_t removals() const noexcept override { return slots.removals(); }
   [[nodiscard]] std::uint32_t live_rows() const noexcept override { return slots.size(); }
   void list_rows(Row* rows) const noexcept override;
-  void for_each_word(FunctionRef<void(std::uint32_t, std::uint64_t)> visit) const;
+  void each_word(FunctionRef<void(std::uint32_t, std::uint64_t)> visit) const;
 
   DatabaseState& database;
   const std::string name;

@@ -26,7 +26,7 @@ bool takes_atomics(const Schema& type) {
 /// One table's accessors. Each exists twice: by index, and by `Row`, which also checks the generation.
 class AccessorWriter {
  public:
-  AccessorWriter(const TableShape& table, const GlslOptions& options, GlslTypes& types)
+  AccessorWriter(const TableShape& table, const TableGlslOptions& options, GlslTypes& types)
       : table_(table), options_(options), types_(types) {}
 
   std::string write() && {
@@ -162,7 +162,7 @@ class AccessorWriter {
   }
 
   const TableShape& table_;
-  const GlslOptions& options_;
+  const TableGlslOptions& options_;
   GlslTypes& types_;
   std::set<std::string> suffixes_;
   std::string text_;
@@ -174,9 +174,9 @@ TableShape shape_of(const TableCore& table) noexcept {
   return {table.name, table.schema, table.mirror.page_rows(), table.database.options.checked};
 }
 
-std::string standalone_glsl(const TableShape& table, const GlslOptions& options) {
+std::string standalone_glsl(const TableShape& table, const TableGlslOptions& options) {
   if (options.address.empty()) {
-    fail(ErrorCode::invalid_argument, "table '{}': GlslOptions::address must say where the shader finds the table",
+    fail(ErrorCode::invalid_argument, "table '{}': TableGlslOptions::address must say where the shader finds the table",
          table.name);
   }
   TableGlsl glsl;
@@ -184,7 +184,7 @@ std::string standalone_glsl(const TableShape& table, const GlslOptions& options)
   return glsl.declarations() + glsl.accessors();
 }
 
-void TableGlsl::add(const TableShape& table, const GlslOptions& options) {
+void TableGlsl::add(const TableShape& table, const TableGlslOptions& options) {
   if (!prefixes_.insert(glsl_name(table.name, "")).second) {
     fail(ErrorCode::invalid_argument,
          "table '{}' has the same name in GLSL as another table of this shader; rename one", table.name);

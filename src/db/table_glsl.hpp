@@ -19,12 +19,12 @@ struct TableShape {
 [[nodiscard]] TableShape shape_of(const TableCore& table) noexcept;
 
 /// One table's accessors with all that they need, for a user's shader.
-[[nodiscard]] std::string standalone_glsl(const TableShape& table, const GlslOptions& options);
+[[nodiscard]] std::string standalone_glsl(const TableShape& table, const TableGlslOptions& options);
 
 /// Writes the GLSL accessors of the tables that one shader uses.
 class TableGlsl {
  public:
-  void add(const TableShape& table, const GlslOptions& options);
+  void add(const TableShape& table, const TableGlslOptions& options);
 
   /// The shared library of functions, then the types.
   [[nodiscard]] std::string declarations() const;

@@ -178,7 +178,8 @@ std::vector<SystemInfo> AnyWorld::systems() const {
   state_->require_own_thread("list systems");
   std::vector<SystemInfo> all;
   for (const auto& system : state_->scheduler->systems()) {
-    all.push_back({system->name, system->schedule, system->stage, static_cast<bool>(system->body), system->on_device});
+    all.push_back({system->name, system->schedule, system->stage, static_cast<bool>(system->body),
+                   system->on_device ? on_gpu : on_cpu});
   }
   return all;
 }
@@ -285,12 +286,12 @@ void AnyWorld::set_resource_bytes(ComponentId component, std::span<const std::by
   put_resource(*state_, known, const_cast<std::byte*>(value.data()));
 }
 
-const void* AnyWorld::find_resource(const Type& type) const {
+const void* AnyWorld::find_resource_value(const Type& type) const {
   return resource_if_any(*state_, state_->find(type), "resource");
 }
 
 const void* AnyWorld::get_resource(const Type& type) const {
-  const void* value = find_resource(type);
+  const void* value = find_resource_value(type);
   if (value == nullptr) raise_unset(type.name);
   return value;
 }

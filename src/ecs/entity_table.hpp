@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "throng/ecs/locator.hpp"
+#include "throng/ecs/detail/locator.hpp"
 
 namespace throng::detail::ecs {
 

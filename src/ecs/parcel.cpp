@@ -58,7 +58,7 @@ std::uint32_t Parcel::expect_reduction(ComponentState& type) {
 void Parcel::prepare_crate(Context& context, std::uint32_t capacity) {
   const std::uint64_t bytes = (std::uint64_t{crate.first_word} + capacity) * 4;
   if (!crate.host || crate.host->size() < bytes) {
-    crate.host.emplace(context, BufferOptions{.name = "kernel output", .size = bytes, .memory = Memory::host});
+    crate.host.emplace(context, BufferOptions{.name = "kernel output", .size = bytes, .memory = MemoryKind::host});
   }
   if (!crate.tally) crate.tally.emplace(context, BufferOptions{.name = "kernel tally", .size = sizeof(Crate::Tally)});
   crate.capacity = capacity;

@@ -2,7 +2,7 @@
 #ifndef THRONG_SLOTS_GLSL
 #define THRONG_SLOTS_GLSL
 
-#include "throng/mirror/mirror.glsl"
+#include "throng/mirror/detail/mirror.glsl"
 
 // Each is a generation and a place.
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer ThrongSlots { uvec2 at[]; };

@@ -29,8 +29,8 @@ class Budget {
   void spend(const Element& where, std::uint64_t bytes) {
     if (bytes > left_) {
       where.fail(ErrorCode::limit_exceeded,
-                 "it needs {} bytes, and {} of the limit of {} are left; raise GltfOptions::memory_limit", bytes, left_,
-                 limit_);
+                 "it needs {} bytes, and {} of the limit of {} are left; raise GltfOptions::memory_budget", bytes,
+                 left_, limit_);
     }
     left_ -= bytes;
   }

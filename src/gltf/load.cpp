@@ -43,7 +43,7 @@ void check_extensions(const Element& root) {
 }
 
 void read_model(const std::filesystem::path& file, const GltfOptions& options, Warnings& warnings, Model& model) {
-  Budget budget(options.memory_limit);
+  Budget budget(options.memory_budget);
   const std::string bytes = read_file(file, {}, "it", budget);
   const Chunks chunks = split_chunks(bytes);
   const Document document(prepare_json(chunks.json, budget));
@@ -77,8 +77,8 @@ Model load_gltf(const std::filesystem::path& file, const GltfOptions& options) {
     throw Error(ErrorCode::bad_file, valid.error().what());
   }
   model.name = detail::as_utf8(detail::gltf::path_text(file.filename()));
-  if (options.on_warning) {
-    for (const std::string& line : warnings.lines()) options.on_warning(fmt::format("{}: {}", name, line));
+  if (options.log) {
+    for (const std::string& line : warnings.lines()) options.log(fmt::format("{}: {}", name, line));
   }
   return model;
 }

@@ -16,13 +16,14 @@ constexpr std::uint64_t largest_host_block = std::uint64_t{16} << 20;
 
 /// Drivers list equal types fastest first. Host memory is cached where it can be, since readback reads it.
 std::optional<std::uint32_t> choose_memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
-                                                Memory kind) {
+                                                MemoryKind kind) {
   constexpr VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
   constexpr VkMemoryPropertyFlags cached = visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
   constexpr VkMemoryPropertyFlags host_choices[] = {cached | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, cached, visible};
   constexpr VkMemoryPropertyFlags device_choices[] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
   using Choices = std::span<const VkMemoryPropertyFlags>;
-  for (const VkMemoryPropertyFlags wanted : kind == Memory::host ? Choices(host_choices) : Choices(device_choices)) {
+  for (const VkMemoryPropertyFlags wanted :
+       kind == MemoryKind::host ? Choices(host_choices) : Choices(device_choices)) {
     for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
       if ((allowed >> type & 1) != 0 && (memory.memoryTypes[type].propertyFlags & wanted) == wanted) return type;
     }
@@ -61,7 +62,7 @@ Allocator::~Allocator() {
   for (const Block& block : blocks_) destroy_block(block);
 }
 
-Allocation Allocator::allocate(Memory kind, std::uint64_t size, std::string_view owner) {
+Allocation Allocator::allocate(MemoryKind kind, std::uint64_t size, std::string_view owner) {
   if (size > device_.adapter.max_allocation - granule) {
     fail(ErrorCode::limit_exceeded, "{} needs {} in one piece, and the device allows {}", owner, byte_text(size),
          byte_text(device_.adapter.max_allocation));
@@ -69,7 +70,7 @@ Allocation Allocator::allocate(Memory kind, std::uint64_t size, std::string_view
   size = round_up(size, granule);
   Pool& pool = pool_of(kind);
   collect();
-  if (kind == Memory::device) require_budget(size, owner);
+  if (kind == MemoryKind::device) require_budget(size, owner);
   reserve_more(retired_, live_ + 1);
 
   Allocation allocation;
@@ -85,7 +86,7 @@ Allocation Allocator::allocate(Memory kind, std::uint64_t size, std::string_view
 }
 
 void Allocator::require_budget(std::uint64_t size, std::string_view owner) {
-  const Pool& pool = pool_of(Memory::device);
+  const Pool& pool = pool_of(MemoryKind::device);
   if (pool.used + size > budget_) reclaim_everything();
   if (pool.used + size <= budget_) return;
   fail(ErrorCode::out_of_memory,
@@ -141,11 +142,11 @@ void Allocator::reclaim_everything() {
   collect();
 }
 
-DeviceAddress Allocator::find_room(Memory kind, std::uint64_t size, std::string_view owner) {
+DeviceAddress Allocator::find_room(MemoryKind kind, std::uint64_t size, std::string_view owner) {
   Pool& pool = pool_of(kind);
   if (const auto address = pool.ranges.allocate(size)) return *address;
 
-  const std::uint64_t largest = kind == Memory::device ? largest_device_block : largest_host_block;
+  const std::uint64_t largest = kind == MemoryKind::device ? largest_device_block : largest_host_block;
   if (add_block(kind, std::max(size, std::clamp(pool.reserved, smallest_block, largest))) != VK_SUCCESS) {
     reclaim_everything();
     if (const auto address = pool.ranges.allocate(size)) return *address;
@@ -154,13 +155,13 @@ DeviceAddress Allocator::find_room(Memory kind, std::uint64_t size, std::string_
     if (const VkResult result = add_block(kind, size); result != VK_SUCCESS) {
       if (result == VK_ERROR_DEVICE_LOST) check(result, "allocate memory");
       fail(ErrorCode::out_of_memory, "{} needs {} more of {} memory, and the driver has none left; {} are in use",
-           owner, byte_text(size), kind == Memory::device ? "device" : "host", byte_text(pool.used));
+           owner, byte_text(size), kind == MemoryKind::device ? "device" : "host", byte_text(pool.used));
     }
   }
   return *pool.ranges.allocate(size);
 }
 
-VkResult Allocator::add_block(Memory kind, std::uint64_t size) {
+VkResult Allocator::add_block(MemoryKind kind, std::uint64_t size) {
   reserve_more(blocks_);
   Block block{.size = size, .kind = kind};
   if (const VkResult result = create_block(block); result != VK_SUCCESS) {
@@ -191,7 +192,7 @@ VkResult Allocator::create_block(Block& block) const noexcept {
   VkResult result = device_.vkCreateBuffer(device_.handle, &buffer_info, nullptr, &buffer);
   if (result != VK_SUCCESS) return result;
   block.buffer = buffer;
-  const std::string_view name = block.kind == Memory::device ? "Throng device memory" : "Throng host memory";
+  const std::string_view name = block.kind == MemoryKind::device ? "Throng device memory" : "Throng host memory";
   device_.name(VK_OBJECT_TYPE_BUFFER, buffer, name);
 
   VkMemoryRequirements needs{};
@@ -218,7 +219,7 @@ VkResult Allocator::create_block(Block& block) const noexcept {
 
   const VkBufferDeviceAddressInfo address_info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
   block.address = device_.vkGetBufferDeviceAddress(device_.handle, &address_info);
-  if (block.kind == Memory::device) return VK_SUCCESS;
+  if (block.kind == MemoryKind::device) return VK_SUCCESS;
   void* data = nullptr;
   result = device_.vkMapMemory(device_.handle, memory, 0, VK_WHOLE_SIZE, 0, &data);
   block.data = static_cast<std::byte*>(data);

@@ -54,7 +54,7 @@ class Allocator {
     VkBuffer buffer = VK_NULL_HANDLE;
     VkDeviceMemory memory = VK_NULL_HANDLE;
     std::byte* data = nullptr;
-    Memory kind = Memory::device;
+    MemoryKind kind = MemoryKind::device;
     bool coherent = true;
     bool empty = true;
     bool idle = false;
@@ -66,7 +66,7 @@ class Allocator {
   ~Allocator();
 
   /// `owner` starts the error message, as in "table 'lights'". May wait for submitted work, but never submits.
-  [[nodiscard]] Allocation allocate(Memory kind, std::uint64_t size, std::string_view owner);
+  [[nodiscard]] Allocation allocate(MemoryKind kind, std::uint64_t size, std::string_view owner);
   /// Throws as `allocate` does unless the budget has room for this much more device memory.
   void require_budget(std::uint64_t size, std::string_view owner);
   /// Takes back retired memory whose commands have finished.
@@ -101,12 +101,12 @@ class Allocator {
     Ticket ticket;
   };
 
-  Pool& pool_of(Memory kind) noexcept { return pools_[static_cast<std::size_t>(kind)]; }
+  Pool& pool_of(MemoryKind kind) noexcept { return pools_[static_cast<std::size_t>(kind)]; }
   Block& owning_block(DeviceAddress address) noexcept { return const_cast<Block&>(*block_of(address)); }
   void retire(const Allocation& allocation, Ticket last_use) noexcept;
   void reclaim_everything();
-  DeviceAddress find_room(Memory kind, std::uint64_t size, std::string_view owner);
-  VkResult add_block(Memory kind, std::uint64_t size);
+  DeviceAddress find_room(MemoryKind kind, std::uint64_t size, std::string_view owner);
+  VkResult add_block(MemoryKind kind, std::uint64_t size);
   VkResult create_block(Block& block) const noexcept;
   void destroy_block(const Block& block) const noexcept;
   void make_visible(PFN_vkFlushMappedMemoryRanges call, DeviceAddress address, std::uint64_t size);

@@ -18,7 +18,7 @@ Buffer::Buffer(Context& context, const BufferOptions& options) {
                           .name = name,
                           .size = options.size,
                           .allocation = gpu.allocator.allocate(options.memory, options.size, name),
-                          .resource = {.owner = &gpu, .on_host = options.memory == Memory::host}});
+                          .resource = {.owner = &gpu, .on_host = options.memory == MemoryKind::host}});
 }
 
 Buffer::Buffer(Buffer&&) noexcept = default;

@@ -16,7 +16,7 @@ PassTimer::PassTimer(Device& device, Queue& queue, Allocator& allocator, const S
   passes_.resize(capacity);
   summing_.reserve(max_names + 1);
   published_.reserve(max_names + 1);
-  timestamps_ = allocator.allocate(Memory::host, 2 * capacity * sizeof(std::uint64_t), "timing passes");
+  timestamps_ = allocator.allocate(MemoryKind::host, 2 * capacity * sizeof(std::uint64_t), "timing passes");
   const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                    .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                    .queryCount = 2 * capacity};
@@ -113,8 +113,8 @@ void PassTimer::read_until(std::uint64_t last) noexcept {
 
 void PassTimer::add_to_frame(const Pass& pass) noexcept {
   start_frame(pass.frame);
-  auto sum = std::ranges::find(summing_, pass.name, &PassTime::name);
-  if (sum == summing_.end()) sum = summing_.insert(sum, {.name = pass.name});
+  auto sum = std::ranges::find(summing_, pass.name, &PassTime::label);
+  if (sum == summing_.end()) sum = summing_.insert(sum, {.label = pass.name});
   ++sum->count;
   sum->seconds += std::chrono::duration<double>(pass.end - pass.begin).count();
 }

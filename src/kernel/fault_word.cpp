@@ -14,7 +14,7 @@ namespace throng::detail::kernel {
 
 const Buffer& FaultWord::buffer(Context& context) {
   if (buffer_) return *buffer_;
-  Buffer made(context, {.name = "kernel faults", .size = 4, .memory = Memory::host});
+  Buffer made(context, {.name = "kernel faults", .size = 4, .memory = MemoryKind::host});
   upload(made, bytes_of(std::uint32_t{0}));
   return buffer_.emplace(std::move(made));
 }

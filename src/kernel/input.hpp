@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "throng/kernel/takes.hpp"
+#include "throng/kernel/detail/takes.hpp"
 
 #include "ecs/parcel.hpp"
 #include "ecs/system.hpp"

@@ -45,9 +45,9 @@ Translation wrap_glsl(const AnyKernel& kernel, ecs::WorldState& world, ShaderWri
   }
   const std::string file = glsl_name(text.name);
   wrapped.body = fmt::format(
-      "#line 1 \"{0} declarations\"\n{1}\n#line 1 \"{0} parameters\"\nvoid throng_kernel({2}) {{\n#line 1 "
+      "#line 1 \"{0} helpers\"\n{1}\n#line 1 \"{0} parameters\"\nvoid throng_kernel({2}) {{\n#line 1 "
       "\"{0}\"\n{3}\n}}\n",
-      file, text.declarations, list, text.body);
+      file, text.helpers, list, text.body);
   for (const ComponentId id : text.components) shader.commanded.push_back(&world.registry.at(id));
   return wrapped;
 }

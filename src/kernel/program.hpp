@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "throng/kernel/launch.hpp"
+#include "throng/kernel/detail/launch.hpp"
 
 #include "kernel/shader_writer.hpp"
 

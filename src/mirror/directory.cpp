@@ -18,7 +18,7 @@ std::uint64_t Directory::device_bytes() const noexcept {
 }
 
 Allocation Directory::zeroed(std::uint64_t bytes) {
-  Allocation memory = gpu_.allocator.allocate(Memory::device, bytes, owner_);
+  Allocation memory = gpu_.allocator.allocate(MemoryKind::device, bytes, owner_);
   gpu_.commands.zero_new(memory, resource_);
   return memory;
 }
@@ -37,7 +37,7 @@ void Directory::reserve(std::uint32_t page, std::size_t resident_pages) {
 
   if (const std::uint64_t list_bytes = (resident_pages + 1) * 4; list_bytes > list_.size()) {
     // The root goes on naming the old list until the next flush, and no shader runs on the mirror before that.
-    list_ = gpu_.allocator.allocate(Memory::device, 2 * list_bytes, owner_);
+    list_ = gpu_.allocator.allocate(MemoryKind::device, 2 * list_bytes, owner_);
     list_changed_from_ = 0;
     set_header(2, static_cast<std::uint32_t>(list_.address()));
     set_header(3, static_cast<std::uint32_t>(list_.address() >> 32));

@@ -66,7 +66,7 @@ void Download::stage() {
   const Gather::Packet* packets = packets_.data();
   Copy* copies = copies_.data();
   for (Piece& piece : pieces_) {
-    piece.memory = gpu_.allocator.allocate(Memory::host, piece.end(), "readback staging");
+    piece.memory = gpu_.allocator.allocate(MemoryKind::host, piece.end(), "readback staging");
     std::copy_n(packets, piece.packets, reinterpret_cast<Gather::Packet*>(piece.memory.data() + piece.packets_at()));
     std::memset(piece.memory.data() + piece.stamps_at(), 0, std::size_t{piece.stamps()} * 4);
     gpu_.allocator.flush(piece.memory.address() + piece.packets_at(), piece.end() - piece.packets_at());

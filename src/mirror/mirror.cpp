@@ -141,7 +141,7 @@ void Mirror::place_on_device(Page& page) {
   if (gpu.queue.lost()) return;
   await_flush();
   directory_->reserve(page.index, resident_.size());
-  Allocation memory = gpu.allocator.allocate(Memory::device, std::uint64_t{page_words()} * 4, name());
+  Allocation memory = gpu.allocator.allocate(MemoryKind::device, std::uint64_t{page_words()} * 4, name());
   gpu.commands.zero_new(memory, resource_);
   transfers_->mover.expect_page();
   page.device = std::move(memory);

@@ -66,8 +66,9 @@ std::size_t Mover::plan_group(std::size_t first) {
     bytes += moves_[end].bytes;
     group.count += divide_up(moves_[end].bytes, Window::words * 4);
   }
-  group.scratch = gpu_.allocator.allocate(Memory::device, bytes, "moving rows");
-  group.windows = gpu_.allocator.allocate(Memory::host, std::uint64_t{group.count} * 2 * sizeof(Window), "moving rows");
+  group.scratch = gpu_.allocator.allocate(MemoryKind::device, bytes, "moving rows");
+  group.windows =
+      gpu_.allocator.allocate(MemoryKind::host, std::uint64_t{group.count} * 2 * sizeof(Window), "moving rows");
 
   auto* window = reinterpret_cast<Window*>(group.windows.data());
   std::uint32_t packed = 0;

@@ -10,7 +10,7 @@ StagingRing::StagingRing(Gpu& gpu)
                    Allocator::granule),
       max_chunks_(gpu.options.staging_bytes / chunk_bytes_) {
   chunks_.reserve(max_chunks_);
-  chunks_.push_back({gpu_.allocator.allocate(Memory::host, chunk_bytes_, "upload staging")});
+  chunks_.push_back({gpu_.allocator.allocate(MemoryKind::host, chunk_bytes_, "upload staging")});
 }
 
 void StagingRing::advance() {
@@ -26,7 +26,7 @@ void StagingRing::advance() {
 bool StagingRing::grow() {
   if (chunks_.size() == max_chunks_) return false;
   try {
-    Allocation memory = gpu_.allocator.allocate(Memory::host, chunk_bytes_, "upload staging");
+    Allocation memory = gpu_.allocator.allocate(MemoryKind::host, chunk_bytes_, "upload staging");
     chunks_.insert(chunks_.begin() + static_cast<std::ptrdiff_t>(current_ + 1), {std::move(memory)});
     return true;
   } catch (const Error& error) {

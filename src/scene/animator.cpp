@@ -57,7 +57,7 @@ LocalTransform Animator::root_motion() const {
 std::uint32_t Animator::event_count(std::uint32_t event, float least_weight) const {
   std::uint32_t count = 0;
   if (!crowd_->contains(character_)) return count;
-  crowd_->for_each_event(character_, [&](const PassedEvent& passed) {
+  crowd_->each_event(character_, [&](const PassedEvent& passed) {
     if (passed.event == event && passed.weight > least_weight) count += passed.count;
   });
   return count;

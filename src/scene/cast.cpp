@@ -28,7 +28,7 @@ void Cast::catch_up() {
 
 void Cast::refresh(Entity entity, bool anew) noexcept {
   try {
-    if (const auto* actor = world_.try_get<Actor>(entity)) {
+    if (const auto* actor = world_.find<Actor>(entity)) {
       hire(entity, *actor, anew);
     } else if (entity.index < members_.size() && members_[entity.index].entity == entity) {
       dismiss(members_[entity.index]);
@@ -41,7 +41,7 @@ void Cast::refresh(Entity entity, bool anew) noexcept {
 void Cast::hire(Entity entity, const Actor& actor, bool anew) {
   if (members_.size() <= entity.index) members_.resize(ecs::state_of(world_).slot_count);
   Member& member = members_[entity.index];
-  const Owners owners{.playback = actor.playback, .placement = Owner::gpu};
+  const Owners owners{.playback = actor.playback, .placement = on_gpu};
   if (anew || member.entity != entity || member.character.rig != actor.rig || !crowd_.contains(member.character)) {
     dismiss(member);
     show(entity, {});
@@ -52,7 +52,7 @@ void Cast::hire(Entity entity, const Actor& actor, bool anew) {
 }
 
 void Cast::dismiss(Member& member) {
-  crowd_.despawn(member.character);
+  crowd_.destroy(member.character);
   member = {};
 }
 

@@ -57,7 +57,7 @@ void SkinBindings::publish_lists() {
     const auto count = static_cast<std::uint32_t>(list.entities.size());
     for (const Entity joint : list.entities) joints.insert(joints.end(), {joint.index, joint.generation});
     for (const Entity mesh : world_.holders<Skinned>(skin)) {
-      const auto* character = world_.try_get<Character>(mesh);
+      const auto* character = world_.find<Character>(mesh);
       if (character == nullptr || !watch_.admits(mesh, *character, count)) continue;
       const auto& [rig, row, generation] = *character;
       meshes.insert(meshes.end(), {rig.index, rig.generation, row, generation, first, count});

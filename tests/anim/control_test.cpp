@@ -18,13 +18,13 @@ Model stopwatch_and_posts() {
   return model;
 }
 
-class Controls : public CrowdTest, public ::testing::WithParamInterface<Owner> {
+class Controls : public CrowdTest, public ::testing::WithParamInterface<Side> {
  protected:
   /// Whether the call was accepted.
   bool control(Call call, CallJob job, const Layer& layer = {}) {
     job.character = character;
     job.layer = layer;
-    if (GetParam() == Owner::gpu) return shaders.call(call, job).word == 1;
+    if (GetParam() == on_gpu) return shaders.call(call, job).word == 1;
     return static_cast<bool>(detail::attempt([&] {
       if (call == Call::set_layer) crowd.set_layer(character, job.index, layer);
       if (call == Call::seek) crowd.seek(character, job.index, job.number);
@@ -37,7 +37,7 @@ class Controls : public CrowdTest, public ::testing::WithParamInterface<Owner> {
   }
 
   std::uint32_t cross_fade(const Layer& layer, float seconds) {
-    if (GetParam() == Owner::gpu)
+    if (GetParam() == on_gpu)
       return shaders.call(Call::cross_fade, {.character = character, .seconds = seconds, .layer = layer}).word;
     const Result<std::uint32_t> taken = detail::attempt([&] { return crowd.cross_fade(character, layer, seconds); });
     return taken ? taken.value() : UINT32_MAX;
@@ -45,20 +45,20 @@ class Controls : public CrowdTest, public ::testing::WithParamInterface<Owner> {
 
   float x_after(double seconds) {
     crowd.advance(seconds);
-    const float x = crowd.read_pose(character).nodes[0][3].x;
-    if (GetParam() == Owner::cpu) {
+    const float x = crowd.read_pose_now(character).nodes[0][3].x;
+    if (GetParam() == on_cpu) {
       EXPECT_NEAR((crowd.placement(character) * crowd.node_matrix(character, 0))[3].x, x, 1e-6 * std::abs(x));
     }
     return x;
   }
 
-  RigId other_rig = crowd.add(Rig(stopwatch(1)));
-  RigId rig = crowd.add(Rig(stopwatch_and_posts()));
+  RigId other_rig = crowd.add_rig(Rig(stopwatch(1)));
+  RigId rig = crowd.add_rig(Rig(stopwatch_and_posts()));
   Character character = crowd.spawn(rig, origin, {}, {GetParam(), GetParam()});
 };
 
-INSTANTIATE_TEST_SUITE_P(, Controls, ::testing::Values(Owner::cpu, Owner::gpu),
-                         [](const auto& test) { return test.param == Owner::cpu ? "cpu" : "gpu"; });
+INSTANTIATE_TEST_SUITE_P(, Controls, ::testing::Values(on_cpu, on_gpu),
+                         [](const auto& test) { return test.param == on_cpu ? "cpu" : "gpu"; });
 
 TEST_P(Controls, StartSeekAndChangePaceWithoutJumps) {
   crowd.advance(12345.678);
@@ -159,7 +159,7 @@ TEST_P(Controls, RefuseBadArgumentsAndStaleHandles) {
   EXPECT_EQ(x_after(0), 1);
 
   const Character gone = character;
-  crowd.despawn(gone);
+  crowd.destroy(gone);
   const Character heir = crowd.spawn(rig, origin, {held_at(2)}, {GetParam(), GetParam()});
   for (const Character stale : {gone,
                                 {},
@@ -173,18 +173,18 @@ TEST_P(Controls, RefuseBadArgumentsAndStaleHandles) {
   }
   character = heir;
   EXPECT_EQ(x_after(0), 2);
-  crowd.remove(rig);
+  crowd.remove_rig(rig);
   EXPECT_FALSE(shaders.call(Call::contains, {heir}).word);
-  crowd.remove(other_rig);
+  crowd.remove_rig(other_rig);
   EXPECT_FALSE(shaders.call(Call::contains, {heir}).word);
 }
 
 using Ownership = CrowdTest;
 
 TEST_F(Ownership, OnlyTheOwnerWritesEachHalf) {
-  const RigId rig = crowd.add(Rig(stopwatch(4)));
-  const Character driven = crowd.spawn(rig, origin, {held_at(1)}, {.playback = Owner::gpu});
-  const Character carried = crowd.spawn(rig, origin, {held_at(1)}, {.placement = Owner::gpu});
+  const RigId rig = crowd.add_rig(Rig(stopwatch(4)));
+  const Character driven = crowd.spawn(rig, origin, {held_at(1)}, {.playback = on_gpu});
+  const Character carried = crowd.spawn(rig, origin, {held_at(1)}, {.placement = on_gpu});
   constexpr auto refused = ErrorCode::invalid_state;
   EXPECT_TRUE(fails([&] { crowd.seek(driven, 0, 2); }, refused, {"GPU owns the playback", "set_owners"}));
   EXPECT_TRUE(fails([&] { (void)crowd.node_matrix(driven, 0); }, refused, {"playback"}));
@@ -200,19 +200,19 @@ TEST_F(Ownership, OnlyTheOwnerWritesEachHalf) {
   shaders.call(Call::set_placement, {.character = carried, .matrix = moved_by(20)});
   crowd.set_placement(driven, moved_by(10));
   crowd.seek(carried, 0, 2);
-  EXPECT_EQ(crowd.read_pose(driven).nodes[0][3].x, 13);
-  EXPECT_EQ(crowd.read_pose(carried).nodes[0][3].x, 22);
+  EXPECT_EQ(crowd.read_pose_now(driven).nodes[0][3].x, 13);
+  EXPECT_EQ(crowd.read_pose_now(carried).nodes[0][3].x, 22);
 
-  crowd.despawn(driven);
+  crowd.destroy(driven);
   const Character heir = crowd.spawn(rig);
   EXPECT_EQ(crowd.owners(heir), Owners{});
   EXPECT_FALSE(shaders.call(Call::seek, {heir}).word);
 }
 
 TEST_F(Ownership, ChangesHandsWithoutAJump) {
-  const Character character = crowd.spawn(crowd.add(Rig(stopwatch(4))), origin, {{.clip = 0}});
+  const Character character = crowd.spawn(crowd.add_rig(Rig(stopwatch(4))), origin, {{.clip = 0}});
   crowd.advance(1);
-  crowd.set_owners(character, {Owner::gpu, Owner::gpu});
+  crowd.set_owners(character, {on_gpu, on_gpu});
   shaders.call(Call::set_rate, {.character = character, .number = 0.5f});
   shaders.call(Call::set_placement, {.character = character, .matrix = moved_by(10)});
   crowd.advance(1);
@@ -221,7 +221,7 @@ TEST_F(Ownership, ChangesHandsWithoutAJump) {
   EXPECT_EQ(crowd.placement(character), moved_by(10));
   crowd.set_rate(character, 0, 1);
   crowd.advance(1);
-  EXPECT_EQ(crowd.read_pose(character).nodes[0][3].x, 12.5f);
+  EXPECT_EQ(crowd.read_pose_now(character).nodes[0][3].x, 12.5f);
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ class Culling : public CrowdTest {
 };
 
 TEST_F(Culling, ListsTheVisibleByLevelAndFillsInTheDraws) {
-  const RigId rig = crowd.add(point);
+  const RigId rig = crowd.add_rig(point);
   Culler culler(crowd, rig,
                 {.levels = {{}, {50}, {200}}, .draws = {{2, 30, 6, -4}, {0, 90}, {1, 60}}, .body = {{0, 0, 0}, 1}});
   culler.cull(seeing(0, 1));
@@ -57,7 +57,7 @@ TEST_F(Culling, ListsTheVisibleByLevelAndFillsInTheDraws) {
       expected[away > 400 ? 2 : (away > 100 ? 1 : 0)].insert(character.row);
     }
   }
-  for (const Character character : doomed) crowd.despawn(character);
+  for (const Character character : doomed) crowd.destroy(character);
   culler.cull({seeing(-100, 100).view_projection, {0, 30, 0}, 2});
 
   const auto [near, middle, far] = std::array<std::uint32_t, 3>{static_cast<std::uint32_t>(expected[0].size()),
@@ -75,7 +75,7 @@ TEST_F(Culling, ListsTheVisibleByLevelAndFillsInTheDraws) {
 }
 
 TEST_F(Culling, ByPosedBoundsKeepsOnlyThoseWhosePoseIsInView) {
-  const RigId rig = crowd.add(point);
+  const RigId rig = crowd.add_rig(point);
   for (const double time : {1.0, 8.0, 15.0}) crowd.spawn(rig, origin, {held_at(time)});
   crowd.pose();
   crowd.spawn(rig, origin, {held_at(1)});
@@ -88,7 +88,7 @@ TEST_F(Culling, ByPosedBoundsKeepsOnlyThoseWhosePoseIsInView) {
 }
 
 TEST_F(Culling, FarCharactersArePosedLessOftenAndTheirHistoryStaysTrue) {
-  const RigId rig = crowd.add(point, {.history = true});
+  const RigId rig = crowd.add_rig(point, {.history = true});
   const Character near = crowd.spawn(rig, origin, {{.clip = 0}});
   const Character far = crowd.spawn(rig, moved_by(0, 0, -500), {{.clip = 0}});
   Culler culler(crowd, rig, {.levels = {{}, {100, 4}}});
@@ -116,7 +116,7 @@ TEST_F(Culling, APoseBudgetGoesToTheVisibleAndBoundsMemory) {
   const Model model = make.character(100);
   const Rig large(model);
   const std::uint64_t at_first = gpu.memory().used_bytes;
-  const RigId rig = crowd.add(large, {.max_posed = 40});
+  const RigId rig = crowd.add_rig(large, {.max_posed = 40});
   const float spacing = 4 * (large.bounds().radius + glm::length(large.bounds().centre));
   const auto layers_of = [](std::size_t i) { return std::array{held_at(0.0001 * i)}; };
   std::vector<Character> characters;
@@ -142,22 +142,22 @@ TEST_F(Culling, APoseBudgetGoesToTheVisibleAndBoundsMemory) {
     return rows;
   };
   EXPECT_EQ(posed_when_seeing(0, 39), rows_from(0, 39));
-  EXPECT_LT(gpu.memory().used_bytes - at_first, 10'000 * large.gpu_bytes().per_character / 4);
+  EXPECT_LT(gpu.memory().used_bytes - at_first, 10'000 * large.memory().per_character / 4);
   EXPECT_EQ(posed_when_seeing(5000, 5039), rows_from(5000, 5039));
   EXPECT_EQ(posed_when_seeing(4000, 6000), rows_from(5000, 5039)) << "Those that have a pose keep it.";
-  crowd.despawn(characters[5020]);
+  crowd.destroy(characters[5020]);
   characters[5020] = crowd.spawn(rig, moved_by(spacing * 5020), layers_of(5020));
   EXPECT_EQ(posed_when_seeing(5010, 5049), rows_from(5010, 5049));
   for (const std::size_t i : {5010, 5020, 5048, 9000}) {
     const glm::dmat4 joint = reference_pose(model, layers_of(i)).nodes[model.skins[0].joints[7]];
-    EXPECT_TRUE(is_near(crowd.read_skin_matrices(characters[i], 0)[7],
+    EXPECT_TRUE(is_near(crowd.read_skin_matrices_now(characters[i], 0)[7],
                         joint * glm::dmat4(model.skins[0].inverse_bind_matrices[7]), 1e-4));
   }
-  EXPECT_TRUE(fails([&] { (void)crowd.read_pose(characters[0]); }, ErrorCode::invalid_state, {"max_posed"}));
+  EXPECT_TRUE(fails([&] { (void)crowd.read_pose_now(characters[0]); }, ErrorCode::invalid_state, {"max_posed"}));
 }
 
 TEST_F(Culling, APoseThatChangesHandsBringsNoHistoryWithIt) {
-  const RigId rig = crowd.add(point, {.history = true, .max_posed = 1});
+  const RigId rig = crowd.add_rig(point, {.history = true, .max_posed = 1});
   for (const float x : {0.0f, 100.0f}) crowd.spawn(rig, moved_by(x), {{.clip = 0}});
   Culler culler(crowd, rig);
   const auto xs_when_seeing = [&](std::uint32_t row) {
@@ -176,7 +176,7 @@ TEST_F(Culling, APoseThatChangesHandsBringsNoHistoryWithIt) {
 }
 
 TEST_F(Culling, ASkinnerTakesTheNearestOfItsList) {
-  const RigId rig = crowd.add(point);
+  const RigId rig = crowd.add_rig(point);
   const Character far = crowd.spawn(rig, moved_by(0, 0, -300), {held_at(3)});
   crowd.spawn(rig, moved_by(500), {held_at(9)});
   crowd.spawn(rig, moved_by(0, 0, -200), {held_at(2)});
@@ -186,28 +186,28 @@ TEST_F(Culling, ASkinnerTakesTheNearestOfItsList) {
   culler.cull(seeing(-50, 50));
   Skinner skinner(crowd, rig);
   skinner.skin(culler, 2);
-  EXPECT_EQ(skinner.read(0).positions[0], glm::vec3(1, 0, 0));
-  EXPECT_EQ(skinner.read(1).positions[0], glm::vec3(2, 0, -200));
+  EXPECT_EQ(skinner.read_now(0).positions[0], glm::vec3(1, 0, 0));
+  EXPECT_EQ(skinner.read_now(1).positions[0], glm::vec3(2, 0, -200));
   skinner.skin(culler, 50);
-  EXPECT_EQ(skinner.read(2).positions[0], glm::vec3(3, 0, -300));
-  crowd.despawn(far);
+  EXPECT_EQ(skinner.read_now(2).positions[0], glm::vec3(3, 0, -300));
+  crowd.destroy(far);
   skinner.skin(culler, 50);
-  EXPECT_EQ(skinner.read(2).positions[0], glm::vec3(0));
-  EXPECT_TRUE(
-      fails([&] { Skinner(crowd, crowd.add(point)).skin(culler, 1); }, ErrorCode::invalid_argument, {"another rig"}));
+  EXPECT_EQ(skinner.read_now(2).positions[0], glm::vec3(0));
+  EXPECT_TRUE(fails([&] { Skinner(crowd, crowd.add_rig(point)).skin(culler, 1); }, ErrorCode::invalid_argument,
+                    {"another rig"}));
 }
 
 TEST_F(Culling, RefusesBadOptionsAndViews) {
-  const RigId rig = crowd.add(point);
+  const RigId rig = crowd.add_rig(point);
   constexpr auto invalid = ErrorCode::invalid_argument;
   EXPECT_TRUE(fails([&] { Culler(crowd, rig, {.levels = std::vector<DetailLevel>(17)}); }, invalid, {"17 levels"}));
   EXPECT_TRUE(fails([&] { Culler(crowd, rig, {.levels = {{}, {5}, {4}}}); }, invalid, {"level 2", "fall"}));
   EXPECT_TRUE(fails([&] { Culler(crowd, rig, {.levels = {{0, 0}}}); }, invalid, {"interval"}));
   EXPECT_TRUE(fails([&] { Culler(crowd, rig, {.draws = {{.level = 1}}}); }, ErrorCode::out_of_range, {"level 1"}));
-  EXPECT_TRUE(fails([&] { crowd.add(point, {.max_posed = 0}); }, invalid, {"max_posed"}));
+  EXPECT_TRUE(fails([&] { crowd.add_rig(point, {.max_posed = 0}); }, invalid, {"max_posed"}));
   Culler culler(crowd, rig);
   EXPECT_TRUE(fails([&] { culler.cull({glm::mat4(NAN)}); }, invalid, {"finite"}));
-  crowd.remove(rig);
+  crowd.remove_rig(rig);
   EXPECT_TRUE(fails([&] { culler.cull({}); }, ErrorCode::stale_handle));
 }
 

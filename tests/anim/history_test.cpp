@@ -11,7 +11,7 @@ class History : public CrowdTest {
 
   History() { gpu.begin_frame(); }
 
-  Character spawn_at(float x, Owner placement = Owner::cpu) {
+  Character spawn_at(float x, Side placement = on_cpu) {
     return crowd.spawn(rig, moved_by(x), {{.clip = 0}}, {.placement = placement});
   }
 
@@ -27,15 +27,15 @@ class History : public CrowdTest {
     return {seen.previous_position.x, seen.position.x};
   }
 
-  RigId rig = crowd.add(Rig(moving_point(1024)), {.history = true});
+  RigId rig = crowd.add_rig(Rig(moving_point(1024)), {.history = true});
 };
 
 TEST_F(History, PreviousIsTheFrameJustBeforeWhateverIsDoneInEither) {
-  for (const Owner owner : {Owner::cpu, Owner::gpu}) {
+  for (const Side owner : {on_cpu, on_gpu}) {
     const Character character = spawn_at(100, owner);
     const auto place = [&](Call call, float x) {
-      if (owner == Owner::gpu) shaders.call(call, {.character = character, .matrix = moved_by(x)});
-      if (owner == Owner::cpu)
+      if (owner == on_gpu) shaders.call(call, {.character = character, .matrix = moved_by(x)});
+      if (owner == on_cpu)
         (crowd.*(call == Call::teleport ? &Crowd::teleport : &Crowd::set_placement))(character, moved_by(x));
     };
     crowd.pose();
@@ -75,7 +75,7 @@ TEST_F(History, ARowsNextOwnerStartsStillAndNobodyElseIsTouched) {
   next_frame();
   crowd.set_placement(gone, moved_by(150));
   crowd.set_placement(bystander, moved_by(300));
-  crowd.despawn(gone);
+  crowd.destroy(gone);
   const Character heir = spawn_at(400);
   ASSERT_EQ(heir.row, gone.row);
   for (int i = 0; i < 2500; ++i) spawn_at(0);
@@ -93,12 +93,12 @@ TEST_F(History, ARowsNextOwnerStartsStillAndNobodyElseIsTouched) {
   EXPECT_EQ(xs(heir), Xs(401, 402));
 }
 
-TEST_F(History, SpawningAndDespawningWithNoFramePilesNothingUp) {
+TEST_F(History, SpawningAndDestroyingWithNoFramePilesNothingUp) {
   const auto churn = [&](int rounds) {
     for (int round = 0; round < rounds; ++round) {
       const Character character = spawn_at(1);
       crowd.set_placement(character, moved_by(2));
-      crowd.despawn(character);
+      crowd.destroy(character);
     }
   };
   const Character kept = spawn_at(7);
@@ -114,7 +114,7 @@ TEST_F(History, SpawningAndDespawningWithNoFramePilesNothingUp) {
 
 TEST_F(History, KeepsMatricesMorphWeightsAndSkinnedPositions) {
   const Model model = make.layered_character();
-  const RigId full = crowd.add(Rig(model), {.history = true});
+  const RigId full = crowd.add_rig(Rig(model), {.history = true});
   Actor actor = spawn_actor(model, full);
   crowd.pose();
   const Actor before = actor;
@@ -128,7 +128,7 @@ TEST_F(History, KeepsMatricesMorphWeightsAndSkinnedPositions) {
   Skinner skinner(crowd, full, {.tangents = true, .previous_positions = true});
   skinner.skin({&actor.character, 1});
 
-  Vertices vertices = skinner.read(0);
+  Vertices vertices = skinner.read_now(0);
   EXPECT_TRUE(matches(vertices, actor.expected()));
   const ReferencePose old = before.expected();
   for (std::size_t v = 0; v < old.positions.size(); ++v) {
@@ -146,11 +146,11 @@ TEST_F(History, KeepsMatricesMorphWeightsAndSkinnedPositions) {
                         pose.nodes[skin.joints[0]] * glm::dmat4(skin.inverse_bind_matrices[0]), 1e-4));
     EXPECT_NEAR(seen.morph_weights[age++], pose.morph_weights[0][0], 1e-5);
   }
-  EXPECT_TRUE(is_near(crowd.read_skin_matrices(actor.character, 0)[0], glm::mat4(seen.matrices[0])));
+  EXPECT_TRUE(is_near(crowd.read_skin_matrices_now(actor.character, 0)[0], glm::mat4(seen.matrices[0])));
 }
 
 TEST_F(History, ARigWithoutItShowsNoMotion) {
-  rig = crowd.add(Rig(moving_point(1024)));
+  rig = crowd.add_rig(Rig(moving_point(1024)));
   const Character character = spawn_at(100);
   crowd.pose();
   play_next_frame();

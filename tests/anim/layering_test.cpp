@@ -16,7 +16,7 @@ class Layering : public CrowdTest {
                    const glm::mat4& expected) {
     const Rig rig(model);
     EXPECT_TRUE(is_near(evaluate_pose(rig, layers).nodes[node], expected));
-    EXPECT_TRUE(is_near(crowd.read_pose(crowd.spawn(crowd.add(rig), origin, layers)).nodes[node], expected));
+    EXPECT_TRUE(is_near(crowd.read_pose_now(crowd.spawn(crowd.add_rig(rig), origin, layers)).nodes[node], expected));
   }
 
   static Channel holding(std::uint32_t node, Property property, std::vector<float> value) {
@@ -85,8 +85,8 @@ TEST_F(Layering, EqualCurvesOfAClipAreStoredOnce) {
     for (std::size_t i = 3; i < 30; ++i) model.clips[0].channels[i].curve = model.clips[0].channels[i % 3].curve;
     const Rig rig(model);
     EXPECT_LT(rig.clips()[0].gpu_bytes, distinct_bytes / 4);
-    const Actor actor = spawn_actor(model, crowd.add(rig));
-    EXPECT_TRUE(matches(crowd.read_pose(actor.character), actor.expected()));
+    const Actor actor = spawn_actor(model, crowd.add_rig(rig));
+    EXPECT_TRUE(matches(crowd.read_pose_now(actor.character), actor.expected()));
   }
 }
 
@@ -94,13 +94,14 @@ TEST_F(Layering, AnyBlendWithMasksAndAdditionsMatchesTheReferenceAndStaysInItsBo
   for (const std::uint32_t nodes : {21, 150}) {
     const Model model = make.layered_character(nodes);
     const Rig rig(model);
-    const RigId id = crowd.add(rig);
+    const RigId id = crowd.add_rig(rig);
     for (int round = 0; round < 15; ++round) {
       Actor actor = spawn_actor(model, id);
       actor.placement[round % 3] *= round % 2 == 0 ? 1 : -1;
       crowd.set_placement(actor.character, actor.placement);
       const ReferencePose expected = actor.expected();
-      for (const Pose& pose : {crowd.read_pose(actor.character), evaluate_pose(rig, actor.layers, actor.placement)}) {
+      for (const Pose& pose :
+           {crowd.read_pose_now(actor.character), evaluate_pose(rig, actor.layers, actor.placement)}) {
         EXPECT_TRUE(matches(pose, expected, 5e-5));
         for (std::size_t v = 0; v < expected.tangents.size(); ++v) {
           ASSERT_LT(glm::distance(glm::dvec4(pose.vertices.tangents[v]), expected.tangents[v]), 1e-3) << v;
@@ -129,7 +130,7 @@ TEST_F(Layering, TheBoundingSphereAllowsForEveryLayerAdding) {
 TEST_F(Layering, PosedBoundsFollowThePose) {
   Model model = moving_point(100);
   model.meshes[0].primitives[0].positions = {{-1, 0, 2}, {1, 3, 0}};
-  const RigId rig = crowd.add(Rig(model));
+  const RigId rig = crowd.add_rig(Rig(model));
   const glm::mat4 placement = to_matrix({.translation = {0, 0, 5}, .scale = {1, -2, 1}});
   crowd.spawn(rig, placement, {held_at(40)});
   crowd.pose();
@@ -144,7 +145,7 @@ TEST_F(Layering, OneNodeCanBeHadOnEitherProcessorWithoutPosing) {
   model.nodes.push_back({.name = "sheared", .parent = 3, .matrix = glm::mat4(glm::mat3(1, 0, 0, 0.5f, 1, 0, 0, 0, 1))});
   for (NodeMask& mask : model.masks) mask.weights.push_back(1);
   const Rig rig(model);
-  const RigId id = crowd.add(rig);
+  const RigId id = crowd.add_rig(rig);
   for (int round = 0; round < 20; ++round) {
     const Actor actor = spawn_actor(model, id);
     const ReferencePose expected = reference_pose(model, actor.layers);
@@ -161,13 +162,13 @@ TEST_F(Layering, OneNodeCanBeHadOnEitherProcessorWithoutPosing) {
   EXPECT_TRUE(fails([&] { (void)evaluate_transform(rig, {}, 150); }, ErrorCode::invalid_argument, {"matrix"}));
 }
 
-TEST_F(Layering, RequestedNodesLandAtALaterFrameAndTheDespawnedAreDropped) {
+TEST_F(Layering, RequestedNodesLandAtALaterFrameAndTheDestroyedAreDropped) {
   const std::array models{make.character(), make.layered_character(30)};
-  const std::array rigs{crowd.add(Rig(models[0])), crowd.add(Rig(models[1]))};
+  const std::array rigs{crowd.add_rig(Rig(models[0])), crowd.add_rig(Rig(models[1]))};
   std::vector<Actor> actors;
   actors.reserve(6);
   for (std::size_t i = 0; i < 6; ++i) actors.push_back(spawn_actor(models[i % 2], rigs[i % 2]));
-  crowd.set_owners(actors[0].character, {Owner::gpu, Owner::gpu});
+  crowd.set_owners(actors[0].character, {on_gpu, on_gpu});
   std::vector<CharacterNode> nodes;
   nodes.reserve(1200);
   for (std::uint32_t i = 0; i < 1200; ++i) nodes.push_back({actors[i % 6].character, make.below(20)});
@@ -176,14 +177,14 @@ TEST_F(Layering, RequestedNodesLandAtALaterFrameAndTheDespawnedAreDropped) {
   Reader reader(gpu);
 
   gpu.begin_frame();
-  crowd.despawn(actors[4].character);
+  crowd.destroy(actors[4].character);
   const Request first = crowd.request_nodes(reader, nodes, early);
   crowd.advance(0.25);
   const std::uint64_t waits = gpu.statistics().waits;
   crowd.request_nodes(reader, nodes, late);
   gpu.end_frame();
   EXPECT_EQ(gpu.statistics().waits, waits);
-  crowd.despawn(actors[5].character);
+  crowd.destroy(actors[5].character);
   crowd.spawn(rigs[1]);
   gpu.wait();
   EXPECT_EQ(early[0], glm::mat4(0));

@@ -8,13 +8,13 @@ namespace {
 class Playback : public CrowdTest {
  protected:
   Character start(const Layer& layer, float duration = 4) {
-    return crowd.spawn(crowd.add(Rig(stopwatch(duration))), origin, {{}, {}, {}, layer});
+    return crowd.spawn(crowd.add_rig(Rig(stopwatch(duration))), origin, {{}, {}, {}, layer});
   }
 
   /// On both processors.
   void expect_time(Character character, double time) {
     EXPECT_NEAR(crowd.layers(character)[last].time, time, 1e-8);
-    EXPECT_NEAR(crowd.read_pose(character).nodes[0][3].x, time, 1e-6);
+    EXPECT_NEAR(crowd.read_pose_now(character).nodes[0][3].x, time, 1e-6);
   }
 
   static constexpr std::uint32_t last = max_layers - 1;
@@ -67,9 +67,9 @@ TEST_F(Playback, NoControlButSeekMakesTimeJump) {
   crowd.advance(0.25);
   expect_time(character, 1);
   crowd.set_weight(character, last, 0.5f);
-  EXPECT_FLOAT_EQ(crowd.read_pose(character).nodes[0][3].x, 0.5f);
+  EXPECT_FLOAT_EQ(crowd.read_pose_now(character).nodes[0][3].x, 0.5f);
   crowd.set_layer(character, last, {});
-  EXPECT_EQ(crowd.read_pose(character).nodes[0][3].x, 0);
+  EXPECT_EQ(crowd.read_pose_now(character).nodes[0][3].x, 0);
 }
 
 TEST_F(Playback, EachControlUploadsOnlyItsOwnWords) {
@@ -96,15 +96,15 @@ TEST_F(Playback, AFadeUploadsNothingAfterItsStart) {
               crowd.pose();
             }),
             0);
-  EXPECT_FLOAT_EQ(crowd.read_pose(character).nodes[0][3].x, 3);
+  EXPECT_FLOAT_EQ(crowd.read_pose_now(character).nodes[0][3].x, 3);
 }
 
 TEST_F(Playback, CapsAStep) {
   Crowd capped(gpu, {.max_step = 0.25});
-  const Character character = capped.spawn(capped.add(Rig(stopwatch(4))), origin, {{.clip = 0}});
+  const Character character = capped.spawn(capped.add_rig(Rig(stopwatch(4))), origin, {{.clip = 0}});
   EXPECT_EQ(capped.advance(0.125), 0.125);
   EXPECT_EQ(capped.advance(1e12), 0.25);
-  EXPECT_EQ(capped.read_pose(character).nodes[0][3].x, 0.375f);
+  EXPECT_EQ(capped.read_pose_now(character).nodes[0][3].x, 0.375f);
   EXPECT_TRUE(fails([&] { capped.advance(INFINITY); }, ErrorCode::invalid_argument, {"clock"}));
   EXPECT_TRUE(fails([&] { Crowd(gpu, {.max_step = 0}); }, ErrorCode::invalid_argument, {"max_step"}));
 }
@@ -131,7 +131,7 @@ TEST_F(Playback, RefusesBadNumbersAndChangesNothing) {
   EXPECT_TRUE(refused([&] { crowd.set_layer(character, 0, {.mask = 0}); }, ErrorCode::out_of_range, "mask 0"));
   EXPECT_TRUE(refused([&] { (void)crowd.node_matrix(character, 1); }, ErrorCode::out_of_range, "node 1"));
   EXPECT_TRUE(refused([&] { crowd.seek(character, max_layers, 0); }, ErrorCode::out_of_range, "layer 4"));
-  EXPECT_TRUE(refused([&] { (void)crowd.read_skin_matrices(character, 0); }, ErrorCode::out_of_range, "skin 0"));
+  EXPECT_TRUE(refused([&] { (void)crowd.read_skin_matrices_now(character, 0); }, ErrorCode::out_of_range, "skin 0"));
   EXPECT_EQ(crowd.try_spawn(character.rig, origin, std::vector<Layer>(5)).error().code(), ErrorCode::limit_exceeded);
   EXPECT_EQ(crowd.size(), 1);
   expect_time(character, 1);

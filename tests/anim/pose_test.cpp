@@ -19,11 +19,12 @@ class Posing : public ::testing::TestWithParam<std::string_view> {
     rig_.emplace(model_);
     if (GetParam() == "Cpu") return;
     if (!crowd_) crowd_.emplace(gpu_.emplace(for_tests()));
-    id_ = crowd_->add(*rig_);
+    id_ = crowd_->add_rig(*rig_);
   }
 
   Pose pose(const std::vector<Layer>& layers, const glm::mat4& placement = glm::mat4(1.0f)) {
-    return crowd_ ? crowd_->read_pose(crowd_->spawn(id_, placement, layers)) : evaluate_pose(*rig_, layers, placement);
+    return crowd_ ? crowd_->read_pose_now(crowd_->spawn(id_, placement, layers))
+                  : evaluate_pose(*rig_, layers, placement);
   }
 
   ::testing::AssertionResult agrees(const std::vector<Layer>& layers, double tolerance = 2e-5) {

@@ -48,7 +48,7 @@ TEST(Rig, StoresACurveThatNeverMovesAsOneValue) {
     curve.values.insert(curve.values.end(), {1, 2, 3});
   }
   const Rig rig(single_channel(Property::translation, curve));
-  EXPECT_LT(rig.gpu_bytes().clips, 256);
+  EXPECT_LT(rig.memory().clips, 256);
   EXPECT_EQ(rig.clips()[0].duration, 999);
 }
 

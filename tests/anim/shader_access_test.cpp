@@ -12,7 +12,7 @@ class ShaderAccess : public CrowdTest {
   }
 
   Model model = make.character();
-  RigId rig = crowd.add(Rig(model));
+  RigId rig = crowd.add_rig(Rig(model));
   Skinner skinner{crowd, rig};
 };
 
@@ -21,8 +21,8 @@ TEST_F(ShaderAccess, ShowsOnlyCharactersThatLiveAndHaveTheirOwnPose) {
   std::array<Character, 4> characters;
   for (Character& character : characters) character = crowd.spawn(rig);
   crowd.pose();
-  crowd.despawn(characters[1]);
-  crowd.despawn(characters[2]);
+  crowd.destroy(characters[1]);
+  crowd.destroy(characters[2]);
   const Character heir = crowd.spawn(rig);
   const auto posed = [&] {
     std::string flags;
@@ -76,15 +76,15 @@ TEST_F(ShaderAccess, OverriddenNodesAndMorphWeightsDeformTheMeshes) {
   EXPECT_FALSE(shaders.call(Call::override_node, {character, 20}).word);
   EXPECT_FALSE(shaders.call(Call::override_morph_weight, {character, 0, 5}).word);
   skinner.skin({&character, 1});
-  EXPECT_TRUE(matches(skinner.read(0), wanted));
+  EXPECT_TRUE(matches(skinner.read_now(0), wanted));
   crowd.pose();
   skinner.skin({&character, 1});
-  EXPECT_TRUE(matches(skinner.read(0), reference_pose(model, {})));
+  EXPECT_TRUE(matches(skinner.read_now(0), reference_pose(model, {})));
 }
 
 TEST_F(ShaderAccess, RangesHoldEachAttributeAsAVertexBuffer) {
   const Model layered = make.layered_character();
-  const RigId kept = crowd.add(Rig(layered), {.history = true});
+  const RigId kept = crowd.add_rig(Rig(layered), {.history = true});
   const std::array actors{spawn_actor(layered, kept), spawn_actor(layered, kept)};
   gpu.begin_frame();
   crowd.pose();
@@ -111,7 +111,7 @@ TEST_F(ShaderAccess, RangesHoldEachAttributeAsAVertexBuffer) {
   EXPECT_LT(glm::distance(glm::dvec3(vertex_at(range.normals)), now.normals[9]), 1e-4);
   EXPECT_LT(glm::distance(vertex_at(range.tangents), now.tangents[9]), 1e-4);
   EXPECT_LT(glm::distance(glm::dvec3(vertex_at(range.previous_positions)), actors[1].expected().positions[9]), 1e-4);
-  EXPECT_TRUE(matches(laid_out.read(599), now));
+  EXPECT_TRUE(matches(laid_out.read_now(599), now));
   const Sighting first = shaders.probe(kept, {.vertex = 9, .skinner = &laid_out})[0];
   EXPECT_LT(glm::distance(glm::dvec3(first.skinned_normal), actors[0].expected(0.125).normals[9]), 1e-4);
   EXPECT_TRUE(fails([&] { (void)skinner.ranges(); }, ErrorCode::invalid_state, {"vertex_buffers"}));

@@ -34,17 +34,17 @@ class Soak : public CrowdTest {
     model.meshes[0].primitives[0].positions[0].y = y;
     const RigOptions options{.history = make.below(2) == 0,
                              .max_posed = make.below(3) == 0 ? std::optional(5000U) : std::nullopt};
-    const RigId rig = crowd.add(Rig(model), options);
+    const RigId rig = crowd.add_rig(Rig(model), options);
     troops.push_back({rig, options, y, Culler(crowd, rig)});
   }
 
   void churn(Troop& troop) {
     const std::uint32_t leaving = make.below(4) == 0 ? 10 : make.below(4);
     std::erase_if(troop.members,
-                  [&](const Member& member) { return make.below(10) < leaving && crowd.despawn(member.character); });
+                  [&](const Member& member) { return make.below(10) < leaving && crowd.destroy(member.character); });
     for (std::uint32_t count = make.below(make.below(8) == 0 ? 1500 : 40); count > 0 && troop.members.size() < 5000;
          --count) {
-      const Owner owner = make.below(2) == 0 ? Owner::cpu : Owner::gpu;
+      const Side owner = make.below(2) == 0 ? on_cpu : on_gpu;
       troop.members.push_back(
           {crowd.spawn(troop.rig, origin, {{.clip = 0, .time = ++next_time}}, {owner, owner}), next_time - clock});
     }
@@ -91,7 +91,7 @@ TEST_F(Soak, EndsWithTheMemoryItBeganWithAndNeverShowsAnothersPose) {
   for (int frame = 0; frame < 300 && !HasFailure(); ++frame) {
     SCOPED_TRACE(frame);
     if (troops.size() < 5 && make.below(3) == 0) load();
-    troops.remove_if([&](const Troop& troop) { return make.below(15) == 0 && crowd.remove(troop.rig); });
+    troops.remove_if([&](const Troop& troop) { return make.below(15) == 0 && crowd.remove_rig(troop.rig); });
     for (Troop& troop : troops) churn(troop);
     const bool posing = make.below(5) != 0;
     if (posing) pose();
@@ -104,7 +104,7 @@ TEST_F(Soak, EndsWithTheMemoryItBeganWithAndNeverShowsAnothersPose) {
     gpu.begin_frame();
   }
   EXPECT_GT(next_time, 30'000);
-  troops.remove_if([&](const Troop& troop) { return crowd.remove(troop.rig); });
+  troops.remove_if([&](const Troop& troop) { return crowd.remove_rig(troop.rig); });
   EXPECT_EQ(used_bytes(), at_first);
 }
 
@@ -163,7 +163,7 @@ class LongPlay : public CrowdTest {
 TEST_F(LongPlay, TheCpuStaysWithTheGpuAndBothWithTheTruthFor100000Frames) {
   const Model model = make.layered_character();
   const Rig rig(model);
-  const RigId id = crowd.add(rig, {.history = true});
+  const RigId id = crowd.add_rig(rig, {.history = true});
   std::vector<NaivePlayer> players(12);
   for (NaivePlayer& player : players) {
     const Actor actor = spawn_actor(model, id);
@@ -183,7 +183,7 @@ TEST_F(LongPlay, TheCpuStaysWithTheGpuAndBothWithTheTruthFor100000Frames) {
     if (frame % 25'000 != 0) continue;
     for (const NaivePlayer& player : players) {
       const glm::mat4 placement = crowd.placement(player.character);
-      const Pose on_gpu = crowd.read_pose(player.character);
+      const Pose on_gpu = crowd.read_pose_now(player.character);
       EXPECT_TRUE(matches(on_gpu, reference_pose(model, player.layers(), placement), 1e-4)) << frame;
       for (std::uint32_t node = 0; node < rig.node_count(); ++node) {
         ASSERT_TRUE(is_near(placement * crowd.node_matrix(player.character, node), on_gpu.nodes[node], 1e-4)) << frame;

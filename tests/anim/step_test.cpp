@@ -32,7 +32,7 @@ Model walker() {
 class RootMotions : public CrowdTest {
  protected:
   void start(const Model& model, const std::vector<Layer>& layers) {
-    character = crowd.spawn(crowd.add(Rig(model)), origin, layers);
+    character = crowd.spawn(crowd.add_rig(Rig(model)), origin, layers);
   }
 
   glm::mat4 step(double seconds) {
@@ -48,7 +48,7 @@ class RootMotions : public CrowdTest {
 TEST_F(RootMotions, LeavesThePoseAndIsRightAcrossLoopEndsInBothDirections) {
   start(walker(), {{.clip = 0}});
   EXPECT_TRUE(is_near(step(0.5), moved_by(0, 0, 1)));
-  EXPECT_TRUE(is_near(crowd.read_pose(character).nodes[0], moved_by(0, 0.5f, 0)));
+  EXPECT_TRUE(is_near(crowd.read_pose_now(character).nodes[0], moved_by(0, 0.5f, 0)));
   EXPECT_TRUE(is_near(step(1.75), moved_by(0, 0, 5.5f)));
   EXPECT_TRUE(is_near(step(21.25), moved_by(0, 0, 63.5f)));
   crowd.set_rate(character, 0, -1);
@@ -129,7 +129,7 @@ TEST_F(RootMotions, IsNoneOnTheGpuTooForALayerThatStartedAfterTheStep) {
   const auto on_gpu = [&] { return glm::mat4(shaders.call(Call::root_motion, {character}).matrix); };
   EXPECT_TRUE(is_near(on_gpu(), origin));
   EXPECT_TRUE(is_near(step(1), moved_by(2)));
-  crowd.set_owners(character, {.playback = Owner::gpu});
+  crowd.set_owners(character, {.playback = Side::gpu});
   shaders.call(Call::set_layer, {.character = character, .layer = Layer{.clip = 0}});
   EXPECT_TRUE(is_near(on_gpu(), origin));
 }
@@ -140,7 +140,7 @@ class ClipEvents : public CrowdTest {
     Model model = stopwatch(5);
     model.clips[0].start = 1;
     model.clips[0].events = {{"c", 4}, {"a", 1}, {"d", 5}, {"b", 2}};
-    character = crowd.spawn(crowd.add(Rig(model)), origin, layers);
+    character = crowd.spawn(crowd.add_rig(Rig(model)), origin, layers);
   }
 
   /// The names of the events passed, each followed by its count if that is not one.
@@ -149,7 +149,7 @@ class ClipEvents : public CrowdTest {
     const Rig& rig = crowd.rig(character.rig);
     std::string names;
     std::array<std::uint32_t, 4> counts{};
-    crowd.for_each_event(character, [&](const PassedEvent& passed) {
+    crowd.each_event(character, [&](const PassedEvent& passed) {
       names += rig.events()[passed.event];
       if (passed.count != 1) names += std::to_string(passed.count);
       counts.at(passed.event) += passed.count;
@@ -203,7 +203,7 @@ TEST_F(ClipEvents, AreTheSameAtAnyFrameRateThroughChangesOfPace) {
     crowd.set_rate(character, 0, rate);
     crowd.advance(seconds);
     crowd.set_rate(character, 0, -5);  // Too late to matter.
-    crowd.for_each_event(character, [&](const PassedEvent& passed) {
+    crowd.each_event(character, [&](const PassedEvent& passed) {
       heard.append(passed.count, static_cast<char>('a' + passed.event));
     });
     played += rate * seconds;
@@ -219,9 +219,9 @@ TEST_F(ClipEvents, ComeWithTheirLayersWeightAndNotFromLayersWithNone) {
   EXPECT_EQ(step(0.5), "a");
   EXPECT_EQ(shaders.call(Call::event_count, {.character = character, .number = 0.3f}).word, 0);
   int visits = 0;
-  crowd.for_each_event(character, [&](const PassedEvent& passed) {
+  crowd.each_event(character, [&](const PassedEvent& passed) {
     EXPECT_EQ(std::tuple(passed.layer, passed.weight), std::tuple(1U, 0.25f));
-    visits += crowd.remove(character.rig) ? 1 : 0;
+    visits += crowd.remove_rig(character.rig) ? 1 : 0;
   });
   EXPECT_EQ(visits, 1);
 }

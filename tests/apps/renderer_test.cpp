@@ -75,7 +75,7 @@ class Renderer : public GpuTest {
 
   Model model = rippled_sheet(40, true);
   Crowd crowd{gpu};
-  RigId rig = crowd.add(Rig(model));
+  RigId rig = crowd.add_rig(Rig(model));
   apps::Device device{gpu};
   apps::Canvas canvas{device, {128, 128}};
   apps::Renderer renderer{device,       crowd,          rig, apps::build_geometry(model, crowd.rig(rig), {}),
@@ -124,7 +124,7 @@ TEST_F(Renderer, FollowsACrowdThatGrowsAndShrinks) {
   spawn_at({-1, 0, -5});
   EXPECT_EQ(hue_at(draw(camera), pixel_of(camera, {-0.4f, 1, 0})), Hue::red);
   EXPECT_EQ(renderer.counts().characters, 2);
-  crowd.despawn(first);
+  crowd.destroy(first);
   EXPECT_EQ(hue_at(draw(camera), pixel_of(camera, {-0.4f, 1, 0})), Hue::blue);
   EXPECT_EQ(renderer.counts().characters, 1);
 }
@@ -133,7 +133,7 @@ TEST_F(Renderer, IdentifiesTheNearestCharacterToThePixel) {
   const apps::Camera camera{.eye = {0, 1, 10}, .target = {0, 1, 0}};
   // Two triangles have no simpler level, whose edge might be a pixel away.
   model = rippled_sheet(1, false);
-  rig = crowd.add(Rig(model));
+  rig = crowd.add_rig(Rig(model));
   apps::Renderer exact(device, crowd, rig, apps::build_geometry(model, crowd.rig(rig), {}), model.images,
                        canvas.target());
   const Character behind = spawn_at({1, 0, -3});
@@ -156,7 +156,7 @@ TEST_F(Renderer, IdentifiesTheNearestCharacterToThePixel) {
 
 TEST_F(Renderer, DrawsABoneFromEachJointToItsChildThroughTheBody) {
   model.nodes.push_back({.parent = 0, .rest = {.translation = {0.8f, 1.6f, -0.2f}}});
-  rig = crowd.add(Rig(model));
+  rig = crowd.add_rig(Rig(model));
   apps::Geometry geometry = apps::build_geometry(model, crowd.rig(rig), {});
   apps::add_bones(geometry, model);
   apps::Renderer with_bones(device, crowd, rig, geometry, model.images, canvas.target());
@@ -186,7 +186,7 @@ TEST_F(Renderer, CastsAShadowAwayFromTheSunFromAnySideOfView) {
   }
   const apps::Camera on_the_shadow{.eye = {2, 1, -6}, .target = {2, 0, -1.2f}, .field_of_view = 0.01f};
   const int with_caster = pixel_at(draw(on_the_shadow), {64, 64}).r;
-  crowd.despawn(caster);
+  crowd.destroy(caster);
   EXPECT_LT(with_caster, pixel_at(draw(on_the_shadow), {64, 64}).r - 50);
 }
 

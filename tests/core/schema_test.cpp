@@ -82,13 +82,13 @@ TEST(Schema, BuiltAtRunTimeEqualsTheDeclaredOne) {
 
 TEST(Schema, FindsNestedPartsByPath) {
   const Schema schema = schema_of<Everything>();
-  EXPECT_EQ(schema.find("stamp.frame").offset, 16);
-  EXPECT_EQ(schema.find("corners[2].y").offset, 60);
-  EXPECT_EQ(schema.find("corners[2]").size, 12);
-  EXPECT_EQ(schema.find("turn.w").offset, 80);
-  EXPECT_EQ(schema.find("place[3][1]").offset, 124);
+  EXPECT_EQ(schema.range_of("stamp.frame").offset, 16);
+  EXPECT_EQ(schema.range_of("corners[2].y").offset, 60);
+  EXPECT_EQ(schema.range_of("corners[2]").size, 12);
+  EXPECT_EQ(schema.range_of("turn.w").offset, 80);
+  EXPECT_EQ(schema.range_of("place[3][1]").offset, 124);
   for (const char* path : {"nose", "corners[3]", "corners[-1]", "corners[]", "corners[0].w", "weight.x", "stamp."}) {
-    EXPECT_TRUE(fails([&] { (void)schema.find(path); }, ErrorCode::not_found, {"Everything", path})) << path;
+    EXPECT_TRUE(fails([&] { (void)schema.range_of(path); }, ErrorCode::not_found, {"Everything", path})) << path;
   }
 }
 

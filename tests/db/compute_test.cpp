@@ -173,7 +173,7 @@ TEST_F(ComputePass, DescribedAtRunTimeChecksItsArguments) {
   const float by = 10;
   warm.run_bytes(std::array{bytes_of(by)});
   float flow = 0;
-  cells.read_bytes_now(cell, cells.schema().find("flow[1]").offset, writable_bytes_of(flow));
+  cells.read_bytes_now(cell, cells.schema().range_of("flow[1]").offset, writable_bytes_of(flow));
   EXPECT_EQ(flow, 13);
   EXPECT_TRUE(fails([&] { warm.run_bytes({}); }, ErrorCode::invalid_argument, {"1 arguments, not 0"}));
   EXPECT_TRUE(

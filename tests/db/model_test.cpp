@@ -267,8 +267,8 @@ class Program {
     }
     const std::vector<std::uint32_t> indices(used.begin(), used.end());
     std::vector<std::array<std::uint32_t, dump_words>> dumps(indices.size());
-    Buffer input(gpu_, {.size = indices.size() * 4, .memory = Memory::host});
-    const Buffer output(gpu_, {.size = dumps.size() * sizeof(dumps[0]), .memory = Memory::host});
+    Buffer input(gpu_, {.size = indices.size() * 4, .memory = MemoryKind::host});
+    const Buffer output(gpu_, {.size = dumps.size() * sizeof(dumps[0]), .memory = MemoryKind::host});
     upload(input, std::as_bytes(std::span(indices)));
     dump_.dispatch({.groups = static_cast<std::uint32_t>(indices.size()),
                     .push = bytes_of(std::array{table().address(), input.address(), output.address()}),

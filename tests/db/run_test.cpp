@@ -95,7 +95,7 @@ TEST_F(Runs, AChainThatTheHeapInterruptsIsFinishedByTheNextRemoval) {
   EXPECT_GT(allocation, 2);
 }
 
-TEST_F(Runs, ASpawnAndDespawnLoopReachesASteadySize) {
+TEST_F(Runs, ASpawnAndDestroyLoopReachesASteadySize) {
   auto& owners = db.table<Branch>("owners");
   owners.own_runs(&Branch::children, lights);
   std::mt19937 random(5);

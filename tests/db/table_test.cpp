@@ -24,9 +24,9 @@ TEST_F(Tables, AreFoundByNameAndKeepTheirType) {
   const Row row = db.table("lights", schema_of<Light>()).add_bytes(bytes_of(Light{.radius = 3}));
   EXPECT_EQ(lights.get(row, &Light::radius), 3);
   db.table<Lamp>("lamps");
-  EXPECT_EQ(db.find("lamps")->schema().name(), "Lamp");
-  EXPECT_EQ(db.find("lamp"), nullptr);
-  EXPECT_THAT(db.tables(), ElementsAre(db.find("lights"), db.find("lamps")));
+  EXPECT_EQ(db.find_table("lamps")->schema().name(), "Lamp");
+  EXPECT_EQ(db.find_table("lamp"), nullptr);
+  EXPECT_THAT(db.tables(), ElementsAre(db.find_table("lights"), db.find_table("lamps")));
   const auto invalid = ErrorCode::invalid_argument;
   EXPECT_TRUE(fails([&] { db.table<Lamp>("lights"); }, invalid, {"'lights' holds Light", "Lamp"}));
   EXPECT_TRUE(fails([&] { db.table<Light>("lights", {.page_rows = 128}); }, invalid, {"64 rows"}));
@@ -56,7 +56,7 @@ TEST_F(Tables, AStaleHandleIsRefusedEvenAfterItsPageWasReleased) {
   const Row last = lights.add({.radius = 3});
   for (const Row stale : {old, next, Row{}, Row{last.index + 1, 0}, Row{UINT32_MAX, 1}}) {
     EXPECT_FALSE(lights.contains(stale));
-    EXPECT_EQ(lights.try_get(stale), nullptr);
+    EXPECT_EQ(lights.find(stale), nullptr);
     EXPECT_TRUE(fails([&] { (void)lights.get(stale); }, ErrorCode::stale_handle, {"table 'lights'"}));
     EXPECT_TRUE(fails([&] { (void)lights.read_now(stale); }, ErrorCode::stale_handle));
     EXPECT_EQ(lights.try_set(stale, {}).error().code(), ErrorCode::stale_handle);
@@ -117,15 +117,15 @@ TEST_F(Tables, SparseIndicesCostOnlyThePagesTheyTouch) {
   EXPECT_TRUE(fails([&] { sparse.insert_at(1u << 31, {}); }, ErrorCode::limit_exceeded, {"2147483647"}));
 }
 
-TEST_F(Tables, ListLiveRowsAWordAtATimeAndAllowRemovalMeanwhile) {
+TEST_F(Tables, VisitLiveRowsByRisingIndexAndAllowRemovalMeanwhile) {
   for (const unsigned index : {1, 63, 130, 6400}) lights.insert_at(index, {});
-  std::vector<std::pair<std::uint32_t, std::uint64_t>> words;
-  lights.for_each_word([&](std::uint32_t first, std::uint64_t live) { words.emplace_back(first, live); });
-  EXPECT_THAT(words, ElementsAre(std::pair(0, 0x8000'0000'0000'0002), std::pair(128, 4), std::pair(6400, 1)));
-  lights.for_each([&](Row row, const Light& /*light*/) {
+  std::vector<std::uint32_t> visited;
+  lights.each([&](Row row, const Light& /*light*/) {
+    visited.push_back(row.index);
     lights.remove(row);
     gpu.wait();
   });
+  EXPECT_THAT(visited, ElementsAre(1, 63, 130, 6400));
   EXPECT_EQ(lights.size(), 0);
 }
 

@@ -41,7 +41,7 @@ TEST_F(Coherence, AGetBringsBackOnePageOfOneColumn) {
   add_on_gpu<B>(2);
   moved();
   EXPECT_EQ(world.get<A>(entities.back()).value, chunk_rows + 10);
-  EXPECT_EQ(world.try_get<A>(entities[chunk_rows])->value, chunk_rows + 1);
+  EXPECT_EQ(world.find<A>(entities[chunk_rows])->value, chunk_rows + 1);
   EXPECT_EQ(moved(), (WorldStatistics{.waits = 1, .bytes_read_back = 40}));
   EXPECT_THAT(world.waits(), ElementsAre(WaitInfo{"get", "A", 1, 40}));
 }
@@ -164,7 +164,7 @@ TEST_F(Coherence, ManyScatteredDestroysKeepTheOthersValuesAndFreeIdsInTheOrderGi
   for (const Entity entity : doomed | std::views::reverse) ASSERT_EQ(world.spawn(B{}).index, entity.index);
   EXPECT_EQ(world.count<A>(), entities.size() - 2000);
   for (std::size_t i = 0; i < entities.size(); ++i) {
-    const A* value = world.try_get<A>(entities[i]);
+    const A* value = world.find<A>(entities[i]);
     ASSERT_TRUE(value != nullptr ? value->value == static_cast<int>(i + 1) : i % 3 == 0) << i;
   }
 }

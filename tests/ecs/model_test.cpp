@@ -122,16 +122,15 @@ class ModelRun {
 
   NaiveWorld::Values values_of(Entity entity) const {
     NaiveWorld::Values values;
-    if (const A* a = world_.try_get<A>(entity)) values[Piece::a] = a->value;
-    if (const B* b = world_.try_get<B>(entity)) values[Piece::b] = b->value;
+    if (const A* a = world_.find<A>(entity)) values[Piece::a] = a->value;
+    if (const B* b = world_.find<B>(entity)) values[Piece::b] = b->value;
     if (world_.has<Frozen>(entity)) values[Piece::frozen] = 0;
-    if (const Name* name = world_.try_get<Name>(entity)) values[Piece::name] = std::stoull(name->text);
+    if (const Name* name = world_.find<Name>(entity)) values[Piece::name] = std::stoull(name->text);
     if (world_.has(entity, scripted_))
       values[Piece::scripted] = static_cast<int>(world_.get_bytes(entity, scripted_)[0]);
-    if (const auto* parent = world_.try_get<Parent>(entity))
-      values[Piece::parent] = NaiveWorld::as_value(parent->target);
-    if (const auto* ally = world_.try_get<Ally>(entity)) values[Piece::ally] = NaiveWorld::as_value(ally->target);
-    if (const auto* guard = world_.try_get<Guard>(entity)) values[Piece::guard] = NaiveWorld::as_value(guard->target);
+    if (const auto* parent = world_.find<Parent>(entity)) values[Piece::parent] = NaiveWorld::as_value(parent->target);
+    if (const auto* ally = world_.find<Ally>(entity)) values[Piece::ally] = NaiveWorld::as_value(ally->target);
+    if (const auto* guard = world_.find<Guard>(entity)) values[Piece::guard] = NaiveWorld::as_value(guard->target);
     return values;
   }
 

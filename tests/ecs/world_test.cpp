@@ -10,7 +10,7 @@ TEST(Entities, AStaleHandleNeverReachesTheSlotsNextOwner) {
   const Entity next = world.spawn(A{2});
   EXPECT_EQ(next, (Entity{old.index, old.generation + 1}));
   for (const Entity dead : {old, Entity{}, Entity{1, 1}, Entity{9999, 1}}) {
-    EXPECT_FALSE(world.contains(dead) || world.has<A>(dead) || world.try_get<A>(dead) != nullptr);
+    EXPECT_FALSE(world.contains(dead) || world.has<A>(dead) || world.find<A>(dead) != nullptr);
     EXPECT_TRUE(fails([&] { (void)world.get<A>(dead); }, ErrorCode::stale_handle));
     EXPECT_EQ(world.try_set(dead, A{3}).error().code(), ErrorCode::stale_handle);
     EXPECT_FALSE(world.try_add(dead, B{}) || world.try_remove<A>(dead) || world.try_destroy(dead));
@@ -203,7 +203,7 @@ TEST(Resources, AreReadAndWrittenBySystems) {
   world.step();
   EXPECT_EQ(world.resource<Sum>().value, 60'000);
   world.remove_resource<Sum>();
-  EXPECT_EQ(world.try_resource<Sum>(), nullptr);
+  EXPECT_EQ(world.find_resource<Sum>(), nullptr);
 }
 
 TEST(References, NeverMixATargetsGenerationsAndRefuseCycles) {

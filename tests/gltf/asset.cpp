@@ -36,7 +36,7 @@ std::string glb_file(std::string_view chunks) {
 Asset::Asset() : json_(std::make_unique<nlohmann::json>()) {
   set("", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "accessors": [], "bufferViews": []})");
   set_attribute("POSITION", "VEC3", Floats{1, 2, 3, 4, 5, 6, 7, 8, 9});
-  options.on_warning = [this](std::string_view line) { warnings.emplace_back(line); };
+  options.log = [this](std::string_view line) { warnings.emplace_back(line); };
 }
 
 Asset::~Asset() = default;

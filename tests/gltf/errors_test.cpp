@@ -129,7 +129,7 @@ TEST_F(Limits, RefuseTooManyNodes) {
 }
 
 TEST_F(Limits, CountEveryUseOfAnAccessorAgainstTheMemoryLimit) {
-  options.memory_limit = 1'000'000;
+  options.memory_budget = 1'000'000;
   set("/accessors/0", R"({"type": "VEC3", "componentType": 5126, "count": 30000})");
   EXPECT_EQ(load_primitive().positions.size(), 30'000);
   add_morph_targets(2);

@@ -21,7 +21,7 @@ constexpr std::uint32_t add_spirv[] =
 
 class Commands : public ::testing::Test {
  protected:
-  Buffer words(std::uint32_t count, Memory memory = Memory::device) {
+  Buffer words(std::uint32_t count, MemoryKind memory = MemoryKind::device) {
     return {gpu, {.size = count * 4ull, .memory = memory}};
   }
 
@@ -78,7 +78,7 @@ TEST_F(Commands, BarriersStandBetweenDependentCommandsOnly) {
 }
 
 TEST_F(Commands, WritesToHostMemoryEndWithABarrierToTheHost) {
-  Buffer host = words(8, Memory::host);
+  Buffer host = words(8, MemoryKind::host);
   host.fill(7);
   EXPECT_THAT(read(host), Each(7));
   EXPECT_EQ(driver.commands, "FH");

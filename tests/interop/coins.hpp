@@ -37,7 +37,7 @@ struct Purse {
            "  push.total.value = total;\n}\n";
   }
 
-  explicit Purse(Context& gpu) : db(gpu), answer(gpu, {.size = 4, .memory = Memory::host}) {
+  explicit Purse(Context& gpu) : db(gpu), answer(gpu, {.size = 4, .memory = MemoryKind::host}) {
     for (std::uint32_t value = 1; value <= 200; ++value) rows.push_back(coins.add({value}));
   }
 

@@ -52,7 +52,7 @@ TEST_F(Timing, AFloodOfPassesAndLabelsCostsOnlyItsOwnFrame) {
     gpu.end_frame();
     gpu.wait();
     ASSERT_EQ(gpu.pass_times().size(), 1025);
-    EXPECT_EQ(gpu.pass_times().back().name, "other");
+    EXPECT_EQ(gpu.pass_times().back().label, "other");
     EXPECT_EQ(gpu.pass_times().back().count, std::min(passes, 16'384u) - 1024);
   }
 }

@@ -79,7 +79,7 @@ class Rendering : public ::testing::Test {
   std::vector<Sight> expected(int raised = 0) {
     std::vector<Sight> all;
     for (const Entity entity : world.select<Serial, Without<Hidden>>()) {
-      const auto* paint = world.try_get<Paint>(entity);
+      const auto* paint = world.find<Paint>(entity);
       const auto serial = static_cast<int>(std::ranges::find(entities, entity) - entities.begin());
       all.push_back({entity, serial + raised, paint != nullptr ? paint->colour.w : 0, paint != nullptr,
                      world.has<Chosen>(entity)});
@@ -234,8 +234,8 @@ TEST_F(Rendering, SystemsThatShareAKernelAreLabelledAndTimedApart) {
   gpu.end_frame();
   gpu.wait();
   EXPECT_EQ(app.driver.labels, "early()late()");
-  EXPECT_THAT(gpu.pass_times(), ::testing::ElementsAre(::testing::Field(&PassTime::name, "early"),
-                                                       ::testing::Field(&PassTime::name, "late")));
+  EXPECT_THAT(gpu.pass_times(), ::testing::ElementsAre(::testing::Field(&PassTime::label, "early"),
+                                                       ::testing::Field(&PassTime::label, "late")));
 }
 
 TEST_F(Rendering, MistakesAreNamed) {

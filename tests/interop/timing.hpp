@@ -49,7 +49,7 @@ class Timing : public ::testing::Test {
 
   std::vector<std::pair<std::string_view, std::uint32_t>> counts() const {
     std::vector<std::pair<std::string_view, std::uint32_t>> all;
-    for (const PassTime& pass : gpu.pass_times()) all.emplace_back(pass.name, pass.count);
+    for (const PassTime& pass : gpu.pass_times()) all.emplace_back(pass.label, pass.count);
     return all;
   }
 

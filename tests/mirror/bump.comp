@@ -1,7 +1,7 @@
 // Each workgroup adds one to every word of one resident page.
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "throng/mirror/mirror.glsl"
+#include "throng/mirror/detail/mirror.glsl"
 
 layout(local_size_x = 32) in;
 layout(push_constant, scalar) uniform Arguments {

@@ -40,7 +40,7 @@ TEST(Transfer, WritesAHostBufferInProgramOrderOnNonCoherentMemory) {
   FaultDriver driver;
   driver.hold = driver.non_coherent = true;
   Context gpu(driver.options());
-  Buffer host(gpu, {.size = 16, .memory = Memory::host});
+  Buffer host(gpu, {.size = 16, .memory = MemoryKind::host});
   Buffer device(gpu, {.size = 16});
   host.fill(3);
   device.copy_from(host);

@@ -68,9 +68,9 @@ TEST_F(Actors, KeepTheirCharacterUntilTheRigChangesOrTheComponentIsAddedAnew) {
   const Entity actor = world.spawn(Actor{arm, {.clip = rise}});
   frame();
   frame(2);
-  world.set(actor, Actor{arm, held(drift, 9), Owner::gpu});
+  world.set(actor, Actor{arm, held(drift, 9), on_gpu});
   frame(1);
-  EXPECT_EQ(crowd.owners(character(actor)).playback, Owner::gpu);
+  EXPECT_EQ(crowd.owners(character(actor)).playback, on_gpu);
   EXPECT_TRUE(near(fingertip(actor), {2, 3, 0}));
 
   world.remove<Actor>(actor);
@@ -78,7 +78,7 @@ TEST_F(Actors, KeepTheirCharacterUntilTheRigChangesOrTheComponentIsAddedAnew) {
   frame();
   EXPECT_TRUE(near(fingertip(actor), {2, 0, 9}));
 
-  world.edit<Actor>(actor).rig = crowd.add(Rig(model));
+  world.edit<Actor>(actor).rig = crowd.add_rig(Rig(model));
   frame();
   EXPECT_NE(character(actor).rig, arm);
   EXPECT_EQ(crowd.size(), 1u);

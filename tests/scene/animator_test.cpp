@@ -9,7 +9,7 @@ class Animators : public EitherSide {
     world.run(kernels::obey, side, crowd, Order{verb, clip, number});
   }
 
-  const Owner owner = side == on_cpu ? Owner::cpu : Owner::gpu;
+  const Side owner = side;
 };
 INSTANTIATE_TEST_SUITE_P(On, Animators, ::testing::Values(on_cpu, on_gpu), side_name);
 
@@ -55,7 +55,7 @@ TEST_P(Animators, TakeRootMotionAndEventsAcrossLoopEnds) {
   walker.root_motion = RootMotion{.node = base};
   const quat facing_x = glm::angleAxis(glm::radians(90.0f), vec3(0, 1, 0));
   const Entity actor = world.spawn(LocalTransform{.rotation = facing_x}, Seen{},
-                                   Actor{crowd.add(Rig(walker), {.history = true}), {.clip = drift}, owner});
+                                   Actor{crowd.add_rig(Rig(walker), {.history = true}), {.clip = drift}, owner});
   frame();
   world.add_system("roam", kernels::roam, side, crowd);
   for (int step = 0; step < 8; ++step) frame(3, side);
@@ -68,7 +68,7 @@ TEST_P(Animators, GetNothingFromBeforeTheirCharacterWasMade) {
   Model walker = model;
   walker.root_motion = RootMotion{.node = base};
   const Entity actor =
-      world.spawn(LocalTransform{}, Seen{}, Actor{crowd.add(Rig(walker)), {.clip = drift, .time = 1}, owner});
+      world.spawn(LocalTransform{}, Seen{}, Actor{crowd.add_rig(Rig(walker)), {.clip = drift, .time = 1}, owner});
   crowd.advance(1);
   world.sync();
   world.run(kernels::roam, side, crowd);
@@ -88,7 +88,7 @@ TEST_P(Animators, RefuseTheOtherSidesCharactersAndBadNumbers) {
   frame();
   EXPECT_FALSE(is_refused(Verb::pause, 0));
   EXPECT_TRUE(is_refused(Verb::start, 99));
-  world.edit<Actor>(actor).playback = owner == Owner::cpu ? Owner::gpu : Owner::cpu;
+  world.edit<Actor>(actor).playback = owner == on_cpu ? on_gpu : on_cpu;
   frame();
   EXPECT_TRUE(is_refused(Verb::seek, 0));
   frame();

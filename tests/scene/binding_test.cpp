@@ -142,13 +142,13 @@ TEST_F(ClipsOnEntities, LetGoWhenATargetDiesAndNeverDriveItsHeir) {
 }
 
 TEST_F(ClipsOnEntities, LetGoWhenTheRigIsRemovedOrTheSceneEnds) {
-  const RigId other = crowd.add(Rig(model));
+  const RigId other = crowd.add_rig(Rig(model));
   const Entity first = world.spawn(at(9, 9, 9));
   const Entity second = world.spawn(at(9, 9, 9));
   bind(held(rise, 2), first);
   world.spawn(Actor{other, held(rise, 3)}, ClipTargets{{second, {}, {}}});
   frame();
-  crowd.remove(arm);
+  crowd.remove_rig(arm);
   frame();
   EXPECT_THAT(world.select<Driven>(), ::testing::ElementsAre(second));
   EXPECT_TRUE(near(position(first), {0, 2, 0}));

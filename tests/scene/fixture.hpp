@@ -103,7 +103,7 @@ class Stage : public ::testing::Test {
   Vertices vertices(Entity entity) {
     Skinner skinner(crowd, character(entity).rig, {.previous_positions = true});
     skinner.skin(std::array{character(entity)});
-    return skinner.read(0);
+    return skinner.read_now(0);
   }
   vec3 fingertip(Entity entity) { return vertices(entity).positions[1]; }
 
@@ -112,7 +112,7 @@ class Stage : public ::testing::Test {
   Crowd crowd{gpu};
   std::optional<Scene> scene{std::in_place, world, crowd};
   const Model model = arm_model();
-  const RigId arm = crowd.add(Rig(model), {.history = true});
+  const RigId arm = crowd.add_rig(Rig(model), {.history = true});
 };
 
 class EitherSide : public Stage, public ::testing::WithParamInterface<Side> {

@@ -24,7 +24,7 @@ TEST_F(SteadyScene, RecordsNothingForWhatIsNotUsed) {
 
 TEST_F(SteadyScene, NeitherWaitsUploadsNorAllocatesAndItsDispatchesDoNotGrow) {
   for (int i = 0; i < 200; ++i) {
-    const Entity root = scene->instantiate(model, Actor{arm, {.clip = rise}, Owner::gpu});
+    const Entity root = scene->instantiate(model, Actor{arm, {.clip = rise}, on_gpu});
     world.add(root, Seen{}, PreviousWorldTransform{});
     world.spawn(LocalTransform{}, Parent{root}, Socket{hand});
   }
@@ -77,7 +77,7 @@ class Soak : public Stage {
  private:
   void change() {
     const auto choice = random_() % 40;
-    if (rigs_.empty() || (choice < 2 && rigs_.size() < 3)) return rigs_.push_back(crowd.add(Rig(model)));
+    if (rigs_.empty() || (choice < 2 && rigs_.size() < 3)) return rigs_.push_back(crowd.add_rig(Rig(model)));
     if (choice == 2) return unload(random_() % rigs_.size());
     if (choice < 28 || roles_.empty()) return spawn(rigs_[random_() % rigs_.size()]);
     const auto role = roles_.begin() + static_cast<std::ptrdiff_t>(random_() % roles_.size());
@@ -88,7 +88,7 @@ class Soak : public Stage {
   void spawn(RigId rig) {
     const auto x = static_cast<float>(random_() % 100);
     const float time = static_cast<float>(random_() % 1000) / 100;
-    const Actor actor{rig, held(rise, time), random_() % 2 == 0 ? Owner::cpu : Owner::gpu};
+    const Actor actor{rig, held(rise, time), random_() % 2 == 0 ? on_cpu : on_gpu};
     const Entity entity =
         random_() % 2 == 0 ? world.spawn(at(x, 0, 0), actor) : scene->instantiate(model, actor, at(x, 0, 0));
     roles_.push_back({entity, world.spawn(LocalTransform{}, Parent{entity}, Socket{hand}), rig, {x, time, 0}});
@@ -102,7 +102,7 @@ class Soak : public Stage {
     std::erase_if(roles_, [&](const Role& role) { return role.rig == rig; });
     std::erase(rigs_, rig);
     world.sync();
-    crowd.remove(rig);
+    crowd.remove_rig(rig);
   }
 
   void check(RigId rig) {
@@ -110,7 +110,7 @@ class Soak : public Stage {
     for (const Role& role : roles_) {
       if (role.rig != rig) continue;
       skinner.skin(std::array{character(role.entity)});
-      ASSERT_TRUE(near(skinner.read(0).positions[1], role.base + vec3(2, 0, 0)));
+      ASSERT_TRUE(near(skinner.read_now(0).positions[1], role.base + vec3(2, 0, 0)));
       ASSERT_TRUE(near(position(role.prop), role.base + vec3(1, 0, 0)));
       ++poses_checked;
     }

@@ -5,6 +5,7 @@
 
 #include "throng/core/fields.hpp"
 #include "throng/core/handle.hpp"
+#include "throng/core/side.hpp"
 
 namespace throng {
 
@@ -17,10 +18,10 @@ struct RigTag {
 /// A rig that was added to a crowd.
 using RigId = Handle<detail::RigTag>;
 
-/// Names a character until it is despawned, and nothing after that. It can be stored in a field; its four words are
+/// Names a character until it is destroyed, and nothing after that. It can be stored in a field; its four words are
 /// those of `ThrongCharacter` in throng/anim/character.glsl.
 struct Character {
-  RigId rig;
+  RigId rig{};
   std::uint32_t row = 0;  ///< Among the characters of its rig. Shaders that draw know it by this number.
   std::uint32_t generation = 0;
 
@@ -28,12 +29,10 @@ struct Character {
 };
 THRONG_FIELDS(Character, rig, row, generation);
 
-enum class Owner : std::uint32_t { cpu, gpu };
-
 /// Who may write each half of a character. The CPU cannot read what the GPU owns either, except by a request.
 struct Owners {
-  Owner playback = Owner::cpu;
-  Owner placement = Owner::cpu;
+  Side playback = on_cpu;
+  Side placement = on_cpu;
 
   friend bool operator==(const Owners&, const Owners&) = default;
 };

@@ -23,7 +23,7 @@ bool throng_is_posed(ThrongRigView rig, uint row) {
 }
 
 // The calls that follow need a row in which a character lives, such as one that a `Culler` has listed since the last
-// despawn. "Previous" is as the frame before this one left it; that is the same as now for a character that was
+// destroy. "Previous" is as the frame before this one left it; that is the same as now for a character that was
 // first posed or was teleported in this frame, and for a rig without history.
 
 mat4x3 throng_placement(ThrongRigView rig, uint row) { return transpose(tg_placement(tg_character(rig.record, row))); }

@@ -42,7 +42,7 @@ struct RigOptions {
   bool history = false;
   /// Keeps poses for this many characters and no more: `pose` then poses those that a `Culler` has found visible
   /// earlier in the same frame. If they are too many, those that have a pose keep it.
-  std::optional<std::uint32_t> max_posed;
+  std::optional<std::uint32_t> max_posed{};
 };
 
 /// What a shader needs to draw one rig's characters: `ThrongRigView` in throng/anim/crowd.glsl. Pass its 16 bytes on as
@@ -53,7 +53,7 @@ struct RigView {
 };
 
 /// What a shader needs to ask about and to steer any character: `ThrongCrowdView` in throng/anim/character.glsl. Pass
-/// its 32 bytes on as they are. It is valid until the next `add`, `remove` or `advance`, or the frame's end.
+/// its 32 bytes on as they are. It is valid until the next `add_rig`, `remove_rig` or `advance`, or the frame's end.
 struct CrowdView {
   std::array<std::uint32_t, 8> opaque{};
 };
@@ -66,7 +66,7 @@ struct PassedEvent {
 };
 
 struct CharacterNode {
-  Character character;
+  Character character{};
   std::uint32_t node = 0;
 };
 
@@ -80,9 +80,9 @@ class Crowd {
   ~Crowd();
 
   /// Puts a rig on the GPU. A skeleton, clip or set of meshes that is there already is shared.
-  RigId add(const Rig& rig, const RigOptions& options = {});
-  /// Also despawns the rig's characters. Returns false, and does nothing, if it is gone already.
-  bool remove(RigId rig);
+  RigId add_rig(const Rig& rig, const RigOptions& options = {});
+  /// Also destroys the rig's characters. Returns false, and does nothing, if it is gone already.
+  bool remove_rig(RigId rig);
   [[nodiscard]] const Rig& rig(RigId rig) const;
 
   /// The last row of a placement is taken to be 0, 0, 0, 1. Layers past those given start empty.
@@ -92,10 +92,10 @@ class Crowd {
     return spawn(rig, placement, std::span(layers.begin(), layers.size()), owners);
   }
   Result<Character> try_spawn(RigId rig, const glm::mat4& placement, std::span<const Layer> layers, Owners owners = {});
-  /// Returns false, and does nothing, if the character is gone already.
-  bool despawn(Character character);
+  /// Unlike `World::destroy` it takes a stale handle, and then does nothing and returns false.
+  bool destroy(Character character);
   /// The same for several, whose cache misses then overlap. Returns how many were there.
-  std::size_t despawn(std::span<const Character> characters);
+  std::size_t destroy(std::span<const Character> characters);
   [[nodiscard]] bool contains(Character character) const noexcept;
   /// The one that lives in this row now, or the null character.
   [[nodiscard]] Character character_at(RigId rig, std::uint32_t row) const noexcept;
@@ -136,10 +136,10 @@ class Crowd {
   [[nodiscard]] Transform root_motion(Character character) const;
   /// Visits the events that the last `advance` passed, layer by layer and in the order passed. A layer with no weight
   /// has none. `visit` may change the crowd.
-  void for_each_event(Character character, FunctionRef<void(const PassedEvent&)> visit) const;
+  void each_event(Character character, FunctionRef<void(const PassedEvent&)> visit) const;
 
   /// Asks for nodes' matrices in world space, whoever owns what, as the commands so far leave them. `targets[i]` gets
-  /// answer `i` under the rules of `Reader`; that of a character that is or has by then been despawned is dropped.
+  /// answer `i` under the rules of `Reader`; that of a character that is or has by then been destroyed is dropped.
   /// Each call is one dispatch, so ask for many at once.
   Request request_nodes(Reader& reader, std::span<const CharacterNode> nodes, std::span<glm::mat4> targets);
 
@@ -152,16 +152,16 @@ class Crowd {
 
   /// For shaders that cull or draw, which must be issued with `uses(rig)`.
   [[nodiscard]] RigView view(RigId rig) const;
-  /// Valid until the next `add` or `remove`, as is the other form.
+  /// Valid until the next `add_rig` or `remove_rig`, as is the other form.
   [[nodiscard]] std::span<const Use> uses(RigId rig) const;
   /// For shaders that take characters of any rig, which must be issued with `uses(access)`.
   [[nodiscard]] CrowdView view() const noexcept;
   [[nodiscard]] std::span<const Use> uses(Access access) const noexcept;
 
   /// Blocks, for tools and tests. Reads what the GPU makes of a character, posing first if anything may have changed.
-  [[nodiscard]] Pose read_pose(Character character);
+  [[nodiscard]] Pose read_pose_now(Character character);
   /// The same for one skin's matrices, which take a vertex to its posed place before placement.
-  [[nodiscard]] std::vector<glm::mat4> read_skin_matrices(Character character, std::uint32_t skin);
+  [[nodiscard]] std::vector<glm::mat4> read_skin_matrices_now(Character character, std::uint32_t skin);
 
  private:
   friend detail::CrowdState& detail::state_of(const Crowd& crowd) noexcept;

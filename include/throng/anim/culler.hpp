@@ -40,9 +40,9 @@ struct LevelDraw {
 
 struct CullerOptions {
   std::vector<DetailLevel> levels = {{}};
-  std::vector<LevelDraw> draws;
+  std::vector<LevelDraw> draws{};
   /// Distances are measured to this sphere in a character's own space, and in units of its largest scale.
-  Sphere body;
+  Sphere body{};
   /// Tests the box of each character's latest pose, rather than the sphere that holds any pose. That is tighter, and
   /// follows overridden nodes, but reads every matrix; cull after posing.
   bool posed_bounds = false;

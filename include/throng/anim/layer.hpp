@@ -14,7 +14,7 @@ enum class Wrap : std::uint32_t { loop, clamp, ping_pong };
 /// One clip's part in a pose. At each node, weights that total less than one leave the remainder to the rest pose, and
 /// weights that total more are scaled to one. Additive clips count apart from that, each with a weight of one at most.
 struct Layer {
-  std::optional<std::uint32_t> clip;  ///< An index into the rig's clips. A layer without one does nothing.
+  std::optional<std::uint32_t> clip{};  ///< An index into the rig's clips. A layer without one does nothing.
   /// Seconds from the clip's start. Any finite value; it is wrapped or clamped. From the clip's duration to twice that,
   /// a ping-pong is on its way back.
   double time = 0;
@@ -22,7 +22,7 @@ struct Layer {
   float weight = 1;  ///< From 0 to 1,000,000.
   bool playing = true;
   Wrap wrap = Wrap::loop;
-  std::optional<std::uint32_t> mask;  ///< An index into the rig's masks.
+  std::optional<std::uint32_t> mask{};  ///< An index into the rig's masks.
 };
 
 }  // namespace throng

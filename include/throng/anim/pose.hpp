@@ -16,15 +16,15 @@ namespace throng {
 
 /// A character's morphed and skinned vertices in world space. `Part::first_vertex` says where each part's begin.
 struct Vertices {
-  std::vector<glm::vec3> positions;
-  std::vector<glm::vec3> normals;   ///< Of unit length, or zero where a primitive has none or is scaled to a line.
-  std::vector<glm::vec4> tangents;  ///< The same, with the handedness in `w`.
-  std::vector<glm::vec3> previous_positions;  ///< Only from a `Skinner` that keeps them.
+  std::vector<glm::vec3> positions{};
+  std::vector<glm::vec3> normals{};   ///< Of unit length, or zero where a primitive has none or is scaled to a line.
+  std::vector<glm::vec4> tangents{};  ///< The same, with the handedness in `w`.
+  std::vector<glm::vec3> previous_positions{};  ///< Only from a `Skinner` that keeps them.
 };
 
 struct Pose {
-  std::vector<glm::mat4> nodes;  ///< The world matrix of every node, in the model's order.
-  Vertices vertices;
+  std::vector<glm::mat4> nodes{};  ///< The world matrix of every node, in the model's order.
+  Vertices vertices{};
 };
 
 /// Poses a character on the CPU, with the sampling code that the GPU runs. No layers give the rest pose.

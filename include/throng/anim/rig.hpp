@@ -20,7 +20,7 @@ const RigData& data_of(const Rig& rig) noexcept;
 }  // namespace detail
 
 struct ClipInfo {
-  std::string name;
+  std::string name{};
   /// Where it begins in the curves' time. To sample the model's curves at `t`, give a layer the time `t - start`.
   double start = 0;
   double duration = 0;
@@ -51,7 +51,7 @@ struct Box {
 };
 
 /// What a rig takes on the GPU.
-struct RigBytes {
+struct RigMemory {
   std::uint64_t skeleton = 0;
   std::uint64_t clips = 0;
   std::uint64_t meshes = 0;
@@ -83,7 +83,7 @@ class Rig {
   [[nodiscard]] std::uint32_t vertex_count() const noexcept;
   /// Holds every vertex, before placement, in any blend of the clips. It is safe for culling but not tight.
   [[nodiscard]] Sphere bounds() const noexcept;
-  [[nodiscard]] RigBytes gpu_bytes() const noexcept;
+  [[nodiscard]] RigMemory memory() const noexcept;
 
  private:
   friend const detail::RigData& detail::data_of(const Rig& rig) noexcept;

@@ -68,7 +68,7 @@ class Skinner {
   [[nodiscard]] std::span<const SkinnedRange> ranges() const;
 
   /// Blocks, for tools and tests.
-  [[nodiscard]] Vertices read(std::uint32_t index);
+  [[nodiscard]] Vertices read_now(std::uint32_t index);
 
  private:
   std::unique_ptr<detail::SkinnerState> state_;

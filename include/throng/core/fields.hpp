@@ -9,7 +9,7 @@
 
 #include <glm/ext/quaternion_float.hpp>
 
-#include "throng/core/for_each.hpp"
+#include "throng/core/detail/for_each.hpp"
 #include "throng/core/handle.hpp"
 #include "throng/core/schema.hpp"
 

@@ -65,7 +65,7 @@ class Schema {
   [[nodiscard]] std::span<const Enumerator> enumerators() const noexcept;
 
   /// The bytes of a part named as in C++, such as "shape.corners[2].y".
-  [[nodiscard]] ByteRange find(std::string_view path) const;
+  [[nodiscard]] ByteRange range_of(std::string_view path) const;
 
   /// The first way in which `other` differs in names or layout, in words; empty when there is none.
   [[nodiscard]] std::string difference(const Schema& other) const;

@@ -30,9 +30,9 @@ struct TableMemory {
   std::uint32_t cpu_ahead = 0;  ///< Pages with changes that have not gone up yet.
 };
 
-struct GlslOptions {
+struct TableGlslOptions {
   /// A GLSL expression for the table's `address()`, as a `uvec2`, such as a push constant declared before this text.
-  std::string address;
+  std::string address{};
   Access access = Access::read;
 };
 
@@ -60,9 +60,6 @@ class AnyTable : public Readable {
   [[nodiscard]] Row row_at(RowRun run, std::uint32_t position) const;
   /// Live rows, by rising index.
   [[nodiscard]] std::vector<Row> rows() const;
-  /// Calls `visit(first, live)` for each 64 indices of which any is live, rising: bit `i` is index `first + i`.
-  /// It may change the table; rows that it adds may or may not be visited.
-  void for_each_word(FunctionRef<void(std::uint32_t first, std::uint64_t live)> visit) const;
 
   /// Takes the lowest free index.
   Row add_bytes(std::span<const std::byte> value);
@@ -107,12 +104,14 @@ class AnyTable : public Readable {
   /// changes, and its accessors. docs/tables.md lists those.
   [[nodiscard]] Use use(Access access) const noexcept;
   [[nodiscard]] DeviceAddress address() const noexcept;
-  [[nodiscard]] std::string glsl(const GlslOptions& options) const;
+  [[nodiscard]] std::string glsl(const TableGlslOptions& options) const;
 
  protected:
   /// Null for a dead row.
-  [[nodiscard]] const std::byte* find(Row row) const noexcept;
+  [[nodiscard]] const std::byte* find_bytes(Row row) const noexcept;
   void check_range(ByteRange range) const;
+  /// Calls `visit(first, live)` for each 64 indices of which any is live, rising: bit `i` is index `first + i`.
+  void each_word(FunctionRef<void(std::uint32_t first, std::uint64_t live)> visit) const;
 
  private:
   friend detail::TableCore& detail::core_of(const AnyTable& table) noexcept;

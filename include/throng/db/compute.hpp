@@ -22,28 +22,30 @@ struct TableAccess {
 [[nodiscard]] inline TableAccess reads(const AnyTable& table) noexcept { return {&table, Access::read}; }
 [[nodiscard]] inline TableAccess writes(AnyTable& table) noexcept { return {&table, Access::write}; }
 
-/// A value that a compute pass is given each time it runs, and knows by this name.
+namespace detail {
 template <Described T>
-struct Parameter {
+struct NamedParameter {
   std::string name;
 };
+}  // namespace detail
 
+/// A value that a compute pass is given each time it runs, and knows by this name.
 template <Described T>
-[[nodiscard]] Parameter<T> param(std::string name) {
+[[nodiscard]] detail::NamedParameter<T> param(std::string name) {
   return {std::move(name)};
 }
 
 /// GLSL that stands before a compute pass's body: functions and constants. It can use the tables' accessors.
 struct Helpers {
-  std::string code;
+  std::string code{};
 };
 
 /// A compute pass, described at run time. The first table is the one whose live rows it covers.
 struct ComputeOptions {
-  std::vector<TableAccess> tables;
-  std::vector<Schema::Member> parameters;
-  std::string helpers;
-  std::string body;
+  std::vector<TableAccess> tables{};
+  std::vector<Schema::Member> parameters{};
+  std::string helpers{};
+  std::string body{};
 };
 
 namespace detail {
@@ -83,11 +85,11 @@ namespace detail {
 inline void add_option(ComputeOptions& options, TableAccess table) { options.tables.push_back(table); }
 inline void add_option(ComputeOptions& options, const Helpers& helpers) { options.helpers += helpers.code; }
 template <class T>
-void add_option(ComputeOptions& options, const Parameter<T>& parameter) {
+void add_option(ComputeOptions& options, const NamedParameter<T>& parameter) {
   options.parameters.push_back({parameter.name, schema_of<T>()});
 }
 
-/// `Compute<T...>`, for the `Parameter<T>`s among the options.
+/// `Compute<T...>`, for the `NamedParameter<T>`s among the options.
 template <class Result, class... Options>
 struct ComputeFor {
   using Type = Result;
@@ -95,7 +97,8 @@ struct ComputeFor {
 template <class Result, class Other, class... Options>
 struct ComputeFor<Result, Other, Options...> : ComputeFor<Result, Options...> {};
 template <class... Earlier, class T, class... Options>
-struct ComputeFor<Compute<Earlier...>, Parameter<T>, Options...> : ComputeFor<Compute<Earlier..., T>, Options...> {};
+struct ComputeFor<Compute<Earlier...>, NamedParameter<T>, Options...> : ComputeFor<Compute<Earlier..., T>, Options...> {
+};
 
 }  // namespace detail
 }  // namespace throng

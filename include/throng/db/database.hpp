@@ -28,7 +28,7 @@ struct TableOptions {
 
 /// What `AnyTable::glsl` gives for the table that these arguments would make, unchecked. It needs no device, so a build
 /// can run it.
-[[nodiscard]] std::string table_glsl(std::string_view name, const Schema& schema, const GlslOptions& glsl,
+[[nodiscard]] std::string table_glsl(std::string_view name, const Schema& schema, const TableGlslOptions& glsl,
                                      const TableOptions& options = {});
 
 /// Tables by name, and compute passes over them. It can be destroyed with work and requests in flight.
@@ -51,7 +51,7 @@ class Database {
   }
 
   /// Null if there is no such table.
-  [[nodiscard]] AnyTable* find(std::string_view name) const noexcept;
+  [[nodiscard]] AnyTable* find_table(std::string_view name) const noexcept;
   /// In the order they were made.
   [[nodiscard]] std::vector<AnyTable*> tables() const;
 
@@ -59,7 +59,7 @@ class Database {
   /// The options are any of `param<T>(name)`, `reads(other)`, `writes(other)` and `Helpers{code}`.
   template <class... Options>
   [[nodiscard]] auto compute(TableAccess table, std::string_view body, const Options&... options) {
-    ComputeOptions all{.tables = {table}, .parameters = {}, .helpers = {}, .body = std::string(body)};
+    ComputeOptions all{.tables = {table}, .body = std::string(body)};
     (detail::add_option(all, options), ...);
     return typename detail::ComputeFor<Compute<>, Options...>::Type(compute(all));
   }

@@ -9,7 +9,7 @@ namespace throng {
 
 /// Consecutive rows of a table that were added as one and are removed as one. All-zero bytes are the null run.
 struct RowRun {
-  Row first;
+  Row first{};
   std::uint32_t count = 0;
 
   friend constexpr bool operator==(const RowRun&, const RowRun&) = default;

@@ -63,10 +63,11 @@ class Table : public AnyTable {
     return value;
   }
 
-  /// Calls `visit(row, value)` for each live row, by rising index, under the rules of `for_each_word`.
+  /// Calls `visit(row, value)` for each live row, by rising index. It may change the table; rows that it adds
+  /// may or may not be visited.
   template <class Visit>
-  void for_each(Visit&& visit) const {
-    for_each_word([&](std::uint32_t first, std::uint64_t live) {
+  void each(Visit&& visit) const {
+    each_word([&](std::uint32_t first, std::uint64_t live) {
       for (; live != 0; live &= live - 1) {
         if (const Row row = row_at(first + static_cast<std::uint32_t>(std::countr_zero(live)))) visit(row, get(row));
       }
@@ -97,7 +98,7 @@ class Table : public AnyTable {
     return detail::attempt([&] { patch(row, part, value, more...); });
   }
   /// Null for a dead row.
-  [[nodiscard]] const T* try_get(Row row) const noexcept { return reinterpret_cast<const T*>(find(row)); }
+  [[nodiscard]] const T* find(Row row) const noexcept { return reinterpret_cast<const T*>(find_bytes(row)); }
 
  private:
   /// Checks and copies each of these patches, and only then writes the earlier ones and these, in order.

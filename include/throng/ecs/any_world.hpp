@@ -12,6 +12,7 @@
 
 #include "throng/core/executor.hpp"
 #include "throng/core/result.hpp"
+#include "throng/core/side.hpp"
 #include "throng/ecs/any_changes.hpp"
 #include "throng/ecs/coherence.hpp"
 #include "throng/ecs/reference.hpp"
@@ -33,38 +34,38 @@ WorldState& state_of(const AnyWorld& world) noexcept;
 
 struct WorldOptions {
   /// By default the context's, or with none `make_executor()`. Results never depend on it.
-  std::shared_ptr<Executor> executor;
+  std::shared_ptr<Executor> executor{};
   /// Of kernels' random numbers. A snapshot keeps it.
   std::uint64_t seed = 0;
 };
 
 struct ComponentInfo {
   ComponentId id{};
-  std::string name;
+  std::string name{};
   ComponentKind kind = ComponentKind::tag;
   std::uint32_t size = 0;
-  std::optional<Schema> schema;
-  std::optional<ReferenceOptions> reference;
-  std::string rule;                    ///< The rule that derives it, if any.
-  std::optional<ColumnInfo> resource;  ///< If one is set.
+  std::optional<Schema> schema{};
+  std::optional<ReferenceOptions> reference{};
+  std::string rule{};                    ///< The rule that derives it, if any.
+  std::optional<ColumnInfo> resource{};  ///< If one is set.
 };
 
 struct ArchetypeInfo {
-  std::vector<ComponentId> components;
+  std::vector<ComponentId> components{};
   std::uint32_t entities = 0;
   std::uint32_t chunk_rows = 0;
   std::uint64_t cpu_bytes = 0;
-  std::vector<ColumnInfo> columns;  ///< For those of its components that are not tags.
+  std::vector<ColumnInfo> columns{};  ///< For those of its components that are not tags.
 };
 
 struct SystemInfo {
-  std::string name;
-  std::string schedule;
+  std::string name{};
+  std::string schedule{};
   /// Systems of one schedule and stage run at the same time.
   std::uint32_t stage = 0;
   /// False once its library has been unloaded. It is then skipped, and keeps its place for when it is added again.
   bool loaded = true;
-  bool on_gpu = false;
+  Side side = on_cpu;
 };
 
 /// The part of a `World` that needs no C++ types: what tools and scripts use, and the contracts of all of it.
@@ -225,7 +226,7 @@ class AnyWorld {
   [[nodiscard]] void* edit_value(Entity entity, const Type& type);
 
   void set_resource_value(const Type& type, void* value);
-  [[nodiscard]] const void* find_resource(const Type& type) const;
+  [[nodiscard]] const void* find_resource_value(const Type& type) const;
   [[nodiscard]] const void* get_resource(const Type& type) const;
   [[nodiscard]] void* edit_resource_value(const Type& type);
   [[nodiscard]] Holders holders_of(const Type& type, Entity target) const;

@@ -36,8 +36,8 @@ struct WorldStatistics {
 
 /// All the times that one caller has waited for one thing.
 struct WaitInfo {
-  std::string who;   ///< As errors give it, "system 'steer'"; or outside systems the call, such as "get".
-  std::string what;  ///< The component's name, or that of a table or an array.
+  std::string who{};   ///< As errors give it, "system 'steer'"; or outside systems the call, such as "get".
+  std::string what{};  ///< The component's name, or that of a table or an array.
   std::uint64_t count = 0;
   std::uint64_t bytes = 0;
 

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <type_traits>
 
-#include "throng/ecs/fingerprint.hpp"
+#include "throng/ecs/detail/fingerprint.hpp"
 
 /// Declares a component that has no `THRONG_FIELDS`: an empty struct, which is a tag, or any type that moves without
 /// throwing, which stays on the CPU. Placed like `THRONG_FIELDS`; `Type`, as written, is the component's name.

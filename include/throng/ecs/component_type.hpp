@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "throng/core/schema.hpp"
-#include "throng/ecs/library.hpp"
+#include "throng/ecs/detail/library.hpp"
 
 namespace throng {
 

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "throng/ecs/component.hpp"
-#include "throng/ecs/locator.hpp"
+#include "throng/ecs/detail/locator.hpp"
 
 // What a system can take besides `T&`, `const T&`, spans of those, `Entity`, `Commands`, `AnyChunk` and `World&`.
 namespace throng {
@@ -88,10 +88,10 @@ class Lookup {
       : locator_(&locator), addresses_(addresses) {}
 
   /// False for a dead entity too.
-  [[nodiscard]] bool has(Entity entity) const noexcept { return try_get(entity) != nullptr; }
-  [[nodiscard]] const T* try_get(Entity entity) const noexcept { return locator_->find<T>(addresses_, entity); }
+  [[nodiscard]] bool has(Entity entity) const noexcept { return find(entity) != nullptr; }
+  [[nodiscard]] const T* find(Entity entity) const noexcept { return locator_->find<T>(addresses_, entity); }
   [[nodiscard]] const T& get(Entity entity) const {
-    const T* value = try_get(entity);
+    const T* value = find(entity);
     if (value == nullptr) detail::ecs::raise_missing(*locator_, entity, detail::ecs::type_of<T>.name);
     return *value;
   }

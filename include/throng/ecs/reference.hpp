@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <iterator>
 
-#include "throng/ecs/locator.hpp"
+#include "throng/ecs/detail/locator.hpp"
 
 namespace throng {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "throng/ecs/any_commands.hpp"
+#include "throng/ecs/detail/locator.hpp"
 #include "throng/ecs/index.hpp"
-#include "throng/ecs/locator.hpp"
 
 namespace throng {
 
@@ -16,8 +16,8 @@ class AnyWorld;
 
 /// The entities that have all of `with` and none of `without`. `World::filter` makes one from types.
 struct Filter {
-  std::vector<ComponentId> with;
-  std::vector<ComponentId> without;
+  std::vector<ComponentId> with{};
+  std::vector<ComponentId> without{};
 
   friend bool operator==(const Filter&, const Filter&) = default;
 };
@@ -25,21 +25,21 @@ struct Filter {
 /// What a system declares besides its signature.
 struct SystemOptions {
   /// For `add_system`: the `step` that runs it.
-  std::string schedule;
+  std::string schedule{};
   /// For `add_system`: puts a sync point before it, so that it sees the commands of the systems before it.
   bool sync_before = false;
   /// False keeps its rows on one thread, in order. So does a mutable lambda, and writing a resource.
   bool parallel = true;
 
-  Filter filter;
+  Filter filter{};
   /// Components that it reaches through `AnyChunk`. Entities must have those it reads and writes.
-  std::vector<ComponentId> reads;
-  std::vector<ComponentId> writes;
-  std::vector<ComponentId> optional;
+  std::vector<ComponentId> reads{};
+  std::vector<ComponentId> writes{};
+  std::vector<ComponentId> optional{};
   /// As for `Changed`.
-  std::vector<ComponentId> changed;
+  std::vector<ComponentId> changed{};
   /// Indexes that it searches. It finds them as they were before it began.
-  std::vector<AnyIndex> indexes;
+  std::vector<AnyIndex> indexes{};
 };
 
 namespace detail::ecs {

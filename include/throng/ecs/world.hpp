@@ -9,8 +9,8 @@
 
 #include "throng/ecs/any_world.hpp"
 #include "throng/ecs/changes.hpp"
+#include "throng/ecs/detail/signature.hpp"
 #include "throng/ecs/event.hpp"
-#include "throng/ecs/signature.hpp"
 
 namespace throng {
 
@@ -92,7 +92,7 @@ class World : public AnyWorld {
 
   /// Null if the entity is dead or lacks the component.
   template <class T>
-  [[nodiscard]] const T* try_get(Entity entity) const {
+  [[nodiscard]] const T* find(Entity entity) const {
     static_assert(!detail::ecs::is_tag<T>, "a tag has no value; ask has<T>");
     const T* value = locator().find<T>(detail::ecs::type_of<T>, entity);
     return value != nullptr ? value : static_cast<const T*>(find_value(entity, detail::ecs::type_of<T>));
@@ -148,8 +148,8 @@ class World : public AnyWorld {
     return *static_cast<const T*>(get_resource(detail::ecs::type_of<T>));
   }
   template <class T>
-  [[nodiscard]] const T* try_resource() const {
-    return static_cast<const T*>(find_resource(detail::ecs::type_of<T>));
+  [[nodiscard]] const T* find_resource() const {
+    return static_cast<const T*>(find_resource_value(detail::ecs::type_of<T>));
   }
   template <class T>
   [[nodiscard]] T& edit_resource() {
@@ -204,12 +204,12 @@ class World : public AnyWorld {
   }
 
   /// The same two for a kernel, which throng/kernel/kernel.hpp describes: `run(kernels::fly, on_gpu, Step{dt})`.
-  template <class Kernel, class Side, class... Arguments>
+  template <class Kernel, class... Arguments>
     requires requires { typename Kernel::is_kernel; }
   void run(const Kernel& kernel, Side side, Arguments&&... arguments) {
     launch_kernel(kernel, *this, std::nullopt, side, std::forward<Arguments>(arguments)...);
   }
-  template <class Kernel, class Side, class... Arguments>
+  template <class Kernel, class... Arguments>
     requires requires { typename Kernel::is_kernel; }
   void add_system(std::string_view name, const Kernel& kernel, Side side, Arguments&&... arguments) {
     launch_kernel(kernel, *this, name, side, std::forward<Arguments>(arguments)...);

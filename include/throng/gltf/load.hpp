@@ -12,13 +12,13 @@ namespace throng {
 
 struct GltfOptions {
   /// Hears one line for each kind of fault that was mended and each texture that was left out.
-  std::function<void(std::string_view)> on_warning;
+  std::function<void(std::string_view)> log{};
   /// When false, no image is opened or decoded, and no material has one.
   bool decode_images = true;
   /// URIs reach only regular files under this folder, or under the model's own.
-  std::filesystem::path reachable_folder;
+  std::filesystem::path reachable_folder{};
   /// Bytes that a load may read and decode in all. It fails before it allocates what would go past this.
-  std::uint64_t memory_limit = std::uint64_t{4} << 30;
+  std::uint64_t memory_budget = std::uint64_t{4} << 30;
 };
 
 /// Reads a `.gltf` or `.glb` file into a model that passes `validate`. Nodes, skins, meshes, primitives, materials and

@@ -16,12 +16,12 @@ struct BufferState;
 BufferState& state_of(const Buffer& buffer) noexcept;
 }  // namespace detail
 
-enum class Memory { device, host };
+enum class MemoryKind { device, host };
 
 struct BufferOptions {
   std::string name = "buffer";  ///< What errors call it.
   std::uint64_t size = 0;       ///< In bytes, a multiple of 4. Only 1 GiB is sure to work on every device.
-  Memory memory = Memory::device;
+  MemoryKind memory = MemoryKind::device;
 };
 
 /// One stretch of memory that commands can reach, with no CPU copy, for what is neither paged nor patched. It starts

@@ -9,7 +9,7 @@ namespace throng {
 /// One that cannot be written, or that holds damaged files, only costs time.
 struct CacheOptions {
   /// By default `throng` in the user's cache folder. An empty path turns the cache off.
-  std::optional<std::filesystem::path> folder;
+  std::optional<std::filesystem::path> folder{};
   /// Uses what the folder holds, and adds nothing.
   bool read_only = false;
 };

@@ -27,12 +27,12 @@ Gpu& gpu_of(Context& context) noexcept;
 
 struct ContextOptions {
   /// An index from `list_devices`, or part of a name in any letter case. Empty takes the best device.
-  std::string device;
+  std::string device{};
   /// The application's own device, to use instead of making one; see throng/gpu/vulkan.hpp. It is copied. `device`,
   /// `validation`, `debug_names` and `vulkan_entry` are then the application's business, and must be left alone.
   const VulkanDevice* adopt = nullptr;
   /// The most device memory to use, in bytes. By default, all that the device has.
-  std::optional<std::uint64_t> memory_budget;
+  std::optional<std::uint64_t> memory_budget{};
   /// `begin_frame` waits while this many frames are unfinished.
   std::uint32_t frames_in_flight = 8;
   /// While this many readback batches are undelivered, a frame's requests are refused.
@@ -41,20 +41,20 @@ struct ContextOptions {
   std::uint64_t staging_bytes = std::uint64_t{64} << 20;
   /// A changed stretch of this many bytes goes up as a copy, and shorter ones through the scatter shader. By default it
   /// suits the device, as does the next.
-  std::optional<std::uint32_t> copy_from_bytes;
+  std::optional<std::uint32_t> copy_from_bytes{};
   /// A frame that asks for this many rows gets them through the gather shader, and fewer as copies.
-  std::optional<std::uint32_t> gather_from_rows;
+  std::optional<std::uint32_t> gather_from_rows{};
   /// For every shader and pipeline that the context compiles.
-  CacheOptions cache;
+  CacheOptions cache{};
   /// Turns on the Vulkan validation layers, with synchronisation validation. They report to `log`.
   bool validation = false;
   /// Names objects and passes for debuggers such as RenderDoc. `validation` does so too.
   bool debug_names = false;
   /// Receives warnings, and the layers' messages, on the thread that caused them. It must not throw or call Throng.
   /// Throng prints nothing by itself.
-  std::function<void(std::string_view message)> log;
+  std::function<void(std::string_view message)> log{};
   /// Packs large uploads. By default, `make_executor()`.
-  std::shared_ptr<Executor> executor;
+  std::shared_ptr<Executor> executor{};
   /// A `vkGetInstanceProcAddr` to use instead of the system loader's. Every Vulkan call of the context goes through it.
   void* vulkan_entry = nullptr;
 };

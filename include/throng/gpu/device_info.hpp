@@ -11,11 +11,11 @@ enum class DeviceKind { discrete, integrated, other, software };
 
 struct DeviceInfo {
   std::uint32_t index = 0;
-  std::string name;
-  std::string driver;
+  std::string name{};
+  std::string driver{};
   DeviceKind kind = DeviceKind::other;
   /// What Throng needs and the device lacks; empty when the device can be used.
-  std::string missing;
+  std::string missing{};
   std::uint64_t memory_bytes = 0;
   std::uint32_t max_group_size = 0;       ///< Invocations in a workgroup: 128 or more.
   std::uint32_t shared_memory_bytes = 0;  ///< For a workgroup: 16,384 or more.

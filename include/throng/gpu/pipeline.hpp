@@ -21,9 +21,9 @@ struct PipelineState;
 struct PipelineOptions {
   std::string name = "pipeline";  ///< What errors and debuggers call it.
   /// A compute shader with no descriptors, whose entry point is `main`.
-  std::span<const std::uint32_t> spirv;
+  std::span<const std::uint32_t> spirv{};
   /// Specialisation constants 0, 1, 2 and so on.
-  std::span<const std::uint32_t> constants;
+  std::span<const std::uint32_t> constants{};
 };
 
 struct Dispatch {
@@ -32,11 +32,11 @@ struct Dispatch {
   /// Workgroups. Past 65,535 they are laid out in two dimensions and a few more run, so such a shader takes its number
   /// from `throng_group()` in throng/gpu/gpu.glsl and checks it.
   std::uint32_t groups = 0;
-  std::span<const std::byte> push;
+  std::span<const std::byte> push{};
   /// Everything that the shader reaches by address.
-  std::span<const Use> uses;
+  std::span<const Use> uses{};
   /// What errors, debuggers, `Context::pass_times` and traces call it. By default, the pipeline's name.
-  std::string_view label;
+  std::string_view label{};
 };
 
 /// A compute shader, ready to run.

@@ -34,7 +34,7 @@ struct Statistics {
 
 /// The device's time for the passes of one label in one frame.
 struct PassTime {
-  std::string_view name;  ///< Lasts as long as the context.
+  std::string_view label{};  ///< Lasts as long as the context.
   std::uint32_t count = 0;
   double seconds = 0;
 };

@@ -60,11 +60,11 @@ DeviceInfo add_vulkan_features(const VulkanHandles& handles, VulkanFeatures& fea
 /// An application's device, for `ContextOptions::adopt`. The context never destroys it or waits for it to be idle.
 /// If the instance has `VK_EXT_debug_utils` on, Throng names its objects and passes.
 struct VulkanDevice {
-  VulkanHandles handles;
+  VulkanHandles handles{};
   VkQueue queue = VK_NULL_HANDLE;  ///< Of `handles.queue_family`.
-  VulkanFeatures features;         ///< Those that the device was made with.
+  VulkanFeatures features{};       ///< Those that the device was made with.
   /// Makes `call`, which uses the queue, while no other thread does. Leave it empty if no other thread ever does.
-  std::function<void(FunctionRef<void()> call)> with_queue;
+  std::function<void(FunctionRef<void()> call)> with_queue{};
 };
 
 /// The frame's command buffer, with `uses` flushed and a full barrier before and after what the caller records.

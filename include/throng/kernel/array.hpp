@@ -8,8 +8,8 @@
 
 #include "throng/core/bytes.hpp"
 #include "throng/core/field.hpp"
-#include "throng/kernel/atomics.hpp"
-#include "throng/kernel/takes.hpp"
+#include "throng/kernel/detail/atomics.hpp"
+#include "throng/kernel/detail/takes.hpp"
 
 namespace throng {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "throng/kernel/takes.hpp"
+#include "throng/kernel/detail/takes.hpp"
 
 namespace throng {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "throng/core/bytes.hpp"
-#include "throng/kernel/takes.hpp"
+#include "throng/kernel/detail/takes.hpp"
 
 namespace throng {
 

@@ -6,8 +6,8 @@
 #include <type_traits>
 
 #include "throng/core/field.hpp"
+#include "throng/kernel/detail/takes.hpp"
 #include "throng/kernel/neighbours.hpp"
-#include "throng/kernel/takes.hpp"
 
 namespace throng {
 
@@ -17,7 +17,7 @@ struct GridOptions {
   /// The side of a cell, from 1e-18 to 1e18. Any radius can be searched, and those near this are the quickest.
   float cell_size = 0;
   /// Of the entities that have the key, those that it holds.
-  Filter filter;
+  Filter filter{};
 };
 
 namespace detail::grid {

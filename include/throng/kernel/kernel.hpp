@@ -15,13 +15,25 @@
 #include "throng/gpu/context.hpp"
 #include "throng/kernel/array.hpp"
 #include "throng/kernel/before.hpp"
+#include "throng/kernel/detail/launch.hpp"
 #include "throng/kernel/events.hpp"
 #include "throng/kernel/grid.hpp"
-#include "throng/kernel/launch.hpp"
 #include "throng/kernel/math.hpp"
 #include "throng/kernel/random.hpp"
 #include "throng/kernel/reductions.hpp"
 #include "throng/kernel/rows.hpp"
+
+/// Marks a function that both processors run: a kernel, or a helper that kernels call. A header that holds one is a
+/// kernel header.
+#define THRONG_KERNEL inline
+
+namespace throng {
+
+/// A kernel's parameter whose value is given when the kernel is run, and is the same for all rows.
+template <class T>
+using Param = T;
+
+}  // namespace throng
 
 /// The names that kernels are written with.
 namespace throng::kernel {

@@ -6,7 +6,7 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
-#include "throng/kernel/takes.hpp"
+#include "throng/kernel/detail/takes.hpp"
 
 namespace throng {
 

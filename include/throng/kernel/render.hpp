@@ -18,11 +18,11 @@ namespace throng {
 
 /// What a render system's shaders can read. It belongs to no world, so a build can generate its GLSL.
 struct RenderQuery {
-  std::string name;  ///< Starts the name of each accessor.
+  std::string name{};  ///< Starts the name of each accessor.
   /// Entities must have these. `schema_of<Entity>()` gives the entity itself.
-  std::vector<Schema> components;
-  std::vector<Schema> optional;
-  std::vector<std::string> optional_tags;
+  std::vector<Schema> components{};
+  std::vector<Schema> optional{};
+  std::vector<std::string> optional_tags{};
 };
 
 namespace detail::kernel {
@@ -66,7 +66,7 @@ struct RenderBatch {
   std::uint32_t count = 0;  ///< Instances, in the order that systems visit their entities.
   DeviceAddress address = 0;
   /// For `vulkan_commands`, `vulkan_hand_over` or a `Dispatch`. Valid until the next `prepare`.
-  std::span<const Use> uses;
+  std::span<const Use> uses{};
 };
 
 /// Lets shaders read the columns of a query where they are, on the GPU, with no copy. The world must have a context,

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "throng/db/table.hpp"
-#include "throng/kernel/atomics.hpp"
-#include "throng/kernel/takes.hpp"
+#include "throng/kernel/detail/atomics.hpp"
+#include "throng/kernel/detail/takes.hpp"
 
 namespace throng {
 

@@ -14,27 +14,27 @@
 namespace throng {
 
 struct Node {
-  std::string name;
-  std::optional<std::uint32_t> parent;  ///< May come before or after its child.
-  Transform rest;
+  std::string name{};
+  std::optional<std::uint32_t> parent{};  ///< May come before or after its child.
+  Transform rest{};
   /// The local matrix, when it has a shear that `rest` cannot express. It replaces `rest`; no clip may move the node.
-  std::optional<glm::mat4> matrix;
-  std::optional<std::uint32_t> mesh;
-  std::optional<std::uint32_t> skin;  ///< Deforms the mesh's skinned primitives, which then ignore this node's place.
-  std::vector<float> morph_weights;   ///< At rest; one for each morph target of the mesh.
-  bool in_scene = true;               ///< False for a node that is posed, since it may be a joint, but not shown.
+  std::optional<glm::mat4> matrix{};
+  std::optional<std::uint32_t> mesh{};
+  std::optional<std::uint32_t> skin{};  ///< Deforms the mesh's skinned primitives, which then ignore this node's place.
+  std::vector<float> morph_weights{};   ///< At rest; one for each morph target of the mesh.
+  bool in_scene = true;                 ///< False for a node that is posed, since it may be a joint, but not shown.
 };
 
 struct Skin {
-  std::string name;
-  std::vector<std::uint32_t> joints;             ///< Nodes. A skin that a node uses has at least one.
-  std::vector<glm::mat4> inverse_bind_matrices;  ///< One a joint.
+  std::string name{};
+  std::vector<std::uint32_t> joints{};             ///< Nodes. A skin that a node uses has at least one.
+  std::vector<glm::mat4> inverse_bind_matrices{};  ///< One a joint.
 };
 
 /// How much of a layer's weight each node gets, for a clip that is to move only part of a character.
 struct NodeMask {
-  std::string name;
-  std::vector<float> weights;  ///< One a node, from 0 to 1.
+  std::string name{};
+  std::vector<float> weights{};  ///< One a node, from 0 to 1.
 };
 
 /// The part of one node's animation that moves the character instead of its pose. The node's ancestors count as at
@@ -48,15 +48,15 @@ struct RootMotion {
 
 /// A character or a scene as plain data. All indices refer to its own arrays.
 struct Model {
-  std::string name;  ///< What errors call it, such as its file's name.
-  std::vector<Node> nodes;
-  std::vector<Skin> skins;
-  std::vector<Mesh> meshes;
-  std::vector<Material> materials;
-  std::vector<Image> images;
-  std::vector<Clip> clips;
-  std::vector<NodeMask> masks;
-  std::optional<RootMotion> root_motion;
+  std::string name{};  ///< What errors call it, such as its file's name.
+  std::vector<Node> nodes{};
+  std::vector<Skin> skins{};
+  std::vector<Mesh> meshes{};
+  std::vector<Material> materials{};
+  std::vector<Image> images{};
+  std::vector<Clip> clips{};
+  std::vector<NodeMask> masks{};
+  std::optional<RootMotion> root_motion{};
 };
 
 /// Throws an error that names the first element that breaks a rule given in these headers: a cycle, an index out of

@@ -9,7 +9,6 @@
 namespace throng {
 
 THRONG_ENUM(Wrap, loop, clamp, ping_pong);
-THRONG_ENUM(Owner, cpu, gpu);
 
 /// A `Layer` in the form that components and kernels can hold.
 struct Cue {
@@ -29,9 +28,9 @@ THRONG_FIELDS(Cue, clip, time, rate, weight, playing, wrap, mask);
 /// `Character` component, which is null until the next sync point. The character goes with this component, and is
 /// replaced if the rig changes.
 struct Actor {
-  RigId rig;
-  Cue first_layer;  ///< Read only when the character is made.
-  Owner playback = Owner::cpu;
+  RigId rig{};
+  Cue first_layer{};  ///< Read only when the character is made.
+  Side playback = on_cpu;
 };
 THRONG_FIELDS(Actor, rig, first_layer, playback);
 
@@ -44,7 +43,7 @@ THRONG_FIELDS(Socket, node);
 namespace kernel {
 using throng::Actor;
 using throng::Cue;
-using throng::Owner;
+using throng::Side;
 using throng::Socket;
 using throng::Wrap;
 }  // namespace kernel

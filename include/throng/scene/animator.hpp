@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "throng/kernel/takes.hpp"
+#include "throng/kernel/detail/takes.hpp"
 #include "throng/scene/actor.hpp"
 #include "throng/scene/transform.hpp"
 

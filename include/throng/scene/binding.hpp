@@ -12,7 +12,7 @@ namespace throng {
 
 /// Beside an `Actor`: its layers drive these entities' local transforms.
 struct ClipTargets {
-  std::vector<Entity> entities;
+  std::vector<Entity> entities{};
 
   void save(SnapshotWriter& writer) const;
   static ClipTargets load(SnapshotReader& reader);
@@ -26,7 +26,7 @@ THRONG_COMPONENT(Driven);
 
 /// Makes its entity a skin: these entities' world transforms stand in for the nodes of its meshes.
 struct Joints {
-  std::vector<Entity> entities;
+  std::vector<Entity> entities{};
 
   void save(SnapshotWriter& writer) const;
   static Joints load(SnapshotReader& reader);
@@ -35,7 +35,7 @@ THRONG_COMPONENT(Joints);
 
 /// Beside an `Actor`: a reference to the entity whose `Joints` deform its meshes, which may be this one.
 struct Skinned {
-  Entity skin;
+  Entity skin{};
 };
 THRONG_FIELDS(Skinned, skin);
 

@@ -30,7 +30,7 @@ class Scene {
   Scene(World& world, Crowd& crowd);
   Scene(Scene&&) noexcept;
   Scene& operator=(Scene&&) noexcept;
-  /// Despawns its characters and gives back what is `Driven`. Entities stay.
+  /// Destroys its characters and gives back what is `Driven`. Entities stay.
   ~Scene();
 
   /// Spawns an entity for each node of the model, below a root, which it returns. The root has the actor, whose rig

@@ -28,7 +28,7 @@ THRONG_FIELDS(LocalMatrix, matrix);
 
 /// A reference, which can be set at any time. A parent that is null or has no transform counts as the origin.
 struct Parent {
-  Entity entity;
+  Entity entity{};
 };
 THRONG_FIELDS(Parent, entity);
 

@@ -15,7 +15,7 @@ enum class ShaderStage { compute, vertex, fragment };
 
 struct ShaderSource {
   std::string_view name = "shader";  ///< What errors call it.
-  std::string_view text;             ///< GLSL for Vulkan 1.2, from its `#version` line on.
+  std::string_view text{};           ///< GLSL for Vulkan 1.2, from its `#version` line on.
   ShaderStage stage = ShaderStage::compute;
 };
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "throng/kernel/definition.hpp"
+#include "throng/kernel/detail/definition.hpp"
 
 namespace throng::detail::kernel {
 

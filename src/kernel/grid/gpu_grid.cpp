@@ -90,7 +90,7 @@ void GpuGrid::build(const Cells& cells, const Source& source) {
                     bytes_of(arguments), fill_.name);
 }
 
-Allocation GpuGrid::allocate(std::uint64_t bytes) { return gpu_.allocator.allocate(Memory::device, bytes, label_); }
+Allocation GpuGrid::allocate(std::uint64_t bytes) { return gpu_.allocator.allocate(MemoryKind::device, bytes, label_); }
 
 void GpuGrid::reserve(std::uint32_t count, std::uint32_t buckets) {
   // Nothing is kept from one build to the next, so old memory goes first and can be part of the new.

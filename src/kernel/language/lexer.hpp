@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "throng/kernel/definition.hpp"
+#include "throng/kernel/detail/definition.hpp"
 
 namespace throng::detail::kernel {
 

@@ -66,7 +66,7 @@ void Translator::check_aliases(const Name& name, const Function& callee, const V
 }
 
 void Translator::check_method(const Type& type, const Token& name) {
-  if (name == "try_get") refuse(name, "kernels have no pointers; write has(entity), then get(entity)");
+  if (name == "find") refuse(name, "kernels have no pointers; write has(entity), then get(entity)");
   if (type.is(Kind::library)) return;
   if (name == "length") refuse(name, "v.length() counts lanes; write length(v) instead");
   if (name.text.size() > 1 && name.text.find_first_not_of("xyzw") == std::string_view::npos) {

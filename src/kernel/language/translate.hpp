@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "throng/kernel/captured.hpp"
-#include "throng/kernel/definition.hpp"
+#include "throng/kernel/detail/captured.hpp"
+#include "throng/kernel/detail/definition.hpp"
 
 #include "core/glsl_types.hpp"
 

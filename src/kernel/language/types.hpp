@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "throng/kernel/captured.hpp"
+#include "throng/kernel/detail/captured.hpp"
 
 #include "core/glsl_types.hpp"
 

@@ -279,14 +279,14 @@ void Program::read() {
   const WorldStatistics before = statistics();
   const uint kind = below(6);
   if (kind == 0) {
-    ASSERT_EQ(copy_of(mixed.try_get<Heat>(entity)), copy_of(plain.try_get<Heat>(entity)));
+    ASSERT_EQ(copy_of(mixed.find<Heat>(entity)), copy_of(plain.find<Heat>(entity)));
     ASSERT_LE((statistics() - before).bytes_read_back, 4096 * sizeof(Heat));
   }
   if (kind == 1) {
-    ASSERT_EQ(copy_of(mixed.try_get<Cargo>(entity)), copy_of(plain.try_get<Cargo>(entity)));
+    ASSERT_EQ(copy_of(mixed.find<Cargo>(entity)), copy_of(plain.find<Cargo>(entity)));
   }
   if (kind == 2) {
-    ASSERT_EQ(copy_of(mixed.try_resource<Peak>()), copy_of(plain.try_resource<Peak>()));
+    ASSERT_EQ(copy_of(mixed.find_resource<Peak>()), copy_of(plain.find_resource<Peak>()));
   }
   if (kind == 3 && plain.has<Charge>(entity)) both([&](World& world) { world.edit<Charge>(entity).value.y *= 3; });
   if (kind == 4) both([](World& world) { world.edit_resource<Total>().heat += 5; });
@@ -318,7 +318,7 @@ void Program::ask() {
 void Program::next_frame() {
   for (Question& question : questions_) {
     for (std::size_t i = question.expected.size(); i < question.entities.size(); ++i) {
-      const auto* charge = plain_.world.try_get<Charge>(question.entities[i]);
+      const auto* charge = plain_.world.find<Charge>(question.entities[i]);
       question.expected.push_back(charge != nullptr ? std::optional(*charge) : std::nullopt);
     }
   }

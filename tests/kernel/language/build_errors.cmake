@@ -22,7 +22,7 @@ inline float speed = 1;
 constexpr double wide = 1;
 ]])
 file(WRITE ${FOLDER}/user.hpp [[
-#include <throng/kernel/definition.hpp>
+#include <throng/kernel/detail/definition.hpp>
 #include "types.hpp"
 THRONG_KERNEL void go(Body& body) {
   const Bare bare{};

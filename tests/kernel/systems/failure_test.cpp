@@ -82,7 +82,7 @@ struct Family {
   /// After a run that may have failed, the next must see all that the CPU wrote, and at most one parcel lands.
   void expect_whole(bool failed) {
     EXPECT_EQ(world.get<Depth>(child).total, failed ? 0 : 3);
-    EXPECT_EQ(world.try_resource<Census>() == nullptr, failed);
+    EXPECT_EQ(world.find_resource<Census>() == nullptr, failed);
     world.remove_system("inherit");
     world.step();
     world.step();

@@ -14,7 +14,7 @@ TEST_F(OnTheGpu, RawGlslCanUseSharedMemoryAndBarriers) {
   const GlslKernel<Depth&, Has<Frozen>, const Health&, GlslParam<int>> sum_of_group({
       .name = "sum of group",
       .parameters = {"depth", "health", "extra"},
-      .declarations = "shared int total;",
+      .helpers = "shared int total;",
       .body = R"(
         if (gl_LocalInvocationIndex == 0u) total = extra;
         barrier();

@@ -91,7 +91,7 @@ TEST_P(OnEitherSide, AScheduledKernelKeepsItsArgumentsAndItsPlace) {
   world.add_system("double", [](Place& place) { place.cell *= 2; });
   world.step();
   EXPECT_EQ(world.get<Place>(entity).cell.x, 6);
-  EXPECT_EQ(world.systems()[0].on_gpu, side == on_gpu);
+  EXPECT_EQ(world.systems()[0].side, side);
 
   world.add_system("walk", kernels::walk, side == on_gpu ? on_cpu : on_gpu, 4);
   world.step();

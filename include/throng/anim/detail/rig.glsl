@@ -4,7 +4,7 @@
 #define THRONG_ANIM_RIG_GLSL
 
 #include "throng/anim/detail/memory.glsl"
-#include "throng/mirror/mirror.glsl"
+#include "throng/mirror/detail/mirror.glsl"
 
 struct ThrongRigView {
   uint rows;

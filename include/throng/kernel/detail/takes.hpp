@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "throng/ecs/signature.hpp"
+#include "throng/ecs/detail/signature.hpp"
 
 // How a kernel takes each kind of parameter. The kinds that CPU systems share are here, and each of the others is
 // beside its own class.

@@ -4,12 +4,7 @@
 #include <span>
 #include <string_view>
 
-/// Marks a function that both processors run: a kernel, or a helper that kernels call. A header that holds one is a
-/// kernel header.
-#define THRONG_KERNEL inline
-
-namespace throng {
-namespace detail::kernel {
+namespace throng::detail::kernel {
 
 struct Captured;
 
@@ -37,19 +32,13 @@ struct Definition {
   const Module* module = nullptr;
 };
 
-}  // namespace detail::kernel
-
-/// A kernel's parameter whose value is given when the kernel is run, and is the same for all rows.
-template <class T>
-using Param = T;
-
 /// A function and its text. `throng_add_kernels` defines one in namespace `kernels` for each kernel of a header.
 /// `Params` has a bit for each parameter that is written `Param<T>`, the lowest for the first.
 template <auto Function, std::uint64_t Params>
 struct Kernel {
   using is_kernel = void;
 
-  detail::kernel::Definition definition;
+  Definition definition;
 };
 
-}  // namespace throng
+}  // namespace throng::detail::kernel

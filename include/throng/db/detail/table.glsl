@@ -4,7 +4,7 @@
 #ifndef THRONG_TABLE_GLSL
 #define THRONG_TABLE_GLSL
 
-#include "throng/mirror/mirror.glsl"
+#include "throng/mirror/detail/mirror.glsl"
 
 // The index of no row.
 const uint no_row = 0xFFFFFFFFu;

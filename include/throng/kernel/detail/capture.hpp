@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "throng/ecs/component.hpp"
-#include "throng/kernel/captured.hpp"
-#include "throng/kernel/definition.hpp"
+#include "throng/kernel/detail/captured.hpp"
+#include "throng/kernel/detail/definition.hpp"
 
 // Generated headers hand each outside name of a kernel header to these templates.
 namespace throng::detail::kernel {

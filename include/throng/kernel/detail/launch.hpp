@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "throng/ecs/any_world.hpp"
-#include "throng/kernel/definition.hpp"
+#include "throng/kernel/detail/definition.hpp"
+#include "throng/kernel/detail/takes.hpp"
 #include "throng/kernel/options.hpp"
-#include "throng/kernel/takes.hpp"
 
 // Turns a kernel's parameters into terms and descriptions for the compiled core, and into the loop that runs it on the
 // CPU.
@@ -119,18 +119,14 @@ Launcher<TakesOrIsGiven<Ps, (Params >> I & 1) != 0>...> launcher_for(void (*)(Ps
 template <class... Ps>
 std::index_sequence_for<Ps...> positions_for(void (*)(Ps...));
 
-}  // namespace throng::detail::kernel
-
-namespace throng {
-
 /// What `World::run` and `World::add_system` call for a kernel.
 template <auto Function, std::uint64_t Params, class... Arguments>
 void launch_kernel(const Kernel<Function, Params>& which, AnyWorld& world, std::optional<std::string_view> name,
                    Side side, Arguments&&... arguments) {
-  using Positions = decltype(detail::kernel::positions_for(Function));
-  using Launcher = decltype(detail::kernel::launcher_for<Params>(Function, Positions{}));
-  Launcher::start(world, {which.definition, Launcher::template loop<Function>}, name, side,
-                  std::forward<Arguments>(arguments)...);
+  using Positions = decltype(positions_for(Function));
+  using Chosen = decltype(launcher_for<Params>(Function, Positions{}));
+  Chosen::start(world, {which.definition, Chosen::template loop<Function>}, name, side,
+                std::forward<Arguments>(arguments)...);
 }
 
-}  // namespace throng
+}  // namespace throng::detail::kernel

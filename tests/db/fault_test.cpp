@@ -3,6 +3,7 @@
 #include "db/fixture.hpp"
 #include "support/fault_driver.hpp"
 #include "support/heap.hpp"
+#include "support/lasting_device.hpp"
 
 namespace throng::test {
 namespace {
@@ -202,10 +203,11 @@ TEST(CheckedMode, ReadsItsRecordAfterABarrierEvenIfThePassWritesNoTable) {
 }
 
 TEST(Exhaustion, OfTheDriverAtEveryCallInTurnLosesNothing) {
+  const LastingDevice device;
   int calls = 0;
   for (bool reached = true; reached && !HasFailure(); ++calls) {
     SCOPED_TRACE(calls);
-    FaultDriver driver;
+    FaultDriver driver(device.entry());
     driver.hold = driver.non_coherent = true;
     std::optional<int> countdown = calls;
     Workload().run(driver.options({.staging_bytes = 16 << 10}), [&](FunctionRef<void()> call) {
@@ -221,7 +223,8 @@ TEST(Exhaustion, OfTheDriverAtEveryCallInTurnLosesNothing) {
 
 TEST(Exhaustion, OfTheHeapAtEveryAllocationInTurnLosesNothing) {
   // Validation is left to the test above: it would make each of these many contexts slow to start.
-  ContextOptions options = for_tests({.staging_bytes = 16 << 10});
+  const LastingDevice device;
+  ContextOptions options = for_tests({.staging_bytes = 16 << 10, .vulkan_entry = device.entry()});
   options.validation = false;
   std::uint64_t allocations = 0;
   for (bool reached = true; reached && !HasFailure(); ++allocations) {

@@ -9,4 +9,3 @@ throng_add_tests(interop
   LINK throng::kernel throng_test_gpu throng_test_heap TBB::tbb Vulkan::Vulkan nlohmann_json::nlohmann_json)
 throng_add_kernels(interop-tests render_kernels.hpp)
 target_compile_definitions(interop-tests PRIVATE THRONG_TEST_GLSLC="${THRONG_GLSLC}")
-set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/threaded_signals.cmake)

@@ -26,6 +26,7 @@ class OfflineBuild : public ::testing::Test {
     return std::system(command.c_str()) == 0 ? "" : "failed: " + read("errors");
   }
 
+  const bool has_glslc = std::filesystem::exists(THRONG_TEST_GLSLC);  // Not where the tests were only copied to.
   ScratchFolder folder;
   std::filesystem::path file = folder.path() / "generated" / "coins.glsl";
   std::string accessors = table_glsl("coins", schema_of<Coin>(), {.address = "push.coins"}, {.page_rows = 64});
@@ -34,6 +35,7 @@ class OfflineBuild : public ::testing::Test {
 }  // namespace
 
 TEST_F(OfflineBuild, AFileWrittenWithNoDeviceCompilesAndReadsTheTable) {
+  if (!has_glslc) GTEST_SKIP() << "needs " THRONG_TEST_GLSLC;
   write_glsl(file, accessors);
   ASSERT_EQ(run_glslc(Purse::adding_shader("#include \"generated/coins.glsl\"")), "");
   const std::string bytes = read("shader.spv");
@@ -49,6 +51,7 @@ TEST_F(OfflineBuild, AFileWrittenWithNoDeviceCompilesAndReadsTheTable) {
 }
 
 TEST_F(OfflineBuild, FilesOfDifferentLayoutVersionsDoNotMix) {
+  if (!has_glslc) GTEST_SKIP() << "needs " THRONG_TEST_GLSLC;
   write_glsl(file, accessors);
   EXPECT_THAT(run_glslc(Purse::adding_shader("#define THRONG_LAYOUT_VERSION 0\n#include \"generated/coins.glsl\"")),
               ::testing::HasSubstr("different versions of Throng"));

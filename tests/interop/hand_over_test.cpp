@@ -1,5 +1,4 @@
-#include <atomic>
-#include <thread>
+#include <utility>
 
 #include "interop/application.hpp"
 #include "interop/coins.hpp"
@@ -28,6 +27,15 @@ class HandOver : public ::testing::Test {
     return purse.read_answer();
   }
 
+  /// The application finishes only once the context is stuck waiting. It signals from that same thread, because the
+  /// validation layers before 1.3.259 can deadlock when another does (Vulkan-ValidationLayers, issue 4968).
+  void signal_when_waited_for() {
+    app.driver.on_long_wait = [this] {
+      if (!std::exchange(signalled, true)) app.signal();
+    };
+  }
+
+  bool signalled = false;
   Application app;
   Context gpu{app.options()};
   Purse purse{gpu};
@@ -96,12 +104,7 @@ TEST_F(HandOver, TheCpuDoesNotWriteHostMemoryThatIsStillRead) {
   (void)vulkan_hand_over(gpu, std::array{purse.answer.use(Access::read)});
   EXPECT_TRUE(fails([&] { upload(purse.answer, bytes_of(word)); }, ErrorCode::invalid_state, {"vulkan_take_back"}));
   vulkan_take_back(gpu, app.next_point());
-  std::atomic<bool> signalled = false;
-  const std::jthread slow([&] {
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    signalled = true;
-    app.signal();
-  });
+  signal_when_waited_for();
   upload(purse.answer, bytes_of(word));
   EXPECT_TRUE(signalled);
   EXPECT_EQ(purse.read_answer(), word);
@@ -158,17 +161,11 @@ TEST_F(HandOver, AllocatesNothing) {
 }
 
 TEST_F(HandOver, TheContextOutlastsTheApplicationsWork) {
-  std::atomic<bool> signalled = false;
-  std::jthread slow;
   {
     Context other(app.options());
     (void)vulkan_hand_over(other, {});
     vulkan_take_back(other, app.next_point());
-    slow = std::jthread([&] {
-      std::this_thread::sleep_for(std::chrono::milliseconds(100));
-      signalled = true;
-      app.signal();
-    });
+    signal_when_waited_for();
   }
   EXPECT_TRUE(signalled);
 }

@@ -27,7 +27,7 @@ struct FaultDriver::State {
   };
 
   FaultDriver& faults;
-  PFN_vkGetInstanceProcAddr entry = reinterpret_cast<PFN_vkGetInstanceProcAddr>(detail::platform::load_vulkan_entry());
+  PFN_vkGetInstanceProcAddr entry;
   VkDevice device = VK_NULL_HANDLE;
   VkQueue queue = VK_NULL_HANDLE;
   VkSemaphore timeline = VK_NULL_HANDLE;
@@ -164,6 +164,8 @@ VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, std::uint32_t /*count*/, co
 
 VKAPI_ATTR VkResult VKAPI_CALL wait_for(VkDevice device, const VkSemaphoreWaitInfo* info, std::uint64_t timeout) {
   while (!driver_state->held.empty() && driver_state->released < *info->pValues) send_oldest();
+  const std::function<void()>& on_long_wait = driver_state->faults.on_long_wait;
+  if (on_long_wait && real<PFN_vkWaitSemaphores>(device, info, 100'000'000) == VK_TIMEOUT) on_long_wait();
   const VkResult result = real<PFN_vkWaitSemaphores>(device, info, timeout);
   return driver_state->faults.lost ? VK_ERROR_DEVICE_LOST : result;
 }
@@ -275,7 +277,11 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL instance_entry(VkInstance instance, con
 
 }  // namespace
 
-FaultDriver::FaultDriver() : state_(new State{*this}) { driver_state = state_.get(); }
+FaultDriver::FaultDriver(void* entry) {
+  if (entry == nullptr) entry = detail::platform::load_vulkan_entry();
+  state_ = std::make_unique<State>(State{*this, reinterpret_cast<PFN_vkGetInstanceProcAddr>(entry)});
+  driver_state = state_.get();
+}
 
 FaultDriver::~FaultDriver() { driver_state = nullptr; }
 

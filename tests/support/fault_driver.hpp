@@ -15,7 +15,8 @@ namespace throng::test {
 /// One exists at a time, serves one context, and outlives it.
 class FaultDriver {
  public:
-  FaultDriver();
+  /// `entry` is the driver to stand before; by default the system's.
+  explicit FaultDriver(void* entry = nullptr);
   FaultDriver(const FaultDriver&) = delete;
   FaultDriver& operator=(const FaultDriver&) = delete;
   ~FaultDriver();
@@ -54,6 +55,8 @@ class FaultDriver {
   std::set<std::string> functions;
   /// Called inside each `vkQueueSubmit`.
   std::function<void()> on_submit;
+  /// Called, on the waiting thread, when a wait has gone on for 0.1 s.
+  std::function<void()> on_long_wait;
   /// The names given to objects, and the labels recorded, each as "name(" and ")".
   std::set<std::string> names;
   std::string labels;

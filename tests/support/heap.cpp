@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdlib>
+#include <fstream>
 #include <new>
 #include <string_view>
 
 #include <dlfcn.h>
+#include <gtest/gtest.h>
 #include <link.h>
+#include <malloc.h>
+#include <unistd.h>
 #include <unwind.h>
 
 namespace throng::test {
@@ -71,6 +75,18 @@ bool fail_allocation(std::uint64_t nth, FunctionRef<void()> call, std::uint64_t*
   call();
   if (made != nullptr) *made = watch.count;
   return watch.count > nth;
+}
+
+std::uint64_t heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+std::uint64_t resident_bytes() {
+  std::uint64_t mapped = 0;
+  std::uint64_t resident = 0;
+  EXPECT_TRUE(std::ifstream("/proc/self/statm") >> mapped >> resident);
+  return resident * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
 }  // namespace throng::test

@@ -16,4 +16,8 @@ std::uint64_t count_allocations(FunctionRef<void()> call);
 /// far. An exception that leaves `call` is passed on. `made` receives the number of allocations.
 bool fail_allocation(std::uint64_t nth, FunctionRef<void()> call, std::uint64_t* made = nullptr);
 
+/// What the whole process holds, the driver included: from `malloc`, and in resident pages.
+std::uint64_t heap_bytes();
+std::uint64_t resident_bytes();
+
 }  // namespace throng::test

@@ -33,6 +33,7 @@ add_subdirectory(model)
 add_subdirectory(gltf)
 add_subdirectory(anim)
 add_subdirectory(scene)
+add_subdirectory(soak)
 add_subdirectory(fuzz)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

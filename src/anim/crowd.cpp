@@ -12,6 +12,10 @@ namespace throng {
 namespace {
 
 std::uint32_t owner_bits(Owners owners) {
+  if (const Side highest = std::max(owners.playback, owners.placement); highest > on_gpu) {
+    detail::fail(ErrorCode::invalid_argument, "a character's owner is {}, which is no value of Side",
+                 static_cast<std::uint32_t>(highest));
+  }
   return (owners.playback == on_gpu ? detail::gpu_owns_playback : 0) |
          (owners.placement == on_gpu ? detail::gpu_owns_placement : 0);
 }

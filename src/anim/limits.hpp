@@ -23,6 +23,9 @@ inline constexpr std::uint64_t max_clips_times_nodes = 1 << 25;
 inline constexpr std::uint64_t max_blob_bytes = 1 << 30;
 inline constexpr std::uint64_t max_key_seconds = 1'000'000;
 
+/// Of one rig in one crowd.
+inline constexpr std::uint32_t max_characters = 1 << 26;
+
 inline void check_limit(std::string_view subject, std::string_view what, std::uint64_t count, std::uint64_t limit) {
   if (count > limit) {
     fail(ErrorCode::limit_exceeded, "{}: {} {}, and a rig can have {}; split or simplify the model", subject, count,

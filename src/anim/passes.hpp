@@ -46,5 +46,7 @@ class Passes {
 
 /// For a mirror that holds what a pass produces.
 [[nodiscard]] MirrorOptions result_options(std::string name, std::uint32_t row_bytes);
+/// Gives such a mirror pages for its first `rows` rows, or throws and leaves it as it was.
+void add_result_pages(Context& context, Mirror& results, std::uint32_t rows);
 
 }  // namespace throng::detail

@@ -3,6 +3,8 @@
 #include <span>
 #include <utility>
 
+#include "anim/limits.hpp"
+
 namespace throng::detail {
 
 Roster::Roster(Context& context, std::string name, std::uint32_t first_generation)
@@ -25,6 +27,10 @@ void Roster::find_free(const RowPages& rows, std::uint32_t bytes) noexcept {
 }
 
 void Roster::add_generations() {
+  if (generations_.size() == max_characters / page_rows) {
+    fail(ErrorCode::limit_exceeded, "{} is full at {} characters; add the rig again, and spawn the rest with that one",
+         words_.mirror.name(), max_characters);
+  }
   taken_.grow(static_cast<std::uint32_t>(generations_.size() + 1) * page_rows);
   generations_.push_back(first_generation_);
 }

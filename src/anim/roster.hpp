@@ -49,8 +49,8 @@ class Roster {
   [[nodiscard]] std::uint32_t prepare(const RowPages& rows, std::uint32_t bytes) {
     if (next_ == found_) find_free(rows, bytes);
     const std::uint32_t index = free_[next_];
-    words_.prepare(index);
     if (index / page_rows >= generations_.size()) add_generations();
+    words_.prepare(index);
     return index;
   }
   Row take(std::uint32_t index, std::uint32_t owners) noexcept;

@@ -5,12 +5,12 @@
 
 #include "throng/mirror/transfer.hpp"
 
+#include "anim/limits.hpp"
 #include "core/fail.hpp"
 
 namespace throng::detail {
 namespace {
 
-constexpr std::uint32_t max_seats = 1 << 26;
 constexpr std::uint32_t seat_group_size = 128;
 
 /// As seat.comp declares it.
@@ -21,19 +21,22 @@ struct SeatPush {
   std::uint32_t giving;
 };
 
-std::uint32_t checked_seats(std::uint32_t count, const std::string& subject) {
-  if (count >= 1 && count <= max_seats) return count;
-  fail(ErrorCode::invalid_argument, "{}: RigOptions::max_posed is {}; give from 1 to {}, or nothing", subject, count,
-       max_seats);
+/// The poses are the larger part, so they are the first to be asked for.
+std::uint32_t add_seats(Context& context, Mirror& poses, std::uint32_t count, const std::string& subject) {
+  if (count < 1 || count > max_characters) {
+    fail(ErrorCode::invalid_argument, "{}: RigOptions::max_posed is {}; give from 1 to {}, or nothing", subject, count,
+         max_characters);
+  }
+  add_result_pages(context, poses, count);
+  return count;
 }
 
 }  // namespace
 
 Seats::Seats(Context& context, Passes& passes, std::uint32_t count, Mirror& poses, const std::string& subject)
-    : count_(checked_seats(count, subject)),
+    : count_(add_seats(context, poses, count, subject)),
       pipeline_(passes.seat()),
       words_(context, {.name = "the seats of " + subject, .size = 4 * (2 * std::uint64_t{count} + 1)}) {
-  for (std::uint32_t page = 0; page < divide_up(count, poses.page_rows()); ++page) poses.add_page(page);
   // The lowest seat is on top, so that posing finds few characters in few workgroups.
   std::vector<std::uint32_t> words(2 * std::size_t{count} + 1);
   std::iota(words.rbegin() + 1, words.rbegin() + 1 + count, 0);

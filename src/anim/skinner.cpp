@@ -6,6 +6,7 @@
 #include "throng/mirror/transfer.hpp"
 
 #include "anim/culler_state.hpp"
+#include "anim/limits.hpp"
 #include "core/fail.hpp"
 
 namespace throng {
@@ -99,16 +100,12 @@ struct SkinnerState {
 
   /// Pages are kept when the list shrinks, since lists of what is visible swing from frame to frame.
   void make_room(std::uint32_t characters) {
-    const std::uint32_t had = count_of(results.resident_pages());
-    const std::uint32_t needed = divide_up(characters, results.page_rows());
-    try {
-      for (std::uint32_t page = had; page < needed; ++page) results.add_page(page);
-      if (options.vertex_buffers) ranges.reserve(needed);
-    } catch (...) {
-      while (results.resident_pages().size() > had)
-        results.remove_page(*results.find_page(results.resident_pages().back()));
-      throw;
+    if (characters > max_characters) {
+      fail(ErrorCode::limit_exceeded, "{}: the list is {} long, and {} is the limit", results.name(), characters,
+           max_characters);
     }
+    if (options.vertex_buffers) ranges.reserve(divide_up(characters, results.page_rows()));
+    add_result_pages(crowd.context, results, characters);
   }
 
   void upload_list() {

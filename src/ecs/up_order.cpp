@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/fail.hpp"
+
 namespace throng::detail::ecs {
 namespace {
 
@@ -11,6 +13,11 @@ constexpr std::uint32_t unknown_depth = UINT32_MAX;
 
 void UpOrder::update(WorldState& world, const ComponentState& reference, std::span<const ComponentId> with,
                      std::span<const ComponentId> without) {
+  if (reference.reference->allow_cycles) {
+    fail(ErrorCode::invalid_argument,
+         "{0} allows cycles, so its targets cannot come first; call add_reference<{0}> again without allow_cycles",
+         reference.name);
+  }
   if (revision_ == world.revision) return;
   const Links& links = world.storage->of(reference).links;
   bool same = std::exchange(revision_, 0) != 0 && loads_ == world.loads && link_changes_ == links.changes();

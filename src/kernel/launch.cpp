@@ -10,6 +10,8 @@ namespace throng::detail::kernel {
 namespace {
 
 constexpr std::uint64_t max_output_bytes = std::uint64_t{1} << 30;
+/// Each tick on the way holds a run's output.
+constexpr std::uint32_t max_latency = 1024;
 
 /// Calls `work`, and puts the system's name before whatever it throws.
 template <class Work>
@@ -64,6 +66,10 @@ void Launch::take(Side side, const void* const* arguments, const KernelOptions& 
   if (options.output_bytes > max_output_bytes) {
     fail(ErrorCode::limit_exceeded, "KernelOptions::output_bytes is {}, and {} is the limit", *options.output_bytes,
          max_output_bytes);
+  }
+  if (options.latency > max_latency) {
+    fail(ErrorCode::limit_exceeded, "KernelOptions::latency is {} ticks, and {} is the limit", options.latency,
+         max_latency);
   }
   if (side == on_cpu && known_.kernel.glsl) fail(ErrorCode::invalid_argument, "it is GLSL, so it runs only on_gpu");
   latency_ = options.latency;

@@ -1,6 +1,7 @@
 #include "throng/scene/animator.hpp"
 
 #include <bit>
+#include <cmath>
 
 #include "throng/anim/crowd.hpp"
 
@@ -57,6 +58,9 @@ LocalTransform Animator::root_motion() const {
 std::uint32_t Animator::event_count(std::uint32_t event, float least_weight) const {
   std::uint32_t count = 0;
   if (!crowd_->contains(character_)) return count;
+  if (!std::isfinite(least_weight)) {
+    detail::fail(ErrorCode::invalid_argument, "the least weight of events is {}; it must be finite", least_weight);
+  }
   crowd_->each_event(character_, [&](const PassedEvent& passed) {
     if (passed.event == event && passed.weight > least_weight) count += passed.count;
   });

@@ -64,5 +64,6 @@ LocalTransform throng_root_motion(Animator a) {
 }
 
 uint throng_event_count(Animator a, uint event, float least_weight) {
+  throng_animator_expect(a, tg_is_finite(least_weight));
   return throng_event_count(a.crowd, a.character, event, least_weight);
 }

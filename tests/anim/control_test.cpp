@@ -33,6 +33,7 @@ class Controls : public CrowdTest, public ::testing::WithParamInterface<Side> {
       if (call == Call::set_wrap) crowd.set_wrap(character, job.index, static_cast<Wrap>(job.word));
       if (call == Call::set_weight) crowd.set_weight(character, job.index, job.number, job.seconds);
       if (call == Call::set_placement) crowd.set_placement(character, glm::mat4(job.matrix));
+      if (call == Call::teleport) crowd.teleport(character, glm::mat4(job.matrix));
     }));
   }
 
@@ -142,22 +143,50 @@ TEST_P(Controls, ALayerThatOneCrossFadeIsDoneWithServesAnyOther) {
   EXPECT_EQ(cross_fade({.clip = 4}, 1), 0);
 }
 
-TEST_P(Controls, RefuseBadArgumentsAndStaleHandles) {
-  EXPECT_TRUE(control(Call::set_layer, {}, held_at(1)));
-  for (const float bad : {NAN, INFINITY}) {
-    EXPECT_FALSE(control(Call::seek, {.number = bad}));
-    EXPECT_FALSE(control(Call::set_rate, {.number = bad}));
-    EXPECT_FALSE(control(Call::set_weight, {.number = bad}));
-    EXPECT_FALSE(control(Call::set_weight, {.seconds = bad}));
-    EXPECT_FALSE(control(Call::set_placement, {.matrix = glm::mat4x3(bad)}));
-  }
-  for (const Layer& layer : {Layer{.clip = 5}, {.mask = 1}, {.rate = -1001}, {.weight = -1}, {.time = NAN}}) {
-    EXPECT_FALSE(control(Call::set_layer, {}, layer));
-  }
-  EXPECT_FALSE(control(Call::set_wrap, {.word = 3}));
-  EXPECT_FALSE(control(Call::seek, {.index = max_layers}));
-  EXPECT_EQ(x_after(0), 1);
+TEST_P(Controls, ALoopBeginsAgainFromTheEndAtWhichAClampRests) {
+  control(Call::set_layer, {}, {.clip = 0, .wrap = Wrap::clamp});
+  EXPECT_EQ(x_after(9), 4);
+  control(Call::set_wrap, {.word = static_cast<std::uint32_t>(Wrap::loop)});
+  EXPECT_EQ(x_after(0), 0);
+  EXPECT_EQ(x_after(1), 1);
+}
 
+TEST_P(Controls, RefuseBadArgumentsAndLeaveTheCharacterAndTheNextAsTheyWere) {
+  const Character next = crowd.spawn(rig, origin, {held_at(2)}, {GetParam(), GetParam()});
+  EXPECT_TRUE(control(Call::set_layer, {}, {.clip = 0, .time = 1}));
+  std::vector<std::pair<Call, CallJob>> jobs{
+      {Call::set_wrap, {.word = 3}},        {Call::set_rate, {.number = 1001}},  {Call::set_weight, {.number = -1}},
+      {Call::set_weight, {.number = 2e6f}}, {Call::set_weight, {.seconds = -1}}, {Call::set_weight, {.seconds = 2e6f}}};
+  std::vector<Layer> layers{{.clip = 5},    {.clip = 0x10000}, {.clip = UINT32_MAX - 1},
+                            {.mask = 1},    {.mask = 0x100},   {.rate = -1001},
+                            {.weight = -1}, {.wrap = Wrap{3}}, {.wrap = Wrap{128}}};
+  for (const float bad : {NAN, -NAN, INFINITY, -INFINITY}) {
+    for (const Call call : {Call::seek, Call::set_rate, Call::set_weight}) jobs.push_back({call, {.number = bad}});
+    jobs.push_back({Call::set_weight, {.seconds = bad}});
+    for (int at = 0; at < 12; ++at) {
+      jobs.emplace_back(at % 2 == 0 ? Call::set_placement : Call::teleport, CallJob{}).second.matrix[at / 3][at % 3] =
+          bad;
+    }
+    layers.insert(layers.end(), {{.clip = 1, .time = bad}, {.clip = 1, .rate = bad}, {.clip = 1, .weight = bad}});
+    EXPECT_EQ(cross_fade({.clip = 1}, bad), UINT32_MAX);
+  }
+  // Layer 6 would be the next row's first.
+  for (const std::uint32_t index : {max_layers, 6U, 0x80000000U, UINT32_MAX}) {
+    for (const Call call :
+         {Call::set_layer, Call::seek, Call::set_rate, Call::set_playing, Call::set_wrap, Call::set_weight}) {
+      jobs.push_back({call, {.index = index}});
+    }
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) EXPECT_FALSE(control(jobs[i].first, jobs[i].second)) << "job " << i;
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    EXPECT_FALSE(control(Call::set_layer, {}, layers[i])) << "layer " << i;
+    EXPECT_EQ(cross_fade(layers[i], 0), UINT32_MAX) << "layer " << i;
+  }
+  EXPECT_EQ(x_after(0.5), 1.5f);
+  EXPECT_EQ(crowd.read_pose_now(next).nodes[0], moved_by(2));
+}
+
+TEST_P(Controls, RefuseStaleHandles) {
   const Character gone = character;
   crowd.destroy(gone);
   const Character heir = crowd.spawn(rig, origin, {held_at(2)}, {GetParam(), GetParam()});

@@ -31,25 +31,26 @@ layout(push_constant, scalar) uniform Push {
   uint part;
   uint vertex;
   uint first_vertex;
+  uint first_row;
 };
 
 void main() {
-  const uint row = throng_group();
-  answers.at[row].skinned = throng_skinned_vertex(skinned, row, first_vertex + vertex);
-  answers.at[row].skinned_tangent = throng_skinned_tangent(skinned, row, first_vertex + vertex);
-  answers.at[row].skinned_previous_position = throng_skinned_previous_position(skinned, row, first_vertex + vertex);
-  answers.at[row].character = throng_character(rig, row);
-  answers.at[row].posed = throng_is_posed(rig, row) ? 1u : 0u;
-  if (throng_character(rig, row).generation == 0u) return;
-  answers.at[row].placement = throng_placement(rig, row);
-  answers.at[row].previous_placement = throng_previous_placement(rig, row);
-  answers.at[row].bounds = throng_bounds(rig, row);
-  answers.at[row].box = throng_posed_bounds(rig, row);
-  answers.at[row].vertex = throng_vertex(rig, row, part, vertex);
-  answers.at[row].tangent = throng_tangent(rig, row, part, vertex);
-  answers.at[row].previous_position = throng_previous_position(rig, row, part, vertex);
+  const uint at = throng_group();
+  const uint row = first_row + at;
+  answers.at[at].skinned = throng_skinned_vertex(skinned, row, first_vertex + vertex);
+  answers.at[at].skinned_tangent = throng_skinned_tangent(skinned, row, first_vertex + vertex);
+  answers.at[at].skinned_previous_position = throng_skinned_previous_position(skinned, row, first_vertex + vertex);
+  answers.at[at].character = throng_character(rig, row);
+  answers.at[at].posed = throng_is_posed(rig, row) ? 1u : 0u;
+  answers.at[at].placement = throng_placement(rig, row);
+  answers.at[at].previous_placement = throng_previous_placement(rig, row);
+  answers.at[at].bounds = throng_bounds(rig, row);
+  answers.at[at].box = throng_posed_bounds(rig, row);
+  answers.at[at].vertex = throng_vertex(rig, row, part, vertex);
+  answers.at[at].tangent = throng_tangent(rig, row, part, vertex);
+  answers.at[at].previous_position = throng_previous_position(rig, row, part, vertex);
   for (uint age = 0u; age < 2u; ++age) {
-    answers.at[row].matrices[age] = throng_skin_matrix(rig, row, part, 0u, age == 1u);
-    answers.at[row].morph_weights[age] = throng_morph_weight(rig, row, part, 0u, age == 1u);
+    answers.at[at].matrices[age] = throng_skin_matrix(rig, row, part, 0u, age == 1u);
+    answers.at[at].morph_weights[age] = throng_morph_weight(rig, row, part, 0u, age == 1u);
   }
 }

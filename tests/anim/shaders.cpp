@@ -32,10 +32,11 @@ std::vector<Sighting> Shaders::probe(RigId rig, const ProbeOptions& options) {
     RigView rig;
     SkinnedView skinned;
     DeviceAddress answers;
-    std::uint32_t part, vertex, first_vertex;
+    std::uint32_t part, vertex, first_vertex, first_row;
   } push{crowd_.view(rig), options.skinner != nullptr ? options.skinner->view() : SkinnedView{},
          buffer.address(), options.part,
-         options.vertex,   options.first_vertex};
+         options.vertex,   options.first_vertex,
+         options.first_row};
   std::vector<Use> uses(crowd_.uses(rig).begin(), crowd_.uses(rig).end());
   uses.push_back(buffer.use(Access::write));
   if (options.skinner != nullptr) uses.push_back(options.skinner->use());

@@ -37,6 +37,7 @@ struct ProbeOptions {
   std::uint32_t vertex = 0;
   std::uint32_t first_vertex = 0;
   const Skinner* skinner = nullptr;
+  std::uint32_t first_row = 0;
 };
 
 /// In the order of call.comp.

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "scene/fixture.hpp"
 
 namespace play {
@@ -77,9 +79,9 @@ TEST_P(Animators, GetNothingFromBeforeTheirCharacterWasMade) {
 }
 
 TEST_P(Animators, RefuseTheOtherSidesCharactersAndBadNumbers) {
-  const auto is_refused = [&](Verb verb, std::uint32_t clip) {
+  const auto is_refused = [&](Verb verb, std::uint32_t clip, float number = 1) {
     return !throng::detail::attempt([&] {
-      order(verb, 1, clip);
+      order(verb, number, clip);
       gpu.wait();
       order(Verb::nothing);
     });
@@ -88,6 +90,11 @@ TEST_P(Animators, RefuseTheOtherSidesCharactersAndBadNumbers) {
   frame();
   EXPECT_FALSE(is_refused(Verb::pause, 0));
   EXPECT_TRUE(is_refused(Verb::start, 99));
+  for (const Verb verb :
+       {Verb::start, Verb::seek, Verb::set_rate, Verb::fade_out, Verb::cross_fade, Verb::weigh, Verb::listen}) {
+    for (const float bad : {NAN, INFINITY, -INFINITY})
+      EXPECT_TRUE(is_refused(verb, drift, bad)) << static_cast<int>(verb) << ' ' << bad;
+  }
   world.edit<Actor>(actor).playback = owner == on_cpu ? on_gpu : on_cpu;
   frame();
   EXPECT_TRUE(is_refused(Verb::seek, 0));

@@ -122,6 +122,18 @@ TEST_P(Hierarchy, KeepsTheUpdateBeforeAndNoMotionForTheNewOrTeleported) {
   EXPECT_TRUE(near(previous_position(child), {50, 1, 0}));
 }
 
+TEST_P(Hierarchy, GivesAReparentedChildItsMotionUnlessTheParentsHistoryIsNew) {
+  const Entity old_hand = world.spawn(at(10, 0, 0), PreviousWorldTransform{});
+  const Entity child = world.spawn(at(0, 1, 0), Parent{}, PreviousWorldTransform{});
+  frame(0, side);
+  world.set(child, Parent{old_hand});
+  frame(0, side);
+  EXPECT_TRUE(near(previous_position(child), {0, 1, 0}));
+  world.set(child, Parent{world.spawn(at(20, 0, 0), PreviousWorldTransform{})});
+  frame(0, side);
+  EXPECT_TRUE(near(previous_position(child), {20, 1, 0}));
+}
+
 TEST(Scene, NeedsNoContextForTransformsAndSaysWhatNeedsACrowd) {
   World world;
   Scene scene(world);

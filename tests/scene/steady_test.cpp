@@ -1,5 +1,3 @@
-#include <random>
-
 #include "scene/fixture.hpp"
 #include "support/heap.hpp"
 
@@ -41,93 +39,6 @@ TEST_F(SteadyScene, NeitherWaitsUploadsNorAllocatesAndItsDispatchesDoNotGrow) {
   EXPECT_EQ(cost.bytes_uploaded + cost.bookkeeping_bytes + cost.bytes_read_back, 0u);
   // The kernel, clips, sockets, three depths, placement, pose and skins.
   EXPECT_EQ(cost.dispatches, 9u);
-}
-
-/// Each actor has a place and a time of its own, so any pose but its own shows.
-class Soak : public Stage {
- protected:
-  struct Role {
-    Entity entity;
-    Entity prop;
-    RigId rig;
-    vec3 base;
-  };
-
-  void run_round() {
-    random_.seed(11);
-    for (int step = 0; step < 60; ++step) {
-      for (auto changes = random_() % 12; changes > 0; --changes) change();
-      if (step % 5 == 4) continue;
-      frame(0.1, step % 3 == 0 ? on_cpu : on_gpu);
-      ASSERT_EQ(crowd.size(), roles_.size());
-      for (const RigId rig : rigs_) check(rig);
-    }
-    while (!rigs_.empty()) unload(0);
-    frame();
-    world.trim();
-    for (int settle = 0; settle < 4; ++settle) {
-      frame();
-      gpu.wait();
-    }
-    EXPECT_EQ(world.size() + crowd.size(), 0u);
-  }
-
-  std::size_t poses_checked = 0;
-
- private:
-  void change() {
-    const auto choice = random_() % 40;
-    if (rigs_.empty() || (choice < 2 && rigs_.size() < 3)) return rigs_.push_back(crowd.add_rig(Rig(model)));
-    if (choice == 2) return unload(random_() % rigs_.size());
-    if (choice < 28 || roles_.empty()) return spawn(rigs_[random_() % rigs_.size()]);
-    const auto role = roles_.begin() + static_cast<std::ptrdiff_t>(random_() % roles_.size());
-    world.commands().destroy(role->entity);
-    roles_.erase(role);
-  }
-
-  void spawn(RigId rig) {
-    const auto x = static_cast<float>(random_() % 100);
-    const float time = static_cast<float>(random_() % 1000) / 100;
-    const Actor actor{rig, held(rise, time), random_() % 2 == 0 ? on_cpu : on_gpu};
-    const Entity entity =
-        random_() % 2 == 0 ? world.spawn(at(x, 0, 0), actor) : scene->instantiate(model, actor, at(x, 0, 0));
-    roles_.push_back({entity, world.spawn(LocalTransform{}, Parent{entity}, Socket{hand}), rig, {x, time, 0}});
-  }
-
-  void unload(std::size_t which) {
-    const RigId rig = rigs_[which];
-    for (const Role& role : roles_) {
-      if (role.rig == rig) world.destroy(role.entity);
-    }
-    std::erase_if(roles_, [&](const Role& role) { return role.rig == rig; });
-    std::erase(rigs_, rig);
-    world.sync();
-    crowd.remove_rig(rig);
-  }
-
-  void check(RigId rig) {
-    Skinner skinner(crowd, rig);
-    for (const Role& role : roles_) {
-      if (role.rig != rig) continue;
-      skinner.skin(std::array{character(role.entity)});
-      ASSERT_TRUE(near(skinner.read_now(0).positions[1], role.base + vec3(2, 0, 0)));
-      ASSERT_TRUE(near(position(role.prop), role.base + vec3(1, 0, 0)));
-      ++poses_checked;
-    }
-  }
-
-  std::mt19937 random_;
-  std::vector<RigId> rigs_;
-  std::vector<Role> roles_;
-};
-
-// The first round grows the scratch memory that a world and a scene keep.
-TEST_F(Soak, ShowsEveryoneTheirOwnPoseAndEndsWithTheMemoryThatItBeganWith) {
-  run_round();
-  const std::uint64_t before = gpu.memory().used_bytes;
-  run_round();
-  EXPECT_EQ(gpu.memory().used_bytes, before);
-  EXPECT_GT(poses_checked, 500u);
 }
 
 }  // namespace

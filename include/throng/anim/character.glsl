@@ -98,8 +98,10 @@ ThrongTransform throng_root_motion(ThrongCrowdView crowd, ThrongCharacter charac
   return tg_root_motion(tg_skeleton(member), root - 1u, tg_clips(member), tg_load_layers(member), crowd.clocks);
 }
 
-// How often layers that weigh more than `least_weight` passed an event. `event` is an index into `Rig::events`.
+// How often layers that weigh more than `least_weight` passed an event. `event` is an index into `Rig::events`. A
+// weight that is not finite gives zero.
 uint throng_event_count(ThrongCrowdView crowd, ThrongCharacter character, uint event, float least_weight) {
+  if (!tg_is_finite(least_weight)) return 0u;
   const TgMember member = tg_member(crowd, character, 0u);
   uint count = 0u;
   for (uint index = 0u; index < tg_max_layers && !tg_is_gone(member); ++index) {

@@ -149,7 +149,7 @@ bool throng_override_node(ThrongCrowdView crowd, ThrongCharacter character, uint
 bool throng_override_morph_weight(ThrongCrowdView crowd, ThrongCharacter character, uint node, uint target,
                                   float weight) {
   const TgMember member = tg_member(crowd, character, 0u);
-  if (!tg_has_node(member, node) || !tg_is_within(weight, 3e38)) return false;
+  if (!tg_has_node(member, node) || !tg_is_finite(weight)) return false;
   const uvec2 pose = tg_pose(member.record, character.row, tg_status(member.row));
   const uint morphs = tg_node_entry(member, node).y;
   if (throng_is_null(pose) || target >= morphs >> 16) return false;

@@ -16,19 +16,30 @@ ThrongCharacter throng_character(ThrongRigView rig, uint row) {
   return ThrongCharacter(handle.x, handle.y, row, generation);
 }
 
-// Whether a character lives in `row`, which may be any number, and has a pose.
-bool throng_is_posed(ThrongRigView rig, uint row) {
-  return tg_lives(tg_pair_at(rig.record, tg_rig_roster), row) &&
-         (tg_status(tg_character(rig.record, row)).flags & tg_posed) != 0u;
+bool tg_lives_in(ThrongRigView rig, uint row) { return tg_lives(tg_pair_at(rig.record, tg_rig_roster), row); }
+
+TgLook tg_look_if_alive(ThrongRigView rig, uint row, bool previous) {
+  if (!tg_lives_in(rig, row)) return TgLook(uvec2(0u), mat3x4(0.0));
+  if (previous) return tg_previous_look(rig, row);
+  return tg_look(rig, row);
 }
 
-// The calls that follow need a row in which a character lives, such as one that a `Culler` has listed since the last
-// destroy. "Previous" is as the frame before this one left it; that is the same as now for a character that was
-// first posed or was teleported in this frame, and for a rig without history.
+// Whether a character lives in `row`, which may be any number, and has a pose.
+bool throng_is_posed(ThrongRigView rig, uint row) {
+  return tg_lives_in(rig, row) && (tg_status(tg_character(rig.record, row)).flags & tg_posed) != 0u;
+}
 
-mat4x3 throng_placement(ThrongRigView rig, uint row) { return transpose(tg_placement(tg_character(rig.record, row))); }
+// In the calls that follow, a row in which no character lives has no pose, and a placement of zeros. "Previous" is as
+// the frame before this one left it; that is the same as now for a character that was first posed or was teleported in
+// this frame, and for a rig without history.
+
+mat4x3 throng_placement(ThrongRigView rig, uint row) {
+  if (!tg_lives_in(rig, row)) return mat4x3(0.0);
+  return transpose(tg_placement(tg_character(rig.record, row)));
+}
+
 mat4x3 throng_previous_placement(ThrongRigView rig, uint row) {
-  return transpose(tg_previous_look(rig, row).placement);
+  return transpose(tg_look_if_alive(rig, row, true).placement);
 }
 
 // The centre and radius, in world space, of a sphere that holds the character in any pose.
@@ -50,7 +61,7 @@ struct ThrongBox {
 // `high`. It reads every matrix of the pose.
 ThrongBox throng_posed_bounds(ThrongRigView rig, uint row) {
   const TgMeshes meshes = tg_meshes(rig.record);
-  const TgLook look = tg_look(rig, row);
+  const TgLook look = tg_look_if_alive(rig, row, false);
   ThrongBox box = ThrongBox(vec3(3e38), vec3(-3e38));
   for (uint matrix = 0u; matrix < meshes.matrix_count && !throng_is_null(look.pose); ++matrix) {
     const uint quad = 1u + 3u * meshes.part_count + 2u * matrix;
@@ -70,21 +81,21 @@ ThrongBox throng_posed_bounds(ThrongRigView rig, uint row) {
 ThrongVertex throng_vertex(ThrongRigView rig, uint row, uint part, uint vertex) {
   const TgMeshes meshes = tg_meshes(rig.record);
   if (!tg_has_vertex(meshes, part, vertex)) return ThrongVertex(vec3(0.0), vec3(0.0));
-  return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_look(rig, row));
+  return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_look_if_alive(rig, row, false));
 }
 
 // Of unit length, with the handedness in `w`; zero if the primitive has none.
 vec4 throng_tangent(ThrongRigView rig, uint row, uint part, uint vertex) {
   const TgMeshes meshes = tg_meshes(rig.record);
   if (!tg_has_vertex(meshes, part, vertex)) return vec4(0.0);
-  return tg_deform_tangent(meshes, tg_rest_vertex(meshes, part, vertex), tg_look(rig, row));
+  return tg_deform_tangent(meshes, tg_rest_vertex(meshes, part, vertex), tg_look_if_alive(rig, row, false));
 }
 
 // From the previous matrices, morph weights and placement.
 vec3 throng_previous_position(ThrongRigView rig, uint row, uint part, uint vertex) {
   const TgMeshes meshes = tg_meshes(rig.record);
   if (!tg_has_vertex(meshes, part, vertex)) return vec3(0.0);
-  return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_previous_look(rig, row)).position;
+  return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_look_if_alive(rig, row, true)).position;
 }
 
 // For shaders that skin vertices of their own: the matrix, before placement, of one of the joints of a part's skin
@@ -92,7 +103,7 @@ vec3 throng_previous_position(ThrongRigView rig, uint row, uint part, uint verte
 // are zero.
 mat4x3 throng_skin_matrix(ThrongRigView rig, uint row, uint part, uint joint, bool previous) {
   const TgMeshes meshes = tg_meshes(rig.record);
-  const uvec2 pose = previous ? tg_previous_look(rig, row).pose : tg_look(rig, row).pose;
+  const uvec2 pose = tg_look_if_alive(rig, row, previous).pose;
   if (throng_is_null(pose) || part >= meshes.part_count) return mat4x3(0.0);
   const uint first = tg_part(meshes, part).first_matrix;
   if (joint >= meshes.matrix_count - first) return mat4x3(0.0);
@@ -101,7 +112,7 @@ mat4x3 throng_skin_matrix(ThrongRigView rig, uint row, uint part, uint joint, bo
 
 float throng_morph_weight(ThrongRigView rig, uint row, uint part, uint target, bool previous) {
   const TgMeshes meshes = tg_meshes(rig.record);
-  const uvec2 pose = previous ? tg_previous_look(rig, row).pose : tg_look(rig, row).pose;
+  const uvec2 pose = tg_look_if_alive(rig, row, previous).pose;
   if (throng_is_null(pose) || part >= meshes.part_count || target >= tg_part(meshes, part).morph_targets) return 0.0;
   return tg_posed_morph_weight(meshes, tg_part(meshes, part), pose, target);
 }

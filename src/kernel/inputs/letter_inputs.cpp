@@ -3,6 +3,7 @@
 #include "throng/kernel/events.hpp"
 
 #include "core/fail.hpp"
+#include "core/glsl_name.hpp"
 #include "ecs/playback.hpp"
 #include "kernel/recording.hpp"
 
@@ -56,12 +57,13 @@ class CommandsInput final : public Input {
     shader.define("Commands", fmt::format(commands_glsl, fmt::arg("verbs", verbs)));
     for (ecs::ComponentState* component : shader.commanded) {
       const std::string type = shader.type(*component);
+      const bool is_enum = component->schema && component->schema->kind() == Schema::Kind::enumeration;
+      const std::string put = is_enum ? glsl_name("throng_put", component->schema->name()) : "throng_put";
       shader.define(
-          "put " + type,
-          fmt::format(
-              "void throng_put(Commands commands, {} value) {{\n  if (throng_removing) {{\n{}  return;\n  }}\n{}}}\n",
-              type, shader.open_letter(Kind::type, component, 0),
-              shader.send_letter(Kind::value, *component, "value")));
+          fmt::format("{} {}", put, type),
+          fmt::format("void {}(Commands commands, {} value) {{\n  if (throng_removing) {{\n{}  return;\n  }}\n{}}}\n",
+                      put, type, shader.open_letter(Kind::type, component, 0),
+                      shader.send_letter(Kind::value, *component, "value")));
     }
     return "Commands(0u)";
   }

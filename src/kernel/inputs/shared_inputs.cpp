@@ -40,15 +40,17 @@ class SharedInput : public Input {
           fmt::format("{} throng_get({} source, {} key) {{\n{}    return {};\n  }}\n  return {}(at).value;\n}}\n",
                       value, type, key, find, GlslTypes::zero(schema_), shader.reference(schema_)));
     }
+    const std::string no_field = shader.fault(fmt::format("it used a field that is not in a {}", schema_.name()));
     std::string text;
     for (const Scalar scalar : {Scalar::uint32, Scalar::int32}) {
       const Schema number = Schema::scalar(scalar);
       for (const std::string_view operation : {"Add", "Min", "Max", "Or", "And"}) {
         const std::string name = fmt::format("throng_atomic_{:c}{}", operation[0] | 0x20, operation.substr(1));
         text += fmt::format(
-            "void {0}({1} source, {2} key, ThrongField_{3} field, {3} value) {{\n{4}  }} else if (throng_active) {{\n"
+            "void {0}({1} source, {2} key, ThrongField_{3} field, {3} value) {{\n{4}  }} else if (field.offset % 4u "
+            "!= 0u || field.offset >= {7}u) {{\n    {8}\n  }} else if (throng_active) {{\n"
             "    atomic{5}({6}(throng_offset(at, field.offset)).value, value);\n  }}\n}}\n",
-            name, type, key, number.name(), find, operation, shader.reference(number));
+            name, type, key, number.name(), find, operation, shader.reference(number), schema_.size(), no_field);
         if (schema_ != number) continue;
         text += fmt::format(
             "void {0}({1} source, {2} key, {3} value) {{ {0}(source, key, ThrongField_{3}(0u), value); }}\n", name,

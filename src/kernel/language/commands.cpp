@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/glsl_name.hpp"
 #include "kernel/language/translator.hpp"
 
 namespace throng::detail::kernel {
@@ -28,7 +29,10 @@ Value Translator::command(const Value& commands, const Token& verb) {
   }
   for (const Value& component : components) {
     note_component(verb, *component.type);
-    text += fmt::format(", throng_put({}, {})", commands.text, component.text);
+    const Type& type = *component.type;
+    // An enum is a plain number in GLSL, which no overload could tell from another.
+    const std::string put = type.is(Kind::scalar) ? glsl_name("throng_put", type.name) : "throng_put";
+    text += fmt::format(", {}({}, {})", put, commands.text, component.text);
   }
   text += fmt::format(", throng_end({}))", commands.text);
 
@@ -86,10 +90,8 @@ void Translator::note_component(const Token& at, const Type& type) {
     may_put_any_component_ = true;
   } else if (type.component == nullptr) {
     refuse(at, fmt::format("{0} is not a component; write THRONG_FIELDS({0}, ...) after it, in its header", type.name));
-  } else if (type.is(Kind::scalar)) {
-    refuse(at, fmt::format("the GPU cannot tell the enum {} from a number; put it in a struct", type.name));
   } else {
-    components_[type.glsl] = type.component;
+    components_[type.is(Kind::scalar) ? type.name : type.glsl] = type.component;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 #include "throng/kernel/kernel.hpp"
 
@@ -44,6 +45,17 @@ THRONG_FIELDS(Parent, entity);
 
 struct Frozen {};
 THRONG_COMPONENT(Frozen);
+
+struct Note {
+  std::string text;
+};
+THRONG_COMPONENT(Note);
+
+enum class Mood : std::uint32_t { calm, angry };
+THRONG_ENUM(Mood, calm, angry);
+
+enum class Rank : std::uint32_t { low, middle, high };
+THRONG_ENUM(Rank, low, middle, high);
 
 struct Dice {
   std::uint32_t bits = 0;

@@ -3,6 +3,7 @@
 #include "kernel/systems/fixture.hpp"
 #include "support/fault_driver.hpp"
 #include "support/heap.hpp"
+#include "support/lasting_device.hpp"
 
 namespace game {
 namespace {
@@ -114,9 +115,10 @@ TEST_F(OnTheGpu, ARunThatRunsOutOfHeapHappensWholeOrNotAtAll) {
 }
 
 TEST_F(OnTheGpu, ARunThatTheDriverRefusesNamesItsSystemAndHappensWholeOrNotAtAll) {
+  const test::LastingDevice device;
   int failures = 0;
   for (int calls = 0;; ++calls) {
-    test::FaultDriver driver;
+    test::FaultDriver driver(device.entry());
     Context faulty(driver.options());
     Family family(faulty);
     driver.calls_until_failure = calls;
@@ -131,6 +133,28 @@ TEST_F(OnTheGpu, ARunThatTheDriverRefusesNamesItsSystemAndHappensWholeOrNotAtAll
     if (!reached || HasFailure()) break;
   }
   EXPECT_GT(failures, 0);
+}
+
+// The second histogram does not fit the staging ring, so its upload calls the driver.
+TEST(Kernels, ARunWithNoRowsReplacesAllItsReductionsOrNone) {
+  test::FaultDriver driver;
+  Context faulty(driver.options({.staging_bytes = 2048}));
+  World world(faulty);
+  world.run(kernels::sort_out, on_gpu);
+  int failures = 0;
+  for (int calls = 0, reached = 1; reached != 0; ++calls) {
+    world.step();
+    world.set_resource(FewBins{{7}});
+    world.set_resource(ManyBins{{7}});
+    faulty.wait();
+    driver.calls_until_failure = calls;
+    const bool ran = static_cast<bool>(detail::attempt([&] { world.run(kernels::sort_out, on_gpu); }));
+    reached = std::exchange(driver.calls_until_failure, std::nullopt) ? 0 : 1;
+    failures += ran ? 0 : 1;
+    ASSERT_EQ(world.resource<FewBins>().bins[0], ran ? 0u : 7u) << calls;
+    ASSERT_EQ(world.resource<ManyBins>().bins[0], ran ? 0u : 7u) << calls;
+  }
+  EXPECT_GT(failures, 2);
 }
 
 TEST_F(OnTheGpu, OutputIsReadThroughAnInvalidationAndNotTrustedWithoutItsStamp) {

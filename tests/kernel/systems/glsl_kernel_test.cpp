@@ -5,11 +5,6 @@
 namespace game {
 namespace {
 
-struct Note {
-  std::string text;
-};
-THRONG_COMPONENT(Note);
-
 TEST_F(OnTheGpu, RawGlslCanUseSharedMemoryAndBarriers) {
   const GlslKernel<Depth&, Has<Frozen>, const Health&, GlslParam<int>> sum_of_group({
       .name = "sum of group",

@@ -85,6 +85,15 @@ TEST_P(OnEitherSide, CommandsAddRemoveAndSetAndPassOverTheDead) {
   EXPECT_EQ(world.get<Health>(victim).points, 9);
 }
 
+TEST_P(OnEitherSide, CommandsTellEnumsOfOneIntegerTypeApart) {
+  const Entity entity = world.spawn(Rank::low);
+  world.run(kernels::promote, side, at_once);
+  EXPECT_EQ(world.get<Mood>(entity), Mood::angry);
+  EXPECT_EQ(world.get<Rank>(entity), Rank::high);
+  world.run(kernels::promote, side, at_once);
+  EXPECT_TRUE(world.has<Mood>(entity) && !world.has<Rank>(entity));
+}
+
 TEST_P(OnEitherSide, SpawnsTakeIdsInRowOrderAndCanReferToEachOther) {
   constexpr std::uint32_t count = 5000;
   world.add_reference<Parent>();

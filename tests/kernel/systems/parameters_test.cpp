@@ -255,18 +255,19 @@ TEST_P(OnEitherSide, UpForgetsItsOrderWhenALastRowGoesOrASnapshotIsLoaded) {
   world.run(kernels::inherit, side);
   EXPECT_EQ(world.resource<Census>().points, 12);
 
+  world.each([](Depth& depth) { depth = {}; });
   const std::vector<std::byte> downward = world.save();
   world.set(second, Parent{});
   world.set(first, Parent{second});
-  world.load(world.save());
-  world.run(kernels::inherit, side);
-  EXPECT_EQ(world.get<Depth>(first).total, 11);
-  // The second may put its chunks where those of the last run were.
-  world.load(downward);
-  world.load(downward);
-  world.set(first, Health{2});
-  world.run(kernels::inherit, side);
-  EXPECT_EQ(world.get<Depth>(second).total, 12);
+  const std::vector<std::byte> upward = world.save();
+  // Only the load tells the two apart, once enough of them have put a chunk where the last run's was.
+  for (int round = 0; round < 16; ++round) {
+    const bool down = round % 2 == 1;
+    for (int load = 0; load <= round / 2; ++load) world.load(down ? downward : upward);
+    world.run(kernels::inherit, side);
+    ASSERT_EQ(world.get<Depth>(first).total, down ? 1 : 11) << round;
+    ASSERT_EQ(world.get<Depth>(second).total, down ? 11 : 10) << round;
+  }
 }
 
 TEST(Random, IsPhiloxByItsPublishedAnswers) {

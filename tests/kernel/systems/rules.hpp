@@ -106,6 +106,19 @@ THRONG_KERNEL void freeze_target(const Target& target, Commands commands) {
   commands.set(target.entity, Health{9}, Wind{1});
 }
 
+THRONG_KERNEL void promote(Entity self, const Rank& rank, Commands commands) {
+  if (rank == Rank::high) {
+    commands.remove<Rank>(self);
+  } else {
+    commands.add(self, Mood::angry, Rank::high);
+  }
+}
+
+THRONG_KERNEL void rewrite(Script& script, const Health& health, Place& place) {
+  script.moves[health.points] = 1;
+  place.cell[health.points] = 1;
+}
+
 THRONG_KERNEL void breed(Entity self, const Health& health, Commands commands) {
   const Entity child = commands.spawn(Depth{health.points}, Parent{self});
   commands.spawn(Depth{-health.points}, Parent{child});

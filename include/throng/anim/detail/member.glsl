@@ -89,6 +89,8 @@ TgMix tg_mix_now(ThrongCrowdView crowd, TgMember member) {
 bool tg_is_within(float value, float size) { return (floatBitsToUint(value) & 0x7fffffffu) <= floatBitsToUint(size); }
 bool tg_is_up_to(float value, float size) { return tg_is_within(value, size) && value >= 0.0; }
 
+bool tg_is_finite(float value) { return (floatBitsToUint(value) & 0x7fffffffu) < 0x7f800000u; }
+
 bool tg_is_finite(mat3x4 rows) {
   const uvec4 exponent = uvec4(0x7f800000u);
   const uvec4 highest = max(floatBitsToUint(rows[0]) & exponent,

@@ -2,6 +2,7 @@
 
 #include "throng/scene/binding.hpp"
 
+#include "core/fail.hpp"
 #include "ecs/coherence.hpp"
 #include "scene/components.hpp"
 
@@ -12,10 +13,14 @@ constexpr std::uint32_t drive_spirv[] =
 #include "drive.comp.inc"
     ;
 
+/// One invocation goes through all the sources of an entity.
+constexpr std::uint32_t max_sources = 256;
+
 }  // namespace
 
 ClipBindings::ClipBindings(World& world, Crowd& crowd, ecs::FirstFailure& failure)
     : world_(world),
+      failure_(failure),
       watch_(world, crowd, component_state<ClipTargets>(world), failure),
       pass_(world, {"drive entities",
                     drive_spirv,
@@ -43,22 +48,37 @@ void ClipBindings::update() {
   pass_.dispatch(bytes_of(plan_.address()));
 }
 
-void ClipBindings::forget_sources() noexcept {
-  for (const Source& source : sources_) first_sources_[source.target.index] = none;
-  sources_.clear();
+void ClipBindings::forget_sources(std::size_t kept) noexcept {
+  for (; sources_.size() > kept; sources_.pop_back())
+    first_sources_[sources_.back().target.index] = sources_.back().next;
 }
 
 void ClipBindings::find_sources() {
   world_.each([this](Entity actor, const Character& character, const ClipTargets& targets) {
     if (!watch_.admits(actor, character, targets.entities.size()) || !watch_.complete(targets.entities)) return;
     first_sources_.resize(std::max(first_sources_.size(), ecs::state_of(world_).slot_count), none);
-    for (std::uint32_t node = 0; node < targets.entities.size(); ++node) {
-      const Entity target = targets.entities[node];
-      if (!target) continue;
-      sources_.push_back({target, character, node, first_sources_[target.index]});
-      first_sources_[target.index] = static_cast<std::uint32_t>(sources_.size() - 1);
-    }
+    add_sources(actor, character, targets.entities);
   });
+}
+
+void ClipBindings::add_sources(Entity actor, Character character, std::span<const Entity> targets) {
+  const std::size_t before = sources_.size();
+  for (std::uint32_t node = 0; node < targets.size(); ++node) {
+    const Entity target = targets[node];
+    if (!target) continue;
+    const std::uint32_t next = first_sources_[target.index];
+    const std::uint32_t length = next == none ? 1 : sources_[next].length + 1;
+    if (length > max_sources) {
+      forget_sources(before);
+      return failure_.note(std::make_exception_ptr(
+          Error(ErrorCode::limit_exceeded,
+                fmt::format("the ClipTargets for {} names {}, which is listed {} times already, and that is the limit; "
+                            "remove actors that no longer play",
+                            ecs::entity_text(actor), ecs::entity_text(target), max_sources))));
+    }
+    sources_.push_back({target, character, node, next, length});
+    first_sources_[target.index] = static_cast<std::uint32_t>(sources_.size() - 1);
+  }
 }
 
 /// No value is copied either way: an entity's transform stays as it is, on whichever side has the newest.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "scene/binding_watch.hpp"
@@ -26,14 +27,18 @@ class ClipBindings {
     Character character;
     std::uint32_t node = 0;
     std::uint32_t next = none;
+    std::uint32_t length = 1;  ///< Of the list from here on.
   };
 
-  void forget_sources() noexcept;
+  /// All but the first `kept`.
+  void forget_sources(std::size_t kept = 0) noexcept;
   void find_sources();
+  void add_sources(Entity actor, Character character, std::span<const Entity> targets);
   void hand_over();
   void publish_plan();
 
   World& world_;
+  ecs::FirstFailure& failure_;
   BindingWatch watch_;
   ChunkPass pass_;
   std::vector<Source> sources_;

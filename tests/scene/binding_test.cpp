@@ -156,6 +156,17 @@ TEST_F(ClipsOnEntities, LetGoWhenTheRigIsRemovedOrTheSceneEnds) {
   EXPECT_EQ(world.count<Driven>(), 0u);
 }
 
+TEST_F(ClipsOnEntities, LeaveOutTheWholeListThatWouldDriveAnEntityPastTheLimit) {
+  const Entity target = world.spawn(LocalTransform{});
+  const Entity other = world.spawn(LocalTransform{});
+  for (int i = 0; i < 255; ++i) bind(held(rise, 2), target);
+  bind(held(drift, 8), target);
+  world.spawn(Actor{arm, held(drift, 5)}, ClipTargets{{other, target, {}}});
+  EXPECT_TRUE(fails([&] { frame(); }, ErrorCode::limit_exceeded, {"ClipTargets", "256"}));
+  EXPECT_TRUE(near(position(target), {0, 2 * 255 / 256.0f, 8 / 256.0f}));
+  EXPECT_FALSE(world.has<Driven>(other));
+}
+
 TEST_F(ClipsOnEntities, ReportAListOfTheWrongLengthAfterDrivingTheRest) {
   const Entity target = world.spawn(LocalTransform{});
   world.spawn(Actor{arm, held(drift, 5)}, ClipTargets{{target}});

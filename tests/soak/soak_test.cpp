@@ -108,12 +108,14 @@ TEST(Churn, For100000FramesLeavesHostAndDeviceMemoryFlat) {
   // The host's figures include the driver's own, and staging follows how far ahead the CPU happens to get. The
   // allowances for it and for the heap are less than a byte a frame.
   constexpr Bytes allowance{64 << 10, 1 << 20, 0, 0, 48 << 10};
+  // At the top, runs of random lengths take a few more or fewer of the incomes' pages, of 768 bytes each.
+  constexpr Bytes for_contents{0, 0, 4 * 768UL, 0, 0};
   fmt::print("{:<18}{:>28}{:>28}\n", "Most bytes", "first 10,000 frames", "other 90,000");
   for (std::size_t which = 0; which < measures; ++which) {
     fmt::print("{:<18}{:>14}{:>14}{:>14}{:>14}\n", measure_names[which], warm.empty[which], warm.full[which],
                later.empty[which], later.full[which]);
     EXPECT_LE(later.empty[which], warm.empty[which] + allowance[which]) << measure_names[which];
-    EXPECT_LE(later.full[which], warm.full[which] + allowance[which]) << measure_names[which];
+    EXPECT_LE(later.full[which], warm.full[which] + allowance[which] + for_contents[which]) << measure_names[which];
   }
   const throng::Statistics& done = soak.gpu.statistics();
   fmt::print("{} frames, {} submissions, {} dispatches; {} answers, {} mayflies, {} actors, {} rigs\n", done.frames,

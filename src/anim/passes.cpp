@@ -55,7 +55,8 @@ PosePlan Passes::pose(const RigData& rig) {
   const bool own_curves = std::ranges::any_of(rig.clips, [](const ClipInfo& clip) { return clip.own_curves > 0; });
   const std::uint32_t group_size = choose_group_size(skeleton.tile_slots, own_curves, context_.device().max_group_size);
   const bool layered = !rig.mask_names.empty() || std::ranges::any_of(rig.clips, &ClipInfo::additive);
-  const Pipeline& chosen = pipeline("pose", pose_spirv, {group_size, own_curves ? 1u : 0u, layered ? 1u : 0u});
+  const Pipeline& chosen = pipeline(
+      "pose", pose_spirv, {group_size, own_curves ? 1u : 0u, layered ? 1u : 0u, skeleton.cells_rest ? 1u : 0u});
 
   // Several tiles rule out a longer batch, and many results would pass some drivers' limit on loop iterations.
   const bool large = skeleton.tiles > 1 || skeleton.bindings.size() + skeleton.morph_groups > 1024;

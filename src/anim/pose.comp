@@ -11,6 +11,7 @@
 layout(local_size_x_id = 0) in;  // At least an invocation for each layer of a batch.
 layout(constant_id = 1) const bool tg_own_curves = true;
 layout(constant_id = 2) const bool tg_layered = true;
+layout(constant_id = 3) const bool cells_rest = false;  // See `PackedSkeleton::cells_rest`.
 
 const uint max_batch = 16u;
 const uint max_layers = 4u;
@@ -172,9 +173,23 @@ void store_own_cell(mat3x4 matrix) {
   for (uint row = 0u; row < 3u; ++row) cells[row * gl_WorkGroupSize.x + gl_LocalInvocationIndex] = matrix[row];
 }
 
+// Two clips in frames, which is every cross-fade, have a path with no loop: all twelve keys are then on their way
+// from the cache at once.
+mat3x4 local_matrix(TgSkeleton skeleton, TgMix layers, uint slot, uvec4 record) {
+  const bool pair = layers.count == 2u && layers.rest_weight == 0.0 && (record.z & tg_slot_is_matrix) == 0u;
+  if (tg_layered || tg_own_curves || !pair) return tg_local_matrix(skeleton, layers, slot, record);
+  const TgCursor first = tg_cursor_of(layers, 0u);
+  const TgCursor second = tg_cursor_of(layers, 1u);
+  const ThrongTransform a = tg_sample_slot(skeleton, first, slot);
+  const ThrongTransform b = tg_sample_slot(skeleton, second, slot);
+  const ThrongTransform share =
+      ThrongTransform(a.translation * first.weight, a.rotation * first.weight, a.scale * first.weight);
+  return tg_affine_of(tg_add_share(share, b, second.weight));
+}
+
 // Turns the local matrices of a tile into world matrices.
 mat3x4 compose_hierarchy(mat3x4 matrix, uvec2 ancestors, uint stores, uint rounds, uint first_cell) {
-  barrier();  // The cells' last contents may still be being read.
+  if (!cells_rest) barrier();  // The cells' last contents may still be being read.
   for (uint done = 0u; done < rounds; ++done) {
     if ((stores >> done & 1u) != 0u) store_own_cell(matrix);
     barrier();
@@ -182,15 +197,16 @@ mat3x4 compose_hierarchy(mat3x4 matrix, uvec2 ancestors, uint stores, uint round
     ancestors = uvec2(ancestors.x >> 8 | ancestors.y << 24, ancestors.y >> 8);
     if (ancestor != no_ancestor) matrix = tg_compose(load_cell(first_cell + ancestor), matrix);
   }
-  if ((stores >> rounds & 1u) != 0u) store_own_cell(matrix);
+  if (!cells_rest && (stores >> rounds & 1u) != 0u) store_own_cell(matrix);
   return matrix;
 }
 
 uint link_of(uvec4 plan, uint entry) { return tg_word_at(push.skeleton, plan.z + entry); }
 
-void write_matrix(uvec2 pose, uvec4 plan, uint entry, uint link, mat3x4 world) {
-  const mat3x4 result = tg_compose(world, tg_rows_at(push.skeleton, plan.w + entry, plan.y));
-  tg_store_rows(pose, link >> 8, push.matrix_count, result);
+mat3x4 factor_of(uvec4 plan, uint entry) { return tg_rows_at(push.skeleton, plan.w + entry, plan.y); }
+
+void write_matrix(uvec2 pose, uint link, mat3x4 world, mat3x4 factor) {
+  tg_store_rows(pose, link >> 8, push.matrix_count, tg_compose(world, factor));
 }
 
 // An invocation's place in the workgroup, and the batch's size.
@@ -216,20 +232,25 @@ void pose_tile(TgSkeleton skeleton, Place place, uint tile) {
   const uvec4 record = tg_slot_record(skeleton, slot);
   const uvec4 plan = tg_words_at(skeleton.blob, push.palette + tile);
   const uint own_link = link_of(plan, place.cell);
+  // It stays in registers for the whole batch, unless searches or masks need those.
+  const bool keeps_factor = !tg_own_curves && !tg_layered;
+  const mat3x4 kept_factor = factor_of(plan, place.cell);
   for (uint first = 0u; first < place.count; first += push.abreast) {
     uvec2 pose;
     const TgMix layers = character_for(place, first, pose);
     const bool used = !throng_is_null(pose) && (record.z & tg_slot_used) != 0u;
     mat3x4 matrix = mat3x4(0.0);
-    if (used) matrix = tg_local_matrix(skeleton, layers, slot, record);
+    if (used) matrix = local_matrix(skeleton, layers, slot, record);
     matrix = compose_hierarchy(matrix, used ? record.xy : uvec2(~0u), used ? record.w : 0u, plan.x, first_cell);
-    if (used && own_link != no_link) write_matrix(pose, plan, place.cell, own_link, matrix);
-    if (plan.y == push.tile_slots) continue;
+    if (used && own_link != no_link) {
+      write_matrix(pose, own_link, matrix, keeps_factor ? kept_factor : factor_of(plan, place.cell));
+    }
+    if (cells_rest || plan.y == push.tile_slots) continue;
 
     barrier();
     for (uint entry = push.tile_slots + place.cell; entry < plan.y && !throng_is_null(pose); entry += push.tile_slots) {
       const uint link = link_of(plan, entry);
-      write_matrix(pose, plan, entry, link, load_cell(first_cell + (link & 0xffu)));
+      write_matrix(pose, link, load_cell(first_cell + (link & 0xffu)), factor_of(plan, entry));
     }
   }
 }

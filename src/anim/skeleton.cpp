@@ -192,6 +192,8 @@ PackedSkeleton pack_skeleton(const Model& model, std::string_view subject) {
   pack_masks(model, skeleton);
   skeleton.pose_palette = pack_palette(skeleton.bindings, tiling, skeleton);
   skeleton.node_palette = pack_palette(every_node, tiling, skeleton);
+  const Quad first_tile = skeleton.blob[skeleton.pose_palette];
+  skeleton.cells_rest = skeleton.tiles == 1 && first_tile.x >= 2 && first_tile.y == skeleton.tile_slots;
   pack_node_entries(model, skeleton);
   list_blocks(model, skeleton);
   return skeleton;

@@ -55,6 +55,9 @@ struct PackedSkeleton {
   std::uint32_t pose_palette = 0;  ///< The quad at which `bindings` are.
   std::uint32_t node_palette = 0;  ///< The same for bindings that give every node's world matrix.
   std::uint32_t node_entries = 0;  ///< The quad from which shaders look nodes up.
+  /// The cells that a character's last round reads are not those that the next one's first round writes, and no others
+  /// are read after it. So it is with one tile of two rounds or more, whose nodes give one matrix each at most.
+  bool cells_rest = false;
   Quads blob;
 
   [[nodiscard]] std::uint32_t slots() const noexcept { return tiles * tile_slots; }

@@ -57,7 +57,13 @@ TgLayer Playback::encode(const Layer& layer) const {
          layers.size(), max_layers);
   }
   TgLayers result;
-  for (std::size_t i = 0; i < max_layers; ++i) result.at[i] = i < layers.size() ? encode(layers[i]) : TgLayer{};
+  for (std::size_t i = 0; i < max_layers; ++i) {
+    const TgLayer layer = i < layers.size() ? encode(layers[i]) : TgLayer{};
+    // The row is copied from here 16 bytes at a time. A load wider than the stores that it reads waits for every
+    // earlier store, and those of the last spawn are missing the cache.
+    result.at[i] = layer;
+    store4(&result.at[i], Float4{std::bit_cast<float>(layer.control), layer.weight, layer.slope, layer.rate});
+  }
   return result;
 }
 

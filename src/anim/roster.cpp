@@ -1,6 +1,5 @@
 #include "anim/roster.hpp"
 
-#include <span>
 #include <utility>
 
 #include "anim/limits.hpp"
@@ -13,14 +12,10 @@ Roster::Roster(Context& context, std::string name, std::uint32_t first_generatio
 
 // It looks further ahead the longer spawns go on with no destroy between them.
 void Roster::find_free(const RowPages& rows, std::uint32_t bytes) noexcept {
-  found_ = std::clamp(2 * found_, 1U, static_cast<std::uint32_t>(free_.size()));
-  next_ = 0;
-  const std::span found(free_.data(), found_);
-  for (std::uint32_t from = none_free_below_; std::uint32_t& index : found) {
-    index = taken_.next_clear(from);
-    from = index + 1;
-  }
-  for (const std::uint32_t index : found) {
+  for (int step = 0; step < 2 && found_ - next_ < free_.size(); ++step) {
+    const std::uint32_t from = found_ == next_ ? none_free_below_ : free_[(found_ - 1) % free_.size()] + 1;
+    const std::uint32_t index = taken_.next_clear(from);
+    free_[found_++ % free_.size()] = index;
     prefetch(index);
     rows.prefetch(index, bytes);
   }

@@ -45,10 +45,10 @@ class Roster {
   void prefetch(std::uint32_t index) const noexcept { words_.prefetch(index, sizeof(std::uint32_t)); }
 
   /// Finds the lowest free index, after which `take` cannot fail for it until the next flush. Freed rows lie all over a
-  /// large table, so it finds several at a time, and prefetches the first `bytes` of each in `rows`.
+  /// large table, so it keeps some steps ahead, and prefetches the first `bytes` of each in `rows`.
   [[nodiscard]] std::uint32_t prepare(const RowPages& rows, std::uint32_t bytes) {
-    if (next_ == found_) find_free(rows, bytes);
-    const std::uint32_t index = free_[next_];
+    find_free(rows, bytes);
+    const std::uint32_t index = free_[next_ % free_.size()];
     if (index / page_rows >= generations_.size()) add_generations();
     words_.prepare(index);
     return index;
@@ -85,7 +85,7 @@ class Roster {
   std::vector<std::uint32_t> generations_;  // The last that each page gave.
   std::uint32_t first_generation_;
   std::uint32_t none_free_below_ = 0;
-  std::array<std::uint32_t, 32> free_{};  // From `next_` to `found_`, the lowest free indices.
+  std::array<std::uint32_t, 8> free_{};  // A ring: from `next_` to `found_`, the lowest free indices.
   std::uint32_t next_ = 0;
   std::uint32_t found_ = 0;
   std::uint32_t size_ = 0;

@@ -1,10 +1,16 @@
 #include "core/platform.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 #include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace throng::detail::platform {
 
@@ -24,5 +30,24 @@ std::filesystem::path cache_folder() {
 bool flush_to_disk(std::FILE* file) noexcept { return std::fflush(file) == 0 && fsync(fileno(file)) == 0; }
 
 void prefer_huge_pages(void* memory, std::size_t size) noexcept { madvise(memory, size, MADV_HUGEPAGE); }
+
+void copy_past_cache(std::byte* to, const std::byte* from, std::size_t bytes) noexcept {
+  std::size_t done = 0;
+#ifdef __SSE2__
+  constexpr std::size_t line = 64;
+  constexpr std::size_t read_ahead = 2048;
+  done = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % line);
+  std::memcpy(to, from, done);
+  for (; bytes - done >= line; done += line) {
+    __builtin_prefetch(from + std::min(done + read_ahead, bytes - 1), 0, 2);
+    for (std::size_t part = 0; part < line; part += sizeof(__m128i)) {
+      _mm_stream_si128(reinterpret_cast<__m128i*>(to + done + part),
+                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + done + part)));
+    }
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(to + done, from + done, bytes - done);
+}
 
 }  // namespace throng::detail::platform

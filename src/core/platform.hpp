@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 
@@ -18,10 +19,25 @@ namespace throng::detail::platform {
 
 void prefer_huge_pages(void* memory, std::size_t size) noexcept;
 
+/// `memcpy` for what the CPU will not read again. The target is neither fetched first nor kept in the cache.
+void copy_past_cache(std::byte* to, const std::byte* from, std::size_t bytes) noexcept;
+
 /// GCC takes a function that only prefetches to have no effect, and removes its calls. The empty statement is one.
 inline void prefetch(const void* memory) noexcept {
   __builtin_prefetch(memory);
   asm volatile("");
+}
+
+/// Starts taking ownership of the line `offset` bytes from `memory`, which need not exist.
+inline void prefetch_to_write(const void* memory, std::ptrdiff_t offset) noexcept {
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(memory) + static_cast<std::uintptr_t>(offset);
+#ifdef __x86_64__
+  // Compilers emit this only for processors that they are told have it, though older ones merely ignore it.
+  asm volatile("prefetchw (%0)" : : "r"(address));
+#else
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 1);
+  asm volatile("");
+#endif
 }
 
 }  // namespace throng::detail::platform

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include "throng/mirror/reader.hpp"
@@ -36,7 +37,8 @@ class Batch {
   Request add(const Ask& ask) {
     const auto first = static_cast<std::uint32_t>(size_);
     if (size_ + ask.count > rows_.size()) grow(size_ + ask.count);
-    if (Ask* last = asks_.empty() ? nullptr : &asks_.back(); last != nullptr && continues(*last, ask)) {
+    if (Ask* last = asks_.empty() ? nullptr : &asks_.back();
+        last != nullptr && ask.handles == nullptr && continues(*last, ask.source, ask.reader, ask.range, ask.target)) {
       last->count += ask.count;
     } else {
       asks_.emplace_back(ask).first = first;
@@ -45,8 +47,9 @@ class Batch {
     return {.batch = serial_, .first = first, .count = ask.count};
   }
   /// The short way to add one row that continues the last ask, whose checks hold for it too.
-  [[nodiscard]] bool can_continue(const Ask& ask) const noexcept {
-    return !asks_.empty() && size_ < rows_.size() && continues(asks_.back(), ask);
+  [[nodiscard]] bool can_continue(const RowSource* source, const Reader* reader, ByteRange range,
+                                  const std::byte* target) const noexcept {
+    return !asks_.empty() && size_ < rows_.size() && continues(asks_.back(), source, reader, range, target);
   }
   Request continue_with(Row row) noexcept {
     ++asks_.back().count;
@@ -78,11 +81,12 @@ class Batch {
     std::size_t held = 0;
   };
 
-  static bool continues(const Ask& last, const Ask& next) noexcept {
-    return last.source == next.source && last.reader == next.reader && last.range.offset == next.range.offset &&
-           last.range.size == next.range.size &&
-           last.target + std::size_t{last.count} * last.range.size == next.target && last.handles == nullptr &&
-           next.handles == nullptr;
+  // The range is compared whole. By halves, GCC stores one and loads both, and that stall is a third of a request.
+  static bool continues(const Ask& last, const RowSource* source, const Reader* reader, ByteRange range,
+                        const std::byte* target) noexcept {
+    return last.source == source && last.reader == reader &&
+           std::bit_cast<std::uint64_t>(last.range) == std::bit_cast<std::uint64_t>(range) &&
+           last.target + std::size_t{last.count} * last.range.size == target && last.handles == nullptr;
   }
 
   void grow(std::size_t rows);

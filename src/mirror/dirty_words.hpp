@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -74,6 +75,9 @@ class WordBits {
 /// The first few short writes are only listed. Their bits would each lie in a cache line of their own, to be missed
 /// once by the write and again by the flush, which triples the cost of a scattered patch. When the list is full, or
 /// somebody needs the bits, it spills into them, and they hold everything until the next flush.
+///
+/// The first entry can be of any length, and takes in the writes that touch it while it is alone. So rows that are
+/// written in order need no bits either, which are a thirty-second of the page to set, search and clear.
 class DirtyWords {
  public:
   static constexpr std::uint32_t list_capacity = 128;
@@ -82,6 +86,8 @@ class DirtyWords {
   struct Write {
     std::uint32_t first;
     std::uint32_t count;
+
+    [[nodiscard]] std::uint32_t end() const noexcept { return first + count; }
   };
 
   DirtyWords() = default;
@@ -93,7 +99,11 @@ class DirtyWords {
   [[nodiscard]] std::uint64_t* bit_storage() const noexcept { return bits_.storage(); }
 
   void mark(std::uint32_t first, std::uint32_t count) noexcept {
-    if (listed_ < list_capacity && count - 1 < longest_listed) {
+    if (count == 0) return;
+    if (listed_ == 1 && first <= list_->end() && first + count >= list_->first) {
+      const std::uint32_t start = std::min(first, list_->first);
+      *list_ = {start, std::max(first + count, list_->end()) - start};
+    } else if (listed_ == 0 || (listed_ < list_capacity && count <= longest_listed)) {
       list_[listed_++] = {first, count};
     } else {
       bits().mark(first, count);

@@ -1,5 +1,10 @@
 #include "mirror/page_upload.hpp"
 
+#include <algorithm>
+#include <array>
+
+#include "core/platform.hpp"
+
 namespace throng::detail {
 namespace {
 
@@ -48,29 +53,68 @@ std::uint64_t upload_marked(Uploader& uploader, Page& page, std::uint32_t from, 
   return words;
 }
 
+/// Starts loading the start of one later page's list, and the record of a page later still.
+void look_ahead(std::span<Page* const> pages) noexcept {
+  constexpr std::size_t writes_a_line = 64 / sizeof(DirtyWords::Write);
+  if (pages.size() > 4) platform::prefetch(pages[4]);
+  if (pages.size() <= 2 || !pages[2]->dirty) return;
+  for (std::size_t line = 0; line < 3; ++line)
+    platform::prefetch(pages[2]->dirty.list_storage() + line * writes_a_line);
+}
+
 }  // namespace
 
 // Lists are packed on the calling thread, whose cache holds the rows that it has just written. Workers would take those
 // lines away, and the next frame's writes would cost three times as much.
 void PageUpload::send(std::span<Page* const> pages, Uploader& uploader) const {
   const bool short_copies = uploader.goes_as_copy(DirtyWords::longest_listed * 4);
-  for (Page* page : pages) {
-    if (!page->dirty) continue;
-    if (short_copies || page->dirty.spilled() || !send_list(*page, uploader)) send_bits(*page, uploader);
+  for (; !pages.empty(); pages = pages.subspan(1)) {
+    look_ahead(pages);
+    Page& page = *pages.front();
+    if (!page.dirty.touched()) continue;
+    if (!page.dirty.spilled() && page.dirty.list().size() == 1) {
+      send_stretch(page, page.dirty.list().front(), uploader);
+    } else if (short_copies || page.dirty.spilled() || !send_list(page, uploader)) {
+      send_bits(page, uploader);
+    }
   }
+}
+
+void PageUpload::send_stretch(const Page& page, DirtyWords::Write write, Uploader& uploader) const {
+  uploader.put(page.device.address() + std::size_t{write.first} * 4, page.data + std::size_t{write.first} * 4,
+               std::uint64_t{write.count} * 4);
+  const std::uint32_t in_rows = std::clamp(trailer_at_, write.first, write.end()) - write.first;
+  RowCounter counter(row_words_);
+  if (in_rows > 0) counter.add(write.first, in_rows);
+  statistics_.rows_uploaded += counter.rows;
+  statistics_.bytes_uploaded += std::uint64_t{in_rows} * 4;
+  statistics_.bookkeeping_bytes += std::uint64_t{write.count - in_rows} * 4;
 }
 
 bool PageUpload::send_list(const Page& page, Uploader& uploader) const {
   // Writes that each lie in a row of their own cannot overlap. Rows that share a bit here merely go the longer way.
   constexpr std::uint32_t tracked_rows = 4096;
   std::uint64_t seen[tracked_rows / 64] = {};
-  const auto writes = page.dirty.list();
+  std::array<DirtyWords::Write, DirtyWords::list_capacity> writes;
+  std::uint32_t kept = 0;
   std::uint32_t words = 0;
   std::uint32_t windows = 0;
-  for (const auto [first, count] : writes) {
+  // While this holds, a row that has been seen is going up whole, and a second write to it can be left out.
+  bool seen_whole = trailer_at_ / row_words_ <= tracked_rows;
+  for (const DirtyWords::Write write : page.dirty.list()) {
+    const auto [first, count] = write;
     const std::uint32_t row = first / row_words_ % tracked_rows;
-    if (first >= trailer_at_ || first % row_words_ + count > row_words_ || test_bit(seen, row)) return false;
+    if (first >= trailer_at_ || first % row_words_ + count > row_words_ || count > DirtyWords::longest_listed)
+      return false;
+    if (test_bit(seen, row)) {
+      if (seen_whole) continue;
+      return false;
+    }
+    platform::prefetch(page.data + std::size_t{first} * 4);
+    platform::prefetch(page.data + std::size_t{write.end()} * 4 - 1);
     seen[row / 64] |= bit_of(row);
+    seen_whole = seen_whole && count == row_words_;
+    writes[kept++] = write;
     words += count;
     windows += (count + Window::words - 1) / Window::words;
   }
@@ -79,14 +123,14 @@ bool PageUpload::send_list(const Page& page, Uploader& uploader) const {
   Uploader::Room room = uploader.take_room(words, windows);
   const DeviceAddress to = page.device.address();
   const std::byte* const from = page.data;
-  for (const auto [first, count] : writes) {
+  for (const auto [first, count] : std::span(writes).first(kept)) {
     for (std::uint32_t done = 0; done < count; done += Window::words) {
       const std::size_t at = std::size_t{first + done} * 4;
       room.add(to + at, from + at, std::min(count - done, Window::words));
     }
   }
   statistics_.bytes_uploaded += std::uint64_t{words} * 4;
-  statistics_.rows_uploaded += writes.size();
+  statistics_.rows_uploaded += kept;
   return true;
 }
 

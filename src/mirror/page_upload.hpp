@@ -18,6 +18,7 @@ class PageUpload {
   void send(std::span<Page* const> pages, Uploader& uploader) const;
 
  private:
+  void send_stretch(const Page& page, DirtyWords::Write write, Uploader& uploader) const;
   /// False if the list needs bits to sort it out.
   bool send_list(const Page& page, Uploader& uploader) const;
   void send_bits(Page& page, Uploader& uploader) const;

@@ -32,9 +32,9 @@ Reader::~Reader() { cancel_all(); }
 
 Request Reader::request_one(const Readable& table, Row row, ByteRange range, void* target) {
   auto* const bytes = static_cast<std::byte*>(target);
-  const detail::Batch::Ask ask{.source = &table.source(), .reader = this, .target = bytes, .range = range};
   detail::Batch& batch = readback_.open_batch();
-  if (bytes != nullptr && batch.can_continue(ask)) return batch.continue_with(row);
+  if (bytes != nullptr && batch.can_continue(&table.source(), this, range, bytes)) [[likely]]
+    return batch.continue_with(row);
   return request_some(table, bytes_of(row), range, {bytes, range.size});
 }
 

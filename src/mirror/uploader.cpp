@@ -3,7 +3,7 @@
 namespace throng::detail {
 namespace {
 
-constexpr std::size_t packing_task_bytes = 128 << 10;
+constexpr std::size_t packing_task_bytes = 64 << 10;
 constexpr std::size_t parallel_packing_bytes = 1 << 20;
 
 }  // namespace
@@ -64,14 +64,13 @@ void Uploader::copy(DeviceAddress to, const std::byte* from, std::uint64_t bytes
 }
 
 void Uploader::pack() {
-  const auto pack_one = [this](std::uint32_t i) {
-    std::memcpy(packings_[i].to, packings_[i].from, packings_[i].bytes);
-  };
   const auto count = static_cast<std::uint32_t>(packings_.size());
   if (count > 1 && front_ - recorded_front_ >= parallel_packing_bytes) {
-    gpu_.options.executor->run(count, pack_one);
+    gpu_.options.executor->run(count, [this](std::uint32_t i) {
+      platform::copy_past_cache(packings_[i].to, packings_[i].from, packings_[i].bytes);
+    });
   } else {
-    for (std::uint32_t i = 0; i < count; ++i) pack_one(i);
+    for (const Packing& packing : packings_) std::memcpy(packing.to, packing.from, packing.bytes);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/copy_words.hpp"
+#include "core/platform.hpp"
 #include "mirror/shuttle.hpp"
 #include "mirror/staging_ring.hpp"
 #include "mirror/thresholds.hpp"
@@ -37,8 +38,14 @@ class Uploader {
 
     /// From 1 to 32 consecutive words.
     void add(DeviceAddress to, const std::byte* from, std::uint32_t words) noexcept {
+      // The device has read these lines since the CPU last wrote them, so each must be won back.
+      constexpr std::ptrdiff_t ahead = 1024;
+      std::byte* const target = chunk + std::size_t{packed} * 4;
+      platform::prefetch_to_write(windows, -ahead);
+      platform::prefetch_to_write(target, ahead);
+      if (words > 16) platform::prefetch_to_write(target, ahead + 64);
       *windows++ = {.address = to, .packed = packed, .mask = Window::leading(words)};
-      copy_words(chunk + std::size_t{packed} * 4, from, std::size_t{words} * 4);
+      copy_words(target, from, std::size_t{words} * 4);
       packed += words;
     }
   };

@@ -1,12 +1,29 @@
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <random>
 
 #include <gtest/gtest.h>
 
 #include "core/page_arena.hpp"
+#include "core/platform.hpp"
 #include "core/range_allocator.hpp"
 
 namespace throng::test {
+
+TEST(CopyPastCache, CopiesExactlyItsBytesAtAnyAlignment) {
+  std::array<std::byte, 400> from{};
+  std::ranges::generate(from, [random = std::minstd_rand()]() mutable { return std::byte(random() % 255 + 1); });
+  for (std::size_t start = 0; start < 70; ++start) {
+    for (const std::size_t bytes : {0, 4, 63, 64, 65, 128, 300}) {
+      alignas(64) std::array<std::byte, 400> to{};
+      std::array<std::byte, 400> expected{};
+      std::memcpy(&expected[start], &from[4], bytes);
+      detail::platform::copy_past_cache(&to[start], &from[4], bytes);
+      ASSERT_EQ(to, expected) << start << ", " << bytes;
+    }
+  }
+}
 
 TEST(RangeAllocator, TakesTheSmallestHoleThatFits) {
   detail::RangeAllocator ranges;

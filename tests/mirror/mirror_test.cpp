@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <random>
+#include <set>
 
 #include <gmock/gmock.h>
 
@@ -82,6 +83,59 @@ TEST_F(Mirrors, APullSkipsMarkedWordsAndPagesThatAreNotAhead) {
   column.mirror.pull(column.mirror.resident_pages());
   EXPECT_EQ(gpu.statistics().bytes_read_back, 3 * 8 * 12);
   EXPECT_EQ(column.device(9), (Words{1, 50, 1}));
+}
+
+TEST_F(Mirrors, AnyThreeWritesUploadTheirOwnWordsOnceEach) {
+  struct Stretch {
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+  // Whole rows of 30 words, parts of them, stretches across rows, one too long to list, and one into the trailer.
+  constexpr Stretch stretches[] = {{0, 30}, {30, 30}, {90, 30}, {31, 2}, {33, 1}, {58, 4}, {60, 100}, {235, 7}};
+  constexpr std::uint32_t row_words = 30;
+  constexpr std::uint32_t words = row_words * rows_a_page;
+  Mirror mirror(gpu, {.name = "rows", .row_bytes = row_words * 4, .page_rows = rows_a_page, .trailer_words = 4});
+  detail::Page& page = mirror.add_page(0);
+  const std::span cpu(reinterpret_cast<std::uint32_t*>(page.data), words + 4);
+  Words expected(words);
+  Words arrived(words);
+  gpu.wait();
+  for (std::uint32_t round = 0; round < 8 * 8 * 8; ++round) {
+    // Every word changes on the CPU, so one that goes up unmarked shows.
+    std::ranges::fill(cpu, round + 1);
+    std::set<std::uint32_t> marked;
+    for (const Stretch& write : {stretches[round % 8], stretches[round / 8 % 8], stretches[round / 64]}) {
+      mirror.mark(page, write.first, write.count);
+      for (std::uint32_t word = 0; word < write.count; ++word) marked.insert(write.first + word);
+    }
+    const std::size_t in_trailer = std::erase_if(marked, [](std::uint32_t word) { return word >= words; });
+    std::set<std::uint32_t> rows;
+    for (const std::uint32_t word : marked) {
+      expected[word] = round + 1;
+      rows.insert(word / row_words);
+    }
+
+    const Statistics before = gpu.statistics();
+    mirror.read_now(0, 0, std::as_writable_bytes(std::span(arrived)));
+    const Statistics spent = gpu.statistics() - before;
+    ASSERT_EQ(arrived, expected) << round;
+    ASSERT_EQ(spent.bytes_uploaded, 4 * marked.size()) << round;
+    ASSERT_EQ(spent.bookkeeping_bytes, 4 * in_trailer) << round;
+    ASSERT_EQ(spent.rows_uploaded, rows.size()) << round;
+  }
+}
+
+TEST_F(Mirrors, RowsThatAreFarApartInALargePageAreNotTakenForOne) {
+  Mirror mirror(gpu, {.name = "words", .row_bytes = 4, .page_rows = 8192});
+  detail::Page& page = mirror.add_page(0);
+  Words expected(8192);
+  for (const std::uint32_t row : {5u, 4096u + 5, 5u}) {
+    reinterpret_cast<std::uint32_t*>(page.data)[row] = expected[row] = row;
+    mirror.mark(page, row, 1);
+  }
+  Words arrived(expected.size());
+  mirror.read_now(0, 0, std::as_writable_bytes(std::span(arrived)));
+  EXPECT_EQ(arrived, expected);
 }
 
 TEST_F(Mirrors, ARowThatIsAheadMovesOnTheDeviceWithItsMarks) {

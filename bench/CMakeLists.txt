@@ -16,3 +16,10 @@ if(EnTT_FOUND)
   target_link_libraries(throng-bench PRIVATE EnTT::EnTT)
   set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS THRONG_BENCH_ENTT)
 endif()
+
+# What start_up.py sets the command against.
+find_package(Vulkan REQUIRED)
+add_executable(throng-bare-device bare_device.cpp)
+target_link_libraries(throng-bare-device PRIVATE Vulkan::Vulkan)
+set_target_properties(throng-bare-device PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+throng_strict(throng-bare-device)

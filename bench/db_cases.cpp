@@ -128,8 +128,9 @@ Seconds patch_vector() {
   });
 }
 
-Seconds flush_all(const Setup& setup, std::uint32_t count) {
+Seconds flush_all(const Setup& setup, std::uint32_t count, bool shuffled) {
   Records records(setup, count);
+  if (shuffled) records.rows = records.scattered(count);
   std::uint32_t round = 0;
   warm_up(records.gpu);
   const Seconds time = median(21, [&] {
@@ -236,7 +237,8 @@ void add_db_cases(const Setup& setup) {
   add_case("db/read_10k_reused" + of, [=] { return read_rows(setup, rows, 10'000, true, true); });
   add_case("db/patch_10k_reused" + of, [=] { return patch_rows(setup, rows, 10'000, true); });
   add_case("baseline/copy_all_" + all, [=] { return copy_all(setup, rows); });
-  add_case("db/flush_all_" + all, [=] { return flush_all(setup, rows); });
+  add_case("db/flush_all_" + all, [=] { return flush_all(setup, rows, false); });
+  add_case("db/flush_all_" + all + "_shuffled", [=] { return flush_all(setup, rows, true); });
   add_case(setup.software ? "db/idle_software" : "db/idle", [=] { return idle_frame(setup); });
 }
 

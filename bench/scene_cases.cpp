@@ -54,11 +54,14 @@ void check_world_transform(const World& world, Entity entity) {
   }
 }
 
-Seconds propagate(const Setup& setup, std::uint32_t count) {
+Seconds propagate(const Setup& setup, std::uint32_t count, bool history) {
   Context gpu(setup.context);
   World world(gpu);
   Scene scene(world);
   const std::vector<Entity> entities = plant(world, count);
+  if (history) {
+    for (const Entity entity : entities) world.add(entity, PreviousWorldTransform{});
+  }
 
   Timer timer(gpu);
   const auto frame = [&] {
@@ -85,8 +88,10 @@ namespace throng::bench {
 
 void add_scene_cases(const Setup& setup) {
   if (!setup.has_device) return;
-  add_case(setup.software ? "scene/hierarchy_40k" : "scene/hierarchy_1M",
-           [setup] { return forest::propagate(setup, setup.software ? 40'000 : 1'000'000); });
+  const std::string name = setup.software ? "scene/hierarchy_40k" : "scene/hierarchy_1M";
+  const std::uint32_t count = setup.software ? 40'000 : 1'000'000;
+  add_case(name, [=] { return forest::propagate(setup, count, false); });
+  add_case(name + "_history", [=] { return forest::propagate(setup, count, true); });
 }
 
 }  // namespace throng::bench

@@ -41,6 +41,7 @@ add_test(NAME tools.CheckLayers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOU
 add_test(NAME tools.PlotPerformance COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/plot_performance_test.py)
 if(THRONG_BUILD_APPS)
   add_subdirectory(apps)
+  add_subdirectory(compat)
   add_subdirectory(docs)
 endif()
 if(THRONG_BUILD_APPS AND THRONG_INSTALL)

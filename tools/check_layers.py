@@ -34,7 +34,8 @@ def include_fault(path: str, layer: str | None, included: str, layers: dict[str,
     if SYSTEM_HEADER.match(included) and path not in PLATFORM_FILES:
         return f"calls to the operating system belong in {' or '.join(PLATFORM_FILES)}"
     if layer is None:
-        return "may include public headers only" if not public and target in layers else None
+        private = "detail" in parts if public else target in layers
+        return "may include public headers only" if private else None
     if target in layers and target not in layers[layer]:
         return f"layer {layer} may not use {target}"
     if path.startswith("include/") and not public and (target in layers or target == "fmt"):

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(OwnRenderer LANGUAGES CXX)
 if(PROJECT_IS_TOP_LEVEL)
-  find_package(Throng REQUIRED COMPONENTS anim kernel)
+  find_package(Throng 0.1 REQUIRED COMPONENTS anim kernel)
 endif()
 find_package(Vulkan 1.2 REQUIRED)
 find_program(THRONG_GLSLC glslc REQUIRED)

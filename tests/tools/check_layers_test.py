@@ -28,6 +28,7 @@ class CheckLayers(unittest.TestCase):
             ("src/model/a.comp", '#include "gpu/b.glsl"', "layer model may not use gpu"),
             ("src/db/a.cpp", '#include "../model/b.hpp"', "path from the root"),
             ("include/throng/db/a.hpp", '#include "core/b.hpp"', "private"),
+            ("apps/a.cpp", '#include "throng/db/detail/b.hpp"', "public headers only"),
             ("include/throng/db/a.hpp", "throw 1;", "may not throw"),
             ("include/throng/gpu/a.hpp", "#include <vulkan/vulkan.h>", "include Vulkan"),
             ("src/db/a.cpp", "device.vkFreeMemory(x);", "call Vulkan"),

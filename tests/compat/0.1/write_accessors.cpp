@@ -1,0 +1,12 @@
+// Run by the build: writes the files that accessors.comp includes.
+#include <throng/shader/glsl_file.hpp>
+
+#include "accessor_types.hpp"
+
+int main() {
+  using namespace compat::accessors;
+  throng::write_glsl("coins.glsl",
+                     throng::table_glsl("coins", throng::schema_of<Coin>(),
+                                        {.address = "push.coins", .access = throng::Access::write}, {.page_rows = 64}));
+  throng::write_glsl("loot.glsl", throng::render_glsl(loot_query(), "push.loot"));
+}

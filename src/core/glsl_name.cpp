@@ -7,15 +7,21 @@ namespace throng::detail {
 namespace {
 
 constexpr std::string_view reserved_words =
-    " active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const continue "
-    "default"
-    " defined demote devicecoherent discard do double else enum extern external false filter fixed flat float for goto"
-    " half highp if in inline inout input int interface invariant layout length long lowp main mediump namespace"
-    " noinline nonprivate nonuniformEXT noperspective out output packed partition patch precise precision public"
-    " queuefamilycoherent readonly resource restrict return sample sampler samplerShadow shadercallcoherent shared "
-    "short"
-    " sizeof smooth static struct subgroupcoherent subroutine superp switch template terminateInvocation this true"
-    " typedef uint uniform union unsigned using varying void volatile while workgroupcoherent writeonly VULKAN ";
+    " active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const continue"
+    " default defined demote devicecoherent discard do double else enum extern external false filter fixed flat float"
+    " for goto half highp if in inline inout input int interface invariant layout length long lowp main mediump"
+    " namespace noinline nonprivate nonuniformEXT noperspective out output packed partition patch precise precision"
+    " public queuefamilycoherent readonly resource restrict return sample sampler samplerShadow shadercallcoherent"
+    " shared short sizeof smooth static struct subgroupcoherent subroutine superp switch template terminateInvocation"
+    " this true typedef uint uniform union unsigned using varying void volatile while workgroupcoherent writeonly"
+    " VULKAN"
+    // Of extensions that a user's shader may enable.
+    " accelerationStructureEXT accelerationStructureNV callableDataEXT callableDataInEXT callableDataInNV"
+    " callableDataNV coopmat fcoopmatNV hitAttributeEXT hitAttributeNV hitObjectAttributeNV hitObjectNV icoopmatNV"
+    " ignoreIntersectionEXT perprimitiveEXT perprimitiveNV pervertexEXT pervertexNV perviewNV rayPayloadEXT"
+    " rayPayloadInEXT rayPayloadInNV rayPayloadNV rayQueryEXT spirv_by_reference spirv_decorate spirv_decorate_id"
+    " spirv_decorate_string spirv_execution_mode spirv_execution_mode_id spirv_instruction spirv_literal"
+    " spirv_storage_class spirv_type taskNV taskPayloadSharedEXT terminateRayEXT ucoopmatNV yuvCscStandardEXT ";
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
@@ -76,6 +82,13 @@ std::string glsl_name(std::string_view name) {
   if (result.empty() || is_digit(result[0]) || starts_with_any(result, {"gl_", "GL_"})) result.insert(0, "n_");
   if (reserved_words.find(' ' + result + ' ') != std::string_view::npos || is_type_name(result)) result += '_';
   return result;
+}
+
+std::string glsl_type_name(std::string_view name) {
+  const std::size_t colons = name.rfind("::");
+  const std::string_view own = colons == std::string_view::npos ? name : name.substr(colons + 2);
+  const bool is_capitalised = !own.empty() && own[0] >= 'A' && own[0] <= 'Z';
+  return is_capitalised ? glsl_name(name) : glsl_name(name, "");
 }
 
 std::string glsl_name(std::string_view outer, std::string_view inner) {

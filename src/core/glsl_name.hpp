@@ -9,7 +9,11 @@ namespace throng::detail {
 /// cannot start an identifier gets `n_` in front, and a word that GLSL reserves gets `_` behind.
 [[nodiscard]] std::string glsl_name(std::string_view name);
 
-/// `outer_inner`, which is never a reserved word.
+/// What GLSL calls a struct. There a type shares its scope with every function and variable, whose names are in lower
+/// case, so one whose own name does not start with a capital gets `_` behind.
+[[nodiscard]] std::string glsl_type_name(std::string_view name);
+
+/// `outer_inner`, by the same rule.
 [[nodiscard]] std::string glsl_name(std::string_view outer, std::string_view inner);
 
 }  // namespace throng::detail

@@ -17,7 +17,7 @@ std::string spelling(const Schema& type) {
       return Schema::scalar(type.scalar_type()).name();
     case Kind::handle:
     case Kind::structure:
-      return glsl_name(type.name());
+      return glsl_type_name(type.name());
     case Kind::array: {
       std::string name = spelling(type.element());
       return name.insert(std::min(name.find('['), name.size()), fmt::format("[{}]", type.count()));
@@ -51,20 +51,34 @@ std::string enumerator_literal(Scalar type, std::int64_t value) {
 }
 
 /// GLSL has no loop in an expression, so a large array's zero is a function.
-std::string zero_function(const Schema& array) { return glsl_name("throng_zero", spelling(array)); }
+std::string zero_function(const Schema& array) { return fmt::format("throng_zero{}", GlslTypes::word(array)); }
+
+std::string declared_name(const Schema& type) {
+  if (type.kind() == Kind::array) return zero_function(type);
+  return type.kind() == Kind::quaternion ? type.name() : glsl_type_name(type.name());
+}
 
 }  // namespace
+
+std::string guarded_glsl(std::string_view name, std::string_view definition) {
+  std::uint32_t hash = 2166136261u;  // FNV-1a, which is the same in every build.
+  for (const char c : definition) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619u;
+  return fmt::format(
+      "#ifndef THRONG_DEFINES{0}\n#define THRONG_DEFINES{0} {1}\n{2}#elif THRONG_DEFINES{0} != {1}\n"
+      "#error \"{0} was generated from two different types; rename one, or generate all the files again\"\n#endif\n",
+      name, hash >> 1, definition);
+}
 
 std::string GlslTypes::declare(const Schema& type) {
   needs_int64_ |= type.scalar_type() == Scalar::int64 || type.scalar_type() == Scalar::uint64;
   if (type.kind() == Kind::scalar || type.kind() == Kind::vector || type.kind() == Kind::matrix) return type.name();
 
   if (type.kind() == Kind::array) declare(type.element());
-  const std::string name = type.kind() == Kind::array ? zero_function(type) : glsl_name(type.name());
+  const std::string name = declared_name(type);
   const auto [known, is_new] = declared_.try_emplace(name, type);
   if (is_new) {
     const std::string body = definition(type, name);
-    text_ += fmt::format("#ifndef {0}\n#define {0}\n{1}#endif\n", glsl_name("THRONG_TYPE", name), body);
+    text_ += guarded_glsl(name, body);
   } else if (const std::string difference = known->second.difference(type);
              !difference.empty() && type.kind() != Kind::array) {
     fail(ErrorCode::invalid_argument, "two types are called {} in one shader ({}); rename one", name, difference);
@@ -92,7 +106,12 @@ std::string GlslTypes::definition(const Schema& type, const std::string& name) {
   if (type.kind() == Kind::enumeration) {
     std::string text;
     for (const Schema::Enumerator& item : type.enumerators()) {
-      text += fmt::format("const {} {} = {};\n", spelling(type), glsl_name(name, item.name),
+      const std::string constant = glsl_name(type.name(), item.name);
+      if (!constants_.insert(constant).second) {
+        fail(ErrorCode::invalid_argument, "{}::{} and another enum value are both {} in GLSL; rename one", type.name(),
+             item.name, constant);
+      }
+      text += fmt::format("const {} {} = {};\n", spelling(type), constant,
                           enumerator_literal(type.scalar_type(), item.value));
     }
     return text;
@@ -102,6 +121,10 @@ std::string GlslTypes::definition(const Schema& type, const std::string& name) {
 
 std::string GlslTypes::text() const {
   return (needs_int64_ ? "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n" : "") + text_;
+}
+
+std::string GlslTypes::word(const Schema& type) {
+  return type.kind() == Kind::array ? fmt::format("{}x{}", type.count(), word(type.element())) : spelling(type);
 }
 
 std::string GlslTypes::zero(const Schema& type) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
+#include <string_view>
 
 #include "throng/core/schema.hpp"
 
@@ -20,6 +22,9 @@ class GlslTypes {
   /// The extensions that the types need, then the declarations.
   [[nodiscard]] std::string text() const;
 
+  /// An ending for an identifier that differs from type to type, such as "4xfloat".
+  [[nodiscard]] static std::string word(const Schema& type);
+
   /// An expression of `type` whose bytes are all zero. The type must have been declared.
   [[nodiscard]] static std::string zero(const Schema& type);
 
@@ -27,9 +32,13 @@ class GlslTypes {
   std::string definition(const Schema& type, const std::string& name);
 
   std::map<std::string, Schema> declared_;
+  std::set<std::string> constants_;
   std::string text_;
   bool needs_int64_ = false;
 };
+
+/// `definition` under an include guard, which stops the compiler if `name` has been defined as something else.
+[[nodiscard]] std::string guarded_glsl(std::string_view name, std::string_view definition);
 
 /// What starts generated accessors, so that texts from different layouts of memory cannot meet in one shader.
 [[nodiscard]] std::string glsl_layout_version();

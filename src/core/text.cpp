@@ -3,6 +3,72 @@
 #include <fmt/core.h>
 
 namespace throng::detail {
+namespace {
+
+unsigned byte_at(std::string_view text, std::size_t at) {
+  return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U;
+}
+
+bool is_continuation(unsigned byte) { return (byte & 0xC0U) == 0x80U; }
+
+}  // namespace
+
+std::size_t character_length(std::string_view text, std::size_t at) noexcept {
+  const unsigned lead = byte_at(text, at);
+  if (lead < 0x80) return 1;
+  if (lead < 0xC2 || lead > 0xF4) return 0;
+  const unsigned second = byte_at(text, at + 1);
+  const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
+  const bool no_character = (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F);
+  if (overlong || no_character) return 0;
+  const std::size_t length = lead < 0xE0 ? 2 : (lead < 0xF0 ? 3 : 4);
+  for (std::size_t i = 1; i < length; ++i) {
+    if (!is_continuation(byte_at(text, at + i))) return 0;
+  }
+  return length;
+}
+
+std::string as_utf8(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  std::size_t copied = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    if (const std::size_t length = character_length(text, at)) {
+      at += length;
+      continue;
+    }
+    result += text.substr(copied, at - copied);
+    result += static_cast<char>(0xC0U | (byte_at(text, at) >> 6U));
+    result += static_cast<char>(0x80U | (byte_at(text, at) & 0x3FU));
+    copied = ++at;
+  }
+  result += text.substr(copied);
+  return result;
+}
+
+std::string printable(std::string_view text) {
+  const std::string utf8 = as_utf8(text);
+  std::string result;
+  for (std::size_t at = 0; at < utf8.size(); ++at) {
+    const unsigned byte = byte_at(utf8, at);
+    if (byte < 0x20 || byte == 0x7F) {
+      result += fmt::format("\\u{:04x}", byte);
+    } else if (byte == 0xC2 && byte_at(utf8, at + 1) < 0xA0) {
+      result += fmt::format("\\u{:04x}", byte_at(utf8, ++at));
+    } else {
+      result += utf8[at];
+    }
+  }
+  return result;
+}
+
+std::string quoted_text(std::string_view text) {
+  constexpr std::size_t longest = 120;
+  if (text.size() <= longest) return fmt::format("\"{}\"", printable(text));
+  std::size_t end = longest;
+  while (end > 0 && is_continuation(byte_at(text, end))) --end;
+  return fmt::format("\"{}...\"", printable(text.substr(0, end)));
+}
 
 std::string byte_text(std::uint64_t bytes) {
   if (bytes < 1024) return fmt::format("{} bytes", bytes);

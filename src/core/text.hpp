@@ -1,9 +1,23 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace throng::detail {
+
+/// The length of the well-formed UTF-8 character at `at`, or zero.
+[[nodiscard]] std::size_t character_length(std::string_view text, std::size_t at) noexcept;
+
+/// `text` with each byte that is not part of well-formed UTF-8 read as Latin-1.
+[[nodiscard]] std::string as_utf8(std::string_view text);
+
+/// `text` as one line of UTF-8 that a terminal only displays: control characters are written as `\u001b`.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// Printable, in quotation marks, and cut short if it is long.
+[[nodiscard]] std::string quoted_text(std::string_view text);
 
 /// A size as an error message shows it: "512 bytes", "1.5 KiB", "48 MiB".
 [[nodiscard]] std::string byte_text(std::uint64_t bytes);

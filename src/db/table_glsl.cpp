@@ -1,6 +1,8 @@
 #include "db/table_glsl.hpp"
 
 #include <bit>
+#include <deque>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -32,12 +34,12 @@ class AccessorWriter {
   std::string write() && {
     const bool is_struct = table_.schema.kind() == Schema::Kind::structure;
     const Schema fields = is_struct ? table_.schema : Schema::structure("Fields", {{"value", table_.schema}});
-    const std::string whole = glsl_name("throng_whole", table_.name);
+    const std::string whole = own("whole");
     write_block(TableGlsl::fields_block(table_.name), types_.members(fields));
     write_block(whole, fmt::format("  {} value;\n", types_.declare(table_.schema)));
     write_lookups();
     write_part({.type = table_.schema, .place = whole + "(at).value"});
-    if (is_struct) write_members(fields, "", TableGlsl::fields_block(table_.name) + "(at)");
+    if (is_struct) write_members({.type = fields, .place = TableGlsl::fields_block(table_.name) + "(at)"});
     return std::move(text_);
   }
 
@@ -47,16 +49,18 @@ class AccessorWriter {
     std::string suffix;  ///< Of its accessors' names.
     std::string place;   ///< An lvalue, given the row's address `at` and, for an element, its position `i`.
     std::uint32_t elements = 0;
+    std::uint32_t depth = 0;
   };
 
   [[nodiscard]] std::string named(std::string_view what) const { return glsl_name(table_.name, what); }
+  [[nodiscard]] std::string descriptor() const { return TableGlsl::descriptor(table_.name); }
   [[nodiscard]] std::string own(std::string_view what) const {
     return glsl_name(fmt::format("throng_{}", what), table_.name);
   }
 
   [[nodiscard]] std::string report(std::string_view condition, std::string_view index, BadAccess kind) const {
     if (!table_.checked) return {};
-    return fmt::format("if ({}) throng_report({}(), {}, {}u); ", condition, own("table"), index,
+    return fmt::format("if ({}) throng_report({}(), {}, {}u); ", condition, descriptor(), index,
                        static_cast<int>(kind));
   }
 
@@ -72,10 +76,10 @@ class AccessorWriter {
           "uvec2 {0}(uint row) {{ const uvec2 at = {2}({1}(), row); {3}return at; }}\n"
           "uvec2 {0}(Row row) {{ const uvec2 at = throng_find_handle({1}(), row.index, row.generation); {4}return at; "
           "}}\n",
-          own(name), own("table"), by_index, report("throng_is_null(at)", "row", kind),
+          own(name), descriptor(), by_index, report("throng_is_null(at)", "row", kind),
           report("throng_is_null(at)", "row.index", kind));
     };
-    text_ += fmt::format("ThrongTable {}() {{ return ThrongTable({}, {}u, {}u); }}\n", own("table"), options_.address,
+    text_ += fmt::format("ThrongTable {}() {{ return ThrongTable({}, {}u, {}u); }}\n", descriptor(), options_.address,
                          std::countr_zero(table_.page_rows), table_.schema.size());
     // A dead row is zeros, so only a checked read has to look at occupancy.
     lookup("read", table_.checked ? "throng_find_live" : "throng_find", BadAccess::read);
@@ -98,22 +102,30 @@ class AccessorWriter {
         "  return {row_at}(run.first.index + position);\n}}\n"
         "uint {first}() {{ return throng_live_from({table}(), 0u); }}\n"
         "uint {next}(uint row) {{ return row == no_row ? no_row : throng_live_from({table}(), row + 1u); }}\n",
-        fmt::arg("table", own("table")), fmt::arg("page_rows", named("page_rows")), fmt::arg("rows", table_.page_rows),
+        fmt::arg("table", descriptor()), fmt::arg("page_rows", named("page_rows")), fmt::arg("rows", table_.page_rows),
         fmt::arg("size", named("size")), fmt::arg("page_size", named("page_size")),
         fmt::arg("contains", named("contains")), fmt::arg("row_at", named("row_at")), fmt::arg("first", named("first")),
         fmt::arg("next", named("next")), fmt::arg("report", report("bad", "run.first.index", BadAccess::run)));
   }
 
-  void write_members(const Schema& structure, const std::string& suffix, const std::string& place) {
-    for (const Schema::Member& member : structure.members()) {
-      const Part part{
-          .type = member.type, .suffix = suffix + "_" + member.name, .place = place + "." + glsl_name(member.name)};
-      if (!suffixes_.insert(named(part.suffix)).second) {
-        fail(ErrorCode::invalid_argument, "table '{}': two fields would both have the accessor {}; rename one",
-             table_.name, named("get" + part.suffix));
+  /// Outer fields come first, so that `kids_count` keeps its accessors beside a `kids` that has a `count`.
+  void write_members(const Part& row) {
+    std::map<std::string, std::uint32_t> depths;
+    for (std::deque<Part> structures{row}; !structures.empty(); structures.pop_front()) {
+      const Part& outer = structures.front();
+      for (const Schema::Member& member : outer.type.members()) {
+        const Part part{.type = member.type,
+                        .suffix = outer.suffix + "_" + member.name,
+                        .place = outer.place + "." + glsl_name(member.name),
+                        .depth = outer.depth + 1};
+        if (const auto [first, is_new] = depths.emplace(named(part.suffix), part.depth); is_new) {
+          write_part(part);
+        } else if (first->second == part.depth) {
+          fail(ErrorCode::invalid_argument, "table '{}': two fields would both have the accessor {}; rename one",
+               table_.name, named("get" + part.suffix));
+        }
+        if (member.type.kind() == Schema::Kind::structure) structures.push_back(part);
       }
-      write_part(part);
-      if (member.type.kind() == Schema::Kind::structure) write_members(member.type, part.suffix, part.place);
     }
   }
 
@@ -164,7 +176,6 @@ class AccessorWriter {
   const TableShape& table_;
   const TableGlslOptions& options_;
   GlslTypes& types_;
-  std::set<std::string> suffixes_;
   std::string text_;
 };
 
@@ -185,7 +196,7 @@ std::string standalone_glsl(const TableShape& table, const TableGlslOptions& opt
 }
 
 void TableGlsl::add(const TableShape& table, const TableGlslOptions& options) {
-  if (!prefixes_.insert(glsl_name(table.name, "")).second) {
+  if (!prefixes_.insert(glsl_name(descriptor(table.name), "")).second) {
     fail(ErrorCode::invalid_argument,
          "table '{}' has the same name in GLSL as another table of this shader; rename one", table.name);
   }

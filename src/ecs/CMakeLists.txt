@@ -4,7 +4,8 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 throng_add_layer(ecs USES mirror SOURCES
   any_world.cpp archetype.cpp column.cpp command_buffer.cpp destroyer.cpp edges.cpp entity_table.cpp finalizers.cpp
   index_core.cpp indexes.cpp journal.cpp links.cpp migration.cpp parcel.cpp playback.cpp post.cpp references.cpp
-  registry.cpp rows.cpp rules.cpp scheduler.cpp schema_tools.cpp snapshot_frame.cpp snapshot_load.cpp snapshot_save.cpp
+  registry.cpp rows.cpp rules.cpp scheduler.cpp schema_tools.cpp snapshot_frame.cpp snapshot_load.cpp
+  snapshot_payload.cpp snapshot_save.cpp
   storage.cpp structure.cpp system_declaration.cpp system_run.cpp up_order.cpp world_state.cpp
   coherence.cpp component_source.cpp device_slots.cpp fetch.cpp prefetcher.cpp wait_log.cpp world_coherence.cpp)
 target_link_libraries(throng_ecs PRIVATE PkgConfig::xxhash PkgConfig::zstd)

@@ -144,6 +144,7 @@ ComponentState& Registry::find_or_add(ComponentState wanted) {
     return *known;
   }
   if (wanted.name.empty()) fail(ErrorCode::invalid_argument, "a component needs a name");
+  check_saved_name(wanted.name);
   wanted.id = static_cast<ComponentId>(size());
   if (wanted.schema) {
     wanted.schema = rebuild_(*wanted.schema);

@@ -3,6 +3,7 @@
 #include "throng/ecs/entity.hpp"
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 
 namespace throng::detail::ecs {
 namespace {
@@ -13,6 +14,10 @@ using SchemaKind = Schema::Kind;
 static_assert(static_cast<int>(SchemaKind::structure) == 7 && static_cast<int>(Scalar::float64) == 6);
 
 constexpr int deepest_schema = 64;
+constexpr std::size_t longest_name = 1024;
+// Comparing and migrating types searches these lists.
+constexpr std::uint32_t most_fields = 4096;
+constexpr std::uint32_t most_enumerators = 16384;
 
 /// Visits the type and, wherever `visit` returns true, its parts.
 void walk_schema(const Schema& schema, std::uint32_t offset, FunctionRef<bool(const Schema&, std::uint32_t)> visit) {
@@ -25,11 +30,16 @@ void walk_schema(const Schema& schema, std::uint32_t offset, FunctionRef<bool(co
 
 Scalar read_scalar(SnapshotReader& reader) { return read_code(reader, Scalar::float64); }
 
+std::uint32_t at_most(std::uint32_t most, std::uint32_t count, std::string_view type, std::string_view parts) {
+  if (count > most) fail(ErrorCode::limit_exceeded, "{} has {} {}, and a type can have {}", type, count, parts, most);
+  return count;
+}
+
 Schema read_enumeration(SnapshotReader& reader) {
-  std::string name = reader.read_text();
+  std::string name = read_name(reader);
   const Scalar type = read_scalar(reader);
-  std::vector<Schema::Enumerator> items(read_count(reader, 12));
-  for (Schema::Enumerator& item : items) item = {reader.read_text(), reader.read<std::int64_t>()};
+  std::vector<Schema::Enumerator> items(at_most(most_enumerators, read_count(reader, 12), name, "values"));
+  for (Schema::Enumerator& item : items) item = {read_name(reader), reader.read<std::int64_t>()};
   return Schema::enumeration(std::move(name), type, std::move(items));
 }
 
@@ -39,14 +49,14 @@ Schema read_nested_schema(SnapshotReader& reader, int depth) {
   if (kind == SchemaKind::scalar) return Schema::scalar(read_scalar(reader));
   if (kind == SchemaKind::quaternion) return Schema::quaternion(read_scalar(reader));
   if (kind == SchemaKind::enumeration) return read_enumeration(reader);
-  if (kind == SchemaKind::handle) return Schema::handle(reader.read_text());
+  if (kind == SchemaKind::handle) return Schema::handle(read_name(reader));
   if (kind == SchemaKind::structure) {
-    std::string name = reader.read_text();
+    std::string name = read_name(reader);
     const auto size = reader.read<std::uint32_t>();
     const auto alignment = reader.read<std::uint32_t>();
     std::vector<Schema::Member> members;
-    for (std::uint32_t left = read_count(reader, 10); left > 0; --left) {
-      members.push_back({reader.read_text(), read_nested_schema(reader, depth + 1), reader.read<std::uint32_t>()});
+    for (std::uint32_t left = at_most(most_fields, read_count(reader, 10), name, "fields"); left > 0; --left) {
+      members.push_back({read_name(reader), read_nested_schema(reader, depth + 1), reader.read<std::uint32_t>()});
     }
     return Schema::structure(std::move(name), std::move(members), size, alignment);
   }
@@ -129,6 +139,26 @@ Schema rebuild_schema(const Schema& schema) {
   write_schema(writer, schema);
   SnapshotReader reader(bytes);
   return read_schema(reader);
+}
+
+void check_saved_name(std::string_view name) {
+  if (name.size() > longest_name) {
+    fail(ErrorCode::limit_exceeded, "the name {} has {} bytes, and can have {}", quoted_text(name), name.size(),
+         longest_name);
+  }
+  if (printable(name) != name) {
+    fail(ErrorCode::invalid_argument, "the name {} must be UTF-8 with no control characters", quoted_text(name));
+  }
+}
+
+std::string read_name(SnapshotReader& reader) {
+  std::string name = reader.read_text();
+  check_saved_name(name);
+  return name;
+}
+
+std::span<const std::byte> read_block(SnapshotReader& reader) {
+  return reader.read_bytes(reader.read<std::uint64_t>());
 }
 
 std::uint32_t read_count(SnapshotReader& reader, std::size_t item_bytes) {

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "throng/core/function_ref.hpp"
@@ -25,6 +28,12 @@ void write_schema(SnapshotWriter& writer, const Schema& schema);
 [[nodiscard]] Schema read_schema(SnapshotReader& reader);
 /// An equal schema that shares nothing with the given one.
 [[nodiscard]] Schema rebuild_schema(const Schema& schema);
+
+/// Throws unless a component, or a part of its type, can have this name.
+void check_saved_name(std::string_view name);
+[[nodiscard]] std::string read_name(SnapshotReader& reader);
+/// Reads a size, and gives that many bytes.
+[[nodiscard]] std::span<const std::byte> read_block(SnapshotReader& reader);
 
 /// Reads a count of items that take at least `item_bytes` each, and throws if they cannot all be there.
 [[nodiscard]] std::uint32_t read_count(SnapshotReader& reader, std::size_t item_bytes);

@@ -13,6 +13,7 @@
 #include "throng/ecs/snapshot.hpp"
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 
 namespace throng::detail::ecs {
 namespace {
@@ -22,6 +23,8 @@ static_assert(std::endian::native == std::endian::little, "snapshots are little-
 constexpr std::array<char, 8> snapshot_magic{'T', 'H', 'R', 'O', 'N', 'G', 'W', 'S'};
 constexpr std::uint32_t snapshot_version = 1;
 constexpr int compression_level = 1;
+/// Of a compressed payload. A file can be a little larger, if compression gains nothing.
+constexpr std::uint64_t largest_payload = std::uint64_t{8} << 30;
 
 struct SnapshotHeader {
   std::array<char, 8> magic = snapshot_magic;
@@ -41,6 +44,12 @@ void put_header(std::span<std::byte> snapshot, SnapshotHeader header) noexcept {
   std::memcpy(snapshot.data(), &header, sizeof(header));
 }
 
+void check_payload_size(std::uint64_t size) {
+  if (size <= largest_payload) return;
+  fail(ErrorCode::limit_exceeded, "a snapshot file holds at most {} before compression, not {}; save() has no limit",
+       byte_text(largest_payload), byte_text(size));
+}
+
 struct CloseFile {
   void operator()(std::FILE* file) const noexcept { std::fclose(file); }
 };
@@ -57,6 +66,7 @@ void seal_snapshot(std::span<std::byte> snapshot) noexcept {
 
 std::vector<std::byte> compress_snapshot(std::span<const std::byte> snapshot) {
   const std::span<const std::byte> payload = snapshot.subspan(snapshot_header_size);
+  check_payload_size(payload.size());
   std::vector<std::byte> packed(snapshot_header_size + ZSTD_compressBound(payload.size()));
   const std::size_t size = ZSTD_compress(&packed[snapshot_header_size], packed.size() - snapshot_header_size,
                                          payload.data(), payload.size(), compression_level);
@@ -67,7 +77,7 @@ std::vector<std::byte> compress_snapshot(std::span<const std::byte> snapshot) {
   return packed;
 }
 
-std::span<const std::byte> open_snapshot(std::span<const std::byte> snapshot, std::vector<std::byte>& unpacked) {
+std::span<const std::byte> open_snapshot(std::span<const std::byte> snapshot, std::unique_ptr<std::byte[]>& unpacked) {
   SnapshotHeader header{.magic = {}};
   if (snapshot.size() >= sizeof(header)) std::memcpy(&header, snapshot.data(), sizeof(header));
   if (header.magic != snapshot_magic) fail(ErrorCode::bad_file, "it is not a snapshot of a Throng world");
@@ -86,17 +96,23 @@ std::span<const std::byte> open_snapshot(std::span<const std::byte> snapshot, st
     fail(ErrorCode::bad_file, "its header does not match its content");
   }
   if (header.compressed == 0) return stored;
-  unpacked.resize(size);
-  if (ZSTD_decompress(unpacked.data(), size, stored.data(), stored.size()) != size) {
+  check_payload_size(size);
+  // Left untouched, so that a size that the frame only claims costs no memory.
+  unpacked = std::make_unique_for_overwrite<std::byte[]>(size);
+  if (ZSTD_decompress(unpacked.get(), size, stored.data(), stored.size()) != size) {
     fail(ErrorCode::bad_file, "it cannot be decompressed");
   }
-  return unpacked;
+  return {unpacked.get(), size};
 }
 
 std::vector<std::byte> read_snapshot_file(const std::filesystem::path& path) {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
   if (error) fail(ErrorCode::io, "cannot read {}: {}", path.string(), error.message());
+  if (size > snapshot_header_size + ZSTD_compressBound(largest_payload)) {
+    fail(ErrorCode::limit_exceeded, "cannot read {}: it has {}, and a snapshot file holds at most {}", path.string(),
+         byte_text(size), byte_text(largest_payload));
+  }
   std::vector<std::byte> bytes(size);
   const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.string().c_str(), "rb"));
   if (!file || (size != 0 && std::fread(bytes.data(), 1, size, file.get()) != size)) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -19,7 +20,7 @@ void seal_snapshot(std::span<std::byte> snapshot) noexcept;
 [[nodiscard]] std::vector<std::byte> compress_snapshot(std::span<const std::byte> snapshot);
 /// Checks a snapshot and gives its payload, which is in `unpacked` if it was compressed.
 [[nodiscard]] std::span<const std::byte> open_snapshot(std::span<const std::byte> snapshot,
-                                                       std::vector<std::byte>& unpacked);
+                                                       std::unique_ptr<std::byte[]>& unpacked);
 
 [[nodiscard]] std::uint64_t hash_bytes(std::span<const std::byte> bytes) noexcept;
 

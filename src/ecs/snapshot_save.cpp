@@ -10,6 +10,7 @@
 #include "ecs/scheduler.hpp"
 #include "ecs/schema_tools.hpp"
 #include "ecs/snapshot_frame.hpp"
+#include "ecs/snapshot_payload.hpp"
 
 namespace throng {
 
@@ -58,6 +59,9 @@ class Saver {
           if (letter.type != nullptr) include(used_, *letter.type, true);
         });
       }
+      const auto references =
+          std::ranges::count_if(used_, [](const auto* used) { return used->reference.has_value(); });
+      check_snapshot_counts(used_.size(), archetypes_.size(), static_cast<std::size_t>(references));
     }
     bytes_.reserve(size);
 

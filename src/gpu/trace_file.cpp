@@ -6,30 +6,13 @@
 #include <system_error>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 
 namespace throng::detail {
 namespace {
 
 constexpr std::size_t device_track = 1'000'000;
 constexpr std::string_view trace_categories[] = {"frame", "system", "transfer", "wait", "compile", "pass"};
-
-/// The length of the well-formed UTF-8 character that `text` starts with, or zero.
-std::size_t utf8_length(std::string_view text) noexcept {
-  const auto byte = [text](std::size_t i) -> unsigned {
-    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0;
-  };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  // The second byte's range rules out overlong forms, surrogates and values past U+10FFFF.
-  if ((lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90)) return 0;
-  if ((lead == 0xED && byte(1) > 0x9F) || (lead == 0xF4 && byte(1) > 0x8F)) return 0;
-  const std::size_t length = 2u + (lead >= 0xE0 ? 1u : 0u) + (lead >= 0xF0 ? 1u : 0u);
-  for (std::size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-  }
-  return length;
-}
 
 [[noreturn]] void fail_to_write_trace(const std::string& path, int error) {
   fail(ErrorCode::io, "cannot write the trace {}: {}", path, std::generic_category().message(error));
@@ -123,7 +106,7 @@ void TraceFile::put_escaped(std::string_view text) noexcept {
   std::size_t plain = 0;  // How much of `text` is known to need no escape.
   while (plain < text.size()) {
     const auto byte = static_cast<unsigned char>(text[plain]);
-    const std::size_t length = utf8_length(text.substr(plain));
+    const std::size_t length = character_length(text, plain);
     if (length > 0 && byte >= 0x20 && byte != '"' && byte != '\\') {
       plain += length;
       continue;

@@ -5,6 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/glsl_name.hpp"
+#include "kernel/language/built_parts.hpp"
 #include "kernel/runtime.hpp"
 
 namespace throng::detail::kernel {
@@ -41,7 +42,8 @@ Translation wrap_glsl(const AnyKernel& kernel, ecs::WorldState& world, ShaderWri
     if (parameter.make == nullptr) continue;
     added.type = glsl_type_of(parameter, world, shader);
     const bool inout = parameter.writes && parameter.components[0] != nullptr;
-    list += fmt::format("{}{} {} {}", list.empty() ? "" : ", ", inout ? "inout" : "const", added.type, *name++);
+    list +=
+        fmt::format("{}{} {} {}", list.empty() ? "" : ", ", inout ? "inout" : "const", added.type, glsl_name(*name++));
   }
   const std::string file = glsl_name(text.name);
   wrapped.body = fmt::format(
@@ -57,6 +59,7 @@ Translation translate_kernel(const AnyKernel& kernel, std::span<const SourceFile
   const auto& [name, module] = kernel.definition;
   Translation translation = translate(files, *module, name, shader.types());
   if (files.data() != module->files.data()) {
+    check_built_parts(module->files, files);
     GlslTypes unused;
     const Translation built = translate(module->files, *module, name, unused);
     const auto spelling = &Translation::Parameter::spelling;

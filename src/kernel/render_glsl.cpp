@@ -33,7 +33,7 @@ std::string render_accessors(std::string_view query, const RenderTerm& term, std
                     "  if (throng_is_null(throng_at)) return {zero};\n"
                     "  return {block}(throng_at).value;\n}}\n",
                     fmt::arg("align", std::min(term.schema->alignment(), 8u)),
-                    fmt::arg("block", "throng_" + named("value")), fmt::arg("type", type),
+                    fmt::arg("block", glsl_name("throng", named("value"))), fmt::arg("type", type),
                     fmt::arg("get", named("get")), fmt::arg("place", place),
                     fmt::arg("zero", GlslTypes::zero(*term.schema)));
 }

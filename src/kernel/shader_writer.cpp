@@ -84,17 +84,16 @@ std::string ShaderWriter::type(const ecs::ComponentState& component) {
     fail(ErrorCode::invalid_argument, "it uses {0} on the GPU, but {0} has no THRONG_FIELDS declaration",
          component.name);
   }
-  std::string tag = glsl_name(component.name);
+  std::string tag = glsl_type_name(component.name);
   if (keys_.insert("tag " + tag).second) {
-    tags_ += fmt::format("#ifndef {0}\n#define {0}\nstruct {1} {{ uint throng_unused; }};\n#endif\n",
-                         glsl_name("THRONG_TYPE", tag), tag);
+    tags_ += guarded_glsl(tag, fmt::format("struct {} {{ uint throng_unused; }};\n", tag));
   }
   return tag;
 }
 
 std::string ShaderWriter::reference(const Schema& schema) {
   const std::string value = type(schema);
-  std::string block = glsl_name("ThrongRef", value);
+  std::string block = fmt::format("ThrongRef{}", GlslTypes::word(schema));
   define(block,
          fmt::format("layout(buffer_reference, scalar, buffer_reference_align = {}) buffer {} {{ {} value; }};\n",
                      1u << lowest_bit(schema.size() | 16), block, value));

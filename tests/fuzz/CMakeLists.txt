@@ -19,4 +19,7 @@ function(throng_add_fuzzer name)
   endif()
 endfunction()
 
-throng_add_fuzzer(kernel SOURCES kernel.cpp LINK throng_kernel_language)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+throng_add_fuzzer(kernel SOURCES kernel.cpp ${PROJECT_SOURCE_DIR}/src/kernel/embed/generated_header.cpp
+                  LINK throng_kernel_language throng::ecs)
+throng_add_fuzzer(snapshot SOURCES snapshot.cpp LINK throng::ecs PkgConfig::xxhash)

@@ -57,6 +57,15 @@ TEST_F(OfflineBuild, FilesOfDifferentLayoutVersionsDoNotMix) {
               ::testing::HasSubstr("different versions of Throng"));
 }
 
+TEST_F(OfflineBuild, AFileFromAnOlderTypeDoesNotMixWithOneFromTheNewer) {
+  const Schema older = Schema::structure("Coin", {{"weight", schema_of<float>()}});
+  const auto with = [&](const Schema& schema) {
+    return run_glslc(Purse::adding_shader(accessors + table_glsl("lost", schema, {.address = "push.coins"})));
+  };
+  EXPECT_EQ(with(schema_of<Coin>()), "");
+  EXPECT_THAT(with(older), ::testing::HasSubstr("Coin was generated from two different types"));
+}
+
 TEST_F(OfflineBuild, AFileKeepsItsDateUnlessItChanges) {
   write_glsl(file, accessors);
   const auto long_ago = std::filesystem::last_write_time(file) - std::chrono::hours(24);

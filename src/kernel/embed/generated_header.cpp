@@ -11,9 +11,9 @@
 namespace throng::detail::kernel {
 namespace {
 
-/// A `string_view` of any bytes, written a line at a time.
-std::string view_literal(std::string_view text) {
-  std::string result = "{\"";
+/// A string literal of any bytes, written a line at a time.
+std::string string_literal(std::string_view text) {
+  std::string result = "\"";
   for (const char c : text) {
     if (c == '\n') {
       result += "\\n\"\n      \"";
@@ -25,12 +25,14 @@ std::string view_literal(std::string_view text) {
       result += c;
     }
   }
-  return result + fmt::format("\", {}}}", text.size());
+  return result + '"';
 }
+
+std::string view_literal(std::string_view text) { return fmt::format("{{{}, {}}}", string_literal(text), text.size()); }
 
 /// One line of C++ in `scope`, which the compiler blames on the user's line.
 std::string line_for(const Token& at, std::string_view scope, std::string_view code) {
-  const std::string head = fmt::format("#line {} \"{}\"\n", at.line, at.file->path);
+  const std::string head = fmt::format("#line {} {}\n", at.line, string_literal(at.file->path));
   return head + (scope.empty() ? fmt::format("{}\n", code) : fmt::format("namespace {} {{ {} }}\n", scope, code));
 }
 
@@ -42,6 +44,10 @@ std::string array_definition(std::string_view type, std::string_view name, std::
 }  // namespace
 
 std::string generated_header(std::span<const SourceFile> files, std::span<const std::string_view> include_folders) {
+  for (const SourceFile& file : files) {
+    if (file.path.find_first_of("\"\r\n") == std::string_view::npos) continue;
+    refuse({.file = &file}, "C++ cannot include a path with a quotation mark or a line break in it; rename that");
+  }
   const Survey found = survey(files);
   const std::string_view path = files.back().path;
   const std::string id = fmt::format("throng_module_{:x}", std::hash<std::string_view>{}(path));
@@ -65,7 +71,7 @@ std::string generated_header(std::span<const SourceFile> files, std::span<const 
                                "member functions; write a THRONG_KERNEL function {1} that takes the {0}\");",
                                spelling, method->text));
     }
-    names += fmt::format("    {{\"{}\", \"{}\", &::{}}},\n", scope, spelling, qualified(scope, function));
+    names += fmt::format("    {{\"{}\", {}, &::{}}},\n", scope, string_literal(spelling), qualified(scope, function));
   }
 
   std::string texts;

@@ -1,10 +1,10 @@
 # Apart from the rest of the layer, so that the embedder needs only core.
 add_library(throng_kernel_language STATIC
-  built_ins.cpp calls.cpp commands.cpp conversions.cpp cursor.cpp declarations.cpp expressions.cpp functions.cpp
-  initialisers.cpp lexer.cpp literals.cpp operators.cpp outline.cpp primaries.cpp refusals.cpp sources.cpp
+  built_ins.cpp built_parts.cpp calls.cpp commands.cpp conversions.cpp cursor.cpp declarations.cpp expressions.cpp
+  functions.cpp initialisers.cpp lexer.cpp literals.cpp operators.cpp outline.cpp primaries.cpp refusals.cpp sources.cpp
   statements.cpp translator.cpp type_names.cpp types.cpp value.cpp variables.cpp)
 set_target_properties(throng_kernel_language PROPERTIES EXPORT_NAME kernel_language POSITION_INDEPENDENT_CODE ON
-                      UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
+                      UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_include_directories(throng_kernel_language PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(throng_kernel_language PUBLIC throng::core PRIVATE fmt::fmt)
 # It runs once a kernel, beside a shader compiler that takes a thousand times as long.

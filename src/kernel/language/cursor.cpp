@@ -37,7 +37,9 @@ void Cursor::expect(std::string_view text) {
 }
 
 const Token& Cursor::word() {
+  constexpr std::size_t longest_word = 256;
   if (!peek().is_word()) unexpected("a name");
+  if (peek().text.size() > longest_word) refuse(peek(), fmt::format("a name can have {} bytes at most", longest_word));
   return next();
 }
 
@@ -47,7 +49,7 @@ Name Cursor::name() {
   result.last = word().text;
   while (peek() == "::" && peek(1).is_word()) {
     next();
-    result.last = next().text;
+    result.last = word().text;
   }
   result.spelling = spelling_since(result.position);
   return result;

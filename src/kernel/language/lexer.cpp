@@ -1,6 +1,7 @@
 #include "kernel/language/lexer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/fail.hpp"
 
@@ -8,7 +9,11 @@ namespace throng::detail::kernel {
 namespace {
 
 bool is_decimal(char c) { return c >= '0' && c <= '9'; }
-bool is_word_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_decimal(c); }
+
+/// Letters beyond ASCII count, as they do for C++ compilers.
+bool is_word_letter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_decimal(c) || (c & 0x80) != 0;
+}
 
 class Lexer {
  public:
@@ -48,10 +53,15 @@ class Lexer {
  private:
   [[nodiscard]] char at(std::size_t index) const { return index < rest_.size() ? rest_[index] : '\0'; }
 
+  /// As for C++ compilers, a carriage return alone does too.
+  [[nodiscard]] bool ends_line(std::size_t index) const {
+    return at(index) == '\n' || (at(index) == '\r' && at(index + 1) != '\n');
+  }
+
   std::string_view take(std::size_t size) {
     const std::string_view taken = rest_.substr(0, size);
+    for (std::size_t i = 0; i < taken.size(); ++i) line_ += ends_line(i) ? 1U : 0U;
     rest_.remove_prefix(taken.size());
-    line_ += static_cast<std::uint32_t>(std::ranges::count(taken, '\n'));
     return taken;
   }
 
@@ -60,11 +70,15 @@ class Lexer {
     return found == std::string_view::npos ? rest_.size() : found + closer.size();
   }
 
-  /// Up to the first line end with no backslash before it.
+  /// Up to the first line end with no backslash before it. C++ compilers allow blanks between the two.
   [[nodiscard]] std::size_t line_size() const {
-    for (std::size_t end = rest_.find('\n'); end != std::string_view::npos; end = rest_.find('\n', end + 1)) {
-      const std::string_view line = rest_.substr(0, end);
-      if (!line.ends_with('\\') && !line.ends_with("\\\r")) return end;
+    bool continues = false;
+    for (std::size_t end = 0; end < rest_.size(); ++end) {
+      if (ends_line(end)) {
+        if (!std::exchange(continues, false)) return end;
+      } else if (at(end) != ' ' && at(end) != '\t' && at(end) != '\r') {
+        continues = at(end) == '\\';
+      }
     }
     return rest_.size();
   }
@@ -106,7 +120,7 @@ class Lexer {
 
   [[nodiscard]] std::size_t quoted_size() const {
     std::size_t size = 1;
-    while (size < rest_.size() && at(size) != rest_[0] && at(size) != '\n') size += at(size) == '\\' ? 2U : 1U;
+    while (size < rest_.size() && at(size) != rest_[0] && !ends_line(size)) size += at(size) == '\\' ? 2U : 1U;
     return size + 1;
   }
 

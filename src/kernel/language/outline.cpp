@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t longest_scope = 256;
 constexpr std::size_t most_usings = 256;
+/// Each name is tried in every enclosing namespace under every using-directive, and this bounds their product.
+constexpr std::size_t most_bytes_searched = std::size_t{1} << 28;
 
 std::string_view enclosing(std::string_view scope) {
   const std::size_t colons = scope.rfind("::");
@@ -74,7 +76,9 @@ void Outline::read_file(Cursor& cursor) {
     if (open_namespace(cursor, scope)) {
       outer_sizes.push_back(size);
     } else if (!cursor.accept("}")) {
+      const std::size_t start = cursor.position();
       read_declaration(cursor, scope);
+      extents_.emplace_back(start, cursor.position());
     } else if (!outer_sizes.empty()) {
       scope.resize(outer_sizes.back());
       outer_sizes.pop_back();
@@ -172,6 +176,10 @@ void Outline::add(Declaration::Kind kind, const std::string& scope, std::size_t 
 }
 
 const Outline::Overloads* Outline::declared_before(const std::string& name, std::size_t position) const {
+  bytes_searched_ += name.size() + 32;
+  if (bytes_searched_ > most_bytes_searched) {
+    refuse(tokens_[position], "names take too long to look up; split the header, or have fewer using-directives");
+  }
   const auto found = known_.find(name);
   return found != known_.end() && found->second.front().name_position <= position ? &found->second : nullptr;
 }

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "kernel/language/cursor.hpp"
@@ -37,6 +38,8 @@ class Outline {
   [[nodiscard]] std::span<const Token> tokens() const noexcept { return tokens_; }
   /// By qualified name.
   [[nodiscard]] const std::map<std::string, Overloads, std::less<>>& declarations() const noexcept { return known_; }
+  /// Where each declaration in a namespace starts and ends, of whatever kind it is.
+  [[nodiscard]] std::span<const std::pair<std::size_t, std::size_t>> extents() const noexcept { return extents_; }
 
   /// What `name` means in `scope`, by C++'s lookup; null if the kernel headers do not declare it.
   [[nodiscard]] const Overloads* find(std::string_view scope, const Name& name) const;
@@ -69,9 +72,11 @@ class Outline {
   std::vector<Token> tokens_;
   std::map<std::string, Overloads, std::less<>> known_;
   std::multimap<std::string_view, const Overloads*> functions_;
+  std::vector<std::pair<std::size_t, std::size_t>> extents_;
   std::vector<Using> usings_;
   std::set<std::string_view> macros_;
   std::set<std::string_view> described_;
+  mutable std::size_t bytes_searched_ = 0;
 };
 
 }  // namespace throng::detail::kernel

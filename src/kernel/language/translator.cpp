@@ -134,6 +134,7 @@ const Captured* Translator::outside(const Token& at, const std::string& spelling
     return nullptr;
   }
   if (is_new) {
+    charge(names_->names.size());
     const auto found = std::ranges::find_if(names_->names, [&](const OutsideName& name) {
       return name.scope == context_.scope && name.spelling == spelling;
     });
@@ -179,7 +180,8 @@ std::string Translator::preamble() {
 
 std::string line_directive(const Token& at) {
   std::string path(at.file->path);
-  std::ranges::replace_if(path, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '/');
+  std::ranges::replace_if(
+      path, [](char c) { return c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' '; }, '/');
   return fmt::format("#line {} \"{}\"\n", at.line, path);
 }
 

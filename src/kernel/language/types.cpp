@@ -133,7 +133,7 @@ const Type& TypeTable::captured(const Captured& from, std::string_view name) {
   if (from.kind == Captured::Kind::parameter) return library(name);
   Type type;
   if (from.kind == Captured::Kind::tag) {
-    type = {.kind = Type::Kind::tag, .name = std::string(from.name), .glsl = glsl_name(from.name)};
+    type = {.kind = Type::Kind::tag, .name = std::string(from.name), .glsl = glsl_type_name(from.name)};
   } else if (from.kind == Captured::Kind::list) {
     type = {.kind = Type::Kind::list, .name = std::string(name)};
     for (const Captured& part : from.parts) type.arguments.push_back(&captured(part, name));

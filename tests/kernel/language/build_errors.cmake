@@ -43,3 +43,20 @@ expect_failure("${CXX};-std=c++20;-fsyntax-only;-I${INCLUDE};-xc++;${FOLDER}/use
   "user.hpp:6:" "this constant is a double"
   "user.hpp:7:[^\n]*write a THRONG_KERNEL function twice that takes the Body"
   "user.hpp:8:")
+
+# A path and a header as people have them.
+set(odd "${FOLDER}/mes règles #1")
+string(ASCII 239 187 191 byte_order_mark)
+file(WRITE "${odd}/my rules.hpp" "${byte_order_mark}#include <throng/kernel/detail/definition.hpp>\r\n// Größe\r\n"
+     "THRONG_KERNEL void go(int& i) {\r\n\ti = amount;\r\n}")
+execute_process(COMMAND ${EMBED} "${odd}/my rules.hpp" "${odd}/my rules.kernels.hpp" COMMAND_ERROR_IS_FATAL ANY)
+file(READ "${odd}/my rules.kernels.hpp.d" dependencies)
+if(NOT dependencies MATCHES "mes\\\\ règles\\\\ \\\\#1/my\\\\ rules.hpp")
+  message(FATAL_ERROR "the build tool would not find the header: ${dependencies}")
+endif()
+file(WRITE "${odd}/main.cpp" "constexpr int amount = 1;\n#include \"my rules.kernels.hpp\"\nconst auto& go_on = kernels::go;\n")
+execute_process(COMMAND ${CXX} -std=c++20 -fsyntax-only -Werror -DTHRONG_KERNEL=inline -I${INCLUDE} "${odd}/main.cpp"
+                COMMAND_ERROR_IS_FATAL ANY)
+
+file(WRITE "${FOLDER}/say \"hi\".hpp" "")
+expect_failure("${EMBED};${FOLDER}/say \"hi\".hpp;${FOLDER}/say.kernels.hpp" "a path with a quotation mark")

@@ -48,6 +48,26 @@ TEST(Translation, HoldsOnlyWhatTheKernelReaches) {
   EXPECT_THAT(result.body + result.preamble, Not(testing::ContainsRegex("spare|round")));
 }
 
+TEST(Translation, IsTheSameHoweverTheTextWasSaved) {
+  const std::string clean =
+      "#pragma once\n// A note \\\nthat goes on.\n#define TWO \\\n 2\nTHRONG_KERNEL void k(Point& p) {\n"
+      "  /* A\n note */ p.x = 0.5f;  // A note\n  p.count = 1;\n}  // The end.\n";
+  const auto with = [&](std::string_view from, std::string_view to) {
+    std::string text = clean;
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+      text.replace(at, from.size(), to);
+    }
+    return text;
+  };
+  const std::string expected = translate_text(clean).body;
+  EXPECT_THAT(expected, HasSubstr("#line 9 \"k.hpp\"\np_v2.count = 1;"));
+  for (const std::string& text :
+       {with("#pragma", "\xEF\xBB\xBF#pragma"), with("\n", "\r\n"), with("\n", "\r"), with("\n", " \t\n"),
+        with(" ", "\t"), with("note", "Größe"), with("note", "caf\xE9"), with("end.\n", "end.")}) {
+    EXPECT_EQ(translate_text(text).body, expected) << text;
+  }
+}
+
 TEST(Survey, FindsKernelsParamsAndOutsideNames) {
   const detail::kernel::SourceFile file{"k.hpp", R"(#ifndef GUARD
     #define GUARD
@@ -116,6 +136,8 @@ TEST(HostileText, MeetsALimitInsteadOfFillingTheStackOrTheHeap) {
            start + "int a[9999][9999][9999]{}; }",
            start + "i = i" + repeated(" + i", 30000) + "; }",
            repeated("namespace a {", 20000),
+           start + "int " + repeated("a", 257) + "{}; }",
+           repeated("namespace a {", 80) + repeated("using namespace b;", 256) + start + repeated("i = n;", 1000) + "}",
            "constexpr int a = a;" + start + "i = a; }",
            "struct S { S2 s; }; using S2 = S2;" + start + "S2 s{}; }",
            chain("struct S0 { int a = 1; };", "struct S{0} {{ S{1} a, b; }};", 60) + start + "S60 s{}; }",

@@ -1,5 +1,6 @@
 #include "cli/arguments.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -59,6 +60,12 @@ std::uint32_t parse_clip(const Rig& rig, std::string_view text) {
   }
   if (clips.size() > most_listed) choices += " and the others that `throng info` lists";
   throw UsageError(fmt::format("{}: there is no clip '{}'; {}", rig.name(), text, choices));
+}
+
+bool has_extension(std::string_view name, std::string_view extension) {
+  const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
+  return name.size() >= extension.size() &&
+         std::ranges::equal(name.substr(name.size() - extension.size()), extension, {}, lower);
 }
 
 }  // namespace throng::apps

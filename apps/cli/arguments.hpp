@@ -31,4 +31,7 @@ struct PictureSize {
 /// An index if it can be one, and else a name.
 [[nodiscard]] std::uint32_t parse_clip(const Rig& rig, std::string_view text);
 
+/// Whether a file's name ends in `extension`, such as ".glb", in any letter case.
+[[nodiscard]] bool has_extension(std::string_view name, std::string_view extension);
+
 }  // namespace throng::apps

@@ -28,7 +28,7 @@ void add_common(CLI::App& app, CommandLine& line) {
   app.set_version_flag("--version", "throng " THRONG_VERSION, "Print the version and exit");
 }
 
-bool names_a_model(std::string_view word) { return word.ends_with(".gltf") || word.ends_with(".glb"); }
+bool names_a_model(std::string_view word) { return has_extension(word, ".gltf") || has_extension(word, ".glb"); }
 
 void add_trace(CLI::App& app, CommandLine& line) {
   add_value(app, "--trace", "JSON", "Write CPU and GPU spans to this file, for Perfetto", [&](Text text) {

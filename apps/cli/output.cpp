@@ -32,6 +32,12 @@ Decoded decode_utf8(std::string_view text) {
   return {code, length};
 }
 
+/// Control characters, line and paragraph separators, and those that change the direction of text.
+bool steers_a_terminal(std::uint32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x61C || code == 0x200E || code == 0x200F ||
+         (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
 [[noreturn]] void fail_to_write() {
   throw Error(ErrorCode::io, "cannot write to standard output: " + std::generic_category().message(errno));
 }
@@ -42,8 +48,8 @@ std::string displayable(std::string_view text) {
   std::string result;
   while (!text.empty()) {
     const auto [code, length] = decode_utf8(text);
-    const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
-    result += length == 0 || control ? fmt::format("\\u{:04x}", code) : std::string(text.substr(0, length));
+    result +=
+        length == 0 || steers_a_terminal(code) ? fmt::format("\\u{:04x}", code) : std::string(text.substr(0, length));
     text.remove_prefix(length == 0 ? 1 : length);
   }
   return result;

@@ -10,15 +10,12 @@
 
 #include "throng/core/error.hpp"
 
+#include "cli/arguments.hpp"
+
 namespace throng::apps {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool names_a_jpeg(const fs::path& name) {
-  const fs::path extension = name.extension();
-  return extension == ".jpg" || extension == ".jpeg" || extension == ".JPG" || extension == ".JPEG";
-}
 
 std::string encode(Image picture, bool as_jpeg) {
   std::vector<std::uint8_t>& pixels = picture.pixels;
@@ -54,7 +51,7 @@ PictureFile::PictureFile(std::string name) : name_(std::move(name)), target_(nam
 }
 
 void PictureFile::write(Image picture) const {
-  const std::string bytes = encode(std::move(picture), names_a_jpeg(name_));
+  const std::string bytes = encode(std::move(picture), has_extension(name_, ".jpg") || has_extension(name_, ".jpeg"));
   if (draft_.empty()) return put(target_, "wb", bytes);
   std::error_code error;
   try {

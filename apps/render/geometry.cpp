@@ -37,6 +37,23 @@ void add_corners(const Primitive& primitive, Corner corner, std::vector<Corner>&
   }
 }
 
+/// Nodes can share a mesh, so a small file can have any number.
+void check_triangle_count(const Model& model, const Rig& rig) {
+  constexpr std::uint64_t most = 1 << 24;
+  std::uint64_t count = 0;
+  for (const Part& part : rig.parts()) {
+    if (is_shown(model, part)) count += model.meshes[part.mesh].primitives[part.primitive].triangles.size() / 3;
+  }
+  if (count == 0) {
+    throw Error(ErrorCode::invalid_argument, fmt::format("{}: its scene has no triangles to draw", model.name));
+  }
+  if (count > most) {
+    throw Error(ErrorCode::limit_exceeded,
+                fmt::format("{}: its scene has {} triangles, and {} can be drawn; simplify the model", model.name,
+                            count, most));
+  }
+}
+
 }  // namespace
 
 bool is_shown(const Model& model, const Part& part) {
@@ -44,6 +61,7 @@ bool is_shown(const Model& model, const Part& part) {
 }
 
 Geometry build_geometry(const Model& model, const Rig& rig, std::span<const Palette> palettes) {
+  check_triangle_count(model, rig);
   Geometry geometry;
   const std::vector<glm::uvec2> tints = pack_palettes(palettes, geometry.tints);
   const Material plain{.base_colour = {0.7f, 0.7f, 0.7f, 1.0f}};
@@ -58,9 +76,6 @@ Geometry build_geometry(const Model& model, const Rig& rig, std::span<const Pale
     if (!is_shown(model, part)) continue;
     std::vector<std::uint32_t>& indices = by_surface[{material.alpha_cutoff, material.image}];
     for (const std::uint32_t vertex : primitive.triangles) indices.push_back(part.first_vertex + vertex);
-  }
-  if (by_surface.empty()) {
-    throw Error(ErrorCode::invalid_argument, fmt::format("{}: its scene has no triangles to draw", model.name));
   }
 
   std::vector<Surface> surfaces;

@@ -16,6 +16,7 @@ inline constexpr std::uint64_t max_morph_weights = 16'384;
 inline constexpr std::uint64_t max_influences = 1024;
 inline constexpr std::uint64_t max_parts = 1 << 20;
 inline constexpr std::uint64_t max_vertices = 1 << 25;
+inline constexpr std::uint64_t max_deformations = 1 << 28;
 inline constexpr std::uint64_t max_clips = 65'535;
 inline constexpr std::uint64_t max_masks = 255;
 inline constexpr std::uint64_t max_clip_events = 4096;

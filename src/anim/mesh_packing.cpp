@@ -84,14 +84,17 @@ PartRecord pack_primitive(const Primitive& primitive, std::string_view subject, 
 std::vector<Part> list_parts(const Model& model, std::string_view subject) {
   std::vector<Part> parts;
   std::uint64_t vertices = 0;
+  std::uint64_t deformations = 0;
   for (std::uint32_t node = 0; node < model.nodes.size(); ++node) {
     const std::optional<std::uint32_t> mesh = model.nodes[node].mesh;
     if (!mesh) continue;
     for (std::uint32_t index = 0; const Primitive& primitive : model.meshes[*mesh].primitives) {
       parts.push_back({node, *mesh, index++, static_cast<std::uint32_t>(vertices), count_of(primitive.positions)});
       vertices += primitive.positions.size();
+      deformations += primitive.positions.size() * (primitive.influences + primitive.morph_targets.size());
     }
     check_limit(subject, "vertices or more", vertices, max_vertices);
+    check_limit(subject, "influences and morph targets of vertices or more", deformations, max_deformations);
     check_limit(subject, "parts or more", parts.size(), max_parts);
   }
   return parts;

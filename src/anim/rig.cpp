@@ -38,9 +38,10 @@ RigData prepare_rig(const Model& model) {
   RigData rig{.name = model.name, .subject = subject_of(model)};
   check_limit(rig.subject, "clips", model.clips.size(), max_clips);
   check_limit(rig.subject, "masks", model.masks.size(), max_masks);
-  check_limit(rig.subject, "clips times nodes", model.clips.size() * model.nodes.size(), max_clips_times_nodes);
   std::vector<Part> parts = list_parts(model, rig.subject);
   rig.skeleton = pack_skeleton(model, rig.subject);
+  check_limit(rig.subject, "clips times nodes", model.clips.size() * (model.nodes.size() + rig.skeleton.morph_groups),
+              max_clips_times_nodes);
   collect_names(model, rig);
   std::optional<RootSplitter> root;
   if (model.root_motion) {

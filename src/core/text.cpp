@@ -11,6 +11,12 @@ unsigned byte_at(std::string_view text, std::size_t at) {
 
 bool is_continuation(unsigned byte) { return (byte & 0xC0U) == 0x80U; }
 
+/// Control characters, line and paragraph separators, and those that change the direction of text.
+bool steers_a_terminal(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x61C || code == 0x200E || code == 0x200F ||
+         (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
 }  // namespace
 
 std::size_t character_length(std::string_view text, std::size_t at) noexcept {
@@ -46,17 +52,23 @@ std::string as_utf8(std::string_view text) {
   return result;
 }
 
+char32_t take_character(std::string_view& text) {
+  const std::size_t length = character_length(text, 0);
+  unsigned code = byte_at(text, 0) & (length > 1 ? 0x7FU >> length : 0xFFU);
+  for (std::size_t i = 1; i < length; ++i) code = code << 6U | (byte_at(text, i) & 0x3FU);
+  text.remove_prefix(length == 0 ? 1 : length);
+  return code;
+}
+
 std::string printable(std::string_view text) {
   const std::string utf8 = as_utf8(text);
   std::string result;
-  for (std::size_t at = 0; at < utf8.size(); ++at) {
-    const unsigned byte = byte_at(utf8, at);
-    if (byte < 0x20 || byte == 0x7F) {
-      result += fmt::format("\\u{:04x}", byte);
-    } else if (byte == 0xC2 && byte_at(utf8, at + 1) < 0xA0) {
-      result += fmt::format("\\u{:04x}", byte_at(utf8, ++at));
+  for (std::string_view rest = utf8; !rest.empty();) {
+    const std::string_view from = rest;
+    if (const char32_t code = take_character(rest); steers_a_terminal(code)) {
+      result += fmt::format("\\u{:04x}", static_cast<unsigned>(code));
     } else {
-      result += utf8[at];
+      result += from.substr(0, from.size() - rest.size());
     }
   }
   return result;

@@ -13,6 +13,9 @@ namespace throng::detail {
 /// `text` with each byte that is not part of well-formed UTF-8 read as Latin-1.
 [[nodiscard]] std::string as_utf8(std::string_view text);
 
+/// Removes the first character of `text`, which is read in the same way and must not be empty.
+char32_t take_character(std::string_view& text);
+
 /// `text` as one line of UTF-8 that a terminal only displays: control characters are written as `\u001b`.
 [[nodiscard]] std::string printable(std::string_view text);
 

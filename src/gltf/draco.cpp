@@ -1,58 +1,9 @@
 #include "gltf/draco.hpp"
 
-#include <stdexcept>
-
-#include <draco/compression/decode.h>
-#include <draco/compression/point_cloud/point_cloud_decoder.h>
-#include <draco/core/varint_decoding.h>
-#include <draco/metadata/metadata_decoder.h>
-
-#include "model/label.hpp"
+#include "gltf/draco_decoder.hpp"
 
 namespace throng::detail::gltf {
 namespace {
-
-draco::DecoderBuffer draco_buffer(std::string_view bytes) {
-  draco::DecoderBuffer buffer;
-  buffer.Init(bytes.data(), bytes.size());
-  return buffer;
-}
-
-/// The decoder allocates by the counts that a stream starts with, so those are held to the limits first.
-void claim_draco_memory(const Element& compression, std::string_view compressed, Budget& budget) {
-  draco::DecoderBuffer buffer = draco_buffer(compressed);
-  draco::DracoHeader header{};
-  if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) compression.fail("its data is not Draco's");
-  if (header.encoder_type != draco::TRIANGULAR_MESH || header.version_major != 2 || header.version_minor != 2) {
-    compression.fail(ErrorCode::unsupported, "its data is not a triangle mesh in version 2.2 of Draco's format");
-  }
-  draco::GeometryMetadata metadata;
-  std::uint8_t traversal = 0;
-  std::uint32_t vertices = 0;
-  std::uint32_t faces = 0;
-  const bool has_counts = ((header.flags & METADATA_FLAG_MASK) == 0 ||
-                           draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) &&
-                          (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
-                               ? draco::DecodeVarint(&faces, &buffer) && draco::DecodeVarint(&vertices, &buffer)
-                               : buffer.Decode(&traversal) && draco::DecodeVarint(&vertices, &buffer) &&
-                                     draco::DecodeVarint(&faces, &buffer));
-  if (!has_counts) compression.fail("its data is truncated");
-  check_limit(compression, vertices, max_vertices, "vertices");
-  check_limit(compression, 3 * std::uint64_t{faces}, max_indices, "indices");
-  constexpr std::uint64_t working_bytes = 64;  // Roughly, for each vertex and each face.
-  budget.spend(compression, (std::uint64_t{vertices} + faces) * working_bytes);
-}
-
-std::unique_ptr<draco::Mesh> run_draco(const Element& compression, std::string_view compressed) {
-  draco::DecoderBuffer buffer = draco_buffer(compressed);
-  try {
-    auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-    if (!decoded.ok()) compression.fail("its data is corrupt: {}", printable(decoded.status().error_msg_string()));
-    return std::move(decoded).value();
-  } catch (const std::logic_error&) {
-    compression.fail("its data is corrupt: it holds an impossible size");
-  }
-}
 
 Component draco_component(const Element& compression, const draco::PointAttribute& attribute) {
   constexpr std::pair<draco::DataType, Component> components[] = {
@@ -89,8 +40,7 @@ DracoAttribute unpack_attribute(const Element& compression, const draco::Mesh& m
 }  // namespace
 
 DracoMesh decode_draco(const Element& compression, std::string_view compressed, Budget& budget) {
-  claim_draco_memory(compression, compressed, budget);
-  const std::unique_ptr<draco::Mesh> mesh = run_draco(compression, compressed);
+  const std::unique_ptr<draco::Mesh> mesh = run_draco(compression, compressed, budget);
 
   DracoMesh result{.vertex_count = mesh->num_points()};
   result.triangles.reserve(3 * std::size_t{mesh->num_faces()});

@@ -1,6 +1,5 @@
 #include "gltf/element.hpp"
 
-#include <clocale>
 #include <cmath>
 #include <limits>
 
@@ -23,30 +22,6 @@ std::string describe_value(const Json& value) {
   if (value.is_null()) return "null or NaN";
   return value.is_structured() ? fmt::format("an {}", value.type_name()) : value.dump();
 }
-
-/// The parser's message without its tag, and without its copy of the last token, which may be megabytes long.
-std::string describe_syntax_error(std::string_view message) {
-  message.remove_prefix(message.find("] ") + 2);
-  constexpr std::size_t longest = 200;
-  return printable(message.substr(0, std::min(message.find("; last read"), longest)));
-}
-
-/// Gives this thread the C locale while it lives. The parser reads numbers with `strtod`, and drops their fractions
-/// where the locale's decimal point has more than one byte.
-class PlainLocale {
- public:
-  PlainLocale() = default;
-  PlainLocale(const PlainLocale&) = delete;
-  PlainLocale& operator=(const PlainLocale&) = delete;
-  ~PlainLocale() {
-    uselocale(before_);
-    if (plain_ != locale_t{}) freelocale(plain_);
-  }
-
- private:
-  locale_t plain_ = newlocale(LC_ALL_MASK, "C", locale_t{});
-  locale_t before_ = uselocale(plain_);
-};
 
 }  // namespace
 
@@ -214,16 +189,5 @@ Element Element::follow(const List& list, std::string_view key) const {
 Element List::operator[](std::uint32_t index) const {
   return owner_.descend({.kind = kind_, .index = index, .value = &(*items_)[index]});
 }
-
-Document::Document(const std::string& text) {
-  const PlainLocale locale;
-  try {
-    root_ = std::make_unique<Json>(Json::parse(text));
-  } catch (const Json::exception& error) {
-    fail(ErrorCode::bad_file, "its JSON is broken: {}", describe_syntax_error(error.what()));
-  }
-}
-
-Document::~Document() = default;
 
 }  // namespace throng::detail::gltf

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -132,18 +131,6 @@ class List {
   std::string_view kind_;
   const nlohmann::json* items_ = nullptr;
   std::uint32_t size_ = 0;
-};
-
-/// Parsed JSON, which must outlive its elements.
-class Document {
- public:
-  explicit Document(const std::string& text);
-  ~Document();
-
-  [[nodiscard]] Element root() const { return Element(*root_); }
-
- private:
-  std::unique_ptr<nlohmann::json> root_;
 };
 
 }  // namespace throng::detail::gltf

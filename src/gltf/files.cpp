@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <fstream>
 
+#include "gltf/file_name.hpp"
 #include "gltf/uri.hpp"
 #include "model/label.hpp"
 

@@ -26,7 +26,7 @@ class Files {
 
  private:
   /// A folder's entries by their folded names.
-  using Listing = std::multimap<std::string, std::filesystem::path>;
+  using Listing = std::multimap<std::u32string, std::filesystem::path>;
 
   std::filesystem::path locate(const Element& owner, std::string_view uri);
   /// Where `path` really leads, with names matched as loosely as Windows and macOS match them; empty if nowhere.

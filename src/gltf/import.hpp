@@ -36,6 +36,8 @@ struct TextureMapping {
 
 // The steps, in the order in which they depend on each other.
 
+/// Fails if the meshes and clips are sure to need more than is left of the budget.
+void check_forecast(const Import& in);
 void read_skins(const Import& in, Model& model);
 /// All but the nodes' morph weights.
 void read_nodes(const Import& in, Model& model);

@@ -1,5 +1,7 @@
 #include "gltf/json_text.hpp"
 
+#include <algorithm>
+
 #include "model/label.hpp"
 
 namespace throng::detail::gltf {
@@ -51,32 +53,74 @@ std::string_view object_text(std::string_view text) {
   return text;
 }
 
+/// Follows the outline of the text, to hold it to the limits before the parser allocates for it.
+class JsonOutline {
+ public:
+  void string(std::string_view quoted) {
+    longest_string_ = std::max<std::uint64_t>(longest_string_, quoted.size());
+    if (depth_ == 1) member_ = quoted;
+  }
+
+  void open() {
+    check_limit({}, ++depth_, max_json_depth, "levels of JSON nesting");
+    if (depth_ == 2) items_ = 0;
+    next_value();
+  }
+
+  void next_value() {
+    ++values_;
+    if (depth_ == 2) ++items_;
+  }
+
+  void close() {
+    if (depth_ == 2 && member_ == R"("nodes")") check_limit({}, items_, max_nodes, "nodes");
+    if (depth_ == 2 && items_ > max_list_length) {
+      check_limit({}, items_, max_list_length, fmt::format("items of {}", member_.substr(0, 40)));
+    }
+    if (depth_ > 0) --depth_;
+  }
+
+  /// The parser keeps two growing copies of the string that it is reading.
+  [[nodiscard]] std::uint64_t parser_bytes() const { return 128 * values_ + 4 * longest_string_; }
+
+ private:
+  std::string_view member_;  // Of the root, with `items_` items so far.
+  std::uint64_t items_ = 0;
+  std::uint64_t depth_ = 0;
+  std::uint64_t values_ = 0;
+  std::uint64_t longest_string_ = 0;
+};
+
 }  // namespace
 
 std::string prepare_json(std::string_view bytes, Budget& budget) {
-  budget.spend({}, 3 * std::uint64_t{bytes.size()});
+  budget.spend({}, bytes.size());
+  budget.require({}, 2 * std::uint64_t{bytes.size()});
   const std::string decoded = decode_text(bytes);
   const std::string_view text = object_text(decoded);
+  budget.spend({}, 2 * std::uint64_t{text.size()});
 
   std::string result;
   std::size_t copied = 0;
-  std::uint64_t depth = 0;
-  std::uint64_t values = 0;
+  JsonOutline outline;
   for (std::size_t at = 0; at < text.size(); ++at) {
     switch (text[at]) {
-      case '"':
-        at += string_length(text.substr(at)) - 1;
+      case '"': {
+        const std::size_t length = string_length(text.substr(at));
+        outline.string(text.substr(at, length));
+        at += length - 1;
         break;
+      }
       case '{':
       case '[':
-        check_limit({}, ++depth, max_json_depth, "levels of JSON nesting");
-        [[fallthrough]];
+        outline.open();
+        break;
       case ',':
-        ++values;
+        outline.next_value();
         break;
       case '}':
       case ']':
-        if (depth > 0) --depth;
+        outline.close();
         break;
       default:
         if (const std::size_t length = non_finite_length(text.substr(at))) {
@@ -86,8 +130,7 @@ std::string prepare_json(std::string_view bytes, Budget& budget) {
         }
     }
   }
-  constexpr std::uint64_t bytes_a_value = 128;
-  budget.spend({}, values * bytes_a_value);
+  budget.spend({}, outline.parser_bytes());
   result += text.substr(copied);
   return result;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/text.hpp"
 #include "gltf/element.hpp"
 
 namespace throng::detail::gltf {
@@ -14,6 +15,7 @@ inline constexpr std::uint64_t max_nodes = 1 << 20;
 inline constexpr std::uint64_t max_vertices = 1 << 25;  ///< Of one primitive.
 inline constexpr std::uint64_t max_indices = 1 << 27;   ///< Of one primitive.
 inline constexpr std::uint64_t max_keys = 1 << 24;      ///< Of one sampler.
+inline constexpr std::uint64_t max_draco_attributes = 256;
 inline constexpr std::uint64_t max_image_side = 1 << 14;
 
 inline void check_limit(const Element& where, std::uint64_t count, std::uint64_t limit, std::string_view what) {
@@ -26,12 +28,18 @@ class Budget {
  public:
   explicit Budget(std::uint64_t bytes) : limit_(bytes), left_(bytes) {}
 
+  [[nodiscard]] std::uint64_t left() const { return left_; }
+
+  void require(const Element& where, std::uint64_t bytes) const {
+    if (bytes <= left_) return;
+    where.fail(
+        ErrorCode::limit_exceeded,
+        "it needs {}, and {} of the {} budget is left; simplify the model, or raise GltfOptions::memory_budget",
+        byte_text(bytes), byte_text(left_), byte_text(limit_));
+  }
+
   void spend(const Element& where, std::uint64_t bytes) {
-    if (bytes > left_) {
-      where.fail(ErrorCode::limit_exceeded,
-                 "it needs {} bytes, and {} of the limit of {} are left; raise GltfOptions::memory_budget", bytes,
-                 left_, limit_);
-    }
+    require(where, bytes);
     left_ -= bytes;
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gltf/container.hpp"
+#include "gltf/document.hpp"
 #include "gltf/draco.hpp"
 #include "gltf/import.hpp"
 #include "gltf/json_text.hpp"
@@ -55,6 +56,7 @@ void read_model(const std::filesystem::path& file, const GltfOptions& options, W
   BufferViews views(root, chunks.binary, files, budget);
   Accessors accessors(root, views, budget);
   const Import in{root, budget, warnings, files, views, accessors};
+  check_forecast(in);
   read_skins(in, model);
   read_nodes(in, model);
   read_meshes(in, read_materials(in, model), model);
@@ -74,6 +76,8 @@ Model load_gltf(const std::filesystem::path& file, const GltfOptions& options) {
     detail::fail(read.error().code(), "{}: {}", name, read.error().what());
   }
   if (const Result<> valid = detail::attempt([&] { validate(model); }); !valid) {
+    if (valid.error().code() == ErrorCode::out_of_memory)
+      detail::fail(valid.error().code(), "{}: {}", name, valid.error().what());
     throw Error(ErrorCode::bad_file, valid.error().what());
   }
   model.name = detail::as_utf8(detail::gltf::path_text(file.filename()));

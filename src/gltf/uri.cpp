@@ -10,8 +10,10 @@
 namespace throng::detail::gltf {
 namespace {
 
-char lower_ascii(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+std::string lower_ascii(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return result;
 }
 
 /// A malformed escape stands for itself.
@@ -66,7 +68,7 @@ std::optional<std::string> decode_base64(std::string text) {
 
 std::string uri_scheme(std::string_view uri) {
   constexpr std::size_t longest = 16;
-  const std::string start = folded_name(uri.substr(0, longest));
+  const std::string start = lower_ascii(uri.substr(0, longest));
   const std::size_t end = start.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
   if (end == std::string::npos || end < 2 || start[end] != ':') return {};
   const std::string scheme = start.substr(0, end);
@@ -78,7 +80,7 @@ std::optional<std::string> decode_data_uri(std::string_view uri) {
   const std::size_t comma = uri.find(',');
   if (comma == std::string_view::npos) return std::nullopt;
   std::string content = unescape(uri.substr(comma + 1));
-  if (folded_name(uri.substr(0, comma)).ends_with("base64")) return decode_base64(std::move(content));
+  if (lower_ascii(uri.substr(0, comma)).ends_with("base64")) return decode_base64(std::move(content));
   return content;
 }
 
@@ -96,28 +98,6 @@ std::vector<std::string> uri_readings(std::string_view uri) {
       readings.push_back(reading);
   }
   return readings;
-}
-
-std::string folded_name(std::string_view name) {
-  // The letters from U+00E0 to U+00FF, each as a base letter and the offset from U+0300 of its combining accent.
-  constexpr std::string_view bases = "aaaaaa.ceeeeiiii.nooooo..uuuuy.y";
-  constexpr std::array<std::uint8_t, 32> accents{0, 1, 2, 3, 8, 10, 0, 39, 0, 1, 2, 8, 0, 1, 2, 8,
-                                                 0, 3, 0, 1, 2, 3,  8, 0,  0, 0, 1, 2, 8, 1, 0, 8};
-  const std::string text = as_utf8(name);
-  std::string result;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '\xC3') {
-      result += lower_ascii(text[at]);
-      continue;
-    }
-    const std::size_t letter = static_cast<std::uint8_t>(text[++at]) & 0x1FU;  // Capitals lie 32 below.
-    if (bases[letter] == '.' || text[at] == '\x9F') {
-      result += {'\xC3', static_cast<char>(text[at] | 0x20)};
-    } else {
-      result += {bases[letter], '\xCC', static_cast<char>(0x80 + accents[letter])};
-    }
-  }
-  return result;
 }
 
 }  // namespace throng::detail::gltf

@@ -16,7 +16,4 @@ std::optional<std::string> decode_data_uri(std::string_view uri);
 /// The paths that exporters mean by `uri`, with forward slashes, the specification's reading first.
 std::vector<std::string> uri_readings(std::string_view uri);
 
-/// Equal for names that differ only in the case of Latin-1 letters, or in how their accents are encoded.
-std::string folded_name(std::string_view name);
-
 }  // namespace throng::detail::gltf

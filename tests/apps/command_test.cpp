@@ -42,6 +42,7 @@ TEST_F(Command, TracesACrowdsFrames) {
   EXPECT_GE(std::ranges::count(events, "pass", [](const Json& event) { return event.value("cat", ""); }), 4);
   EXPECT_TRUE(refused(run({"crowd", "--trace", "absent/trace.json"}), 1, {"absent/trace.json"}));
   EXPECT_TRUE(refused(run({"crowd", "--trace", save()}), 2, {"would replace the model"}));
+  EXPECT_TRUE(refused(run({"crowd", "--trace", save("CARD.GlTf")}), 2, {"would replace the model"}));
 }
 
 TEST_F(Command, OnlyWarnsOfACacheThatCannotBeWritten) {
@@ -74,6 +75,20 @@ TEST_F(Command, KeepsWarningsBackWhenAFileLoadsButCannotBeRigged) {
   }
 }
 
+TEST_F(Command, RefusesAMeshThatIsSharedPastTheLimits) {
+  card.json["accessors"].push_back({{"type", "VEC3"}, {"componentType", 5126}, {"count", 1 << 16}});
+  card.primitive() = {{"attributes", {{"POSITION", card.json["accessors"].size() - 1}}}};
+  card.primitive()["targets"] = std::vector(16, Json::object());
+  card.json["nodes"] = std::vector(257, Json{{"mesh", 0}});
+  EXPECT_TRUE(refused(run({"info", save()}), 1, {"card.gltf", "269484032 influences and morph targets", "268435456"}));
+}
+
+TEST_F(Command, RefusesManyClipsOfManyMorphWeights) {
+  card.primitive()["targets"] = std::vector(16'384, Json::object());
+  card.json["animations"] = std::vector(8191, Json::object());
+  EXPECT_TRUE(refused(run({"info", save()}), 1, {"card.gltf", "33558527 clips times nodes", "33554432"}));
+}
+
 TEST_F(Command, ReadsOutsideTheModelsFolderOnlyWhereItIsAllowed) {
   Json moved = Json::parse(read(save()));
   moved["buffers"][0]["uri"] = "../" + moved["buffers"][0]["uri"].get<std::string>();
@@ -86,6 +101,7 @@ TEST_F(Command, ReadsOutsideTheModelsFolderOnlyWhereItIsAllowed) {
 TEST_F(Command, TakesACrowdsFileAfterItsClips) {
   card.add_clip("Slide", {0, 1}, {0, 0, 0, 1, 1, 1});
   EXPECT_EQ(run_json({"crowd", "--count", "1", "--clip", "Slide", save()})["model"], "card.gltf");
+  EXPECT_EQ(run_json({"crowd", "--count", "1", "--clip", "Slide", save("CARD.GLTF")})["model"], "CARD.GLTF");
 }
 
 TEST_F(Command, FailsWhenItsOutputCannotBeWritten) {
@@ -103,7 +119,7 @@ TEST_F(Command, FailsOnAnyMessageFromTheValidationLayers) {
 }
 
 TEST_F(Command, KeepsNamesAsTextInJsonAndOnATerminal) {
-  const std::string name = "a\"b\\c\n\x1b[2J\xC2\x9B Hüfte ❤";
+  const std::string name = "a\"b\\c\n\x1b[2J\xC2\x9B\xE2\x80\xAE\xE2\x80\xAC Hüfte ❤";
   card.json["nodes"][0]["name"] = name;
   card.add_clip(name, {0}, {0, 0, 0});
   EXPECT_EQ(run_json({"pose", save(), "--cpu"})["nodes"][0]["name"], name);
@@ -111,10 +127,15 @@ TEST_F(Command, KeepsNamesAsTextInJsonAndOnATerminal) {
   EXPECT_EQ(info["clips"][0]["name"], name);
   EXPECT_EQ(info["model"], "café '1'.gltf");
 
-  const std::string shown = R"(a"b\c\u000a\u001b[2J\u009b Hüfte ❤)";
+  const std::string shown = R"(a"b\c\u000a\u001b[2J\u009b\u202e\u202c Hüfte ❤)";
   EXPECT_THAT(run({"pose", save(), "--cpu"}).output, HasSubstr(shown));
   EXPECT_THAT(run({"info", save()}).output, HasSubstr(shown));
   EXPECT_TRUE(refused(run({"pose", save(), "--clip", "\xFF\xED\xA0\x80"}), 2, {shown, R"(\u00ff\u00ed\u00a0\u0080)"}));
+
+  card.json["nodes"][0]["rotation"] = {0, 0, 0, 0};
+  EXPECT_THAT(run({"info", save()}).errors, ::testing::AllOf(HasSubstr("warning"), HasSubstr(shown)));
+  card.json["nodes"][0]["mesh"] = 7;
+  EXPECT_TRUE(refused(run({"info", save("\x1b[2J.gltf")}), 1, {shown, R"(\u001b[2J.gltf)"}));
 }
 
 TEST_F(Command, InfoDescribesAModel) {

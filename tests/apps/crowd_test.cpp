@@ -62,8 +62,8 @@ TEST_F(CrowdCommand, KeepsTheOldPictureWhenTheNewOneCannotBeWritten) {
 
 TEST_F(CrowdCommand, WritesThroughALinkAndAsAJpegByName) {
   write("real", "old");
-  std::filesystem::create_symlink("real", path("link.jpg"));
-  run_json({"crowd", "--count", "1", "--size", "33x17", "--out", "link.jpg"});
+  std::filesystem::create_symlink("real", path("link.Jpg"));
+  run_json({"crowd", "--count", "1", "--size", "33x17", "--out", "link.Jpg"});
   EXPECT_TRUE(read("real").starts_with("\xFF\xD8"));
   EXPECT_EQ(read_picture("real").width, 33);
 }
@@ -83,6 +83,17 @@ TEST_F(CrowdCommand, AnimatesButDoesNotDrawAModelWithNoTriangles) {
   EXPECT_EQ(run_json({"crowd", save(), "--count", "3"})["count"], 3);
   EXPECT_TRUE(refused(run({"crowd", save(), "--out", "a.png"}), 1, {"card.gltf", "no triangles"}));
   EXPECT_FALSE(std::filesystem::exists(path("a.png")));
+}
+
+TEST_F(CrowdCommand, RefusesToDrawTooManyTrianglesBeforeOpeningADevice) {
+  card.json["accessors"].push_back({{"type", "SCALAR"}, {"componentType", 5125}, {"count", 3 << 16}});
+  card.primitive()["indices"] = card.json["accessors"].size() - 1;
+  for (int node = 1; node < 257; ++node) {
+    card.json["nodes"].push_back({{"mesh", 0}});
+    card.json["scenes"][0]["nodes"].push_back(node);
+  }
+  EXPECT_TRUE(refused(run({"crowd", save(), "--out", "a.png"}, without_vulkan), 1,
+                      {"card.gltf", "16842752 triangles, and 16777216 can be drawn"}));
 }
 
 TEST_F(CrowdCommand, ShowsProgressOnATerminalAndWipesIt) {

@@ -1,10 +1,9 @@
 #include <algorithm>
 
-#include <draco/compression/encode.h>
-#include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
 
 #include "gltf/asset.hpp"
+#include "gltf/encoders.hpp"
 
 namespace throng::test {
 namespace {
@@ -35,26 +34,6 @@ class Meshopt : public Asset {
   }
 };
 
-/// The triangle, with each vertex bound to the joint whose number is its x modulo 2.
-std::string encode_draco(draco::MeshEncoderMethod method) {
-  draco::TriangleSoupMeshBuilder builder;
-  builder.Start(1);
-  const auto add = [&](draco::GeometryAttribute::Type kind, draco::DataType type, int width, const auto& corners) {
-    builder.SetAttributeValuesForFace(builder.AddAttribute(kind, width, type), draco::FaceIndex(0), &corners[0],
-                                      &corners[1], &corners[2]);
-  };
-  const std::uint8_t joints[3][4] = {{1}, {0}, {1}};
-  const std::uint8_t weights[3][4] = {{255}, {255}, {255}};
-  add(draco::GeometryAttribute::POSITION, draco::DT_FLOAT32, 3, Asset::triangle);
-  add(draco::GeometryAttribute::GENERIC, draco::DT_UINT8, 4, joints);
-  add(draco::GeometryAttribute::GENERIC, draco::DT_UINT8, 4, weights);
-  draco::Encoder encoder;
-  encoder.SetEncodingMethod(method);
-  draco::EncoderBuffer encoded;
-  EXPECT_TRUE(encoder.EncodeMeshToBuffer(*builder.Finalize(), &encoded).ok());
-  return {encoded.data(), encoded.size()};
-}
-
 class Draco : public Asset {
  public:
   Draco() {
@@ -73,6 +52,15 @@ class Draco : public Asset {
   }
 
   void use(std::string_view encoded) { set(extension + "/bufferView", add_view(encoded)); }
+
+  void use_grid(std::string_view encoded) {
+    set("/accessors/1/type", R"("VEC3")");
+    set("/accessors/2/type", R"("VEC2")");
+    for (const std::string& owner : {primitive, extension}) {
+      set(owner + "/attributes", R"({"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2})");
+    }
+    use(encoded);
+  }
 
   const std::string sound = encode_draco(draco::MESH_SEQUENTIAL_ENCODING);
   const std::string extension = primitive + "/extensions/KHR_draco_mesh_compression";
@@ -159,7 +147,7 @@ TEST_F(Draco, RefusesBrokenData) {
   use(std::string(sound).replace(5, 1, "\3"));
   EXPECT_TRUE(refuses(text(), ErrorCode::unsupported, place + ": its data is not a triangle mesh in version 2.2"));
   use(sound.substr(0, 11));
-  EXPECT_TRUE(refuses(text(), ErrorCode::bad_file, place + ": its data is truncated"));
+  EXPECT_TRUE(refuses(text(), ErrorCode::bad_file, place + ": its data is corrupt or truncated"));
   use(sound.substr(0, sound.size() / 2));
   EXPECT_TRUE(refuses(text(), ErrorCode::bad_file, place + ": its data is corrupt"));
 }
@@ -167,6 +155,50 @@ TEST_F(Draco, RefusesBrokenData) {
 TEST_F(Draco, RefusesHugeCountsBeforeDecoding) {
   use(std::string(sound).replace(12, 1, "\xFF\xFF\xFF\x7F"));
   EXPECT_TRUE(refuses(text(), ErrorCode::limit_exceeded, place + ": 268435455 vertices are more than the limit"));
+}
+
+TEST_F(Draco, DecodesPredictedAttributesAtAnySpeed) {
+  for (const int speed : {0, 3, 7, 10}) {
+    use_grid(encode_draco_grid(speed));
+    const Primitive grid = load_primitive();
+    ASSERT_EQ(grid.positions.size(), 49);
+    for (std::size_t vertex = 0; vertex < grid.positions.size(); ++vertex) {
+      EXPECT_NEAR(grid.texture_coordinates.at(vertex).x, grid.positions[vertex].x, 0.01) << speed;
+    }
+  }
+}
+
+TEST_F(Draco, RefusesAForgedCountOfOrientations) {
+  // It is the one 32-bit count in the second half of the stream, and there is at most one orientation a vertex.
+  std::string grid = encode_draco_grid(0);
+  std::size_t refusals = 0;
+  for (std::size_t at = grid.size() / 2; at + 4 <= grid.size(); ++at) {
+    if (grid[at] < 1 || grid[at] > 49 || grid.substr(at + 1, 3) != std::string(3, '\0')) continue;
+    use_grid(std::string(grid).replace(at + 3, 1, "\x7F"));
+    if (refuses(text(), ErrorCode::bad_file, place + ": its data is corrupt: 49 texture coordinates have 21307"))
+      ++refusals;
+  }
+  EXPECT_EQ(refusals, 1);
+}
+
+TEST_F(Draco, CountsTheTablesAndAttributesThatItsDataAsksFor) {
+  options.memory_budget = 10 << 20;
+  // Edgebreaker, with 16,384 vertices and faces, and 255 tables of seams.
+  use(std::string("DRACO\2\2\1\1\0\0\0\x80\x80\1\x80\x80\1\xFF", 19));
+  EXPECT_TRUE(refuses(text(), ErrorCode::limit_exceeded, place + ": it needs 193 MiB"));
+
+  // Sequential, with 12,000 vertices in 4,000 faces, and one attribute of 255 floats.
+  std::string wide("DRACO\2\2\1\0\0\0\xA0\x1F\xE0\x5D\1", 16);
+  use(wide.append(24'000, '\0').append("\1\1\4\x09\xFF\0\0\2", 8));
+  EXPECT_TRUE(refuses(text(), ErrorCode::limit_exceeded, place + ": it needs 23.5 MiB"));
+}
+
+TEST_F(Draco, RefusesMetadataThatItsDataDoesNotHold) {
+  // Each level claims 127 children.
+  std::string forged("DRACO\2\2\1\0\0\x80\0", 12);
+  for (int level = 0; level < 500; ++level) forged.append("\0\x7F\0", 3);
+  use(forged);
+  EXPECT_TRUE(refuses(text(), ErrorCode::bad_file, place + ": its data is corrupt or truncated"));
 }
 
 TEST_F(Draco, RefusesAttributesThatItsDataDoesNotHave) {

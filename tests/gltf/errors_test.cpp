@@ -119,21 +119,4 @@ TEST_P(Damaged, NamesTheFileTheElementAndTheCause) {
 
 INSTANTIATE_TEST_SUITE_P(Error, Damaged, ::testing::ValuesIn(damages()), ::testing::PrintToStringParamName());
 
-using Limits = Asset;
-
-TEST_F(Limits, RefuseTooManyNodes) {
-  std::string nodes;
-  for (int i = 0; i < 1 << 20; ++i) nodes += "0,";
-  EXPECT_TRUE(refuses(R"({"asset": {"version": "2.0"}, "nodes": [)" + nodes + "0]}", ErrorCode::limit_exceeded,
-                      "1048577 nodes are more than the limit of 1048576"));
-}
-
-TEST_F(Limits, CountEveryUseOfAnAccessorAgainstTheMemoryLimit) {
-  options.memory_budget = 1'000'000;
-  set("/accessors/0", R"({"type": "VEC3", "componentType": 5126, "count": 30000})");
-  EXPECT_EQ(load_primitive().positions.size(), 30'000);
-  add_morph_targets(2);
-  EXPECT_TRUE(refuses(text(), ErrorCode::limit_exceeded, "accessor 0: it needs 360000 bytes"));
-}
-
 }  // namespace throng::test

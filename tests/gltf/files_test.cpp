@@ -1,7 +1,9 @@
 #include <algorithm>
-#include <locale>
+
+#include <sys/stat.h>
 
 #include "gltf/asset.hpp"
+#include "support/comma_locale.hpp"
 #include "support/errors.hpp"
 
 namespace throng::test {
@@ -82,14 +84,12 @@ TEST_F(Json, MayGiveAnyVersionThatIsReadAs2) {
 }
 
 TEST_F(Json, MeansTheSameInALocaleWithDecimalCommas) {
-  struct Commas : std::numpunct<char> {
-    char do_decimal_point() const override { return ','; }
-  };
   set("/nodes/0/scale", "[0.5, 1.5, 2.5]");
-  const std::locale before = std::locale::global(std::locale(std::locale::classic(), new Commas));
-  const Result<Model> model = try_load_gltf(write("figure.gltf", text()));
-  std::locale::global(before);
-  EXPECT_EQ(model.value().nodes.at(0).rest.scale, glm::vec3(0.5f, 1.5f, 2.5f));
+  const std::string file = text();
+  for (const bool arabic : {false, true}) {
+    const CommaLocale locale(arabic);
+    EXPECT_EQ(load(file).nodes.at(0).rest.scale, glm::vec3(0.5f, 1.5f, 2.5f)) << arabic;
+  }
 }
 
 TEST_F(Json, IsRefusedWhenNestedTooDeeply) {
@@ -107,6 +107,7 @@ TEST_F(Json, IsRefusedWhenItIsSomethingElse) {
   EXPECT_TRUE(refuses(R"({"a": 1})", ErrorCode::bad_file, "it is not glTF: its JSON has no asset"));
   EXPECT_TRUE(refuses("{\n\"a\": }", ErrorCode::bad_file, "its JSON is broken: parse error at line 2, column 6"));
   EXPECT_TRUE(refuses(text().substr(0, 100), ErrorCode::bad_file, "its JSON is broken"));
+  EXPECT_TRUE(refuses(text() + text(), ErrorCode::bad_file, "its JSON is broken: more text follows its end"));
 }
 
 TEST_F(Uris, HoldDataOfAnyMediaTypeAndSpelling) {
@@ -131,6 +132,21 @@ TEST_F(Uris, FindFilesHoweverExportersSpellThem) {
   }
 }
 
+TEST_F(Uris, FindNamesInAnyCaseComposedOrNot) {
+  const std::pair<std::string, std::string> spellings[] = {
+      {"Łódź", "ło\u0301dz\u0301"}, {"ČAPEK", "c\u030Capek"},
+      {"Việt", "vie\u0323\u0302t"}, {"ЙОД", "и\u0306од"},
+      {"Ύφος", "Υ\u0301ΦΟΣ"},       {"İz", "I\u0307Z"},
+      {"ボーン", "ホ\u3099ーン"},   {"한국", "\u1112\u1161\u11AB\u1100\u116E\u11A8"}};
+  for (const auto& [composed, decomposed] : spellings) {
+    write("composed/" + composed, buffer());
+    write("decomposed/" + decomposed, buffer());
+    EXPECT_TRUE(has_triangle(text("composed/" + decomposed))) << composed;
+    EXPECT_TRUE(has_triangle(text("decomposed/" + composed))) << composed;
+  }
+  EXPECT_TRUE(refuses(text("composed/Capek"), ErrorCode::io, R"(buffer 0: "composed/Capek" is missing)"));
+}
+
 TEST_F(Uris, PreferTheExactNameAndDoNotGuessBetweenOthers) {
   write("data.bin", buffer());
   write("DATA.bin", std::string(36, '\0'));
@@ -150,8 +166,10 @@ TEST_F(Uris, StayInTheModelsFolderUnlessTheCallerWidensIt) {
   const std::filesystem::path outside = write("../model-2/data.bin", buffer());
   std::filesystem::create_symlink(outside, folder() / "link.bin");
   std::filesystem::create_directory_symlink(outside.parent_path(), folder() / "links");
-  for (const std::string uri : {"../model-2/data.bin", "%2e%2e/model-2/data.bin", "..\\model-2\\data.bin", "link.bin",
-                                "LINK.bin", "LINKS/DATA.bin", "nowhere/../link.bin", outside.c_str()}) {
+  const std::string file_uri = fmt::format("file://{}", outside.string());
+  for (const std::string uri :
+       {"../model-2/data.bin", "%2e%2e/model-2/data.bin", "..\\model-2\\data.bin", "link.bin", "LINK.bin",
+        "LINKS/DATA.bin", "nowhere/../link.bin", "..%2Fmodel-2%2Fdata.bin", outside.c_str(), file_uri.c_str()}) {
     options.reachable_folder.clear();
     EXPECT_TRUE(refuses(text(uri), ErrorCode::io, fmt::format(R"(buffer 0: "{}" is outside the model's folder)", uri)));
     options.reachable_folder = folder() / "../model-2/";
@@ -168,6 +186,17 @@ TEST_F(Uris, ReachOnlyWholeRegularLocalFiles) {
   EXPECT_TRUE(refuses(text(std::string(4097, 'a')), ErrorCode::limit_exceeded, "buffer 0: 4097 bytes in a path"));
   EXPECT_TRUE(refuses(text("sub/short.bin"), ErrorCode::bad_file,
                       "buffer 0: its data is truncated: 36 bytes are declared, but there are 4"));
+}
+
+TEST_F(Uris, NeitherWaitForAPipeNorFollowALoopOfLinks) {
+  write("data.bin", "");
+  ASSERT_EQ(mkfifo((folder() / "pipe").c_str(), 0600), 0);
+  std::filesystem::create_symlink("pipe", folder() / "link");
+  std::filesystem::create_symlink("loop", folder() / "loop");
+  EXPECT_TRUE(refuses(text("pipe"), ErrorCode::io, R"(buffer 0: "pipe" is not a regular file)"));
+  EXPECT_TRUE(refuses(text("link"), ErrorCode::io, R"(buffer 0: "link" is not a regular file)"));
+  EXPECT_TRUE(refuses(text("loop"), ErrorCode::io, R"(buffer 0: "loop" is missing)"));
+  EXPECT_TRUE(fails([&] { (void)load_gltf(folder() / "pipe"); }, ErrorCode::io, {"pipe: it is not a regular file"}));
 }
 
 TEST_F(Uris, ToAHugeFileAreRefusedUnread) {

@@ -1,23 +1,8 @@
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#include <stb_image_write.h>
-
 #include "gltf/asset.hpp"
+#include "gltf/encoders.hpp"
 
 namespace throng::test {
 namespace {
-
-void append_encoded(void* file, void* data, int size) {
-  static_cast<std::string*>(file)->append(static_cast<const char*>(data), size);
-}
-
-/// Red above blue.
-std::string png() {
-  const Bytes pixels{255, 0, 0, 0, 0, 255};
-  std::string file;
-  stbi_write_png_to_func(append_encoded, &file, 1, 2, 3, pixels.data(), 0);
-  return file;
-}
 
 class Materials : public Asset {
  public:
@@ -57,11 +42,38 @@ TEST_F(Materials, ReadImagesFromFilesDataUrisAndBufferViews) {
 }
 
 TEST_F(Materials, ReadJpeg) {
-  const Bytes grey(64, 100);
-  std::string file;
-  stbi_write_jpg_to_func(append_encoded, &file, 8, 8, 1, grey.data(), 100);
-  write("skin.png", file);
+  write("skin.png", jpeg());
   EXPECT_NEAR(load().images.at(0).pixels.at(0), 100, 1);
+}
+
+TEST_F(Materials, StopAPngThatInflatesPastItsSize) {
+  write("skin.png", black_png(512).replace(16, 8, std::string("\0\0\0\1\0\0\0\1", 8)));
+  expect_no_texture("image 1: its data is corrupt: it holds far more than 1 by 1 pixels");
+}
+
+TEST_F(Materials, HoldTheDecodersOwnMemoryToTheLimit) {
+  write("skin.png", black_png(512));
+  options.memory_budget = 2 << 20;  // Twice the pixels, and the decoder holds them twice more.
+  expect_no_texture("image 1: it needs");
+  options.memory_budget = 4 << 20;
+  EXPECT_EQ(load().images.at(0).width, 512);
+}
+
+TEST_F(Materials, RefuseAJpegWithTooManyHuffmanCodes) {
+  std::string file = jpeg();
+  write("skin.png", file.replace(file.find("\xFF\xC4") + 5, 16, 16, '\xFF'));
+  expect_no_texture("image 1: its data is corrupt: a Huffman table has 4080 codes");
+}
+
+TEST_F(Materials, CountEachScanOfAJpegAgainstTheLimit) {
+  std::string file = jpeg();
+  file.replace(file.find("\xFF\xC0") + 5, 4, "\1\1\1\1");  // 257 pixels a side.
+  const std::size_t scan = file.find("\xFF\xDA");
+  const std::string once = file.substr(scan, file.size() - 2 - scan);
+  for (int again = 0; again < 1000; ++again) file.insert(scan, once);
+  write("skin.png", file);
+  options.memory_budget = 4 << 20;
+  expect_no_texture("image 1: it needs 16.0 MiB");
 }
 
 TEST_F(Materials, ShareAnImage) {

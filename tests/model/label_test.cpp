@@ -11,6 +11,9 @@ TEST(Label, ShowsANameOnlyWhenThereIsOne) {
 
 TEST(Label, EscapesWhatATerminalWouldObey) {
   EXPECT_EQ(detail::printable("a\n\x1b[2J\x7f\xC2\x9B"), R"(a\u000a\u001b[2J\u007f\u009b)");
+  EXPECT_EQ(detail::printable("\xD8\x9C\xE2\x80\x8F\xE2\x80\xA8\xE2\x80\xAE\xE2\x80\xAC\xE2\x81\xA6\xE2\x81\xA9"),
+            R"(\u061c\u200f\u2028\u202e\u202c\u2066\u2069)");
+  EXPECT_EQ(detail::printable("שלום 😀"), "שלום 😀");
 }
 
 TEST(Label, CutsALongNameBetweenCharacters) {

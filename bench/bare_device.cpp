@@ -1,6 +1,7 @@
 // Opens a Vulkan device and closes it, and nothing else: the least that any program on the GPU takes to start.
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>

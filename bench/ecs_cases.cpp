@@ -7,8 +7,6 @@
 
 namespace throng::bench {
 
-THRONG_FIELDS(Position, value);
-THRONG_FIELDS(Velocity, value);
 THRONG_FIELDS(Health, value);
 
 namespace {

@@ -6,17 +6,11 @@
 #include <random>
 #include <vector>
 
-#include <glm/vec3.hpp>
+#include "bodies.hpp"
 
 // What the ecs/ and entt/ cases share, so that both do the same work in the same order.
 namespace throng::bench {
 
-struct Position {
-  glm::vec3 value;
-};
-struct Velocity {
-  glm::vec3 value;
-};
 struct Health {
   float value;
 };

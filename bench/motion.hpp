@@ -2,19 +2,11 @@
 
 #include "throng/kernel/kernel.hpp"
 
+#include "bodies.hpp"
+
 namespace throng::bench::motion {
 
 using namespace throng::kernel;
-
-struct Position {
-  vec3 value;
-};
-THRONG_FIELDS(Position, value);
-
-struct Velocity {
-  vec3 value;
-};
-THRONG_FIELDS(Velocity, value);
 
 struct Leader {
   Entity entity;

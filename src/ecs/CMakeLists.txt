@@ -7,7 +7,8 @@ throng_add_layer(ecs USES mirror SOURCES
   registry.cpp rows.cpp rules.cpp scheduler.cpp schema_tools.cpp snapshot_frame.cpp snapshot_load.cpp
   snapshot_payload.cpp snapshot_save.cpp
   storage.cpp structure.cpp system_declaration.cpp system_run.cpp up_order.cpp world_state.cpp
-  coherence.cpp component_source.cpp device_slots.cpp fetch.cpp prefetcher.cpp wait_log.cpp world_coherence.cpp)
+  coherence.cpp component_source.cpp device_slots.cpp fetch.cpp prefetcher.cpp wait_log.cpp world_coherence.cpp
+  erasure.cpp move_run.cpp refusals.cpp system_list.cpp world_info.cpp world_resources.cpp)
 target_link_libraries(throng_ecs PRIVATE PkgConfig::xxhash PkgConfig::zstd)
 # Its files share most of their headers, so a few large units build several times faster than many small ones.
 set_target_properties(throng_ecs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)

@@ -9,7 +9,6 @@
 #include "ecs/playback.hpp"
 #include "ecs/post.hpp"
 #include "ecs/rows.hpp"
-#include "ecs/rules.hpp"
 #include "ecs/scheduler.hpp"
 
 namespace throng {
@@ -34,12 +33,6 @@ void with_filter_of(WorldState& world, std::span<const Term> terms,
   use(std::span(ids).first(with_end), std::span(ids).subspan(without_first));
 }
 
-std::vector<ComponentId> ids_of(const ComponentSet& components) {
-  std::vector<ComponentId> ids(components.size());
-  std::ranges::transform(components, ids.begin(), &ComponentState::id);
-  return ids;
-}
-
 /// Null if the entity is dead or lacks the component.
 const std::byte* value_if_any(WorldState& world, Entity entity, const ComponentState* component) {
   const std::uint32_t place = world.place_of(entity);
@@ -51,49 +44,9 @@ const std::byte* value_if_any(WorldState& world, Entity entity, const ComponentS
   return read_value(at, column);
 }
 
-/// Null if there is no such resource.
-const std::byte* resource_if_any(WorldState& world, const ComponentState* component, std::string_view action) {
-  if (component == nullptr || !world.storage->of(*component).resource) return nullptr;
-  ResourceValue& resource = *world.storage->of(*component).resource;
-  fetch_resource(world, resource, action);
-  return resource.read();
-}
-
-[[noreturn]] void raise_unset(std::string_view resource) {
-  fail(ErrorCode::not_found, "the resource {} is not set; call set_resource first", resource);
-}
-
-std::optional<ColumnInfo> resource_info(const ResourceValue* resource) {
-  if (resource == nullptr) return std::nullopt;
-  const Column& column = resource->column;
-  return ColumnInfo{column.component().id, column.device_bytes(), resource->cell.ahead ? 1u : 0u,
-                    column.has_marks(0) ? 1u : 0u, column.lost};
-}
-
-std::vector<ColumnInfo> columns_of(const Archetype& archetype) {
-  std::vector<ColumnInfo> all;
-  for (const Column& column : std::span(archetype.columns).subspan(1)) {
-    all.push_back({column.component().id, column.device_bytes(), column.pages_ahead, 0, column.lost});
-    for (const auto& chunk : archetype.used_chunks()) all.back().cpu_ahead += column.has_marks(chunk->page) ? 1u : 0u;
-  }
-  return all;
-}
-
 WorldOptions sharing_executor(Context& context, WorldOptions options) {
   if (!options.executor) options.executor = detail::gpu_of(context).options.executor;
   return options;
-}
-
-void put_resource(WorldState& world, ComponentState& component, void* value) {
-  std::unique_ptr<ResourceValue>& resource = world.storage->of(component).resource;
-  if (resource) {
-    component.destroy(resource->write());
-    component.move(resource->write(), value);
-    if (resource->cell.ahead) world.coherence->catch_up(Site::of(*resource));
-  } else {
-    resource =
-        std::make_unique<ResourceValue>(component, world.arena, [&](std::byte* to) { component.move(to, value); });
-  }
 }
 
 }  // namespace
@@ -137,51 +90,6 @@ ComponentId AnyWorld::tag(std::string_view name) {
 std::optional<ComponentId> AnyWorld::find_component(std::string_view name) const {
   const ComponentState* component = state_->registry.find(name);
   return component != nullptr ? std::optional(component->id) : std::nullopt;
-}
-
-ComponentInfo AnyWorld::info(ComponentId component) const {
-  const ComponentState& known = state_->registry.at(component);
-  const std::unique_ptr<ResourceValue>& resource = state_->storage->of(known).resource;
-  return {known.id,
-          known.name,
-          known.kind,
-          known.size,
-          known.schema,
-          known.reference,
-          known.rule != nullptr ? known.rule->name : "",
-          resource_info(resource.get())};
-}
-
-std::vector<ComponentId> AnyWorld::components() const {
-  std::vector<ComponentId> ids(state_->registry.size());
-  for (std::size_t number = 0; number < ids.size(); ++number) ids[number] = state_->registry[number].id;
-  return ids;
-}
-
-std::vector<ComponentId> AnyWorld::components(Entity entity) const {
-  return ids_of(state_->locate(entity, "list the components of").chunk->archetype->components);
-}
-
-std::vector<ArchetypeInfo> AnyWorld::archetypes() const {
-  if (state_->coherence && state_->parallel == 0) state_->coherence->notice_loss();
-  std::vector<ArchetypeInfo> all;
-  for (const Archetype* archetype : state_->storage->archetypes()) {
-    if (archetype->chunks.empty()) continue;
-    all.push_back({ids_of(archetype->components), archetype->size, archetype->chunk_rows()});
-    for (const Column& column : archetype->columns) all.back().cpu_bytes += column.cpu_bytes();
-    all.back().columns = columns_of(*archetype);
-  }
-  return all;
-}
-
-std::vector<SystemInfo> AnyWorld::systems() const {
-  state_->require_own_thread("list systems");
-  std::vector<SystemInfo> all;
-  for (const auto& system : state_->scheduler->systems()) {
-    all.push_back({system->name, system->schedule, system->stage, static_cast<bool>(system->body),
-                   system->on_device ? on_gpu : on_cpu});
-  }
-  return all;
 }
 
 std::uint32_t AnyWorld::size() const noexcept { return state_->storage->count({}, {}); }
@@ -273,52 +181,6 @@ void AnyWorld::trim() {
   state_->arena.trim();
 }
 
-void AnyWorld::set_resource_value(const Type& type, void* value) {
-  state_->require_own_thread("set a resource");
-  put_resource(*state_, state_->intern(type), value);
-}
-
-void AnyWorld::set_resource_bytes(ComponentId component, std::span<const std::byte> value) {
-  state_->require_own_thread("set a resource");
-  ComponentState& known = state_->registry.at(component);
-  if (known.size == 0) fail(ErrorCode::invalid_argument, "{} is a tag, and a resource needs a value", known.name);
-  known.require_bytes(value.size());
-  put_resource(*state_, known, const_cast<std::byte*>(value.data()));
-}
-
-const void* AnyWorld::find_resource_value(const Type& type) const {
-  return resource_if_any(*state_, state_->find(type), "resource");
-}
-
-const void* AnyWorld::get_resource(const Type& type) const {
-  const void* value = find_resource_value(type);
-  if (value == nullptr) raise_unset(type.name);
-  return value;
-}
-
-void* AnyWorld::edit_resource_value(const Type& type) {
-  state_->require_own_thread("edit a resource");
-  if (resource_if_any(*state_, state_->find(type), "edit_resource") == nullptr) raise_unset(type.name);
-  return state_->storage->of(state_->intern(type)).resource->write();
-}
-
-std::span<const std::byte> AnyWorld::resource_bytes(ComponentId component) const {
-  const ComponentState& known = state_->registry.at(component);
-  known.require_bytes(known.size);
-  const std::byte* value = resource_if_any(*state_, &known, "resource");
-  return {value, value != nullptr ? known.size : 0};
-}
-
-void AnyWorld::remove_resource(ComponentId component) {
-  state_->require_no_iteration("remove a resource");
-  const ComponentState& known = state_->registry.at(component);
-  std::unique_ptr<ResourceValue>& resource = state_->storage->of(known).resource;
-  if (!resource) return;
-  known.require_code();
-  if (state_->coherence) state_->coherence->forget_resource(*resource);
-  resource.reset();
-}
-
 CommandBuffer& AnyWorld::command_buffer() { return state_->playback->direct(); }
 
 std::span<const std::byte> AnyWorld::events_of(const Type& type) const {
@@ -334,7 +196,7 @@ void AnyWorld::run_body(const Signature& signature, SystemBody body, const Syste
 
 void AnyWorld::add_system_body(std::string_view name, const Signature& signature, SystemBody body,
                                const SystemOptions& options) {
-  state_->scheduler->add(name, signature, std::move(body), options);
+  state_->scheduler->systems.add(name, signature, std::move(body), options);
 }
 
 void AnyWorld::add_finalizer_body(std::string_view name, std::span<const ComponentId> watched,
@@ -342,7 +204,7 @@ void AnyWorld::add_finalizer_body(std::string_view name, std::span<const Compone
   state_->finalizers->add(name, watched, std::move(body));
 }
 
-void AnyWorld::remove_system(std::string_view name) { state_->scheduler->remove(name); }
+void AnyWorld::remove_system(std::string_view name) { state_->scheduler->systems.remove(name); }
 void AnyWorld::remove_finalizer(std::string_view name) { state_->finalizers->remove(name); }
 void AnyWorld::step(std::string_view schedule) { state_->scheduler->step(schedule); }
 std::uint64_t AnyWorld::tick() const noexcept { return state_->tick; }

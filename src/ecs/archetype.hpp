@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <unordered_map>
@@ -58,9 +59,18 @@ struct RowAt {
 /// Whether a value is one to four words, as most are.
 constexpr bool is_small(std::size_t size) noexcept { return size <= 16 && size % 4 == 0; }
 
+/// Copies a value that the caller may have just stored. Loads no wider than those stores need not wait for them.
+inline void copy_fresh_value(std::byte* to, const std::byte* from, std::size_t size) noexcept {
+  if (!is_small(size)) return void(std::memmove(to, from, size));
+  std::memmove(to, from, 4);
+  if (size > 4) std::memmove(to + 4, from + 4, 4);
+  if (size > 8) std::memmove(to + 8, from + 8, 4);
+  if (size > 12) std::memmove(to + 12, from + 12, 4);
+}
+
 /// Where adding or removing a list of components leads from one archetype, once rules have had their say.
 struct Edge {
-  static constexpr std::size_t max_small_copies = 32;
+  static constexpr std::size_t max_narrow_copies = 32;
 
   struct Copy {
     std::uint32_t from = 0;
@@ -70,11 +80,11 @@ struct Edge {
 
   std::uint64_t key = 0;
   Archetype* to = nullptr;
-  bool plain = false;         ///< The copies below are all there is to taking it.
-  bool small = false;         ///< It is plain, leads elsewhere, and has few values, each of which `is_small`.
-  std::vector<Copy> kept;     ///< From column to column.
-  std::vector<Copy> dropped;  ///< From a column to nowhere.
-  std::vector<Copy> given;    ///< From a position in the list to a column.
+  bool plain = false;                       ///< The copies below are all there is to taking it.
+  bool narrow = false;                      ///< It is plain, leads elsewhere, and has few copies.
+  std::vector<Copy> kept;                   ///< From column to column.
+  std::vector<Copy> dropped;                ///< From a column to nowhere.
+  std::vector<Copy> given;                  ///< From a position in the list to a column.
   std::vector<ComponentState*> components;  ///< As listed.
 };
 
@@ -130,7 +140,7 @@ struct Archetype {
   std::vector<Column> columns;
   std::vector<std::uint32_t> column_by_id;
   Demand arrivals;
-  std::uint32_t batch = absent;  ///< Its place among the destinations of the commands being applied.
+  std::uint32_t batch = absent;  ///< Scratch while moves or destroys are sorted by archetype.
 };
 
 inline std::uint32_t Chunk::archetype_row(std::uint32_t row) const noexcept { return (page << archetype->shift) + row; }

@@ -46,7 +46,7 @@ void Coherence::leave_short_paths(const Archetype* archetype) noexcept {
       from->plain = false;
     }
     for (auto& [key, edge] : from->edges) {
-      if (from->mirrored || edge.to == archetype) edge.plain = edge.small = false;
+      if (from->mirrored || edge.to == archetype) edge.plain = edge.narrow = false;
     }
   }
 }

@@ -81,6 +81,8 @@ bool Column::move_row(Column& to, std::uint32_t to_row, Column& from, std::uint3
   return Mirror::move_row(*to.mirror_, to_row, *from.mirror_, from_row);
 }
 
+void Column::move_on_device(std::span<const RowMove> moves) noexcept { mirror_->move_on_device(moves); }
+
 void Column::ask(Download& download, PageRows rows, bool scattered) const {
   mirror_->ask(download, *mirror_->find_page(rows.page), rows.first, rows.count, scattered);
 }

@@ -2,10 +2,12 @@
 
 #include <memory>
 #include <memory_resource>
+#include <span>
 
 #include "throng/gpu/resource.hpp"
 
 #include "ecs/component_state.hpp"
+#include "mirror/row_move.hpp"
 
 namespace throng {
 class Context;
@@ -69,6 +71,7 @@ class Column {
   /// Moves a value on both sides, to a row that holds none. False if the CPU had all of it.
   static bool move_row(Column& to, std::uint32_t to_row, Column& from, std::uint32_t from_row) noexcept;
   /// As for a mirror.
+  void move_on_device(std::span<const RowMove> moves) noexcept;
   void ask(Download& download, PageRows rows, bool scattered) const;
   void take(const Download& download, std::uint64_t offset, PageRows rows) noexcept;
 

@@ -93,7 +93,7 @@ struct ComponentState {
 /// A value on its way into an entity. It is moved from.
 struct Value {
   ComponentState* component = nullptr;
-  void* data = nullptr;
+  void* data = nullptr;        ///< Null for a derived component, which starts as its rule has it.
   bool after_removal = false;  ///< The old value counts as removed, rather than as changed.
 };
 

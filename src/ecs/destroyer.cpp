@@ -1,11 +1,12 @@
 #include "ecs/destroyer.hpp"
 
-#include <functional>
-#include <utility>
+#include <algorithm>
+#include <iterator>
 
 #include "throng/ecs/any_world.hpp"
 
 #include "core/fail.hpp"
+#include "core/platform.hpp"
 #include "ecs/edges.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
@@ -16,11 +17,10 @@ namespace throng::detail::ecs {
 void Destroyer::destroy(std::span<const Entity> entities) {
   if (is_doomed_.size() < world_.slot_count) is_doomed_.resize(world_.slot_count);
   try {
-    for (const Entity entity : entities) doom(entity);
+    doom_all(entities);
     follow_references();
     find_losses();
     make_room();
-    order_by_page();
   } catch (...) {
     clear();
     throw;
@@ -36,9 +36,20 @@ void Destroyer::destroy_all(const Filter& filter) {
   destroy(selected_);
 }
 
-void Destroyer::doom(Entity entity) {
+void Destroyer::doom_all(std::span<const Entity> entities) {
+  for (std::size_t i = 0; i < entities.size(); ++i) {
+    if (i + miss_lead < entities.size() && entities[i + miss_lead].index < world_.slot_count) {
+      platform::prefetch(&world_.slots[entities[i + miss_lead].index]);
+    }
+    const std::uint32_t place = world_.place_of(entities[i]);
+    if (place == nowhere) world_.raise_stale(entities[i], "destroy");
+    doom(entities[i], place);
+  }
+}
+
+void Destroyer::doom(Entity entity, std::uint32_t place) {
   if (is_doomed_[entity.index]) return;
-  doomed_.push_back(entity);
+  doomed_.push_back({entity, place});
   is_doomed_[entity.index] = true;
 }
 
@@ -48,8 +59,8 @@ void Destroyer::follow_references() {
     for (const ComponentState* reference : world_.references) {
       if (reference->reference->on_target_destroyed != OnTargetDestroyed::destroy_holder) continue;
       const Links& links = world_.storage->of(*reference).links;
-      for (auto at = links.first_holder(doomed_[i].index); at != Links::none; at = links.next_holder(at)) {
-        doom(world_.storage->entity_at(at));
+      for (auto at = links.first_holder(doomed_[i].entity.index); at != Links::none; at = links.next_holder(at)) {
+        doom(world_.storage->entity_at(at), world_.slots[at].place);
       }
     }
   }
@@ -60,7 +71,7 @@ void Destroyer::find_losses() {
     const OnTargetDestroyed policy = reference->reference->on_target_destroyed;
     if (policy == OnTargetDestroyed::destroy_holder) continue;
     const Links& links = world_.storage->of(*reference).links;
-    for (const Entity target : doomed_) {
+    for (const auto [target, place] : doomed_) {
       for (auto at = links.first_holder(target.index); at != Links::none; at = links.next_holder(at)) {
         if (is_doomed_[at]) continue;
         if (policy == OnTargetDestroyed::refuse) {
@@ -90,33 +101,9 @@ void Destroyer::make_room() {
     expect_moves(world_, from, to, 1);
     if (watched) fetch.want_removed(storage.row_of_entity(holder), to);
   }
-  pages_.clear();
-  for (auto entity = doomed_.begin(); entity != doomed_.end();) {
-    const auto first = entity;
-    const Archetype* from = storage.row_of_entity(first->index).chunk->archetype;
-    for (; entity != doomed_.end(); ++entity) {
-      const RowAt at = storage.row_of_entity(entity->index);
-      if (at.chunk->archetype != from) break;
-      pages_.push_back(at.chunk->page);
-      if (watched) fetch.want_removed(at, nullptr);
-    }
-    if (!from->plain) expect_moves(world_, from, nullptr, static_cast<std::size_t>(entity - first));
-  }
+  erasure_.plan(doomed_);
+  for (std::size_t i = 0; watched && i < doomed_.size(); ++i) fetch.want_removed(storage.at(doomed_[i].place), nullptr);
   fetch.run("destroy");
-}
-
-/// Many scattered rows go fastest chunk by chunk, and from the last, so that few are moved only to be erased.
-void Destroyer::order_by_page() {
-  constexpr std::size_t worth_ordering = 256;
-  ordered_.clear();
-  if (doomed_.size() < worth_ordering || std::ranges::is_sorted(pages_, std::greater())) return;
-  const std::uint32_t last = std::ranges::max(pages_);
-  page_starts_.assign(std::size_t{last} + 1, 0);
-  for (const std::uint32_t page : pages_) ++page_starts_[last - page];
-  std::uint32_t total = 0;
-  for (std::uint32_t& start : page_starts_) total += std::exchange(start, total);
-  ordered_.resize(doomed_.size());
-  for (std::size_t i = 0; i < doomed_.size(); ++i) ordered_[page_starts_[last - pages_[i]]++] = doomed_[i];
 }
 
 void Destroyer::commit() noexcept {
@@ -124,12 +111,13 @@ void Destroyer::commit() noexcept {
     world_.storage->of(*loss.reference).links.link(loss.holder, Links::none);
     if (loss.to != nullptr) place_entity(world_, world_.storage->entity_at(loss.holder), *loss.to, {});
   }
-  erase_entities(world_, ordered_.empty() ? doomed_ : ordered_);
-  for (const Entity entity : doomed_) world_.storage->entities.recycle(entity);
+  if (!losses_.empty()) erasure_.update_places();
+  erasure_.commit();
+  for (const Doomed& one : doomed_) world_.storage->entities.recycle(one.entity);
 }
 
 void Destroyer::clear() noexcept {
-  for (const Entity entity : doomed_) is_doomed_[entity.index] = false;
+  for (const Doomed& one : doomed_) is_doomed_[one.entity.index] = false;
   doomed_.clear();
   losses_.clear();
 }
@@ -156,7 +144,6 @@ void AnyWorld::destroy(Entity entity) {
 
 void AnyWorld::destroy(std::span<const Entity> entities) {
   state_->require_no_iteration("destroy");
-  for (const Entity entity : entities) (void)state_->locate(entity, "destroy");
   state_->destroyer->destroy(entities);
 }
 

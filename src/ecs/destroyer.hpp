@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "ecs/erasure.hpp"
 #include "ecs/world_state.hpp"
 
 namespace throng::detail::ecs {
@@ -10,9 +11,9 @@ namespace throng::detail::ecs {
 /// Destroys entities with all that follows from the references to them, or nothing if any of it is refused.
 class Destroyer {
  public:
-  explicit Destroyer(WorldState& world) noexcept : world_(world) {}
+  explicit Destroyer(WorldState& world) noexcept : world_(world), erasure_(world) {}
 
-  /// The entities are alive, and may be repeated.
+  /// Throws for an entity that is not alive. They may be repeated.
   void destroy(std::span<const Entity> entities);
   void destroy_all(const Filter& filter);
 
@@ -24,19 +25,17 @@ class Destroyer {
     Archetype* to = nullptr;  ///< Set on a holder's last loss.
   };
 
-  void doom(Entity entity);
+  void doom_all(std::span<const Entity> entities);
+  void doom(Entity entity, std::uint32_t place);
   void follow_references();
   void find_losses();
   void make_room();
-  void order_by_page();
   void commit() noexcept;
   void clear() noexcept;
 
   WorldState& world_;
-  std::vector<Entity> doomed_;
-  std::vector<std::uint32_t> pages_;  // Of each of those, in its archetype.
-  std::vector<std::uint32_t> page_starts_;
-  std::vector<Entity> ordered_;  // Empty if they go as they were doomed.
+  Erasure erasure_;
+  std::vector<Doomed> doomed_;
   std::vector<bool> is_doomed_;
   std::vector<Loss> losses_;
   std::vector<Entity> selected_;

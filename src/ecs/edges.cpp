@@ -38,11 +38,8 @@ void plan_copies(Edge& edge, const Archetype& from, Verb verb) {
     if (std::ranges::count(edge.kept, column, &Edge::Copy::from) != 0) continue;
     edge.dropped.push_back({column, 0, from.columns[column].component().size});
   }
-  const auto all_small = [](const Archetype& archetype) {
-    return std::ranges::all_of(archetype.components, is_small, &ComponentState::size);
-  };
   const std::size_t copies = edge.kept.size() + edge.dropped.size() + edge.given.size();
-  edge.small = edge.plain && copies <= Edge::max_small_copies && &to != &from && all_small(from) && all_small(to);
+  edge.narrow = edge.plain && copies <= Edge::max_narrow_copies && &to != &from;
 }
 
 }  // namespace

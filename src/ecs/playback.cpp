@@ -10,6 +10,7 @@
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/references.hpp"
+#include "ecs/refusals.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/wait_log.hpp"
 
@@ -178,14 +179,23 @@ void Playback::check_values(const Move& move, const Edge& edge, void* const* val
   }
 }
 
+/// A derived value that is lost on the way starts afresh if it comes back, as it does when the changes are direct.
+void Playback::follow(Move& move, const Edge& edge) {
+  const Archetype& left = *std::exchange(move.to, edge.to);
+  if (world_.rules.empty() || move.from == nullptr) return;
+  for (ComponentState* component : left.components) {
+    if (component->rule == nullptr || edge.to->has(component->id) || !move.from->has(component->id)) continue;
+    value_of(move, *component).value.after_removal = true;
+    move.replacing = true;
+  }
+}
+
 void Playback::fold_values(const CommandBuffer& buffer, Move& move, const Edge& edge, void* const* values) {
-  move.to = edge.to;
+  follow(move, edge);
   for (std::size_t i = 0; i < edge.components.size(); ++i) {
     ComponentState& component = *edge.components[i];
     if (!edge.to->has(component.id)) continue;
-    PendingValue& pending = value_of(move, component);
-    pending.value.data = values[i];
-    pending.removed = false;
+    value_of(move, component).value.data = values[i];
     if (!component.reference) continue;
     if (const Entity target = component.target_in(values[i]); !target || will_live(target)) {
       link(component, move.entity, target);
@@ -204,11 +214,10 @@ void Playback::fold_removal(Move& move, const ComponentList& list) {
     for (const ComponentState* component : from.components) component->require_code();
     for (const ComponentState* component : edge.to->components) component->require_code();
   }
-  move.to = edge.to;
+  follow(move, edge);
   for (ComponentState* component : edge.components) {
     if (!from.has(component->id)) continue;
-    PendingValue& pending = value_of(move, *component);
-    pending.removed = pending.value.after_removal = true;
+    value_of(move, *component).value.after_removal = true;
     move.replacing = true;
     if (component->reference) link(*component, move.entity, {});
   }
@@ -282,7 +291,7 @@ void Playback::commit() noexcept {
   for (const Move* move : batched_) {
     world_.values.clear();
     for (std::uint32_t at = move->first_value; at != none; at = values_[at].next) {
-      if (!values_[at].removed) world_.values.push_back(values_[at].value);
+      if (move->to->has(values_[at].value.component->id)) world_.values.push_back(values_[at].value);
     }
     place_entity(world_, move->entity, *move->to, world_.values);
   }
@@ -306,17 +315,14 @@ void Playback::close_buffers() noexcept {
 }
 
 void Playback::destroy_doomed(FirstFailure& failure) {
-  const auto alive = [this](Entity entity) { return world_.place_of(entity) != nowhere; };
-  // All at once, so that a holder and a target that it protects can go in either order. If that is refused, one by one,
-  // for as long as one that goes may have freed another.
-  const bool together = doomed_.empty() || (std::ranges::all_of(doomed_, alive) && try_destroy(doomed_));
-  for (bool freed = !together; freed;) {
-    freed = false;
-    for (const Entity& entity : doomed_) freed = (alive(entity) && try_destroy({&entity, 1})) || freed;
-  }
-  for (std::size_t i = 0; !together && i < doomed_.size(); ++i) {
+  if (doomed_.empty()) return;
+  // All at once, so that a holder and a target that it protects can go in either order.
+  const bool together = try_destroy(doomed_);
+  const bool only_refused_left = !together && try_destroy(without_refused(world_, doomed_));
+  // Each of those is tried for its error, of which only the first is kept.
+  for (std::size_t i = 0; !together && !(only_refused_left && failure) && i < doomed_.size(); ++i) {
     try {
-      if (alive(doomed_[i])) world_.destroyer->destroy({&doomed_[i], 1});
+      if (world_.place_of(doomed_[i]) != nowhere) world_.destroyer->destroy({&doomed_[i], 1});
     } catch (const Error&) {
       failure.blame(doomed_by_[i]->label, std::current_exception());
     }

@@ -51,7 +51,6 @@ class Playback {
   struct PendingValue {
     Value value;
     std::uint32_t next = none;
-    bool removed = false;
   };
   struct Undo {
     Links* links = nullptr;
@@ -68,6 +67,7 @@ class Playback {
   void fold_all(FirstFailure& failure);
   void fold(const CommandBuffer& buffer, const CommandBuffer::Command& command);
   void check_values(const Move& move, const Edge& edge, void* const* values);
+  void follow(Move& move, const Edge& edge);
   void fold_values(const CommandBuffer& buffer, Move& move, const Edge& edge, void* const* values);
   void fold_removal(Move& move, const ComponentList& list);
   void link(const ComponentState& reference, Entity holder, Entity target);

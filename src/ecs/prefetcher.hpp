@@ -17,6 +17,7 @@ class Prefetcher {
 
   /// Records the download of those of these pages that are not on their way already.
   void send(std::span<const Site> sites);
+  [[nodiscard]] bool idle() const noexcept { return in_flight_.empty(); }
   /// Never blocks.
   void land_finished() noexcept;
   /// Blocks until the trip that a cell names has landed.

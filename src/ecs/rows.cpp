@@ -1,5 +1,6 @@
 #include "ecs/rows.hpp"
 
+#include "core/bits.hpp"
 #include "core/platform.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/index_core.hpp"
@@ -101,34 +102,89 @@ void overwrite_value(WorldState& world, Entity entity, RowAt at, const Value& va
   } else {
     component.destroy(at.value(column));
   }
-  if (column != 0) component.move(write_value(world, at, column, {0, component.size}), value.data);
+  if (column == 0) return;
+  std::byte* const place = write_value(world, at, column, {0, component.size});
+  if (component.rule == nullptr) return component.move(place, value.data);
+  component.construct_derived(place);
+  // Its rule must wake, though no input may have been written.
+  at.chunk->arrived = world.clock;
 }
 
-/// For a row that is to be erased after `lead` others, which are likely to be of the same archetype.
-void foresee_gap(Storage& storage, RowAt at, std::uint32_t lead) noexcept {
-  const Chunk& chunk = *at.chunk;
-  if (chunk.archetype->size > lead) {
-    const RowAt filler = chunk.archetype->at(chunk.archetype->size - 1 - lead);
-    platform::prefetch(&storage.entities[filler.chunk->entities()[filler.row].index]);
-  }
-  for (std::size_t column = 0; column < chunk.cells.size(); ++column) {
-    platform::prefetch(at.value(column));
-    if (const Column& whole = chunk.archetype->columns[column]; whole.attached()) whole.foresee(chunk.page);
+/// Ends a doomed row's values and links.
+void drop_row(WorldState& world, Entity entity, RowAt at) noexcept {
+  const Archetype& archetype = *at.chunk->archetype;
+  for (const ComponentState* component : archetype.components) {
+    if (component->plain()) continue;
+    if (component->reference) world.storage->of(*component).links.link(entity.index, Links::none);
+    drop_value(*component, entity, at, archetype.column_of(component->id));
   }
 }
 
-void erase_entity(WorldState& world, Entity entity) noexcept {
-  const RowAt at = world.storage->row_of_entity(entity.index);
-  if (const Archetype& archetype = *at.chunk->archetype; !archetype.plain) {
-    for (const ComponentState* component : archetype.components) {
-      if (component->plain()) continue;
-      if (component->reference) world.storage->of(*component).links.link(entity.index, Links::none);
-      drop_value(*component, entity, at, archetype.column_of(component->id));
+/// Whether only the device has the values that these moves take, which are from the archetype's last rows down.
+bool moves_only_on_device(const Archetype& archetype, std::uint32_t column, std::span<const RowMove> moves) noexcept {
+  for (auto page = moves.back().from >> archetype.shift; page <= moves.front().from >> archetype.shift; ++page) {
+    if (!archetype.chunks[page]->cells[column].ahead || archetype.columns[column].has_marks(page)) return false;
+  }
+  return true;
+}
+
+/// Tells a column that is attached of moves that the CPU's copy has had.
+void mirror_moves(WorldState& world, Archetype& archetype, std::uint32_t column,
+                  std::span<const RowMove> moves) noexcept {
+  Column& whole = archetype.columns[column];
+  if (moves_only_on_device(archetype, column, moves)) {
+    whole.move_on_device(moves);
+    if (whole.pages_ahead == archetype.used_chunks().size() && world.coherence->prefetcher.idle()) return;
+    for (const RowMove move : moves) world.coherence->set_ahead(*archetype.at(move.to).chunk, column);
+    return;
+  }
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    if (i + miss_lead < moves.size()) whole.foresee(moves[i + miss_lead].to >> archetype.shift);
+    const RowAt to = archetype.at(moves[i].to);
+    const RowAt from = archetype.at(moves[i].from);
+    from.chunk->cells[column].ahead ? move_value(world, to, column, from, column) : mark_rows(to, column, 1);
+  }
+}
+
+/// Makes moves in the CPU's copies and in the entity table. It writes nothing that other moves read or write, and can
+/// be repeated.
+void copy_rows(EntityTable& slots, const Archetype& archetype, std::span<const RowMove> moves) noexcept {
+  const auto slot_of = [&](RowMove move) -> Slot& {
+    const RowAt from = archetype.at(move.from);
+    return slots[from.chunk->entities()[from.row].index];
+  };
+  for (std::size_t column = 0; column < archetype.columns.size(); ++column) {
+    const std::size_t size = archetype.columns[column].component().size;
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+      if (i + miss_lead < moves.size()) {
+        const std::byte* soon = archetype.at(moves[i + miss_lead].to).value(column);
+        platform::prefetch(soon);
+        platform::prefetch(soon + size - 1);
+      }
+      copy_value(archetype.at(moves[i].to).value(column), archetype.at(moves[i].from).value(column), size);
     }
   }
-  close_gap(world, at);
-  world.storage->entities.end(entity);
-  world.storage->mark_slot(entity.index);
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    if (i + miss_lead < moves.size()) platform::prefetch(&slot_of(moves[i + miss_lead]));
+    slot_of(moves[i]).place = archetype.at(moves[i].to).place();
+  }
+}
+
+/// One core can wait for only so many misses at once.
+void copy_rows_on_workers(WorldState& world, const Archetype& archetype, std::span<const RowMove> moves) noexcept {
+  constexpr std::size_t task_moves = 512;
+  constexpr std::size_t fewest_tasks = 8;
+  const auto on_workers = [&] {
+    world.executor->run(static_cast<std::uint32_t>(divide_up(moves.size(), task_moves)), [&](std::uint32_t task) {
+      const auto rest = moves.subspan(task * task_moves);
+      copy_rows(world.storage->entities, archetype, rest.first(std::min(rest.size(), task_moves)));
+    });
+  };
+  try {
+    moves.size() < fewest_tasks* task_moves ? copy_rows(world.storage->entities, archetype, moves) : on_workers();
+  } catch (...) {
+    copy_rows(world.storage->entities, archetype, moves);
+  }
 }
 
 void expect_observers(WorldState& world, const ComponentState& component, std::size_t count, std::size_t removals) {
@@ -222,23 +278,36 @@ void place_entity(WorldState& world, Entity entity, Archetype& to, std::span<con
   }
 }
 
-void erase_entities(WorldState& world, std::span<const Entity> entities) noexcept {
-  const Within hooks_may_run(world.iterating);
+void erase_entity(WorldState& world, Entity entity) noexcept {
+  const RowAt at = world.storage->row_of_entity(entity.index);
+  if (!at.chunk->archetype->plain) drop_row(world, entity, at);
+  close_gap(world, at);
+  world.storage->entities.end(entity);
+  world.storage->mark_slot(entity.index);
+}
+
+void erase_rows(WorldState& world, Archetype& archetype, std::span<const Doomed> doomed,
+                std::span<const RowMove> moves) noexcept {
   Storage& storage = *world.storage;
-  // A scattered row is a chain of cache misses. Each link is started some entities before the next needs it.
-  constexpr std::uint32_t lead = 6;
-  const auto count = static_cast<std::uint32_t>(entities.size());
-  const auto row = [&](std::uint32_t i) { return storage.row_of_entity(entities[i].index); };
-  for (std::uint32_t i = 0; i < count; ++i) {
-    if (i + 4 * lead < count) platform::prefetch(&storage.entities[entities[i + 4 * lead].index]);
-    if (i + 3 * lead < count) platform::prefetch(&row(i + 3 * lead).chunk->cells);
-    if (i + 2 * lead < count) {
-      for (const Cell& cell : row(i + 2 * lead).chunk->cells) platform::prefetch(&cell);
-    }
-    if (i + lead < count) foresee_gap(storage, row(i + lead), lead);
-    erase_entity(world, entities[i]);
+  const bool drops = !std::ranges::all_of(archetype.components, &ComponentState::plain);
+  for (std::size_t i = 0; i < doomed.size(); ++i) {
+    if (i + miss_lead < doomed.size()) platform::prefetch(&storage.entities[doomed[i + miss_lead].entity.index]);
+    if (drops) drop_row(world, doomed[i].entity, storage.at(doomed[i].place));
+    storage.entities.end(doomed[i].entity);
+    storage.mark_slot(doomed[i].entity.index);
   }
-  ++world.revision;
+  for (const RowMove move : moves) archetype.at(move.to).chunk->arrived = world.clock;
+  copy_rows_on_workers(world, archetype, moves);
+  for (std::size_t i = 0; storage.device_slots && i < moves.size(); ++i) {
+    const RowAt from = archetype.at(moves[i].from);
+    storage.mark_slot(from.chunk->entities()[from.row].index);
+  }
+  for (std::uint32_t column = 0; column < archetype.columns.size() && !moves.empty(); ++column) {
+    if (archetype.columns[column].attached()) mirror_moves(world, archetype, column, moves);
+  }
+  const auto were_used = archetype.used_chunks();
+  archetype.size -= static_cast<std::uint32_t>(doomed.size());
+  for (const auto& chunk : were_used.subspan(archetype.used_chunks().size())) note_emptied(world, *chunk);
 }
 
 void construct_rows(Archetype& archetype, std::uint32_t count,

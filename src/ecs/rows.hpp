@@ -36,9 +36,18 @@ void expect_moves(WorldState& world, const Archetype* from, Archetype* to, std::
 /// Puts an entity, which may be new, in `to`. It keeps the values that `to` has room for, except where `values` gives
 /// others; what is left is derived. Links are the caller's business.
 void place_entity(WorldState& world, Entity entity, Archetype& to, std::span<const Value> values) noexcept;
-/// Destroys live entities and their values, in order. The caller recycles their ids. Only each other may be linked to
-/// them.
-void erase_entities(WorldState& world, std::span<const Entity> entities) noexcept;
+
+/// A live entity that is to be destroyed, and where it is.
+struct Doomed {
+  Entity entity;
+  std::uint32_t place = nowhere;
+};
+
+/// Destroys a live entity and its values, but for what `Erasure` sees to.
+void erase_entity(WorldState& world, Entity entity) noexcept;
+/// The same for many of an archetype whose components are all trivial. `moves` fill their gaps, and share no row.
+void erase_rows(WorldState& world, Archetype& archetype, std::span<const Doomed> doomed,
+                std::span<const RowMove> moves) noexcept;
 
 /// Makes the values of `count` rows after the archetype's last, or throws having made none. `fill(column, to, first,
 /// count)` makes a piece of them in the same way.

@@ -1,8 +1,6 @@
 #include "ecs/scheduler.hpp"
 
-#include <map>
 #include <optional>
-#include <tuple>
 
 #include "core/fail.hpp"
 #include "ecs/coherence.hpp"
@@ -39,77 +37,7 @@ void mark_declared_indexes(const WorldState& world, std::span<System* const> sta
 
 }  // namespace
 
-std::vector<std::unique_ptr<System>>::iterator Scheduler::find(std::string_view name) {
-  return std::ranges::find_if(systems_, [&](const auto& system) { return system->name == name; });
-}
-
 Tracer& Scheduler::tracer() noexcept { return world_.coherence ? world_.coherence->transfers.gpu.tracer : own_tracer_; }
-
-void Scheduler::add(std::string_view name, const Signature& signature, Closure<Batch> body,
-                    const SystemOptions& options) {
-  world_.require_idle("add a system");
-  if (name.empty()) fail(ErrorCode::invalid_argument, "a system needs a name; run takes one that has none");
-  auto system = std::make_unique<System>();
-  system->name = name;
-  system->label = fmt::format("system '{}'", name);
-  system->declare(world_, signature, options, false);
-  world_.depend_on(body.library());
-  system->body = std::move(body);
-  if (const auto old = find(name); old != systems_.end()) {
-    *old = std::move(system);
-  } else {
-    systems_.push_back(std::move(system));
-  }
-  by_stage_.clear();
-}
-
-void Scheduler::remove(std::string_view name) {
-  world_.require_idle("remove a system");
-  const auto system = find(name);
-  if (system == systems_.end()) fail(ErrorCode::not_found, "there is no system '{}'", name);
-  systems_.erase(system);
-  by_stage_.clear();
-}
-
-void Scheduler::forget(const Library& library) noexcept {
-  for (const auto& system : systems_) {
-    if (system->body.library() == &library) system->body = {};
-  }
-}
-
-std::span<const std::unique_ptr<System>> Scheduler::systems() {
-  if (by_stage_.size() != systems_.size()) assign_stages();
-  return systems_;
-}
-
-std::vector<System*> Scheduler::systems_and_rules() const {
-  std::vector<System*> all;
-  all.reserve(systems_.size() + world_.rules.size());
-  for (const auto& system : systems_) all.push_back(system.get());
-  for (const auto& rule : world_.rules) {
-    if (rule->system) all.push_back(rule->system.get());
-  }
-  return all;
-}
-
-/// A system's stage is the first after all the earlier systems that it conflicts with, and after any sync point.
-void Scheduler::assign_stages() {
-  std::vector<System*> sorted;
-  std::map<std::string_view, std::uint32_t> floors;
-  for (const auto& system : systems_) {
-    std::uint32_t& floor = floors[system->schedule];
-    system->stage = floor;
-    for (const System* earlier : sorted) {
-      if (earlier->schedule != system->schedule || earlier->stage < system->stage) continue;
-      if (system->sync_before || system->conflicts_with(*earlier)) system->stage = earlier->stage + 1;
-    }
-    if (system->sync_before) floor = system->stage;
-    system->position = sorted.size();
-    sorted.push_back(system.get());
-  }
-  std::ranges::sort(sorted, {}, [](const System* s) { return std::tie(s->schedule, s->stage, s->position); });
-  by_stage_ = std::move(sorted);
-}
 
 void Scheduler::prepare(System& system, bool in_order) {
   system.thrown = nullptr;
@@ -273,10 +201,9 @@ void Scheduler::run_alone(System& system, FirstFailure& failure) {
 
 void Scheduler::step(std::string_view schedule) {
   world_.require_idle("step");
-  const std::size_t count = systems().size();
-  const auto [first, last] =
-      std::ranges::equal_range(by_stage_, schedule, {}, [](const System* s) { return std::string_view(s->schedule); });
-  if (first == last && !schedule.empty()) fail(ErrorCode::not_found, "no system is in schedule '{}'", schedule);
+  const std::size_t count = systems.all().size();
+  const std::span<System* const> scheduled = systems.in_schedule(schedule);
+  if (scheduled.empty() && !schedule.empty()) fail(ErrorCode::not_found, "no system is in schedule '{}'", schedule);
 
   // Neither a parcel nor a sync point that fails costs the program a tick, and with it that tick's events.
   const auto sync_noting = [this](FirstFailure& first_failure) {
@@ -290,8 +217,8 @@ void Scheduler::step(std::string_view schedule) {
   if (schedule.empty() && world_.post->land_due(late)) sync_noting(late);
   const std::uint64_t first_order = world_.playback->take_order(count);
   FirstFailure failure;
-  for (auto begin = first; begin != last && !failure;) {
-    const auto end = std::find_if(begin, last, [&](const System* s) { return s->stage != (*begin)->stage; });
+  for (auto begin = scheduled.begin(); begin != scheduled.end() && !failure;) {
+    const auto end = std::find_if(begin, scheduled.end(), [&](const System* s) { return s->stage != (*begin)->stage; });
     const std::span<System* const> stage(begin, end);
     for (System* system : stage) system->order = first_order + system->position;
     if (stage.front()->sync_before) sync_noting(failure);
@@ -306,13 +233,12 @@ void Scheduler::step(std::string_view schedule) {
 
 void Scheduler::run_named(std::string_view name) {
   world_.require_idle("run a system by name");
-  const auto system = find(name);
-  if (system == systems_.end()) fail(ErrorCode::not_found, "there is no system '{}'", name);
-  if (!(*system)->body) {
+  System& system = systems.named(name);
+  if (!system.body) {
     fail(ErrorCode::invalid_state, "the code of system '{}' went with its shared library; add it again", name);
   }
   FirstFailure failure;
-  run_alone(**system, failure);
+  run_alone(system, failure);
   sync(failure);
   failure.rethrow();
 }

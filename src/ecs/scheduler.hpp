@@ -3,23 +3,15 @@
 #include <memory>
 #include <vector>
 
-#include "ecs/system.hpp"
+#include "ecs/system_list.hpp"
 #include "gpu/tracer.hpp"
 
 namespace throng::detail::ecs {
 
-/// Keeps a world's systems, runs them, and holds its sync points.
+/// Runs a world's systems, and holds its sync points.
 class Scheduler {
  public:
-  explicit Scheduler(WorldState& world) noexcept : world_(world) {}
-
-  void add(std::string_view name, const Signature& signature, Closure<Batch> body, const SystemOptions& options);
-  void remove(std::string_view name);
-  void forget(const Library& library) noexcept;
-  /// In the order they were first added, with their stages worked out.
-  [[nodiscard]] std::span<const std::unique_ptr<System>> systems();
-  /// All that has a `last_run`.
-  [[nodiscard]] std::vector<System*> systems_and_rules() const;
+  explicit Scheduler(WorldState& world) noexcept : systems(world), world_(world) {}
 
   void step(std::string_view schedule);
   void run_named(std::string_view name);
@@ -32,6 +24,8 @@ class Scheduler {
   /// The context's, if there is one.
   [[nodiscard]] Tracer& tracer() noexcept;
 
+  SystemList systems;
+
  private:
   struct Job {
     System* system = nullptr;
@@ -39,8 +33,6 @@ class Scheduler {
     std::exception_ptr thrown;
   };
 
-  [[nodiscard]] std::vector<std::unique_ptr<System>>::iterator find(std::string_view name);
-  void assign_stages();
   void prepare(System& system, bool in_order);
   void finish(System& system) noexcept;
   void record(System& system) noexcept;
@@ -54,8 +46,6 @@ class Scheduler {
 
   WorldState& world_;
   Tracer own_tracer_;
-  std::vector<std::unique_ptr<System>> systems_;
-  std::vector<System*> by_stage_;                  // By schedule, then stage, then order. Empty when out of date.
   std::vector<std::unique_ptr<System>> nameless_;  // One for each depth of `each` and `run`, kept for their memory.
   std::uint32_t nameless_depth_ = 0;
   std::vector<System*> begun_;

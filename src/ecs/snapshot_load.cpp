@@ -40,7 +40,7 @@ class Loader {
     for (const Payload::Resource& resource : payload_.resources) add_resource(resource);
     link_references();
     for (const Payload::Output& output : payload_.outputs) add_parcel(output);
-    systems_ = world_.scheduler->systems_and_rules();
+    systems_ = world_.scheduler->systems.with_rules();
     detail::reserve_more(world_.references, references_.size());
   }
 

@@ -199,7 +199,7 @@ class Saver {
   void write_clocks() {
     writer_.write(world_.clock);
     writer_.write(world_.playback->first_serial);
-    const std::vector<System*> systems = world_.scheduler->systems_and_rules();
+    const std::vector<System*> systems = world_.scheduler->systems.with_rules();
     write_count(writer_, systems.size());
     for (const System* system : systems) {
       writer_.write_text(system->label);

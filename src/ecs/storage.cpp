@@ -120,6 +120,7 @@ void Storage::add_chunk(Archetype& archetype, std::uint32_t capacity) {
     chunk->cells.push_back({column.provide(chunk->page, capacity, 0), column.component().size});
   }
   chunks_[free_numbers_.back()] = chunk.get();
+  number_end_ = std::max(number_end_, free_numbers_.back() + 1);
   free_numbers_.pop_back();
   set_addresses(*chunk, true);
   archetype.chunks.push_back(std::move(chunk));

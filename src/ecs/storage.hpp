@@ -85,6 +85,8 @@ class Storage {
 
   /// By number.
   [[nodiscard]] Chunk* const* chunks() const noexcept { return chunks_.data(); }
+  /// One more than the highest number that a chunk has had.
+  [[nodiscard]] std::uint32_t chunk_number_end() const noexcept { return number_end_; }
   /// For a place that is somewhere.
   [[nodiscard]] RowAt at(std::uint32_t place) const noexcept { return {chunks_[chunk_of(place)], row_of(place)}; }
   /// For a live entity.
@@ -127,6 +129,7 @@ class Storage {
   Locator* locator_ = nullptr;
   std::vector<Chunk*> chunks_;  // By number.
   std::vector<std::uint32_t> free_numbers_;
+  std::uint32_t number_end_ = 1;
   std::vector<const std::byte*> no_addresses_;
   std::deque<PerComponent> per_component_;
   std::vector<std::unique_ptr<Archetype>> owned_;

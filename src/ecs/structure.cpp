@@ -18,18 +18,17 @@ namespace {
 void copy_given(const Edge& edge, RowAt at, void* const* values) noexcept {
   const Cell* cells = at.chunk->cells.data();
   for (const auto [from, to, size] : edge.given) {
-    std::byte* target = cells[to].data + at.row * size;
-    const auto* value = static_cast<const std::byte*>(values[from]);
-    is_small(size) ? copy_small(target, value, size) : void(std::memcpy(target, value, size));
+    copy_fresh_value(cells[to].data + at.row * size, static_cast<const std::byte*>(values[from]), size);
   }
 }
 
 [[gnu::always_inline]] inline void continue_run(WorldState& world, Entity entity, void* const* values) noexcept {
-  world.move_run.take(entity, const_cast<Slot*>(world.slots), values, world.clock, world.revision);
+  ++world.revision;
+  world.move_run.take(entity, const_cast<Slot*>(world.slots), values, world.clock);
 }
 
 inline bool run_continues(const WorldState& world, Entity entity, Verb verb, const ComponentList& list) noexcept {
-  return world.iterating == 0 && world.move_run.continues(edge_key(verb, list), world.place_of(entity), world.revision);
+  return world.iterating == 0 && world.move_run.continues(edge_key(verb, list), world.place_of(entity));
 }
 
 /// Checks a reference's value, and makes room for the link. `holder` is null for one that is being spawned.
@@ -77,7 +76,7 @@ Entity take_edge(WorldState& world, Entity entity, const Archetype* from, const 
   const RowAt at = world.locate(entity, verb == Verb::add ? "add a component to" : "remove a component from");
   Archetype& from = *at.chunk->archetype;
   const Edge& edge = edge_from(world, from, verb, list);
-  if (!edge.small) return void(take_edge(world, entity, &from, edge, values));
+  if (!edge.narrow) return void(take_edge(world, entity, &from, edge, values));
   world.storage->reserve_rows(*edge.to, std::size_t{edge.to->size} + 1);
   world.move_run.start(from, edge, world.storage->chunks());
   continue_run(world, entity, values);

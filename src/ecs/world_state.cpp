@@ -170,7 +170,7 @@ void WorldState::depend_on(Library* library) {
 
 void WorldState::forget(Library& library) noexcept {
   if (running == 0) playback->drop_typed();
-  scheduler->forget(library);
+  scheduler->systems.forget(library);
   std::erase_if(extensions, [&](const auto& extension) { return extension.library() == &library; });
   finalizers->forget(library);
   for (const auto& rule : rules) {

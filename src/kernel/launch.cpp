@@ -108,7 +108,7 @@ void Launch::add(Runtime& runtime, KnownKernel& known, std::string_view name, Si
       .schedule = options.schedule, .sync_before = options.sync_before, .filter = options.filter};
   const ecs::Signature signature = launch->signature(side);
   auto body = launch.release()->body([](void* object) noexcept { delete static_cast<Launch*>(object); });
-  runtime.world.scheduler->add(name, signature, std::move(body), declared);
+  runtime.world.scheduler->systems.add(name, signature, std::move(body), declared);
 }
 
 void Launch::run(Side side, const void* const* arguments, const KernelOptions& options) {

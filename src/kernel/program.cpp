@@ -107,7 +107,8 @@ Program Program::compile(Runtime& runtime, const AnyKernel& kernel, std::span<co
           .letter_types = shader.letter_types,
           .fault_messages = shader.faults,
           .uses_slots = shader.uses_slots,
-          .constants_fit_push = shader.constants_fit_push()};
+          .constants_fit_push = shader.constants_fit_push(),
+          .pages_fit_push = shader.pages_fit_push()};
 }
 
 }  // namespace throng::detail::kernel

@@ -31,6 +31,7 @@ struct Program {
   std::vector<std::string> fault_messages;
   bool uses_slots = false;
   bool constants_fit_push = true;
+  bool pages_fit_push = false;
 };
 
 [[nodiscard]] std::string_view name_of(const AnyKernel& kernel) noexcept;

@@ -102,22 +102,25 @@ void Recording::record(const Pass& pass, const Needs& needs, std::span<Input* co
   // The flush is the last thing that can run out of memory. With no rows, no dispatch would do it for those that
   // follow.
   if (work_.items == 0) gpu_of(context()).prepare(uses, pass.system.label);
-  dispatch(program, frame);
+  dispatch(program, needs, frame);
   WorkList::note_writes(pass, needs.columns);
   for (Input* input : inputs) input->follow(*this);
   if (pass.parcel != nullptr) close_crate();
 }
 
-void Recording::dispatch(const Program& program, Frame& frame) {
+void Recording::dispatch(const Program& program, const Needs& needs, Frame& frame) {
   std::array<std::byte, Dispatch::max_push_bytes> push;
-  std::ranges::copy(constants_, &push[sizeof(frame)]);
+  std::byte* end = std::ranges::copy(constants_, push.data() + sizeof(frame)).out;
+  const bool one_chunk = program.pages_fit_push && work_.items == 1 && places_ == 0;
+  if (one_chunk) {
+    end = std::ranges::copy(work_.first_pages(needs.columns.size()), end).out;
+  } else if (program.pages_fit_push) {
+    end = std::fill_n(end, needs.columns.size() * sizeof(DeviceAddress), std::byte{});
+  }
   for_each_dispatch([&](const Frame::Work& work, std::uint32_t count) {
-    frame.work = work;
+    frame.work = one_chunk ? Frame::Work{.count = work_.rows, .shift = work.shift} : work;
     std::memcpy(push.data(), &frame, sizeof(frame));
-    program.pipeline.dispatch({.groups = count,
-                               .push = std::span(push).first(sizeof(frame) + constants_.size()),
-                               .uses = uses,
-                               .label = pass_->name});
+    program.pipeline.dispatch({.groups = count, .push = {push.data(), end}, .uses = uses, .label = pass_->name});
   });
 }
 

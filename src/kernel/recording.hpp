@@ -47,7 +47,7 @@ class Recording {
   void for_each_dispatch(Visit&& visit) const;
   void update_up_order();
   void open_crate(const Needs& needs, std::optional<std::uint64_t> output_bytes, Frame& frame);
-  void dispatch(const Program& program, Frame& frame);
+  void dispatch(const Program& program, const Needs& needs, Frame& frame);
   void close_crate() const;
 
   const Pass* pass_ = nullptr;

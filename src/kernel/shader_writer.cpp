@@ -139,6 +139,10 @@ std::string ShaderWriter::constant(const Schema& schema) {
 
 bool ShaderWriter::constants_fit_push() const noexcept { return constant_bytes_ <= push_room; }
 
+bool ShaderWriter::pages_fit_push() const noexcept {
+  return constant_bytes_ + needs_.columns.size() * sizeof(DeviceAddress) <= push_room;
+}
+
 std::string ShaderWriter::page(std::uint32_t column) { return fmt::format("throng_page{}", column); }
 
 std::string ShaderWriter::cell(std::uint32_t column) const {
@@ -180,16 +184,34 @@ std::string ShaderWriter::send_letter(ecs::Letter::Kind kind, ecs::ComponentStat
   return text;
 }
 
+/// Statements that find the invocation's row and pages. Those are loaded before the row is known to exist, and so cost
+/// no second trip to memory.
+std::string ShaderWriter::locate() const {
+  std::string declared;
+  std::string pushed;
+  std::string listed;
+  for (std::uint32_t column = 0; column < needs_.columns.size(); ++column) {
+    declared += fmt::format("  uvec2 {};\n", page(column));
+    pushed += fmt::format("    {} = throng_frame.pages[{}];\n", page(column), column);
+    listed += fmt::format("    {} = ThrongItem(throng_item).pages[{}];\n", page(column), column);
+  }
+  if (pages_fit_push()) {
+    declared += fmt::format(
+        "  if (throng_is_null(throng_frame.work.items)) {{\n"
+        "    if (!throng_locate_in_one_chunk(throng_frame.work)) return;\n{}  }} else",
+        pushed);
+  }
+  return fmt::format("{}  {{\n    if (!throng_locate(throng_frame.work, {}u)) return;\n{}  }}\n", declared,
+                     8 + 8 * needs_.columns.size(), listed);
+}
+
 std::string ShaderWriter::assemble(const Translation& kernel, std::string_view arguments, bool raw) {
   std::string members;
   for (const Schema::Member& constant : constants_) {
     members += fmt::format("  {} {};\n", type(constant.type), constant.name);
   }
-  // Loaded before the row is known to exist, the pages cost no second trip to memory.
-  std::string pages;
-  for (std::uint32_t column = 0; column < needs_.columns.size(); ++column) {
-    pages += fmt::format("  const uvec2 {} = ThrongItem(throng_item).pages[{}];\n", page(column), column);
-  }
+  const std::size_t columns = needs_.columns.size();
+  if (pages_fit_push() && columns != 0) members += fmt::format("  uvec2 pages[{}];\n", columns);
   std::string constants;
   if (constants_fit_push()) {
     constants = fmt::format(
@@ -208,8 +230,7 @@ std::string ShaderWriter::assemble(const Translation& kernel, std::string_view a
 {library}{preamble}{tags}{system}{constants}{definitions}{body}
 #line 1 "generated main"
 void main() {{
-  if (!throng_locate(throng_frame.work, {item_bytes}u)) return;
-{prologue}  {guard}{{
+{locate}{prologue}  {guard}{{
 {loads}    {entry}({arguments});
     if (throng_active) {{
 {stores}    }}
@@ -219,10 +240,10 @@ void main() {{
                      fmt::arg("library", library_.declarations()), fmt::arg("preamble", kernel.preamble),
                      fmt::arg("tags", raw ? tags_ + std::string(fields_glsl) : ""), fmt::arg("system", system_glsl),
                      fmt::arg("constants", constants), fmt::arg("definitions", definitions_),
-                     fmt::arg("body", kernel.body), fmt::arg("item_bytes", 8 + 8 * needs_.columns.size()),
-                     fmt::arg("prologue", pages + prologue), fmt::arg("guard", raw ? "" : "if (throng_active) "),
-                     fmt::arg("loads", loads), fmt::arg("entry", kernel.entry), fmt::arg("arguments", arguments),
-                     fmt::arg("stores", stores), fmt::arg("epilogue", epilogue));
+                     fmt::arg("body", kernel.body), fmt::arg("locate", locate()), fmt::arg("prologue", prologue),
+                     fmt::arg("guard", raw ? "" : "if (throng_active) "), fmt::arg("loads", loads),
+                     fmt::arg("entry", kernel.entry), fmt::arg("arguments", arguments), fmt::arg("stores", stores),
+                     fmt::arg("epilogue", epilogue));
 }
 
 }  // namespace throng::detail::kernel

@@ -81,8 +81,12 @@ class ShaderWriter {
   std::vector<std::string> faults;                 ///< From number one on.
   bool uses_slots = false;
   [[nodiscard]] bool constants_fit_push() const noexcept;
+  /// Whether one chunk's pages fit after those.
+  [[nodiscard]] bool pages_fit_push() const noexcept;
 
  private:
+  [[nodiscard]] std::string locate() const;
+
   const Needs& needs_;
   TableGlsl library_;
   std::vector<Schema::Member> constants_;

@@ -53,6 +53,17 @@ bool throng_locate(ThrongWork work, uint item_bytes) {
   return true;
 }
 
+// The same for a run that is all in one chunk, of `count` rows, and has no `items`. Its pages are among the push
+// constants, which spares each workgroup a trip to memory before its first row.
+bool throng_locate_in_one_chunk(ThrongWork work) {
+  if (throng_group() >> work.shift != 0u) return false;
+  const uint row = throng_group() * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
+  throng_active = row < work.count;
+  throng_row = throng_active ? row : 0u;
+  throng_ordinal = throng_row;
+  return true;
+}
+
 // The address of an entity's value, given the pages of its component by chunk number. Null if it has none.
 uvec2 throng_value_at(uvec2 pages, uint place, uint bytes) {
   const uvec2 page = ThrongAddresses(pages).at[place >> 12];

@@ -1,5 +1,9 @@
 #include "kernel/work_list.hpp"
 
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
 #include "ecs/coherence.hpp"
 
 namespace throng::detail::kernel {
@@ -16,16 +20,28 @@ std::uint32_t column_in(const Archetype& archetype, const ColumnUse& column) noe
   return column.component != nullptr ? archetype.column_of(column.component->id) : 0;
 }
 
+DeviceAddress page_for(const Coherence& coherence, const Chunk& chunk, const ColumnUse& column) noexcept {
+  const std::uint32_t number = column_in(*chunk.archetype, column);
+  if (number == Archetype::absent) return 0;
+  return is_tag_use(column) ? tag_page : coherence.address(chunk, number);
+}
+
 }  // namespace
 
 Layout Layout::of(const WorldState& world) noexcept { return {world.revision, world.coherence->layout()}; }
 
-std::uint32_t chunk_number_end(const WorldState& world) noexcept {
-  std::uint32_t end = 1;
-  for (const Archetype* archetype : world.storage->archetypes()) {
-    for (const auto& chunk : archetype->used_chunks()) end = std::max(end, chunk_of(chunk->first_place) + 1);
+void WorkList::find_items(const Pass& pass) {
+  const std::uint64_t addresses = pass.world.coherence->layout();
+  if (std::exchange(known_addresses_, addresses) != addresses) known_.clear();
+  known_.resize(pass.system.chunks.size());
+  archetypes_.clear();
+  for (std::size_t i = 0; i < known_.size(); ++i) {
+    Item& item = known_[i];
+    if (const Chunk* chunk = pass.system.chunks[i]; item.chunk != chunk) {
+      item = {chunk, chunk->archetype, chunk->archetype_row(0), chunk_of(chunk->first_place)};
+    }
+    if (archetypes_.empty() || archetypes_.back() != item.archetype) archetypes_.push_back(item.archetype);
   }
-  return end;
 }
 
 void WorkList::update(const Pass& pass, std::span<const ColumnUse> columns, std::vector<Use>& uses) {
@@ -33,10 +49,7 @@ void WorkList::update(const Pass& pass, std::span<const ColumnUse> columns, std:
   if (!pass.system.changed.empty()) invalidate();
   if (layout_ != Layout::of(pass.world)) {
     invalidate();
-    archetypes_.clear();
-    for (const Chunk* chunk : pass.system.chunks) {
-      if (archetypes_.empty() || archetypes_.back() != chunk->archetype) archetypes_.push_back(chunk->archetype);
-    }
+    find_items(pass);
   }
   for (const ColumnUse& column : columns) {
     for (Archetype* archetype : archetypes_) {
@@ -54,28 +67,35 @@ void WorkList::update(const Pass& pass, std::span<const ColumnUse> columns, std:
 
 void WorkList::rebuild(const Pass& pass, std::span<const ColumnUse> columns) {
   const Coherence& coherence = *pass.world.coherence;
-  const std::span<Chunk* const> chunks = pass.system.chunks;
+  if (known_addresses_ != coherence.layout()) find_items(pass);  // A column has just been attached.
+  pages_.resize(known_.size() * columns.size());
   std::vector<std::uint32_t>& words = words_.draft();
-  items = static_cast<std::uint32_t>(chunks.size());
+  const std::size_t item_words = 2 + 2 * columns.size();
+  words.resize(known_.size() * item_words);
+  items = static_cast<std::uint32_t>(known_.size());
   rows = longest = 0;
-  for (const Chunk* chunk : chunks) {
-    words.insert(words.end(), {chunk->count(), rows});
-    rows += chunk->count();
-    longest = std::max(longest, chunk->count());
+  std::uint32_t* word = words.data();
+  DeviceAddress* page = pages_.data();
+  for (Item& item : known_) {
+    const std::uint32_t count = std::min(item.archetype->size - item.first_row, item.archetype->chunk_rows());
+    *word++ = count;
+    *word++ = std::exchange(rows, rows + count);
+    longest = std::max(longest, count);
     for (const ColumnUse& column : columns) {
-      const std::uint32_t number = column_in(*chunk->archetype, column);
-      words_.add(number == Archetype::absent ? 0 : is_tag_use(column) ? tag_page : coherence.address(*chunk, number));
+      if (!item.has_pages) *page = page_for(coherence, *item.chunk, column);
+      std::memcpy(std::exchange(word, word + 2), page++, sizeof(DeviceAddress));
     }
+    item.has_pages = true;
   }
   if (pass.system.once) {
     items = rows = longest = 1;
-    words.assign(2 + 2 * columns.size(), 0);
+    words.assign(item_words, 0);
     words[0] = 1;
+    pages_.assign(columns.size(), 0);
   }
   numbers_at = static_cast<std::uint32_t>(words.size());
-  words.resize(words.size() + chunk_number_end(pass.world), ~0u);
-  for (std::uint32_t item = 0; item < chunks.size(); ++item)
-    words[numbers_at + chunk_of(chunks[item]->first_place)] = item;
+  words.resize(words.size() + pass.world.storage->chunk_number_end(), ~0u);
+  for (std::uint32_t item = 0; item < known_.size(); ++item) words[numbers_at + known_[item].number] = item;
   words_.publish(coherence.context());
   layout_ = Layout::of(pass.world);
 }
@@ -97,7 +117,7 @@ void PageTable::update(WorldState& world, const ComponentState& component, std::
   });
   if (layout_ != Layout::of(world)) {
     std::vector<std::uint32_t>& words = words_.draft();
-    words.resize(std::size_t{chunk_number_end(world)} * 2);
+    words.resize(std::size_t{world.storage->chunk_number_end()} * 2);
     for_each_column(world, component, [&](const Archetype& archetype, std::uint32_t column) {
       for (const auto& chunk : archetype.used_chunks()) {
         const DeviceAddress page = column != 0 ? coherence.address(*chunk, column) : tag_page;

@@ -28,14 +28,33 @@ class WorkList {
 
   [[nodiscard]] DeviceAddress address() const noexcept { return words_.address(); }
 
+  /// The pages of the first item's columns.
+  [[nodiscard]] std::span<const std::byte> first_pages(std::size_t columns) const noexcept {
+    return std::as_bytes(std::span(pages_).first(columns));
+  }
+
   std::uint32_t items = 0;
   std::uint32_t rows = 0;
   std::uint32_t longest = 0;     ///< The rows of the largest item.
   std::uint32_t numbers_at = 0;  ///< In words.
 
  private:
+  /// What stays true of a chunk while `Layout::addresses` does. A rebuild need then not visit it, which misses the
+  /// cache.
+  struct Item {
+    const ecs::Chunk* chunk = nullptr;
+    ecs::Archetype* archetype = nullptr;
+    std::uint32_t first_row = 0;
+    std::uint32_t number = 0;
+    bool has_pages = false;
+  };
+
+  void find_items(const Pass& pass);
   void rebuild(const Pass& pass, std::span<const ColumnUse> columns);
 
+  std::vector<Item> known_;
+  std::vector<DeviceAddress> pages_;  // Of each item's columns.
+  std::uint64_t known_addresses_ = 0;
   std::vector<ecs::Archetype*> archetypes_;
   KeptWords words_{"work list"};
   Layout layout_;
@@ -60,8 +79,5 @@ void for_each_column(ecs::WorldState& world, const ecs::ComponentState& componen
     if (archetype->size != 0) visit(*archetype, archetype->column_of(component.id));
   }
 }
-
-/// One more than the highest number of a chunk that has entities.
-[[nodiscard]] std::uint32_t chunk_number_end(const ecs::WorldState& world) noexcept;
 
 }  // namespace throng::detail::kernel

@@ -4,6 +4,7 @@
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "core/platform.hpp"
 #include "mirror/transfers.hpp"
 
 namespace throng::detail {
@@ -259,6 +260,24 @@ bool Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint3
   }
   if (marked) source.dirty.bits().unmark(first, bytes / 4);
   return replayed;
+}
+
+void Mirror::move_on_device(std::span<const RowMove> moves) noexcept {
+  const std::uint32_t bytes = row_bytes();
+  const auto page_of = [this, shift = page_shift_](std::uint32_t row) { return pages_[row >> shift]; };
+  const auto offset_of = [bytes, mask = page_rows() - 1](std::uint32_t row) { return (row & mask) * bytes; };
+  // Any move that is pending has left its mirrors awaiting a flush.
+  Mover::Move* on_device = transfers_->mover.append(moves.size(), !resource_.needs_flush);
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    if (i + miss_lead < moves.size()) platform::prefetch(page_of(moves[i + miss_lead].to));
+    Page& target = *page_of(moves[i].to);
+    const Page& source = *page_of(moves[i].from);
+    const std::uint32_t target_at = offset_of(moves[i].to);
+    const std::uint32_t source_at = offset_of(moves[i].from);
+    on_device[i] = {target.device.address() + target_at, source.device.address() + source_at, bytes};
+    if (target.dirty.touched()) target.dirty.bits().unmark(target_at / 4, bytes / 4);
+  }
+  await_flush();
 }
 
 }  // namespace throng::detail

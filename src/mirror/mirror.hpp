@@ -11,6 +11,7 @@
 #include "core/sparse_array.hpp"
 #include "mirror/directory.hpp"
 #include "mirror/page.hpp"
+#include "mirror/row_move.hpp"
 
 namespace throng::detail {
 
@@ -95,6 +96,9 @@ class Mirror {
   /// ahead too. It cannot fail within the count given to `reserve_moves` since the last flush. False if the CPU's copy
   /// was all that had to move.
   static bool move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint32_t from_row);
+  /// The device's part of many moves within the mirror, which were reserved. No two share a row, and the pages that
+  /// they leave have no marks. It is for an owner that moves the CPU's copy, and itself knows which pages are ahead.
+  void move_on_device(std::span<const RowMove> moves) noexcept;
   void reserve_moves(std::size_t count);
 
   /// Whether commands may have written the page since the CPU copy last had their values.

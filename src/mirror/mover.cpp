@@ -43,11 +43,14 @@ std::uint32_t Mover::bucket_of(DeviceAddress to) const noexcept {
 void Mover::compose() noexcept {
   if (buckets_.size() < moves_.size() * buckets_a_move) rehash();
   const std::span<const Move> fresh = std::span(moves_).subspan(composed_);
-  for (const Move& move : fresh) {
-    platform::prefetch(&buckets_[home_of(move.from)]);
-    platform::prefetch(&buckets_[home_of(move.to)]);
-  }
-  for (Move move : fresh) {
+  for (std::size_t i = 0; i < fresh.size(); ++i) {
+    if (i % composed_together == 0) {
+      for (const Move& soon : fresh.subspan(i, std::min(composed_together, fresh.size() - i))) {
+        platform::prefetch(&buckets_[home_of(soon.from)]);
+        platform::prefetch(&buckets_[home_of(soon.to)]);
+      }
+    }
+    Move move = fresh[i];
     if (const std::uint32_t earlier = buckets_[bucket_of(move.from)]; earlier != 0)
       move.from = moves_[earlier - 1].from;
     move.bucket = bucket_of(move.to);
@@ -55,28 +58,33 @@ void Mover::compose() noexcept {
     moves_[buckets_[move.bucket] - 1] = move;
   }
   moves_.resize(composed_);
+  tangled_ = false;
 }
 
 std::size_t Mover::plan_group(std::size_t first) {
   constexpr std::uint32_t group_bytes = 32 << 20;
   Group& group = groups_.emplace_back();
   std::uint32_t bytes = 0;
+  std::uint32_t count = 0;
   std::size_t end = first;
   for (; end < moves_.size() && bytes < group_bytes; ++end) {
     bytes += moves_[end].bytes;
-    group.count += divide_up(moves_[end].bytes, Window::words * 4);
+    count += divide_up(moves_[end].bytes, Window::words * 4);
   }
+  group.count = count;
   group.scratch = gpu_.allocator.allocate(MemoryKind::device, bytes, "moving rows");
   group.windows =
       gpu_.allocator.allocate(MemoryKind::host, std::uint64_t{group.count} * 2 * sizeof(Window), "moving rows");
 
-  auto* window = reinterpret_cast<Window*>(group.windows.data());
+  auto* const gathered = reinterpret_cast<Window*>(group.windows.data());
+  Window* const scattered = gathered + group.count;
+  std::size_t next = 0;
   std::uint32_t packed = 0;
-  for (const Move& move : std::span(moves_).subspan(first, end - first)) {
-    for (std::uint32_t done = 0; done < move.bytes; done += Window::words * 4, ++window) {
+  for (const Move move : std::span(moves_).subspan(first, end - first)) {
+    for (std::uint32_t done = 0; done < move.bytes; done += Window::words * 4, ++next) {
       const std::uint32_t mask = Window::leading((move.bytes - done) / 4);
-      window[0] = {.address = move.from + done, .packed = packed + done / 4, .mask = mask};
-      window[group.count] = {.address = move.to + done, .packed = packed + done / 4, .mask = mask};
+      gathered[next] = {.address = move.from + done, .packed = packed + done / 4, .mask = mask};
+      scattered[next] = {.address = move.to + done, .packed = packed + done / 4, .mask = mask};
     }
     packed += move.bytes / 4;
   }
@@ -86,7 +94,7 @@ std::size_t Mover::plan_group(std::size_t first) {
 
 void Mover::replay() {
   if (moves_.empty()) return;
-  compose();
+  if (tangled_) compose();
   groups_.clear();
   for (std::size_t next = 0; next < moves_.size();) next = plan_group(next);
 
@@ -103,7 +111,7 @@ void Mover::replay() {
   gpu_.commands.barrier();
 
   gpu_.statistics.rows_moved += moves_.size();
-  for (const Move& move : moves_) buckets_[move.bucket] = 0;
+  for (const Move& move : std::span(moves_).first(composed_)) buckets_[move.bucket] = 0;
   // A table that one great batch has left too large would miss the cache for every small one.
   if (buckets_.size() > moves_.size() * buckets_a_move * 16) buckets_.resize(buckets_.size() / 2);
   moves_.clear();

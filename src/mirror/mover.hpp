@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "mirror/shuttle.hpp"
@@ -10,6 +12,13 @@ namespace throng::detail {
 /// held its row at the last replay. A replay gathers every source before it writes any target, so it cannot race.
 class Mover {
  public:
+  struct Move {
+    DeviceAddress to = 0;
+    DeviceAddress from = 0;
+    std::uint32_t bytes = 0;
+    std::uint32_t bucket = 0;
+  };
+
   Mover(Gpu& gpu, Shuttle& shuttle) : gpu_(gpu), shuttle_(shuttle) {}
 
   /// Makes room, so that the next `count` calls of `move` cannot fail. Room that is not used is never touched.
@@ -18,7 +27,15 @@ class Mover {
   }
   void move(DeviceAddress to, DeviceAddress from, std::uint32_t bytes) noexcept {
     moves_.push_back({to, from, bytes, 0});
-    if (moves_.size() - composed_ == composed_together) compose();
+    tangled_ = true;
+    if (moves_.size() - composed_ >= composed_together) compose();
+  }
+  /// As many calls of `move`, which the caller fills in. If they are `apart`, no other move so far has any of their
+  /// places, nor do they share one, so they need no composing.
+  [[nodiscard]] Move* append(std::size_t count, bool apart) noexcept {
+    tangled_ = tangled_ || !apart;
+    moves_.resize(moves_.size() + count);
+    return moves_.data() + moves_.size() - count;
   }
   /// If it fails, it has recorded nothing and the moves stand.
   void replay();
@@ -30,13 +47,6 @@ class Mover {
  private:
   /// So that their cache misses overlap.
   static constexpr std::size_t composed_together = 64;
-
-  struct Move {
-    DeviceAddress to;
-    DeviceAddress from;
-    std::uint32_t bytes;
-    std::uint32_t bucket;
-  };
 
   /// Consecutive moves that share a scratch allocation. Its windows are those of the gather, then those of the scatter.
   struct Group {
@@ -56,6 +66,7 @@ class Mover {
   Shuttle& shuttle_;
   std::vector<Move> moves_;
   std::size_t composed_ = 0;            // The moves after these are as they were given.
+  bool tangled_ = false;                // If not, composing those would change nothing.
   std::vector<std::uint32_t> buckets_;  // Open addressing by target: an index into `moves_` plus one, or zero.
   std::vector<Group> groups_;
   std::vector<Allocation> held_;

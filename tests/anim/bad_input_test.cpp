@@ -5,6 +5,8 @@
 #include <cstring>
 #include <limits>
 
+#include <fmt/core.h>
+
 #include "throng/anim/culler.hpp"
 #include "throng/mirror/transfer.hpp"
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <map>
+#include <random>
 #include <ranges>
 
 #include "throng/gpu/buffer.hpp"
@@ -167,6 +170,58 @@ TEST_F(Coherence, ManyScatteredDestroysKeepTheOthersValuesAndFreeIdsInTheOrderGi
     const A* value = world.find<A>(entities[i]);
     ASSERT_TRUE(value != nullptr ? value->value == static_cast<int>(i + 1) : i % 3 == 0) << i;
   }
+}
+
+TEST_F(Coherence, ManyDestroysAtOnceMixWithMovesWritesAndFetchesInAnyOrder) {
+  std::vector<Entity> live = spawn_numbered(5 * chunk_rows);
+  std::map<Entity, int> expected;
+  for (int i = 0; const Entity entity : live) expected[entity] = i++;
+  std::mt19937 random(1);
+  const auto take_any = [&] {
+    std::swap(live[random() % live.size()], live.back());
+    const Entity entity = live.back();
+    live.pop_back();
+    expected.erase(entity);
+    return entity;
+  };
+  for (int step = 0; step < 300; ++step) {
+    const Entity some = live[random() % live.size()];
+    if (const auto dice = random() % 10; dice < 3) {
+      std::vector<Entity> doomed(120);
+      std::ranges::generate(doomed, take_any);
+      world.destroy(doomed);
+    } else if (dice < 5) {
+      add_on_gpu<A>(1);
+      for (auto& [entity, value] : expected) ++value;
+    } else if (dice == 5) {
+      world.destroy(take_any());
+    } else if (dice == 6) {
+      for (int i = 0; i < 300; ++i) {
+        const Entity entity = live[random() % live.size()];
+        world.set(entity, A{expected[entity] = -step});
+      }
+    } else if (dice == 7) {
+      expected[live.emplace_back(world.spawn(A{step}))] = step;
+    } else if (dice == 8) {
+      ASSERT_EQ(world.get<A>(some).value, expected[some]) << "step " << step;
+    } else {
+      world.prefetch<A>();
+    }
+  }
+  EXPECT_EQ(world.size(), expected.size());
+  for (const auto& [entity, value] : expected) ASSERT_EQ(world.get<A>(entity).value, value);
+}
+
+TEST_F(Coherence, RowsThatAreAheadFillGapsInPagesThatWereFetchedOrWritten) {
+  const std::vector<Entity> entities = spawn_numbered(3 * chunk_rows);
+  add_on_gpu<A>(1);
+  ASSERT_EQ(world.get<A>(entities[0]).value, 1);
+  world.set(entities[5], A{-1});
+  moved();
+  world.destroy(std::span(entities).first(100));
+  read_on_gpu<A>();
+  EXPECT_EQ(moved(), WorldStatistics{});
+  for (int i = 100; i < 3 * static_cast<int>(chunk_rows); ++i) ASSERT_EQ(world.get<A>(entities[i]).value, i + 1);
 }
 
 TEST_F(Coherence, AFirstChunkThatGrowsStaysAhead) {

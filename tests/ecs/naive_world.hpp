@@ -64,17 +64,26 @@ struct NaiveWorld {
     return found;
   }
 
-  bool destroy(std::set<Entity> doomed) {
-    if (!std::ranges::all_of(doomed, [&](Entity entity) { return entities.contains(entity); })) return false;
-    for (std::size_t before = 0; before != doomed.size();) {
-      before = doomed.size();
+  std::set<Entity> with_descendants(std::set<Entity> some) const {
+    for (std::size_t before = 0; before != some.size();) {
+      before = some.size();
       for (const auto& [entity, values] : entities) {
-        if (doomed.contains(target(entity, Piece::parent))) doomed.insert(entity);
+        if (some.contains(target(entity, Piece::parent))) some.insert(entity);
       }
     }
-    for (const auto& [entity, values] : entities) {
-      if (!doomed.contains(entity) && doomed.contains(target(entity, Piece::guard))) return false;
-    }
+    return some;
+  }
+
+  bool guarded(const std::set<Entity>& some, const std::set<Entity>& doomed) const {
+    return std::ranges::any_of(entities, [&](const auto& guard) {
+      return !doomed.contains(guard.first) && some.contains(target(guard.first, Piece::guard));
+    });
+  }
+
+  bool destroy(std::set<Entity> doomed) {
+    if (!std::ranges::all_of(doomed, [&](Entity entity) { return entities.contains(entity); })) return false;
+    doomed = with_descendants(doomed);
+    if (guarded(doomed, doomed)) return false;
     for (const Entity entity : doomed) {
       for (const auto& [piece, value] : Values(entities[entity])) remove(entity, piece);
       entities.erase(entity);
@@ -94,11 +103,12 @@ struct NaiveWorld {
   }
 
   bool destroy_by_command(const std::vector<Entity>& doomed) {
-    if (destroy({doomed.begin(), doomed.end()})) return true;
+    std::set<Entity> going(doomed.begin(), doomed.end());
     bool accepted = true;
-    for (std::size_t pass = 0; pass < doomed.size(); ++pass) {
-      accepted = true;
-      for (const Entity entity : doomed) accepted = (!entities.contains(entity) || destroy({entity})) && accepted;
+    while (!destroy(going)) {
+      accepted = false;
+      const std::set<Entity> all = with_descendants(going);
+      std::erase_if(going, [&](Entity entity) { return guarded(with_descendants({entity}), all); });
     }
     return accepted;
   }

@@ -157,6 +157,85 @@ TEST(Components, ValuesOfEverySizeFollowTheirEntityBetweenArchetypes) {
   world.each([&](Entity self, const W2& w) { ASSERT_EQ(self, all[w.words[0]]); });
 }
 
+TEST(Components, ARunOfAddsGoesOnPastOtherChangesToItsArchetypes) {
+  World world;
+  std::vector<Entity> all;
+  for (int i = 0; i < 30'000; ++i) {
+    all.push_back(world.spawn(A{i}));
+    if (i % 2 == 1) world.add(all[i / 2], B{-(i / 2)});
+    if (i % 5 == 4) world.destroy(world.spawn(A{}, B{}));
+    if (i % 9000 == 0) world.spawn_many(5000, A{}, B{});
+  }
+  for (int i = 0; i < 30'000; ++i) {
+    ASSERT_EQ(world.get<A>(all[i]).value, i);
+    ASSERT_TRUE(i < 15'000 ? world.get<B>(all[i]).value == -i : !world.has<B>(all[i]));
+  }
+}
+
+TEST(Entities, ManyDestroyedAtOnceLeaveEveryOtherAsItWas) {
+  constexpr int count = 80'000;
+  const auto is_doomed = [](int i) { return i % 7 < 3; };
+  World world = world_with(2);
+  world.add_reference<Ally>();
+  const auto by_b = world.add_index<B>("by b");
+  int removed = 0;
+  world.add_finalizer<B>("sum", [&](const Changes& changes) {
+    for (const Entity entity : changes.entities()) {
+      if (changes.removed<B>()) removed += changes.removed_value<B>(entity).value;
+    }
+  });
+  // Plain rows, watched ones, ones with hooks, and holders, which leave their archetype first if their ally goes.
+  std::vector<Entity> all(count);
+  for (int i = 0; i < count; ++i) {
+    all[i] = world.spawn(A{i});
+    if (i % 4 == 1) world.add(all[i], B{i});
+    if (i % 4 == 2) world.add(all[i], Name::of(i));
+    if (i % 4 == 3) world.add(all[i], Ally{0, all[i - 1]});
+  }
+  world.sync();
+  ASSERT_EQ(by_b.find({1}).size(), 1u);
+  std::vector<Entity> doomed;
+  int expected_removed = 0;
+  for (int step = 0; step < count; ++step) {
+    const int i = step * 1237 % count;
+    if (is_doomed(i)) doomed.push_back(all[i]);
+    if (is_doomed(i) && i % 4 == 1) expected_removed += i;
+  }
+  world.destroy(doomed);
+  world.sync();
+
+  EXPECT_EQ(removed, expected_removed);
+  EXPECT_EQ(world.size(), count - doomed.size());
+  world.each([&](Entity self, const A& a) { ASSERT_EQ(self, all[a.value]); });
+  for (int i = 0; i < count; ++i) {
+    ASSERT_EQ(world.contains(all[i]), !is_doomed(i));
+    ASSERT_EQ(by_b.find({i}).size(), i % 4 == 1 && !is_doomed(i) ? 1u : 0u);
+    if (is_doomed(i)) continue;
+    ASSERT_EQ(world.get<A>(all[i]).value, i);
+    ASSERT_TRUE(i % 4 != 2 || world.get<Name>(all[i]).text == Name::of(i).text);
+    ASSERT_EQ(world.has<Ally>(all[i]), i % 4 == 3 && !is_doomed(i - 1));
+    ASSERT_EQ(listed(world.holders<Ally>(all[i])).size(), i % 4 == 2 && !is_doomed(i + 1) ? 1u : 0u);
+  }
+}
+
+TEST(Entities, AreDestroyedAllTheSameIfTheExecutorFailsHalfWay) {
+  struct Failing final : Executor {
+    void run(std::uint32_t /*count*/, FunctionRef<void(std::uint32_t)> task) override {
+      task(1);
+      ++runs;
+      throw std::runtime_error("no more threads");
+    }
+    int runs = 0;
+  };
+  const auto executor = std::make_shared<Failing>();
+  World world({.executor = executor});
+  std::vector<Entity> all(20'000);
+  for (int i = 0; i < 20'000; ++i) all[i] = world.spawn(A{i});
+  world.destroy(std::span(all).first(9000));
+  EXPECT_EQ(executor->runs, 1);
+  for (int i = 9000; i < 20'000; ++i) ASSERT_EQ(world.get<A>(all[i]).value, i);
+}
+
 TEST(Components, ASchemaMadeAtRunTimeIsTheSameComponentAsItsType) {
   World world;
   const ComponentId id = world.component(Schema::structure("A", {{"value", Schema::scalar(Scalar::int32)}}));
@@ -254,6 +333,39 @@ TEST(References, ARefusedDestroyDoesNotHoldBackTheOthersOfItsSyncPoint) {
   EXPECT_THAT(world.select(Filter{}), ElementsAre(kept, keeper));
 }
 
+TEST(References, ARefusedDestroyHoldsBackOnlyWhatItMust) {
+  World world;
+  world.add_reference<Parent>({OnTargetDestroyed::destroy_holder});
+  world.add_reference<Ally>({.on_target_destroyed = OnTargetDestroyed::refuse, .allow_cycles = true});
+  // The keeper protects the child, which holds back its parent. So the sibling stays too, and protects the ward.
+  const Entity ward = world.spawn();
+  const Entity parent = world.spawn();
+  const Entity child = world.spawn(Parent{parent});
+  const Entity sibling = world.spawn(Parent{parent}, Ally{0, ward});
+  const Entity keeper = world.spawn(Ally{0, child});
+  const Entity one = world.spawn();
+  const Entity other = world.spawn(Ally{0, one});
+  world.add(one, Ally{0, other});
+  for (const Entity entity : {ward, one, parent, other}) world.commands().destroy(entity);
+  EXPECT_TRUE(fails([&] { world.sync(); }, ErrorCode::invalid_state, {"cannot destroy entity 0:1"}));
+  EXPECT_THAT(world.select(Filter{}), testing::UnorderedElementsAre(ward, parent, child, sibling, keeper));
+}
+
+TEST(References, DeepChainsAreSortedOutInLinearTimeWhenADestroyIsRefused) {
+  constexpr std::uint32_t depth = 30'000;
+  World world;
+  world.add_reference<Parent>({OnTargetDestroyed::refuse});
+  const auto doom_chain = [&] {
+    Entity last;
+    for (std::uint32_t i = 0; i < depth; ++i) world.commands().destroy(last = world.spawn(Parent{last}));
+    return last;
+  };
+  doom_chain();
+  world.spawn(Parent{doom_chain()});
+  EXPECT_FALSE(world.try_sync());
+  EXPECT_EQ(world.size(), depth + 1);
+}
+
 TEST(References, UpFollowsALinkThatChangesWithNoRowMoving) {
   World world;
   world.add_reference<Parent>();
@@ -314,6 +426,29 @@ TEST(Rules, RefuseCyclesAndChangesByHandAndCanBeReplaced) {
   EXPECT_TRUE(fails([&] { world.run([](Name&) {}); }, ErrorCode::invalid_argument, {"rule 'name'"}));
   world.remove_rule("b");
   EXPECT_THAT(world.components(entity), ElementsAre(world.component<A>()));
+}
+
+TEST(Rules, AValueThatIsLostAndRegainedStartsAfreshByCommandToo) {
+  World world;
+  world.add_rule("b", world.filter<A>(), B{5});
+  world.add_rule("name", [](const A& a, Without<Frozen>) { return Name::of(a.value); });
+  const Entity direct = world.spawn(A{1});
+  const Entity deferred = world.spawn(A{1});
+  world.run([](B& b) { b.value = 6; });
+  world.remove<A>(direct);
+  world.add(direct, A{2});
+  world.commands().remove<A>(deferred);
+  world.commands().add(deferred, A{2});
+  world.sync();
+  EXPECT_EQ(world.get<B>(direct).value, 5);
+  EXPECT_EQ(world.get<B>(deferred).value, 5);
+
+  world.run([](B& b) { b.value = 7; });
+  world.commands().add(deferred, Frozen{});
+  world.commands().remove<Frozen>(deferred);
+  world.sync();
+  EXPECT_EQ(world.get<B>(deferred).value, 7) << "it never left this rule";
+  EXPECT_EQ(world.get<Name>(deferred).text, Name::of(2).text) << "computed again, though no input was written";
 }
 
 TEST(Finalizers, ReadRemovedValuesAndHaveTheirCommandsAppliedInTheSameSync) {

@@ -92,11 +92,17 @@ struct Name {
 };
 THRONG_COMPONENT(Name);
 
+/// It grows so much that a few saved rows fill several chunks.
+Schema wide_schema(Reader reader) {
+  return Schema::structure("Wide", {{"n", schema_of<int>()}}, reader == Reader::newer ? 256u << 10 : 4, 4);
+}
+
 World make_world(Reader reader) {
   World world({.executor = make_executor(0)});
   world.component<Name>();
   if (reader == Reader::blank) return world;
   reader == Reader::same ? world.component<older::Unit>() : world.component<newer::Unit>();
+  world.component(wide_schema(reader));
   world.add_reference<Parent>({OnTargetDestroyed::destroy_holder});
   world.add_index<Count>("by count");
   world.add_rule("twice", [](const Count& count) { return Twice{count.value % 1000 * 2}; });
@@ -196,6 +202,8 @@ std::vector<std::string> seeds() {
   post_output(world);
   snapshots.push_back(world.save());
   snapshots.push_back(detail::ecs::compress_snapshot(snapshots.back()));
+  for (int n = 0; n < 3; ++n) world.add_bytes(world.spawn(), world.component(wide_schema(Reader::same)), bytes_of(n));
+  snapshots.push_back(world.save());
 
   std::vector<std::string> all;
   for (const std::vector<std::byte>& snapshot : snapshots) {

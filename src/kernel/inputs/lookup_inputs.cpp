@@ -92,7 +92,7 @@ class BeforeInput final : public Input {
   void prepare(const Pass& pass) override {
     if (pass.world.coherence) pass.world.coherence->fetch(component_, pass.system.label);
     values_.resize(lay_out(pass.world) / sizeof(CacheLine));
-    addresses_.assign(chunk_number_end(pass.world), nullptr);
+    addresses_.assign(pass.world.storage->chunk_number_end(), nullptr);
     pass.world.executor->run(static_cast<std::uint32_t>(copies_.size()), [&](std::uint32_t i) {
       const auto& [chunk, column, offset] = copies_[i];
       std::byte* const copy = values_.front().bytes + offset;
@@ -155,7 +155,7 @@ class BeforeInput final : public Input {
   void list_copies(ecs::WorldState& world, Context& context) {
     layout_ = {};
     make_room(scratch_, context, "copy for Before", lay_out(world));
-    copies_at_ = chunk_number_end(world) * 2;
+    copies_at_ = world.storage->chunk_number_end() * 2;
     copy_count_ = static_cast<std::uint32_t>(copies_.size());
     longest_ = 0;
     std::vector<std::uint32_t>& words = plan_.draft();

@@ -231,7 +231,7 @@ TEST_P(OnEitherSide, UpFollowsRowsThatChangePlacesAndKeepsItsOrderThroughOtherCh
   const Entity grandchild = world.spawn(Depth{}, Health{100}, Parent{child});
   const auto sorts = [&] {
     world.step();
-    return detail::ecs::state_of(world).scheduler->systems()[0]->up_order.version;
+    return detail::ecs::state_of(world).scheduler->systems.all()[0]->up_order.version;
   };
   world.add_system("inherit", kernels::inherit, side);
   EXPECT_EQ(sorts(), 1u);

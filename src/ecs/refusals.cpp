@@ -1,0 +1,80 @@
+#include "ecs/refusals.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <unordered_set>
+
+namespace throng::detail::ecs {
+namespace {
+
+/// Entity indices in the order they came. Reading it while it grows takes the place of recursion.
+struct IndexSet {
+  void add(std::uint32_t index) {
+    if (members.insert(index).second) listed.push_back(index);
+  }
+
+  std::unordered_set<std::uint32_t> members;
+  std::vector<std::uint32_t> listed;
+};
+
+/// Calls `visit(holder, policy)` for each reference to `target`.
+template <class Visit>
+void for_each_holder(WorldState& world, std::uint32_t target, Visit&& visit) {
+  for (const ComponentState* reference : world.references) {
+    const Links& links = world.storage->of(*reference).links;
+    for (auto at = links.first_holder(target); at != Links::none; at = links.next_holder(at)) {
+      visit(at, reference->reference->on_target_destroyed);
+    }
+  }
+}
+
+IndexSet with_cascades(WorldState& world, std::span<const Entity> entities) {
+  IndexSet doomed;
+  for (const Entity entity : entities) doomed.add(entity.index);
+  for (std::size_t i = 0; i < doomed.listed.size(); ++i) {
+    for_each_holder(world, doomed.listed[i], [&](std::uint32_t holder, OnTargetDestroyed policy) {
+      if (policy == OnTargetDestroyed::destroy_holder) doomed.add(holder);
+    });
+  }
+  return doomed;
+}
+
+/// Those of the doomed that cannot go, even if all the others do.
+IndexSet find_stuck(WorldState& world, const IndexSet& doomed) {
+  const auto lacks_code = [&](std::uint32_t index) {
+    const ComponentSet& components = world.storage->row_of_entity(index).chunk->archetype->components;
+    return !std::ranges::all_of(components, &ComponentState::has_code);
+  };
+  IndexSet stuck;
+  for (const std::uint32_t index : doomed.listed) {
+    if (lacks_code(index)) stuck.add(index);
+    for_each_holder(world, index, [&](std::uint32_t holder, OnTargetDestroyed policy) {
+      if (doomed.members.contains(holder)) return;
+      if (policy == OnTargetDestroyed::refuse || lacks_code(holder)) stuck.add(index);
+    });
+  }
+  for (std::size_t i = 0; i < stuck.listed.size(); ++i) {
+    for (const ComponentState* reference : world.references) {
+      if (reference->reference->on_target_destroyed == OnTargetDestroyed::remove_reference) continue;
+      const std::uint32_t target = world.storage->of(*reference).links.target(stuck.listed[i]);
+      if (doomed.members.contains(target)) stuck.add(target);
+    }
+  }
+  return stuck;
+}
+
+}  // namespace
+
+std::vector<Entity> without_refused(WorldState& world, std::span<const Entity> entities) {
+  std::vector<Entity> going;
+  std::ranges::copy_if(entities, std::back_inserter(going), [&](Entity one) { return world.place_of(one) != nowhere; });
+  // One that stays spares those that it would have taken along, and they may protect others.
+  for (std::size_t spared = 1; spared != 0;) {
+    const IndexSet stuck = find_stuck(world, with_cascades(world, going));
+    spared = std::erase_if(going, [&](Entity entity) { return stuck.members.contains(entity.index); });
+  }
+  return going;
+}
+
+}  // namespace throng::detail::ecs

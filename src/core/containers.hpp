@@ -10,7 +10,7 @@ namespace throng::detail {
 /// when it fails does this first.
 template <class T>
 void reserve_more(std::vector<T>& vector, std::size_t count = 1) {
-  if (vector.capacity() - vector.size() < count) vector.reserve(std::max(vector.size() + count, vector.size() * 2));
+  if (vector.capacity() - vector.size() < count) vector.reserve(std::max(vector.size() + count, vector.capacity() * 2));
 }
 
 }  // namespace throng::detail

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/containers.hpp"
+
 namespace throng::detail::ecs {
 namespace {
 
@@ -37,9 +39,11 @@ void Erasure::group_as_given(std::span<const Doomed> doomed) {
 void Erasure::group_by_page(std::span<const Doomed> doomed) {
   const Storage& storage = *world_.storage;
   keys_.resize(doomed.size());
-  moves_.reserve(doomed.size());
-  last_is_doomed_.reserve(doomed.size());
-  groups_.reserve(std::min(doomed.size(), storage.archetypes().size()));
+  moves_.clear();
+  last_is_doomed_.clear();
+  reserve_more(moves_, doomed.size());
+  reserve_more(last_is_doomed_, doomed.size());
+  reserve_more(groups_, std::min(doomed.size(), storage.archetypes().size()));
   // Until the sort, a group's `end` is the key of its first page.
   std::uint32_t key_count = 0;
   for (std::size_t i = 0; i < doomed.size(); ++i) {
@@ -54,7 +58,8 @@ void Erasure::group_by_page(std::span<const Doomed> doomed) {
   }
   for (const Group& group : groups_) group.archetype->batch = Archetype::absent;
 
-  starts_.assign(key_count, 0);
+  starts_.resize(key_count);
+  std::ranges::fill(starts_, 0);
   for (const std::uint32_t key : keys_) ++starts_[key];
   std::uint32_t total = 0;
   for (std::uint32_t& start : starts_) total += std::exchange(start, total);

@@ -29,9 +29,7 @@ void for_each_holder(WorldState& world, std::uint32_t target, Visit&& visit) {
   }
 }
 
-IndexSet with_cascades(WorldState& world, std::span<const Entity> entities) {
-  IndexSet doomed;
-  for (const Entity entity : entities) doomed.add(entity.index);
+IndexSet with_cascades(WorldState& world, IndexSet doomed) {
   for (std::size_t i = 0; i < doomed.listed.size(); ++i) {
     for_each_holder(world, doomed.listed[i], [&](std::uint32_t holder, OnTargetDestroyed policy) {
       if (policy == OnTargetDestroyed::destroy_holder) doomed.add(holder);
@@ -40,8 +38,18 @@ IndexSet with_cascades(WorldState& world, std::span<const Entity> entities) {
   return doomed;
 }
 
-/// Those of the doomed that cannot go, even if all the others do.
-IndexSet find_stuck(WorldState& world, const IndexSet& doomed) {
+/// Whether one of the doomed that is not stuck takes `holder` along.
+bool is_taken_along(WorldState& world, std::uint32_t holder, const IndexSet& doomed, const IndexSet& stuck) {
+  return std::ranges::any_of(world.references, [&](const ComponentState* reference) {
+    const std::uint32_t target = world.storage->of(*reference).links.target(holder);
+    return reference->reference->on_target_destroyed == OnTargetDestroyed::destroy_holder &&
+           doomed.members.contains(target) && !stuck.members.contains(target);
+  });
+}
+
+/// Those of `asked` and their cascades that stay, even if all the others go.
+IndexSet find_stuck(WorldState& world, const IndexSet& asked) {
+  const IndexSet doomed = with_cascades(world, asked);
   const auto lacks_code = [&](std::uint32_t index) {
     const ComponentSet& components = world.storage->row_of_entity(index).chunk->archetype->components;
     return !std::ranges::all_of(components, &ComponentState::has_code);
@@ -60,6 +68,11 @@ IndexSet find_stuck(WorldState& world, const IndexSet& doomed) {
       const std::uint32_t target = world.storage->of(*reference).links.target(stuck.listed[i]);
       if (doomed.members.contains(target)) stuck.add(target);
     }
+    // One that stays spares those that only it would have taken along, and they may protect others.
+    for_each_holder(world, stuck.listed[i], [&](std::uint32_t holder, OnTargetDestroyed policy) {
+      if (policy != OnTargetDestroyed::destroy_holder || asked.members.contains(holder)) return;
+      if (!is_taken_along(world, holder, doomed, stuck)) stuck.add(holder);
+    });
   }
   return stuck;
 }
@@ -69,9 +82,11 @@ IndexSet find_stuck(WorldState& world, const IndexSet& doomed) {
 std::vector<Entity> without_refused(WorldState& world, std::span<const Entity> entities) {
   std::vector<Entity> going;
   std::ranges::copy_if(entities, std::back_inserter(going), [&](Entity one) { return world.place_of(one) != nowhere; });
-  // One that stays spares those that it would have taken along, and they may protect others.
+  // A further round finds those that are spared as a cycle, and spared holders whose code is gone.
   for (std::size_t spared = 1; spared != 0;) {
-    const IndexSet stuck = find_stuck(world, with_cascades(world, going));
+    IndexSet asked;
+    for (const Entity entity : going) asked.add(entity.index);
+    const IndexSet stuck = find_stuck(world, asked);
     spared = std::erase_if(going, [&](Entity entity) { return stuck.members.contains(entity.index); });
   }
   return going;

@@ -1,6 +1,6 @@
 #include "ecs/world_state.hpp"
 
-#include <mutex>
+#include <algorithm>
 
 #include "throng/ecs/parameters.hpp"
 
@@ -58,29 +58,6 @@ void FirstFailure::blame(std::string_view label, const std::exception_ptr& throw
   } catch (...) {
     failure_ = std::current_exception();
   }
-}
-
-struct Library::Users {
-  std::mutex mutex;  // Worlds may be on different threads.
-  std::vector<WorldState*> worlds;
-};
-
-Library::Library() : users_(new Users) {}
-
-Library::~Library() {
-  // Each takes itself off the list.
-  while (!users_->worlds.empty()) users_->worlds.back()->forget(*this);
-  delete users_;
-}
-
-void Library::add_user(WorldState& world) {
-  const std::scoped_lock lock(users_->mutex);
-  users_->worlds.push_back(&world);
-}
-
-void Library::remove_user(WorldState& world) noexcept {
-  const std::scoped_lock lock(users_->mutex);
-  std::erase(users_->worlds, &world);
 }
 
 WorldState::WorldState(std::shared_ptr<Executor> chosen)

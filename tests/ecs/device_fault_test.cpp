@@ -133,7 +133,7 @@ TEST(DeviceFaults, RunningOutOfMemoryAtAnyPointLosesNothing) {
   };
   for (const bool in_driver : {false, true}) {
     for (int nth = 0, reached = 1; reached != 0; ++nth) {
-      const std::vector<Entity> entities = on.spawn_numbered(40);
+      const std::vector<Entity> entities = on.spawn_numbered(100);
       const ComponentId tag = world.tag("tag " + std::to_string(nth) + (in_driver ? "d" : "h"));
       on.add_on_gpu<A>(100);
       int values[3] = {};
@@ -141,11 +141,12 @@ TEST(DeviceFaults, RunningOutOfMemoryAtAnyPointLosesNothing) {
         again_if_it_fails([&] { world.set(entities[5], A{-5}); });
         again_if_it_fails([&] { world.add_bytes(entities[3], tag, {}); });
         again_if_it_fails([&] { world.destroy(std::span(entities).first(3)); });
+        again_if_it_fails([&] { world.destroy(std::span(entities).subspan(10, 40)); });
         again_if_it_fails([&] { world.prefetch<A>({.with = {tag}}); });
         again_if_it_fails([&] { on.read_on_gpu<A>(); });
         again_if_it_fails([&] { values[0] = world.get<A>(entities[3]).value; });
         again_if_it_fails([&] { values[1] = world.get<A>(entities[5]).value; });
-        again_if_it_fails([&] { values[2] = world.get<A>(entities[39]).value; });
+        again_if_it_fails([&] { values[2] = world.get<A>(entities[99]).value; });
       };
       if (in_driver) {
         driver.calls_until_failure = nth;
@@ -154,7 +155,7 @@ TEST(DeviceFaults, RunningOutOfMemoryAtAnyPointLosesNothing) {
       } else {
         reached = fail_allocation(nth, work) ? 1 : 0;
       }
-      ASSERT_THAT(values, ElementsAre(103, -5, 139)) << nth;
+      ASSERT_THAT(values, ElementsAre(103, -5, 199)) << nth;
       world.destroy_all();
     }
   }

@@ -42,6 +42,24 @@ TEST(Memory, ASteadyFrameAllocatesNothing) {
   EXPECT_EQ(count_allocations(frames), 0u);
 }
 
+TEST(Memory, BatchesOfDestroysThatCreepUpDoNotEachAllocate) {
+  World world = world_with(0);
+  std::vector<Entity> entities(30'000);
+  world.spawn_many(entities, A{});
+  world.destroy(entities.back());
+  std::span<const Entity> left = entities;
+  const auto destroy = [&](std::size_t count) {
+    world.destroy(left.first(count));
+    left = left.subspan(count);
+  };
+  destroy(130);
+  destroy(131);
+  const auto creep = [&] {
+    for (std::size_t count = 132; count < 150; ++count) destroy(count);
+  };
+  EXPECT_EQ(count_allocations(creep), 0u);
+}
+
 TEST(Memory, ASyncThatRunsOutOfMemoryLosesNothing) {
   const auto hash_with_failure = [](std::uint64_t nth, bool& failed) {
     World world = world_with(0);

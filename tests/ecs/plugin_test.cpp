@@ -53,6 +53,10 @@ TEST_F(Plugins, AReloadedOneKeepsItsDataAndRunsOnce) {
   EXPECT_FALSE(world->systems().at(0).loaded);
   world->step();
   EXPECT_TRUE(fails([&] { world->destroy(entity); }, ErrorCode::invalid_state, {"code of Keepsake"}));
+  const Entity plain = world->spawn();
+  for (const Entity doomed : {entity, plain}) world->commands().destroy(doomed);
+  EXPECT_TRUE(fails([&] { world->sync(); }, ErrorCode::invalid_state, {"code of Keepsake"}));
+  EXPECT_FALSE(world->contains(plain));
 
   load(2);
   world->sync();

@@ -140,9 +140,10 @@ TEST(Components, ValuesOfEverySizeFollowTheirEntityBetweenArchetypes) {
   World world;
   std::vector<Entity> all(9000);
   for (int i = 0; i < 9000; ++i) all[i] = world.spawn(A{i}, W2{{i, 2}}, W3{{i, 2, -i}}, W4{{i, 2, 3, -i}});
+  for (int i = 0; i < 9000; i += 5) world.add(all[i], W5{{i, 2, 3, 4, -i}});
   for (int i = 0; i < 9000; i += 2) world.add(all[i], B{-i}, A{i + 1});
   for (int i = 0; i < 9000; i += 3) world.remove<W3>(all[i]);
-  for (int i = 0; i < 9000; i += 5) world.add(all[i], W5{{i, 2, 3, 4, -i}});
+  for (int i = 0; i < 9000; i += 55) world.remove<W5>(all[i]);
   for (int i = 0; i < 9000; i += 7) world.destroy(all[i]);
   for (int i = 0; i < 9000; ++i) {
     ASSERT_EQ(world.contains(all[i]), i % 7 != 0);
@@ -152,7 +153,8 @@ TEST(Components, ValuesOfEverySizeFollowTheirEntityBetweenArchetypes) {
     ASSERT_EQ(world.get<W4>(all[i]).words, (Wide<4>{i, 2, 3, -i}));
     ASSERT_TRUE(i % 2 != 0 ? !world.has<B>(all[i]) : world.get<B>(all[i]).value == -i);
     ASSERT_TRUE(i % 3 == 0 ? !world.has<W3>(all[i]) : world.get<W3>(all[i]).words == (Wide<3>{i, 2, -i}));
-    ASSERT_TRUE(i % 5 != 0 ? !world.has<W5>(all[i]) : world.get<W5>(all[i]).words == (Wide<5>{i, 2, 3, 4, -i}));
+    ASSERT_TRUE(i % 5 != 0 || i % 11 == 0 ? !world.has<W5>(all[i])
+                                          : world.get<W5>(all[i]).words == (Wide<5>{i, 2, 3, 4, -i}));
   }
   world.each([&](Entity self, const W2& w) { ASSERT_EQ(self, all[w.words[0]]); });
 }
@@ -364,6 +366,21 @@ TEST(References, DeepChainsAreSortedOutInLinearTimeWhenADestroyIsRefused) {
   world.spawn(Parent{doom_chain()});
   EXPECT_FALSE(world.try_sync());
   EXPECT_EQ(world.size(), depth + 1);
+}
+
+TEST(References, AChainOfSparedProtectorsIsSortedOutInLinearTimeToo) {
+  constexpr std::uint32_t length = 30'000;
+  World world;
+  world.add_reference<Parent>({OnTargetDestroyed::destroy_holder});
+  world.add_reference<Ally>({OnTargetDestroyed::refuse});
+  std::vector<Entity> parents(length);
+  world.spawn_many(parents, A{});
+  world.spawn(Ally{0, parents[0]});
+  for (std::uint32_t i = 1; i < length; ++i) world.spawn(Parent{parents[i - 1]}, Ally{0, parents[i]});
+  for (const Entity parent : parents) world.commands().destroy(parent);
+  world.commands().destroy(world.spawn());
+  EXPECT_FALSE(world.try_sync());
+  EXPECT_EQ(world.size(), 2 * length);
 }
 
 TEST(References, UpFollowsALinkThatChangesWithNoRowMoving) {

@@ -17,7 +17,7 @@ from typing import Protocol
 VIEWS = {"Animator", "Changes", "Compute", "Events", "Index", "Optional", "Resource", "SnapshotReader", "SnapshotWriter"}
 # Members that only Throng calls or reads.
 INTERNAL = {"ClipTargets::load", "ClipTargets::save", "Joints::load", "Joints::save", "CrowdView::opaque",
-            "RigView::opaque", "SkinnedView::opaque"}
+            "Request::batch", "Request::first", "RigView::opaque", "SkinnedView::opaque"}
 SCOPES = {"CLASS_DECL", "STRUCT_DECL", "CLASS_TEMPLATE", "CLASS_TEMPLATE_PARTIAL_SPECIALIZATION", "ENUM_DECL"}
 ALIASES = {"TYPE_ALIAS_DECL", "TYPE_ALIAS_TEMPLATE_DECL", "CONCEPT_DECL"}
 MEMBERS = {"FUNCTION_DECL", "FUNCTION_TEMPLATE", "CXX_METHOD", "CONSTRUCTOR", "CONVERSION_FUNCTION", "FIELD_DECL",

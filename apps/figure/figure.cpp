@@ -46,7 +46,7 @@ Model make_figure() {
   add_skeleton(model);
   model.nodes.push_back({.name = "Body", .mesh = 0, .skin = 0});
   for (const char* name : {"Skin", "Hair", "Shirt", "Trousers", "Shoes"})
-    model.materials.push_back({.name = name, .image = 0});
+    model.materials.push_back({.name = name, .base_colour_image = 0});
   return model;
 }
 

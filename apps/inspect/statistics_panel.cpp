@@ -55,7 +55,7 @@ StatisticsPanel::StatisticsPanel(Context& context)
       uploaded_{.name = "Uploaded", .colour = cpu_colour},
       read_back_{.name = "Read back", .colour = gpu_colour},
       waits_{.name = "Waits", .colour = trouble_colour} {
-  context.time_passes(true);
+  context.set_pass_timing(true);
 }
 
 void StatisticsPanel::record() {

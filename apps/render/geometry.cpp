@@ -74,7 +74,7 @@ Geometry build_geometry(const Model& model, const Rig& rig, std::span<const Pale
     add_corners(primitive, {.source = {index, 0}, .tints = tints[palette], .colour = material.base_colour},
                 geometry.corners);
     if (!is_shown(model, part)) continue;
-    std::vector<std::uint32_t>& indices = by_surface[{material.alpha_cutoff, material.image}];
+    std::vector<std::uint32_t>& indices = by_surface[{material.alpha_cutoff, material.base_colour_image}];
     for (const std::uint32_t vertex : primitive.triangles) indices.push_back(part.first_vertex + vertex);
   }
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "throng/anim/character.hpp"
-#include "throng/gpu/resource.hpp"
+#include "throng/gpu/use.hpp"
 
 #include "anim/sampling.hpp"
 

@@ -4,7 +4,7 @@
 #include <memory_resource>
 #include <span>
 
-#include "throng/gpu/resource.hpp"
+#include "throng/gpu/use.hpp"
 
 #include "ecs/component_state.hpp"
 #include "mirror/row_move.hpp"

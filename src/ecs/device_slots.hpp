@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "throng/gpu/resource.hpp"
+#include "throng/gpu/use.hpp"
 
 #include "ecs/entity_table.hpp"
 

@@ -102,7 +102,7 @@ std::vector<TextureMapping> read_materials(const Import& in, Model& model) {
 void read_images(const Import& in, Model& model) {
   Textures textures(in, model.images);
   for (const Element element : in.root.list("materials", "material")) {
-    model.materials[element.index()].image = textures.image_for(read_base_colour(element).texture);
+    model.materials[element.index()].base_colour_image = textures.image_for(read_base_colour(element).texture);
   }
 }
 

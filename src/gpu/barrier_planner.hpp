@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "throng/gpu/resource.hpp"
+#include "throng/gpu/use.hpp"
 
 namespace throng::detail {
 

@@ -143,7 +143,7 @@ void Commands::make_timer() {
   if (!timer_) timer_ = std::make_unique<PassTimer>(device_, queue_, allocator_, statistics_, tracer_);
 }
 
-void Commands::time_passes(bool on) {
+void Commands::set_pass_timing(bool on) {
   if (on) make_timer();
   timing_ = on;
 }

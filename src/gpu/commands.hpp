@@ -48,9 +48,9 @@ class Commands {
   /// Submits if `ticket` needs it, and blocks until it has finished.
   void wait(Ticket ticket);
 
-  /// Once there is a timer, passes are timed while `time_passes` or a trace is on.
+  /// Once there is a timer, passes are timed while `set_pass_timing` or a trace is on.
   void make_timer();
-  void time_passes(bool on);
+  void set_pass_timing(bool on);
   [[nodiscard]] std::span<const PassTime> pass_times() const noexcept;
 
  private:

@@ -33,7 +33,7 @@ const Statistics& Context::statistics() const noexcept { return gpu_->statistics
 const Statistics& Context::frame_statistics() const noexcept { return gpu_->frame_statistics; }
 MemoryUse Context::memory() const noexcept { return gpu_->allocator.use(); }
 
-void Context::time_passes(bool on) { gpu_->commands.time_passes(on); }
+void Context::set_pass_timing(bool on) { gpu_->commands.set_pass_timing(on); }
 std::span<const PassTime> Context::pass_times() const noexcept { return gpu_->commands.pass_times(); }
 
 }  // namespace throng

@@ -67,7 +67,7 @@ void Batch::locate_all(const Ask& ask, FunctionRef<void(DeviceAddress)> visit) {
 std::uint32_t Batch::send_split(const Ask& ask, const SplitSource& source) {
   source.flush();
   const std::uint32_t bytes = words_around(ask.range).size;
-  const bool copies = size_ < thresholds_.gather_from_rows || bytes > Gather::longest_row;
+  const bool copies = size_ < thresholds_.min_gather_rows || bytes > Gather::longest_row;
   const Row* row = rows_.data() + ask.first;
   std::uint32_t fetched = 0;
   locate_all(ask, [&](DeviceAddress address) {
@@ -99,7 +99,7 @@ void Batch::send() {
       rows -= ask.count - send_split(ask, *ask.source->split());
       continue;
     }
-    if (size_ < thresholds_.gather_from_rows || bytes > Gather::longest_row) {
+    if (size_ < thresholds_.min_gather_rows || bytes > Gather::longest_row) {
       locate_all(ask, [&](DeviceAddress address) { download_.add(address, bytes); });
       continue;
     }

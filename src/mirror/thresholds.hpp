@@ -9,12 +9,12 @@ namespace throng::detail {
 struct Thresholds {
   explicit Thresholds(const Gpu& gpu) {
     const bool software = gpu.device.adapter.info.kind == DeviceKind::software;
-    copy_from_bytes = gpu.options.copy_from_bytes.value_or(software ? 1024 : 64 << 10);
-    gather_from_rows = gpu.options.gather_from_rows.value_or(software ? 100 : 2);
+    min_copy_bytes = gpu.options.min_copy_bytes.value_or(software ? 1024 : 64 << 10);
+    min_gather_rows = gpu.options.min_gather_rows.value_or(software ? 100 : 2);
   }
 
-  std::uint32_t copy_from_bytes;
-  std::uint32_t gather_from_rows;
+  std::uint32_t min_copy_bytes;
+  std::uint32_t min_gather_rows;
 };
 
 }  // namespace throng::detail

@@ -20,7 +20,7 @@ class Uploader {
   void begin();
   void finish() { record(); }
 
-  [[nodiscard]] bool goes_as_copy(std::uint64_t bytes) const noexcept { return bytes >= thresholds_.copy_from_bytes; }
+  [[nodiscard]] bool goes_as_copy(std::uint64_t bytes) const noexcept { return bytes >= thresholds_.min_copy_bytes; }
 
   /// A stretch of whole words, by whichever path suits its length.
   void put(DeviceAddress to, const void* from, std::uint64_t bytes);

@@ -260,7 +260,7 @@ void validate_root_motion(const Model& model) {
 void validate_appearance(const Model& model) {
   for (std::size_t index = 0; const Material& material : model.materials) {
     const Subject subject(model, "material", index++, material.name);
-    subject.check_index("image", material.image, model.images.size());
+    subject.check_index("image", material.base_colour_image, model.images.size());
     if (!all_finite(material.base_colour) || !all_finite(material.alpha_cutoff)) {
       subject.fail("its colour or alpha cutoff is not finite");
     }

@@ -22,12 +22,13 @@ ClipBindings::ClipBindings(World& world, Crowd& crowd, ecs::FirstFailure& failur
     : world_(world),
       failure_(failure),
       watch_(world, crowd, component_state<ClipTargets>(world), failure),
-      pass_(world, {"drive entities",
-                    drive_spirv,
-                    world.filter<Driven>(),
-                    {column_use<LocalTransform>(world, Access::write), column_use<RestTransform>(world, Access::write)},
-                    &crowd}) {
-  world.add_rule<Driven>("scene: driven", world.filter<LocalTransform, RestTransform>());
+      pass_(world,
+            {"drive entities",
+             drive_spirv,
+             world.filter<Driven>(),
+             {column_use<LocalTransform>(world, Access::write), column_use<SceneRestTransform>(world, Access::write)},
+             &crowd}) {
+  world.add_rule<Driven>("scene: driven", world.filter<LocalTransform, SceneRestTransform>());
 }
 
 ClipBindings::~ClipBindings() {
@@ -84,13 +85,13 @@ void ClipBindings::add_sources(Entity actor, Character character, std::span<cons
 /// No value is copied either way: an entity's transform stays as it is, on whichever side has the newest.
 void ClipBindings::hand_over() {
   released_.clear();
-  world_.each([this](Entity entity, Has<RestTransform> /*driven*/) {
+  world_.each([this](Entity entity, Has<SceneRestTransform> /*driven*/) {
     if (entity.index >= first_sources_.size() || first_sources_[entity.index] == none) released_.push_back(entity);
   });
-  for (const Entity entity : released_) world_.remove<RestTransform>(entity);
-  const ComponentId rest = world_.component<RestTransform>();
+  for (const Entity entity : released_) world_.remove<SceneRestTransform>(entity);
+  const ComponentId rest = world_.component<SceneRestTransform>();
   for (const Source& source : sources_) {
-    if (!world_.has(source.target, rest)) world_.add(source.target, RestTransform{});
+    if (!world_.has(source.target, rest)) world_.add(source.target, SceneRestTransform{});
   }
 }
 

@@ -1,6 +1,6 @@
 #version 460
 // Blends, property by property, the layers of all the characters that drive an entity.
-// Columns: LocalTransform and RestTransform.
+// Columns: LocalTransform and SceneRestTransform.
 #include "scene/scene.glsl"
 
 layout(push_constant, scalar) uniform Push {

@@ -28,7 +28,7 @@ Hierarchy::Hierarchy(World& world)
 
 void Hierarchy::propagate(Side side) {
   const bool plain = world_.count<PreviousWorldTransform>() == 0 && world_.count<LocalMatrix>() == 0 &&
-                     world_.count<SocketMatrix>() == 0;
+                     world_.count<SceneSocketMatrix>() == 0;
   if (world_.count<LocalTransform, Without<Parent>>() != 0) {
     plain ? world_.run(kernels::place_plain_roots, side) : world_.run(kernels::place_roots, side);
   }

@@ -54,7 +54,7 @@ Entity instantiate(World& world, const Model& model, const Rig& rig, const Actor
     const std::span<const Entity> nodes = std::span(entities).subspan(1);
     link_nodes(world, model, root, nodes);
     world.remove<Parent>(root);
-    world.add(root, where, actor, moved_nodes(model, nodes), Joints{{nodes.begin(), nodes.end()}}, Skinned{root});
+    world.add(root, where, actor, moved_nodes(model, nodes), Joints{{nodes.begin(), nodes.end()}}, SkinnedBy{root});
     return root;
   } catch (...) {
     world.destroy(entities);

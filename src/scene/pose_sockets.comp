@@ -1,5 +1,5 @@
 #version 460
-// Columns: Socket, Parent and SocketMatrix.
+// Columns: Socket, Parent and SceneSocketMatrix.
 #include "scene/scene.glsl"
 
 layout(push_constant, scalar) uniform Push {

@@ -48,7 +48,7 @@ THRONG_KERNEL void place_roots(WorldTransform& world, const LocalTransform& loca
 }
 
 THRONG_KERNEL void place_children(WorldTransform& world, const LocalTransform& local, Has<Parent> /*children*/,
-                                  Optional<LocalMatrix> fixed, Optional<SocketMatrix> socket,
+                                  Optional<LocalMatrix> fixed, Optional<SceneSocketMatrix> socket,
                                   Optional<PreviousWorldTransform&> previous, Up<Parent, WorldTransform> parent,
                                   Up<Parent, PreviousWorldTransform> parent_previous) {
   mat4x3 matrix = local_matrix(local);

@@ -52,12 +52,12 @@ struct Animation {
         cast(std::make_shared<Cast>(world, crowd, failure)),
         clips(world, crowd, failure),
         skins(world, crowd, failure),
-        sockets(world,
-                {"pose sockets",
-                 pose_sockets_spirv,
-                 world.filter<SocketMatrix>(),
-                 {column_use<Socket>(world), column_use<Parent>(world), column_use<SocketMatrix>(world, Access::write)},
-                 &crowd}),
+        sockets(world, {"pose sockets",
+                        pose_sockets_spirv,
+                        world.filter<SceneSocketMatrix>(),
+                        {column_use<Socket>(world), column_use<Parent>(world),
+                         column_use<SceneSocketMatrix>(world, Access::write)},
+                        &crowd}),
         placements(world, {"place characters",
                            place_characters_spirv,
                            world.filter<Character, WorldTransform>(),
@@ -66,7 +66,7 @@ struct Animation {
                            &crowd,
                            Access::write}) {
     world.add_rule<Character>("scene: character", world.filter<Actor>());
-    world.add_rule<SocketMatrix>("scene: socket", world.filter<Socket, Parent>());
+    world.add_rule<SceneSocketMatrix>("scene: socket", world.filter<Socket, Parent>());
     // Weak, since a finalizer cannot be removed while systems run, and a scene may end then.
     world.add_finalizer<Actor>(actors_finalizer, [weak = std::weak_ptr(cast)](const Changes& changes) {
       if (const std::shared_ptr<Cast> alive = weak.lock()) alive->follow(changes);

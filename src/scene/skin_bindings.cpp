@@ -21,7 +21,7 @@ SkinBindings::SkinBindings(World& world, Crowd& crowd, ecs::FirstFailure& failur
       crowd_(crowd),
       context_(ecs::state_of(world).coherence->context()),
       watch_(world, crowd, component_state<Joints>(world), failure) {
-  world.add_reference<Skinned>({.allow_cycles = true});
+  world.add_reference<SkinnedBy>({.allow_cycles = true});
 }
 
 void SkinBindings::update() {
@@ -56,7 +56,7 @@ void SkinBindings::publish_lists() {
     const auto first = static_cast<std::uint32_t>(joints.size() / 2);
     const auto count = static_cast<std::uint32_t>(list.entities.size());
     for (const Entity joint : list.entities) joints.insert(joints.end(), {joint.index, joint.generation});
-    for (const Entity mesh : world_.holders<Skinned>(skin)) {
+    for (const Entity mesh : world_.holders<SkinnedBy>(skin)) {
       const auto* character = world_.find<Character>(mesh);
       if (character == nullptr || !watch_.admits(mesh, *character, count)) continue;
       const auto& [rig, row, generation] = *character;

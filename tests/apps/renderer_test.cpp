@@ -37,7 +37,10 @@ Model rippled_sheet(std::uint32_t cells, bool soup) {
     const std::uint8_t red = texel < 32 ? 255 : 0;
     halves.pixels.insert(halves.pixels.end(), {red, 0, static_cast<std::uint8_t>(255 - red), 255});
   }
-  return {.nodes = {{.mesh = 0}}, .meshes = {{.primitives = {sheet}}}, .materials = {{.image = 0}}, .images = {halves}};
+  return {.nodes = {{.mesh = 0}},
+          .meshes = {{.primitives = {sheet}}},
+          .materials = {{.base_colour_image = 0}},
+          .images = {halves}};
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ class Faults : public ::testing::TestWithParam<std::uint32_t> {
   }
 
   FaultDriver driver;
-  Context gpu{driver.options({.gather_from_rows = GetParam()})};
+  Context gpu{driver.options({.min_gather_rows = GetParam()})};
   Database db{gpu};
   Table<Light>& lights = db.table<Light>("lights");
   Row row = lights.add({});

@@ -320,11 +320,11 @@ INSTANTIATE_TEST_SUITE_P(
     , Model,
     ::testing::Values(
         Machine{"Defaults", {}}, Machine{"FreeRunning", {}, false, false},
-        Machine{"AllCopies", {.batches_in_flight = 2, .copy_from_bytes = 4, .gather_from_rows = UINT32_MAX}},
-        Machine{"AllShaders", {.batches_in_flight = 1, .copy_from_bytes = UINT32_MAX, .gather_from_rows = 0}},
+        Machine{"AllCopies", {.batches_in_flight = 2, .min_copy_bytes = 4, .min_gather_rows = UINT32_MAX}},
+        Machine{"AllShaders", {.batches_in_flight = 1, .min_copy_bytes = UINT32_MAX, .min_gather_rows = 0}},
         Machine{"TinyRing",
-                {.frames_in_flight = 2, .staging_bytes = 2048, .copy_from_bytes = 300, .gather_from_rows = 3}},
-        Machine{"NonCoherent", {.staging_bytes = 32 << 10, .copy_from_bytes = 400, .gather_from_rows = 3}, true}),
+                {.frames_in_flight = 2, .staging_bytes = 2048, .min_copy_bytes = 300, .min_gather_rows = 3}},
+        Machine{"NonCoherent", {.staging_bytes = 32 << 10, .min_copy_bytes = 400, .min_gather_rows = 3}, true}),
     ::testing::PrintToStringParamName());
 
 }  // namespace

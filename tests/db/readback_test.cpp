@@ -168,7 +168,7 @@ TEST_F(Readback, CarriesRowsOfAnySizeInABatchOfSeveralPieces) {
 }
 
 TEST(ReadbackPaths, FewRowsGoAsCopiesAndManyByTheGather) {
-  Context gpu(for_tests({.gather_from_rows = 4}));
+  Context gpu(for_tests({.min_gather_rows = 4}));
   Database db(gpu);
   auto& lights = db.table<Light>("lights");
   std::vector<Row> rows(8);

@@ -206,7 +206,7 @@ TEST_F(Tables, AnEmptiedPageIsReleasedAtTheNextFlush) {
 
 TEST(UploadPaths, AFieldThatTheGpuWroteSurvivesPatchesOnBothSidesAtEveryDensity) {
   for (const auto copy_from : {std::optional<std::uint32_t>(), std::optional(4u), std::optional(UINT32_MAX)}) {
-    Context gpu(for_tests({.copy_from_bytes = copy_from}));
+    Context gpu(for_tests({.min_copy_bytes = copy_from}));
     Database db(gpu);
     auto& lights = db.table<Light>("lights");
     std::vector<Row> rows(5000);

@@ -17,14 +17,14 @@ class Materials : public Asset {
 
   void expect_texture() {
     const Model model = load();
-    const Image& image = model.images.at(model.materials.at(0).image.value());
+    const Image& image = model.images.at(model.materials.at(0).base_colour_image.value());
     EXPECT_EQ(image.height, 2);
     EXPECT_THAT(image.pixels, ElementsAre(255, 0, 0, 255, 0, 0, 255, 255));
     EXPECT_THAT(warnings, IsEmpty());
   }
 
   void expect_no_texture(const std::string& warning) {
-    EXPECT_EQ(load().materials.at(0).image, std::nullopt);
+    EXPECT_EQ(load().materials.at(0).base_colour_image, std::nullopt);
     EXPECT_THAT(warnings, ElementsAre(::testing::AllOf(HasSubstr(warning), HasSubstr("; the texture is left out"))));
   }
 
@@ -80,7 +80,7 @@ TEST_F(Materials, ShareAnImage) {
   set("/materials/1/pbrMetallicRoughness/baseColorTexture/index", "0");
   const Model model = load();
   EXPECT_EQ(model.images.size(), 1);
-  EXPECT_EQ(model.materials.at(1).image, 0);
+  EXPECT_EQ(model.materials.at(1).base_colour_image, 0);
 }
 
 TEST_F(Materials, OpenNoImageUnlessAskedTo) {

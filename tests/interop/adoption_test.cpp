@@ -157,7 +157,7 @@ TEST(TheirThreads, PackLargeUploads) {
     int tasks = 0;
   };
   const auto executor = std::make_shared<InOrder>();
-  Context gpu(for_tests({.copy_from_bytes = 4096, .executor = executor}));
+  Context gpu(for_tests({.min_copy_bytes = 4096, .executor = executor}));
   Database db(gpu);
   auto& coins = db.table<Coin>("coins");
   const std::vector<Coin> values(1 << 20, Coin{7});

@@ -28,7 +28,7 @@ class Shipping : public ::testing::Test {
   static Startup start(const ContextOptions& options) {
     FaultDriver driver;
     ContextOptions all = driver.options(options);
-    all.gather_from_rows = 1;
+    all.min_gather_rows = 1;
     Context gpu(all);
     Purse purse(gpu);
     purse.db.compute(purse.coins, "row.value += 5u;").run();

@@ -5,7 +5,7 @@
 namespace throng::test {
 
 TEST_F(Timing, PassesAreSummedByLabel) {
-  gpu.time_passes(true);
+  gpu.set_pass_timing(true);
   frame([&] { spin("warming up"); });
   gpu.wait();
   const auto start = std::chrono::steady_clock::now();
@@ -22,13 +22,13 @@ TEST_F(Timing, PassesAreSummedByLabel) {
   EXPECT_GT(gpu.pass_times()[0].seconds, 0);
   EXPECT_GT(gpu.pass_times()[1].seconds, gpu.pass_times()[0].seconds);
   EXPECT_LT(gpu.pass_times()[1].seconds, wall.count());
-  gpu.time_passes(false);
+  gpu.set_pass_timing(false);
   EXPECT_THAT(counts(), ElementsAre());
 }
 
 TEST_F(HeldTiming, OnlyAWholeFinishedFrameIsShownAndNothingWaits) {
   driver.hold = true;
-  gpu.time_passes(true);
+  gpu.set_pass_timing(true);
   frame([&] { spin("first"); });
   frame([&] {
     spin("second");
@@ -45,7 +45,7 @@ TEST_F(HeldTiming, OnlyAWholeFinishedFrameIsShownAndNothingWaits) {
 }
 
 TEST_F(Timing, AFloodOfPassesAndLabelsCostsOnlyItsOwnFrame) {
-  gpu.time_passes(true);
+  gpu.set_pass_timing(true);
   for (const std::uint32_t passes : {17'000, 10'000, 10'000}) {
     gpu.begin_frame();
     for (std::uint32_t i = 0; i < passes; ++i) (void)vulkan_commands(gpu, {}, std::to_string(i));

@@ -228,7 +228,7 @@ TEST_F(Rendering, SystemsThatShareAKernelAreLabelledAndTimedApart) {
   world.step();
   gpu.wait();
   gpu.begin_frame();
-  gpu.time_passes(true);
+  gpu.set_pass_timing(true);
   app.driver.labels.clear();
   world.step();
   gpu.end_frame();

@@ -153,7 +153,7 @@ TEST_F(Timing, ThreadsReportAtOnceOnTracksOfTheirOwn) {
 
 TEST_F(Timing, ATracedFrameAllocatesNothing) {
   const Trace trace(gpu, file);
-  gpu.time_passes(true);
+  gpu.set_pass_timing(true);
   const auto frames = [&] {
     for (int i = 0; i < 100; ++i) {
       frame([&] { spin("a label that is too long for a short string"); });

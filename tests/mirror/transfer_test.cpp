@@ -25,7 +25,7 @@ std::vector<std::uint32_t> words_of(const Buffer& buffer, std::size_t first, std
 
 TEST(Transfer, CarriesMoreThanTheRingAndOnePieceHoldByEitherPath) {
   for (const std::uint32_t copy_from : {4u, UINT32_MAX}) {
-    Context gpu(for_tests({.staging_bytes = 8 << 20, .copy_from_bytes = copy_from}));
+    Context gpu(for_tests({.staging_bytes = 8 << 20, .min_copy_bytes = copy_from}));
     const auto values = counting(2'500'001, 17);
     Buffer buffer(gpu, {.size = values.size() * 4 + 4});
     upload(buffer, std::as_bytes(std::span(values)), 4);

@@ -26,7 +26,7 @@ Model whole_model() {
           .nodes = {{.name = "Body", .parent = 1, .mesh = 0, .skin = 0, .morph_weights = {0}}, {}},
           .skins = {{.joints = {1}, .inverse_bind_matrices = {glm::mat4(1.0f)}}},
           .meshes = {{.primitives = {triangle, triangle}}},
-          .materials = {{.image = 0}},
+          .materials = {{.base_colour_image = 0}},
           .images = {{.width = 1, .height = 1, .pixels = {1, 2, 3, 4}}},
           .clips = {clip, clip}};
 }
@@ -81,7 +81,7 @@ const Flaw flaws[] = {
     {"Corners", [](Model& m) { second_primitive(m).triangles.pop_back(); }, "2 indices do not make whole triangles"},
     {"Corner", [](Model& m) { second_primitive(m).triangles[1] = 3; }, "vertex 3 is out of range"},
     {"Material", [](Model& m) { second_primitive(m).material = 1; }, "material 1 is out of range"},
-    {"Image", [](Model& m) { m.materials[0].image = 1; }, "material 0: image 1 is out of range"},
+    {"Image", [](Model& m) { m.materials[0].base_colour_image = 1; }, "material 0: image 1 is out of range"},
     {"Colour", [](Model& m) { m.materials[0].base_colour.a = NAN; }, "colour or alpha cutoff is not finite"},
     {"Pixels", [](Model& m) { m.images[0].width = 2; }, "image 0: 4 bytes for 2 by 1 pixels"},
     {"ChannelNode", [](Model& m) { channel(m, 0).node = 2; }, R"(clip 0 ("Run"), channel 0: node 2 is out of range)"},

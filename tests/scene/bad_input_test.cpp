@@ -58,7 +58,7 @@ TEST_P(BadComponents, ForgedEntitiesAndNodesBindNothing) {
   const Entity bystander = world.spawn(at(0, 0, 9));
   const Entity actor = world.spawn(at(0, 0, 1), Actor{arm, held(rise, 2)});
   const Entity prop = world.spawn(at(1, 0, 0), Parent{actor}, Socket{});
-  world.add(actor, Skinned{actor});
+  world.add(actor, SkinnedBy{actor});
   // A generation of zero makes an entity null, whatever its index.
   for (const Entity forged : {Entity{bystander.index, 0}, Entity{bystander.index, bystander.generation + 1},
                               Entity{60'000, 0}, Entity{60'000, 1}, Entity{1u << 31, 1}, Entity{UINT32_MAX, 0}}) {

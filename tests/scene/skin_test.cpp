@@ -8,12 +8,12 @@ using SkinsOnEntities = Stage;
 TEST_F(SkinsOnEntities, DeformEveryMeshByJointsThatTheCpuMovesWhereverTheMeshIs) {
   const Entity wrist = world.spawn(LocalTransform{{0, 5, 0}, turn_about_z(90)});
   const Entity skin = world.spawn(Joints{{world.spawn(at(0, 0, 3)), wrist, {}}});
-  const Entity mesh = world.spawn(LocalTransform{{4, 4, 4}, turn_about_z(40), {1, 2, 3}}, Actor{arm}, Skinned{skin});
+  const Entity mesh = world.spawn(LocalTransform{{4, 4, 4}, turn_about_z(40), {1, 2, 3}}, Actor{arm}, SkinnedBy{skin});
   frame();
   EXPECT_TRUE(near(vertices(mesh).positions[0], {0, 0, 3}));
   EXPECT_TRUE(near(fingertip(mesh), {0, 6, 0}));
 
-  const Entity latecomer = world.spawn(Actor{arm}, Skinned{skin});
+  const Entity latecomer = world.spawn(Actor{arm}, SkinnedBy{skin});
   world.set(wrist, at(7, 0, 0));
   frame();
   EXPECT_TRUE(near(fingertip(latecomer), {8, 0, 0}));
@@ -24,7 +24,7 @@ TEST_F(SkinsOnEntities, DeformEveryMeshByJointsThatTheCpuMovesWhereverTheMeshIs)
 TEST_F(SkinsOnEntities, LeaveMeshesUndeformedUntilAllJointsAreThereAndOnceOneIsGone) {
   const Entity wrist = world.spawn(at(0, 5, 0));
   const Entity late = world.spawn(Seen{});
-  const Entity mesh = world.spawn(at(0, 0, 1), Actor{arm}, Skinned{world.spawn(Joints{{late, wrist, {}}})});
+  const Entity mesh = world.spawn(at(0, 0, 1), Actor{arm}, SkinnedBy{world.spawn(Joints{{late, wrist, {}}})});
   frame();
   EXPECT_TRUE(near(fingertip(mesh), {2, 0, 1}));
   world.add(late, LocalTransform{});
@@ -42,9 +42,9 @@ TEST_F(SkinsOnEntities, FollowAMeshToAnotherSkinAndAnEditedList) {
   const Entity first = world.spawn(Joints{{{}, world.spawn(at(0, 5, 0)), {}}});
   const Entity second = world.spawn(Joints{{{}, world.spawn(at(0, 7, 0)), {}}});
   const Entity spare = world.spawn(at(0, 9, 0));
-  const Entity mesh = world.spawn(Actor{arm}, Skinned{first});
+  const Entity mesh = world.spawn(Actor{arm}, SkinnedBy{first});
   frame();
-  world.set(mesh, Skinned{second});
+  world.set(mesh, SkinnedBy{second});
   frame();
   EXPECT_TRUE(near(fingertip(mesh), {1, 7, 0}));
   world.edit<Joints>(second).entities[hand] = spare;
@@ -54,15 +54,15 @@ TEST_F(SkinsOnEntities, FollowAMeshToAnotherSkinAndAnEditedList) {
 
 TEST_F(SkinsOnEntities, UnbindTheirMeshesWhenRemoved) {
   const Entity skin = world.spawn(Joints{{{}, world.spawn(at(0, 5, 0)), {}}});
-  const Entity mesh = world.spawn(Actor{arm}, Skinned{skin});
+  const Entity mesh = world.spawn(Actor{arm}, SkinnedBy{skin});
   frame();
   EXPECT_TRUE(near(fingertip(mesh), {1, 5, 0}));
   world.destroy(skin);
   frame();
-  EXPECT_FALSE(world.has<Skinned>(mesh));
+  EXPECT_FALSE(world.has<SkinnedBy>(mesh));
   EXPECT_TRUE(near(fingertip(mesh), {2, 0, 0}));
 
-  world.add(mesh, Skinned{world.spawn(Joints{})});
+  world.add(mesh, SkinnedBy{world.spawn(Joints{})});
   EXPECT_TRUE(fails([&] { frame(); }, ErrorCode::invalid_argument, {"Joints", "0 entities", "3 nodes"}));
 }
 

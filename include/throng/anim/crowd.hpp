@@ -18,7 +18,7 @@
 #include "throng/anim/rig.hpp"
 #include "throng/core/function_ref.hpp"
 #include "throng/core/result.hpp"
-#include "throng/gpu/resource.hpp"
+#include "throng/gpu/use.hpp"
 #include "throng/mirror/reader.hpp"
 #include "throng/model/transform.hpp"
 

@@ -10,7 +10,7 @@
 #include "throng/core/result.hpp"
 #include "throng/core/schema.hpp"
 #include "throng/db/row_run.hpp"
-#include "throng/gpu/resource.hpp"
+#include "throng/gpu/use.hpp"
 #include "throng/mirror/reader.hpp"
 
 namespace throng {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "throng/gpu/resource.hpp"
+#include "throng/gpu/use.hpp"
 
 namespace throng {
 

@@ -41,11 +41,11 @@ struct ContextOptions {
   std::uint64_t staging_bytes = std::uint64_t{64} << 20;
   /// A changed stretch of this many bytes goes up as a copy, and shorter ones through the scatter shader. By default it
   /// suits the device, as does the next.
-  std::optional<std::uint32_t> copy_from_bytes{};
+  std::optional<std::uint32_t> min_copy_bytes{};
   /// A frame that asks for this many rows gets them through the gather shader, and fewer as copies.
-  std::optional<std::uint32_t> gather_from_rows{};
+  std::optional<std::uint32_t> min_gather_rows{};
   /// For every shader and pipeline that the context compiles.
-  CacheOptions cache{};
+  CacheOptions cache = CacheOptions();  // With braces, GCC 12 warns falsely where later members are set.
   /// Turns on the Vulkan validation layers, with synchronisation validation. They report to `log`.
   bool validation = false;
   /// Names objects and passes for debuggers such as RenderDoc. `validation` does so too.
@@ -92,7 +92,7 @@ class Context {
   [[nodiscard]] MemoryUse memory() const noexcept;
 
   /// While on, timestamps stand round each dispatch, copy and `vulkan_commands`, which costs the device a little.
-  void time_passes(bool on);
+  void set_pass_timing(bool on);
   /// The newest frame that had finished at the last `begin_frame` or wait, summed by label in order of first use.
   /// Empty while timing is off. Never blocks; valid until the next call that is not `const`.
   [[nodiscard]] std::span<const PassTime> pass_times() const noexcept;

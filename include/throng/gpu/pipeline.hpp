@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "throng/core/bytes.hpp"
-#include "throng/gpu/resource.hpp"
+#include "throng/gpu/use.hpp"
 
 namespace throng {
 

@@ -11,7 +11,7 @@
 
 #include "throng/core/function_ref.hpp"
 #include "throng/gpu/device_info.hpp"
-#include "throng/gpu/resource.hpp"
+#include "throng/gpu/use.hpp"
 
 namespace throng {
 

@@ -12,7 +12,7 @@
 
 #include "throng/ecs/any_world.hpp"
 #include "throng/ecs/parameters.hpp"
-#include "throng/gpu/resource.hpp"
+#include "throng/gpu/use.hpp"
 
 namespace throng {
 

@@ -13,7 +13,7 @@ class RowsView {
  public:
   explicit RowsView(const AnyTable& table) noexcept : table_(&table) {}
 
-  [[nodiscard]] bool has(Row row) const noexcept { return table_->contains(row); }
+  [[nodiscard]] bool contains(Row row) const noexcept { return table_->contains(row); }
 
  protected:
   [[nodiscard]] T& element(Row row) const {
@@ -27,7 +27,7 @@ class RowsView {
 }  // namespace detail::kernel
 
 /// A kernel's view of a `Table<T>`, which is its argument and must outlive the system. A dead row is an error, except
-/// to `has`.
+/// to `contains`.
 template <class T>
 class Rows : public detail::kernel::RowsView<T> {
  public:

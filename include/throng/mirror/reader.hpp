@@ -38,7 +38,7 @@ enum class RequestStatus : std::uint8_t {
   expired,  ///< A `begin_frame` has passed since the one that settled the request's batch; or the request is null.
 };
 
-/// Names one request, for one row or several.
+/// Names one request, for one row or several. Only `count` is for callers to read.
 struct Request {
   std::uint64_t batch = 0;
   std::uint32_t first = 0;

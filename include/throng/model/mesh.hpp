@@ -53,9 +53,9 @@ struct Image {
 
 struct Material {
   std::string name{};
-  glm::vec4 base_colour{1.0f};           ///< Linear; multiplies the image's.
-  std::optional<std::uint32_t> image{};  ///< The base colour texture.
-  float alpha_cutoff = 0.0f;             ///< Surface whose alpha is below this is not drawn.
+  glm::vec4 base_colour{1.0f};  ///< Linear; multiplies the image's.
+  std::optional<std::uint32_t> base_colour_image{};
+  float alpha_cutoff = 0.0f;  ///< Surface whose alpha is below this is not drawn.
 };
 
 }  // namespace throng

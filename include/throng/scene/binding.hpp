@@ -34,14 +34,14 @@ struct Joints {
 THRONG_COMPONENT(Joints);
 
 /// Beside an `Actor`: a reference to the entity whose `Joints` deform its meshes, which may be this one.
-struct Skinned {
+struct SkinnedBy {
   Entity skin{};
 };
-THRONG_FIELDS(Skinned, skin);
+THRONG_FIELDS(SkinnedBy, skin);
 
 namespace kernel {
 using throng::Driven;
-using throng::Skinned;
+using throng::SkinnedBy;
 }  // namespace kernel
 
 }  // namespace throng

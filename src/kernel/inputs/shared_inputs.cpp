@@ -80,7 +80,7 @@ class RowsInput final : public SharedInput {
 uvec2 throng_element({0} rows, Row row) {{
   return throng_find_handle(ThrongTable(rows.root, rows.shift, {1}u), row.index, row.generation);
 }}
-bool throng_has({0} rows, Row row) {{ return !throng_is_null(throng_element(rows, row)); }}
+bool throng_contains({0} rows, Row row) {{ return !throng_is_null(throng_element(rows, row)); }}
 )",
                                     type, schema_.size()));
     write_operations(shader, type, "Row", fmt::format("it used a dead row of a table of {}", schema_.name()));

@@ -25,7 +25,7 @@ int match(const Type& from, const Type& to) {
 
 /// Unknown where the layer that defines the method may return anything; GLSL's compiler then checks its use.
 const Type& method_result(TypeTable& types, const Type& object, std::string_view method) {
-  if (method == "has") return types.scalar(Scalar::boolean);
+  if (is_one_of(method, "has contains")) return types.scalar(Scalar::boolean);
   if (method == "get" && is_one_of(object.family, "Lookup Before Array Rows") && !object.arguments.empty()) {
     return *object.arguments.back();
   }

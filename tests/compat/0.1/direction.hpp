@@ -27,7 +27,7 @@ THRONG_KERNEL void direct(LocalTransform& at, Heard& heard, Animator animator) {
 }
 
 THRONG_KERNEL void recast(const Actor& actor, const WorldTransform& place, Heard& heard,
-                          Without<Driven, Skinned, Socket, Parent, LocalMatrix, PreviousWorldTransform>) {
+                          Without<Driven, SkinnedBy, Socket, Parent, LocalMatrix, PreviousWorldTransform>) {
   heard.clicks = actor.playback == Side::gpu ? 1u : 0u;
   heard.taken = uint(place.matrix[3].x);
 }

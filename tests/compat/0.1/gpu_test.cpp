@@ -6,10 +6,10 @@
 #include <throng/gpu/cache_options.hpp>
 #include <throng/gpu/device_info.hpp>
 #include <throng/gpu/pipeline.hpp>
-#include <throng/gpu/resource.hpp>
 #include <throng/gpu/statistics.hpp>
 #include <throng/gpu/timer.hpp>
 #include <throng/gpu/trace.hpp>
+#include <throng/gpu/use.hpp>
 #include <throng/mirror/transfer.hpp>
 #include <throng/shader/compiler.hpp>
 #include <throng/shader/glsl_file.hpp>
@@ -40,8 +40,8 @@ TEST(Gpu, AContextKeepsToItsOptions) {
                .frames_in_flight = 2,
                .batches_in_flight = 1,
                .staging_bytes = 1 << 20,
-               .copy_from_bytes = 4,
-               .gather_from_rows = 1,
+               .min_copy_bytes = 4,
+               .min_gather_rows = 1,
                .cache = CacheOptions{.folder = "", .read_only = true},
                .validation = usual.validation,
                .debug_names = true,
@@ -78,7 +78,7 @@ TEST(Gpu, PipelinesWorkOnBuffersAndAreTimed) {
   const std::filesystem::path file = fresh_folder() / "trace.json";
   Trace trace(gpu, file);
   Timer timer(gpu);
-  gpu.time_passes(true);
+  gpu.set_pass_timing(true);
   const Statistics before = gpu.statistics();
   gpu.begin_frame();
   source.fill(2);

@@ -42,7 +42,8 @@ inline throng::Model robot() {
                       .joints = {root, arm},
                       .inverse_bind_matrices = {glm::mat4(1), to_matrix({.translation = {0, -1, 0}})}}};
   model.meshes = {Mesh{.name = "plate", .primitives = {triangle}}};
-  model.materials = {Material{.name = "tin", .base_colour = glm::vec4(1), .image = 0, .alpha_cutoff = 0.5f}};
+  model.materials = {
+      Material{.name = "tin", .base_colour = glm::vec4(1), .base_colour_image = 0, .alpha_cutoff = 0.5f}};
   model.images = {Image{.width = 1, .height = 1, .pixels = {9, 9, 9, 255}}};
   model.clips = {lifting, walking};
   model.masks = {NodeMask{.name = "half", .weights = {0.5f, 0.5f, 0.5f}}};

@@ -65,7 +65,7 @@ THRONG_KERNEL void envy(Score& score, const Boss& boss, Before<Score> before, Lo
 
 THRONG_KERNEL void redeem(Score& score, const Ticket& ticket, Array<int> prizes, Rows<Bonus> bonuses) {
   score.value = prizes.get(prizes.size() - 1u);
-  if (ticket.valid && bonuses.has(ticket.row)) score.value += bonuses.get(ticket.row).value;
+  if (ticket.valid && bonuses.contains(ticket.row)) score.value += bonuses.get(ticket.row).value;
 }
 
 THRONG_KERNEL void tally(const Score& score, const Ticket& ticket, Array<int&> totals, Rows<Bonus&> bonuses) {

@@ -54,7 +54,7 @@ TEST_F(Scenes, AModelBecomesEntities) {
   scene.update(on_gpu);
   const Entity joint = world.get<Joints>(actor).entities.at(arm);
   EXPECT_EQ(world.get<ClipTargets>(actor).entities.at(arm), joint);
-  EXPECT_EQ(world.get<Skinned>(actor).skin, actor);
+  EXPECT_EQ(world.get<SkinnedBy>(actor).skin, actor);
   EXPECT_TRUE(world.has<Driven>(joint));
   EXPECT_TRUE(is_at(position(joint), {5, 2, 0}));
 

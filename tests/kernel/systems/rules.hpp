@@ -79,7 +79,7 @@ THRONG_KERNEL void smear(const Health& health, Array<uint> from, Array<uint&> to
 }
 
 THRONG_KERNEL void pay(Health& health, const Home& home, Rows<Town> towns) {
-  if (towns.has(home.town)) health.points -= towns.get(home.town).tax;
+  if (towns.contains(home.town)) health.points -= towns.get(home.town).tax;
 }
 
 THRONG_KERNEL void enrol(const Health& health, const Home& home, Rows<Town&> towns) {

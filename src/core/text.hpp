@@ -10,6 +10,13 @@ namespace throng::detail {
 /// The length of the well-formed UTF-8 character at `at`, or zero.
 [[nodiscard]] std::size_t character_length(std::string_view text, std::size_t at) noexcept;
 
+/// Editors on Windows put one before a file's text.
+[[nodiscard]] constexpr std::string_view without_byte_order_mark(std::string_view text) noexcept {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  while (text.starts_with(mark)) text.remove_prefix(mark.size());
+  return text;
+}
+
 /// `text` with each byte that is not part of well-formed UTF-8 read as Latin-1.
 [[nodiscard]] std::string as_utf8(std::string_view text);
 

@@ -8,6 +8,7 @@
 
 #include "core/fail.hpp"
 #include "core/glsl_name.hpp"
+#include "core/text.hpp"
 #include "db/database_state.hpp"
 #include "db/table_glsl.hpp"
 
@@ -114,8 +115,9 @@ void main() {{
                      fmt::arg("declarations", glsl.declarations()),
                      fmt::arg("group_size", std::min(compute_group_size, main.mirror.page_rows())),
                      fmt::arg("block", block), fmt::arg("accessors", glsl.accessors()),
-                     fmt::arg("helpers", options.helpers), fmt::arg("row", row), fmt::arg("parameters", parameters),
-                     fmt::arg("body", options.body), fmt::arg("table", TableGlsl::descriptor(main.name)));
+                     fmt::arg("helpers", without_byte_order_mark(options.helpers)), fmt::arg("row", row),
+                     fmt::arg("parameters", parameters), fmt::arg("body", without_byte_order_mark(options.body)),
+                     fmt::arg("table", TableGlsl::descriptor(main.name)));
 }
 
 }  // namespace

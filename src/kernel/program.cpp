@@ -5,6 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/glsl_name.hpp"
+#include "core/text.hpp"
 #include "kernel/language/built_parts.hpp"
 #include "kernel/runtime.hpp"
 
@@ -49,7 +50,7 @@ Translation wrap_glsl(const AnyKernel& kernel, ecs::WorldState& world, ShaderWri
   wrapped.body = fmt::format(
       "#line 1 \"{0} helpers\"\n{1}\n#line 1 \"{0} parameters\"\nvoid throng_kernel({2}) {{\n#line 1 "
       "\"{0}\"\n{3}\n}}\n",
-      file, text.helpers, list, text.body);
+      file, without_byte_order_mark(text.helpers), list, without_byte_order_mark(text.body));
   for (const ComponentId id : text.components) shader.commanded.push_back(&world.registry.at(id));
   return wrapped;
 }

@@ -6,6 +6,7 @@
 #include <shaderc/shaderc.hpp>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "gpu/disk_cache.hpp"
 #include "gpu/gpu.hpp"
 #include "shader/diagnostics.hpp"
@@ -37,9 +38,9 @@ ShaderCompiler& ShaderCompiler::operator=(ShaderCompiler&&) noexcept = default;
 ShaderCompiler::~ShaderCompiler() = default;
 
 std::vector<std::uint32_t> ShaderCompiler::compile(const ShaderSource& source) {
+  const std::string_view text = detail::without_byte_order_mark(source.text);
   // The key holds all that the result depends on. Its number changes with the options below.
-  const std::string key =
-      fmt::format("1 {} {}\n{}", THRONG_SHADERC_VERSION, static_cast<int>(source.stage), source.text);
+  const std::string key = fmt::format("1 {} {}\n{}", THRONG_SHADERC_VERSION, static_cast<int>(source.stage), text);
   if (const auto cached = state_->cache.load(key)) {
     std::vector<std::uint32_t> words(cached->size() / sizeof(std::uint32_t));
     std::memcpy(words.data(), cached->data(), std::span(words).size_bytes());
@@ -53,12 +54,12 @@ std::vector<std::uint32_t> ShaderCompiler::compile(const ShaderSource& source) {
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
   options.SetOptimizationLevel(shaderc_optimization_level_performance);
   const std::string name(source.name);
-  const auto result = state_->compiler->CompileGlslToSpv(source.text.data(), source.text.size(),
-                                                         shaderc_kind(source.stage), name.c_str(), options);
+  const auto result =
+      state_->compiler->CompileGlslToSpv(text.data(), text.size(), shaderc_kind(source.stage), name.c_str(), options);
   ++state_->compilations;
   if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
     detail::fail(ErrorCode::compile_failed, "{} does not compile:\n{}", name,
-                 detail::explain_shader_errors(result.GetErrorMessage(), name, source.text));
+                 detail::explain_shader_errors(result.GetErrorMessage(), name, text));
   }
   std::vector<std::uint32_t> words(result.begin(), result.end());
   state_->cache.store(key, std::as_bytes(std::span(words)));

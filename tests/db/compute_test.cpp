@@ -165,6 +165,12 @@ TEST_F(ComputePass, TakesHelpersAndMoreParametersThanPushConstantsHold) {
   EXPECT_EQ(lights.read_now(row).position, glm::vec3(107, 113, 119));
 }
 
+TEST_F(ComputePass, TakesTextAsWindowsSavesIt) {
+  const Row row = lights.add({.position = {1, 2, 3}});
+  db.compute(lights, "\xEF\xBB\xBFrow.position *= two;\r\n", Helpers{"\xEF\xBB\xBF#define two 2.0\r\n"}).run();
+  EXPECT_EQ(lights.read_now(row).position, glm::vec3(2, 4, 6));
+}
+
 TEST_F(ComputePass, DescribedAtRunTimeChecksItsArguments) {
   const Schema real = Schema::scalar(Scalar::float32);
   AnyTable& cells = db.table("cells", Schema::structure("Cell", {{"heat", real}, {"flow", Schema::array(real, 2)}}));

@@ -56,7 +56,8 @@ class ModelRun {
 
   void act() {
     const int choice = below(100);
-    if (choice < 20) return spawn();
+    if (choice == 0) return spawn_and_destroy_many();
+    if (choice < 20) return spawn(below(6) == 0 ? 9 : 1);
     if (choice < 80) return change(choice);
     if (choice < 86) return destroy();
     if (choice < 94) return give_commands();
@@ -150,10 +151,10 @@ class ModelRun {
     naive_.entities[entity];
   }
 
-  void spawn() {
+  void spawn(std::size_t count) {
     const Piece piece = any_piece();
     const std::uint64_t value = any_value(piece);
-    std::vector<Entity> made(below(6) == 0 ? 9 : 1);
+    std::vector<Entity> made(count);
     const bool done = accepted([&] {
       if (piece == Piece::scripted) {
         world_.spawn_bytes(made, std::array{scripted_}, std::array{bytes_of(value)});
@@ -189,6 +190,19 @@ class ModelRun {
     const bool done = accepted([&] { some.size() == 1 ? world_.destroy(some[0]) : world_.destroy(some); });
     ASSERT_EQ(done, naive_.destroy({some.begin(), some.end()}));
     if (below(10) == 0) world_.trim();
+  }
+
+  /// Enough at once to be erased column by column.
+  void spawn_and_destroy_many() {
+    const std::size_t before = naive_.entities.size();
+    for (int kinds = 0; kinds < 3; ++kinds) spawn(20);
+    std::vector<Entity> some;
+    for (const auto& [entity, values] : naive_.entities) {
+      if (!naive_.guarded(naive_.with_descendants({entity}), {})) some.push_back(entity);
+    }
+    std::ranges::shuffle(some, random_);
+    some.resize(std::min(some.size(), naive_.entities.size() - before));
+    ASSERT_EQ(accepted([&] { world_.destroy(some); }), naive_.destroy({some.begin(), some.end()}));
   }
 
   void give_commands() {

@@ -79,7 +79,8 @@ constexpr Meaning constant_meanings[] = {
 /// Stands in for the C++ compiler: a name that is not listed gets one of the listed meanings.
 kernel::OutsideName resolve(const kernel::Survey::Outside& name) {
   const auto meanings = name.is_constant ? std::span<const Meaning>(constant_meanings) : type_meanings;
-  const auto listed = std::ranges::find(meanings, name.spelling, &Meaning::spelling);
+  const auto listed =
+      std::ranges::find_if(meanings, [&](const Meaning& one) { return name.spelling.ends_with(one.spelling); });
   const Meaning& meaning = listed != meanings.end() ? *listed : meanings[name.spelling.size() % meanings.size()];
   return {name.scope, name.spelling, meaning.capture};
 }

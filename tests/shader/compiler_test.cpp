@@ -52,6 +52,12 @@ TEST(ShaderCache, CanBeOffOrUnwritable) {
   }
 }
 
+TEST(ShaderCompiler, TakesTextAsWindowsSavesIt) {
+  ShaderCompiler compiler({.folder = ""});
+  const auto saved = compiler.compile({.text = "\xEF\xBB\xBF#version 460\r\nvoid main() {}\r\n"});
+  EXPECT_EQ(saved, compiler.compile({.text = empty_shader}));
+}
+
 TEST(ShaderCompiler, NamesAndQuotesTheLineOfAnError) {
   ShaderCompiler compiler({.folder = ""});
   EXPECT_TRUE(

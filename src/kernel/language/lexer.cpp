@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -17,9 +18,7 @@ bool is_word_letter(char c) {
 
 class Lexer {
  public:
-  explicit Lexer(const SourceFile& file) : file_(file), rest_(file.text) {
-    if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
-  }
+  explicit Lexer(const SourceFile& file) : file_(file), rest_(file.text) { rest_ = without_byte_order_mark(rest_); }
 
   Token next() {
     skip_blanks();

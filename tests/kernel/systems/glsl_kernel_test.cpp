@@ -61,6 +61,16 @@ TEST_F(OnTheGpu, ASystemOutlivesItsRawGlslWhileOthersComeAndGo) {
   EXPECT_EQ(world.get<Health>(entity).points, 6);
 }
 
+TEST_F(OnTheGpu, RawGlslMayBeAsWindowsSavesIt) {
+  const Entity entity = world.spawn(Health{3});
+  world.run(GlslKernel<Health&>({.name = "double",
+                                 .parameters = {"health"},
+                                 .helpers = "\xEF\xBB\xBF#define two 2\r\n",
+                                 .body = "\xEF\xBB\xBFhealth.points *= two;\r\n"}),
+            on_gpu);
+  EXPECT_EQ(world.get<Health>(entity).points, 6);
+}
+
 TEST_F(OnTheGpu, RawGlslThatCannotWorkIsRefusedWhenItIsAdded) {
   const auto add = [&](const auto& kernel) { return [&] { world.add_system("steer", kernel, on_gpu); }; };
   EXPECT_TRUE(fails(add(GlslKernel<Health&>({"typo", {"health"}, "", "health.points = 1;\nhealth.pints = 2;"})),

@@ -145,6 +145,17 @@ TEST_P(OnEitherSide, LookupFindsLiveEntitiesOnly) {
   EXPECT_EQ(world.get<Depth>(of_nonsense).total, -1);
 }
 
+TEST_P(OnEitherSide, LookupFollowsThousandsOfRowsThatOneDestroyMoves) {
+  const auto victims = populate(20'000, [](int i) { return Components{Health{i}, Frozen{}}; });
+  const auto scouts = populate(20'000, [&](int i) { return Components{Depth{}, Target{victims[i]}}; });
+  world.run(kernels::scout, side);
+  world.run(kernels::hurt, side);
+  world.destroy(std::span(victims).first(9000));
+  world.run(kernels::scout, side);
+  for (int i = 0; i < 20'000; ++i) ASSERT_EQ(world.get<Depth>(scouts[i]).total, i < 9000 ? -1 : 999'999 + i) << i;
+  for (int i = 9000; i < 20'000; ++i) ASSERT_EQ(world.get<Health>(victims[i]).points, i - 1);
+}
+
 TEST_P(OnEitherSide, BeforeGivesTheValuesThatTheKernelIsOverwriting) {
   constexpr int count = 9001;
   const auto ring = populate(count, [](int i) { return Components{Health{i}, Target{}}; });

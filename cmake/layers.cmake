@@ -22,7 +22,9 @@ function(throng_add_layer name)
   set_property(GLOBAL APPEND PROPERTY THRONG_LAYERS ${name})
   target_include_directories(throng_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_compile_options(throng_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  # With its default growth, GCC stops inlining part of the way through a unity file, and leaves calls in hot paths.
+  target_compile_options(throng_${name} PRIVATE
+                         $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition --param=inline-unit-growth=200>)
   list(TRANSFORM arg_USES PREPEND throng::)
   target_link_libraries(throng_${name} PUBLIC ${arg_USES} PRIVATE fmt::fmt)
   throng_strict(throng_${name})

@@ -24,9 +24,8 @@ class RowSlots {
   [[nodiscard]] std::uint32_t slot_of(std::uint32_t index) const noexcept { return index & last_slot_; }
   [[nodiscard]] Page* page_of(std::uint32_t index) const noexcept { return mirror_.find_page(index >> shift_); }
 
-  /// The row's page if the handle is current, else null. In a large unit GCC would make this a call, and a patch
-  /// slower.
-  [[nodiscard, gnu::always_inline]] Page* find(Row row) const noexcept {
+  /// The row's page if the handle is current, else null.
+  [[nodiscard]] Page* find(Row row) const noexcept {
     Page* page = page_of(row.index);
     if (row.generation == 1 && row.index / 64 < originals_.size())
       return test_bit(originals_.data(), row.index) ? page : nullptr;

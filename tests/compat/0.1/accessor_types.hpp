@@ -1,6 +1,11 @@
 #pragma once
 
-#include <throng/db/database.hpp>
+#include <cstdint>
+
+#include <throng/core/fields.hpp>
+#include <throng/ecs/component.hpp>
+#include <throng/ecs/entity.hpp>
+#include <throng/ecs/parameters.hpp>
 #include <throng/kernel/render.hpp>
 
 namespace compat::accessors {

@@ -3,6 +3,7 @@ layout(push_constant) uniform Push {
   uvec2 verdict;
   uvec2 coins;
   uvec2 loot;
+  uvec2 rare;
 }
 push;
 
@@ -40,7 +41,9 @@ void check_table() {
 // The world has two entities, of which the second shines and is rare.
 void check_query() {
   const uint rare = loot_has_Rare(0u) ? 0u : 1u;
-  EXPECT(loot_size() == 2u && loot_get_Entity(rare).index == 1u && loot_get_Mint(rare).metal == Metal_gold);
+  const Entity entity = loot_get_Entity(rare);
+  EXPECT(uvec2(entity.index, entity.generation) == push.rare);
+  EXPECT(loot_size() == 2u && loot_get_Mint(rare).metal == Metal_gold);
   EXPECT(loot_has_Shine(rare) && loot_get_Shine(rare).value == 0.5 && !loot_has_Shine(1u - rare));
 }
 

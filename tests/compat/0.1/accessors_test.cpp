@@ -18,7 +18,7 @@ TEST(Accessors, AnOfflineShaderReachesATableAndAWorld) {
 
   World world(gpu);
   world.spawn(Mint{});
-  world.spawn(Mint{Metal::gold}, Shine{0.5f}, Rare{});
+  const Entity rare = world.spawn(Mint{Metal::gold}, Shine{0.5f}, Rare{});
   const RenderQuery by_hand{.name = "loot",
                             .components = {schema_of<Entity>(), schema_of<Mint>()},
                             .optional = {schema_of<Shine>()},
@@ -30,10 +30,11 @@ TEST(Accessors, AnOfflineShaderReachesATableAndAWorld) {
 
   struct Push {
     DeviceAddress verdict, coins, loot;
+    Entity rare;
   };
   std::vector uses(batch.uses.begin(), batch.uses.end());
   uses.push_back(coins.use(Access::write));
-  expect_shader_passes(gpu, "accessors.comp", Push{0, coins.address(), batch.address}, uses);
+  expect_shader_passes(gpu, "accessors.comp", Push{0, coins.address(), batch.address, rare}, uses);
   coins.pull();
   const Coin& first = coins.get(run.first);
   const Coin& second = coins.get(coins.row_at(1));

@@ -11,8 +11,8 @@
 
 #include <glm/glm.hpp>
 #include <gtest/gtest.h>
-#include <throng/core/error.hpp>
-#include <throng/gpu/context.hpp>
+
+#include "headers.hpp"
 
 namespace compat {
 

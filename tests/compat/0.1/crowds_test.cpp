@@ -36,7 +36,8 @@ TEST_F(Crowds, CharactersComeAndGo) {
 
 TEST_F(Crowds, ControlsSteerLayers) {
   const Character me = crowd.spawn(rig);
-  crowd.set_layer(me, max_layers - 1, {.clip = lift});
+  EXPECT_GE(max_layers, 4u);
+  crowd.set_layer(me, 3, {.clip = lift});
   crowd.seek(me, 3, 0.5);
   crowd.set_rate(me, 3, 4);
   crowd.set_wrap(me, 3, Wrap::clamp);
@@ -111,10 +112,11 @@ TEST_F(Crowds, AShaderReadsPosedAndSkinnedVertices) {
   skinner.skin({&me, 1});
   struct Push {
     DeviceAddress verdict;
+    std::uint32_t row, empty_row;
     RigView rig;
     SkinnedView skinned;
   };
-  const Push push{0, crowd.view(rig), skinner.view()};
+  const Push push{0, me.row, me.row + 1, crowd.view(rig), skinner.view()};
   EXPECT_TRUE(push.rig.rows > me.row && push.skinned.count == 1);
   std::vector uses(crowd.uses(rig).begin(), crowd.uses(rig).end());
   uses.push_back(skinner.use());

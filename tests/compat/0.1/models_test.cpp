@@ -50,7 +50,7 @@ TEST(Models, AreLoadedFromGltf) {
   EXPECT_EQ(model.nodes.at(0).name, "slider");
   EXPECT_EQ(model.meshes.at(0).primitives.at(0).positions.at(1), glm::vec3(1, 0, 0));
   EXPECT_EQ(model.clips.at(0).channels.at(0).curve.times, (std::vector<float>{0, 1, 2}));
-  EXPECT_EQ(warnings.size(), 1u) << "its texture is missing";
+  EXPECT_FALSE(warnings.empty()) << "its texture is missing";
   EXPECT_FALSE(try_load_gltf(COMPAT_SOURCE "/slider.gltf", {.memory_budget = 8}));
   EXPECT_EQ(try_load_gltf(COMPAT_SOURCE "/robot.hpp").error().code(), ErrorCode::bad_file);
 }

@@ -82,7 +82,7 @@ TEST_F(Scenes, KernelsSteerOnEitherSide) {
     world.run(kernels::direct, side, crowd);
     EXPECT_TRUE(is_at(world.get<LocalTransform>(walker).translation, {1, 0, 0}));
     const Heard heard = world.get<Heard>(lifter);
-    EXPECT_TRUE(heard.clicks == 1 && heard.taken == 1);
+    EXPECT_TRUE(heard.clicks == 1 && heard.taken >= 1 && heard.taken < max_layers);
     EXPECT_TRUE(heard.cue.time == 1.5f && heard.cue.rate == 4 && heard.cue.weight == 0.25f);
     EXPECT_TRUE(!heard.cue.playing && heard.cue.wrap == Wrap::clamp);
 

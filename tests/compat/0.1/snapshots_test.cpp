@@ -42,7 +42,7 @@ void populate(World& world) {
 
 void expect_populated(World& world) {
   const std::vector<Entity> all{world.select<Asleep>().at(0), world.select<Diary>().at(0), world.select<Boss>().at(0)};
-  EXPECT_TRUE(world.size() == 3 && all[0].index == 0 && all[1].index == 1 && all[2].index == 2);
+  EXPECT_EQ(world.size(), 3u);
   EXPECT_EQ(world.tick(), 1u);
   EXPECT_EQ(world.get<Place>(all[1]).value, glm::vec3(4, 5, 6));
   EXPECT_TRUE(world.get<Diary>(all[1]).text == "déjà vu" && world.get<Diary>(all[1]).pages == 12);
@@ -54,7 +54,7 @@ void expect_populated(World& world) {
   world.step();
   EXPECT_FALSE(world.contains(all[0]) || world.contains(all[2]) || world.has<Place>(all[1]));
   EXPECT_EQ(world.get<Score>(all[1]).value, 4);
-  EXPECT_EQ(world.select<Asleep>().at(0).index, 3u);
+  EXPECT_EQ(world.get<Score>(world.select<Asleep>().at(0)).value, 50);
   ASSERT_EQ(world.events<Place>().size(), 1u);
   EXPECT_EQ(world.events<Place>()[0].tick, 1u);
 }
@@ -63,7 +63,11 @@ TEST(Snapshots, OneThatThisReleaseWroteStillLoads) {
   World world;
   world.component<Diary>();
   world.load_file(COMPAT_SOURCE "/stored.world");
+  EXPECT_EQ(world.select<Asleep>().at(0).index, 0u);
+  EXPECT_EQ(world.select<Diary>().at(0).index, 1u);
+  EXPECT_EQ(world.select<Boss>().at(0).index, 2u);
   expect_populated(world);
+  EXPECT_EQ(world.select<Asleep>().at(0).index, 3u) << "the index that was free";
 }
 
 TEST(Snapshots, GoThroughMemoryAndFiles) {

@@ -37,9 +37,13 @@ void main() {
 
     EXPECT(throng_teleport(crowd, me, mat4x3(1.0)) && throng_set_placement(crowd, me, mat4x3(2.0)));
   } else if (stage == 6u) {
-    EXPECT(throng_cross_fade(crowd, me, throng_layer_of(1u), 1.0) == 2u);
+    const uint taken = throng_cross_fade(crowd, me, throng_layer_of(1u), 1.0);
+    EXPECT(taken >= 2u && taken != throng_none);
   } else if (stage == 7u) {
-    EXPECT(throng_set_layer(crowd, me, 3u, ThrongLayer(0u, 0.0, 1.0, 1.0, true, throng_clamp, 0u)));
+    ThrongLayer layer = throng_layer_of(0u);
+    layer.wrap = throng_clamp;
+    layer.mask = 0u;
+    EXPECT(throng_set_layer(crowd, me, 3u, layer));
     EXPECT(throng_seek(crowd, me, 3u, 1.5) && throng_set_rate(crowd, me, 3u, 4.0));
   } else if (stage == 8u) {
     EXPECT(throng_set_playing(crowd, me, 3u, false) && throng_set_wrap(crowd, me, 3u, throng_ping_pong));

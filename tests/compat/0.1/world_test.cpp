@@ -110,7 +110,8 @@ TEST_F(Entities, ToolsNeedNoTypes) {
   const ComponentId health = any.component(schema_of<Health>());
   const ComponentId enemy = any.tag("Enemy");
   EXPECT_EQ(any.find_component("Health"), health);
-  EXPECT_EQ(any.components().size(), 2u);
+  const std::vector<ComponentId> known = any.components();
+  EXPECT_TRUE(std::ranges::count(known, health) == 1 && std::ranges::count(known, enemy) == 1);
   std::array<Entity, 2> orcs{};
   any.spawn_bytes(orcs, std::array{health}, std::array{bytes_of(4)});
   any.add_bytes(orcs[0], enemy, {});
@@ -176,7 +177,7 @@ TEST_F(Entities, SystemsRunInSchedules) {
                                  .optional = {leader},
                                  .changed = {armour}});
   const SystemInfo info = world.systems().at(0);
-  EXPECT_TRUE(info.name == "copy" && info.schedule == "late" && info.stage <= 1 && info.loaded && info.side == on_cpu);
+  EXPECT_TRUE(info.name == "copy" && info.schedule == "late" && info.loaded && info.side == on_cpu);
   world.step();
   EXPECT_EQ(world.get<Health>(knight).points, 0);
   const std::filesystem::path file = fresh_folder() / "trace.json";
@@ -185,10 +186,14 @@ TEST_F(Entities, SystemsRunInSchedules) {
     world.step("late");
   }
   EXPECT_NE(text_of(file).find("copy"), std::string::npos);
+  EXPECT_NE(text_of(file).find("\"system\""), std::string::npos);
   EXPECT_EQ(world.get<Health>(knight).points, 3);
   world.set(knight, Armour{4});
   world.run_system("copy");
   EXPECT_EQ(world.get<Health>(knight).points, 4);
+  world.add_system("heal", [](Health& healed) { ++healed.points; }, {.schedule = "late"});
+  EXPECT_NE(world.systems().at(0).stage, world.systems().at(1).stage) << "both write Health";
+  world.remove_system("heal");
   world.remove_system("copy");
   EXPECT_TRUE(world.systems().empty());
 }

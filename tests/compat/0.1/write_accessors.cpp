@@ -1,4 +1,9 @@
 // Run by the build: writes the files that accessors.comp includes.
+#include <throng/core/fields.hpp>
+#include <throng/db/any_table.hpp>
+#include <throng/db/database.hpp>
+#include <throng/gpu/use.hpp>
+#include <throng/kernel/render.hpp>
 #include <throng/shader/glsl_file.hpp>
 
 #include "accessor_types.hpp"

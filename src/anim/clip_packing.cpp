@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "anim/guide.hpp"
 #include "anim/limits.hpp"
 #include "anim/playback.hpp"
 #include "anim/sampling.hpp"
@@ -99,10 +100,17 @@ class ClipPacker {
     blob_[sampling::tg_clip_grid_quad].x = count_of(tracks);
   }
 
+  /// What `add_curves` adds, less its padding.
+  [[nodiscard]] std::uint64_t curve_bytes(const Times& timeline, std::span<const Track* const> tracks) const {
+    std::uint64_t pairs = timeline.size() + grid_for(timeline, tracks).buckets * (1 + tracks.size());
+    for (const Track* track : tracks) pairs += track->times.size() + 2 * (1 + track->values.size());
+    return pairs * sizeof(glm::uvec2);
+  }
+
   void add_curves(const Times& timeline, std::span<const Track* const> tracks) {
     std::vector<const Times*> columns{&timeline};
     for (const Track* track : tracks) columns.push_back(&track->times);
-    std::uint32_t column = add_guide(columns);
+    std::uint32_t column = add_guide(grid_for(timeline, tracks), columns);
     const std::uint32_t frame_spans = add_spans(timeline);
     blob_[sampling::tg_clip_timeline_quad] = Quad(frame_spans, 0, column++, sampling::tg_curve_linear);
     for (std::uint32_t quad = append(blob_, Quads(tracks.size())); const Track* track : tracks) {
@@ -155,16 +163,16 @@ class ClipPacker {
     return 2 * append(blob_, spans);
   }
 
-  /// With one to two buckets for each key of an average curve.
-  std::uint32_t add_guide(std::span<const Times* const> columns) {
-    const double start = sampling::tg_seconds_of(sampling::split(first_tick_)).rounded;
-    const double end = sampling::tg_seconds_of(sampling::split(last_tick_)).rounded;
-    double keys = 0;
-    for (const Times* times : columns) keys += static_cast<double>(times->size());
-    const double keys_a_second = keys / static_cast<double>(columns.size()) / std::max(end - start, 1e-6);
-    const double rate = std::exp2(std::ceil(std::log2(keys_a_second)));
-    const double first = std::floor(start * rate);
-    const auto buckets = static_cast<std::uint32_t>(std::floor(end * rate) - first) + 1;
+  [[nodiscard]] GuideGrid grid_for(const Times& timeline, std::span<const Track* const> tracks) const {
+    std::size_t keys = timeline.size();
+    for (const Track* track : tracks) keys += track->times.size();
+    return guide_grid(sampling::tg_seconds_of(sampling::split(first_tick_)).rounded,
+                      sampling::tg_seconds_of(sampling::split(last_tick_)).rounded,
+                      static_cast<double>(keys) / static_cast<double>(1 + tracks.size()));
+  }
+
+  std::uint32_t add_guide(const GuideGrid& division, std::span<const Times* const> columns) {
+    const auto [rate, first, buckets] = division;
     std::vector<glm::uvec2> guide;
     for (std::uint32_t bucket = 0; bucket < buckets; ++bucket) {
       for (const Times* times : columns) {
@@ -214,9 +222,13 @@ PackedClip pack_clip(const Clip& clip, std::span<const Track> tracks, const Pack
       (timeline.carries(track) ? in_frames : on_their_own).push_back(&track);
     }
   }
-  check_limit(subject, "bytes of keys", timeline.times.size() * in_frames.size() * sizeof(Quad), max_blob_bytes);
+  const Times only_zero{0};
+  const Times& frame_times = timeline.times.empty() ? only_zero : timeline.times;
+  const std::uint64_t frame_bytes = timeline.times.size() * in_frames.size() * sizeof(Quad);
+  check_limit(subject, "bytes of keys or more", frame_bytes + packer.curve_bytes(frame_times, on_their_own),
+              max_blob_bytes);
   packer.add_frames(timeline.times, in_frames);
-  packer.add_curves(timeline.times.empty() ? Times{0} : timeline.times, on_their_own);
+  packer.add_curves(frame_times, on_their_own);
   for (const auto& [track, original] : twins) packer.add_twin(*track, *original);
   packer.add_events(clip, event_names);
   Quads blob = std::move(packer).finish();

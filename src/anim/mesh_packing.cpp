@@ -6,6 +6,7 @@
 
 #include "anim/limits.hpp"
 #include "core/bits.hpp"
+#include "model/label.hpp"
 
 namespace throng::detail {
 namespace {
@@ -52,7 +53,6 @@ void write_influences(const Primitive& primitive, const PartRecord& record, Quad
 
 /// Fills in what a record says about the primitive itself.
 PartRecord pack_primitive(const Primitive& primitive, std::string_view subject, Quads& blob) {
-  check_limit(subject, "influences on a vertex", primitive.influences, max_influences);
   const std::size_t vertices = primitive.positions.size();
   const std::uint32_t sets = divide_up(primitive.influences, 4);
   const std::size_t influence_planes = sets == 0 ? 0 : 2 * sets - 1;
@@ -89,6 +89,10 @@ std::vector<Part> list_parts(const Model& model, std::string_view subject) {
     const std::optional<std::uint32_t> mesh = model.nodes[node].mesh;
     if (!mesh) continue;
     for (std::uint32_t index = 0; const Primitive& primitive : model.meshes[*mesh].primitives) {
+      if (primitive.influences > max_influences) {
+        check_limit(fmt::format("{}: {}, primitive {}", subject, label("mesh", *mesh, model.meshes[*mesh].name), index),
+                    "influences on a vertex", primitive.influences, max_influences);
+      }
       parts.push_back({node, *mesh, index++, static_cast<std::uint32_t>(vertices), count_of(primitive.positions)});
       vertices += primitive.positions.size();
       deformations += primitive.positions.size() * (primitive.influences + primitive.morph_targets.size());

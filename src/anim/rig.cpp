@@ -25,8 +25,9 @@ std::optional<std::uint32_t> find_named(const Items& items, std::string_view nam
 void collect_names(const Model& model, RigData& rig) {
   for (const Node& node : model.nodes) rig.node_names.push_back(node.name);
   for (const NodeMask& mask : model.masks) rig.mask_names.push_back(mask.name);
-  for (const Clip& clip : model.clips) {
-    check_limit(rig.subject, "events in one clip", clip.events.size(), max_clip_events);
+  for (std::size_t index = 0; const Clip& clip : model.clips) {
+    check_limit(rig.subject + ": " + label("clip", index++, clip.name), "events in one clip", clip.events.size(),
+                max_clip_events);
     for (const ClipEvent& event : clip.events) rig.event_names.push_back(event.name);
   }
   std::ranges::sort(rig.event_names);

@@ -7,6 +7,7 @@
 #include "anim/sampling.hpp"
 #include "anim/tiling.hpp"
 #include "core/bits.hpp"
+#include "model/label.hpp"
 
 namespace throng::detail {
 namespace {
@@ -17,7 +18,8 @@ constexpr std::uint32_t unbound = UINT32_MAX;
 void bind_skins(const Model& model, std::string_view subject, PackedSkeleton& skeleton) {
   std::map<std::vector<std::uint32_t>, std::size_t> last_with_joints;
   for (const Skin& skin : model.skins) {
-    check_limit(subject, "joints in one skin", skin.joints.size(), max_skin_joints);
+    check_limit(fmt::format("{}: {}", subject, label("skin", skeleton.skins.size(), skin.name)), "joints in one skin",
+                skin.joints.size(), max_skin_joints);
     const auto [twin, is_first] = last_with_joints.try_emplace(skin.joints, skeleton.skins.size());
     if (!is_first && model.skins[twin->second].inverse_bind_matrices == skin.inverse_bind_matrices) {
       skeleton.skins.push_back(skeleton.skins[twin->second]);

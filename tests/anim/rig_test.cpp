@@ -1,5 +1,9 @@
 #include "throng/anim/rig.hpp"
 
+#include <cmath>
+#include <tuple>
+
+#include "anim/guide.hpp"
 #include "anim/models.hpp"
 #include "anim/reference.hpp"
 #include "support/errors.hpp"
@@ -81,6 +85,61 @@ TEST(Rig, RefusesBrokenAndOversizedModels) {
   EXPECT_TRUE(fails([&] { Rig{cyclic}; }, ErrorCode::invalid_argument, {"single", "cycle"}));
   EXPECT_TRUE(fails([] { Rig{stopwatch(1e20f)}; }, ErrorCode::limit_exceeded, {"single", "clip 0", "1e+20"}));
   EXPECT_TRUE(fails([] { Rig{{.nodes = std::vector<Node>(65'537)}}; }, ErrorCode::limit_exceeded, {"65537 nodes"}));
+}
+
+TEST(Rig, NamesEachLimitAndWhatIsPastIt) {
+  const auto skin = [](std::uint32_t node, std::size_t joints) {
+    return Skin{.name = "Bones",
+                .joints = std::vector(joints, node),
+                .inverse_bind_matrices = std::vector(joints, glm::mat4(1.0f))};
+  };
+  const auto shown = [](std::size_t nodes, std::size_t primitives, const Primitive& primitive) {
+    const Node node{.mesh = 0, .morph_weights = std::vector<float>(primitive.morph_targets.size())};
+    return Model{.nodes = std::vector(nodes, node),
+                 .meshes = {{.name = "Body", .primitives = std::vector(primitives, primitive)}}};
+  };
+  const auto points = [](std::size_t vertices, std::size_t targets) {
+    return Primitive{.positions = std::vector(vertices, glm::vec3(0)),
+                     .morph_targets = std::vector<MorphTarget>(targets)};
+  };
+  const Primitive pulled{.positions = {glm::vec3(0)},
+                         .influences = 1025,
+                         .joints = std::vector(1025, 0U),
+                         .weights = std::vector(1025, 1.0f / 1025)};
+  const Clip busy{.name = "Run", .events = std::vector<ClipEvent>(4097, {.name = "step"})};
+  const std::vector<Node> nodes(5);
+  const std::tuple<Model, std::string_view, std::string_view> cases[] = {
+      {{.nodes = nodes, .skins = {skin(0, 1), skin(0, 65'537)}}, R"(skin 1 ("Bones"): 65537 joints)", "have 65536;"},
+      {{.nodes = nodes, .skins = {skin(0, 65'536), skin(1, 65'536), skin(2, 65'536), skin(3, 65'536), skin(4, 1)}},
+       "262145 joints",
+       "have 262144;"},
+      {shown(1, 1, points(1, 16'385)), "16388 morph weights", "have 16384;"},
+      {shown(1, 1, pulled), R"(mesh 0 ("Body"), primitive 0: 1025 influences)", "have 1024;"},
+      {shown(1025, 1024, points(1, 0)), "1049600 parts", "have 1048576;"},
+      {shown(1025, 1, points(32'768, 0)), "33587200 vertices", "have 33554432;"},
+      {shown(1, 1, points(32'768, 8193)), "268468224 influences and morph targets", "have 268435456;"},
+      {shown(1, 1, points(32'768, 1024)), "bytes of vertices", "have 1073741824;"},
+      {{.clips = std::vector<Clip>(65'536)}, "65536 clips", "have 65535;"},
+      {{.nodes = std::vector<Node>(1024), .clips = std::vector<Clip>(32'769)},
+       "33555456 clips times nodes",
+       "have 33554432;"},
+      {{.masks = std::vector<NodeMask>(256)}, "256 masks", "have 255;"},
+      {{.clips = {busy}}, R"(clip 0 ("Run"): 4097 events)", "have 4096;"}};
+  for (const auto& row : cases) {
+    EXPECT_TRUE(fails([&] { Rig{std::get<0>(row)}; }, ErrorCode::limit_exceeded, {std::get<1>(row), std::get<2>(row)}));
+  }
+}
+
+TEST(Guide, HasNoMoreBucketsThanAFloatCanCount) {
+  for (const double keys : {2.0, 8'700'000.0, 16'777'216.0, 40'000'000.0}) {
+    for (const auto& [start, end] : {std::pair(0.03125f, 540'000.0f), std::pair(-1e6f, 1e6f), std::pair(0.7f, 3.0f)}) {
+      const detail::GuideGrid grid = detail::guide_grid(start, end, keys);
+      // In floats, as a shader finds it.
+      const float last = std::floor(end * static_cast<float>(grid.rate)) - static_cast<float>(grid.first);
+      EXPECT_EQ(static_cast<std::uint32_t>(last), grid.buckets - 1) << keys << " keys until " << end;
+      EXPECT_LE(grid.buckets, 1U << 24);
+    }
+  }
 }
 
 TEST(Evaluator, FillsTheCallersMatricesAndChecksTheirNumber) {

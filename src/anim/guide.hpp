@@ -1,0 +1,25 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+namespace throng::detail {
+
+/// How a clip's guide divides time into buckets.
+struct GuideGrid {
+  double rate = 0;   ///< Buckets a second; a power of two.
+  double first = 0;  ///< Buckets from time zero to the first.
+  std::uint32_t buckets = 0;
+};
+
+/// With one to two buckets for each of the `keys` of an average curve, or as many as a float can count.
+[[nodiscard]] inline GuideGrid guide_grid(double start, double end, double keys) noexcept {
+  double rate = std::exp2(std::ceil(std::log2(keys / std::max(end - start, 1e-6))));
+  // A cursor subtracts the first bucket from its own in floats, which is exact only up to 2^24.
+  while ((end - start) * rate >= 0x1p23) rate /= 2;
+  const double first = std::floor(start * rate);
+  return {rate, first, static_cast<std::uint32_t>(std::floor(end * rate) - first) + 1};
+}
+
+}  // namespace throng::detail

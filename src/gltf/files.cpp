@@ -33,6 +33,13 @@ bool is_under(const fs::path& path, const fs::path& folder) {
   return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
+/// The name that leads from `from` down towards `folder`, if `name` is a spelling of it; or else empty.
+fs::path step_towards(const fs::path& folder, const fs::path& from, const fs::path& name) {
+  const auto [left, step] = std::ranges::mismatch(from, folder);
+  if (left != from.end() || step == folder.end()) return {};
+  return folded_name(path_text(*step)) == folded_name(path_text(name)) ? *step : fs::path();
+}
+
 /// On any system.
 bool is_absolute_path(std::string_view path) { return path.starts_with('/') || path.find(":/") == 1; }
 
@@ -112,7 +119,7 @@ fs::path Files::locate(const Element& owner, std::string_view uri) {
 fs::path Files::resolve(const Element& owner, const fs::path& path) {
   // Dots go first, as in any URI. Otherwise "missing/../link" would end at the link without following it.
   fs::path wanted = real_path((folder_ / path).lexically_normal());
-  if (!is_reachable(wanted) || is_present(wanted)) return wanted;
+  if (wanted.empty() || is_present(wanted)) return wanted;
   fs::path found;
   for (const fs::path& name : wanted) {
     if (is_present(found / name)) {
@@ -120,7 +127,14 @@ fs::path Files::resolve(const Element& owner, const fs::path& path) {
       continue;
     }
     found = real_path(found);
-    if (!is_reachable(found)) return found;
+    if (!is_reachable(found)) {
+      // No folder out of reach is listed, so only the names on the way to one in reach can match.
+      fs::path step = step_towards(folder_, found, name);
+      if (step.empty()) step = step_towards(reachable_folder_, found, name);
+      if (step.empty()) return found;
+      found /= step;
+      continue;
+    }
     const auto [first, last] = listing(found).equal_range(folded_name(path_text(name)));
     if (first == last) return {};
     if (std::next(first) != last) {

@@ -177,6 +177,22 @@ TEST_F(Uris, StayInTheModelsFolderUnlessTheCallerWidensIt) {
   }
 }
 
+TEST_F(Uris, MaySpellTheWayIntoAReachableFolderInAnyCase) {
+  write("own.bin", buffer());
+  write("../shared/data/t.bin", buffer());
+  std::filesystem::create_symlink(write("../shared/other/t.bin", buffer()), folder() / "../shared/data/link.bin");
+  options.reachable_folder = folder() / "../shared/data";
+  for (const std::string uri :
+       {"../shared/Data/t.bin", "../SHARED/DATA/T.BIN", "../Shared/data/t.bin", "../MODEL/own.bin"}) {
+    EXPECT_TRUE(has_triangle(text(uri))) << uri;
+  }
+  for (const std::string uri :
+       {"../SHARED/other/t.bin", "../shared/OTHER/t.bin", "../SHARED/DATA/../other/t.bin", "../SHARED/DATA/link.bin",
+        "../SHARED/DATA/LINK.bin", "../SHARED/gone.bin", "../SHARED"}) {
+    EXPECT_TRUE(refuses(text(uri), ErrorCode::io, fmt::format(R"(buffer 0: "{}" is outside the model's folder)", uri)));
+  }
+}
+
 TEST_F(Uris, ReachOnlyWholeRegularLocalFiles) {
   write("sub/short.bin", "1234");
   EXPECT_TRUE(refuses(text("gone.bin"), ErrorCode::io, R"(buffer 0: "gone.bin" is missing from)"));

@@ -19,7 +19,7 @@ bool is_blank(const Json& value) {
 
 std::string describe_value(const Json& value) {
   if (value.is_string()) return quoted_text(value.get_ref<const std::string&>());
-  if (value.is_null()) return "null or NaN";
+  if (value.is_null()) return "null, NaN or Infinity";
   return value.is_structured() ? fmt::format("an {}", value.type_name()) : value.dump();
 }
 

@@ -68,8 +68,20 @@ constexpr std::uint64_t image_table_bytes = 128 << 10;
 
 const stbi_uc* stb_bytes(std::string_view bytes) { return reinterpret_cast<const stbi_uc*>(bytes.data()); }
 
+/// Zero for anything but a PNG. stb_image gives no size for one of over 1 GiB.
+std::uint32_t longer_png_side(std::string_view bytes) {
+  if (bytes.size() < 24 || !bytes.starts_with("\x89PNG") || bytes.substr(12, 4) != "IHDR") return 0;
+  const auto big_endian_at = [&](std::size_t first) {
+    std::uint32_t number = 0;
+    for (const char byte : bytes.substr(first, 4)) number = number << 8 | static_cast<std::uint8_t>(byte);
+    return number;
+  };
+  return std::max(big_endian_at(16), big_endian_at(20));
+}
+
 /// With no pixels yet.
 Image read_image_header(const Element& image, std::string_view bytes) {
+  check_limit(image, longer_png_side(bytes), max_image_side, "pixels a side");
   const ImageMemory memory(image_table_bytes);
   int width = 0;
   int height = 0;

@@ -53,7 +53,7 @@ std::vector<Damage> damages() {
        R"(node 1 ("a\u000a\u001b"): skin is "b\u000d", not a whole number)"},
       {"VectorSize", "/nodes/1/scale", "[1, 2]", "node 1: scale has 2 numbers, not 3"},
       {"HugeNumber", "/nodes/1/scale", "[1, 2, 1e39]", "node 1: scale holds 1e+39, not a finite 32-bit number"},
-      {"NullNumber", "/nodes/1/scale", "[1, 2, null]", "node 1: scale holds null or NaN"},
+      {"NullNumber", "/nodes/1/scale", "[1, 2, null]", "node 1: scale holds null, NaN or Infinity"},
       {"Child", "/nodes/1/children", "[3]",
        "node 1: an item of children refers to node 3, but the number of nodes is 3"},
       {"Cycle", "/nodes", R"([{}, {"children": [2]}, {"children": [1]}])", "node 1: it is its own ancestor"},

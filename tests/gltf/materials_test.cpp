@@ -97,6 +97,8 @@ TEST_F(Materials, OnlyWarnOfATextureThatCannotBeHad) {
   expect_no_texture("figure.gltf: image 1: its data is corrupt or truncated");
   write("skin.png", png().replace(18, 2, "\x40\x01"));
   expect_no_texture("image 1: 16385 pixels a side are more than the limit of 16384");
+  write("skin.png", png().replace(16, 8, std::string("\0\0\x4E\x20\0\0\x4E\x20", 8)));
+  expect_no_texture("image 1: 20000 pixels a side are more than the limit of 16384");
   write("skin.png", "RIFF");
   expect_no_texture("image 1: it is not a PNG or a JPEG");
   set("/images/1/uri", R"("gone.png")");

@@ -16,21 +16,31 @@ BufferView BufferViews::of(const Element& user) {
   const Element view = user.follow(views_, "bufferView");
   BufferView result{.index = view.index(), .stride = view.whole("byteStride", 0)};
   if (const Element compression = view.extension(meshopt_extension)) {
-    if (!decoded_views_.contains(result.index)) {
-      decoded_views_.emplace(result.index, decode_meshopt(compression, slice(compression), budget_));
-    }
-    result.bytes = decoded_views_.at(result.index);
+    result.bytes =
+        once(decoded_views_, result.index, [&] { return decode_meshopt(compression, slice(compression), budget_); });
   } else {
     result.bytes = slice(view);
   }
   return result;
 }
 
+std::string_view BufferViews::once(Outcomes& outcomes, std::uint32_t index, FunctionRef<std::string()> make) {
+  if (!outcomes.contains(index)) {
+    try {
+      outcomes.emplace(index, make());
+    } catch (const Error& error) {
+      outcomes.emplace(index, error);
+    }
+  }
+  const auto& outcome = outcomes.at(index);
+  if (const Error* error = std::get_if<Error>(&outcome)) throw *error;
+  return std::get<std::string>(outcome);
+}
+
 std::string_view BufferViews::buffer_bytes(const Element& buffer) {
   std::string_view bytes;
   if (buffer.has("uri")) {
-    if (!loaded_buffers_.contains(buffer.index())) loaded_buffers_.emplace(buffer.index(), files_.read(buffer));
-    bytes = loaded_buffers_.at(buffer.index());
+    bytes = once(loaded_buffers_, buffer.index(), [&] { return files_.read(buffer); });
   } else if (binary_chunk_ && buffer.index() == 0) {
     bytes = *binary_chunk_;
   } else {

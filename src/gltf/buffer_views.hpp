@@ -4,6 +4,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
+
+#include "throng/core/function_ref.hpp"
 
 #include "gltf/element.hpp"
 #include "gltf/files.hpp"
@@ -29,14 +32,18 @@ class BufferViews {
   }
 
  private:
+  /// By index. Failures are kept too: an image's only warns, so the next image would repeat the work.
+  using Outcomes = std::map<std::uint32_t, std::variant<std::string, Error>>;
+
+  static std::string_view once(Outcomes& outcomes, std::uint32_t index, FunctionRef<std::string()> make);
   std::string_view buffer_bytes(const Element& buffer);
   std::string_view slice(const Element& range);
 
   List buffers_;
   List views_;
   std::optional<std::string_view> binary_chunk_;
-  std::map<std::uint32_t, std::string> loaded_buffers_;
-  std::map<std::uint32_t, std::string> decoded_views_;
+  Outcomes loaded_buffers_;
+  Outcomes decoded_views_;
   Files& files_;
   Budget& budget_;
 };

@@ -33,15 +33,7 @@ std::optional<std::pair<std::uint32_t, std::string_view>> split_pointer(std::str
 
 /// Nothing for a channel that drives something other than a pose.
 std::optional<Target> read_target(const Import& in, const Element& channel, const List& nodes) {
-  const Element target = channel.object("target");
-  std::optional<std::uint32_t> node = target.index_into(nodes, "node");
-  std::string_view path = target.text("path");
-  if (const auto pointer = split_pointer(target.extension("KHR_animation_pointer").text("pointer"))) {
-    std::tie(node, path) = *pointer;
-    if (*node >= nodes.size()) {
-      target.fail("pointer refers to node {}, but the number of nodes is {}", *node, nodes.size());
-    }
-  }
+  const auto [node, path] = channel_target(channel, nodes);
   if (!node) return std::nullopt;
   for (const auto& [spelling, property] : properties) {
     if (spelling == path) return Target(*node, property);
@@ -155,6 +147,19 @@ Clip read_clip(const Import& in, const Element& animation, Model& model) {
 }
 
 }  // namespace
+
+ChannelTarget channel_target(const Element& channel, const List& nodes) {
+  const Element target = channel.object("target");
+  std::optional<std::uint32_t> node = target.index_into(nodes, "node");
+  std::string_view path = target.text("path");
+  if (const auto pointer = split_pointer(target.extension("KHR_animation_pointer").text("pointer"))) {
+    std::tie(node, path) = *pointer;
+    if (*node >= nodes.size()) {
+      target.fail("pointer refers to node {}, but the number of nodes is {}", *node, nodes.size());
+    }
+  }
+  return {node, path};
+}
 
 void read_clips(const Import& in, Model& model) {
   for (const Element animation : in.root.list("animations", "animation")) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include <glm/mat3x2.hpp>
@@ -34,15 +35,29 @@ struct TextureMapping {
   glm::mat3x2 transform{1.0f};
 };
 
+/// With glTF's codes; those below are points and lines.
+enum class Topology { triangles = 4, strip, fan };
+
+/// What a channel drives, whether it is named directly or by a pointer.
+struct ChannelTarget {
+  std::optional<std::uint32_t> node;
+  std::string_view path;
+};
+
+ChannelTarget channel_target(const Element& channel, const List& nodes);
+
+/// The most that any of its primitives has.
+std::size_t morph_targets_of(const Element& mesh);
+
 // The steps, in the order in which they depend on each other.
 
-/// Fails if the meshes and clips are sure to need more than is left of the budget.
-void check_forecast(const Import& in);
+/// All but the materials' images. Returns each material's mapping.
+std::vector<TextureMapping> read_materials(const Import& in, Model& model);
+/// Fails if the skins, meshes and clips are sure to need more than is left of the budget.
+void check_forecast(const Import& in, std::span<const TextureMapping> mappings);
 void read_skins(const Import& in, Model& model);
 /// All but the nodes' morph weights.
 void read_nodes(const Import& in, Model& model);
-/// All but the materials' images. Returns each material's mapping.
-std::vector<TextureMapping> read_materials(const Import& in, Model& model);
 void read_meshes(const Import& in, std::span<const TextureMapping> mappings, Model& model);
 void read_morph_weights(const Import& in, Model& model);
 void read_clips(const Import& in, Model& model);

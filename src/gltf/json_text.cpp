@@ -61,6 +61,16 @@ class JsonOutline {
     if (depth_ == 1) member_ = quoted;
   }
 
+  /// Of each character outside strings. The parser keeps all since the last string or number, to quote in an error.
+  void unquoted(char before, char character) {
+    const auto is_control = [](char byte) { return static_cast<unsigned char>(byte) < ' '; };
+    const bool starts_number = (character == '-' || (character >= '0' && character <= '9')) &&
+                               (is_control(before) || before == ' ' || before == ',' || before == ':' || before == '[');
+    if (starts_number || character == '"') quote_ = 0;
+    quote_ += is_control(character) ? sizeof "<U+000A>" - 1 : 1;
+    longest_quote_ = std::max(longest_quote_, quote_);
+  }
+
   void open() {
     check_limit({}, ++depth_, max_json_depth, "levels of JSON nesting");
     if (depth_ == 2) items_ = 0;
@@ -80,8 +90,8 @@ class JsonOutline {
     if (depth_ > 0) --depth_;
   }
 
-  /// The parser keeps two growing copies of the string that it is reading.
-  [[nodiscard]] std::uint64_t parser_bytes() const { return 128 * values_ + 4 * longest_string_; }
+  /// The parser keeps two growing copies of the string that it is reading, and an error copies its quote many times.
+  [[nodiscard]] std::uint64_t parser_bytes() const { return 128 * values_ + 4 * longest_string_ + 8 * longest_quote_; }
 
  private:
   std::string_view member_;  // Of the root, with `items_` items so far.
@@ -89,6 +99,8 @@ class JsonOutline {
   std::uint64_t depth_ = 0;
   std::uint64_t values_ = 0;
   std::uint64_t longest_string_ = 0;
+  std::uint64_t quote_ = 0;
+  std::uint64_t longest_quote_ = 0;
 };
 
 }  // namespace
@@ -104,6 +116,7 @@ std::string prepare_json(std::string_view bytes, Budget& budget) {
   std::size_t copied = 0;
   JsonOutline outline;
   for (std::size_t at = 0; at < text.size(); ++at) {
+    outline.unquoted(at == 0 ? ' ' : text[at - 1], text[at]);
     switch (text[at]) {
       case '"': {
         const std::size_t length = string_length(text.substr(at));

@@ -56,10 +56,11 @@ void read_model(const std::filesystem::path& file, const GltfOptions& options, W
   BufferViews views(root, chunks.binary, files, budget);
   Accessors accessors(root, views, budget);
   const Import in{root, budget, warnings, files, views, accessors};
-  check_forecast(in);
+  const std::vector<TextureMapping> mappings = read_materials(in, model);
+  check_forecast(in, mappings);
   read_skins(in, model);
   read_nodes(in, model);
-  read_meshes(in, read_materials(in, model), model);
+  read_meshes(in, mappings, model);
   read_morph_weights(in, model);
   read_clips(in, model);
   if (options.decode_images) read_images(in, model);

@@ -9,9 +9,6 @@
 namespace throng::detail::gltf {
 namespace {
 
-/// With glTF's codes; those below are points and lines.
-enum class Topology { triangles = 4, strip, fan };
-
 std::vector<glm::vec3> read_positions(const Attributes& attributes) {
   const std::optional<Accessor> accessor = attributes.find("POSITION", {3});
   if (!accessor) return {};
@@ -130,10 +127,7 @@ void read_geometry(const Import& in, const Element& element, const TextureMappin
 Mesh read_mesh(const Import& in, const Element& element, std::span<const TextureMapping> mappings, SkinSize skin) {
   const List materials = in.root.list("materials", "material");
   const List primitives = element.list("primitives", "primitive");
-  std::size_t targets = 0;
-  for (const Element primitive : primitives) {
-    targets = std::max<std::size_t>(targets, primitive.list("targets", "morph target").size());
-  }
+  const std::size_t targets = morph_targets_of(element);
   in.budget.spend(element, primitives.size() * (sizeof(Primitive) + targets * sizeof(MorphTarget)));
 
   Mesh mesh{.name = element.name(), .primitives = std::vector<Primitive>(primitives.size())};
@@ -150,6 +144,14 @@ Mesh read_mesh(const Import& in, const Element& element, std::span<const Texture
 }
 
 }  // namespace
+
+std::size_t morph_targets_of(const Element& mesh) {
+  std::size_t targets = 0;
+  for (const Element primitive : mesh.list("primitives", "primitive")) {
+    targets = std::max<std::size_t>(targets, primitive.list("targets", "morph target").size());
+  }
+  return targets;
+}
 
 void read_meshes(const Import& in, std::span<const TextureMapping> mappings, Model& model) {
   const List meshes = in.root.list("meshes", "mesh");

@@ -39,9 +39,21 @@ TEST_F(Limits, CountJsonValuesAgainstTheMemoryLimit) {
   EXPECT_TRUE(refuses(with_list("extras", 20'000), ErrorCode::limit_exceeded, "it needs 2.4 MiB"));
 }
 
+TEST_F(Limits, CountWhatTheParserWouldQuoteInAnError) {
+  options.memory_budget = 1 << 20;
+  EXPECT_TRUE(refuses('{' + std::string(100'000, '\n') + 'x', ErrorCode::limit_exceeded, "it needs"));
+  EXPECT_TRUE(refuses(R"({"a": )" + std::string(200'000, '1') + '}', ErrorCode::limit_exceeded, "it needs"));
+  std::string lines;
+  for (int line = 0; line < 2000; ++line) lines += "\r\n" + std::string(20, '\t') + "-1,";
+  EXPECT_EQ(load(R"({"extras": [)" + lines + "1]," + text().substr(1)).meshes.size(), 1);
+}
+
 TEST_F(Limits, CountEveryUseOfAnAccessorAgainstTheMemoryLimit) {
-  options.memory_budget = 1'000'000;
-  set("/accessors/0", R"({"type": "MAT4", "componentType": 5126, "count": 8192})");
+  options.memory_budget = 1'500'000;
+  write("zeros.bin", std::string(524'288, '\0'));
+  set("/buffers/1", R"({"uri": "zeros.bin", "byteLength": 524288})");
+  set("/bufferViews/0", R"({"buffer": 1, "byteLength": 524288})");
+  set("/accessors/0", R"({"type": "MAT4", "componentType": 5126, "count": 8192, "bufferView": 0})");
   set("/meshes/0/primitives", "[]");
   set("/skins/0", R"({"joints": [0], "inverseBindMatrices": 0})");
   EXPECT_EQ(load().skins.size(), 1);
@@ -52,6 +64,7 @@ TEST_F(Limits, CountEveryUseOfAnAccessorAgainstTheMemoryLimit) {
 // The buffer is missing, so these errors come before anything is read.
 TEST_F(Limits, AddUpMeshesBeforeReadingAny) {
   set("/accessors/0/count", 1 << 25);
+  set(primitive + "/mode", 0);
   add_morph_targets(10);
   EXPECT_TRUE(refuses(text("gone.bin"), ErrorCode::limit_exceeded, "mesh 0: it needs 4224 MiB"));
 }
@@ -64,6 +77,72 @@ TEST_F(Limits, AddUpChannelsBeforeReadingAny) {
     set("/animations/0/channels/-", R"({"sampler": 0, "target": {"node": 0, "path": "scale"}})");
   }
   EXPECT_TRUE(refuses(text("gone.bin"), ErrorCode::limit_exceeded, R"(animation 0 ("Run"): it needs 4352 MiB)"));
+}
+
+TEST_F(Limits, AddUpSkinsBeforeReadingAny) {
+  set("/accessors/1", R"({"type": "MAT4", "componentType": 5126, "count": 1048576, "bufferView": 0})");
+  for (int skin = 0; skin < 65; ++skin)
+    set(fmt::format("/skins/{}", skin), R"({"joints": [0], "inverseBindMatrices": 1})");
+  EXPECT_TRUE(refuses(text("gone.bin"), ErrorCode::limit_exceeded, "skin 63: it needs 64 MiB"));
+}
+
+TEST_F(Limits, AddUpEveryPartOfAPrimitiveThatIsRead) {
+  const auto needs = [&](int bytes_a_vertex) {
+    return refuses(text("gone.bin"), ErrorCode::limit_exceeded,
+                   fmt::format("mesh 0: it needs {} MiB", 16 * bytes_a_vertex));
+  };
+  options.memory_budget = 1 << 20;
+  set("/accessors/0/count", 1 << 24);
+  set("/accessors/1", R"({"type": "VEC4", "componentType": 5126, "count": 16777216})");
+  EXPECT_TRUE(needs(12 + 4));
+  set(primitive + "/mode", 6);
+  EXPECT_TRUE(needs(12 + 4 + 12));
+  set(primitive + "/mode", 0);
+  set(primitive + "/attributes/TEXCOORD_3", 1);
+  set(primitive + "/attributes/JOINTS_1", 1);
+  EXPECT_TRUE(needs(12));
+  set("/materials/0", R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "texCoord": 3}}})");
+  set(primitive + "/material", 0);
+  EXPECT_TRUE(needs(12 + 8));
+  set(primitive + "/attributes/WEIGHTS_1", 1);
+  EXPECT_TRUE(needs(12 + 8 + 2 * 32));  // As they are read, and again when the sets are joined.
+}
+
+TEST_F(Limits, AddUpMorphTargetsOfEveryPrimitiveAndNode) {
+  options.memory_budget = 2 << 20;
+  for (int target = 0; target < 1000; ++target) set(fmt::format("/meshes/1/primitives/0/targets/{}", target), "{}");
+  for (int node = 0; node < 1000; ++node) set("/nodes/-", R"({"mesh": 1})");
+  EXPECT_TRUE(refuses(text("gone.bin"), ErrorCode::limit_exceeded, "node "));
+  for (int more = 0; more < 100; ++more) set("/meshes/1/primitives/-", "{}");
+  EXPECT_TRUE(refuses(text("gone.bin"), ErrorCode::limit_exceeded, "mesh 1: it needs"));
+}
+
+TEST_F(Limits, AddUpChannelsThatPointAtWeights) {
+  add_morph_targets(64);
+  add_channel("weights", {0}, Floats(64, 0));
+  set("/accessors/1/count", 1 << 24);
+  set("/accessors/2/count", 1 << 30);
+  set("/animations/0/channels/0/target",
+      R"({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": "/nodes/0/weights"}}})");
+  EXPECT_TRUE(refuses(text("gone.bin"), ErrorCode::limit_exceeded, R"(animation 0 ("Run"): it needs 4160 MiB)"));
+}
+
+TEST_F(Limits, SpendOnceOnABufferOrAViewThatFails) {
+  options.memory_budget = 1 << 20;
+  add_view(std::string(1000, 'x'));
+  set("/buffers/1", fmt::format(R"({{"byteLength": 4, "uri": "data:;base64,{}*"}})", std::string(50'000, 'A')));
+  set("/bufferViews/1", R"({"buffer": 1, "byteLength": 4})");
+  set("/bufferViews/2", R"({"buffer": 0, "byteLength": 50000, "extensions": {"EXT_meshopt_compression":
+      {"buffer": 0, "byteLength": 1000, "byteStride": 100, "count": 500, "mode": "ATTRIBUTES"}}})");
+  for (std::size_t image = 0; image < 60; ++image) {
+    set(fmt::format("/images/{}/bufferView", image), 1 + image % 2);
+    set(fmt::format("/textures/{}/source", image), image);
+    set(fmt::format("/materials/{}/pbrMetallicRoughness/baseColorTexture/index", image), image);
+  }
+  load();
+  EXPECT_THAT(warnings, ::testing::Contains(HasSubstr("buffer 1: its data URI is not valid base64")));
+  EXPECT_THAT(warnings, ::testing::Contains(HasSubstr("buffer view 2")));
+  EXPECT_THAT(warnings, ::testing::Each(::testing::Not(HasSubstr("budget"))));
 }
 
 TEST_F(Limits, EndInAnErrorWhereverTheHeapRunsOut) {

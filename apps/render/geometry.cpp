@@ -83,7 +83,7 @@ Geometry build_geometry(const Model& model, const Rig& rig, std::span<const Pale
   for (auto& [key, indices] : by_surface) {
     surfaces.push_back({.image = key.second, .alpha_cutoff = key.first, .indices = std::move(indices)});
   }
-  add_levels(geometry, std::move(surfaces), evaluate_pose(rig, {}).vertices.positions, model.images);
+  add_levels(geometry, std::move(surfaces), evaluate_pose(rig, {}).vertices.positions, model.images, model.name);
   return geometry;
 }
 

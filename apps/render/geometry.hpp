@@ -53,7 +53,7 @@ struct Geometry {
 [[nodiscard]] bool is_shown(const Model& model, const Part& part);
 
 /// `rig` was made from `model`. `palettes` go by material, and the last serves those past the end and primitives that
-/// have none. Throws if there is nothing to draw.
+/// have none. Throws if there is nothing to draw, or too much.
 [[nodiscard]] Geometry build_geometry(const Model& model, const Rig& rig, std::span<const Palette> palettes);
 
 }  // namespace throng::apps

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <unordered_map>
 
+#include <fmt/core.h>
 #include <glm/gtc/color_space.hpp>
 #include <meshoptimizer.h>
+
+#include "throng/core/error.hpp"
 
 namespace throng::apps {
 namespace {
@@ -40,6 +44,38 @@ Sphere normalise(std::span<glm::vec3> positions, std::span<const Surface> surfac
   return {(low + high) / 2.0, static_cast<float>(size / 2)};
 }
 
+/// Of the triangle that starts at `first`.
+float area_of(const Indices& indices, std::size_t first, Positions positions) {
+  const glm::vec3 origin = positions[indices[first]];
+  return glm::length(glm::cross(positions[indices[first + 1]] - origin, positions[indices[first + 2]] - origin)) / 2;
+}
+
+/// A character close by is drawn whole, and then each layer of triangles costs its pixels again.
+void check_area(std::string_view name, std::span<const Surface> surfaces, Positions positions) {
+  constexpr double most = 1024;
+  double area = 0;
+  for (const Surface& surface : surfaces) {
+    for (std::size_t first = 0; first < surface.indices.size(); first += 3)
+      area += area_of(surface.indices, first, positions);
+  }
+  if (area <= most) return;
+  throw Error(
+      ErrorCode::limit_exceeded,
+      fmt::format("{}: its triangles have {:.0f} times the area of a square on the diagonal of its bounds, and {:.0f} "
+                  "times can be drawn; remove those that lie on each other",
+                  name, area, most));
+}
+
+/// Whether a typical corner is shared by hundreds of triangles. meshoptimizer's best algorithms visit them all for
+/// each.
+bool has_hubs(const Indices& indices, std::size_t vertices) {
+  constexpr std::uint64_t most_sharers = 256;
+  Indices sharers(vertices);
+  std::uint64_t pairs = 0;
+  for (const std::uint32_t index : indices) pairs += sharers[index]++;
+  return 2 * pairs > most_sharers * indices.size();
+}
+
 /// A surface with only the vertices that it uses, so that work on it costs its own size and not the model's.
 class Patch {
  public:
@@ -56,14 +92,12 @@ class Patch {
   }
 
   /// Joins the vertices that share a place, so that seams no longer hold simplification back.
-  void weld() {
-    meshopt_generateShadowIndexBuffer(indices_.data(), Indices(indices_).data(), indices_.size(), positions_.data(),
-                                      positions_.size(), stride, stride);
-  }
+  void weld() { indices_ = welded(); }
 
   /// Keeps about `share` of the triangles, or more if that would move the surface by over `limit`. Returns how far it
-  /// did move. `tear` gives up the topology.
+  /// did move. `tear` gives up the topology; without it, a patch with hubs stays as it is.
   float simplify(double share, float limit, bool tear) {
+    if (!tear && has_hubs(welded(), positions_.size())) return 0;
     const auto wanted = static_cast<std::size_t>(static_cast<double>(indices_.size()) * share) / 3 * 3;
     const float* points = &positions_[0].x;
     const float scale = meshopt_simplifyScale(points, positions_.size(), stride);
@@ -78,10 +112,12 @@ class Patch {
     return error * scale;
   }
 
-  /// Into the model's corners, in an order that suits the vertex cache.
+  /// Into the model's corners, in an order that suits the vertex cache unless there are hubs.
   [[nodiscard]] Indices indices() const {
-    Indices result(indices_.size());
-    meshopt_optimizeVertexCache(result.data(), indices_.data(), indices_.size(), positions_.size());
+    Indices result = indices_;
+    if (!has_hubs(indices_, positions_.size())) {
+      meshopt_optimizeVertexCache(result.data(), indices_.data(), indices_.size(), positions_.size());
+    }
     for (std::uint32_t& index : result) index = corners_[index];
     return result;
   }
@@ -89,20 +125,50 @@ class Patch {
  private:
   static constexpr std::size_t stride = sizeof(glm::vec3);
 
+  [[nodiscard]] Indices welded() const {
+    Indices result(indices_.size());
+    meshopt_generateShadowIndexBuffer(result.data(), indices_.data(), indices_.size(), positions_.data(),
+                                      positions_.size(), stride, stride);
+    return result;
+  }
+
   Indices indices_;
   Indices corners_;
   std::vector<glm::vec3> positions_;
 };
 
-/// Each of these gives up more than the one before, and can go further.
-enum class Method { keep_seams, weld, tear };
+/// Each of these gives up more than the one before, and can go further. The last cannot fail.
+enum class Method { keep_seams, weld, tear, thin };
 
 struct Simplified {
-  std::vector<Surface> surfaces;
+  std::vector<Surface> surfaces{};
   float error = 0;
 };
 
+/// Keeps the largest triangles, and so leaves holes that are as bad as any error.
+Simplified thin_out(std::span<const Surface> surfaces, Positions positions, double share) {
+  std::vector<std::pair<float, std::size_t>> sizes;  // With each triangle's number, so that no two are equal.
+  for (const Surface& surface : surfaces) {
+    for (std::size_t first = 0; first < surface.indices.size(); first += 3) {
+      sizes.emplace_back(area_of(surface.indices, first, positions), sizes.size());
+    }
+  }
+  std::vector ranked = sizes;
+  const auto largest_lost = ranked.begin() + static_cast<std::ptrdiff_t>(static_cast<double>(ranked.size()) * share);
+  std::ranges::nth_element(ranked, largest_lost, std::greater{});
+  Simplified result{.error = 1};
+  for (auto size = sizes.begin(); const Surface& surface : surfaces) {
+    Indices kept;
+    for (auto first = surface.indices.begin(); first != surface.indices.end(); first += 3) {
+      if (*size++ > *largest_lost) kept.insert(kept.end(), first, first + 3);
+    }
+    if (!kept.empty()) result.surfaces.push_back({surface.image, surface.alpha_cutoff, std::move(kept)});
+  }
+  return result;
+}
+
 Simplified simplify(std::span<const Surface> surfaces, Positions positions, double share, Method method) {
+  if (method == Method::thin) return thin_out(surfaces, positions, share);
   // Past this, kept seams distort a shape more than welding does.
   const float limit = method == Method::keep_seams ? 0.01f : 1.0f;
   Simplified result;
@@ -166,8 +232,9 @@ void add_level(Geometry& geometry, std::span<const Surface> surfaces, float erro
 }  // namespace
 
 void add_levels(Geometry& geometry, std::vector<Surface> surfaces, std::vector<glm::vec3> positions,
-                std::span<const Image> images) {
+                std::span<const Image> images, std::string_view name) {
   geometry.rest_bounds = normalise(positions, surfaces);
+  check_area(name, surfaces, positions);
   for (Surface& surface : surfaces) surface.indices = Patch(surface.indices, positions).indices();
   add_level(geometry, surfaces, 0);
 
@@ -179,9 +246,9 @@ void add_levels(Geometry& geometry, std::vector<Surface> surfaces, std::vector<g
     const double share = std::min(0.5, std::pow(fewest_triangles / before, 1 / levels_left));
     Simplified next = simplify(surfaces, positions, share, method);
     if (const double after = triangles_of(next.surfaces); after == 0 || after > 1.4 * share * before) {
-      if (method == Method::tear) return;
+      if (method == Method::tear && before < 2.5 * fewest_triangles) return;  // Few enough, and not worth holes.
       if (method == Method::keep_seams) bake_textures(surfaces, geometry.corners, positions, images);
-      method = method == Method::keep_seams ? Method::weld : Method::tear;
+      method = static_cast<Method>(static_cast<int>(method) + 1);
       continue;
     }
     // The simplifier sees only the shape at rest, and not what colours, joints and morph targets need. So a level

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "render/geometry.hpp"
 
 namespace throng::apps {
@@ -12,8 +14,8 @@ struct Surface {
 };
 
 /// Fills in the levels, batches and indices of `geometry`: first `surfaces` as they are, then ever simpler ones.
-/// `positions` are those of its corners, at rest.
+/// `positions` are those of its corners, at rest. Throws, with the model's `name`, if they have too much area to draw.
 void add_levels(Geometry& geometry, std::vector<Surface> surfaces, std::vector<glm::vec3> positions,
-                std::span<const Image> images);
+                std::span<const Image> images, std::string_view name);
 
 }  // namespace throng::apps

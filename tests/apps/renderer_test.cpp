@@ -10,6 +10,7 @@
 #include "figure/figure.hpp"
 #include "render/bones.hpp"
 #include "render/canvas.hpp"
+#include "support/errors.hpp"
 #include "support/gpu.hpp"
 
 namespace throng::test {
@@ -43,6 +44,12 @@ Model rippled_sheet(std::uint32_t cells, bool soup) {
           .images = {halves}};
 }
 
+/// One triangle, which covers a quarter of the square on its bounds' diagonal, many times in one place.
+Model stacked_triangles(std::size_t count) {
+  const Primitive triangle{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .triangles = {0, 1, 2}};
+  return {.name = "stack", .nodes = std::vector<Node>(count, {.mesh = 0}), .meshes = {{.primitives = {triangle}}}};
+}
+
 }  // namespace
 
 TEST(Levels, GoFromTheWholeModelToAFewDozenTriangles) {
@@ -57,6 +64,43 @@ TEST(Levels, GoFromTheWholeModelToAFewDozenTriangles) {
     EXPECT_TRUE(std::ranges::is_sorted(geometry.levels, {}, &apps::Level::error));
     EXPECT_LT(std::ranges::max(geometry.indices), geometry.corners.size());
   }
+}
+
+TEST(Levels, GetSmallEvenWhereNothingCanBeSimplified) {
+  Model points = stacked_triangles(500);
+  points.meshes[0].primitives[0].triangles = {0, 0, 0};
+  for (const Model& model : {stacked_triangles(3000), points}) {
+    const apps::Geometry geometry = apps::build_geometry(model, Rig(model), {});
+    EXPECT_GT(geometry.levels.back().triangles, 0);
+    EXPECT_LT(geometry.levels.back().triangles, 60);
+  }
+}
+
+TEST(Levels, LeaveNoHolesInAModelThatIsSmallAlready) {
+  const Model model = stacked_triangles(50);
+  EXPECT_EQ(apps::build_geometry(model, Rig(model), {}).levels.back().triangles, 50);
+}
+
+TEST(Levels, AreRefusedForTrianglesThatCoverTheModelOverAndOver) {
+  const Model model = stacked_triangles(4100);
+  EXPECT_TRUE(fails([&] { (void)apps::build_geometry(model, Rig(model), {}); }, ErrorCode::limit_exceeded,
+                    {"stack", "1025 times", "1024"}));
+}
+
+// Sorting them for the vertex cache would take the square of their number.
+TEST(Levels, KeepTheOrderOfThousandsOfTrianglesAroundOneVertex) {
+  constexpr std::uint32_t count = 5000;
+  Primitive fan;
+  for (std::uint32_t step = 0; step < count; ++step) {
+    const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(step) / count;
+    fan.positions.emplace_back(std::cos(angle), std::sin(angle), 0);
+    fan.triangles.insert(fan.triangles.end(), {count, step * 7 % count, (step * 7 + 1) % count});
+  }
+  fan.positions.emplace_back(0, 0, 0);
+  const Model model{.nodes = {{.mesh = 0}}, .meshes = {{.primitives = {fan}}}};
+  const apps::Geometry geometry = apps::build_geometry(model, Rig(model), {});
+  EXPECT_TRUE(std::ranges::equal(std::span(geometry.indices).first(3 * count), fan.triangles));
+  EXPECT_LT(geometry.levels.back().triangles, 60);
 }
 
 /// The renderer as a viewer uses it: its own camera, and many frames.

@@ -16,6 +16,11 @@ void Commands::declare(std::span<const Use> uses) {
   note(uses);
 }
 
+void Commands::resume(std::span<const Use> uses) {
+  queue_.open();
+  note(uses);
+}
+
 void Commands::declare_reading_everything() {
   queue_.open();
   if (after_foreign_ || planner_.has_writes()) barrier();

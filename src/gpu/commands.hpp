@@ -26,6 +26,8 @@ class Commands {
 
   /// Announces the accesses of the commands that follow, which must not conflict with each other.
   void declare(std::span<const Use> uses);
+  /// For commands that go on with the same accesses after a submission, whose barrier and ticket do not cover them.
+  void resume(std::span<const Use> uses);
   /// Announces commands that may read any memory. They must be followed by `barrier_to_host`.
   void declare_reading_everything();
   /// Announces commands that the application records, at any stage.

@@ -37,8 +37,7 @@ void upload(Buffer& buffer, std::span<const std::byte> bytes, std::uint64_t offs
   }
   detail::Uploader& uploader = detail::Transfers::of(gpu).uploader;
   const Use uses[] = {buffer.use(Access::write)};
-  gpu.commands.declare(uses);
-  uploader.begin();
+  uploader.begin(uses);
   uploader.put(buffer.address() + offset, bytes.data(), bytes.size());
   uploader.finish();
   gpu.statistics.bytes_uploaded += bytes.size();

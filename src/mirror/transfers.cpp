@@ -61,8 +61,7 @@ void Transfers::flush_where(FunctionRef<bool(const Mirror&)> wanted) {
 
   // Marks are cleared only when all has been recorded. After a failure the next flush sends the same words again,
   // which is harmless, since no command can have used these mirrors in between.
-  gpu.commands.declare(uses_);
-  uploader.begin();
+  uploader.begin(uses_);
   for (Mirror* mirror : flushing_) mirror->upload(uploader);
   uploader.finish();
   span.set_bytes(gpu.statistics.bytes_uploaded - before);

@@ -12,7 +12,9 @@ Uploader::Uploader(Gpu& gpu, Shuttle& shuttle) : gpu_(gpu), shuttle_(shuttle), t
   rewind();
 }
 
-void Uploader::begin() {
+void Uploader::begin(std::span<const Use> uses) {
+  gpu_.commands.declare(uses);
+  uses_ = uses;
   copies_.clear();
   packings_.clear();
   front_ = recorded_front_;
@@ -96,6 +98,7 @@ void Uploader::next_chunk() {
   record();
   ring_.advance();
   rewind();
+  gpu_.commands.resume(uses_);
 }
 
 void Uploader::rewind() noexcept {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include "core/copy_words.hpp"
@@ -17,7 +18,8 @@ class Uploader {
  public:
   Uploader(Gpu& gpu, Shuttle& shuttle);
 
-  void begin();
+  /// Declares `uses`, which must last until `finish`.
+  void begin(std::span<const Use> uses);
   void finish() { record(); }
 
   [[nodiscard]] bool goes_as_copy(std::uint64_t bytes) const noexcept { return bytes >= thresholds_.min_copy_bytes; }
@@ -80,6 +82,7 @@ class Uploader {
   Shuttle& shuttle_;
   Thresholds thresholds_;
   StagingRing ring_;
+  std::span<const Use> uses_;
   // Words fill the chunk from the front and windows from the back. What lies outside the `recorded` marks has been
   // given to commands.
   std::byte* chunk_ = nullptr;

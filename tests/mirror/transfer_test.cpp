@@ -50,6 +50,20 @@ TEST(Transfer, WritesAHostBufferInProgramOrderOnNonCoherentMemory) {
   EXPECT_EQ(words_of(device, 0, 4), (std::vector<std::uint32_t>{3, 8, 3, 3}));
 }
 
+TEST(Transfer, AnUploadThatStagingSplitsIsStillFencedAgainstWhatFollows) {
+  FaultDriver driver;
+  Context gpu(driver.options({.staging_bytes = 2048, .min_copy_bytes = 4}));
+  Buffer host(gpu, {.size = 8, .memory = MemoryKind::host});
+  Buffer source(gpu, {.size = 1500});
+  Buffer target(gpu, {.size = 1500});
+  // The host's buffer makes the early submission end with a barrier, after which the upload goes on.
+  host.fill(1);
+  upload(source, std::as_bytes(std::span<const std::uint32_t>(counting(375, 0))));
+  ASSERT_EQ(gpu.statistics().submissions, 1u);
+  target.copy_from(source);
+  EXPECT_THAT(driver.commands, ::testing::EndsWith("HCBC"));
+}
+
 TEST(Transfer, AnUploadIsFencedAgainstTheCommandsOnBothSides) {
   FaultDriver driver;
   Context gpu(driver.options());

@@ -125,8 +125,7 @@ void GpuGrid::upload_chunks(std::span<const GpuChunk> chunks) {
 
   Uploader& uploader = Transfers::of(gpu_).uploader;
   const Use writing[] = {{&resource_, Access::write}};
-  gpu_.commands.declare(writing);
-  uploader.begin();
+  uploader.begin(writing);
   uploader.put(chunks_.address() + same * sizeof(GpuChunk), changed.data(), changed.size_bytes());
   uploader.finish();
   gpu_.statistics.bookkeeping_bytes += changed.size_bytes();

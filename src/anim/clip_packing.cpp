@@ -130,7 +130,7 @@ class ClipPacker {
     const std::uint64_t duration = last_tick_ - first_tick_;
     Quads events;
     for (const ClipEvent& event : std::span(clip.events).first(duration > 0 ? clip.events.size() : 0)) {
-      const std::uint64_t ticks = std::min(ticks_of(event.time) - first_tick_, duration - 1);
+      const std::uint64_t ticks = std::min(ticks_of(key_time(event.time)) - first_tick_, duration - 1);
       events.emplace_back(sampling::split(ticks), std::ranges::lower_bound(names, event.name) - names.begin(), 0);
     }
     std::ranges::sort(events, {}, [](const Quad& event) { return std::tie(event.y, event.x, event.z); });
@@ -192,8 +192,8 @@ class ClipPacker {
 
 ClipInfo describe(const Clip& clip, std::string_view subject) {
   const TimeRange range = time_range(clip);
-  const double start = range.start;
-  const double end = range.end;
+  const double start = key_time(range.start);
+  const double end = key_time(range.end);
   if (std::max(-start, end) > max_key_seconds) {
     fail(ErrorCode::limit_exceeded, "{}: it runs from {:g} s to {:g} s; move its keys to within {} s of zero", subject,
          start, end, max_key_seconds);

@@ -1,6 +1,7 @@
 #include "anim/track.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "anim/sampling.hpp"
 
@@ -23,7 +24,7 @@ struct Lanes {
 };
 
 void read_cubic_keys(const Lanes& lanes, Track& track) {
-  track.times = lanes.curve.times;
+  for (const float time : lanes.curve.times) track.times.push_back(key_time(time));
   track.values.emplace_back(lanes.at(1));
   for (std::size_t key = 1; key < track.times.size(); ++key) {
     const double third = (double{track.times[key]} - track.times[key - 1]) / 3;
@@ -39,7 +40,7 @@ void read_plain_keys(const Lanes& lanes, Track& track) {
     // For keys half a turn apart, this sign is far below what a float's dot product can tell.
     if (track.rotation && key > 0 && glm::dot(lanes.at(key - 1), lanes.at(key)) < 0) side = -side;
     const glm::vec4 value = track.rotation ? unit_quaternion(lanes.at(key) * side) : glm::vec4(lanes.at(key));
-    const float time = lanes.curve.times[key];
+    const float time = key_time(lanes.curve.times[key]);
     if (key > 0 && time == track.times.back() && value == track.values.back()) continue;
     track.times.push_back(time);
     track.values.push_back(value);
@@ -66,6 +67,8 @@ void collapse_if_still(Track& track) {
   track.times.resize(1);
   track.values = {track.rotation ? unit_quaternion(first) : first};
 }
+
+float key_time(float time) noexcept { return std::isnormal(time) ? time : 0.0f; }
 
 bool nearly_equal(const glm::vec4& a, const glm::vec4& b) noexcept {
   const auto largest = [](const glm::vec4& v) { return std::max({v.x, v.y, v.z, v.w}); };

@@ -21,6 +21,9 @@ struct Track {
   std::vector<glm::vec4> values;
 };
 
+/// Zero for a subnormal time, as GPUs read it, so that both processors find the same key.
+[[nodiscard]] float key_time(float time) noexcept;
+
 /// Whether two values differ by no more than the rounding of an exporter's arithmetic.
 [[nodiscard]] bool nearly_equal(const glm::vec4& a, const glm::vec4& b) noexcept;
 

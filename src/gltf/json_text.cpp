@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "model/label.hpp"
 
 namespace throng::detail::gltf {
@@ -21,7 +22,7 @@ std::string from_utf16(std::string_view bytes, std::size_t high_byte) {
 std::string decode_text(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), 1);
   if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), 0);
-  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  bytes = without_byte_order_mark(bytes);
   return as_utf8(bytes);
 }
 

@@ -112,7 +112,8 @@ TEST_F(BadInput, AnyNumberOfLapsOfATinyClipIsCountedWithoutGoingThroughThem) {
                {0x1p-10f, 2, 1U << 30, 1U << 30},
                {0x1p-10f, -2, 1U << 30, 1U << 30},
                {0x1p-20f, 1000, 1U << 31, UINT32_MAX},
-               {1e-40f, -1000, 1U << 31, UINT32_MAX}};
+               {0x1p-110f, -1000, 1U << 31, UINT32_MAX},
+               {1e-40f, -1000, 0, 0}};  // A subnormal time counts as zero.
   for (const auto& [duration, rate, least_laps, most_laps] : cases) {
     SCOPED_TRACE(fmt::format("{} s at a rate of {}", duration, rate));
     Model model = single_channel(Property::translation, {.times = {0, duration}, .values = {0, 0, 0, 1, 1, 0}});
@@ -129,7 +130,7 @@ TEST_F(BadInput, AnyNumberOfLapsOfATinyClipIsCountedWithoutGoingThroughThem) {
     const float way = std::copysign(static_cast<float>(laps), rate);
     EXPECT_NEAR(crowd.root_motion(character).translation.x, way, 1e-5 * laps);
     EXPECT_NEAR(shaders.call(Call::root_motion, {character}).matrix[3].x, way, 1e-5 * laps);
-    EXPECT_EQ(crowd.read_pose_now(character).nodes[0][3].y, duration == 0 ? 1 : 0);
+    EXPECT_EQ(crowd.read_pose_now(character).nodes[0][3].y, most_laps == 0 ? 1 : 0);
   }
 }
 

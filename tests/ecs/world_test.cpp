@@ -369,7 +369,7 @@ TEST(References, DeepChainsAreSortedOutInLinearTimeWhenADestroyIsRefused) {
 }
 
 TEST(References, AChainOfSparedProtectorsIsSortedOutInLinearTimeToo) {
-  constexpr std::uint32_t length = 30'000;
+  constexpr std::uint32_t length = 150'000;  // A round for each would outlast the test's time limit.
   World world;
   world.add_reference<Parent>({OnTargetDestroyed::destroy_holder});
   world.add_reference<Ally>({OnTargetDestroyed::refuse});

@@ -37,7 +37,7 @@ file(READ ${FOLDER}/user.kernels.hpp.d dependencies)
 if(NOT dependencies MATCHES "user.kernels.hpp: .*types.hpp")
   message(FATAL_ERROR "a change to types.hpp would go unnoticed: ${dependencies}")
 endif()
-expect_failure("${CXX};-std=c++20;-fsyntax-only;-I${INCLUDE};-xc++;${FOLDER}/user.kernels.hpp"
+expect_failure("${CXX};-std=c++20;-fsyntax-only;-DTHRONG_KERNEL=inline;-I${INCLUDE};-xc++;${FOLDER}/user.kernels.hpp"
   "user.hpp:4:" "add THRONG_FIELDS"
   "user.hpp:5:" "cannot use a global variable"
   "user.hpp:6:" "this constant is a double"

@@ -21,7 +21,7 @@ Queue::Queue(Device& device, Statistics& statistics, Tracer& tracer)
 
 Queue::~Queue() {
   drain();
-  for (const Slot& slot : slots_) device_.vkDestroyCommandPool(device_.handle, slot.pool, nullptr);
+  device_.vkDestroyCommandPool(device_.handle, pool_, nullptr);
   device_.vkDestroySemaphore(device_.handle, timeline_, nullptr);
 }
 
@@ -132,22 +132,27 @@ void Queue::begin() {
   unsent_.push_back(open_ = slot.commands);
 }
 
+/// One serves every command buffer, since a driver keeps spare memory in each pool.
+VkCommandPool Queue::pool() {
+  if (pool_ != VK_NULL_HANDLE) return pool_;
+  const VkCommandPoolCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+      .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT | VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+      .queueFamilyIndex = device_.adapter.queue_family};
+  VkCommandPool made = VK_NULL_HANDLE;
+  check(device_.vkCreateCommandPool(device_.handle, &info, nullptr, &made), "make a command pool");
+  return pool_ = made;
+}
+
 Queue::Slot& Queue::free_slot() {
   const auto oldest = std::ranges::min_element(slots_, {}, &Slot::ticket);
   if (oldest != slots_.end() && finished(oldest->ticket)) return *oldest;
 
   reserve_more(slots_);
   Slot slot;
-  const VkCommandPoolCreateInfo pool{
-      .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-      .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT | VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-      .queueFamilyIndex = device_.adapter.queue_family};
-  check(device_.vkCreateCommandPool(device_.handle, &pool, nullptr, &slot.pool), "make a command pool");
   const VkCommandBufferAllocateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = slot.pool, .commandBufferCount = 1};
-  const VkResult result = device_.vkAllocateCommandBuffers(device_.handle, &info, &slot.commands);
-  if (result != VK_SUCCESS) device_.vkDestroyCommandPool(device_.handle, slot.pool, nullptr);
-  check(result, "make a command buffer");
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool(), .commandBufferCount = 1};
+  check(device_.vkAllocateCommandBuffers(device_.handle, &info, &slot.commands), "make a command buffer");
   device_.name(VK_OBJECT_TYPE_COMMAND_BUFFER, slot.commands, "Throng commands");
   return slots_.emplace_back(slot);
 }

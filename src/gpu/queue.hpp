@@ -52,7 +52,6 @@ class Queue {
 
  private:
   struct Slot {
-    VkCommandPool pool = VK_NULL_HANDLE;
     VkCommandBuffer commands = VK_NULL_HANDLE;
     Ticket ticket = 0;
   };
@@ -60,6 +59,7 @@ class Queue {
   enum class Loan { none, out, returned };
 
   void begin();
+  VkCommandPool pool();
   Slot& free_slot();
   VkResult sleep_until(VulkanPoint point) noexcept;
   void check_and_watch(VkResult result, std::string_view action);
@@ -68,6 +68,7 @@ class Queue {
   Statistics& statistics_;
   Tracer& tracer_;
   VkSemaphore timeline_ = VK_NULL_HANDLE;
+  VkCommandPool pool_ = VK_NULL_HANDLE;
   std::vector<Slot> slots_;
   std::vector<VkCommandBuffer> unsent_;
   VkCommandBuffer open_ = VK_NULL_HANDLE;

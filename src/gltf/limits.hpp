@@ -32,10 +32,9 @@ class Budget {
 
   void require(const Element& where, std::uint64_t bytes) const {
     if (bytes <= left_) return;
-    where.fail(
-        ErrorCode::limit_exceeded,
-        "it needs {}, and {} of the {} budget is left; simplify the model, or raise GltfOptions::memory_budget",
-        byte_text(bytes), byte_text(left_), byte_text(limit_));
+    where.fail(ErrorCode::limit_exceeded,
+               "it needs {}, and {} of the {} budget is left; simplify the model, or raise GltfOptions::memory_budget",
+               byte_text(bytes), byte_text(left_), byte_text(limit_));
   }
 
   void spend(const Element& where, std::uint64_t bytes) {

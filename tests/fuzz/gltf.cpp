@@ -10,8 +10,8 @@
 #include "throng/anim/rig.hpp"
 #include "throng/gltf/load.hpp"
 
-#include "fuzz/target.hpp"
 #include "core/text.hpp"
+#include "fuzz/target.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace throng::fuzz {

@@ -20,9 +20,9 @@ class CommaLocale {
   explicit CommaLocale(bool arabic = false) {
     std::ofstream(folder_.path() / "letters")
         << "<code_set_name> UTF-8\n<escape_char> /\n<mb_cur_min> 1\n<mb_cur_max> 2\n"
- "CHARMAP\n<U0000>..<U007F> /x00\n<U066B> /xd9/xab\nEND CHARMAP\n";
-    std::ofstream(folder_.path() / "rules")
-        << "LC_NUMERIC\ndecimal_point \"<" << (arabic ? "U066B" : "U002C") << ">\"\nthousands_sep \"<U002E>\"\ngrouping 3\nEND LC_NUMERIC\n";
+           "CHARMAP\n<U0000>..<U007F> /x00\n<U066B> /xd9/xab\nEND CHARMAP\n";
+    std::ofstream(folder_.path() / "rules") << "LC_NUMERIC\ndecimal_point \"<" << (arabic ? "U066B" : "U002C")
+                                            << ">\"\nthousands_sep \"<U002E>\"\ngrouping 3\nEND LC_NUMERIC\n";
     const std::string command =
         "cd '" + folder_.path().string() + "' && localedef --quiet -c -f ./letters -i ./rules ./commas";
     std::ignore = std::system(command.c_str());  // It warns of the categories that are left out.

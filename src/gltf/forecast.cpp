@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gltf/draco.hpp"
 #include "gltf/import.hpp"
 
 namespace throng::detail::gltf {
@@ -33,9 +34,11 @@ class Forecast {
       bytes += sizeof(Primitive) + morph_targets_[mesh.index()] * sizeof(MorphTarget);
       const Element attributes = primitive.object("attributes");
       if (vertices(attributes, "POSITION") == 0) continue;
+      for (const Element target : primitive.list("targets", "morph target")) bytes += shape_bytes(target);
+      // Draco's data has counts of its own, and the accessors' may be those from before compression.
+      if (primitive.extension(draco_extension)) continue;
       bytes += shape_bytes(attributes) + sizeof(glm::vec4) * vertices(attributes, "COLOR_0");
       bytes += texture_coordinate_bytes(primitive) + influence_bytes(attributes) + triangle_bytes(primitive);
-      for (const Element target : primitive.list("targets", "morph target")) bytes += shape_bytes(target);
     }
     return bytes;
   }

@@ -141,6 +141,12 @@ TEST_F(Draco, MixesWithAttributesThatAreNotCompressed) {
   EXPECT_EQ(load_primitive().normals, triangle);
 }
 
+TEST_F(Draco, NeedsOnlyTheMemoryThatItsDataHolds) {
+  options.memory_budget = 1 << 20;
+  for (int accessor = 0; accessor < 4; ++accessor) set(fmt::format("/accessors/{}/count", accessor), 3'000'000);
+  EXPECT_EQ(load_primitive().positions.size(), 3);
+}
+
 TEST_F(Draco, RefusesBrokenData) {
   use("something else");
   EXPECT_TRUE(refuses(text(), ErrorCode::bad_file, place + ": its data is not Draco's"));

@@ -117,7 +117,10 @@ std::string with_other_tokens(std::string_view text, std::minstd_rand& random) {
     if (tokens.empty()) return from;
     const std::size_t first = random() % tokens.size();
     const std::size_t count = random() % 2 == 0 ? 1 : random() % 8;
-    return std::string_view(tokens[first].text.data(), tokens[std::min(first + count, tokens.size() - 1)].text.data());
+    const auto offset = [&](std::size_t token) {
+      return static_cast<std::size_t>(tokens[token].text.data() - from.data());
+    };
+    return from.substr(offset(first), offset(std::min(first + count, tokens.size() - 1)) - offset(first));
   };
   const std::string_view old = some_tokens(text);
   const std::string_view fresh = some_tokens(random() % 2 == 0 ? text : sources[random() % sources.size()]);
@@ -129,8 +132,7 @@ std::string with_other_tokens(std::string_view text, std::minstd_rand& random) {
 std::vector<std::string> seeds() {
   return {
       "THRONG_KERNEL void k(Point& p, Param<float> dt) { p.x += dt * speed; }",
-      "\xEF\xBB\xBF#ifndef G\r\n#define G /* \xC3\xA9\r\n*/\r\n[[nodiscard]] THRONG_KERNEL void k() {}  // "
-      "\\\r\n#endif",
+      "\uFEFF#ifndef G\r\n#define G /* \u00E9\r\n*/\r\n[[nodiscard]] THRONG_KERNEL void k() {}  // \\\r\n#endif",
       R"(constexpr int n = 2 + 1; constexpr float w[] = {1.0f, 2.5e-1f}; const quat q{1, 0, 0, 0};
 THRONG_KERNEL void k(Point& p) { for (float v : w) p.x += (q * vec3(v)).y * w[n % 2]; })",
       R"(struct Box { vec2 low{-1, -1}; std::array<int, 3> cells{}; bool on = true; }; using Two = Box[2];

@@ -120,17 +120,19 @@ TEST_F(GlslKernels, ChangeArraysAndTablesByAtomics) {
   SharedArray<int> balances(world, "balances", 5, 12);
   world.spawn(Ticket{row, true});
 
-  std::string body;
-  std::uint32_t index = 0;
-  for (const std::string operation : {"add", "min", "max", "or", "and"}) {
-    const std::string call = "throng_atomic_" + operation;
-    const std::string key = std::to_string(index) + "u";
-    body += call + "(counts, " + key + ", 22u);\n" + call + "(balances, " + key + ", -6);\n";
-    for (const std::string target : {"(table, ticket.row, ", "(array, 1u, "}) {
-      body += call + target + "ThrongField_uint(4u * " + key + "), 22u);\n";
-      body += call + target + "ThrongField_int(20u + 4u * " + key + "), -6);\n";
+  std::string body = "uint key = 0u;\n";
+  for (const char* operation : {"add", "min", "max", "or", "and"}) {
+    for (const char* arguments : {
+             "(counts, key, 22u);\n",
+             "(balances, key, -6);\n",
+             "(table, ticket.row, ThrongField_uint(4u * key), 22u);\n",
+             "(table, ticket.row, ThrongField_int(20u + 4u * key), -6);\n",
+             "(array, 1u, ThrongField_uint(4u * key), 22u);\n",
+             "(array, 1u, ThrongField_int(20u + 4u * key), -6);\n",
+         }) {
+      body.append("throng_atomic_").append(operation).append(arguments);
     }
-    ++index;
+    body += "++key;\n";
   }
   const GlslKernel<const Ticket&, Rows<Tallies&>, Array<Tallies&>, Array<std::uint32_t&>, Array<int&>> tally(
       {.name = "tally", .parameters = {"ticket", "table", "array", "counts", "balances"}, .body = body});

@@ -125,7 +125,7 @@ THRONG_KERNEL void calculate(Score& score, Param<float> x) {
       floor(x) == 0 && ceil(x) == 1 && trunc(-x) == 0 && round(x) == 1 && roundEven(x) == 0 && fract(x + 2) == x,
       about(mod(-x, 2.0f), 1.5f) && about(fmod(-x, 2.0f), -0.5f),
       about(sqrt(8 * x), 2) && about(inversesqrt(8 * x), x) && about(pow(x, 2.0f), 0.25f),
-      about(exp(x), 1.6487f) && about(exp2(6 * x), 8) && about(log(x), -0.6931f) && about(log2(x), -1),
+      about(exp(x), 1.6487f) && about(exp2(6 * x), 8) && about(log(6 * x), 1.0986f) && about(log2(x), -1),
       about(sin(x), 0.4794f) && about(cos(x), 0.8776f) && about(tan(x), 0.5463f) && about(degrees(x), 28.6479f),
       about(asin(x), 0.5236f) && about(acos(x), 1.0472f) && about(atan(x), 0.4636f) && about(atan2(x, x), 0.7854f),
       about(sinh(x), 0.5211f) && about(cosh(x), 1.1276f) && about(tanh(x), 0.4621f),

@@ -101,6 +101,8 @@ TEST(Churn, For100000FramesLeavesHostAndDeviceMemoryFlat) {
   // The test above has the validation layers. Here they would take minutes, and memory of their own.
   throng::ContextOptions options = throng::test::for_tests({.staging_bytes = 32 << 10});
   options.validation = false;
+  // A software device's blocks come from the heap. The first use of a part of one would otherwise look like growth.
+  throng::test::scribble_on_heap();
   Soak soak(options);
   const Marks warm = soak.run(10, 1000, 1000);
   const Marks later = soak.run(90, 1000, 1000);

@@ -89,6 +89,8 @@ std::uint64_t resident_bytes() {
   return resident * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
+void scribble_on_heap() { EXPECT_EQ(mallopt(M_PERTURB, 0xA5), 1); }
+
 }  // namespace throng::test
 
 void* operator new(std::size_t size) { return throng::test::watched_new(size, 0); }

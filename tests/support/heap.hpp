@@ -20,4 +20,7 @@ bool fail_allocation(std::uint64_t nth, FunctionRef<void()> call, std::uint64_t*
 std::uint64_t heap_bytes();
 std::uint64_t resident_bytes();
 
+/// From now on `malloc` writes over what it hands out and takes back, so memory is resident from its allocation on.
+void scribble_on_heap();
+
 }  // namespace throng::test

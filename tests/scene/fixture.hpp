@@ -15,12 +15,7 @@ namespace play {
 
 using namespace throng;
 using throng::test::fails;
-
-/// Lives as long as the program, since a driver may refuse to load again and again.
-inline Context& shared_context() {
-  static Context gpu{test::for_tests()};
-  return gpu;
-}
+using throng::test::shared_context;
 
 inline quat turn_about_z(float degrees) { return glm::angleAxis(glm::radians(degrees), vec3(0, 0, 1)); }
 inline LocalTransform at(float x, float y, float z) { return {.translation = {x, y, z}}; }

@@ -1,8 +1,22 @@
 #include "support/gpu.hpp"
 
 #include <cstdlib>
+#include <optional>
 
 namespace throng::test {
+namespace {
+
+/// Ends the context before `main` returns, since the last test may leave work on the device.
+class SharedContext : public ::testing::Environment {
+ public:
+  void TearDown() override { gpu.reset(); }
+
+  std::optional<Context> gpu;
+};
+
+auto* const shared = static_cast<SharedContext*>(::testing::AddGlobalTestEnvironment(new SharedContext));
+
+}  // namespace
 
 ContextOptions for_tests(ContextOptions options) {
   // NVIDIA's driver stops loading once it has been unloaded some thirty times, so one context keeps it loaded.
@@ -14,5 +28,7 @@ ContextOptions for_tests(ContextOptions options) {
   if (!options.log) options.log = [](std::string_view message) { ADD_FAILURE() << message; };
   return options;
 }
+
+Context& shared_context() { return shared->gpu ? *shared->gpu : shared->gpu.emplace(for_tests()); }
 
 }  // namespace throng::test

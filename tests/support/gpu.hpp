@@ -11,6 +11,9 @@ namespace throng::test {
 /// build folder, and leave the user's alone.
 ContextOptions for_tests(ContextOptions options = {});
 
+/// One context made by `for_tests`, which lasts from its first use to the end of the last test.
+Context& shared_context();
+
 /// A fixture with a context made by `for_tests`.
 class GpuTest : public ::testing::Test {
  protected:

@@ -69,7 +69,8 @@ class Context {
   [[nodiscard]] static Result<std::unique_ptr<Context>> try_create(const ContextOptions& options = {});
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
-  /// Waits for submitted work, and discards the rest.
+  /// Waits for submitted work, and discards the rest. If the context is static, call `wait` before the program exits:
+  /// the driver's own static objects may die first, and work that is still running then never ends.
   ~Context();
 
   /// Delivers the readback batches that have finished, oldest first.

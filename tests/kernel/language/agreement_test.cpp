@@ -18,12 +18,7 @@ namespace sample {
 namespace {
 
 using testing::ElementsAre;
-
-/// Lives as long as the program, since a driver may refuse to load again and again.
-throng::Context& shared_context() {
-  static throng::Context gpu{throng::test::for_tests()};
-  return gpu;
-}
+using throng::test::shared_context;
 
 class Agreement : public testing::TestWithParam<throng::Side> {
  protected:

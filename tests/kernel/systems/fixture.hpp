@@ -14,12 +14,7 @@ using namespace throng;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 using throng::test::fails;
-
-/// Lives as long as the program, since a driver may refuse to load again and again.
-inline Context& shared_context() {
-  static Context gpu{test::for_tests()};
-  return gpu;
-}
+using throng::test::shared_context;
 
 class OnTheGpu : public ::testing::Test {
  protected:

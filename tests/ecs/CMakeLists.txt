@@ -1,7 +1,8 @@
 # A program of its own, so that the tsan preset builds little.
 throng_add_tests(ecs-scheduler SOURCES scheduler_test.cpp LINK throng::ecs)
 
-throng_add_tests(ecs SOURCES memory_test.cpp model_test.cpp plugin_test.cpp snapshot_limits_test.cpp
+throng_add_tests(ecs SOURCES components_test.cpp derived_test.cpp entities_test.cpp finalizers_test.cpp
+                 memory_test.cpp model_test.cpp plugin_test.cpp references_test.cpp snapshot_limits_test.cpp
                  snapshot_test.cpp world_test.cpp
                  LINK throng::ecs throng_test_heap)
 # One unit parses GoogleTest and instantiates the typed fronts once.

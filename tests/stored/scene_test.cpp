@@ -1,14 +1,21 @@
+#include "throng/scene/scene.hpp"
+
 #include <cstdint>
 #include <vector>
 
-#include <throng/anim/skinner.hpp>
-#include <throng/scene/scene.hpp>
+#include "throng/anim/skinner.hpp"
 
-#include "compat.hpp"
-#include "robot.hpp"
+#include "stored/robot.hpp"
+#include "support/gpu.hpp"
+#include "support/scratch_folder.hpp"
 
-namespace compat::scene_snapshots {
-using namespace throng;
+namespace throng::test {
+namespace {
+
+testing::AssertionResult is_at(const glm::vec3& actual, const glm::vec3& expected) {
+  if (glm::distance(actual, expected) < 1e-4f) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "it is at " << actual.x << ", " << actual.y << ", " << actual.z;
+}
 
 enum class Cargo : std::int32_t { none = 0, owed = -3 };
 THRONG_ENUM(Cargo, none, owed);
@@ -23,7 +30,7 @@ struct Ledger {
 };
 THRONG_FIELDS(Ledger, debt, serial, mass, cargo, inertia);
 
-struct SceneSnapshots : testing::Test {
+struct StoredScene : testing::Test {
   /// What scene.world holds: a cart that has moved, with a sheared load; and a hero, who drives a joint, holds a torch
   /// and is the skin of a cloak.
   void populate() {
@@ -96,21 +103,22 @@ struct SceneSnapshots : testing::Test {
   const glm::quat turn{1, 2, 3, 4};  ///< Takes the x axis to (-2, 2, 1) / 3.
   const glm::mat4x3 shear{1, 0, 0, 2, 1, 0, 0, 3, 1, -1, -1, 0};
   const glm::mat3 inertia{1, 2, 3, 4, 5, 6, 7, 8, 9};
-  Context gpu{options()};
+  Context gpu{for_tests()};
   World world{gpu};
   Crowd crowd{gpu};
   Scene scene{world, crowd};
   RigId rig = crowd.add_rig(Rig(robot()));
 };
 
-TEST_F(SceneSnapshots, OneThatThisReleaseWroteStillLoads) {
-  world.load_file(COMPAT_SOURCE "/scene.world");
+TEST_F(StoredScene, OfFormat1Loads) {
+  world.load_file(THRONG_STORED "/format1/scene.world");
   expect_populated();
 }
 
-TEST_F(SceneSnapshots, GoThroughAFile) {
+TEST_F(StoredScene, GoesThroughAFileOfTodaysFormat) {
   populate();
-  const std::filesystem::path file = fresh_folder() / "scene.world";
+  const ScratchFolder folder;
+  const std::filesystem::path file = folder.path() / "scene.world";
   world.save_file(file);
   world.destroy_all();
   scene.update(on_gpu);
@@ -118,4 +126,5 @@ TEST_F(SceneSnapshots, GoThroughAFile) {
   expect_populated();
 }
 
-}  // namespace compat::scene_snapshots
+}  // namespace
+}  // namespace throng::test

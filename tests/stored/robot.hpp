@@ -1,17 +1,16 @@
 #pragma once
 
-#include <throng/model/build.hpp>
-#include <throng/model/model.hpp>
+#include "throng/model/build.hpp"
+#include "throng/model/model.hpp"
 
-namespace compat {
+namespace throng::test {
 
 inline constexpr std::uint32_t root = 0, arm = 1, body = 2;
 inline constexpr std::uint32_t lift = 0, walk = 1;
 
 /// A triangle whose last two corners follow the arm. In the two seconds of "lift" the arm rises from y = 1 to 3, and
 /// the first corner is morphed from z = 0 to 1. In those of "walk" the robot goes from x = 0 to 4.
-inline throng::Model robot() {
-  using namespace throng;
+inline Model robot() {
   const glm::vec3 zero(0);
   const MorphTarget bulge{.positions = {{0, 0, 1}, zero, zero}, .normals = {3, zero}, .tangents = {3, zero}};
   const Primitive triangle{.positions = {zero, {1, 1, 0}, {0, 2, 0}},
@@ -51,6 +50,4 @@ inline throng::Model robot() {
   return model;
 }
 
-inline glm::mat4 moved_to(float x, float y, float z) { return throng::to_matrix({.translation = {x, y, z}}); }
-
-}  // namespace compat
+}  // namespace throng::test

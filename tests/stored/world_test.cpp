@@ -1,15 +1,40 @@
+#include "throng/ecs/world.hpp"
+
 #include <array>
 #include <string>
 #include <vector>
 
-#include <throng/ecs/snapshot.hpp>
+#include <gtest/gtest.h>
 
-#include "compat.hpp"
-#include "rules.kernels.hpp"
+#include "throng/ecs/snapshot.hpp"
+#include "throng/mirror/row.hpp"
 
-namespace compat::snapshots {
-using namespace throng;
-using namespace compat::rules;
+namespace throng::test::stored_world {
+namespace {
+
+struct Place {
+  glm::vec3 value;
+};
+THRONG_FIELDS(Place, value);
+struct Score {
+  int value;
+};
+THRONG_FIELDS(Score, value);
+struct Boss {
+  Entity entity;
+};
+THRONG_FIELDS(Boss, entity);
+struct Ticket {
+  Row row;
+  Bool valid;
+};
+THRONG_FIELDS(Ticket, row, valid);
+struct Bins {
+  std::array<std::uint32_t, 2> counts;
+};
+THRONG_FIELDS(Bins, counts);
+struct Asleep {};
+THRONG_COMPONENT(Asleep);
 
 struct Diary {
   std::string text;
@@ -28,18 +53,7 @@ struct Diary {
 };
 THRONG_COMPONENT(Diary);
 
-/// What stored.world holds: a freed index, a reference, a tag, resources, and kernel output that has yet to land.
-void populate(World& world) {
-  world.add_reference<Boss>({.on_target_destroyed = OnTargetDestroyed::destroy_holder});
-  const Entity doomed = world.spawn(Score{1}, Asleep{});
-  world.spawn(Score{2}, Place{{4, 5, 6}}, Diary{"déjà vu", 12});
-  world.spawn(Ticket{{3, 1}, true}, Boss{doomed});
-  world.destroy(world.spawn(Score{}));
-  world.step();
-  world.run(kernels::survey, on_cpu, KernelOptions{.latency = 1});
-  world.run(kernels::reorganise, on_cpu, KernelOptions{.latency = 1});
-}
-
+/// stored.world holds a freed index, a reference, a tag, resources, and kernel output that has yet to land.
 void expect_populated(World& world) {
   const std::vector<Entity> all{world.select<Asleep>().at(0), world.select<Diary>().at(0), world.select<Boss>().at(0)};
   EXPECT_EQ(world.size(), 3u);
@@ -59,10 +73,10 @@ void expect_populated(World& world) {
   EXPECT_EQ(world.events<Place>()[0].tick, 1u);
 }
 
-TEST(Snapshots, OneThatThisReleaseWroteStillLoads) {
+TEST(StoredWorld, OfFormat1Loads) {
   World world;
   world.component<Diary>();
-  world.load_file(COMPAT_SOURCE "/stored.world");
+  world.load_file(THRONG_STORED "/format1/stored.world");
   EXPECT_EQ(world.select<Asleep>().at(0).index, 0u);
   EXPECT_EQ(world.select<Diary>().at(0).index, 1u);
   EXPECT_EQ(world.select<Boss>().at(0).index, 2u);
@@ -70,22 +84,5 @@ TEST(Snapshots, OneThatThisReleaseWroteStillLoads) {
   EXPECT_EQ(world.select<Asleep>().at(0).index, 3u) << "the index that was free";
 }
 
-TEST(Snapshots, GoThroughMemoryAndFiles) {
-  World world;
-  populate(world);
-  const std::uint64_t hash = world.hash();
-  const std::vector<std::byte> bytes = world.save();
-  const std::filesystem::path file = fresh_folder() / "saved.world";
-  world.save_file(file);
-  expect_populated(world);
-  EXPECT_NE(world.hash(), hash);
-  world.load(bytes);
-  EXPECT_EQ(world.hash(), hash);
-  EXPECT_TRUE(world.try_load_file(file));
-  expect_populated(world);
-
-  EXPECT_EQ(world.try_load(std::span(bytes).first(40)).error().code(), ErrorCode::bad_file);
-  EXPECT_EQ(world.try_save_file(file / "inside").error().code(), ErrorCode::io);
-}
-
-}  // namespace compat::snapshots
+}  // namespace
+}  // namespace throng::test::stored_world

@@ -14,6 +14,7 @@ namespace throng::detail {
 namespace {
 
 constexpr std::string_view library_files =
+#include "fault.glsl.inc"
 #include "gpu.glsl.inc"
 #include "mirror.glsl.inc"
 #include "table.glsl.inc"

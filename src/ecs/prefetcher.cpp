@@ -27,7 +27,8 @@ void Prefetcher::send(std::span<const Site> sites) {
 }
 
 void Prefetcher::land_finished() noexcept {
-  while (!in_flight_.empty() && coherence_.transfers.gpu.queue.finished(in_flight_.front().download.ticket())) {
+  FaultLog& faults = coherence_.transfers.gpu.faults;
+  while (!in_flight_.empty() && faults.finished_cleanly(in_flight_.front().download.ticket())) {
     Trip& trip = in_flight_.front();
     if (!trip.download.arrived()) return coherence_.give_up();
     for (const auto& [site, flushes] : trip.passengers) {
@@ -41,7 +42,7 @@ void Prefetcher::land_finished() noexcept {
 
 void Prefetcher::wait_for(std::uint32_t serial) {
   const auto trip = std::ranges::find(in_flight_, serial, &Trip::serial);
-  coherence_.transfers.gpu.commands.wait(trip->download.ticket());
+  coherence_.transfers.gpu.wait_for_values(trip->download.ticket());
   land_finished();
 }
 

@@ -53,7 +53,7 @@ void Gpu::begin_frame() {
   if (in_frame_ && !queue.lost()) fail(ErrorCode::invalid_state, "begin_frame was called twice; call end_frame first");
   if (tracer.is_on()) frame_begin_ = TraceClock::now();
   try {
-    commands.wait(frame_tickets_[statistics.frames % frame_tickets_.size()]);
+    wait_for_values(frame_tickets_[statistics.frames % frame_tickets_.size()]);
   } catch (const Error&) {
     if (!queue.lost()) throw;
   }
@@ -95,8 +95,13 @@ void Gpu::trace_frame() noexcept {
 void Gpu::wait() {
   queue.throw_if_lost();
   if (client) client->flush_all();
-  commands.wait(queue.ticket());
+  wait_for_values(queue.ticket());
   allocator.collect();
+}
+
+void Gpu::wait_for_values(Ticket ticket) {
+  commands.wait(ticket);
+  faults.check();
 }
 
 void Gpu::prepare(std::span<const Use> uses, std::string_view command) {

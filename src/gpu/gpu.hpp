@@ -8,6 +8,7 @@
 
 #include "gpu/commands.hpp"
 #include "gpu/disk_cache.hpp"
+#include "gpu/fault_log.hpp"
 
 namespace throng {
 class ShaderCompiler;
@@ -54,6 +55,8 @@ class Gpu {
   void begin_frame();
   void end_frame();
   void wait();
+  /// The wait before the host reads what the ticket's work wrote. Throws if a check has failed on the device.
+  void wait_for_values(Ticket ticket);
 
   /// Checks and flushes the uses of a user's command. Then the command is declared, and `note_writes` called.
   void prepare(std::span<const Use> uses, std::string_view command);
@@ -71,6 +74,7 @@ class Gpu {
   Queue queue;
   Allocator allocator;
   Commands commands;
+  FaultLog faults{queue, allocator, commands};
   std::unique_ptr<FrameClient> client;
   /// Made by `shader_compiler`. A shared pointer carries its deleter, so this layer links no compiler.
   std::shared_ptr<ShaderCompiler> compiler;

@@ -113,7 +113,7 @@ void Queue::take_back(VulkanPoint done) {
 }
 
 void Queue::throw_if_handed_over() const {
-  if (loan_ != Loan::out) return;
+  if (!is_handed_over()) return;
   fail(ErrorCode::invalid_state, "cannot submit work during a hand-over; call vulkan_take_back first");
 }
 

@@ -36,6 +36,8 @@ class Queue {
   void submit();
   /// Never blocks. After device loss nothing more finishes.
   [[nodiscard]] bool finished(Ticket ticket) noexcept;
+  /// The newest ticket that has been seen to finish.
+  [[nodiscard]] Ticket known_finished() const noexcept { return finished_; }
   /// Blocks until a submitted ticket has finished.
   void wait(Ticket ticket);
   /// Waits for all that was submitted, for destructors.
@@ -45,6 +47,7 @@ class Queue {
   /// that its ticket covers the application's work too.
   [[nodiscard]] VulkanPoint hand_over() noexcept;
   void take_back(VulkanPoint done);
+  [[nodiscard]] bool is_handed_over() const noexcept { return loan_ == Loan::out; }
   void throw_if_handed_over() const;
 
   [[nodiscard]] bool lost() const noexcept { return lost_; }

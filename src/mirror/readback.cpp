@@ -47,7 +47,7 @@ void Readback::deliver() noexcept {
 
   // Oldest first: a newer value must not be overwritten by an older one.
   auto next = in_flight_.begin();
-  for (; next != in_flight_.end() && gpu_.queue.finished((*next)->ticket()); ++next) {
+  for (; next != in_flight_.end() && gpu_.faults.finished_cleanly((*next)->ticket()); ++next) {
     const TraceSpan span(gpu_.tracer, TraceKind::transfer, "deliver");
     (*next)->deliver();
     settled_.push_back(*next);

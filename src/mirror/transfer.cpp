@@ -48,7 +48,7 @@ void read_now(const Buffer& buffer, std::span<std::byte> target, std::uint64_t o
   check_buffer_range(state, offset, target.size());
   if (target.empty()) return;
   if (state.resource.on_host) {
-    state.gpu.commands.wait(state.resource.ticket);
+    state.gpu.wait_for_values(state.resource.ticket);
     state.gpu.allocator.invalidate(buffer.address() + offset, target.size());
     std::memcpy(target.data(), state.allocation.data() + offset, target.size());
     return;

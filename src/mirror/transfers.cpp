@@ -78,7 +78,7 @@ void Transfers::finish_download(std::string_view source) {
   TraceSpan span(gpu.tracer, TraceKind::transfer, "read back");
   span.set_bytes(download_.size());
   download_.record();
-  gpu.commands.wait(download_.ticket());
+  gpu.wait_for_values(download_.ticket());
   if (download_.arrived()) return;
   download_.abandon();
   fail(ErrorCode::device_lost, "cannot read {}: the device finished without writing the answer", source);

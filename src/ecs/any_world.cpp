@@ -184,6 +184,7 @@ void AnyWorld::trim() {
 CommandBuffer& AnyWorld::command_buffer() { return state_->playback->direct(); }
 
 std::span<const std::byte> AnyWorld::events_of(const Type& type) const {
+  state_->require_own_thread("read events");
   const ComponentState* component = state_->find(type);
   return component != nullptr ? state_->post->events(*component) : std::span<const std::byte>();
 }
@@ -208,6 +209,13 @@ void AnyWorld::remove_system(std::string_view name) { state_->scheduler->systems
 void AnyWorld::remove_finalizer(std::string_view name) { state_->finalizers->remove(name); }
 void AnyWorld::step(std::string_view schedule) { state_->scheduler->step(schedule); }
 std::uint64_t AnyWorld::tick() const noexcept { return state_->tick; }
+std::uint64_t AnyWorld::seed() const noexcept { return state_->seed; }
+
+void AnyWorld::reseed(std::uint64_t seed) {
+  state_->require_own_thread("reseed");
+  state_->seed = seed;
+}
+
 void AnyWorld::run_system(std::string_view name) { state_->scheduler->run_named(name); }
 
 void AnyWorld::sync() {

@@ -226,9 +226,14 @@ void Scheduler::step(std::string_view schedule) {
     begin = end;
   }
   sync_noting(failure);
-  if (schedule.empty()) ++world_.tick;
+  if (schedule.empty()) end_tick();
   late.rethrow();
   failure.rethrow();
+}
+
+void Scheduler::end_tick() noexcept {
+  ++world_.tick;
+  for (auto& [name, runs] : world_.random_runs) runs = 0;
 }
 
 void Scheduler::run_named(std::string_view name) {

@@ -43,6 +43,7 @@ class Scheduler {
   void run_job(Job& job) noexcept;
   void run_jobs() noexcept;
   void run_alone(System& system, FirstFailure& failure);
+  void end_tick() noexcept;
 
   WorldState& world_;
   Tracer own_tracer_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -126,6 +127,8 @@ struct WorldState : Locator {
   std::uint64_t plan = 0;
   std::uint64_t tick = 0;  ///< Steps of the default schedule.
   std::uint64_t seed = 0;
+  /// How often the system or kernel of each name has drawn random numbers in this tick. Zero is the same as no entry.
+  std::map<std::string, std::uint64_t, std::less<>> random_runs;
   std::string_view caller;  ///< The label of the system or finalizer that has this thread, if any.
   MoveRun move_run;
 

@@ -35,7 +35,7 @@ WorldState& state_of(const AnyWorld& world) noexcept;
 struct WorldOptions {
   /// By default the context's, or with none `make_executor()`. Results never depend on it.
   std::shared_ptr<Executor> executor{};
-  /// Of kernels' random numbers. A snapshot keeps it.
+  /// Of kernels' random numbers. A snapshot keeps it, and `reseed` changes it.
   std::uint64_t seed = 0;
 };
 
@@ -151,8 +151,8 @@ class AnyWorld {
 
   /// Runs a schedule's systems as if one after another, in the order they were first added, and then syncs.
   ///
-  /// A step of the default schedule is a tick, whether or not it has systems. It begins by landing the commands and
-  /// events that kernels have made for it, with a sync point if there are any; a failure there is thrown at its end.
+  /// A step of the default schedule is a tick, whether or not it has systems. It begins by landing the output that
+  /// kernels with a latency have made for it, with a sync point if there is any; a failure there is thrown at its end.
   ///
   /// If a system throws, its commands are dropped, those of the others that ran are applied, later stages are skipped,
   /// and an `Error` that names the system is thrown, with the original exception nested in it.
@@ -160,6 +160,9 @@ class AnyWorld {
   Result<> try_step(std::string_view schedule = {});
   /// Steps of the default schedule that have ended.
   [[nodiscard]] std::uint64_t tick() const noexcept;
+  /// Gives kernels other random numbers from now on. Call it after `load` to fork runs from one snapshot.
+  void reseed(std::uint64_t seed);
+  [[nodiscard]] std::uint64_t seed() const noexcept;
   /// Runs one system that was added, and then syncs.
   void run_system(std::string_view name);
   /// A sync point: applies commands, computes rules' values and runs finalizers, until nothing more follows from that.

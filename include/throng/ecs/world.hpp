@@ -169,8 +169,10 @@ class World : public AnyWorld {
     (prefetch(component<Ts>(), filter), ...);
   }
 
-  /// What kernels have sent or reduced as a `T` and has landed since the latest tick began: by tick, system and source
-  /// row. The span is valid until a kernel runs or a tick begins.
+  /// What kernels have sent or reduced as a `T` in this tick and the one before: by tick, system and source row. It
+  /// waits for the GPU if it must. Each system that takes `World&`, each finalizer, and the program outside them, gets
+  /// each event once: after a step, or a run of a kernel that can send a `T`, what that reader has had is left out.
+  /// The span is valid until then.
   template <class T>
   [[nodiscard]] std::span<const Event<T>> events() const {
     static_assert(alignof(T) <= 8, "an event cannot be aligned to more than 8 bytes");

@@ -32,8 +32,8 @@ struct Draws {
 
 }  // namespace detail::kernel
 
-/// A kernel's random numbers. They depend only on the world's seed and tick, the system's name, the row's entity and
-/// how many were drawn for it, and are the same bits on both sides.
+/// A kernel's random numbers, fresh at every run and the same bits on both sides. They depend only on the world's seed
+/// and tick, the system's name, how often it has run in that tick, the row's entity and how many were drawn for it.
 class Random {
  public:
   explicit Random(detail::kernel::Draws& draws) noexcept : draws_(&draws) {}

@@ -17,8 +17,12 @@ class RandomInput final : public Input {
   }
 
   void prepare(const Pass& pass) override {
-    const std::uint64_t key =
-        ecs::mix(ecs::mix(ecs::mix(pass.world.seed, pass.name), pass.world.tick), pass.world.seed);
+    ecs::WorldState& world = pass.world;
+    auto runs = world.random_runs.find(pass.name);
+    if (runs == world.random_runs.end()) runs = world.random_runs.emplace(pass.name, 0).first;
+    // The factor is odd, so no two runs of a tick share a key.
+    const std::uint64_t key = ecs::mix(ecs::mix(ecs::mix(world.seed, pass.name), world.tick), world.seed) +
+                              runs->second++ * 0x9E3779B97F4A7C15;
     key_ = {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32)};
   }
   void* view(std::uint32_t /*task*/) noexcept override { return &key_; }
@@ -35,12 +39,18 @@ class RandomInput final : public Input {
   }
   void bind(Recording& recording) override {
     prepare(recording.pass());
+    counted_ = true;
     recording.put(key_);
+  }
+  void follow(Recording& /*recording*/) override { counted_ = false; }
+  void abandon(const Pass& pass) noexcept override {
+    if (std::exchange(counted_, false)) --pass.world.random_runs.find(pass.name)->second;
   }
 
  private:
   std::uint32_t column_;
   glm::uvec2 key_{0};
+  bool counted_ = false;  // A run that is not recorded yet.
 };
 
 }  // namespace

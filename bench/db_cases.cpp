@@ -82,17 +82,24 @@ Seconds read_rows(const Setup& setup, std::uint32_t table_rows, std::uint32_t co
   });
 }
 
-Seconds patch_rows(const Setup& setup, std::uint32_t table_rows, std::uint32_t count, bool reused = false) {
+Seconds patch_rows(const Setup& setup, std::uint32_t table_rows, std::uint32_t count, bool as_span,
+                   bool reused = false) {
   Records records(setup, table_rows, reused);
   const std::vector<Row> rows = records.scattered(count);
   Block value{};
+  std::vector<Block> values(as_span ? count : 0);
   std::uint32_t round = 0;
   warm_up(records.gpu);
   const Seconds time = median(setup.software ? 20 : 1000, [&] {
     value = block_of(++round);
+    std::ranges::fill(values, value);
     return timed([&] {
       records.gpu.begin_frame();
-      for (const Row row : rows) records.table.patch(row, &Record::block, value);
+      if (as_span) {
+        records.table.patch(rows, &Record::block, values);
+      } else {
+        for (const Row row : rows) records.table.patch(row, &Record::block, value);
+      }
       records.gpu.end_frame();
       records.gpu.wait();
     });
@@ -233,9 +240,10 @@ void add_db_cases(const Setup& setup) {
   add_case("db/read_1" + of, [=] { return read_rows(setup, rows, 1, false); });
   add_case("db/read_512" + of, [=] { return read_rows(setup, rows, 512, false); });
   add_case("db/read_10k" + of, [=] { return read_rows(setup, rows, 10'000, true); });
-  add_case("db/patch_10k" + of, [=] { return patch_rows(setup, rows, 10'000); });
+  add_case("db/patch_10k" + of, [=] { return patch_rows(setup, rows, 10'000, false); });
+  add_case("db/patch_10k_span" + of, [=] { return patch_rows(setup, rows, 10'000, true); });
   add_case("db/read_10k_reused" + of, [=] { return read_rows(setup, rows, 10'000, true, true); });
-  add_case("db/patch_10k_reused" + of, [=] { return patch_rows(setup, rows, 10'000, true); });
+  add_case("db/patch_10k_reused" + of, [=] { return patch_rows(setup, rows, 10'000, false, true); });
   add_case("baseline/copy_all_" + all, [=] { return copy_all(setup, rows); });
   add_case("db/flush_all_" + all, [=] { return flush_all(setup, rows, false); });
   add_case("db/flush_all_" + all + "_shuffled", [=] { return flush_all(setup, rows, true); });

@@ -1,9 +1,11 @@
 #include <cmath>
+#include <memory>
 
 #include "throng/ecs/world.hpp"
 
 #include "ecs_workload.hpp"
 #include "harness.hpp"
+#include "motion.kernels.hpp"
 
 namespace throng::bench {
 
@@ -17,11 +19,45 @@ float time_step() {
   return step;
 }
 
+/// What the GPU has to do with a world's two columns when a sample starts.
+struct Mirroring {
+  const Setup* setup = nullptr;  ///< Null for a world with no context.
+  /// Kernels have just written both. Otherwise one has just used both, and what it wrote has been read back.
+  bool ahead = false;
+};
+
 /// A world that has held `count` entities.
 struct Population {
-  explicit Population(std::uint32_t count = million, std::uint32_t workers = 0)
-      : world({.executor = make_executor(workers)}), entities(count) {
+  explicit Population(std::uint32_t count = million, std::uint32_t workers = 0, Mirroring mirroring = {})
+      : gpu(mirroring.setup != nullptr ? std::make_unique<Context>(mirroring.setup->context) : nullptr),
+        world(gpu ? World(*gpu, {.executor = make_executor(workers)}) : World({.executor = make_executor(workers)})),
+        entities(count),
+        ahead(mirroring.ahead) {
     spawn_one_by_one();
+  }
+
+  /// Moves every entity one step on the GPU, if there is one.
+  void step_on_gpu() {
+    if (!gpu) return;
+    world.run(motion::kernels::integrate, on_gpu, 1.0f);
+    if (ahead) {
+      world.run(motion::kernels::brake, on_gpu, 1.0f);
+    } else {
+      world.each([](const Position& /*fetched*/) {});
+    }
+    gpu->wait();
+  }
+
+  /// Checks that the GPU has followed a sample's changes, by one more step, which makes `steps`.
+  void expect_on_gpu(float steps) {
+    if (!gpu) return;
+    step_on_gpu();
+    bool right = true;
+    for (std::uint32_t number = 0; number < entities.size(); ++number) {
+      const glm::vec3 expected = position_of(number).value + common_velocity.value * steps;
+      right = right && (!world.contains(entities[number]) || world.get<Position>(entities[number]).value == expected);
+    }
+    require(right, "a position is wrong");
   }
 
   void spawn_one_by_one() {
@@ -31,8 +67,10 @@ struct Population {
 
   void expect(std::size_t count) const { require(world.count<Position, Velocity>() == count, "the count is wrong"); }
 
+  std::unique_ptr<Context> gpu;
   World world;
   std::vector<Entity> entities;
+  bool ahead;
 };
 
 Seconds iterate_arrays() {
@@ -63,13 +101,15 @@ Seconds iterate_world(std::uint32_t count, std::uint32_t workers) {
   return time;
 }
 
-Seconds spawn_entities(std::uint32_t count, bool bulk) {
-  Population all(count);
+Seconds spawn_entities(std::uint32_t count, bool bulk, Mirroring mirroring = {}) {
+  Population all(count, 0, mirroring);
+  all.step_on_gpu();
   return median(count > million ? 5 : ecs_samples, [&] {
     all.world.destroy_all();
     const Seconds time =
         timed([&] { bulk ? all.world.spawn_many(count, position_of(1), common_velocity) : all.spawn_one_by_one(); });
     all.expect(count);
+    all.expect_on_gpu(1);
     return time;
   });
 }
@@ -98,10 +138,11 @@ void start_again(Population& all) {
   std::ranges::sort(all.entities, std::greater());
   all.world.destroy(all.entities);
   all.spawn_one_by_one();
+  all.step_on_gpu();
 }
 
-Seconds add_and_remove(bool deferred) {
-  Population all;
+Seconds add_and_remove(bool deferred, Mirroring mirroring = {}) {
+  Population all(million, 0, mirroring);
   return median(ecs_samples, [&] {
     start_again(all);
     const std::vector<Entity> half = random_choice(all.entities, million / 2, false);
@@ -118,12 +159,13 @@ Seconds add_and_remove(bool deferred) {
     };
     const Seconds time = deferred ? time_with(all.world.commands()) : time_with(all.world);
     require(all.world.count<Health>() == 0, "some were not removed");
+    all.expect_on_gpu(2);
     return time;
   });
 }
 
-Seconds destroy_half() {
-  Population all;
+Seconds destroy_half(Mirroring mirroring = {}) {
+  Population all(million, 0, mirroring);
   return median(ecs_samples, [&] {
     start_again(all);
     const std::vector<Entity> half = random_choice(all.entities, million / 2, true);
@@ -131,6 +173,7 @@ Seconds destroy_half() {
       for (const Entity entity : half) all.world.destroy(entity);
     });
     all.expect(million / 2);
+    all.expect_on_gpu(2);
     return time;
   });
 }
@@ -146,7 +189,7 @@ Seconds build_index(std::uint32_t workers) {
 
 }  // namespace
 
-void add_ecs_cases() {
+void add_ecs_cases(const Setup& setup) {
   add_case("plain/iterate_1M", iterate_arrays);
   add_case("ecs/iterate_1M", [] { return iterate_world(million, 0); });
   add_case("ecs/spawn_1M", [] { return spawn_entities(million, false); });
@@ -154,13 +197,21 @@ void add_ecs_cases() {
   add_case("ecs/get_random_1M", get_at_random);
   add_case("ecs/add_remove_1M", [] { return add_and_remove(false); });
   add_case("ecs/add_remove_by_commands_1M", [] { return add_and_remove(true); });
-  add_case("ecs/destroy_1M", destroy_half);
+  add_case("ecs/destroy_1M", [] { return destroy_half(); });
   add_case("ecs/index_build_1M", [] { return build_index(0); });
   add_case("ecs/index_build_1M_8_workers", [] { return build_index(8); });
   add_case("ecs/iterate_10M", [] { return iterate_world(10 * million, 0); });
   add_case("ecs/iterate_10M_8_workers", [] { return iterate_world(10 * million, 8); });
   add_case("ecs/spawn_10M", [] { return spawn_entities(10 * million, false); });
   add_case("ecs/spawn_bulk_10M", [] { return spawn_entities(10 * million, true); });
+  if (!setup.has_device) return;
+  add_case("ecs/mirrored_spawn_1M", [=] { return spawn_entities(million, false, {&setup}); });
+  for (const bool ahead : {false, true}) {
+    const std::string prefix = ahead ? "ecs/ahead_" : "ecs/mirrored_";
+    add_case(prefix + "destroy_1M", [=] { return destroy_half({&setup, ahead}); });
+    add_case(prefix + "add_remove_1M", [=] { return add_and_remove(false, {&setup, ahead}); });
+    add_case(prefix + "add_remove_by_commands_1M", [=] { return add_and_remove(true, {&setup, ahead}); });
+  }
 }
 
 }  // namespace throng::bench

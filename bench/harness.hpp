@@ -42,7 +42,7 @@ void warm_up(Context& gpu);
 
 void add_limit_cases(const Setup& setup);
 void add_db_cases(const Setup& setup);
-void add_ecs_cases();
+void add_ecs_cases(const Setup& setup);
 /// Only where the build found EnTT.
 void add_entt_cases();
 void add_kernel_cases(const Setup& setup);

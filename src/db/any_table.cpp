@@ -1,6 +1,7 @@
 #include "throng/db/any_table.hpp"
 
 #include "core/fail.hpp"
+#include "db/database_state.hpp"
 #include "db/table_core.hpp"
 #include "db/table_glsl.hpp"
 
@@ -14,8 +15,15 @@ using detail::TableCore;
 
 [[noreturn]] void fail_stale(const TableCore& core, Row row) {
   if (!row) fail(ErrorCode::stale_handle, "{}: the row is null", core.label());
-  fail(ErrorCode::stale_handle, "{}: row {} (generation {}) has been removed, or is not of this table", core.label(),
-       row.index, row.generation);
+  if (!core.tag().is_foreign(row)) {
+    fail(ErrorCode::stale_handle, "{}: row {} (generation {}) has been removed", core.label(), row.index,
+         row.generation);
+  }
+  for (const auto& other : core.database.tables) {
+    if (other->tag().is_foreign(row)) continue;
+    fail(ErrorCode::stale_handle, "{} was given row {} of {}", core.label(), row.index, other->label());
+  }
+  fail(ErrorCode::stale_handle, "{} was given row {} of a table of another database", core.label(), row.index);
 }
 
 Page& live_page(const TableCore& core, Row row) {
@@ -24,18 +32,27 @@ Page& live_page(const TableCore& core, Row row) {
   return *page;
 }
 
-Page& removable_page(const TableCore& core, Row row) {
+Page& removable_page(TableCore& core, Row row) {
   Page& page = live_page(core, row);
   if (core.runs.in_run(row.index)) {
     fail(ErrorCode::invalid_argument, "{}: row {} is part of a run; remove the run", core.label(), row.index);
   }
+  if (core.owns_runs()) core.fetch_owned_runs(page, row.index, {0, core.row_bytes()});
   return page;
 }
 
 void check_run(const AnyTable& table, RowRun run) {
   if (table.contains(run)) return;
-  fail(ErrorCode::stale_handle, "{}: the run of {} from row {} is null, has been removed, or is not of this table",
-       core_of(table).label(), run.count, run.first.index);
+  if (core_of(table).tag().is_foreign(run.first)) fail_stale(core_of(table), run.first);
+  fail(ErrorCode::stale_handle, "{}: the run of {} from row {} is null, or has been removed", core_of(table).label(),
+       run.count, run.first.index);
+}
+
+void fetch_runs_owned_by(TableCore& core, RowRun run) {
+  if (!core.owns_runs()) return;
+  for (std::uint32_t index = run.first.index; index < run.first.index + run.count; ++index) {
+    core.fetch_owned_runs(*core.slots.page_of(index), index, {0, core.row_bytes()});
+  }
 }
 
 void check_words(const TableCore& core, std::uint32_t offset, std::size_t size) {
@@ -48,17 +65,28 @@ void check_words(const TableCore& core, std::uint32_t offset, std::size_t size) 
   }
 }
 
-void check_values(const TableCore& core, std::size_t rows, std::uint32_t size, std::span<const std::byte> values) {
-  if (values.size() == rows * size) return;
-  fail(ErrorCode::invalid_argument, "{}: {} values of {} bytes were expected, and {} bytes were given", core.label(),
-       rows, size, values.size());
+void check_values(const TableCore& core, std::size_t rows, ByteRange range, std::span<const std::byte> values) {
+  if (values.size() != rows * range.size) {
+    fail(ErrorCode::invalid_argument, "{}: {} values of {} bytes were expected, and {} bytes were given", core.label(),
+         rows, range.size, values.size());
+  }
+  if (core.owns_runs()) core.check_owned_runs(range, values);
+}
+
+void check_rows(const TableCore& core, std::size_t rows, std::span<const std::byte> values) {
+  check_values(core, rows, {0, core.row_bytes()}, values);
 }
 
 [[gnu::noinline]] void patch_any(TableCore& core, Row row, std::uint32_t offset, std::span<const std::byte> bytes) {
   Page& page = live_page(core, row);
   check_words(core, offset, bytes.size());
   if (bytes.empty()) return;
-  core.write(page, row.index, {offset, static_cast<std::uint32_t>(bytes.size())}, bytes.data());
+  const ByteRange range{offset, static_cast<std::uint32_t>(bytes.size())};
+  if (core.owns_runs()) {
+    core.check_owned_runs(range, bytes);
+    core.fetch_owned_runs(page, row.index, range);
+  }
+  core.write(page, row.index, range, bytes.data());
   core.finish();
 }
 
@@ -115,18 +143,19 @@ std::vector<Row> AnyTable::rows() const {
 }
 
 void AnyTable::each_word(FunctionRef<void(std::uint32_t, std::uint64_t)> visit) const {
+  core_of(*this).fetch_all();
   core_of(*this).each_word(visit);
 }
 
 Row AnyTable::add_bytes(std::span<const std::byte> value) {
   TableCore& core = core_of(*this);
-  check_values(core, 1, core.row_bytes(), value);
+  check_rows(core, 1, value);
   return core.create(core.slots.prepare_lowest(), value.data());
 }
 
 void AnyTable::add_bytes(std::span<const std::byte> values, std::span<Row> rows) {
   TableCore& core = core_of(*this);
-  check_values(core, rows.size(), core.row_bytes(), values);
+  check_rows(core, rows.size(), values);
   core.slots.prepare_lowest(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i)
     rows[i] = core.create(core.slots.prepare_lowest(), &values[i * core.row_bytes()]);
@@ -134,7 +163,7 @@ void AnyTable::add_bytes(std::span<const std::byte> values, std::span<Row> rows)
 
 Row AnyTable::insert_bytes_at(std::uint32_t index, std::span<const std::byte> value) {
   TableCore& core = core_of(*this);
-  check_values(core, 1, core.row_bytes(), value);
+  check_rows(core, 1, value);
   core.slots.prepare_at(index);
   return core.create(index, value.data());
 }
@@ -142,7 +171,7 @@ Row AnyTable::insert_bytes_at(std::uint32_t index, std::span<const std::byte> va
 RowRun AnyTable::add_run_bytes(std::span<const std::byte> values) {
   TableCore& core = core_of(*this);
   const std::size_t count = detail::divide_up(values.size(), core.row_bytes());
-  check_values(core, count, core.row_bytes(), values);
+  check_rows(core, count, values);
   return add_checked_run(core, count, values.data());
 }
 
@@ -156,9 +185,12 @@ void AnyTable::patch_bytes(Row row, std::uint32_t offset, std::span<const std::b
 void AnyTable::patch_bytes(std::span<const Row> rows, ByteRange range, std::span<const std::byte> values) {
   TableCore& core = core_of(*this);
   check_range(range);
-  check_values(core, rows.size(), range.size, values);
+  check_values(core, rows.size(), range, values);
   for (const Row row : rows) live_page(core, row);
   if (values.empty()) return;
+  if (core.owns_runs()) {
+    for (const Row row : rows) core.fetch_owned_runs(*core.slots.page_of(row.index), row.index, range);
+  }
   core.reserve_doomed(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     core.write(*core.slots.page_of(rows[i].index), rows[i].index, range, &values[i * range.size]);
@@ -169,7 +201,8 @@ void AnyTable::patch_bytes(std::span<const Row> rows, ByteRange range, std::span
 void AnyTable::set_bytes(RowRun run, std::span<const std::byte> values) {
   TableCore& core = core_of(*this);
   check_run(*this, run);
-  check_values(core, run.count, core.row_bytes(), values);
+  check_rows(core, run.count, values);
+  fetch_runs_owned_by(core, run);
   core.reserve_doomed(run.count);
   for (std::uint32_t i = 0; i < run.count; ++i) {
     const std::uint32_t index = run.first.index + i;
@@ -179,14 +212,31 @@ void AnyTable::set_bytes(RowRun run, std::span<const std::byte> values) {
 }
 
 std::span<const std::byte> AnyTable::get_bytes(Row row) const {
-  const TableCore& core = core_of(*this);
-  return {core.bytes(live_page(core, row), row.index), core.row_bytes()};
+  TableCore& core = core_of(*this);
+  Page& page = live_page(core, row);
+  core.fetch(page, row.index, {0, core.row_bytes()});
+  return {core.bytes(page, row.index), core.row_bytes()};
 }
 
-const std::byte* AnyTable::find_bytes(Row row) const noexcept {
+const std::byte* AnyTable::field_bytes(Row row, ByteRange range) const {
+  TableCore& core = core_of(*this);
+  check_words(core, range.offset, range.size);
+  Page& page = live_page(core, row);
+  core.fetch(page, row.index, range);
+  return core.bytes(page, row.index) + range.offset;
+}
+
+const std::byte* AnyTable::find_bytes(Row row) const {
+  TableCore& core = core_of(*this);
+  Page* page = core.slots.find(row);
+  if (page == nullptr) return nullptr;
+  core.fetch(*page, row.index, {0, core.row_bytes()});
+  return core.bytes(*page, row.index);
+}
+
+std::span<const std::byte> AnyTable::peek_bytes(Row row) const {
   const TableCore& core = core_of(*this);
-  const Page* page = core.slots.find(row);
-  return page != nullptr ? core.bytes(*page, row.index) : nullptr;
+  return {core.bytes(live_page(core, row), row.index), core.row_bytes()};
 }
 
 void AnyTable::check_range(ByteRange range) const { check_words(core_of(*this), range.offset, range.size); }
@@ -210,11 +260,13 @@ void AnyTable::remove(std::span<const Row> rows) {
 
 void AnyTable::remove(RowRun run) {
   check_run(*this, run);
+  fetch_runs_owned_by(core_of(*this), run);
   core_of(*this).destroy_run(run.first);
   core_of(*this).finish();
 }
 
 void AnyTable::clear() {
+  core_of(*this).fetch_all_owned_runs();
   core_of(*this).clear();
   core_of(*this).finish();
 }

@@ -9,6 +9,7 @@
 #include "core/fail.hpp"
 #include "core/glsl_name.hpp"
 #include "core/text.hpp"
+#include "db/bad_access.hpp"
 #include "db/database_state.hpp"
 #include "db/table_glsl.hpp"
 
@@ -38,13 +39,14 @@ std::vector<TableAccess> distinct_tables(const DatabaseState& database, std::spa
   return tables;
 }
 
-/// The tables' addresses, then the parameters.
+/// The addresses of the tables and of the pass's fault source, then the parameters.
 Schema arguments_schema(std::span<const TableAccess> tables, std::span<const Schema::Member> parameters) {
   std::vector<Schema::Member> members;
-  members.reserve(tables.size() + parameters.size());
+  members.reserve(tables.size() + 1 + parameters.size());
   for (std::size_t i = 0; i < tables.size(); ++i) {
     members.push_back({fmt::format("throng_root{}", i), Schema::vector(Scalar::uint32, 2)});
   }
+  members.push_back({"throng_faults", Schema::vector(Scalar::uint32, 2)});
   for (const Schema::Member& parameter : parameters) {
     if (parameter.name == "row" || parameter.name == "self") {
       fail(ErrorCode::invalid_argument, "a parameter cannot be called '{}', which a compute pass defines itself",
@@ -60,7 +62,7 @@ Schema arguments_schema(std::span<const TableAccess> tables, std::span<const Sch
 std::string row_declaration(const TableCore& table, Access access, GlslTypes& types) {
   if (access == Access::write) return fmt::format("{0} row = {0}(throng_at);", TableGlsl::fields_block(table.name));
   const std::string type = types.declare(table.schema);
-  const std::string value = glsl_name(table.name, "get") + "(self.index)";
+  const std::string value = TableGlsl::whole_block(table.name) + "(throng_at).value";
   if (table.schema.kind() == Schema::Kind::structure) return fmt::format("const {} row = {};", type, value);
   return fmt::format("struct ThrongValue {{ {} value; }}; const ThrongValue row = ThrongValue({});", type, value);
 }
@@ -78,7 +80,10 @@ std::string compute_source(std::span<const TableAccess> tables, const Schema& ar
                 "layout(push_constant) uniform ThrongPush {{ ThrongArguments throng_arguments; }};\n",
                 members);
   for (std::size_t i = 0; i < tables.size(); ++i) {
-    glsl.add(shape_of(core_of(*tables[i].table)), {fmt::format("throng_arguments.throng_root{}", i), tables[i].access});
+    glsl.add(shape_of(core_of(*tables[i].table)), {fmt::format("throng_arguments.throng_root{}", i), tables[i].access},
+             {.source = "throng_arguments.throng_faults",
+              .first_site = static_cast<std::uint32_t>(i) * bad_access_kinds,
+              .last_word = "throng_self"});
   }
   std::string parameters;
   for (const Schema::Member& parameter : options.parameters) {
@@ -91,7 +96,8 @@ std::string compute_source(std::span<const TableAccess> tables, const Schema& ar
   return fmt::format(R"(#version 460
 #extension GL_GOOGLE_cpp_style_line_directive : require
 {declarations}layout(local_size_x = {group_size}) in;
-{block}{accessors}#line 1 "helpers"
+{block}uint throng_self = 0u;
+{accessors}#line 1 "helpers"
 {helpers}
 #line 1 "generated"
 void throng_body(const uvec2 throng_at, const Row self) {{
@@ -108,8 +114,8 @@ void main() {{
   const uvec2 page = throng_resident_page(table.root, page_index);
   const uint slot = throng_group() % page_groups * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
   if (!throng_occupied(table, page, slot)) return;
-  throng_body(throng_offset(page, slot * table.row_bytes),
-              Row((page_index << table.page_shift) + slot, throng_generation(table, page, slot)));
+  throng_self = (page_index << table.page_shift) + slot;
+  throng_body(throng_offset(page, slot * table.row_bytes), Row(throng_self, throng_generation(table, page, slot)));
 }}
 )",
                      fmt::arg("declarations", glsl.declarations()),
@@ -118,6 +124,19 @@ void main() {{
                      fmt::arg("helpers", without_byte_order_mark(options.helpers)), fmt::arg("row", row),
                      fmt::arg("parameters", parameters), fmt::arg("body", without_byte_order_mark(options.body)),
                      fmt::arg("table", TableGlsl::descriptor(main.name)));
+}
+
+/// Passes have no names, so the start of the body says which of a table's it is.
+std::shared_ptr<FaultSource> open_pass_faults(Gpu& gpu, std::string_view name, std::span<const TableAccess> tables,
+                                              std::string_view body) {
+  constexpr std::size_t longest_quote = 60;
+  body = without_byte_order_mark(body);
+  body.remove_prefix(std::min(body.find_first_not_of(" \t\r\n"), body.size()));
+  std::vector<FaultSite> sites;
+  for (const TableAccess& entry : tables) add_bad_access_sites(sites, "at row $3 it", entry.table->name());
+  return gpu.faults.open(
+      fmt::format("{} that starts \"{}\"", name, body.substr(0, std::min(body.find_first_of("\r\n"), longest_quote))),
+      std::move(sites));
 }
 
 }  // namespace
@@ -133,12 +152,14 @@ class ComputePass {
         pipeline_(database.context,
                   {.name = name_,
                    .spirv = shader_compiler(database.context)
-                                .compile({.name = name_, .text = compute_source(tables_, schema_, options)})}) {
+                                .compile({.name = name_, .text = compute_source(tables_, schema_, options)})}),
+        faults_(open_pass_faults(gpu_of(database.context), name_, tables_, options.body)) {
     for (std::size_t i = 0; i < tables_.size(); ++i) {
       const DeviceAddress address = tables_[i].table->address();
       std::memcpy(&arguments_[i * sizeof(address)], &address, sizeof(address));
       uses_.push_back(tables_[i].table->use(tables_[i].access));
     }
+    std::ranges::copy(bytes_of(faults_->address()), &arguments_[tables_.size() * sizeof(DeviceAddress)]);
     if (arguments_.size() > Dispatch::max_push_bytes) {
       overflow_.emplace(database.context, BufferOptions{.name = "parameters", .size = arguments_.size()});
       uses_.push_back(overflow_->use(Access::read));
@@ -156,14 +177,14 @@ class ComputePass {
     pipeline_.dispatch({.groups = pages * divide_up(main().mirror.page_rows(), compute_group_size),
                         .push = overflow_ ? bytes_of(overflow) : arguments_,
                         .uses = uses_});
-    database_.throw_bad_access(name_);
+    if (database_.options.checked) wait_for_checks(gpu_of(database_.context));
   }
 
  private:
   [[nodiscard]] const TableCore& main() const noexcept { return core_of(*tables_.front().table); }
 
   void set_arguments(std::span<const std::span<const std::byte>> arguments) {
-    const auto parameters = schema_.members().subspan(tables_.size());
+    const auto parameters = schema_.members().subspan(tables_.size() + 1);
     if (arguments.size() != parameters.size()) {
       fail(ErrorCode::invalid_argument, "{} takes {} arguments, not {}", name_, parameters.size(), arguments.size());
     }
@@ -182,6 +203,7 @@ class ComputePass {
   Schema schema_;
   std::vector<std::byte> arguments_;
   Pipeline pipeline_;
+  std::shared_ptr<FaultSource> faults_;
   std::vector<Use> uses_;
   std::optional<Buffer> overflow_;  // For arguments that do not fit in push constants.
 };

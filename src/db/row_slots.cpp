@@ -5,13 +5,16 @@
 
 namespace throng::detail {
 
-RowSlots::RowSlots(Mirror& mirror, std::uint32_t first_generation)
+RowSlots::RowSlots(Mirror& mirror, std::uint32_t tag, std::uint32_t first_count)
     : mirror_(mirror),
       shift_(mirror.page_shift()),
       last_slot_(mirror.page_rows() - 1),
       trailer_at_(mirror.trailer_at()),
       generations_at_(2 + mirror.page_rows() / 32),
-      first_generation_(first_generation) {}
+      tag_{.bits = tag, .highest_count = 0},
+      first_count_(first_count) {
+  mirror_.set_owner_word(1, tag);
+}
 
 Row RowSlots::row_at(std::uint32_t index) const noexcept {
   const Page* page = page_of(index);
@@ -23,10 +26,12 @@ bool RowSlots::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAdd
   const std::span<const std::uint64_t> originals = originals_;
   const DeviceAddress* const pages = original_pages_.data();
   const std::size_t stride = mirror_.row_bytes();
+  const std::uint32_t original = first_generation();
   bool all = true;
   for (const Row row : rows) {
     const std::size_t within = slot_of(row.index) * stride + offset;
-    if (row.generation == 1 && row.index / 64 < originals.size() && test_bit(originals.data(), row.index)) [[likely]] {
+    if (row.generation == original && row.index / 64 < originals.size() && test_bit(originals.data(), row.index))
+        [[likely]] {
       *addresses++ = pages[row.index >> shift_] + within;
     } else {
       const Page* page = find(row);
@@ -50,7 +55,7 @@ Page& RowSlots::resident(std::uint32_t page_index) {
   }
   Page& page = mirror_.add_page(page_index);
   if (original) original_pages_[page_index] = page.device.address();
-  history.floor = history.highest = std::max(history.highest, first_generation_);
+  history.floor = history.highest = std::max(history.highest, first_count_);
   history.gaps_known = false;
   mirror_.vacate(page);
   return page;
@@ -69,7 +74,7 @@ void RowSlots::prepare_lowest(std::size_t count) {
     page_index = closed_pages_.next_clear(page_index);
     const Page& page = resident(page_index);
     // Any row can be the one that wears a page out, so a page that is one generation from it is not counted on.
-    if (histories_[page_index].highest != UINT32_MAX - 3) room += page_rows() - trailer(page)[0];
+    if (histories_[page_index].highest != last_count - 2) room += page_rows() - trailer(page)[0];
   }
 }
 
@@ -78,7 +83,7 @@ void RowSlots::prepare_at(std::uint32_t index) {
     fail(ErrorCode::invalid_argument, "{}: index {} is taken; remove its row first", mirror_.name(), index);
   if (const History* history = histories_.find(index >> shift_); history != nullptr && history->worn_out()) {
     fail(ErrorCode::limit_exceeded,
-         "{}: the rows near index {} have been reused 2^31 times, and their generations have run out", mirror_.name(),
+         "{}: the rows near index {} have been reused 2^30 times, and their generations have run out", mirror_.name(),
          index);
   }
   resident(index >> shift_);
@@ -143,12 +148,14 @@ Row RowSlots::take(std::uint32_t index) noexcept {
   const std::uint32_t slot = slot_of(index);
   History& history = histories_[page.index];
   std::uint32_t& generation = generations(page)[slot];
-  generation = std::max(generation, history.floor) + 1;
-  history.highest = std::max(history.highest, generation + 1);
+  const std::uint32_t count = std::max(generation != 0 ? generation ^ tag_.bits : 0, history.floor) + 1;
+  generation = count ^ tag_.bits;
+  history.highest = std::max(history.highest, count + 1);
+  tag_.highest_count = std::max(tag_.highest_count, static_cast<std::int32_t>(count));
   history.gaps_known = false;
 
   occupancy(page)[slot / 64] |= bit_of(slot);
-  if (generation == 1 && index / 64 < originals_.size()) originals_[index / 64] |= bit_of(index);
+  if (count == 1 && index / 64 < originals_.size()) originals_[index / 64] |= bit_of(index);
   if (++trailer(page)[0] == page_rows() || history.worn_out()) closed_pages_.set(page.index);
   page.vacant = false;
   ++size_;
@@ -159,7 +166,8 @@ Row RowSlots::take(std::uint32_t index) noexcept {
 void RowSlots::release(Page& page, std::uint32_t index) noexcept {
   const std::uint32_t slot = slot_of(index);
   History& history = histories_[page.index];
-  ++generations(page)[slot];
+  std::uint32_t& generation = generations(page)[slot];
+  generation = ((generation ^ tag_.bits) + 1) ^ tag_.bits;
   history.gaps_known = false;
 
   occupancy(page)[slot / 64] &= ~bit_of(slot);

@@ -3,6 +3,7 @@
 #include "throng/mirror/row.hpp"
 
 #include "core/bit_set.hpp"
+#include "mirror/handle_tag.hpp"
 #include "mirror/mirror.hpp"
 
 namespace throng::detail {
@@ -10,15 +11,17 @@ namespace throng::detail {
 /// Which rows of a mirror are taken, and by which generation. It keeps that in the pages' trailers, where shaders read
 /// it (table.glsl), and it adds and releases the pages.
 ///
-/// A live row's generation is odd. A page that is made again counts on from the highest that it had, and one whose
-/// generations have run out is never used again, so no handle is ever given twice.
+/// A generation is a count under the table's `HandleTag`, and odd while the row lives; in a new page it is zero. A page
+/// that is made again counts on from the highest that it had, and one whose counts have run out is never used again, so
+/// no handle is ever given twice.
 class RowSlots {
  public:
   static constexpr std::uint32_t trailer_words(std::uint32_t page_rows) { return 2 + page_rows / 32 + page_rows; }
 
-  /// Generations start above `first_generation`, which is even.
-  explicit RowSlots(Mirror& mirror, std::uint32_t first_generation = 0);
+  /// `tag` is `HandleTag::bits`. Counts start above `first_count`, which is even.
+  RowSlots(Mirror& mirror, std::uint32_t tag, std::uint32_t first_count = 0);
 
+  [[nodiscard]] const HandleTag& tag() const noexcept { return tag_; }
   [[nodiscard]] std::uint32_t size() const noexcept { return size_; }
   [[nodiscard]] std::uint64_t removals() const noexcept { return removals_; }
   [[nodiscard]] std::uint32_t slot_of(std::uint32_t index) const noexcept { return index & last_slot_; }
@@ -27,9 +30,9 @@ class RowSlots {
   /// The row's page if the handle is current, else null.
   [[nodiscard]] Page* find(Row row) const noexcept {
     Page* page = page_of(row.index);
-    if (row.generation == 1 && row.index / 64 < originals_.size())
+    if (row.generation == first_generation() && row.index / 64 < originals_.size())
       return test_bit(originals_.data(), row.index) ? page : nullptr;
-    const bool current = page != nullptr && generations(*page)[slot_of(row.index)] == row.generation;
+    const bool current = page != nullptr && tag_.matches(row.generation, generations(*page)[slot_of(row.index)]);
     return current && row.generation % 2 == 1 ? page : nullptr;
   }
   /// As `RowSource::locate`.
@@ -51,17 +54,19 @@ class RowSlots {
   void release_all() noexcept;
 
  private:
+  static constexpr std::uint32_t last_count = INT32_MAX - 1;
+
   /// What is known of a page beyond its trailer. It outlives the page.
   struct History {
-    std::uint32_t floor = 0;    ///< Where generations started when the page was last made.
-    std::uint32_t highest = 0;  ///< The even number after the highest generation given.
+    std::uint32_t floor = 0;    ///< Where counts started when the page was last made.
+    std::uint32_t highest = 0;  ///< The even number after the highest count given.
     /// The free stretches at the page's start and end, and its longest, when `gaps_known`.
     std::uint32_t head = 0;
     std::uint32_t tail = 0;
     std::uint32_t longest = 0;
     bool gaps_known = false;
 
-    [[nodiscard]] bool worn_out() const noexcept { return highest == UINT32_MAX - 1; }
+    [[nodiscard]] bool worn_out() const noexcept { return highest == last_count; }
   };
 
   [[nodiscard]] std::uint32_t* trailer(const Page& page) const noexcept {
@@ -69,6 +74,7 @@ class RowSlots {
   }
   [[nodiscard]] std::uint32_t* generations(const Page& page) const noexcept { return trailer(page) + generations_at_; }
   [[nodiscard]] std::uint32_t page_rows() const noexcept { return last_slot_ + 1; }
+  [[nodiscard]] std::uint32_t first_generation() const noexcept { return tag_.bits | 1; }
 
   Page& resident(std::uint32_t page_index);
   const History& with_gaps(const Page& page) noexcept;
@@ -81,7 +87,8 @@ class RowSlots {
   std::uint32_t last_slot_;
   std::uint32_t trailer_at_;
   std::uint32_t generations_at_;
-  std::uint32_t first_generation_;
+  HandleTag tag_;
+  std::uint32_t first_count_;
   std::uint32_t size_ = 0;
   std::uint32_t none_free_below_ = 0;
   std::uint64_t removals_ = 0;

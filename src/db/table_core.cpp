@@ -3,7 +3,10 @@
 #include "throng/core/field.hpp"
 
 #include "core/fail.hpp"
+#include "core/worker_scope.hpp"
+#include "db/bad_access.hpp"
 #include "db/database_state.hpp"
+#include "mirror/transfers.hpp"
 
 namespace throng::detail {
 namespace {
@@ -14,6 +17,30 @@ bool has_run_at(const Schema& type, std::uint32_t offset) {
   return std::ranges::any_of(type.members(), [offset](const Schema::Member& member) {
     return offset - member.offset < member.type.size() && has_run_at(member.type, offset - member.offset);
   });
+}
+
+/// It follows from the name, so that handles are the same in every run. Where another live table of the context has
+/// that tag, as one of the same name does, it is the next of a series that follows from the name.
+std::uint32_t choose_tag(const DatabaseState& database, std::string_view name) {
+  std::uint64_t state = 0xCBF29CE484222325;  // FNV-1a, and then SplitMix64.
+  for (const char c : name) state = (state ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  for (;;) {
+    std::uint64_t mixed = state += 0x9E3779B97F4A7C15;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
+    const std::uint32_t tag = (static_cast<std::uint32_t>(mixed >> 32) | 0x80000000u) & ~1u;
+    const bool taken =
+        database.options.shared_handles
+            ? std::ranges::any_of(database.tables, [tag](const auto& table) { return table->tag().bits == tag; })
+            : std::ranges::count(Transfers::of(gpu_of(database.context)).tags, tag, &HandleTag::bits) > 0;
+    if (!taken) return tag;
+  }
+}
+
+std::shared_ptr<FaultSource> open_table_faults(Gpu& gpu, std::string_view name) {
+  std::vector<FaultSite> sites;
+  add_bad_access_sites(sites, "it", name);
+  return gpu.faults.open(fmt::format("a shader with the accessors of table '{}'", name), std::move(sites));
 }
 
 }  // namespace
@@ -28,7 +55,84 @@ TableCore::TableCore(DatabaseState& owner, std::string table_name, Schema row_sc
                              .page_rows = page_rows,
                              .trailer_words = RowSlots::trailer_words(page_rows),
                              .alignment = std::max(64u, schema.alignment())}),
-      slots(mirror) {}
+      slots(mirror, choose_tag(owner, name)),
+      faults(open_table_faults(gpu_of(owner.context), name)),
+      transfers_(Transfers::of(gpu_of(owner.context))) {
+  use_tag(slots.tag());
+  mirror.set_owner_word(2, static_cast<std::uint32_t>(faults->address()));
+  mirror.set_owner_word(3, static_cast<std::uint32_t>(faults->address() >> 32));
+  transfers_.tags.push_back(&slots.tag());
+}
+
+TableCore::~TableCore() { std::erase(transfers_.tags, &slots.tag()); }
+
+bool TableCore::can_fetch() const {
+  if (transfers_.gpu.queue.lost()) return false;
+  if (!WorkerScope::is_open()) return true;
+  fail(ErrorCode::invalid_state,
+       "{} is newer on the GPU, and cannot be fetched inside a system; pull it before, take World& or Rows<T>, or use "
+       "peek for the CPU's last copy",
+       label());
+}
+
+void TableCore::fetch_ahead(Page& page, std::uint32_t index, ByteRange range) {
+  if (!can_fetch()) return;
+  const std::uint32_t first = (slots.slot_of(index) * row_bytes() + range.offset) / 4;
+  const std::uint32_t end = first + range.size / 4;
+  if (page.dirty.touched() && page.dirty.bits().next_clean(first, end) == end) return;
+  mirror.pull({&page.index, 1});
+}
+
+void TableCore::fetch_all() {
+  if (mirror.any_ahead() && can_fetch()) mirror.pull(mirror.resident_pages());
+}
+
+void TableCore::check_owned_runs(ByteRange range, std::span<const std::byte> values) const {
+  for (const Ownership& owned : owned_) {
+    const std::uint32_t within = owned.offset + range_of(&Row::generation).offset - range.offset;
+    if (within >= range.size) continue;
+    for (std::size_t at = within; at < values.size(); at += range.size) {
+      Row first;
+      std::memcpy(&first.generation, &values[at], sizeof(first.generation));
+      if (!owned.target->tag().is_foreign(first)) continue;
+      fail(ErrorCode::stale_handle, "{}: the RowRun at byte {} owns rows of {}, and was given a run of another table",
+           label(), owned.offset, owned.target->label());
+    }
+  }
+}
+
+void TableCore::fetch_owned_runs(Page& page, std::uint32_t index, ByteRange range) {
+  bool any = false;
+  for (const Ownership& owned : owned_) {
+    if (owned.offset >= range.offset + range.size || owned.offset + sizeof(Row) <= range.offset) continue;
+    fetch(page, index, {owned.offset, sizeof(Row)});
+    any = true;
+  }
+  if (any) fetch_owning_targets();
+}
+
+void TableCore::fetch_all_owned_runs() {
+  if (!owns_runs()) return;
+  fetch_all();
+  fetch_owning_targets();
+}
+
+void TableCore::fetch_owning_targets() {
+  reached_.clear();
+  const auto reach_from = [this](const TableCore& table) {
+    for (const Ownership& owned : table.owned_) {
+      if (owned.target->owns_runs() && std::ranges::count(reached_, owned.target) == 0)
+        reached_.push_back(owned.target);
+    }
+  };
+  reach_from(*this);
+  // The list grows as it is read.
+  for (std::size_t next = 0; next < reached_.size();) {
+    TableCore& table = *reached_[next++];
+    table.fetch_all();
+    reach_from(table);
+  }
+}
 
 Row TableCore::create(std::uint32_t index, const std::byte* value) noexcept {
   // A free row is zero on the CPU, and on the device either zero or marked, so zeros need no write.
@@ -106,7 +210,9 @@ void TableCore::doom_runs(const std::byte* row, ByteRange range, const std::byte
       after.*word = 0;
       if (value != nullptr) std::memcpy(&(after.*word), value + at, 4);
     }
-    if (before && before != after) doomed_.push_back({owned.target, before});
+    const HandleTag& tag = owned.target->tag();
+    const bool kept = before.index == after.index && tag.matches(before.generation, after.generation);
+    if (before && !kept) doomed_.push_back({owned.target, before});
   }
 }
 

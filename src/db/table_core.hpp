@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -21,10 +22,26 @@ struct DatabaseState;
 class TableCore final : public RowSource {
  public:
   TableCore(DatabaseState& owner, std::string table_name, Schema row_schema, std::uint32_t page_rows);
+  ~TableCore() override;
 
   [[nodiscard]] std::byte* bytes(const Page& page, std::uint32_t index) const noexcept {
     return page.data + std::size_t{slots.slot_of(index)} * row_bytes();
   }
+
+  /// Makes the CPU copy of this range of a row the newest, with the rest of its page if that is what it takes.
+  void fetch(Page& page, std::uint32_t index, ByteRange range) {
+    if (mirror.ahead(page)) [[unlikely]]
+      fetch_ahead(page, index, range);
+  }
+  void fetch_all();
+
+  [[nodiscard]] bool owns_runs() const noexcept { return !owned_.empty(); }
+  /// These come before any change to a table that owns runs, so that a failure changes nothing. The first throws if
+  /// the values, one for each row's `range`, would have a row own a run of the wrong table.
+  void check_owned_runs(ByteRange range, std::span<const std::byte> values) const;
+  /// Fetches what says which runs go when this range of the row is overwritten, or all rows are.
+  void fetch_owned_runs(Page& page, std::uint32_t index, ByteRange range);
+  void fetch_all_owned_runs();
 
   /// Takes a row that `slots` has prepared, with these bytes, or zeros if they are null.
   Row create(std::uint32_t index, const std::byte* value) noexcept;
@@ -77,6 +94,8 @@ class TableCore final : public RowSource {
   Mirror mirror;
   RowSlots slots;
   RunMarks runs;
+  /// Where the accessors in a user's own shader report. They find it in the mirror's root.
+  const std::shared_ptr<FaultSource> faults;
   AnyTable front{*this};
   alignas(AnyTable) std::byte
       typed_front[sizeof(AnyTable)] = {};  ///< Room for a `Table<T>`, which needs no destructor.
@@ -91,13 +110,21 @@ class TableCore final : public RowSource {
     Row first;
   };
 
+  void fetch_ahead(Page& page, std::uint32_t index, ByteRange range);
+  /// False after device loss, when the CPU's last copy stands. Throws on a thread that must not use the device.
+  [[nodiscard]] bool can_fetch() const;
+  /// Which rows a removal reaches in tables whose rows own runs in turn is not known beforehand, so they come whole.
+  void fetch_owning_targets();
+
   /// Lists the runs that `row` loses when `range` gets `value`, or zeros if that is null.
   void doom_runs(const std::byte* row, ByteRange range, const std::byte* value);
   void destroy_doomed();
 
+  Transfers& transfers_;
   std::size_t short_write_bytes_ = short_copy_bytes;  // Zero once a field owns runs.
   std::vector<Ownership> owned_;
   std::vector<Doomed> doomed_;
+  std::vector<TableCore*> reached_;  // Scratch for `fetch_owning_targets`.
 };
 
 }  // namespace throng::detail

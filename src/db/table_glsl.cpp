@@ -8,14 +8,15 @@
 
 #include "core/fail.hpp"
 #include "core/glsl_name.hpp"
-#include "db/database_state.hpp"
+#include "db/bad_access.hpp"
 
 namespace throng::detail {
 namespace {
 
 constexpr std::string_view library_files =
-#include "fault.glsl.inc"
 #include "gpu.glsl.inc"
+// Each file comes after those that it includes.
+#include "fault.glsl.inc"
 #include "mirror.glsl.inc"
 #include "table.glsl.inc"
     ;
@@ -29,13 +30,13 @@ bool takes_atomics(const Schema& type) {
 /// One table's accessors. Each exists twice: by index, and by `Row`, which also checks the generation.
 class AccessorWriter {
  public:
-  AccessorWriter(const TableShape& table, const TableGlslOptions& options, GlslTypes& types)
-      : table_(table), options_(options), types_(types) {}
+  AccessorWriter(const TableShape& table, const TableGlslOptions& options, const AccessReport& report, GlslTypes& types)
+      : table_(table), options_(options), report_(report), types_(types) {}
 
   std::string write() && {
     const bool is_struct = table_.schema.kind() == Schema::Kind::structure;
     const Schema fields = is_struct ? table_.schema : Schema::structure("Fields", {{"value", table_.schema}});
-    const std::string whole = own("whole");
+    const std::string whole = TableGlsl::whole_block(table_.name);
     write_block(TableGlsl::fields_block(table_.name), types_.members(fields));
     write_block(whole, fmt::format("  {} value;\n", types_.declare(table_.schema)));
     write_lookups();
@@ -59,10 +60,13 @@ class AccessorWriter {
     return glsl_name(fmt::format("throng_{}", what), table_.name);
   }
 
-  [[nodiscard]] std::string report(std::string_view condition, std::string_view index, BadAccess kind) const {
-    if (!table_.checked) return {};
-    return fmt::format("if ({}) throng_report({}(), {}, {}u); ", condition, descriptor(), index,
-                       static_cast<int>(kind));
+  /// A statement. `words` are the three that `BadAccess` describes.
+  [[nodiscard]] std::string report(std::string_view condition, BadAccess kind, std::string_view words) const {
+    if (!options_.report) return {};
+    const std::string source =
+        report_.source.empty() ? fmt::format("throng_table_faults({}())", descriptor()) : report_.source;
+    return fmt::format("if ({}) throng_report_fault({}, {}u, uvec4({}, {})); ", condition, source,
+                       report_.first_site + static_cast<std::uint32_t>(kind), words, report_.last_word);
   }
 
   void write_block(const std::string& name, const std::string& members) {
@@ -72,19 +76,19 @@ class AccessorWriter {
   }
 
   void write_lookups() {
-    const auto lookup = [this](std::string_view name, std::string_view by_index, BadAccess kind) {
+    const auto lookup = [this](std::string_view name, std::string_view by_index, BadAccess kind, BadAccess by_handle) {
       text_ += fmt::format(
           "uvec2 {0}(uint row) {{ const uvec2 at = {2}({1}(), row); {3}return at; }}\n"
           "uvec2 {0}(Row row) {{ const uvec2 at = throng_find_handle({1}(), row.index, row.generation); {4}return at; "
           "}}\n",
-          own(name), descriptor(), by_index, report("throng_is_null(at)", "row", kind),
-          report("throng_is_null(at)", "row.index", kind));
+          own(name), descriptor(), by_index, report("throng_is_null(at)", kind, "row, 0u, 0u"),
+          report("throng_is_null(at)", by_handle, "row.index, row.generation, 0u"));
     };
     text_ += fmt::format("ThrongTable {}() {{ return ThrongTable({}, {}u, {}u); }}\n", descriptor(), options_.address,
                          std::countr_zero(table_.page_rows), table_.schema.size());
-    // A dead row is zeros, so only a checked read has to look at occupancy.
-    lookup("read", table_.checked ? "throng_find_live" : "throng_find", BadAccess::read);
-    lookup("write", "throng_find_live", BadAccess::write);
+    // A dead row is zeros, so only a read that reports has to look at occupancy.
+    lookup("read", options_.report ? "throng_find_live" : "throng_find", BadAccess::read, BadAccess::read_by_handle);
+    lookup("write", "throng_find_live", BadAccess::write, BadAccess::write_by_handle);
 
     text_ += fmt::format(
         "const uint {page_rows} = {rows}u;\n"
@@ -106,7 +110,8 @@ class AccessorWriter {
         fmt::arg("table", descriptor()), fmt::arg("page_rows", named("page_rows")), fmt::arg("rows", table_.page_rows),
         fmt::arg("size", named("size")), fmt::arg("page_size", named("page_size")),
         fmt::arg("contains", named("contains")), fmt::arg("row_at", named("row_at")), fmt::arg("first", named("first")),
-        fmt::arg("next", named("next")), fmt::arg("report", report("bad", "run.first.index", BadAccess::run)));
+        fmt::arg("next", named("next")),
+        fmt::arg("report", report("bad", BadAccess::run, "run.first.index, position, run.count")));
   }
 
   /// Outer fields come first, so that `kids_count` keeps its accessors beside a `kids` that has a `count`.
@@ -165,7 +170,8 @@ class AccessorWriter {
       if (part.elements > 0) {
         const std::string past_end = fmt::format("i >= {}u", part.elements);
         guard += " || " + past_end;
-        element_report = report(past_end, key == "Row" ? "row.index" : "row", BadAccess::element);
+        element_report = report(past_end, BadAccess::element,
+                                fmt::format("{}, i, {}u", key == "Row" ? "row.index" : "row", part.elements));
       }
       text_ += fmt::format("{} {}({} row{}{}) {{ const uvec2 at = {}(row); {}if ({}) return {}; {} }}\n",
                            returns ? types_.declare(part.type) : "void", named(std::string(verb) + part.suffix), key,
@@ -176,15 +182,14 @@ class AccessorWriter {
 
   const TableShape& table_;
   const TableGlslOptions& options_;
+  const AccessReport& report_;
   GlslTypes& types_;
   std::string text_;
 };
 
 }  // namespace
 
-TableShape shape_of(const TableCore& table) noexcept {
-  return {table.name, table.schema, table.mirror.page_rows(), table.database.options.checked};
-}
+TableShape shape_of(const TableCore& table) noexcept { return {table.name, table.schema, table.mirror.page_rows()}; }
 
 std::string standalone_glsl(const TableShape& table, const TableGlslOptions& options) {
   if (options.address.empty()) {
@@ -196,13 +201,13 @@ std::string standalone_glsl(const TableShape& table, const TableGlslOptions& opt
   return glsl.declarations() + glsl.accessors();
 }
 
-void TableGlsl::add(const TableShape& table, const TableGlslOptions& options) {
+void TableGlsl::add(const TableShape& table, const TableGlslOptions& options, const AccessReport& report) {
   if (!prefixes_.insert(glsl_name(descriptor(table.name), "")).second) {
     fail(ErrorCode::invalid_argument,
          "table '{}' has the same name in GLSL as another table of this shader; rename one", table.name);
   }
   types.declare(schema_of<RowRun>());
-  accessors_ += AccessorWriter(table, options, types).write();
+  accessors_ += AccessorWriter(table, options, report, types).write();
 }
 
 std::string TableGlsl::declarations() const {
@@ -210,6 +215,7 @@ std::string TableGlsl::declarations() const {
 }
 
 std::string TableGlsl::fields_block(std::string_view table) { return glsl_name("throng_fields", table); }
+std::string TableGlsl::whole_block(std::string_view table) { return glsl_name("throng_whole", table); }
 std::string TableGlsl::descriptor(std::string_view table) { return glsl_name("throng_table", table); }
 
 }  // namespace throng::detail

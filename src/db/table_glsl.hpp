@@ -13,7 +13,13 @@ struct TableShape {
   std::string_view name;
   const Schema& schema;
   std::uint32_t page_rows = 0;
-  bool checked = false;
+};
+
+/// Where a table's accessors report a `BadAccess`, as GLSL expressions.
+struct AccessReport {
+  std::string source{};  ///< A `FaultSource`'s address. By default, the table's own.
+  std::uint32_t first_site = 0;
+  std::string last_word = "0u";
 };
 
 [[nodiscard]] TableShape shape_of(const TableCore& table) noexcept;
@@ -24,14 +30,16 @@ struct TableShape {
 /// Writes the GLSL accessors of the tables that one shader uses.
 class TableGlsl {
  public:
-  void add(const TableShape& table, const TableGlslOptions& options);
+  void add(const TableShape& table, const TableGlslOptions& options, const AccessReport& report = {});
 
   /// The shared library of functions, then the types.
   [[nodiscard]] std::string declarations() const;
   [[nodiscard]] const std::string& accessors() const noexcept { return accessors_; }
 
-  /// The reference type whose members are the table's fields, and the function that gives its `ThrongTable`.
+  /// The reference type whose members are the table's fields, the one whose member `value` is a whole row, and the
+  /// function that gives its `ThrongTable`.
   [[nodiscard]] static std::string fields_block(std::string_view table);
+  [[nodiscard]] static std::string whole_block(std::string_view table);
   [[nodiscard]] static std::string descriptor(std::string_view table);
 
   GlslTypes types;

@@ -8,6 +8,7 @@
 #include "core/bits.hpp"
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "core/worker_scope.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/schema_tools.hpp"
@@ -98,6 +99,7 @@ bool IndexCore::before(const Item& a, const Item& b) const noexcept {
 
 void IndexCore::for_each_in_parallel(std::size_t count, std::size_t grain, FunctionRef<void(std::size_t)> visit) {
   const auto task = [&](std::uint32_t number) {
+    const WorkerScope scope;
     for (std::size_t i = number * grain; i < std::min(count, (number + 1) * grain); ++i) visit(i);
   };
   if (count <= grain) return task(0);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/fail.hpp"
+#include "core/worker_scope.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/index_core.hpp"
@@ -108,9 +109,13 @@ void Scheduler::run_job(Job& job) noexcept {
 
 /// If the executor throws, no system of the wave can be known to have run whole, so all have failed.
 void Scheduler::run_jobs() noexcept {
-  if (jobs_.size() == 1) return run_job(jobs_.front());
+  const auto work = [this](std::uint32_t i) {
+    const WorkerScope scope;
+    run_job(jobs_[i]);
+  };
+  if (jobs_.size() == 1) return work(0);
   try {
-    world_.executor->run(static_cast<std::uint32_t>(jobs_.size()), [this](std::uint32_t i) { run_job(jobs_[i]); });
+    world_.executor->run(static_cast<std::uint32_t>(jobs_.size()), work);
   } catch (...) {
     for (Job& job : jobs_) job.thrown = std::current_exception();
   }

@@ -243,7 +243,7 @@ bool Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint3
     to.transfers_->mover.move(target.device.address() + target_at, source.device.address() + source_at, bytes);
     to.await_flush();
     from.await_flush();
-    if (from.ahead(source)) target.synced = UINT64_MAX;
+    if (from.ahead(source)) target.synced = to.all_synced_ = UINT64_MAX;
   }
   if (source.data == nullptr) return replayed;
 

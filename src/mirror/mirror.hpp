@@ -103,6 +103,7 @@ class Mirror {
 
   /// Whether commands may have written the page since the CPU copy last had their values.
   [[nodiscard]] bool ahead(const Page& page) const noexcept { return page.synced != resource_.user_writes; }
+  [[nodiscard]] bool any_ahead() const noexcept;
   /// Brings the rows of those of these pages that are ahead into the CPU copy, except for marked words. Blocks.
   void pull(std::span<const std::uint32_t> pages);
   /// The steps of a pull, for an owner that itself knows which pages commands have written. `ask` adds rows to a
@@ -155,6 +156,7 @@ class Mirror {
   SparseArray<Page*> pages_;
   std::vector<std::uint32_t> resident_;
   Resource resource_;
+  std::uint64_t all_synced_ = 0;  // As `Page::synced`, when a pull last left no page ahead.
   Transfers* transfers_ = nullptr;
   std::unique_ptr<Directory> directory_;
   std::vector<Page*> listed_;  // It always has room for every page.

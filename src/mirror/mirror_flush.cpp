@@ -59,6 +59,11 @@ void Mirror::take(const Download& download, std::uint64_t offset, Page& page, st
   }
 }
 
+bool Mirror::any_ahead() const noexcept {
+  return all_synced_ != resource_.user_writes &&
+         std::ranges::any_of(resident_, [this](std::uint32_t index) { return ahead(*pages_[index]); });
+}
+
 void Mirror::pull(std::span<const std::uint32_t> pages) {
   constexpr std::uint64_t trip_bytes = 64 << 20;
   const auto wanted = [this](std::uint32_t index) { return options_.cpu_copy && ahead(*pages_[index]); };
@@ -83,6 +88,7 @@ void Mirror::pull(std::span<const std::uint32_t> pages) {
     }
     download.clear();
     pages = pages.subspan(count);
+    if (!any_ahead()) all_synced_ = resource_.user_writes;
   }
 }
 

@@ -1,5 +1,7 @@
 #include "throng/mirror/reader.hpp"
 
+#include <cstring>
+
 #include "core/fail.hpp"
 #include "mirror/transfers.hpp"
 
@@ -24,6 +26,22 @@ void check_request(const detail::Readback& readback, const detail::RowSource& so
   }
 }
 
+void check_handles(const detail::RowSource& source, std::span<const std::byte> rows) {
+  const detail::HandleTag tag = source.tag();
+  const auto row_at = [rows](std::size_t i) {
+    Row row;
+    std::memcpy(&row, rows.data() + i * sizeof(Row), sizeof(Row));
+    return row;
+  };
+  // With no way out of it, the loop runs on vectors.
+  std::uint32_t foreign = 0;
+  for (std::size_t i = 0; i < rows.size() / sizeof(Row); ++i) foreign |= tag.is_foreign(row_at(i)) ? 1u : 0u;
+  if (foreign == 0) return;
+  std::size_t first = 0;
+  while (!tag.is_foreign(row_at(first))) ++first;
+  fail(ErrorCode::stale_handle, "{}: the request names row {} of another table", source.label(), row_at(first).index);
+}
+
 }  // namespace
 
 Reader::Reader(Context& context) : readback_(detail::Transfers::of(detail::gpu_of(context)).readback) {}
@@ -33,13 +51,15 @@ Reader::~Reader() { cancel_all(); }
 Request Reader::request_one(const Readable& table, Row row, ByteRange range, void* target) {
   auto* const bytes = static_cast<std::byte*>(target);
   detail::Batch& batch = readback_.open_batch();
-  if (bytes != nullptr && batch.can_continue(&table.source(), this, range, bytes)) [[likely]]
+  if (bytes != nullptr && batch.can_continue(&table.source(), this, range, bytes) &&
+      !table.source().tag().is_foreign(row)) [[likely]]
     return batch.continue_with(row);
   return request_some(table, bytes_of(row), range, {bytes, range.size});
 }
 
 [[gnu::noinline]] Request Reader::request_some(const Readable& table, std::span<const std::byte> rows, ByteRange range,
                                                std::span<std::byte> target) {
+  check_handles(table.source(), rows);
   const Request request = reserve(table, rows.size() / sizeof(Row), range, target, nullptr);
   std::ranges::copy(rows, reinterpret_cast<std::byte*>(readback_.open_batch().rows_of(request)));
   return request;

@@ -6,6 +6,7 @@
 #include "throng/mirror/row.hpp"
 
 #include "gpu/gpu.hpp"
+#include "mirror/handle_tag.hpp"
 
 namespace throng::detail {
 
@@ -22,6 +23,7 @@ class RowSource {
 
   [[nodiscard]] const Readback& readback() const noexcept { return readback_; }
   [[nodiscard]] std::uint32_t row_bytes() const noexcept { return row_bytes_; }
+  [[nodiscard]] const HandleTag& tag() const noexcept { return *tag_; }
 
   /// As errors give it: "table 'lights'".
   [[nodiscard]] virtual const std::string& label() const noexcept = 0;
@@ -34,8 +36,13 @@ class RowSource {
   virtual void list_rows(Row* rows) const noexcept = 0;
   [[nodiscard]] virtual const SplitSource* split() const noexcept { return nullptr; }
 
+ protected:
+  /// For a source whose handles are told from those of others.
+  void use_tag(const HandleTag& tag) noexcept { tag_ = &tag; }
+
  private:
   Readback& readback_;
+  const HandleTag* tag_ = &no_handle_tag;
   std::uint32_t row_bytes_;
 };
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/page_arena.hpp"
+#include "mirror/handle_tag.hpp"
 #include "mirror/mover.hpp"
 #include "mirror/readback.hpp"
 #include "mirror/uploader.hpp"
@@ -50,6 +51,7 @@ class Transfers final : public FrameClient {
   Mover mover;
   Readback readback;
   std::vector<Recipient*> recipients;  ///< Each adds and removes itself.
+  std::vector<const HandleTag*> tags;  ///< Of the context's tables, likewise.
 
  private:
   void flush_where(FunctionRef<bool(const Mirror&)> wanted);

@@ -189,7 +189,7 @@ TEST_P(Faults, ANewPageIsZeroedBeforeItsRowsGoUp) {
   EXPECT_EQ(driver.commands, "FBD");
 }
 
-TEST(CheckedMode, ReadsItsRecordAfterABarrierEvenIfThePassWritesNoTable) {
+TEST(CheckedMode, ReadsItsRecordAfterABarrierToTheHostEvenIfThePassWritesNoTable) {
   FaultDriver driver;
   Context gpu(driver.options());
   Database db(gpu, {.checked = true});
@@ -199,7 +199,7 @@ TEST(CheckedMode, ReadsItsRecordAfterABarrierEvenIfThePassWritesNoTable) {
   look.run();
   driver.commands.clear();
   look.run();
-  EXPECT_THAT(driver.commands, ::testing::StartsWith("DBC"));
+  EXPECT_THAT(driver.commands, ::testing::EndsWith("DH"));
 }
 
 TEST(Exhaustion, OfTheDriverAtEveryCallInTurnLosesNothing) {

@@ -41,7 +41,8 @@ Pipeline make_dump(Context& gpu) {
   Database db(gpu);
   const std::string source =
       "#version 460\nlayout(push_constant) uniform P { uvec2 root; uvec2 indices; uvec2 dumps; };\n" +
-      db.table<Cell>("cells", {.page_rows = model_page_rows}).glsl({.address = "root"}) + std::string(dump_main);
+      db.table<Cell>("cells", {.page_rows = model_page_rows}).glsl({.address = "root", .report = false}) +
+      std::string(dump_main);
   return {gpu, {.spirv = shader_compiler(gpu).compile({.text = source})}};
 }
 
@@ -81,9 +82,13 @@ class Program {
   std::uint32_t below(std::size_t bound) { return static_cast<std::uint32_t>(random_() % bound); }
   std::uint32_t some_count() { return below(4) == 0 ? 1 + below(150) : 1 + below(3); }
 
-  std::vector<std::uint32_t> noise(std::size_t count) {
+  /// Values for `width` words of each row from `first` on. No owning field gets another table's tag, which is refused.
+  std::vector<std::uint32_t> noise(std::size_t count, std::uint32_t first = 0, std::uint32_t width = cell_words) {
     std::vector<std::uint32_t> words(count);
     std::ranges::generate(words, std::ref(random_));
+    for (std::size_t i = 0; i < count; ++i) {
+      if (first + i % width == 18) words[i] &= INT32_MAX;
+    }
     return words;
   }
 
@@ -155,7 +160,7 @@ class Program {
     const std::vector<Row> rows = live_rows();
     const std::uint32_t first = below(3) == 0 ? 0 : below(cell_words);
     const std::uint32_t count = below(3) == 0 ? cell_words - first : 1 + below(cell_words - first);
-    const auto words = noise(rows.size() * count);
+    const auto words = noise(rows.size() * count, first, count);
     if (rows.size() == 1) {
       table().patch_bytes(rows[0], first * 4, std::as_bytes(std::span(words)));
     } else {
@@ -198,8 +203,8 @@ class Program {
     flushed({0, 1});
     for (auto& [index, entry] : model().entries) {
       const auto other = models_[1].entries.find(index);
-      entry.gpu[word] = entry.gpu[word] * 31 + entry.gpu[20] + key;
-      if (other != models_[1].entries.end()) other->second.gpu[20 + word] ^= entry.gpu[word];
+      entry.words[word] = entry.words[word] * 31 + entry.words[20] + key;
+      if (other != models_[1].entries.end()) other->second.words[20 + word] ^= entry.words[word];
     }
   }
 
@@ -237,13 +242,14 @@ class Program {
 
   void pull() {
     table().pull();
-    for (auto& [index, entry] : model().entries) entry.cpu = entry.gpu;
+    for (const auto& [index, entry] : model().entries)
+      RC_ASSERT(std::bit_cast<CellWords>(table().peek(entry.row)) == entry.words);
   }
 
   void read() {
     const std::vector<Row> rows = live_rows();
     if (rows.empty()) return;
-    RC_ASSERT(std::bit_cast<CellWords>(table().read_now(rows[0])) == model().entries.at(rows[0].index).gpu);
+    RC_ASSERT(std::bit_cast<CellWords>(table().read_now(rows[0])) == model().entries.at(rows[0].index).words);
     flushed({side_});
   }
 
@@ -263,7 +269,7 @@ class Program {
       used.insert(row.index);
       RC_ASSERT(table().contains(row) == model().alive(row));
       if (model().alive(row))
-        RC_ASSERT(std::bit_cast<CellWords>(table().get(row)) == model().entries.at(row.index).cpu);
+        RC_ASSERT(std::bit_cast<CellWords>(table().get(row)) == model().entries.at(row.index).words);
     }
     const std::vector<std::uint32_t> indices(used.begin(), used.end());
     std::vector<std::array<std::uint32_t, dump_words>> dumps(indices.size());
@@ -289,7 +295,7 @@ class Program {
                                    static_cast<std::uint32_t>(entries.size()),
                                    next != entries.end() ? next->first : UINT32_MAX};
     std::array<std::uint32_t, dump_words> dump{};
-    std::ranges::copy(facts, std::ranges::copy(entry.gpu, dump.begin()).out);
+    std::ranges::copy(facts, std::ranges::copy(entry.words, dump.begin()).out);
     return dump;
   }
 
@@ -302,7 +308,7 @@ class Program {
   Compute<std::uint32_t, std::uint32_t> shader_ =
       db_.compute(*tables_[0], R"(
       row.low[word] = row.low[word] * 31u + row.high[0] + key;
-      parts_atomic_xor_high(self.index, word, row.low[word]);)",
+      if (parts_contains(self.index)) parts_atomic_xor_high(self.index, word, row.low[word]);)",
                   writes(*tables_[1]), param<std::uint32_t>("word"), param<std::uint32_t>("key"));
   TableModel models_[2];
   std::set<Row> ever_[2];

@@ -145,10 +145,10 @@ TEST_F(Readback, RefusesARangePastTheRowOrTheTarget) {
 TEST_F(Readback, APullBringsShaderWritesButKeepsNewerCpuWrites) {
   db.compute(lights, "row.age = 5; row.radius = 6;").run();
   lights.patch(rows[200], &Light::radius, 7);
-  EXPECT_EQ(lights.get(rows[200]).age, 0);
+  EXPECT_EQ(lights.peek(rows[200]).age, 0);
   lights.pull();
-  EXPECT_EQ(lights.get(rows[200]), (Light{.radius = 7, .age = 5}));
-  EXPECT_EQ(lights.get(rows[0]), (Light{.radius = 6, .age = 5}));
+  EXPECT_EQ(lights.peek(rows[200]), (Light{.radius = 7, .age = 5}));
+  EXPECT_EQ(lights.peek(rows[0]), (Light{.radius = 6, .age = 5}));
 }
 
 TEST_F(Readback, CarriesRowsOfAnySizeInABatchOfSeveralPieces) {

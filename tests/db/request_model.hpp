@@ -52,7 +52,7 @@ class RequestModel {
       for (std::size_t i = 0; i < ask.rows.size(); ++i) {
         batch.submission = submission;
         if (!ask.table->alive(ask.rows[i])) continue;
-        const auto row = std::as_bytes(std::span(ask.table->entries.at(ask.rows[i].index).gpu));
+        const auto row = std::as_bytes(std::span(ask.table->entries.at(ask.rows[i].index).words));
         std::ranges::copy(row.subspan(ask.range.offset, ask.range.size), &ask.answer[i * ask.range.size]);
       }
     }

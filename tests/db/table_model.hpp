@@ -26,8 +26,7 @@ class TableModel {
  public:
   struct Entry {
     Row row;
-    CellWords cpu{};
-    CellWords gpu{};
+    CellWords words{};
     bool in_run = false;
     std::uint32_t run_length = 0;  ///< Only at a run's first row.
   };
@@ -47,7 +46,7 @@ class TableModel {
     Entry& entry = entries.at(index);
     const Row owned = owned_by(entry);
     for (std::uint32_t i = 0; i < words.size(); ++i) {
-      entry.cpu[first + i] = entry.gpu[first + i] = words[i];
+      entry.words[first + i] = words[i];
       dirty_.emplace(index, first + i);
     }
     if (parts != nullptr && owned != owned_by(entry)) parts->remove_run(owned);
@@ -90,7 +89,7 @@ class TableModel {
   TableModel* parts = nullptr;  ///< The table whose runs this one's rows own.
 
  private:
-  static Row owned_by(const Entry& entry) { return {entry.cpu[17], entry.cpu[18]}; }
+  static Row owned_by(const Entry& entry) { return {entry.words[17], entry.words[18]}; }
 
   std::set<std::pair<std::uint32_t, std::uint32_t>> dirty_;
 };

@@ -69,7 +69,7 @@ TEST_F(Tables, AStaleHandleIsRefusedEvenAfterItsPageWasReleased) {
 TEST_F(Tables, APageWhoseGenerationsRanOutIsNeverUsedAgain) {
   detail::Mirror mirror(
       gpu, {.name = "worn", .row_bytes = 4, .page_rows = 64, .trailer_words = detail::RowSlots::trailer_words(64)});
-  detail::RowSlots slots(mirror, UINT32_MAX - 5);
+  detail::RowSlots slots(mirror, 1u << 31, INT32_MAX - 5);
   std::vector<Row> given;
   for (int i = 0; i < 3; ++i) {
     given.push_back(slots.take(slots.prepare_lowest()));
@@ -84,7 +84,7 @@ TEST_F(Tables, APageWhoseGenerationsRanOutIsNeverUsedAgain) {
 TEST_F(Tables, RowsAreFoundInAPageThatWasReleasedUnusedAndMadeAgain) {
   detail::Mirror mirror(
       gpu, {.name = "unused", .row_bytes = 4, .page_rows = 64, .trailer_words = detail::RowSlots::trailer_words(64)});
-  detail::RowSlots slots(mirror);
+  detail::RowSlots slots(mirror, 1u << 31);
   const DeviceAddress first_place = slots.page_of(slots.prepare_lowest())->device.address();
   gpu.wait();
   mirror.add_page(7);

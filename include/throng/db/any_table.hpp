@@ -26,7 +26,7 @@ struct TableMemory {
   std::uint32_t pages = 0;
   std::uint64_t cpu_bytes = 0;
   std::uint64_t gpu_bytes = 0;
-  std::uint32_t gpu_ahead = 0;  ///< Pages that `pull` would have to wait for.
+  std::uint32_t gpu_ahead = 0;  ///< Pages that a read would have to wait for.
   std::uint32_t cpu_ahead = 0;  ///< Pages with changes that have not gone up yet.
 };
 
@@ -34,12 +34,19 @@ struct TableGlslOptions {
   /// A GLSL expression for the table's `address()`, as a `uvec2`, such as a push constant declared before this text.
   std::string address{};
   Access access = Access::read;
+  /// Whether the use of a row or an element that is not there becomes an error. Without that, accessors that only read
+  /// store nothing, which keeps a fragment shader's early depth test; such a read then gives zeros.
+  bool report = true;
 };
 
 /// A table whose rows are bytes laid out by a schema. `Table<T>` adds the typed forms.
 ///
 /// A write changes the CPU copy and marks its words; they go up before the next command that uses the table, or at the
 /// end of the frame. A call that fails changes nothing, whatever the number of rows it was given.
+///
+/// A read gives the newest value. If shaders have had write access since the row's page last came back, it waits for
+/// that page, unless the CPU has just written what is read. Inside a system that does not take `World&` it throws
+/// instead, since workers never use the GPU. Once the device is lost, the CPU's last copy stands.
 class AnyTable : public Readable {
  public:
   explicit AnyTable(detail::TableCore& core) noexcept;
@@ -79,8 +86,10 @@ class AnyTable : public Readable {
   /// Writes every row of a run.
   void set_bytes(RowRun run, std::span<const std::byte> values);
 
-  /// The CPU copy, which has what shaders wrote only after `pull`. Valid until the row is removed.
+  /// The newest value. The bytes stay where they are until the row is removed, but do not follow later shaders.
   [[nodiscard]] std::span<const std::byte> get_bytes(Row row) const;
+  /// The CPU's last copy, which may lack what shaders have written. Never waits.
+  [[nodiscard]] std::span<const std::byte> peek_bytes(Row row) const;
 
   /// A row of a run can go only with its run.
   void remove(Row row);
@@ -90,14 +99,14 @@ class AnyTable : public Readable {
   Result<> try_remove(Row row);
 
   /// Declares that the `RowRun` at this offset of each row owns its rows in `target`, which may be this table. They are
-  /// removed when the row is, or when the CPU writes another run there. If the heap runs out among runs that own runs
-  /// in turn, the call throws with its own change made, and this table's next patch or removal removes the rest.
+  /// removed when the row is, or when the CPU writes another run there; either reads the field first, and so may wait.
+  /// If the heap runs out among runs that own runs in turn, the call throws with its own change made, and this table's
+  /// next patch or removal removes the rest.
   void own_runs_at(std::uint32_t offset, AnyTable& target);
 
   /// The device's bytes from `offset` in the row, as all commands so far leave them. Blocks; for tools and tests.
   void read_bytes_now(Row row, std::uint32_t offset, std::span<std::byte> target) const;
-  /// Brings what shaders have written into the CPU copy, except for words that the CPU has written since. Blocks, if
-  /// any shader has had write access since the last pull.
+  /// Fetches, in one wait, every page that a read would wait for. Words that the CPU has written since are kept.
   void pull();
 
   /// For commands of your own: the table's entry among their uses, the one address that they reach it by, which never
@@ -108,9 +117,11 @@ class AnyTable : public Readable {
 
  protected:
   /// Null for a dead row.
-  [[nodiscard]] const std::byte* find_bytes(Row row) const noexcept;
+  [[nodiscard]] const std::byte* find_bytes(Row row) const;
+  [[nodiscard]] const std::byte* field_bytes(Row row, ByteRange range) const;
   void check_range(ByteRange range) const;
-  /// Calls `visit(first, live)` for each 64 indices of which any is live, rising: bit `i` is index `first + i`.
+  /// Fetches the table, and calls `visit(first, live)` for each 64 indices of which any is live, rising: bit `i` is
+  /// index `first + i`.
   void each_word(FunctionRef<void(std::uint32_t first, std::uint64_t live)> visit) const;
 
  private:

@@ -16,9 +16,12 @@ struct DatabaseState;
 }
 
 struct DatabaseOptions {
-  /// Makes accessors report the first use of a row that is not there. A compute pass then waits for its run and throws
-  /// that report, so this is for debugging.
+  /// Makes each run of a compute pass wait, so that a failed check is thrown by the `run` that caused it rather than by
+  /// the next call that hands out a value. For debugging.
   bool checked = false;
+  /// Makes a table give the handles that it would give were this the context's only database. Twin runs in one context
+  /// then have equal hashes, and tables of one name take each other's rows.
+  bool shared_handles = false;
 };
 
 struct TableOptions {
@@ -26,8 +29,8 @@ struct TableOptions {
   std::uint32_t page_rows = 0;
 };
 
-/// What `AnyTable::glsl` gives for the table that these arguments would make, unchecked. It needs no device, so a build
-/// can run it.
+/// What `AnyTable::glsl` gives for the table that these arguments would make. It needs no device, so a build can run
+/// it.
 [[nodiscard]] std::string table_glsl(std::string_view name, const Schema& schema, const TableGlslOptions& glsl,
                                      const TableOptions& options = {});
 
@@ -72,8 +75,7 @@ class Database {
 
   [[nodiscard]] AnyCompute compute(const ComputeOptions& options);
 
-  /// In checked mode, waits for the commands so far and throws the first bad access since the last check. For shaders
-  /// of your own; a compute pass checks itself.
+  /// Waits for the commands so far, and throws if a check has failed in any of them.
   void check();
 
  private:

@@ -47,18 +47,22 @@ class Table : public AnyTable {
     patch_bytes(rows, detail::range_of(part), std::as_bytes(values));
   }
 
-  /// The CPU copy. The reference is valid until the row is removed.
+  /// The newest value, which may take a wait. The reference is valid until the row is removed, but does not follow
+  /// later shaders.
   [[nodiscard]] const T& get(Row row) const { return *reinterpret_cast<const T*>(get_bytes(row).data()); }
 
   template <FieldOf<T> Part>
   [[nodiscard]] const FieldType<Part>& get(Row row, Part part) const {
-    check_range(detail::range_of(part));
-    return *reinterpret_cast<const FieldType<Part>*>(get_bytes(row).data() + detail::range_of(part).offset);
+    return *reinterpret_cast<const FieldType<Part>*>(field_bytes(row, detail::range_of(part)));
   }
+
+  /// The CPU's last copy, which may lack what shaders have written. Never waits. `set` of an edited copy would erase
+  /// their writes; use `patch`.
+  [[nodiscard]] const T& peek(Row row) const { return *reinterpret_cast<const T*>(peek_bytes(row).data()); }
 
   /// The device's value. Blocks; for tools and tests.
   [[nodiscard]] T read_now(Row row) const {
-    T value = get(row);
+    T value = peek(row);
     read_bytes_now(row, 0, writable_bytes_of(value));
     return value;
   }
@@ -97,8 +101,8 @@ class Table : public AnyTable {
   Result<> try_patch(Row row, Part part, const FieldType<Part>& value, const More&... more) {
     return detail::attempt([&] { patch(row, part, value, more...); });
   }
-  /// Null for a dead row.
-  [[nodiscard]] const T* find(Row row) const noexcept { return reinterpret_cast<const T*>(find_bytes(row)); }
+  /// As `get`, but null for a row that is not there.
+  [[nodiscard]] const T* find(Row row) const { return reinterpret_cast<const T*>(find_bytes(row)); }
 
  private:
   /// Checks and copies each of these patches, and only then writes the earlier ones and these, in order.

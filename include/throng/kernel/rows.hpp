@@ -16,8 +16,9 @@ class RowsView {
   [[nodiscard]] bool contains(Row row) const noexcept { return table_->contains(row); }
 
  protected:
+  /// The table was fetched before the kernel started.
   [[nodiscard]] T& element(Row row) const {
-    return *reinterpret_cast<T*>(const_cast<std::byte*>(table_->get_bytes(row).data()));
+    return *reinterpret_cast<T*>(const_cast<std::byte*>(table_->peek_bytes(row).data()));
   }
 
  private:

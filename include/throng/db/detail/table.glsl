@@ -1,9 +1,11 @@
 // Occupancy and generations of a table. Generated accessors and Throng's own shaders are built on this; the layout is
 // not promised to other shaders. After a page's rows come its live count, one unused word, a bit for each row, and
-// each row's generation, which is odd while the row lives. src/db/row_slots.hpp writes them.
+// each row's generation, which is odd while the row lives. src/db/row_slots.hpp writes them. The root's owner words
+// are the number of live rows, the tag of src/mirror/handle_tag.hpp, and the address of the table's fault source.
 #ifndef THRONG_TABLE_GLSL
 #define THRONG_TABLE_GLSL
 
+#include "throng/gpu/detail/fault.glsl"
 #include "throng/mirror/detail/mirror.glsl"
 
 // The index of no row.
@@ -59,9 +61,10 @@ uint throng_live_generation(ThrongTable table, uint index) {
   return (generation & 1u) != 0u ? generation : 0u;
 }
 
-// The row's address if the handle is current, else null.
+// The row's address if the handle is current, else null. One from a snapshot of format 1 lacks the table's tag.
 uvec2 throng_find_handle(ThrongTable table, uint index, uint generation) {
-  if (generation == 0u || throng_live_generation(table, index) != generation) return uvec2(0);
+  const uint live = throng_live_generation(table, index);
+  if (live == 0u || (generation != live && generation != (live ^ ThrongRoot(table.root).owner[1]))) return uvec2(0);
   return throng_find(table, index);
 }
 
@@ -98,13 +101,8 @@ uint throng_live_from(ThrongTable table, uint index) {
   return no_row;
 }
 
-// In checked mode: keeps the first bad access in the database's record of {kind, table, index}.
-void throng_report(ThrongTable table, uint index, uint kind) {
-  ThrongRoot root = ThrongRoot(table.root);
-  ThrongWords record = ThrongWords(uvec2(root.owner[2], root.owner[3]));
-  if (atomicCompSwap(record.at[0], 0u, kind) != 0u) return;
-  record.at[1] = root.owner[1];
-  record.at[2] = index;
+uvec2 throng_table_faults(ThrongTable table) {
+  return uvec2(ThrongRoot(table.root).owner[2], ThrongRoot(table.root).owner[3]);
 }
 
 #endif

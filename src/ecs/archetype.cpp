@@ -34,6 +34,7 @@ Archetype::Archetype(ComponentSet set, ComponentState& entity_column, std::pmr::
     column_by_id[number] = component->size != 0 ? static_cast<std::uint32_t>(columns.size()) : 0;
     if (component->size != 0) columns.emplace_back(*component, chunk_rows(), memory);
   }
+  attached.reserve(columns.size());
   reconsider();
 }
 
@@ -53,7 +54,7 @@ void Archetype::destroy_values(std::size_t column, std::uint32_t first, std::uin
 }
 
 void Archetype::reconsider() noexcept {
-  plain = !mirrored && std::ranges::all_of(components, &ComponentState::plain);
+  plain = std::ranges::all_of(components, &ComponentState::plain);
   last_edge = nullptr;
   edges.clear();
 }

@@ -25,6 +25,7 @@ void include(ComponentSet& set, ComponentState& component, bool present);
 struct Cell {
   std::byte* data = nullptr;
   std::size_t stride = 0;
+  Page* page = nullptr;        ///< The mirror's record of it. Null for a resource.
   std::uint64_t written = 0;   ///< The tick of the last write access.
   std::uint32_t prefetch = 0;  ///< The trip that is bringing its newest values, if any.
   bool ahead = false;          ///< The device has values that the CPU lacks. Never for a chunk with no rows.
@@ -80,11 +81,12 @@ struct Edge {
 
   std::uint64_t key = 0;
   Archetype* to = nullptr;
-  bool plain = false;                       ///< The copies below are all there is to taking it.
+  bool plain = false;                       ///< On the CPU, the copies below are all there is to taking it.
   bool narrow = false;                      ///< It is plain, leads elsewhere, and has few copies.
   std::vector<Copy> kept;                   ///< From column to column.
   std::vector<Copy> dropped;                ///< From a column to nowhere.
   std::vector<Copy> given;                  ///< From a position in the list to a column.
+  std::vector<std::uint32_t> sources;       ///< For each column of `to`, the one whose value it keeps, or zero.
   std::vector<ComponentState*> components;  ///< As listed.
 };
 
@@ -130,7 +132,7 @@ struct Archetype {
   std::uint32_t capacity = 0;
   std::uint32_t shift = 0;
   std::uint32_t row_mask = 0;
-  /// Its rows are bytes on the CPU alone that nothing observes, so they can take the short paths.
+  /// Its rows are bytes that nothing observes, so they can take the short paths.
   bool plain = false;
   bool mirrored = false;  ///< A column of it, or the entity table, has been on the device.
   std::vector<std::unique_ptr<Chunk>> chunks;
@@ -138,6 +140,7 @@ struct Archetype {
   std::unordered_map<std::uint64_t, Edge> edges;
   ComponentSet components;
   std::vector<Column> columns;
+  std::vector<std::uint32_t> attached;  ///< The columns that are on the device. It has room for all.
   std::vector<std::uint32_t> column_by_id;
   Demand arrivals;
   std::uint32_t batch = absent;  ///< Scratch while moves or destroys are sorted by archetype.

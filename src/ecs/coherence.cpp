@@ -34,21 +34,9 @@ void Coherence::attach(Column& column, std::uint32_t rows) {
 
 void Coherence::attach(Archetype& archetype, std::uint32_t column) {
   attach(archetype.columns[column], archetype.size);
-  if (!archetype.mirrored) leave_short_paths(&archetype);
-}
-
-/// Edges stay where they are, unlike with `reconsider`, since the caller may be taking one.
-void Coherence::leave_short_paths(const Archetype* archetype) noexcept {
-  world_.move_run.stop();
-  for (Archetype* from : world_.storage->archetypes()) {
-    if (archetype == nullptr || from == archetype) {
-      from->mirrored = true;
-      from->plain = false;
-    }
-    for (auto& [key, edge] : from->edges) {
-      if (from->mirrored || edge.to == archetype) edge.plain = edge.narrow = false;
-    }
-  }
+  archetype.attached.push_back(column);
+  archetype.mirrored = true;
+  world_.move_run.mirrored = true;
 }
 
 void Coherence::expect_write(ComponentState& component, std::size_t rows) { expect_writes(world_, component, rows); }
@@ -72,7 +60,8 @@ Use Coherence::use_slots() {
   if (!storage.device_slots) {
     require_device();
     storage.device_slots = std::make_unique<DeviceSlots>(context_, storage.entities, statistics.bookkeeping_bytes);
-    leave_short_paths(nullptr);
+    for (Archetype* archetype : storage.archetypes()) archetype->mirrored = true;
+    world_.move_run.mirrored = true;
     ++layout_;
   }
   return storage.device_slots->use();
@@ -182,6 +171,7 @@ void Coherence::give_up() noexcept {
       for (const auto& chunk : archetype->used_chunks()) settle(Site::of(*chunk, column));
       archetype->columns[column].detach();
     }
+    archetype->attached.clear();
   }
   for (std::size_t number = 0; number < world_.registry.size(); ++number) {
     if (const auto& resource = storage.of(world_.registry[number]).resource) {

@@ -106,8 +106,6 @@ class Coherence final : public Recipient {
   void attach(Column& column, std::uint32_t rows);
   void require_device();
   void get_ahead(const Site& site) noexcept;
-  /// Null stands for all of them.
-  void leave_short_paths(const Archetype* archetype) noexcept;
 
   WorldState& world_;
   Context& context_;

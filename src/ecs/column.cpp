@@ -35,6 +35,8 @@ std::byte* Column::provide(std::uint32_t page, std::uint32_t capacity, std::uint
   return found->data;
 }
 
+Page& Column::page(std::uint32_t index) const noexcept { return *mirror_->find_page(index); }
+
 void Column::truncate(std::uint32_t page) noexcept {
   while (!mirror_->resident_pages().empty() && mirror_->resident_pages().back() >= page) {
     mirror_->remove_page(*mirror_->find_page(mirror_->resident_pages().back()));
@@ -76,12 +78,6 @@ bool Column::all_marked(PageRows rows) noexcept {
 }
 
 std::uint64_t Column::flushes(std::uint32_t page) const noexcept { return mirror_->find_page(page)->flushes; }
-
-bool Column::move_row(Column& to, std::uint32_t to_row, Column& from, std::uint32_t from_row) noexcept {
-  return Mirror::move_row(*to.mirror_, to_row, *from.mirror_, from_row);
-}
-
-void Column::move_on_device(std::span<const RowMove> moves) noexcept { mirror_->move_on_device(moves); }
 
 void Column::ask(Download& download, PageRows rows, bool scattered) const {
   mirror_->ask(download, *mirror_->find_page(rows.page), rows.first, rows.count, scattered);

@@ -2,12 +2,10 @@
 
 #include <memory>
 #include <memory_resource>
-#include <span>
 
 #include "throng/gpu/use.hpp"
 
 #include "ecs/component_state.hpp"
-#include "mirror/row_move.hpp"
 
 namespace throng {
 class Context;
@@ -16,6 +14,7 @@ class Context;
 namespace throng::detail {
 class Download;
 class Mirror;
+struct Page;
 }  // namespace throng::detail
 
 namespace throng::detail::ecs {
@@ -43,6 +42,8 @@ class Column {
 
   /// Makes the page exist with room for `capacity` rows, keeping its first `live`, and returns where they now are.
   std::byte* provide(std::uint32_t page, std::uint32_t capacity, std::uint32_t live);
+  /// It stays where it is until it is released.
+  [[nodiscard]] Page& page(std::uint32_t index) const noexcept;
   /// Releases the pages from `page` on.
   void truncate(std::uint32_t page) noexcept;
 
@@ -68,10 +69,8 @@ class Column {
   /// Rises whenever the page's marks are uploaded.
   [[nodiscard]] std::uint64_t flushes(std::uint32_t page) const noexcept;
 
-  /// Moves a value on both sides, to a row that holds none. False if the CPU had all of it.
-  static bool move_row(Column& to, std::uint32_t to_row, Column& from, std::uint32_t from_row) noexcept;
+  [[nodiscard]] Mirror& mirror() const noexcept { return *mirror_; }
   /// As for a mirror.
-  void move_on_device(std::span<const RowMove> moves) noexcept;
   void ask(Download& download, PageRows rows, bool scattered) const;
   void take(const Download& download, std::uint64_t offset, PageRows rows) noexcept;
 

@@ -10,6 +10,7 @@
 #include "ecs/edges.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
+#include "ecs/row_mirroring.hpp"
 #include "ecs/rows.hpp"
 
 namespace throng::detail::ecs {
@@ -128,6 +129,21 @@ namespace throng {
 
 using namespace detail::ecs;
 
+namespace {
+
+[[gnu::noinline]] void destroy_mirrored(WorldState& world, Entity entity, RowAt at) {
+  const Archetype& archetype = *at.chunk->archetype;
+  expect_mirrored_move(world, archetype, nullptr);
+  const RowAt last = archetype.at(archetype.size - 1);
+  close_plain_gap(world, at);
+  mirror_closed_gap(world, at, last);
+  world.storage->entities.release(entity.index);
+  world.storage->mark_slot(entity.index);
+  ++world.revision;
+}
+
+}  // namespace
+
 void AnyWorld::destroy(Entity entity) {
   WorldState& world = *state_;
   world.require_no_iteration("destroy");
@@ -137,6 +153,7 @@ void AnyWorld::destroy(Entity entity) {
     simple = simple && world.storage->of(*reference).links.first_holder(entity.index) == Links::none;
   }
   if (!simple) return world.destroyer->destroy({&entity, 1});
+  if (at.chunk->archetype->mirrored) return destroy_mirrored(world, entity, at);
   close_plain_gap(world, at);
   world.storage->entities.release(entity.index);
   ++world.revision;

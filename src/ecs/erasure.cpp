@@ -23,7 +23,7 @@ void Erasure::plan(std::span<const Doomed> doomed) {
   doomed.size() < fewest_erased_together ? group_as_given(doomed) : group_by_page(doomed);
   std::uint32_t first = 0;
   for (const auto [archetype, end] : groups_) {
-    if (!archetype->plain) expect_moves(world_, archetype, nullptr, end - first);
+    if (!archetype->plain || archetype->mirrored) expect_moves(world_, archetype, nullptr, end - first);
     first = end;
   }
 }

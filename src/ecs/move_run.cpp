@@ -49,8 +49,11 @@ Lane::Step step_for(std::size_t size) noexcept {
 }  // namespace
 
 void MoveRun::start(Archetype& source, const Edge& edge, Chunk* const* chunks) noexcept {
-  const Chunk& last = *source.at(source.size - 1).chunk;
+  Chunk& last = *source.at(source.size - 1).chunk;
+  mirrored = source.mirrored || edge.to->mirrored;
   key_ = edge.key;
+  edge_ = &edge;
+  last_chunk_ = &last;
   chunks_ = chunks;
   source_ = &source;
   target_ = edge.to;

@@ -48,7 +48,13 @@ class MoveRun {
            source_->size - last_first_ - 1 < last_rows_ && target_->size - target_first_ < target_rows_;
   }
 
-  /// `values` is null for a removal.
+  [[nodiscard]] const Edge& edge() const noexcept { return *edge_; }
+  /// The row that the next move goes to.
+  [[nodiscard]] RowAt next_row() const noexcept { return {target_chunk_, target_->size - target_first_}; }
+  /// The row that fills the next move's gap.
+  [[nodiscard]] RowAt last_row() const noexcept { return {last_chunk_, source_->size - 1 - last_first_}; }
+
+  /// Makes the move on the CPU. `values` is null for a removal.
   [[gnu::always_inline]] void take(Entity entity, Slot* slots, void* const* values, std::uint64_t clock) noexcept {
     const std::uint32_t place = slots[entity.index].place;
     Chunk& chunk = *chunks_[chunk_of(place)];
@@ -65,6 +71,9 @@ class MoveRun {
     lanes_.front().step(lanes_.data(), chunk.cells.data(), values, row_of(place), last, row);
   }
 
+  /// If not, the device need not hear of these moves.
+  bool mirrored = false;
+
  private:
   std::uint64_t key_ = 0;
   Chunk* const* chunks_ = nullptr;
@@ -78,6 +87,8 @@ class MoveRun {
   std::uint32_t last_rows_ = 0;
   std::uint32_t target_first_ = 0;
   std::uint32_t target_rows_ = 0;
+  Chunk* last_chunk_ = nullptr;
+  const Edge* edge_ = nullptr;
   std::array<Lane, Edge::max_narrow_copies + 1> lanes_;  // The last in use only returns.
 };
 

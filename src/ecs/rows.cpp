@@ -4,6 +4,7 @@
 #include "core/platform.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/index_core.hpp"
+#include "ecs/row_mirroring.hpp"
 
 namespace throng::detail::ecs {
 namespace {
@@ -24,53 +25,30 @@ void drop_value(const ComponentState& component, Entity entity, RowAt at, std::s
   component.destroy(at.value(column));
 }
 
-void mark_rows(RowAt at, std::size_t column, std::uint32_t count) noexcept {
-  if (at.chunk->archetype->plain) return;
-  const auto stride = static_cast<std::uint32_t>(at.chunk->cells[column].stride);
-  at.chunk->archetype->columns[column].mark(at.chunk->page, at.row * stride, count * stride);
-}
-
-/// A value that may be ahead moves on both sides. Any other moves on the CPU, and goes up from there if it is needed.
 void move_value(WorldState& world, RowAt to, std::uint32_t to_column, RowAt from, std::uint32_t from_column) noexcept {
-  if (to.chunk->archetype->plain && from.chunk->archetype->plain) {
-    return copy_value(to.value(to_column), from.value(from_column), to.chunk->cells[to_column].stride);
-  }
-  Column& source = from.chunk->archetype->columns[from_column];
-  Column& target = to.chunk->archetype->columns[to_column];
-  // If the target is not attached, the page got ahead only in this plan, and by the arrival of other rows than this.
-  if (from.chunk->cells[from_column].ahead && target.attached()) {
-    if (Column::move_row(target, to.chunk->archetype_row(to.row), source, from.chunk->archetype_row(from.row))) {
-      world.coherence->set_ahead(*to.chunk, to_column);
-    }
-  } else if (source.component().trivial) {
-    copy_value(to.value(to_column), from.value(from_column), source.component().size);
-    mark_rows(to, to_column, 1);
+  const Column& target = to.chunk->archetype->columns[to_column];
+  if (target.component().trivial) {
+    copy_value(to.value(to_column), from.value(from_column), target.component().size);
   } else {
-    source.component().relocate(to.value(to_column), from.value(from_column), 1);
+    target.component().relocate(to.value(to_column), from.value(from_column), 1);
   }
-}
-
-void note_emptied(WorldState& world, Chunk& chunk) noexcept {
-  for (std::size_t column = 0; column < chunk.cells.size(); ++column) {
-    if (Column& whole = chunk.archetype->columns[column]; whole.attached()) whole.drop_marks(chunk.page);
-    if (chunk.cells[column].ahead) world.coherence->catch_up(Site::of(chunk, column));
-  }
+  if (target.attached()) mirror_value(world, to, to_column, from, from_column);
 }
 
 /// Fills a row whose values are gone with the archetype's last.
 void close_gap(WorldState& world, RowAt gap) noexcept {
   Archetype& archetype = *gap.chunk->archetype;
-  if (archetype.plain) return close_plain_gap(world, gap);
-  const RowAt last = archetype.at(--archetype.size);
-  if (last.place() != gap.place()) {
-    const std::uint32_t moved = last.chunk->entities()[last.row].index;
-    for (std::uint32_t column = 0; column < archetype.columns.size(); ++column)
-      move_value(world, gap, column, last, column);
-    world.storage->entities[moved].place = gap.place();
-    world.storage->mark_slot(moved);
+  const RowAt last = archetype.at(archetype.size - 1);
+  if (archetype.plain) {
+    close_plain_gap(world, gap);
+  } else if (--archetype.size; last.place() != gap.place()) {
+    for (std::size_t column = 0; column < archetype.columns.size(); ++column) {
+      archetype.columns[column].component().relocate(gap.value(column), last.value(column), 1);
+    }
+    world.storage->entities[gap.chunk->entities()[gap.row].index].place = gap.place();
     gap.chunk->arrived = world.clock;
   }
-  if (last.row == 0) note_emptied(world, *last.chunk);
+  if (archetype.mirrored) mirror_closed_gap(world, gap, last);
 }
 
 /// Gives the entity a row in `to`, with the values that it keeps.
@@ -117,32 +95,6 @@ void drop_row(WorldState& world, Entity entity, RowAt at) noexcept {
     if (component->plain()) continue;
     if (component->reference) world.storage->of(*component).links.link(entity.index, Links::none);
     drop_value(*component, entity, at, archetype.column_of(component->id));
-  }
-}
-
-/// Whether only the device has the values that these moves take, which are from the archetype's last rows down.
-bool moves_only_on_device(const Archetype& archetype, std::uint32_t column, std::span<const RowMove> moves) noexcept {
-  for (auto page = moves.back().from >> archetype.shift; page <= moves.front().from >> archetype.shift; ++page) {
-    if (!archetype.chunks[page]->cells[column].ahead || archetype.columns[column].has_marks(page)) return false;
-  }
-  return true;
-}
-
-/// Tells a column that is attached of moves that the CPU's copy has had.
-void mirror_moves(WorldState& world, Archetype& archetype, std::uint32_t column,
-                  std::span<const RowMove> moves) noexcept {
-  Column& whole = archetype.columns[column];
-  if (moves_only_on_device(archetype, column, moves)) {
-    whole.move_on_device(moves);
-    if (whole.pages_ahead == archetype.used_chunks().size() && world.coherence->prefetcher.idle()) return;
-    for (const RowMove move : moves) world.coherence->set_ahead(*archetype.at(move.to).chunk, column);
-    return;
-  }
-  for (std::size_t i = 0; i < moves.size(); ++i) {
-    if (i + miss_lead < moves.size()) whole.foresee(moves[i + miss_lead].to >> archetype.shift);
-    const RowAt to = archetype.at(moves[i].to);
-    const RowAt from = archetype.at(moves[i].from);
-    from.chunk->cells[column].ahead ? move_value(world, to, column, from, column) : mark_rows(to, column, 1);
   }
 }
 
@@ -203,10 +155,13 @@ std::byte* write_value(WorldState& world, RowAt at, std::size_t column, ByteRang
   Cell& cell = at.chunk->cells[column];
   cell.written = world.clock;
   Archetype& archetype = *at.chunk->archetype;
+  if (archetype.mirrored) {
+    archetype.columns[column].mark(at.chunk->page, at.row * static_cast<std::uint32_t>(cell.stride) + part.offset,
+                                   part.size);
+  }
   if (!archetype.plain) {
     const ComponentState& component = archetype.columns[column].component();
     const Entity entity = at.chunk->entities()[at.row];
-    archetype.columns[column].mark(at.chunk->page, at.row * component.size + part.offset, part.size);
     if (component.journal) component.journal->note_written(entity);
     touch_indexes(component, entity);
   }
@@ -246,9 +201,12 @@ void expect_moves(WorldState& world, const Archetype* from, Archetype* to, std::
       if (from == nullptr || !from->has(component->id)) expect_observers(world, *component, count, 0);
     }
   }
-  const std::size_t rows = to->size + to->arrivals.add(world.plan, count);
-  if (rows > to->capacity && to->mirrored) world.coherence->require_budget(*to, rows);
-  world.storage->reserve_rows(*to, rows);
+  expect_rows(world, *to, to->size + to->arrivals.add(world.plan, count));
+}
+
+void grow_rows(WorldState& world, Archetype& archetype, std::size_t rows) {
+  if (archetype.mirrored) world.coherence->require_budget(archetype, rows);
+  world.storage->reserve_rows(archetype, rows);
 }
 
 void place_entity(WorldState& world, Entity entity, Archetype& to, std::span<const Value> values) noexcept {
@@ -302,12 +260,10 @@ void erase_rows(WorldState& world, Archetype& archetype, std::span<const Doomed>
     const RowAt from = archetype.at(moves[i].from);
     storage.mark_slot(from.chunk->entities()[from.row].index);
   }
-  for (std::uint32_t column = 0; column < archetype.columns.size() && !moves.empty(); ++column) {
-    if (archetype.columns[column].attached()) mirror_moves(world, archetype, column, moves);
-  }
+  mirror_moves(world, archetype, moves);
   const auto were_used = archetype.used_chunks();
   archetype.size -= static_cast<std::uint32_t>(doomed.size());
-  for (const auto& chunk : were_used.subspan(archetype.used_chunks().size())) note_emptied(world, *chunk);
+  for (const auto& chunk : were_used.subspan(archetype.used_chunks().size())) mirror_emptied(world, *chunk);
 }
 
 void construct_rows(Archetype& archetype, std::uint32_t count,

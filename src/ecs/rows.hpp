@@ -4,10 +4,12 @@
 #include <span>
 
 #include "ecs/world_state.hpp"
+#include "mirror/row_move.hpp"
 
 // Every access to a column's values, and every move of a row, goes through one of these. An operation first calls
 // `begin_plan` and the `expect_` functions, which can fail and change nothing that shows, and then the rest, which
 // cannot fail. The exceptions are the short paths at the end, for archetypes that are `plain`.
+// Their callers tell the device, through row_mirroring.hpp.
 namespace throng::detail::ecs {
 
 /// A chunk's values of one column, to be read. They must have been fetched.
@@ -32,6 +34,14 @@ void end_writing(Chunk& chunk, std::size_t column) noexcept;
 /// and `to` for those to be destroyed. With `replacing`, values that are given may come `after_removal`.
 /// Values that are removed must be fetched for finalizers as well.
 void expect_moves(WorldState& world, const Archetype* from, Archetype* to, std::size_t count, bool replacing = false);
+
+void grow_rows(WorldState& world, Archetype& archetype, std::size_t rows);
+/// Makes room on both sides for `rows` rows in all.
+inline void expect_rows(WorldState& world, Archetype& archetype, std::size_t rows) {
+  if (archetype.capacity < rows) [[unlikely]] {
+    grow_rows(world, archetype, rows);
+  }
+}
 
 /// Puts an entity, which may be new, in `to`. It keeps the values that `to` has room for, except where `values` gives
 /// others; what is left is derived. Links are the caller's business.
@@ -74,6 +84,12 @@ inline RowAt append_row(WorldState& world, Archetype& archetype, Slot& slot) noe
   at.chunk->arrived = world.clock;
   slot.place = at.place();
   return at;
+}
+
+/// Moves an entity along the world's run, which must continue with it.
+[[gnu::always_inline]] inline void take_run(WorldState& world, Entity entity, void* const* values) noexcept {
+  ++world.revision;
+  world.move_run.take(entity, const_cast<Slot*>(world.slots), values, world.clock);
 }
 
 /// Fills a vacated row of a plain archetype with its last.

@@ -47,7 +47,6 @@ Archetype& Storage::archetype(const ComponentSet& components) {
   }
   auto made = std::make_unique<Archetype>(components, registry_.entity_column(), memory_);
   made->mirrored = device_slots != nullptr;
-  made->reconsider();
   reserve_more(owned_);
   reserve_more(archetypes_);
   for (const ComponentState* component : components) {
@@ -117,7 +116,8 @@ void Storage::add_chunk(Archetype& archetype, std::uint32_t capacity) {
                                              .page = static_cast<std::uint32_t>(archetype.chunks.size())});
   chunk->cells.reserve(archetype.columns.size());
   for (Column& column : archetype.columns) {
-    chunk->cells.push_back({column.provide(chunk->page, capacity, 0), column.component().size});
+    std::byte* const data = column.provide(chunk->page, capacity, 0);
+    chunk->cells.push_back({data, column.component().size, &column.page(chunk->page)});
   }
   chunks_[free_numbers_.back()] = chunk.get();
   number_end_ = std::max(number_end_, free_numbers_.back() + 1);

@@ -107,13 +107,13 @@ class Storage {
   }
   void trim();
 
-  /// To be called for each slot whose place changes, except on the short paths.
+  /// To be called for each slot whose place changes.
   void mark_slot(std::uint32_t index) const noexcept {
     if (device_slots) device_slots->mark(index);
   }
 
   EntityTable entities;
-  std::unique_ptr<DeviceSlots> device_slots;  ///< While there is one, no archetype is plain.
+  std::unique_ptr<DeviceSlots> device_slots;  ///< While there is one, every archetype is mirrored.
 
  private:
   [[nodiscard]] std::span<Archetype* const> candidates(std::span<const ComponentId> with) const noexcept;

@@ -6,6 +6,7 @@
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/references.hpp"
+#include "ecs/row_mirroring.hpp"
 #include "ecs/rows.hpp"
 
 namespace throng {
@@ -22,9 +23,14 @@ void copy_given(const Edge& edge, RowAt at, void* const* values) noexcept {
   }
 }
 
-[[gnu::always_inline]] inline void continue_run(WorldState& world, Entity entity, void* const* values) noexcept {
-  ++world.revision;
-  world.move_run.take(entity, const_cast<Slot*>(world.slots), values, world.clock);
+[[gnu::noinline]] void continue_mirrored_run(WorldState& world, Entity entity, void* const* values) {
+  expect_mirrored_move(world, *world.move_run.last_row().chunk->archetype, world.move_run.edge().to);
+  take_mirrored_run(world, entity, values);
+}
+
+[[gnu::always_inline]] inline void continue_run(WorldState& world, Entity entity, void* const* values) {
+  if (world.move_run.mirrored) return continue_mirrored_run(world, entity, values);
+  take_run(world, entity, values);
 }
 
 inline bool run_continues(const WorldState& world, Entity entity, Verb verb, const ComponentList& list) noexcept {
@@ -77,7 +83,7 @@ Entity take_edge(WorldState& world, Entity entity, const Archetype* from, const 
   Archetype& from = *at.chunk->archetype;
   const Edge& edge = edge_from(world, from, verb, list);
   if (!edge.narrow) return void(take_edge(world, entity, &from, edge, values));
-  world.storage->reserve_rows(*edge.to, std::size_t{edge.to->size} + 1);
+  expect_rows(world, *edge.to, std::size_t{edge.to->size} + 1);
   world.move_run.start(from, edge, world.storage->chunks());
   continue_run(world, entity, values);
 }
@@ -130,11 +136,12 @@ Entity AnyWorld::spawn_values(const List& list, void* const* values) {
   storage.reserve_entities(1);
   if (!edge.plain) return take_edge(world, {}, nullptr, edge, values);
 
-  storage.reserve_rows(*edge.to, std::size_t{edge.to->size} + 1);
+  expect_rows(world, *edge.to, std::size_t{edge.to->size} + 1);
   const Entity entity = storage.entities.take();
   const RowAt at = append_row(world, *edge.to, storage.entities[entity.index]);
   at.chunk->entities()[at.row] = entity;
   copy_given(edge, at, values);
+  if (edge.to->mirrored) mirror_spawn(world, entity, at);
   ++world.revision;
   return entity;
 }
@@ -204,6 +211,10 @@ void AnyWorld::set_values(Entity entity, const List& list, void* const* values) 
   if (!edge.plain) return void(take_edge(world, entity, &archetype, edge, values));
   copy_given(edge, at, values);
   for (const Edge::Copy copy : edge.given) at.chunk->cells[copy.to].written = world.clock;
+  if (!archetype.mirrored) return;
+  for (const Edge::Copy copy : edge.given) {
+    if (archetype.columns[copy.to].attached()) mark_value(at, copy.to);
+  }
 }
 
 void AnyWorld::add_bytes(Entity entity, ComponentId component, std::span<const std::byte> value) {

@@ -32,6 +32,13 @@ class WordBits {
     });
   }
 
+  [[nodiscard]] bool try_mark_in_one_word(std::uint32_t first, std::uint32_t count) noexcept {
+    if (first % 64 + count > 64) return false;
+    bits_[first / 64] |= low_bits(count) << first % 64;
+    summary_[first / 4096] |= bit_of(first / 64);
+    return true;
+  }
+
   void unmark(std::uint32_t first, std::uint32_t count) noexcept {
     for_each_mask(first, count, [this](std::uint32_t word, std::uint64_t mask) { bits_[word] &= ~mask; });
   }
@@ -108,6 +115,15 @@ class DirtyWords {
     } else {
       bits().mark(first, count);
     }
+  }
+
+  /// `mark`, in the two cases that make up a long series of writes: one that goes on from the only entry, and one that
+  /// lies in a single word of the bits. Either way the page had marks before. `count` is not zero.
+  [[nodiscard]] bool try_continue(std::uint32_t first, std::uint32_t count) noexcept {
+    if (spilled()) return bits_.try_mark_in_one_word(first, count);
+    if (listed_ != 1 || list_->end() != first) return false;
+    list_->count += count;
+    return true;
   }
 
   /// `mark`, if it takes no more than adding to a list that has been started. `count` is from 1 to `longest_listed`.

@@ -225,40 +225,45 @@ bool Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint3
   Page& target = *to.pages_[to_row >> to.page_shift_];
   Page& source = *from.pages_[from_row >> from.page_shift_];
   const std::uint32_t bytes = from.row_bytes();
-  const std::uint32_t target_at = (to_row & (to.page_rows() - 1)) * bytes;
-  const std::uint32_t source_at = (from_row & (from.page_rows() - 1)) * bytes;
-  if (&target == &source && target_at == source_at) return false;
+  to_row &= to.page_rows() - 1;
+  from_row &= from.page_rows() - 1;
+  if (&target == &source && to_row == from_row) return false;
   if (from.ahead(source) && to.transfers_ != from.transfers_) {
     fail(ErrorCode::invalid_state, "a row of {} is newer on the device, which {} is not on", from.name(), to.name());
   }
+  const bool replayed = follow_move(to, target, to_row, from, source, from_row);
+  if (replayed && from.ahead(source)) target.synced = to.all_synced_ = UINT64_MAX;
+  if (source.data != nullptr) std::memcpy(target.data + to_row * bytes, source.data + from_row * bytes, bytes);
+  return replayed;
+}
 
+bool Mirror::follow_move(Mirror& to, Page& target, std::uint32_t to_row, Mirror& from, Page& source,
+                         std::uint32_t from_row) {
+  const std::uint32_t bytes = from.row_bytes();
+  const std::uint32_t words = bytes / 4;
+  const std::uint32_t target_first = to_row * words;
+  const std::uint32_t first = from_row * words;
+  const std::uint32_t end = first + words;
   // A row that will be uploaded whole need not move on the device.
-  const std::uint32_t first = source_at / 4;
-  const std::uint32_t end = first + bytes / 4;
   const bool marked = source.dirty.touched();
   const bool replayed = target.device && source.device && to.transfers_ == from.transfers_ &&
                         (!marked || source.dirty.bits().next_clean(first, end) != end);
   if (replayed) {
-    to.reserve_moves(1);
-    to.transfers_->mover.move(target.device.address() + target_at, source.device.address() + source_at, bytes);
+    Mover& mover = to.transfers_->mover;
+    mover.reserve(1);
+    mover.move(target.device.address() + to_row * bytes, source.device.address() + from_row * bytes, bytes);
     to.await_flush();
     from.await_flush();
-    if (from.ahead(source)) target.synced = to.all_synced_ = UINT64_MAX;
-  }
-  if (source.data == nullptr) return replayed;
-
-  std::memcpy(target.data + target_at, source.data + source_at, bytes);
-  if (replayed) {
-    if (target.dirty.touched()) target.dirty.bits().unmark(target_at / 4, bytes / 4);
+    if (target.dirty.touched()) target.dirty.bits().unmark(target_first, words);
     for (std::uint32_t word = marked ? source.dirty.bits().next_marked(first, end) : end; word < end;) {
       const std::uint32_t stop = source.dirty.bits().next_clean(word, end);
-      to.mark(target, target_at / 4 + word - first, stop - word);
+      to.mark(target, target_first + word - first, stop - word);
       word = source.dirty.bits().next_marked(stop, end);
     }
-  } else {
-    to.mark(target, target_at / 4, bytes / 4);
+  } else if (source.data != nullptr) {
+    to.mark(target, target_first, words);
   }
-  if (marked) source.dirty.bits().unmark(first, bytes / 4);
+  if (marked) source.dirty.bits().unmark(first, words);
   return replayed;
 }
 

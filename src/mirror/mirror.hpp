@@ -96,6 +96,10 @@ class Mirror {
   /// ahead too. It cannot fail within the count given to `reserve_moves` since the last flush. False if the CPU's copy
   /// was all that had to move.
   static bool move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint32_t from_row);
+  /// The part of that which concerns the device and the marks, for an owner that has moved the CPU's copy itself. The
+  /// rows differ, and are given by their pages and their numbers in them.
+  static bool follow_move(Mirror& to, Page& target, std::uint32_t to_row, Mirror& from, Page& source,
+                          std::uint32_t from_row);
   /// The device's part of many moves within the mirror, which were reserved. No two share a row, and the pages that
   /// they leave have no marks. It is for an owner that moves the CPU's copy, and itself knows which pages are ahead.
   void move_on_device(std::span<const RowMove> moves) noexcept;

@@ -1,0 +1,55 @@
+#include "ecs/row_mirroring.hpp"
+
+#include "mirror/mirror.hpp"
+
+namespace throng::detail::ecs {
+namespace {
+
+/// Whether only the device has the values that these moves take.
+bool moves_only_on_device(const Archetype& archetype, std::uint32_t column, std::span<const RowMove> moves) noexcept {
+  for (auto page = moves.back().from >> archetype.shift; page <= moves.front().from >> archetype.shift; ++page) {
+    if (!archetype.chunks[page]->cells[column].ahead || archetype.columns[column].has_marks(page)) return false;
+  }
+  return true;
+}
+
+void mirror_column_moves(WorldState& world, Archetype& archetype, std::uint32_t column,
+                         std::span<const RowMove> moves) noexcept {
+  const Column& whole = archetype.columns[column];
+  if (moves_only_on_device(archetype, column, moves)) {
+    whole.mirror().move_on_device(moves);
+    if (whole.pages_ahead == archetype.used_chunks().size() && world.coherence->prefetcher.idle()) return;
+    for (const RowMove move : moves) world.coherence->set_ahead(*archetype.at(move.to).chunk, column);
+    return;
+  }
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    if (i + miss_lead < moves.size()) whole.foresee(moves[i + miss_lead].to >> archetype.shift);
+    mirror_value(world, archetype.at(moves[i].to), column, archetype.at(moves[i].from), column);
+  }
+}
+
+}  // namespace
+
+void mirror_value_ahead(WorldState& world, RowAt to, std::uint32_t to_column, RowAt from,
+                        std::uint32_t from_column) noexcept {
+  Mirror& target = to.chunk->archetype->columns[to_column].mirror();
+  Mirror& source = from.chunk->archetype->columns[from_column].mirror();
+  if (Mirror::follow_move(target, *to.chunk->cells[to_column].page, to.row, source,
+                          *from.chunk->cells[from_column].page, from.row)) {
+    world.coherence->set_ahead(*to.chunk, to_column);
+  }
+}
+
+void mirror_emptied(WorldState& world, Chunk& chunk) noexcept {
+  for (const std::uint32_t column : chunk.archetype->attached) {
+    chunk.archetype->columns[column].drop_marks(chunk.page);
+    if (chunk.cells[column].ahead) world.coherence->catch_up(Site::of(chunk, column));
+  }
+}
+
+void mirror_moves(WorldState& world, Archetype& archetype, std::span<const RowMove> moves) noexcept {
+  if (moves.empty()) return;
+  for (const std::uint32_t column : archetype.attached) mirror_column_moves(world, archetype, column, moves);
+}
+
+}  // namespace throng::detail::ecs

@@ -97,7 +97,12 @@ std::string compute_source(std::span<const TableAccess> tables, const Schema& ar
 #extension GL_GOOGLE_cpp_style_line_directive : require
 {declarations}layout(local_size_x = {group_size}) in;
 {block}uint throng_self = 0u;
-{accessors}#line 1 "helpers"
+{accessors}uint throng_checked_index(const uint index, const uint count) {{
+  if (index < count) return index;
+  throng_report_fault(throng_arguments.throng_faults, {index_site}u, uvec4(0u, index, count, throng_self));
+  return 0u;
+}}
+#line 1 "helpers"
 {helpers}
 #line 1 "generated"
 void throng_body(const uvec2 throng_at, const Row self) {{
@@ -107,6 +112,7 @@ void throng_body(const uvec2 throng_at, const Row self) {{
 }}
 #line 1000 "generated"
 void main() {{
+  throng_checked_index(0u, 1u);
   const ThrongTable table = {table}();
   const uint page_groups = (1u << table.page_shift) / gl_WorkGroupSize.x;
   if (throng_group() / page_groups >= ThrongRoot(table.root).page_count) return;
@@ -120,7 +126,8 @@ void main() {{
 )",
                      fmt::arg("declarations", glsl.declarations()),
                      fmt::arg("group_size", std::min(compute_group_size, main.mirror.page_rows())),
-                     fmt::arg("block", block), fmt::arg("accessors", glsl.accessors()),
+                     fmt::arg("index_site", tables.size() * bad_access_kinds), fmt::arg("block", block),
+                     fmt::arg("accessors", glsl.accessors()),
                      fmt::arg("helpers", without_byte_order_mark(options.helpers)), fmt::arg("row", row),
                      fmt::arg("parameters", parameters), fmt::arg("body", without_byte_order_mark(options.body)),
                      fmt::arg("table", TableGlsl::descriptor(main.name)));
@@ -134,6 +141,7 @@ std::shared_ptr<FaultSource> open_pass_faults(Gpu& gpu, std::string_view name, s
   body.remove_prefix(std::min(body.find_first_not_of(" \t\r\n"), body.size()));
   std::vector<FaultSite> sites;
   for (const TableAccess& entry : tables) add_bad_access_sites(sites, "at row $3 it", entry.table->name());
+  sites.push_back({.text = "at row $3 it used index $-1 of an array, vector or matrix of $2"});
   return gpu.faults.open(
       fmt::format("{} that starts \"{}\"", name, body.substr(0, std::min(body.find_first_of("\r\n"), longest_quote))),
       std::move(sites));
@@ -149,10 +157,11 @@ class ComputePass {
         name_(fmt::format("the compute pass over {}", main().label())),
         schema_(arguments_schema(tables_, options.parameters)),
         arguments_(schema_.size()),
-        pipeline_(database.context,
-                  {.name = name_,
-                   .spirv = shader_compiler(database.context)
-                                .compile({.name = name_, .text = compute_source(tables_, schema_, options)})}),
+        pipeline_(database.context, {.name = name_,
+                                     .spirv = shader_compiler(database.context)
+                                                  .compile({.name = name_,
+                                                            .text = compute_source(tables_, schema_, options),
+                                                            .check_indices = true})}),
         faults_(open_pass_faults(gpu_of(database.context), name_, tables_, options.body)) {
     for (std::size_t i = 0; i < tables_.size(); ++i) {
       const DeviceAddress address = tables_[i].table->address();

@@ -27,6 +27,30 @@ bool takes_atomics(const Schema& type) {
          (scalar == Scalar::int32 || scalar == Scalar::uint32 || scalar == Scalar::int64 || scalar == Scalar::uint64);
 }
 
+bool holds_bool(const Schema& type) {
+  if (type.kind() == Schema::Kind::array) return holds_bool(type.element());
+  if (type.members().empty()) return type.scalar_type() == Scalar::boolean;
+  return std::ranges::any_of(type.members(), [](const Schema::Member& member) { return holds_bool(member.type); });
+}
+
+/// Statements that store `value` at `place`. glslang gives wrong alignments to the parts of a whole that holds a
+/// `bool`, and a user's build may compile this text, so such a whole is taken apart here.
+std::string assignment(const Schema& type, const std::string& place, const std::string& value, int depth = 0) {
+  const bool is_array = type.kind() == Schema::Kind::array;
+  if ((!is_array && type.members().empty()) || !holds_bool(type)) return fmt::format("{} = {}; ", place, value);
+  if (is_array) {
+    const std::string index = fmt::format("[k{}]", depth);
+    return fmt::format("for (uint k{0} = 0u; k{0} < {1}u; ++k{0}) {{ {2}}} ", depth, type.count(),
+                       assignment(type.element(), place + index, value + index, depth + 1));
+  }
+  std::string text;
+  for (const Schema::Member& member : type.members()) {
+    const std::string field = "." + glsl_name(member.name);
+    text += assignment(member.type, place + field, value + field, depth);
+  }
+  return text;
+}
+
 /// One table's accessors. Each exists twice: by index, and by `Row`, which also checks the generation.
 class AccessorWriter {
  public:
@@ -137,9 +161,9 @@ class AccessorWriter {
 
   void write_part(const Part& part) {
     const std::string type = types_.declare(part.type);
-    write_function(part, "get", "", "return " + part.place + ";");
+    write_function(part, "get", "", "");
     if (options_.access == Access::write) {
-      write_function(part, "set", fmt::format(", {} value", type), part.place + " = value;");
+      write_function(part, "set", fmt::format(", {} value", type), assignment(part.type, part.place, "value"));
       if (takes_atomics(part.type)) write_atomics(part, type);
     }
     const bool indexed = part.type.kind() == Schema::Kind::array ||
@@ -161,7 +185,15 @@ class AccessorWriter {
                    fmt::format("return atomicCompSwap({}, expected, value);", part.place));
   }
 
-  /// A function that finds its row and does `action`, or else returns zeros and does nothing.
+  /// Statements that return the part, or zeros if `guard` holds. They load in either case, as mirror.glsl explains.
+  std::string load(const Part& part, std::string_view guard) {
+    return fmt::format(
+        "const bool bad = {0}; at = bad ? {1}().root : at; {2}{3} value = {4}; if (bad) value = {5}; return value;",
+        guard, descriptor(), part.elements > 0 ? "i = bad ? 0u : i; " : "", types_.declare(part.type), part.place,
+        GlslTypes::zero(part.type));
+  }
+
+  /// A function that finds its row and loads the part or does `action`, or else returns zeros and does nothing.
   void write_function(const Part& part, std::string_view verb, std::string_view parameters, std::string_view action) {
     const bool returns = verb != "set";
     for (const std::string_view key : {"uint", "Row"}) {
@@ -173,10 +205,13 @@ class AccessorWriter {
         element_report = report(past_end, BadAccess::element,
                                 fmt::format("{}, i, {}u", key == "Row" ? "row.index" : "row", part.elements));
       }
-      text_ += fmt::format("{} {}({} row{}{}) {{ const uvec2 at = {}(row); {}if ({}) return {}; {} }}\n",
+      const std::string body = verb == "get" ? load(part, guard)
+                                             : fmt::format("if ({}) return {}; {}", guard,
+                                                           returns ? GlslTypes::zero(part.type) : "", action);
+      text_ += fmt::format("{} {}({} row{}{}) {{ uvec2 at = {}(row); {}{} }}\n",
                            returns ? types_.declare(part.type) : "void", named(std::string(verb) + part.suffix), key,
                            part.elements > 0 ? ", uint i" : "", parameters, own(verb == "get" ? "read" : "write"),
-                           element_report, guard, returns ? GlslTypes::zero(part.type) : "", action);
+                           element_report, body);
     }
   }
 

@@ -1,14 +1,15 @@
 #include "mirror/directory.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/containers.hpp"
 
 namespace throng::detail {
 
-Directory::Directory(Gpu& gpu, Resource& resource, std::string_view owner)
+Directory::Directory(Gpu& gpu, Resource& resource, std::string_view owner, std::uint32_t row_bytes)
     : gpu_(gpu), resource_(resource), owner_(owner) {
-  root_ = zeroed(sizeof(header_) + max_pages / leaf_pages * sizeof(DeviceAddress));
+  root_ = zeroed(std::max<std::uint64_t>(sizeof(header_) + max_pages / leaf_pages * sizeof(DeviceAddress), row_bytes));
 }
 
 std::uint64_t Directory::device_bytes() const noexcept {

@@ -18,7 +18,8 @@ class Directory {
   static constexpr std::uint32_t max_pages = 1024 * leaf_pages;
   static constexpr std::uint32_t owner_words = 4;
 
-  Directory(Gpu& gpu, Resource& resource, std::string_view owner);
+  /// The root is made no shorter than `row_bytes`, since shaders load from it in place of a row that is not there.
+  Directory(Gpu& gpu, Resource& resource, std::string_view owner, std::uint32_t row_bytes);
 
   [[nodiscard]] DeviceAddress address() const noexcept { return root_.address(); }
   [[nodiscard]] std::uint64_t device_bytes() const noexcept;

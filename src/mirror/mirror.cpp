@@ -54,7 +54,7 @@ void Mirror::attach(Context& context) {
   transfers_ = &transfers;
   resource_.owner = &transfers.gpu;
   try {
-    directory_ = std::make_unique<Directory>(transfers.gpu, resource_, name());
+    directory_ = std::make_unique<Directory>(transfers.gpu, resource_, name(), row_bytes());
     for (std::size_t position = 0; position < resident_.size(); ++position) {
       Page& page = *pages_[resident_[position]];
       place_on_device(page);

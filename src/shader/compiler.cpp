@@ -10,6 +10,7 @@
 #include "gpu/disk_cache.hpp"
 #include "gpu/gpu.hpp"
 #include "shader/diagnostics.hpp"
+#include "shader/spirv/finish.hpp"
 
 namespace throng {
 namespace {
@@ -39,8 +40,9 @@ ShaderCompiler::~ShaderCompiler() = default;
 
 std::vector<std::uint32_t> ShaderCompiler::compile(const ShaderSource& source) {
   const std::string_view text = detail::without_byte_order_mark(source.text);
-  // The key holds all that the result depends on. Its number changes with the options below.
-  const std::string key = fmt::format("1 {} {}\n{}", THRONG_SHADERC_VERSION, static_cast<int>(source.stage), text);
+  // The key holds all that the result depends on. Its number changes with the options below, and with `finish`.
+  const std::string key =
+      fmt::format("3 {} {} {}\n{}", THRONG_SHADERC_VERSION, static_cast<int>(source.stage), source.check_indices, text);
   if (const auto cached = state_->cache.load(key)) {
     std::vector<std::uint32_t> words(cached->size() / sizeof(std::uint32_t));
     std::memcpy(words.data(), cached->data(), std::span(words).size_bytes());
@@ -52,7 +54,6 @@ std::vector<std::uint32_t> ShaderCompiler::compile(const ShaderSource& source) {
   if (!state_->compiler) state_->compiler.emplace();
   shaderc::CompileOptions options;
   options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
-  options.SetOptimizationLevel(shaderc_optimization_level_performance);
   const std::string name(source.name);
   const auto result =
       state_->compiler->CompileGlslToSpv(text.data(), text.size(), shaderc_kind(source.stage), name.c_str(), options);
@@ -61,7 +62,7 @@ std::vector<std::uint32_t> ShaderCompiler::compile(const ShaderSource& source) {
     detail::fail(ErrorCode::compile_failed, "{} does not compile:\n{}", name,
                  detail::explain_shader_errors(result.GetErrorMessage(), name, text));
   }
-  std::vector<std::uint32_t> words(result.begin(), result.end());
+  std::vector<std::uint32_t> words = detail::spirv_passes::finish({result.begin(), result.end()}, source);
   state_->cache.store(key, std::as_bytes(std::span(words)));
   return words;
 }

@@ -1,3 +1,4 @@
+#include <glm/glm.hpp>
 #include <gmock/gmock.h>
 
 #include "throng/gpu/pipeline.hpp"
@@ -14,6 +15,15 @@ struct Bag {
   friend bool operator==(const Bag&, const Bag&) = default;
 };
 THRONG_FIELDS(Bag, slots);
+
+struct Shelf {
+  std::array<Bag, 3> bags{};
+  glm::vec3 size{0};
+  glm::mat2 turn{0};
+  std::int32_t seen = 0;
+  friend bool operator==(const Shelf&, const Shelf&) = default;
+};
+THRONG_FIELDS(Shelf, bags, size, turn, seen);
 
 class Checks : public DbTest {
  protected:
@@ -54,6 +64,21 @@ TEST_F(Checks, ADeadOrMissingRowIsAnErrorAndIsNeverWritten) {
   EXPECT_EQ(bags.get(next_bag).slots[0], 7);
 }
 
+/// Current lavapipe would crash if a shader so much as had a load from such a row's address.
+TEST_F(Checks, ATableThatNeverHadARowCanBeAskedAnything) {
+  using Long = std::array<std::uint32_t, 20'000>;
+  auto& empty = db.table<Long>("empty");
+  db.compute(bags, R"(
+      uint sum = empty_size() + empty_page_size(3u) + empty_row_at(0u).generation + uint(empty_contains(Row(0u, 1u)));
+      for (uint i = empty_first(); i != no_row; i = empty_next(i)) sum += 1u + empty_get(i, 0u);
+      row.slots[0] = int(sum + empty_get(0u, 19999u));
+      row.slots[1] = int(empty_atomic_add(0u, 19999u, 1u));)",
+             writes(empty))
+      .run();
+  EXPECT_TRUE(fails([&] { db.check(); }, bad, {"read row 0 of table 'empty'"}));
+  EXPECT_EQ(bags.get(bag), Bag{});
+}
+
 TEST_F(Checks, AStaleOrNullHandleOrRunIsAnError) {
   const RowRun run = lights.add_run(3);
   const RowRun gone = lights.add_run(3);
@@ -79,6 +104,66 @@ TEST_F(Checks, AnAccessorRefusesAnElementPastItsArray) {
   db.compute(lights, "bags_set_slots(5u, 2u, 99);", writes(bags)).run();
   EXPECT_TRUE(fails([&] { bags.pull(); }, bad, {"index 2 of an array of 2 in row 5 of table 'bags'"}));
   EXPECT_EQ(bags.get(next_bag), (Bag{{3, 4}}));
+}
+
+TEST_F(Checks, AnIndexPastAnArrayOfTheRowChangesNothing) {
+  auto put = db.compute(bags, "if (self.index == 5u) row.slots[at] = 99;", param<int>("at"));
+  for (const int at : {2, -1, 1 << 29}) {
+    put.run(at);
+    EXPECT_TRUE(fails([&] { (void)bags.read_now(next_bag); }, bad,
+                      {"table 'bags'", "at row 5 it used index " + std::to_string(at) + " of an array", "of 2"}));
+    EXPECT_THAT((std::array{bags.get(bag), bags.get(next_bag)}), ElementsAre(Bag{{1, 2}}, Bag{{3, 4}}));
+  }
+  put.run(1);
+  EXPECT_EQ(bags.get(bag), (Bag{{1, 99}}));
+}
+
+TEST_F(Checks, EveryKindOfIndexIsChecked) {
+  auto& shelves = db.table<Shelf>("shelves");
+  const Shelf before{.bags = {Bag{{1, 2}}, Bag{{3, 4}}, Bag{{5, 6}}}, .size = {7, 8, 9}, .turn = {10, 11, 12, 13}};
+  const Row shelf = shelves.add(before);
+  const Row neighbour = shelves.add(before);
+  const struct {
+    const char* statements;
+    int count;
+    int seen;  // With the last index that is in range.
+  } cases[] = {{"row.seen = row.bags[i].slots[i - i];", 3, 5},
+               {"row.bags[i - i].slots[i] += 1; row.seen = row.bags[0].slots[1];", 2, 3},
+               {"row.seen = atomicAdd(row.bags[i].slots[1], 1);", 3, 6},
+               {"row.size[i] = 1.0; row.seen = int(row.size.z);", 3, 1},
+               {"row.seen = int((row.size + 1.0)[i]);", 3, 10},
+               {"row.seen = int(row.turn[i].y);", 2, 13},
+               {"row.seen = bags_get(6u).slots[uint(i)];", 2, 4},
+               {"row.seen = given.slots[i];", 2, 21},
+               {"bump(row.bags[1].slots[i]); row.seen = row.bags[1].slots[1];", 2, 5},
+               {"row.seen = prime(i);", 4, 7},
+               {"row.seen = int(i > 0 && (row.bags[i].slots[0] = 8) > 0);", 3, 1}};
+  for (const auto& [statements, count, seen] : cases) {
+    SCOPED_TRACE(statements);
+    auto pass = db.compute(
+        shelves, std::string("if (self.index != 0u) return;\n") + statements, reads(bags), param<Bag>("given"),
+        param<int>("i"), Helpers{"void bump(inout int n) { ++n; } int prime(int n) { return int[](2, 3, 5, 7)[n]; }"});
+    pass.run({{20, 21}}, count - 1);
+    EXPECT_EQ(shelves.get(shelf).seen, seen);
+    shelves.set(shelf, before);
+    pass.run({{20, 21}}, count);
+    EXPECT_TRUE(fails([&] { db.check(); }, bad, {"at row 0 it used index " + std::to_string(count)}));
+    shelves.patch(shelf, &Shelf::seen, 0);
+    EXPECT_EQ(shelves.get(shelf), before);
+    EXPECT_EQ(shelves.get(neighbour), before);
+  }
+}
+
+TEST_F(Checks, AnIndexThatATestKeepsFromUseIsNoError) {
+  db.compute(bags, R"(
+      int sum = i < 2 ? row.slots[i] : 10;
+      if (i < 2 && row.slots[i] > 0) sum = -1;
+      if (i >= 2 || row.slots[i] > 0) sum += 10;
+      for (int k = 0; k < i && k < row.slots.length(); ++k) sum += row.slots[k];
+      row.slots[0] = sum;)",
+             param<int>("i"))
+      .run(7);
+  EXPECT_EQ(bags.get(bag).slots[0], 23);
 }
 
 TEST_F(Checks, RunDoesNotWaitAndEveryWayToAValueThrows) {

@@ -130,6 +130,17 @@ TEST_F(ComputePass, TakesHelpersAndMoreParametersThanPushConstantsHold) {
   EXPECT_EQ(lights.read_now(row).position, glm::vec3(107, 113, 119));
 }
 
+TEST_F(ComputePass, EachRowPicksItsOwnElementOfAParameter) {
+  const auto rows = add_lights(12);
+  db.compute(lights, "const int i = int(row.radius); row.age = speeds[i / 3][i % 3]; row.colour = turn[i % 3];",
+             param<std::array<std::array<float, 3>, 4>>("speeds"), param<glm::mat3>("turn"))
+      .run({{{0, 10, 20}, {30, 40, 50}, {60, 70, 80}, {90, 100, 110}}}, glm::mat3(1, 1, 1, 2, 2, 2, 3, 3, 3));
+  for (int i = 0; i < 12; ++i) {
+    EXPECT_EQ(lights.get(rows[i]).age, 10 * i);
+    EXPECT_EQ(lights.get(rows[i]).colour, glm::vec3(i % 3 + 1));
+  }
+}
+
 TEST_F(ComputePass, TakesTextAsWindowsSavesIt) {
   const Row row = lights.add({.position = {1, 2, 3}});
   db.compute(lights, "\xEF\xBB\xBFrow.position *= two;\r\n", Helpers{"\xEF\xBB\xBF#define two 2.0\r\n"}).run();

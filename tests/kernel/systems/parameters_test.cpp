@@ -392,6 +392,32 @@ TEST_P(OnEitherSide, KernelsReadTablesAndCountIntoThem) {
   EXPECT_EQ(town.unseen, ~town.seen);
 }
 
+TEST_P(OnEitherSide, AKernelTellsARowOfAnotherTableFromItsOwn) {
+  Database db{gpu};
+  auto& towns = db.table<Town>("towns");
+  const Entity citizen = world.spawn(Health{10}, Home{towns.add({.tax = 2})});
+  const Entity villager = world.spawn(Health{10}, Home{db.table<Town>("villages").add({})});
+  world.run(kernels::pay, side, towns);
+  EXPECT_EQ(world.get<Health>(citizen).points, 8);
+  EXPECT_EQ(world.get<Health>(villager).points, 10);
+}
+
+TEST_F(OnTheGpu, ASystemOnWorkersCannotFetchATableThatItCaptured) {
+  Database db{gpu};
+  auto& towns = db.table<Town>("towns");
+  const Entity citizen = world.spawn(Health{10}, Home{towns.add({.tax = 2})});
+  const auto pay = [&](Health& health, const Home& home) { health.points -= towns.get(home.town).tax; };
+  auto raise = db.compute(towns, "row.tax += 1;");
+  raise.run();
+  world.each(pay);
+  EXPECT_EQ(world.get<Health>(citizen).points, 7);
+  raise.run();
+  EXPECT_TRUE(fails([&] { world.run(pay); }, ErrorCode::invalid_state, {"table 'towns' is newer on the GPU", "pull"}));
+  towns.pull();
+  world.run(pay);
+  EXPECT_EQ(world.get<Health>(citizen).points, 3);
+}
+
 /// Lavapipe would give the right values with no barrier at all.
 TEST_F(OnTheGpu, ABarrierPartsAWriterFromThoseThatLookItsValuesUp) {
   world.spawn(Depth{}, Target{world.spawn(Health{}, Frozen{})}, Dice{});

@@ -21,8 +21,12 @@ uint throng_table_size(ThrongTable table) { return ThrongRoot(table.root).owner[
 
 uint throng_slot(ThrongTable table, uint index) { return index & ((1u << table.page_shift) - 1u); }
 
+// Zero if the page is null.
 uint throng_trailer(ThrongTable table, uvec2 page, uint word) {
-  return ThrongWords(page).at[(table.row_bytes / 4u << table.page_shift) + word];
+  const bool absent = throng_is_null(page);
+  const uint at = (table.row_bytes / 4u << table.page_shift) + word;
+  const uint value = ThrongWords(absent ? table.root : page).at[absent ? 0u : at];
+  return absent ? 0u : value;
 }
 
 bool throng_occupied(ThrongTable table, uvec2 page, uint slot) {
@@ -34,9 +38,7 @@ uint throng_generation(ThrongTable table, uvec2 page, uint slot) {
 }
 
 uint throng_page_size(ThrongTable table, uint page_index) {
-  const uvec2 page = throng_page(table.root, page_index);
-  if (throng_is_null(page)) return 0u;
-  return throng_trailer(table, page, 0u);
+  return throng_trailer(table, throng_page(table.root, page_index), 0u);
 }
 
 // The row's address if its page is resident, else null. A dead row's bytes are zeros.
@@ -49,14 +51,13 @@ uvec2 throng_find(ThrongTable table, uint index) {
 // The row's address if it lives, else null.
 uvec2 throng_find_live(ThrongTable table, uint index) {
   const uvec2 page = throng_page(table.root, index >> table.page_shift);
-  if (throng_is_null(page) || !throng_occupied(table, page, throng_slot(table, index))) return uvec2(0);
+  if (!throng_occupied(table, page, throng_slot(table, index))) return uvec2(0);
   return throng_offset(page, throng_slot(table, index) * table.row_bytes);
 }
 
 // The generation of the row that lives at this index, else zero.
 uint throng_live_generation(ThrongTable table, uint index) {
   const uvec2 page = throng_page(table.root, index >> table.page_shift);
-  if (throng_is_null(page)) return 0u;
   const uint generation = throng_generation(table, page, throng_slot(table, index));
   return (generation & 1u) != 0u ? generation : 0u;
 }
@@ -71,18 +72,22 @@ uvec2 throng_find_handle(ThrongTable table, uint index, uint generation) {
 // The first resident page from this one on, or no_row.
 uint throng_page_from(uvec2 root, uint page_index) {
   if (!throng_is_null(throng_page(root, page_index))) return page_index;
+  const uint count = ThrongRoot(root).page_count;
+  const uvec2 listed = ThrongRoot(root).page_list;
+  ThrongWords list = ThrongWords(count == 0u ? root : listed);
+  const uint last = max(count, 1u) - 1u;
   uint low = 0u;
-  uint high = ThrongRoot(root).page_count;
+  uint high = count;
   while (low < high) {
     const uint middle = (low + high) / 2u;
-    if (throng_nth_page(root, middle) < page_index) {
+    if (list.at[min(middle, last)] < page_index) {
       low = middle + 1u;
     } else {
       high = middle;
     }
   }
-  if (low == ThrongRoot(root).page_count) return no_row;
-  return throng_nth_page(root, low);
+  const uint found = list.at[min(low, last)];
+  return low == count ? no_row : found;
 }
 
 // The first live index from this one on, or no_row. A resident page always has a live row, so two pages are enough.
@@ -91,7 +96,7 @@ uint throng_live_from(ThrongTable table, uint index) {
   for (uint attempt = 0u; attempt < 2u; ++attempt) {
     const uint page_index = throng_page_from(table.root, from_page + attempt);
     if (page_index == no_row) return no_row;
-    const uvec2 page = throng_resident_page(table.root, page_index);
+    const uvec2 page = throng_page(table.root, page_index);
     uint slot = page_index == from_page ? throng_slot(table, index) : 0u;
     for (; slot < 1u << table.page_shift; slot += 32u - slot % 32u) {
       const uint bits = throng_trailer(table, page, 2u + slot / 32u) >> slot % 32u;

@@ -1,5 +1,8 @@
 // Finds the pages of a mirror from its one address. Generated accessors and Throng's own shaders are built on this;
 // the layout is not promised to other shaders. src/mirror/directory.hpp writes it.
+//
+// Lavapipe from 25.2 can make a load before it tests the `if` round it. So a load of what may not be there is always
+// made, and from the root if it is not. The root is at least as long as a row.
 #ifndef THRONG_MIRROR_GLSL
 #define THRONG_MIRROR_GLSL
 
@@ -22,10 +25,10 @@ uvec2 throng_resident_page(uvec2 root, uint page) {
 
 // Null for a page that is not resident.
 uvec2 throng_page(uvec2 root, uint page) {
-  if (page >= 1024u * 2048u) return uvec2(0);
-  const uvec2 leaf = ThrongRoot(root).leaves[page >> 11];
-  if (throng_is_null(leaf)) return uvec2(0);
-  return ThrongLeaf(leaf).pages[page & 2047u];
+  const uvec2 leaf = ThrongRoot(root).leaves[page >> 11 & 1023u];
+  const bool absent = page >= 1024u * 2048u || throng_is_null(leaf);
+  const uvec2 address = ThrongLeaf(absent ? root : leaf).pages[absent ? 0u : page & 2047u];
+  return absent ? uvec2(0) : address;
 }
 
 // The index of the n-th resident page, for n below page_count.

@@ -38,8 +38,8 @@ void Crowd::teleport(Character character, const glm::mat4& placement) {
 std::array<Layer, max_layers> Crowd::layers(Character character) const {
   const detail::Herd& herd = state_->herd(character, gpu_owns_playback);
   std::array<Layer, max_layers> result;
-  for (std::size_t index = 0; const TgLayer& layer : herd.character(character.row).layers.at) {
-    result[index++] = herd.playback().decode(layer);
+  for (std::uint32_t index = 0; index < max_layers; ++index) {
+    result[index] = herd.playback().decode(herd.character(character.row).layers, herd.outgoing(character.row), index);
   }
   return result;
 }
@@ -65,8 +65,13 @@ void Crowd::set_playing(Character character, std::uint32_t index, bool playing) 
 }
 
 void Crowd::set_wrap(Character character, std::uint32_t index, Wrap wrap) {
-  change_layer(*state_, character, index,
-               [=](const Playback& playback, const TgLayer& layer) { return playback.with_wrap(layer, wrap); });
+  detail::Herd& herd = state_->herd(character, gpu_owns_playback);
+  const Playback playback = herd.playback();
+  playback.check_index(index);
+  const detail::TgChange change =
+      playback.with_wrap(herd.character(character.row).layers.at[index], herd.outgoing(character.row), index, wrap);
+  if (change.hands_over) herd.write_handover(character.row, index, change.handover);
+  herd.write_layer(character.row, index, change.layer);
 }
 
 void Crowd::set_weight(Character character, std::uint32_t index, float weight, double fade_seconds) {
@@ -77,10 +82,11 @@ void Crowd::set_weight(Character character, std::uint32_t index, float weight, d
 
 std::uint32_t Crowd::cross_fade(Character character, const Layer& layer, double seconds) {
   detail::Herd& herd = state_->herd(character, gpu_owns_playback);
-  detail::TgLayers layers = herd.character(character.row).layers;
-  const std::uint32_t taken = herd.playback().cross_fade(layers, layer, seconds);
+  const auto [spare, taken, layers] =
+      herd.playback().cross_fade(herd.character(character.row).layers, herd.outgoing(character.row), layer, seconds);
+  if (taken.hands_over) herd.write_handover(character.row, spare, taken.handover);
   for (std::uint32_t index = 0; index < max_layers; ++index) herd.write_layer(character.row, index, layers.at[index]);
-  return taken;
+  return spare;
 }
 
 }  // namespace throng

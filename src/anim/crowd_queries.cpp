@@ -61,7 +61,7 @@ class EventRing {
 glm::mat4 Crowd::node_matrix(Character character, std::uint32_t node) const {
   const Herd& herd = state_->herd(character, gpu_owns_playback);
   const uint slot = herd.data().slot_of(node);
-  const TgMix layers = herd.playback().mix(herd.character(character.row).layers);
+  const TgMix layers = herd.playback().mix(herd.character(character.row).layers, herd.outgoing(character.row));
   return detail::matrix_of(tg_chain_matrix(herd.data().skeleton.view(), layers, slot));
 }
 
@@ -70,7 +70,8 @@ Transform Crowd::root_motion(Character character) const {
   const detail::RigData& rig = herd.data();
   if (!rig.root_slot) return {};
   return detail::to_transform(tg_root_motion(rig.skeleton.view(), *rig.root_slot, rig.clip_blobs.data(),
-                                             herd.stepped_layers(character.row), last_step(*state_)));
+                                             herd.stepped_layers(character.row), herd.stepped_outgoing(character.row),
+                                             last_step(*state_)));
 }
 
 void Crowd::each_event(Character character, FunctionRef<void(const PassedEvent&)> visit) const {
@@ -79,13 +80,19 @@ void Crowd::each_event(Character character, FunctionRef<void(const PassedEvent&)
   // Copies, since `visit` may change or remove what they are of.
   const Rig held = herd.rig();
   const TgLayers layers = herd.stepped_layers(character.row);
+  detail::OutgoingRow outgoing{};
+  if (const TgOutgoing kept = herd.stepped_outgoing(character.row))
+    std::copy_n(kept, outgoing.size(), outgoing.begin());
+  const TgClips clips = detail::data_of(held).clip_blobs.data();
   const TgStep step = last_step(*state_);
   for (std::uint32_t index = 0; index < max_layers; ++index) {
-    const TgLayer& layer = layers.at[index];
-    const float weight = tg_step_weight(layer, step);
-    if (!tg_has_effect(layer.control, weight)) continue;
-    const EventRing ring(tg_clip_of(detail::data_of(held).clip_blobs.data(), layer.control), layer, step);
-    ring.for_each_passed([&](uint event, uint count) { visit({event, index, weight, count}); });
+    for (uint number = tg_first_part(layers.at[index]); number <= tg_own_part; ++number) {
+      const TgLayer part = tg_part_in_step(layers.at[index], outgoing.data(), index, number, step);
+      if (!tg_has_effect(part.control, part.weight)) continue;
+      EventRing(tg_clip_of(clips, part.control), part, step).for_each_passed([&](uint event, uint count) {
+        visit({event, index, part.weight, count, tg_leads(clips, layers, outgoing.data(), step, index, number, event)});
+      });
+    }
   }
 }
 

@@ -158,7 +158,7 @@ template <bool OwnCurves>
   float total = 0;
   for (uint layer = 0; layer < layers.count; ++layer) total += layers.cursors[layer].weight;
   const float rest_share = tg_rest_share(total);
-  std::array<KeyFinder, max_layers> finders;
+  std::array<KeyFinder, tg_max_cursors> finders;
   for (uint layer = 0; layer < layers.count; ++layer) {
     finders[layer] = {skeleton, layers.cursors[layer], tg_layer_share(layers.cursors[layer].weight, total)};
   }
@@ -209,7 +209,7 @@ void evaluate_nodes(const Rig& rig, std::span<const Layer> layers, const glm::ma
   data.check_node_count(nodes.size());
   const detail::Playback playback(data, 0);
   const glm::mat4 root = detail::matrix_of(playback.encode_placement(placement));
-  detail::blend_locals(data, playback.mix(playback.encode(layers)), nodes);
+  detail::blend_locals(data, playback.mix(layers), nodes);
   detail::compose_nodes(data.skeleton, root, nodes);
 }
 
@@ -222,7 +222,7 @@ Transform evaluate_transform(const Rig& rig, std::span<const Layer> layers, std:
                  node);
   }
   const detail::Playback playback(data, 0);
-  return detail::to_transform(tg_blend_slot(data.skeleton.view(), playback.mix(playback.encode(layers)), slot));
+  return detail::to_transform(tg_blend_slot(data.skeleton.view(), playback.mix(layers), slot));
 }
 
 }  // namespace throng

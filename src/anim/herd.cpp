@@ -25,15 +25,16 @@ Herd::Herd(Commons& commons, Rig rig, const RigOptions& options, RigId handle)
     : commons_(commons),
       rig_(std::move(rig)),
       data_(data_of(rig_)),
-      plan_(commons.passes.pose(data_)),
+      plan_(commons.passes.pose(data_, false)),
       roster_(commons.context, "the roster of " + data_.subject),
       characters_(commons.context, {.name = "the characters of " + data_.subject,
                                     .row_bytes = sizeof(CharacterRow),
                                     .page_rows = character_page_rows}),
       poses_(commons.context,
              result_options("the poses of " + data_.subject, data_.pose_bytes() * (options.history ? 2 : 1))),
+      outgoing_(commons.context, data_.subject),
       writes_{roster_.mirror().use(Access::read), characters_.mirror.use(Access::write),
-              poses_.mirror.use(Access::write)} {
+              poses_.mirror.use(Access::write), outgoing_.mirror().use(Access::write)} {
   if (options.history) {
     trails_.emplace(commons.context, MirrorOptions{.name = "the previous placements of " + data_.subject,
                                                    .row_bytes = sizeof(Trail),
@@ -86,7 +87,8 @@ void Herd::make_record(RigId handle) {
              .clip_count = count_of(data_.clips),
              .mask_count = count_of(data_.mask_names),
              .root_slot = data_.root_slot ? *data_.root_slot + 1 : 0,
-             .handle = handle};
+             .handle = handle,
+             .outgoing = outgoing_.mirror().address()};
   record_address_ = keep_all(std::vector{record_});
 }
 
@@ -98,6 +100,7 @@ Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint3
   if (trails_) trails_->prepare(index);
   if (keeps_stepped && index >= stepped_.size()) stepped_.resize(index + 1);
   if (index / 64 >= has_upper_layers_.size()) has_upper_layers_.resize(index / 64 + 1);
+  if ((owners & gpu_owns_playback) != 0) outgoing_.give_to_gpu(index);
 
   characters_.enter(index);
   if (!seats_) poses_.enter(index);
@@ -122,6 +125,7 @@ Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint3
 
 bool Herd::destroy(Row row) noexcept {
   if (!roster_.contains(row)) return false;
+  outgoing_.release(row.index, (owners(row.index) & gpu_owns_playback) != 0);
   roster_.release(row.index);
   characters_.leave(row.index);
   if (!seats_) poses_.leave(row.index);
@@ -132,15 +136,19 @@ bool Herd::destroy(Row row) noexcept {
 void Herd::set_owners(std::uint32_t row, std::uint32_t owners) {
   const std::uint32_t taken_back = this->owners(row) & ~owners;
   auto& character = characters_.at<CharacterRow>(row);
-  if ((taken_back & gpu_owns_playback) != 0) {
-    characters_.fetch(row, character.layers);
-    posed_at_.reset();
-  }
   if ((taken_back & gpu_owns_placement) != 0) {
     characters_.fetch(row, character.placement);
     if (trails_) trails_->fetch(row, trails_->at<Trail>(row));
   }
-  if ((owners & gpu_owns_playback) != 0) note_upper_layers(row);
+  if ((taken_back & gpu_owns_playback) != 0) {
+    characters_.fetch(row, character.layers);
+    outgoing_.take_from_gpu(row, character.layers);
+    posed_at_.reset();
+  }
+  if ((owners & ~this->owners(row) & gpu_owns_playback) != 0) {
+    outgoing_.give_to_gpu(row);
+    note_upper_layers(row);
+  }
   roster_.set_owners(row, owners);
 }
 
@@ -164,6 +172,12 @@ void Herd::write_placement(std::uint32_t row, const glm::mat3x4& placement, bool
     }
   }
   characters_.mark(row, current = placement);
+}
+
+void Herd::write_handover(std::uint32_t row, std::uint32_t index, const sampling::TgHandover& handover) {
+  if (!stepped_.empty()) outgoing_.keep_step(row, commons_.clock.steps);
+  outgoing_.write(row, index, handover);
+  posed_at_.reset();
 }
 
 void Herd::write_layer(std::uint32_t row, std::uint32_t index, const TgLayer& layer) noexcept {

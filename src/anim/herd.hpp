@@ -9,6 +9,7 @@
 #include "throng/anim/crowd.hpp"
 
 #include "anim/blob_store.hpp"
+#include "anim/outgoing_clips.hpp"
 #include "anim/passes.hpp"
 #include "anim/playback.hpp"
 #include "anim/records.hpp"
@@ -71,6 +72,13 @@ class Herd {
   }
   /// Its layers as the last `advance` found them.
   [[nodiscard]] const TgLayers& stepped_layers(std::uint32_t row) const noexcept;
+  /// The same two for the clips that its layers are handing over from. Null if it has never had any.
+  [[nodiscard]] TgOutgoing outgoing(std::uint32_t row) const noexcept { return outgoing_.of(row); }
+  [[nodiscard]] TgOutgoing stepped_outgoing(std::uint32_t row) const noexcept {
+    return outgoing_.at_step(row, commons_.clock.steps);
+  }
+  /// It can fail, so it comes before the `write_layer` that goes with it.
+  void write_handover(std::uint32_t row, std::uint32_t index, const sampling::TgHandover& handover);
   void write_placement(std::uint32_t row, const glm::mat3x4& placement, bool teleport) noexcept;
   /// Writes those words of a layer that differ from what it has.
   void write_layer(std::uint32_t row, std::uint32_t index, const TgLayer& layer) noexcept;
@@ -114,16 +122,18 @@ class Herd {
   void note_upper_layers(std::uint32_t row) noexcept { has_upper_layers_[row / 64] |= bit_of(row); }
   [[nodiscard]] std::uint32_t end_row() const noexcept;
   [[nodiscard]] Push make_push() const noexcept;
-  void dispatch(const Push& push, std::span<const Use> uses) const;
+  void dispatch(Push push, std::span<const Use> uses);
   [[nodiscard]] CharacterStatus read_status(std::uint32_t row);
 
   Commons& commons_;
   Rig rig_;
   const RigData& data_;
   PosePlan plan_;
+  std::optional<PosePlan> handover_plan_;
   Roster roster_;
   RowPages characters_;
   RowPages poses_;
+  OutgoingClips outgoing_;
   std::optional<RowPages> trails_;
   std::optional<Seats> seats_;
   std::vector<Stepped> stepped_;  // By row, if the rig has events or root motion.

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::uint32_t mode_intervals = 1;
 constexpr std::uint32_t mode_scratch = 2;
+constexpr std::uint32_t mode_seats = 4;
 
 std::vector<glm::mat4> matrices_in(std::span<const glm::vec4> planes) {
   const std::size_t count = planes.size() / 3;
@@ -26,6 +27,7 @@ struct Herd::Push {
   std::uint64_t clock;
   DeviceAddress roster;
   DeviceAddress characters;
+  DeviceAddress outgoing;
   DeviceAddress poses;
   DeviceAddress skeleton;
   DeviceAddress clips;
@@ -52,14 +54,13 @@ Herd::Push Herd::make_push() const noexcept {
   return {.clock = commons_.clock.now,
           .roster = record_.roster,
           .characters = record_.characters,
+          .outgoing = record_.outgoing,
           .poses = record_.poses,
           .skeleton = record_.skeleton,
           .clips = record_.clips,
-          .seats = seats_ ? seats_->holders() : 0,
+          .seats = seats_ ? seats_->holders() : record_address_,
           .first = 0,
           .end = seats_ ? seats_->count() : end_row(),
-          .batch = plan_.batch,
-          .abreast = plan_.abreast,
           .pose_page_shift = record_.pose_page_shift,
           .pose_row_bytes = record_.pose_row_bytes,
           .second_side = record_.second_side,
@@ -72,8 +73,13 @@ Herd::Push Herd::make_push() const noexcept {
           .epoch = epoch_};
 }
 
-void Herd::dispatch(const Push& push, std::span<const Use> uses) const {
-  plan_.pipeline->dispatch(
+void Herd::dispatch(Push push, std::span<const Use> uses) {
+  const bool hands_over = outgoing_.may_show(push.clock);
+  if (hands_over && !handover_plan_) handover_plan_ = commons_.passes.pose(data_, true);
+  const PosePlan& plan = hands_over ? *handover_plan_ : plan_;
+  push.batch = plan.batch;
+  push.abreast = plan.abreast;
+  plan.pipeline->dispatch(
       {.groups = divide_up(push.end - push.first, push.batch), .push = bytes_of(push), .uses = uses});
 }
 
@@ -81,10 +87,11 @@ void Herd::pose(bool everyone) {
   if (size() == 0) return;
   if (seats_) seats_->assign(view(), writes_);
   Push push = make_push();
-  push.mode = has_intervals_ && !everyone ? mode_intervals : 0;
+  const bool paced = has_intervals_ && !everyone;
+  push.mode = (paced ? mode_intervals : 0) | (seats_ ? mode_seats : 0);
   dispatch(push, writes_);
   ++epoch_;
-  posed_at_ = push.mode == 0 ? std::optional(push.clock) : std::nullopt;
+  posed_at_ = paced ? std::nullopt : std::optional(push.clock);
 }
 
 CharacterStatus Herd::read_status(std::uint32_t row) {
@@ -119,7 +126,6 @@ std::vector<glm::mat4> Herd::read_nodes(std::uint32_t row) {
   Push push = make_push();
   push.mode = mode_scratch;
   push.poses = results.address();
-  push.seats = 0;
   push.first = row;
   push.end = row + 1;
   push.palette = data_.skeleton.node_palette;

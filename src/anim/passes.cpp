@@ -50,18 +50,20 @@ const Pipeline& Passes::pipeline(const std::string& name, std::span<const std::u
   return pipelines_.try_emplace({name, constants}, context_, options).first->second;
 }
 
-PosePlan Passes::pose(const RigData& rig) {
+PosePlan Passes::pose(const RigData& rig, bool hands_over) {
   const PackedSkeleton& skeleton = rig.skeleton;
   const bool own_curves = std::ranges::any_of(rig.clips, [](const ClipInfo& clip) { return clip.own_curves > 0; });
   const std::uint32_t group_size = choose_group_size(skeleton.tile_slots, own_curves, context_.device().max_group_size);
   const bool layered = !rig.mask_names.empty() || std::ranges::any_of(rig.clips, &ClipInfo::additive);
   const Pipeline& chosen = pipeline(
-      "pose", pose_spirv, {group_size, own_curves ? 1u : 0u, layered ? 1u : 0u, skeleton.cells_rest ? 1u : 0u});
+      "pose", pose_spirv,
+      {group_size, own_curves ? 1u : 0u, layered ? 1u : 0u, skeleton.cells_rest ? 1u : 0u, hands_over ? 1u : 0u});
 
   // Several tiles rule out a longer batch, and many results would pass some drivers' limit on loop iterations.
   const bool large = skeleton.tiles > 1 || skeleton.bindings.size() + skeleton.morph_groups > 1024;
-  const std::uint32_t abreast = characters_abreast(group_size, skeleton.tile_slots);
-  return {&chosen, abreast, large ? abreast : max_batch / abreast * abreast};
+  const std::uint32_t most = hands_over ? max_batch / 2 : max_batch;
+  const std::uint32_t abreast = std::min(characters_abreast(group_size, skeleton.tile_slots), most);
+  return {&chosen, abreast, large ? abreast : most / abreast * abreast};
 }
 
 const Pipeline& Passes::skin(std::uint32_t format) { return pipeline("skin", skin_spirv, {format}); }

@@ -29,7 +29,8 @@ class Passes {
  public:
   explicit Passes(Context& context) : context_(context) {}
 
-  [[nodiscard]] PosePlan pose(const RigData& rig);
+  /// With `hands_over`, for characters whose layers may have outgoing clips.
+  [[nodiscard]] PosePlan pose(const RigData& rig, bool hands_over);
   /// `format` is the flags of `ThrongSkinnedView`.
   [[nodiscard]] const Pipeline& skin(std::uint32_t format);
   [[nodiscard]] const Pipeline& cull();

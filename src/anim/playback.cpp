@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/fail.hpp"
 
@@ -52,10 +53,7 @@ TgLayer Playback::encode(const Layer& layer) const {
 }
 
 [[gnu::flatten]] TgLayers Playback::encode(std::span<const Layer> layers) const {
-  if (layers.size() > max_layers) {
-    fail(ErrorCode::limit_exceeded, "{}: {} layers were given, and a character can have {}", rig_.subject,
-         layers.size(), max_layers);
-  }
+  check_count(layers.size());
   TgLayers result;
   for (std::size_t i = 0; i < max_layers; ++i) {
     const TgLayer layer = i < layers.size() ? encode(layers[i]) : TgLayer{};
@@ -67,15 +65,29 @@ TgLayer Playback::encode(const Layer& layer) const {
   return result;
 }
 
-Layer Playback::decode(const TgLayer& layer) const noexcept {
+Layer Playback::decode(const TgLayers& layers, TgOutgoing outgoing, std::uint32_t index) const noexcept {
+  const TgLayer& layer = layers.at[index];
   if ((layer.control & tg_clip_bits) == 0) return {};
+  const auto share = [&](uint part) { return tg_share(layer, outgoing, index, part, clock_); };
+  const auto moment = [&](uint number) {
+    const TgLayer part = tg_part_of(layer, outgoing, index, number, 0);
+    const uvec2 duration = tg_duration_of(clips(), part.control);
+    return ClipTime{(part.control & tg_clip_bits) - 1,
+                    exact_seconds(tg_fold(tg_phase(part, clock_, duration), duration))};
+  };
+  std::optional<Handover> handover;
+  if (share(tg_own_part) < 1) {
+    const uint from = share(tg_older_part) > 0 ? tg_older_part : tg_newer_part;
+    handover = {moment(from), moment(from + 1), share(from + 1)};
+  }
   return {.clip = (layer.control & tg_clip_bits) - 1,
           .time = exact_seconds(tg_phase(layer, clock_, tg_duration_of(clips(), layer.control))),
           .rate = layer.rate,
           .weight = std::min(tg_weight(layer, clock_), max_weight),
           .playing = (layer.control & tg_layer_plays) != 0,
           .wrap = static_cast<Wrap>(layer.control >> tg_wrap_shift & 3),
-          .mask = index_in((layer.control & tg_mask_bits) >> tg_mask_shift)};
+          .mask = index_in((layer.control & tg_mask_bits) >> tg_mask_shift),
+          .handover = handover};
 }
 
 TgLayer Playback::with_time(const TgLayer& layer, double time) const {
@@ -101,15 +113,16 @@ TgLayer Playback::with_playing(const TgLayer& layer, bool playing) const noexcep
   return tg_retimed(clips(), layer, clock_, tg_with_playing(layer.control, playing), layer.rate);
 }
 
-TgLayer Playback::with_wrap(const TgLayer& layer, Wrap wrap) const {
-  return tg_retimed(clips(), layer, clock_, tg_with_wrap(layer.control, checked_wrap(wrap)), layer.rate);
+TgChange Playback::with_wrap(const TgLayer& layer, TgOutgoing outgoing, std::uint32_t index, Wrap wrap) const {
+  return tg_rewrapped(clips(), layer, outgoing, index, clock_, checked_wrap(wrap));
 }
 
 TgLayer Playback::with_weight(const TgLayer& layer, float weight, double fade_seconds) const {
   return tg_faded(layer, clock_, checked_weight(weight), fade_ticks(fade_seconds));
 }
 
-std::uint32_t Playback::cross_fade(TgLayers& layers, const Layer& layer, double seconds) const {
+Playback::CrossFade Playback::cross_fade(const TgLayers& layers, TgOutgoing outgoing, const Layer& layer,
+                                         double seconds) const {
   const TgLayer incoming = encode(layer);
   const uint spare = tg_spare_layer(layers, clock_, incoming.control);
   if (spare == max_layers) {
@@ -118,12 +131,50 @@ std::uint32_t Playback::cross_fade(TgLayers& layers, const Layer& layer, double 
          "additive; empty one with set_layer",
          rig_.subject, max_layers);
   }
-  layers = tg_cross_faded(layers, spare, incoming, clock_, fade_ticks(seconds));
-  return spare;
+  const uvec2 ticks = fade_ticks(seconds);
+  CrossFade fade{spare, tg_taken(layers.at[spare], outgoing, spare, incoming, clock_, ticks), layers};
+  for (TgLayer& other : fade.layers.at) other = tg_given_way(other, incoming.control, clock_, ticks);
+  fade.layers.at[spare] = fade.taken.layer;
+  return fade;
 }
 
-[[gnu::flatten]] TgMix Playback::mix(const TgLayers& layers) const noexcept {
-  return tg_mix_of(clips(), layers, clock_);
+[[gnu::flatten]] TgMix Playback::mix(const TgLayers& layers, TgOutgoing outgoing) const noexcept {
+  return tg_mix_of(clips(), layers, outgoing, clock_);
+}
+
+[[gnu::flatten]] TgMix Playback::mix(std::span<const Layer> layers) const {
+  check_count(layers.size());
+  TgMix result;
+  result.count = 0;
+  result.rest_weight = 0;
+  const auto add = [&](const Layer& layer, float share) {
+    TgLayer part = encode(layer);
+    part.weight = tg_shared_weight(part.control, part.weight, share);
+    if (tg_has_effect(part.control, part.weight)) result.cursors[result.count++] = tg_cursor_at(clips(), part, clock_);
+  };
+  for (const Layer& layer : layers) {
+    if (!layer.handover) {
+      add(layer, 1);
+      continue;
+    }
+    const auto& [from, to, progress] = *layer.handover;
+    if (!(progress >= 0 && progress <= 1)) {
+      fail(ErrorCode::invalid_argument, "{}: a handover's progress is {}; it must be from 0 to 1", rig_.subject,
+           progress);
+    }
+    for (const auto& [moment, share] : {std::pair(from, 1 - progress), std::pair(to, progress)}) {
+      add({.clip = moment.clip, .time = moment.time, .weight = layer.weight, .wrap = Wrap::clamp, .mask = layer.mask},
+          share);
+    }
+  }
+  return result;
+}
+
+void Playback::check_count(std::size_t layers) const {
+  if (layers > max_layers) {
+    fail(ErrorCode::limit_exceeded, "{}: {} layers were given, and a character can have {}", rig_.subject, layers,
+         max_layers);
+  }
 }
 
 void Playback::check_index(std::uint32_t index) const {

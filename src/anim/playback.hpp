@@ -11,8 +11,10 @@
 
 namespace throng::detail {
 
+using sampling::TgChange;
 using sampling::TgLayer;
 using sampling::TgLayers;
+using sampling::TgOutgoing;
 static_assert(sampling::tg_max_layers == max_layers);
 
 inline constexpr double ticks_a_second = 0x1p32;
@@ -27,18 +29,25 @@ class Playback {
 
   [[nodiscard]] TgLayer encode(const Layer& layer) const;
   [[nodiscard]] TgLayers encode(std::span<const Layer> layers) const;
-  [[nodiscard]] Layer decode(const TgLayer& layer) const noexcept;
+  [[nodiscard]] Layer decode(const TgLayers& layers, TgOutgoing outgoing, std::uint32_t index) const noexcept;
 
   /// Each gives the layer with one thing changed.
   [[nodiscard]] TgLayer with_time(const TgLayer& layer, double time) const;
   [[nodiscard]] TgLayer with_rate(const TgLayer& layer, float rate) const;
   [[nodiscard]] TgLayer with_playing(const TgLayer& layer, bool playing) const noexcept;
-  [[nodiscard]] TgLayer with_wrap(const TgLayer& layer, Wrap wrap) const;
+  [[nodiscard]] TgChange with_wrap(const TgLayer& layer, TgOutgoing outgoing, std::uint32_t index, Wrap wrap) const;
   [[nodiscard]] TgLayer with_weight(const TgLayer& layer, float weight, double fade_seconds) const;
-  /// Returns the index that `layer` takes.
-  std::uint32_t cross_fade(TgLayers& layers, const Layer& layer, double seconds) const;
 
-  [[nodiscard]] sampling::TgMix mix(const TgLayers& layers) const noexcept;
+  struct CrossFade {
+    std::uint32_t index;  ///< Of the layer that it takes.
+    TgChange taken;
+    TgLayers layers;  ///< All four afterwards.
+  };
+  [[nodiscard]] CrossFade cross_fade(const TgLayers& layers, TgOutgoing outgoing, const Layer& layer,
+                                     double seconds) const;
+
+  [[nodiscard]] sampling::TgMix mix(const TgLayers& layers, TgOutgoing outgoing) const noexcept;
+  [[nodiscard]] sampling::TgMix mix(std::span<const Layer> layers) const;
 
   void check_index(std::uint32_t index) const;
   /// The rows of its affine part.
@@ -46,6 +55,7 @@ class Playback {
 
  private:
   [[nodiscard]] sampling::TgClips clips() const noexcept { return rig_.clip_blobs.data(); }
+  void check_count(std::size_t layers) const;
   [[nodiscard]] float checked_rate(float rate) const;
   [[nodiscard]] float checked_weight(float weight) const;
   [[nodiscard]] std::uint32_t checked_wrap(Wrap wrap) const;

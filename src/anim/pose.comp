@@ -12,22 +12,26 @@ layout(local_size_x_id = 0) in;  // At least an invocation for each layer of a b
 layout(constant_id = 1) const bool tg_own_curves = true;
 layout(constant_id = 2) const bool tg_layered = true;
 layout(constant_id = 3) const bool cells_rest = false;  // See `PackedSkeleton::cells_rest`.
+// Whether layers may have outgoing clips. Each then counts as two, and a batch is half as long.
+layout(constant_id = 4) const bool hands_over = false;
 
-const uint max_batch = 16u;
-const uint max_layers = 4u;
+const uint max_layers = hands_over ? 8u : 4u;
+const uint max_batch = 64u / max_layers;
 const uint no_ancestor = 0xffu;
 const uint no_link = ~0u;
 const uint mode_intervals = 1u;
 const uint mode_scratch = 2u;  // The matrices go to `poses` itself, and nothing else is written.
+const uint mode_seats = 4u;    // Without it a pose has its character's row, and `seats` is any valid address.
 
 layout(push_constant, scalar) uniform Push {
   uvec2 clock;
   uvec2 roster;
   uvec2 characters;
+  uvec2 outgoing;
   uvec2 poses;
   uvec2 skeleton;
   uvec2 clips;  // Their addresses.
-  uvec2 seats;  // Null if a pose has its character's row.
+  uvec2 seats;
   uint first;
   uint end;
   uint batch;
@@ -61,6 +65,8 @@ shared vec4 cells[3u * gl_WorkGroupSize.x];
 // clang-format off
 #include "throng/anim/detail/sampling/ticks.glsl"
 #include "throng/anim/detail/sampling/clock.glsl"
+#include "throng/anim/detail/layer_rows.glsl"
+#include "throng/anim/detail/sampling/handover.glsl"
 #include "throng/anim/detail/sampling/cursor.glsl"
 #include "throng/anim/detail/sampling/interpolate.glsl"
 #include "throng/anim/detail/sampling/sample.glsl"
@@ -91,11 +97,17 @@ void store_cursor(uint index, TgCursor cursor) {
   if (tg_layered) controls[index] = cursor.control;
 }
 
-TgLayer load_layer(uvec2 character, uint layer) {
-  const uvec4 head = tg_words_at(character, tg_layers_quad + 2u * layer);
-  const uvec4 tail = tg_words_at(character, tg_layers_quad + 2u * layer + 1u);
-  const vec3 numbers = uintBitsToFloat(head.yzw);
-  return TgLayer(head.x, numbers.x, numbers.y, numbers.z, tail.xy, tail.zw);
+// With `hands_over`, the earlier or the later of the two parts of a layer that can have a share now.
+TgLayer load_layer(uvec2 character, uint row, uint layer) {
+  const uint index = hands_over ? layer / 2u : layer;
+  const uint quad = tg_layers_quad + 2u * index;
+  const TgLayer whole = tg_layer_of(tg_words_at(character, quad), tg_words_at(character, quad + 1u));
+  if (!hands_over) return whole;
+  const TgOutgoing outgoing = TgOutgoing(push.outgoing, row);
+  const bool waits = tg_share(whole, outgoing, index, tg_older_part, push.clock) > 0.0;
+  const uint part = (waits ? tg_older_part : tg_newer_part) + layer % 2u;
+  if (part < tg_first_part(whole)) return tg_layer_of(uvec4(0u), uvec4(0u));
+  return tg_part_at(whole, outgoing, index, part, push.clock);
 }
 
 // Where a character's new pose goes, or null if it keeps the one that it has. A batch waits out an interval together,
@@ -117,10 +129,10 @@ uvec2 claim_pose(uint index, uvec2 character) {
 }
 
 // Null if there is none at this row or place.
-uvec2 find_character(uint index) {
+uvec2 find_character(uint index, out uint row) {
+  row = index;
   if (index >= push.end) return uvec2(0u);
-  uint row = index;
-  if (!throng_is_null(push.seats)) row = tg_word_at(push.seats, index) - 1u;
+  if ((push.mode & mode_seats) != 0u) row = tg_word_at(push.seats, index) - 1u;
   if (!tg_lives(push.roster, row)) return uvec2(0u);
   return tg_character_in(push.characters, row);
 }
@@ -129,11 +141,12 @@ uvec2 find_character(uint index) {
 void locate_layer(uint first, uint invocation) {
   const uint member = invocation / max_layers;
   const uint layer = invocation % max_layers;
-  const uvec2 character = member < push.batch ? find_character(first + member) : uvec2(0u);
+  uint row = 0u;
+  const uvec2 character = member < push.batch ? find_character(first + member, row) : uvec2(0u);
   TgLayer state = TgLayer(0u, 0.0, 0.0, 0.0, uvec2(0u), uvec2(0u));
   uvec2 pose = uvec2(0u);
   if (!throng_is_null(character)) {
-    state = load_layer(character, layer);
+    state = load_layer(character, row, layer);
     if (layer == 0u) pose = claim_pose(first + member, character);
   }
   float weight = tg_weight(state, push.clock);
@@ -272,7 +285,7 @@ void main() {
   if (first >= push.end) return;
   locate_layer(first, invocation);
   barrier();
-  if ((push.mode != 0u || !throng_is_null(push.seats)) && batch_is_idle()) return;
+  if (push.mode != 0u && batch_is_idle()) return;
 
   const TgSkeleton skeleton = TgSkeleton(push.skeleton, push.tiles * push.tile_slots, push.morph_groups);
   const Place place =

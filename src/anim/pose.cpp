@@ -12,7 +12,7 @@ using namespace sampling;
 
 std::vector<vec4> blend_morph_weights(const RigData& rig, std::span<const Layer> layers) {
   const Playback playback(rig, 0);
-  const TgMix cursors = playback.mix(playback.encode(layers));
+  const TgMix cursors = playback.mix(layers);
   std::vector<vec4> groups(rig.skeleton.morph_groups);
   for (uint group = 0; group < groups.size(); ++group)
     groups[group] = tg_morph_weights(rig.skeleton.view(), cursors, group);

@@ -2,6 +2,7 @@
 
 // What shaders read of a rig and its characters. throng/anim/detail/rig.glsl has the same numbers.
 
+#include <array>
 #include <cstdint>
 
 #include "throng/anim/character.hpp"
@@ -34,6 +35,10 @@ struct CharacterRow {
   sampling::TgLayers layers;
 };
 static_assert(sizeof(CharacterRow) == 192);
+
+/// Two for each layer, as handover.glsl describes them.
+using OutgoingRow = std::array<sampling::TgLayer, std::size_t{2} * sampling::tg_max_layers>;
+static_assert(sizeof(OutgoingRow) == 256);
 
 struct Trail {
   glm::mat3x4 placement;
@@ -69,7 +74,7 @@ struct RigRecord {
   std::uint32_t unused;
 
   RigId handle;
-  std::uint64_t padding;
+  DeviceAddress outgoing;
 };
 static_assert(sizeof(RigRecord) == 128);
 

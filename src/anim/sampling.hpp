@@ -60,6 +60,9 @@ constexpr bool tg_own_curves = true;
 // clang-format off
 #include "throng/anim/detail/sampling/ticks.glsl"
 #include "throng/anim/detail/sampling/clock.glsl"
+using TgOutgoing = const TgLayer*;
+inline TgLayer tg_outgoing_at(TgOutgoing outgoing, uint index) { return outgoing[index]; }
+#include "throng/anim/detail/sampling/handover.glsl"
 #include "throng/anim/detail/sampling/cursor.glsl"
 #include "throng/anim/detail/sampling/interpolate.glsl"
 #include "throng/anim/detail/sampling/sample.glsl"

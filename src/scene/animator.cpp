@@ -55,6 +55,15 @@ LocalTransform Animator::root_motion() const {
   return {motion.translation, motion.rotation, motion.scale};
 }
 
+std::uint32_t Animator::event_count(std::uint32_t event) const {
+  std::uint32_t count = 0;
+  if (!crowd_->contains(character_)) return count;
+  crowd_->each_event(character_, [&](const PassedEvent& passed) {
+    if (passed.event == event && passed.leads) count += passed.count;
+  });
+  return count;
+}
+
 std::uint32_t Animator::event_count(std::uint32_t event, float least_weight) const {
   std::uint32_t count = 0;
   if (!crowd_->contains(character_)) return count;

@@ -63,6 +63,8 @@ LocalTransform throng_root_motion(Animator a) {
   return LocalTransform(motion.translation, quat(turn.x, turn.y, turn.z, turn.w), motion.scale);
 }
 
+uint throng_event_count(Animator a, uint event) { return throng_event_count(a.crowd, a.character, event); }
+
 uint throng_event_count(Animator a, uint event, float least_weight) {
   throng_animator_expect(a, tg_is_finite(least_weight));
   return throng_event_count(a.crowd, a.character, event, least_weight);

@@ -27,23 +27,25 @@ void blend(ThrongTransform local, vec3 weights) {
   totals += weights;
 }
 
+void blend_cursor(TgSkeleton skeleton, TgCursor cursor, uint slot) {
+  const ThrongTransform local = tg_sample_slot(skeleton, cursor, slot);
+  if ((cursor.control & tg_layer_adds) != 0u) {
+    added = tg_add_difference(added, local, tg_rest_transform(skeleton, slot), tg_added_weight(skeleton, cursor, slot));
+  } else {
+    const uvec3 has_channel = uvec3(tg_words_at(cursor.clip, tg_clip_tracks_quad + slot).w) >> uvec3(0u, 1u, 2u) & 1u;
+    blend(local, vec3(has_channel) * tg_mixed_weight(skeleton, cursor, slot));
+  }
+}
+
 void blend_layers(TgMember member, uint node) {
   const TgSkeleton skeleton = tg_skeleton(member);
   const uint slot = tg_node_entry(member, node).x;
   for (uint index = 0u; index < tg_max_layers; ++index) {
     const TgLayer layer = tg_load_layer(member, index);
-    const float weight = tg_weight(layer, crowd.clocks.now);
-    if (!tg_has_effect(layer.control, weight)) continue;
-    const uvec2 clip = tg_clip_of(tg_clips(member), layer.control);
-    const uvec2 phase = tg_phase(layer, crowd.clocks.now, tg_clip_duration(clip));
-    const TgCursor cursor = tg_make_cursor(clip, phase, weight, layer.control);
-    const ThrongTransform local = tg_sample_slot(skeleton, cursor, slot);
-    if ((layer.control & tg_layer_adds) != 0u) {
-      added =
-          tg_add_difference(added, local, tg_rest_transform(skeleton, slot), tg_added_weight(skeleton, cursor, slot));
-    } else {
-      const uvec3 has_channel = uvec3(tg_words_at(clip, tg_clip_tracks_quad + slot).w) >> uvec3(0u, 1u, 2u) & 1u;
-      blend(local, vec3(has_channel) * tg_mixed_weight(skeleton, cursor, slot));
+    for (uint number = tg_first_part(layer); number <= tg_own_part; ++number) {
+      const TgLayer part = tg_part_at(layer, tg_outgoing(member), index, number, crowd.clocks.now);
+      if (!tg_has_effect(part.control, part.weight)) continue;
+      blend_cursor(skeleton, tg_cursor_at(tg_clips(member), part, crowd.clocks.now), slot);
     }
   }
 }

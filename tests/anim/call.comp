@@ -51,6 +51,7 @@ void main() {
   if (call == 13u) job.number = throng_node_morph_weight(crowd, who, index, word);
   if (call == 14u) job.matrix = throng_to_matrix(throng_root_motion(crowd, who));
   if (call == 15u) job.word = throng_event_count(crowd, who, index, number);
+  if (call == 18u) job.word = throng_event_count(crowd, who, index);
   if (call == 17u) {
     const vec4 floats = Quad(uvec2(index, word)).floats;
     job.matrix = mat4x3(floats.xyz, floats.www, vec3(0.0), vec3(0.0));

@@ -59,7 +59,8 @@ enum class Call : std::uint32_t {
   root_motion,
   event_count,
   layer,
-  load
+  load,
+  leading_event_count
 };
 
 /// `ThrongLayer`.

@@ -46,7 +46,7 @@ THRONG_KERNEL void roam(LocalTransform& at, Seen& seen, Animator animator) {
   const LocalTransform step = animator.root_motion();
   at.translation += at.rotation * (at.scale * step.translation);
   at.rotation = normalize(at.rotation * step.rotation);
-  seen.events += animator.event_count(0u, 0.5f);
+  seen.events += animator.event_count(0u);
 }
 
 THRONG_KERNEL void hatch(Entity self, const Nest& nest, Commands commands) {

@@ -86,7 +86,7 @@ float throng_node_morph_weight(ThrongCrowdView crowd, ThrongCharacter character,
                           (morphs & 0xffffu) + target / 4u)[target % 4u];
 }
 
-// The next two tell what the layers that the character has now would have done in the last `Crowd::advance`. So ask
+// The rest tell what the layers that the character has now would have done in the last `Crowd::advance`. So ask
 // once a step, before anything changes its layers.
 
 // In the character's own space: multiply its placement by this, on the right.
@@ -95,31 +95,51 @@ ThrongTransform throng_root_motion(ThrongCrowdView crowd, ThrongCharacter charac
   if (tg_is_gone(member)) return throng_identity;
   const uint root = tg_words_at(member.record, tg_rig_limits_quad).z;
   if (root == 0u) return throng_identity;
-  return tg_root_motion(tg_skeleton(member), root - 1u, tg_clips(member), tg_load_layers(member), crowd.clocks);
+  return tg_root_motion(tg_skeleton(member), root - 1u, tg_clips(member), tg_load_layers(member), tg_outgoing(member),
+                        crowd.clocks);
 }
 
-// How often layers that weigh more than `least_weight` passed an event. `event` is an index into `Rig::events`. A
-// weight that is not finite gives zero.
-uint throng_event_count(ThrongCrowdView crowd, ThrongCharacter character, uint event, float least_weight) {
-  if (!tg_is_finite(least_weight)) return 0u;
-  const TgMember member = tg_member(crowd, character, 0u);
+uint tg_passes_of(uvec2 clip, TgLayer part, TgStep clocks, uint event) {
+  const uvec2 duration = tg_clip_duration(clip);
+  const uvec2 events = tg_words_at(clip, tg_clip_events_quad).xy;
+  const TgSweep sweep = tg_sweep(part, clocks, duration);
   uint count = 0u;
-  for (uint index = 0u; index < tg_max_layers && !tg_is_gone(member); ++index) {
-    const TgLayer layer = tg_load_layer(member, index);
-    const float weight = tg_step_weight(layer, crowd.clocks);
-    if (!tg_has_effect(layer.control, weight) || weight <= least_weight) continue;
-    const uvec2 clip = tg_clip_of(tg_clips(member), layer.control);
-    const uvec2 duration = tg_clip_duration(clip);
-    const uvec2 events = tg_words_at(clip, tg_clip_events_quad).xy;
-    const TgSweep sweep = tg_sweep(layer, crowd.clocks, duration);
-    for (uint quad = events.x; quad < events.x + events.y; ++quad) {
-      const uvec4 entry = tg_words_at(clip, quad);
-      if (entry.z != event) continue;
-      count += tg_passes(sweep, layer.control, duration, entry.xy, false) +
-               tg_passes(sweep, layer.control, duration, entry.xy, true);
+  for (uint quad = events.x; quad < events.x + events.y; ++quad) {
+    const uvec4 entry = tg_words_at(clip, quad);
+    if (entry.z != event) continue;
+    count += tg_passes(sweep, part.control, duration, entry.xy, false) +
+             tg_passes(sweep, part.control, duration, entry.xy, true);
+  }
+  return count;
+}
+
+uint tg_event_count(ThrongCrowdView crowd, TgMember member, uint event, float least_weight, bool leaders) {
+  if (tg_is_gone(member)) return 0u;
+  const TgLayers layers = tg_load_layers(member);
+  const TgOutgoing outgoing = tg_outgoing(member);
+  uint count = 0u;
+  for (uint index = 0u; index < tg_max_layers; ++index) {
+    for (uint number = tg_first_part(layers.at[index]); number <= tg_own_part; ++number) {
+      const TgLayer part = tg_part_in_step(layers.at[index], outgoing, index, number, crowd.clocks);
+      if (!tg_has_effect(part.control, part.weight) || part.weight <= least_weight) continue;
+      const uint passes = tg_passes_of(tg_clip_of(tg_clips(member), part.control), part, crowd.clocks, event);
+      if (passes == 0u) continue;
+      if (!leaders || tg_leads(tg_clips(member), layers, outgoing, crowd.clocks, index, number, event)) count += passes;
     }
   }
   return count;
+}
+
+// How often the character passed an event: of clips that are blended, the one that leads counts, as
+// `PassedEvent::leads` says. `event` is an index into `Rig::events`.
+uint throng_event_count(ThrongCrowdView crowd, ThrongCharacter character, uint event) {
+  return tg_event_count(crowd, tg_member(crowd, character, 0u), event, 0.0, true);
+}
+
+// The same for every clip that weighs more than `least_weight`, leading or not.
+uint throng_event_count(ThrongCrowdView crowd, ThrongCharacter character, uint event, float least_weight) {
+  if (!tg_is_finite(least_weight)) return 0u;
+  return tg_event_count(crowd, tg_member(crowd, character, 0u), event, least_weight, false);
 }
 
 #endif

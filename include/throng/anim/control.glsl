@@ -27,7 +27,7 @@ bool tg_place(ThrongCrowdView crowd, ThrongCharacter character, mat3x4 rows, boo
 }
 
 TgMember tg_player(ThrongCrowdView crowd, ThrongCharacter character, uint index) {
-  if (index >= tg_max_layers) return TgMember(uvec2(0u), uvec2(0u));
+  if (index >= tg_max_layers) return TgMember(uvec2(0u), uvec2(0u), 0u);
   return tg_member(crowd, character, tg_gpu_owns_playback);
 }
 
@@ -100,7 +100,8 @@ bool throng_set_wrap(ThrongCrowdView crowd, ThrongCharacter character, uint inde
   const TgMember member = tg_player(crowd, character, index);
   if (tg_is_gone(member) || wrap > throng_ping_pong) return false;
   const TgLayer layer = tg_load_layer(member, index);
-  tg_retime(crowd, member, index, tg_with_wrap(layer.control, wrap), layer.rate);
+  tg_store_change(member, index,
+                  tg_rewrapped(tg_clips(member), layer, tg_outgoing(member), index, crowd.clocks.now, wrap));
   return true;
 }
 
@@ -118,11 +119,15 @@ uint throng_cross_fade(ThrongCrowdView crowd, ThrongCharacter character, ThrongL
   const TgMember member = tg_player(crowd, character, 0u);
   if (!tg_accepts(member, layer) || !tg_is_up_to(seconds, tg_max_fade)) return throng_none;
   const TgLayer incoming = tg_encode(crowd, member, layer);
-  TgLayers layers = tg_load_layers(member);
+  const TgLayers layers = tg_load_layers(member);
   const uint spare = tg_spare_layer(layers, crowd.clocks.now, incoming.control);
   if (spare == tg_max_layers) return throng_none;
-  layers = tg_cross_faded(layers, spare, incoming, crowd.clocks.now, tg_ticks_in(seconds));
-  for (uint index = 0u; index < tg_max_layers; ++index) tg_store_layer(member, index, layers.at[index]);
+  const uvec2 now = crowd.clocks.now;
+  const uvec2 ticks = tg_ticks_in(seconds);
+  for (uint index = 0u; index < tg_max_layers; ++index) {
+    if (index != spare) tg_store_layer(member, index, tg_given_way(layers.at[index], incoming.control, now, ticks));
+  }
+  tg_store_change(member, spare, tg_taken(layers.at[spare], tg_outgoing(member), spare, incoming, now, ticks));
   return spare;
 }
 

@@ -61,8 +61,11 @@ struct CrowdView {
 struct PassedEvent {
   std::uint32_t event = 0;  ///< An index into `Rig::events`.
   std::uint32_t layer = 0;
-  float weight = 0;         ///< The layer's.
+  float weight = 0;         ///< Its clip's, in the mean over the step.
   std::uint32_t count = 1;  ///< More than one only when the step was longer than the clip.
+  /// Its clip is the heaviest that plays and has this event, among those with the same mask that are additive if it is.
+  /// So a blend of any number of gaits has one footstep that leads.
+  bool leads = true;
 };
 
 struct CharacterNode {
@@ -122,11 +125,13 @@ class Crowd {
   void seek(Character character, std::uint32_t index, double time);
   void set_rate(Character character, std::uint32_t index, float rate);
   void set_playing(Character character, std::uint32_t index, bool playing);
+  /// A layer that is made to loop from the very end of its clip blends into the start, in 0.2 s.
   void set_wrap(Character character, std::uint32_t index, Wrap wrap);
   /// The weight goes there in a straight line, from what it is now. That takes no further uploads.
   void set_weight(Character character, std::uint32_t index, float weight, double fade_seconds = 0);
   /// Fades `layer` in, and fades out those with the same mask that are additive if it is. It takes an empty layer, or
   /// one that a cross-fade has faded out, or else the lightest of those, and returns its index. It throws if none fits.
+  /// The pose never jumps, unless `seconds` is zero.
   std::uint32_t cross_fade(Character character, const Layer& layer, double seconds);
 
   /// A node's matrix now, before placement. It samples that node and its ancestors on the CPU, and waits for nothing.

@@ -11,6 +11,19 @@ inline constexpr std::uint32_t max_layers = 4;
 /// What time does at either end of a clip.
 enum class Wrap : std::uint32_t { loop, clamp, ping_pong };
 
+/// One moment of one of a rig's clips.
+struct ClipTime {
+  std::uint32_t clip = 0;
+  double time = 0;  ///< Seconds from the clip's start. It is clamped.
+};
+
+/// The two clips that share a layer's weight while it changes from one to the other.
+struct Handover {
+  ClipTime from{};
+  ClipTime to{};
+  float progress = 0;  ///< The share of `to`, from 0 to 1.
+};
+
 /// One clip's part in a pose. At each node, weights that total less than one leave the remainder to the rest pose, and
 /// weights that total more are scaled to one. Additive clips count apart from that, each with a weight of one at most.
 struct Layer {
@@ -23,6 +36,9 @@ struct Layer {
   bool playing = true;
   Wrap wrap = Wrap::loop;
   std::optional<std::uint32_t> mask{};  ///< An index into the rig's masks.
+  /// What the layer shows in the place of its clip. `Crowd::layers` sets it, for `evaluate_pose` and its kin. A layer
+  /// that a crowd is given starts with its own clip alone.
+  std::optional<Handover> handover{};
 };
 
 }  // namespace throng

@@ -35,7 +35,9 @@ class Animator {
 
   /// In the character's own space.
   [[nodiscard]] LocalTransform root_motion() const;
-  /// How often the layers that weigh more than `least_weight` passed one of `Rig::events`.
+  /// How often the character passed one of `Rig::events`. Of clips that are blended, the one that leads counts.
+  [[nodiscard]] std::uint32_t event_count(std::uint32_t event) const;
+  /// The same for every clip that weighs more than `least_weight`, leading or not.
   [[nodiscard]] std::uint32_t event_count(std::uint32_t event, float least_weight) const;
 
  private:

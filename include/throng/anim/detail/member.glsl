@@ -10,6 +10,8 @@ const bool tg_own_curves = true;
 // clang-format off
 #include "throng/anim/detail/sampling/ticks.glsl"
 #include "throng/anim/detail/sampling/clock.glsl"
+#include "throng/anim/detail/layer_rows.glsl"
+#include "throng/anim/detail/sampling/handover.glsl"
 #include "throng/anim/detail/sampling/cursor.glsl"
 #include "throng/anim/detail/sampling/interpolate.glsl"
 #include "throng/anim/detail/sampling/sample.glsl"
@@ -29,18 +31,19 @@ const uint tg_rigs_page_shift = 8u;
 struct TgMember {
   uvec2 record;  // Null if there is no such character.
   uvec2 row;
+  uint index;  // Of that row.
 };
 
 // `owned` names what the GPU must own.
 TgMember tg_member(ThrongCrowdView crowd, ThrongCharacter character, uint owned) {
-  TgMember member = TgMember(uvec2(0u), uvec2(0u));
+  TgMember member = TgMember(uvec2(0u), uvec2(0u), 0u);
   if (character.rig >= crowd.rig_count) return member;
   const uvec4 rig = tg_words_at(throng_resident_row(crowd.rigs, character.rig, tg_rigs_page_shift, 16u), 0u);
   if (rig.z != character.rig_generation || throng_is_null(rig.xy)) return member;
   const uint word = tg_roster_word(tg_pair_at(rig.xy, tg_rig_roster), character.row);
   if (word == 0u || tg_generation_in(word) != character.generation || (word >> tg_owners_shift & owned) != owned)
     return member;
-  return TgMember(rig.xy, tg_character(rig.xy, character.row));
+  return TgMember(rig.xy, tg_character(rig.xy, character.row), character.row);
 }
 
 bool tg_is_gone(TgMember member) { return throng_is_null(member.record); }
@@ -61,18 +64,20 @@ uvec4 tg_node_entry(TgMember member, uint node) {
   return tg_words_at(tg_skeleton(member).blob, tg_words_at(member.record, tg_rig_skeleton_quad).w + node);
 }
 
-TgLayer tg_load_layer(TgMember member, uint index) {
-  const uvec4 head = TgQuads(member.row).at[tg_layers_quad + 2u * index];
-  const uvec4 tail = TgQuads(member.row).at[tg_layers_quad + 2u * index + 1u];
-  const vec3 numbers = uintBitsToFloat(head.yzw);
-  return TgLayer(head.x, numbers.x, numbers.y, numbers.z, tail.xy, tail.zw);
-}
+TgLayer tg_load_layer(TgMember member, uint index) { return tg_layer_at(member.row, tg_layers_quad + 2u * index); }
 
 void tg_store_layer(TgMember member, uint index, TgLayer layer) {
-  TgQuads quads = TgQuads(member.row);
-  quads.at[tg_layers_quad + 2u * index] =
-      uvec4(layer.control, floatBitsToUint(vec3(layer.weight, layer.slope, layer.rate)));
-  quads.at[tg_layers_quad + 2u * index + 1u] = uvec4(layer.offset, layer.fade_end);
+  tg_store_layer_at(member.row, tg_layers_quad + 2u * index, layer);
+}
+
+TgOutgoing tg_outgoing(TgMember member) { return TgOutgoing(tg_pair_at(member.record, tg_rig_outgoing), member.index); }
+
+void tg_store_change(TgMember member, uint index, TgChange change) {
+  tg_store_layer(member, index, change.layer);
+  if (!change.hands_over) return;
+  const uvec2 row = tg_outgoing_row(tg_outgoing(member));
+  tg_store_layer_at(row, 4u * index, change.handover.older);
+  tg_store_layer_at(row, 4u * index + 2u, change.handover.newer);
 }
 
 TgLayers tg_load_layers(TgMember member) {
@@ -82,7 +87,7 @@ TgLayers tg_load_layers(TgMember member) {
 }
 
 TgMix tg_mix_now(ThrongCrowdView crowd, TgMember member) {
-  return tg_mix_of(tg_clips(member), tg_load_layers(member), crowd.clocks.now);
+  return tg_mix_of(tg_clips(member), tg_load_layers(member), tg_outgoing(member), crowd.clocks.now);
 }
 
 // By its bits, since a compiler may assume that a float is a number.

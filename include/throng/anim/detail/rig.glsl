@@ -31,6 +31,7 @@ const uint tg_rig_layout_quad = 4u;    // The poses' page shift, row bytes and b
 const uint tg_rig_skeleton_quad = 5u;  // Slots; morph groups; nodes; the quad of the first node's entry.
 const uint tg_rig_limits_quad = 6u;    // Clips; masks; one more than the slot that gives root motion.
 const uint tg_rig_handle_quad = 7u;
+const uint tg_rig_outgoing = 15u;  // By pair again.
 
 // The roster has a word for each row: its generation below its owners, or zero.
 const uint tg_roster_page_shift = 12u;

@@ -9,7 +9,8 @@ const uint tg_layer_clamps = 0x2000000u;
 const uint tg_layer_ping_pongs = 0x4000000u;
 const uint tg_wrap_shift = 25u;
 const uint tg_layer_adds = 0x8000000u;
-const uint tg_layer_leaves = 0x10000000u;  // A cross-fade has taken its weight away, and nothing has set one since.
+const uint tg_layer_leaves = 0x10000000u;      // A cross-fade has taken its weight away, and nothing has set one since.
+const uint tg_layer_hands_over = 0x20000000u;  // It has outgoing clips, which may have ended: see handover.glsl.
 
 // A layer as a character's row holds it.
 struct TgLayer {

@@ -1,6 +1,8 @@
 // One character's layers as a whole: how controls change them, and their cursors.
 
 const uint tg_max_layers = 4u;
+const uint tg_max_cursors = 2u * tg_max_layers;
+const float tg_restart_seconds = 0.2f;
 
 struct TgLayers {
   TgLayer at[tg_max_layers];
@@ -33,6 +35,35 @@ TG_SHARED uint tg_with_playing(uint control, bool playing) {
 
 TG_SHARED uint tg_with_wrap(uint control, uint wrap) {
   return (control & ~(tg_layer_clamps | tg_layer_ping_pongs)) | wrap << tg_wrap_shift;
+}
+
+// One layer after a control. If `hands_over`, it has new outgoing clips too.
+struct TgChange {
+  TgLayer layer;
+  bool hands_over;
+  TgHandover handover;
+};
+
+// A loop's end is its start, so a layer that is made to loop from its very end hands over from the pose that it has
+// there. Unless it is playing forwards, it stays just short of the end.
+TG_SHARED TgChange tg_rewrapped(TgClips clips, TgLayer layer, TgOutgoing outgoing, uint index, uvec2 clock, uint wrap) {
+  const uint control = tg_with_wrap(layer.control, wrap);
+  const uvec2 duration = tg_duration_of(clips, control);
+  TgChange change = {tg_retimed(clips, layer, clock, control, layer.rate), false, {layer, layer}};
+  if (wrap != 0u || duration == uvec2(0u) || tg_phase(layer, clock, duration) != duration) return change;
+  if ((control & tg_layer_plays) == 0u || layer.rate <= 0.0f) {
+    change.layer = tg_at_phase(change.layer, clock, tg_wide_subtract(duration, uvec2(1u, 0u)));
+  }
+  float seconds = tg_restart_seconds;
+  if ((control & tg_layer_hands_over) != 0u) {
+    const uvec2 due = tg_wide_subtract(tg_outgoing_at(outgoing, 2u * index + tg_newer_part).fade_end, clock);
+    if (!tg_wide_is_negative(due)) seconds = max(seconds, tg_seconds_of(due).rounded);
+  }
+  layer.control = tg_with_playing(layer.control, false);
+  change.layer.control |= tg_layer_hands_over;
+  change.hands_over = true;
+  change.handover = tg_handed_over(tg_at_phase(layer, clock, duration), outgoing, index, clock, seconds);
+  return change;
 }
 
 // On its way from the weight that it has to another, which it reaches after `ticks`.
@@ -70,23 +101,35 @@ TG_SHARED uint tg_spare_layer(TG_IN(TgLayers) layers, uvec2 clock, uint incoming
   return spare;
 }
 
-// The newcomer starts with the weight of the layer that it replaces, so that the total does not dip.
-TG_SHARED TgLayers tg_cross_faded(TgLayers layers, uint spare, TgLayer incoming, uvec2 clock, uvec2 ticks) {
-  const float weight = incoming.weight;
-  incoming.weight = (layers.at[spare].control & tg_clip_bits) == 0u ? 0.0f : tg_weight(layers.at[spare], clock);
-  for (uint index = 0u; index < tg_max_layers; ++index) {
-    if (index == spare) {
-      layers.at[index] = tg_faded(incoming, clock, weight, ticks);
-    } else if (tg_gives_way(layers.at[index].control, incoming.control)) {
-      layers.at[index] = tg_faded(layers.at[index], clock, 0.0f, ticks);
-      layers.at[index].control |= tg_layer_leaves;
-    }
+// What a cross-fade to `incoming` makes of a layer that it does not take.
+TG_SHARED TgLayer tg_given_way(TgLayer layer, uint incoming, uvec2 clock, uvec2 ticks) {
+  if (!tg_gives_way(layer.control, incoming)) return layer;
+  layer = tg_faded(layer, clock, 0.0f, ticks);
+  layer.control |= tg_layer_leaves;
+  return layer;
+}
+
+// The same for the layer that it takes. The newcomer starts with that layer's weight, and gets it from the clip that
+// was there at the pace of the whole fade. A fade to no clip leaves the old one in place to fade out.
+TG_SHARED TgChange tg_taken(TgLayer layer, TgOutgoing outgoing, uint index, TgLayer incoming, uvec2 clock,
+                            uvec2 ticks) {
+  const float target = incoming.weight;
+  incoming.weight = (layer.control & tg_clip_bits) == 0u ? 0.0f : tg_weight(layer, clock);
+  TgChange change = {tg_faded(incoming, clock, target, ticks), false, {layer, layer}};
+  if (!tg_has_effect(layer.control, incoming.weight) || ticks == uvec2(0u)) return change;
+  if ((incoming.control & tg_clip_bits) == 0u) {
+    change.layer = tg_given_way(layer, incoming.control, clock, ticks);
+    return change;
   }
-  return layers;
+  const float seconds = tg_seconds_of(ticks).rounded * (incoming.weight < target ? incoming.weight / target : 1.0f);
+  change.layer.control |= tg_layer_hands_over;
+  change.hands_over = true;
+  change.handover = tg_handed_over(layer, outgoing, index, clock, seconds);
+  return change;
 }
 
 struct TgMix {
-  TgCursor cursors[tg_max_layers];
+  TgCursor cursors[tg_max_cursors];
   uint count;
   float rest_weight;
 };
@@ -95,18 +138,20 @@ const bool tg_layered = true;
 
 TG_SHARED TgCursor tg_cursor_of(TG_IN(TgMix) layers, uint layer) { return layers.cursors[layer]; }
 
-TG_SHARED TgMix tg_mix_of(TgClips clips, TG_IN(TgLayers) layers, uvec2 clock) {
+TG_SHARED TgCursor tg_cursor_at(TgClips clips, TgLayer part, uvec2 clock) {
+  const TgBlob clip = tg_clip_of(clips, part.control);
+  return tg_make_cursor(clip, tg_phase(part, clock, tg_clip_duration(clip)), part.weight, part.control);
+}
+
+TG_SHARED TgMix tg_mix_of(TgClips clips, TG_IN(TgLayers) layers, TgOutgoing outgoing, uvec2 clock) {
   TgMix result;
   result.count = 0u;
   result.rest_weight = 0.0f;
-  // NOLINTNEXTLINE(modernize-loop-convert): GLSL has no other loop.
   for (uint index = 0u; index < tg_max_layers; ++index) {
-    const TgLayer layer = layers.at[index];
-    const float weight = tg_weight(layer, clock);
-    if (!tg_has_effect(layer.control, weight)) continue;
-    const TgBlob clip = tg_clip_of(clips, layer.control);
-    result.cursors[result.count++] =
-        tg_make_cursor(clip, tg_phase(layer, clock, tg_clip_duration(clip)), weight, layer.control);
+    for (uint number = tg_first_part(layers.at[index]); number <= tg_own_part; ++number) {
+      const TgLayer part = tg_part_at(layers.at[index], outgoing, index, number, clock);
+      if (tg_has_effect(part.control, part.weight)) result.cursors[result.count++] = tg_cursor_at(clips, part, clock);
+    }
   }
   return result;
 }

@@ -39,6 +39,39 @@ TG_SHARED float tg_step_weight(TgLayer layer, TgStep clocks) {
   return last + 0.5f * fading * (tg_weight(layer, clocks.before) - last);
 }
 
+// A part of a layer, with its mean weight over the step.
+TG_SHARED TgLayer tg_part_in_step(TgLayer layer, TgOutgoing outgoing, uint index, uint part, TgStep clocks) {
+  const float share = 0.5f * (tg_share(layer, outgoing, index, part, clocks.before) +
+                              tg_share(layer, outgoing, index, part, clocks.now));
+  return tg_part_of(layer, outgoing, index, part, tg_step_weight(layer, clocks) * share);
+}
+
+TG_SHARED bool tg_has_event(TgBlob clip, uint event) {
+  const uvec4 events = tg_words_at(clip, tg_clip_events_quad);
+  bool found = false;
+  for (uint quad = events.x; quad < events.x + events.y && !found; ++quad) found = tg_words_at(clip, quad).z == event;
+  return found;
+}
+
+// Whether a part is the heaviest of the playing rivals whose clips have this event. Of equals, the first is.
+TG_SHARED bool tg_leads(TgClips clips, TG_IN(TgLayers) layers, TgOutgoing outgoing, TgStep clocks, uint index,
+                        uint part, uint event) {
+  const float weight = tg_part_in_step(layers.at[index], outgoing, index, part, clocks).weight;
+  bool leads = true;
+  for (uint other = 0u; other < tg_max_layers; ++other) {
+    if (!tg_gives_way(layers.at[other].control, layers.at[index].control)) continue;
+    for (uint number = tg_first_part(layers.at[other]); number <= tg_own_part; ++number) {
+      if (other == index && number == part) continue;
+      const TgLayer rival = tg_part_in_step(layers.at[other], outgoing, other, number, clocks);
+      const bool earlier = other != index ? other < index : number < part;
+      if (earlier ? rival.weight < weight : rival.weight <= weight) continue;
+      if ((rival.control & tg_layer_plays) == 0u || rival.rate == 0.0f) continue;
+      leads = leads && !tg_has_event(tg_clip_of(clips, rival.control), event);
+    }
+  }
+  return leads;
+}
+
 // An event fills the tick that starts at its time, so a layer never stops on it: it is either passed or not. This is
 // how often that happened on the way out, or on a ping-pong's way back, which skips the events at which it turns.
 TG_SHARED uint tg_passes(TgSweep sweep, uint control, uvec2 duration, uvec2 event, bool way_back) {
@@ -104,18 +137,19 @@ TG_SHARED TgMotion tg_layer_motion(TgSkeleton skeleton, TgBlob clip, TgLayer lay
 
 // Blended as the root's own transform is, with no motion in the place of the rest pose.
 TG_SHARED ThrongTransform tg_root_motion(TgSkeleton skeleton, uint root_slot, TgClips clips, TG_IN(TgLayers) layers,
-                                         TgStep clocks) {
+                                         TgOutgoing outgoing, TgStep clocks) {
   const ThrongTransform still = {vec3(0.0f), vec4(0.0f, 0.0f, 0.0f, 1.0f), vec3(1.0f)};
   ThrongTransform sum = {vec3(0.0f), vec4(0.0f), vec3(0.0f)};
   float total = 0.0f;
-  // NOLINTNEXTLINE(modernize-loop-convert): GLSL has no other loop.
   for (uint index = 0u; index < tg_max_layers; ++index) {
-    const TgLayer layer = layers.at[index];
-    const float weight = tg_step_weight(layer, clocks) * tg_mask_weight(skeleton, layer.control, root_slot);
-    if (!tg_has_effect(layer.control, weight) || (layer.control & tg_layer_adds) != 0u) continue;
-    const TgMotion motion = tg_layer_motion(skeleton, tg_clip_of(clips, layer.control), layer, clocks);
-    sum = tg_add_share(sum, ThrongTransform(motion.translation, motion.rotation, still.scale), weight);
-    total += weight;
+    for (uint number = tg_first_part(layers.at[index]); number <= tg_own_part; ++number) {
+      const TgLayer part = tg_part_in_step(layers.at[index], outgoing, index, number, clocks);
+      const float weight = part.weight * tg_mask_weight(skeleton, part.control, root_slot);
+      if (!tg_has_effect(part.control, weight) || (part.control & tg_layer_adds) != 0u) continue;
+      const TgMotion motion = tg_layer_motion(skeleton, tg_clip_of(clips, part.control), part, clocks);
+      sum = tg_add_share(sum, ThrongTransform(motion.translation, motion.rotation, still.scale), weight);
+      total += weight;
+    }
   }
   sum = tg_add_share(sum, still, tg_rest_share(total));
   const vec4 rotation = tg_unit_rotation(sum.rotation);

@@ -1,0 +1,28 @@
+// Loads and stores of layers, in a character's row and among its outgoing clips. It follows sampling/clock.glsl.
+
+// A character's outgoing clips. Their page is resident if any of its layers hands over, or the GPU owns its playback.
+struct TgOutgoing {
+  uvec2 rows;
+  uint row;
+};
+const uint tg_outgoing_bytes = 256u;
+
+TgLayer tg_layer_of(uvec4 head, uvec4 tail) {
+  const vec3 numbers = uintBitsToFloat(head.yzw);
+  return TgLayer(head.x, numbers.x, numbers.y, numbers.z, tail.xy, tail.zw);
+}
+
+TgLayer tg_layer_at(uvec2 address, uint quad) {
+  return tg_layer_of(TgQuads(address).at[quad], TgQuads(address).at[quad + 1u]);
+}
+
+void tg_store_layer_at(uvec2 address, uint quad, TgLayer layer) {
+  TgQuads(address).at[quad] = uvec4(layer.control, floatBitsToUint(vec3(layer.weight, layer.slope, layer.rate)));
+  TgQuads(address).at[quad + 1u] = uvec4(layer.offset, layer.fade_end);
+}
+
+uvec2 tg_outgoing_row(TgOutgoing outgoing) {
+  return throng_resident_row(outgoing.rows, outgoing.row, tg_character_page_shift, tg_outgoing_bytes);
+}
+
+TgLayer tg_outgoing_at(TgOutgoing outgoing, uint index) { return tg_layer_at(tg_outgoing_row(outgoing), 2u * index); }

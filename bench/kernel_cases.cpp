@@ -128,8 +128,10 @@ void add_access_cases(const Setup& setup) {
   });
   add_access_case(setup, "random", kernels::scatter,
                   [](Followers& crowd) { return crowd.world.get<Velocity>(crowd.entities[7]).value != vec3(0); });
-  add_access_case(setup, "events", kernels::sight,
-                  [](Followers& crowd) { return crowd.world.events<Sighting>().size() == followers / 100; });
+  add_access_case(setup, "events", kernels::sight, [](Followers& crowd) {
+    return std::ranges::count(crowd.world.events<Sighting>(), crowd.world.tick(), &Event<Sighting>::tick) ==
+           followers / 100;
+  });
 }
 
 }  // namespace

@@ -29,7 +29,6 @@ THRONG_KERNEL void fly(Motion& motion) {
   motion.velocity = motion.velocity * drag - vec2(0, gravity * dt);
 }
 
-// A destroyed entity lives on until its command lands, so both of these act on one tick only.
 THRONG_KERNEL void burst(Entity self, Rocket& rocket, const Motion& motion, Random random, Commands commands) {
   if (--rocket.fuse != 0) return;
   commands.destroy(self);

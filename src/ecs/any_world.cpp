@@ -186,7 +186,9 @@ CommandBuffer& AnyWorld::command_buffer() { return state_->playback->direct(); }
 std::span<const std::byte> AnyWorld::events_of(const Type& type) const {
   state_->require_own_thread("read events");
   const ComponentState* component = state_->find(type);
-  return component != nullptr ? state_->post->events(*component) : std::span<const std::byte>();
+  if (component == nullptr) return {};
+  // An `each` that no system called is a part of the program's own code.
+  return state_->post->log.read(*component, state_->caller == "each" ? std::string_view() : state_->caller);
 }
 
 WorldState& detail::ecs::state_of(const AnyWorld& world) noexcept { return *world.state_; }

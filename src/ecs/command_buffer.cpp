@@ -38,15 +38,22 @@ void* CommandBuffer::allocate(std::size_t size, std::size_t alignment) {
 Entity CommandBuffer::spawn(const ComponentList& list, void* const* values) {
   if (mode == Mode::lasting) world_.require_own_thread("give a command");
   reserve_more(spawned);
-  if (mode != Mode::split) world_.storage->reserve_entities(1);
+  mode == Mode::split ? reserve_more(spawn_groups) : world_.storage->reserve_entities(1);
   record(Verb::spawn, {}, list, values);
   if (mode == Mode::split) {
     commands.back().entity = {provisional_bit | static_cast<std::uint32_t>(spawned.size()), serial};
-    spawned.emplace_back();
+    note_provisional(commands.back().entity);
   } else {
     commands.back().entity = spawned.emplace_back(world_.storage->entities.take());
   }
   return commands.back().entity;
+}
+
+void CommandBuffer::note_provisional(Entity entity) noexcept {
+  if (spawn_groups.empty() || spawn_groups.back().generation != entity.generation)
+    spawn_groups.push_back({entity.generation});
+  ++spawn_groups.back().count;
+  spawned.emplace_back();
 }
 
 void CommandBuffer::record(Verb verb, Entity entity, const ComponentList& list, void* const* values) {
@@ -91,8 +98,8 @@ void CommandBuffer::record_bytes(Verb verb, Entity entity, ComponentId component
   commands.push_back(command);
 }
 
-void* const* CommandBuffer::record_ids(Verb verb, Entity entity, std::span<const ComponentId> ids,
-                                       std::span<const void* const> values) {
+void CommandBuffer::record_ids(Verb verb, Entity entity, std::span<const ComponentId> ids,
+                               std::span<const void* const> values) {
   auto* kept_ids = allocate_array<ComponentId>(ids.size());
   std::ranges::copy(ids, kept_ids);
   auto* kept = allocate_array<void*>(values.size());
@@ -103,11 +110,11 @@ void* const* CommandBuffer::record_ids(Verb verb, Entity entity, std::span<const
   }
   reserve_more(commands);
   if (verb == Verb::spawn) {
-    entity = {provisional_bit | static_cast<std::uint32_t>(spawned.size()), serial};
-    spawned.emplace_back();
+    reserve_more(spawned);
+    reserve_more(spawn_groups);
+    note_provisional(entity);
   }
   commands.push_back({entity, nullptr, kept_ids, kept, static_cast<std::uint32_t>(ids.size()), verb});
-  return kept;
 }
 
 void CommandBuffer::clear() noexcept {
@@ -120,6 +127,8 @@ void CommandBuffer::clear() noexcept {
   }
   commands.clear();
   spawned.clear();
+  spawn_groups.clear();
+  stores_entities_since = never;
   block_ = used_ = 0;
   has_destructors_ = false;
 }

@@ -8,6 +8,12 @@
 
 namespace throng::detail::ecs {
 
+/// Later than any value of the world's clock.
+constexpr std::uint64_t never = UINT64_MAX;
+
+/// A provisional entity's index is its position among those of its generation, under the top bit.
+constexpr std::uint32_t provisional_position(Entity provisional) noexcept { return provisional.index << 1 >> 1; }
+
 /// The commands of one task, in the order they were given, with their values. It keeps its memory when cleared.
 class CommandBuffer {
  public:
@@ -22,6 +28,12 @@ class CommandBuffer {
     Verb verb = Verb::destroy;
 
     [[nodiscard]] ComponentList list() const noexcept;
+  };
+
+  /// Spawns that follow each other, and whose provisional entities share a generation.
+  struct SpawnGroup {
+    std::uint32_t generation = 0;
+    std::uint32_t count = 0;
   };
 
   /// What a buffer's commands may do as they are given.
@@ -40,10 +52,8 @@ class CommandBuffer {
   /// Moves from the values, of which there are none for `remove` and `destroy`.
   void record(Verb verb, Entity entity, const ComponentList& list, void* const* values);
   void record_bytes(Verb verb, Entity entity, ComponentId component, std::span<const std::byte> value);
-  /// For a split buffer, with described components and tags. A spawn takes the next provisional entity, whatever it is
-  /// given. Returns the buffer's copies of the values.
-  void* const* record_ids(Verb verb, Entity entity, std::span<const ComponentId> ids,
-                          std::span<const void* const> values);
+  /// For a split buffer, with described components and tags. A spawn has the provisional entity that its kernel saw.
+  void record_ids(Verb verb, Entity entity, std::span<const ComponentId> ids, std::span<const void* const> values);
 
   /// For commands that have been applied.
   void clear() noexcept;
@@ -53,9 +63,13 @@ class CommandBuffer {
   std::vector<Command> commands;
   /// The entities to be spawned. Those of a split buffer are null until the sync point.
   std::vector<Entity> spawned;
+  std::vector<SpawnGroup> spawn_groups;  ///< Of a split buffer.
+  /// The world's clock as its system ran, if that writes components that can hold an entity.
+  std::uint64_t stores_entities_since = never;
   Mode mode = Mode::lasting;
   std::uint32_t serial = 0;  ///< The generation of its provisional entities.
   std::uint64_t order = 0;   ///< Its system's place in the order of application.
+  std::size_t number = 0;    ///< Among the open buffers, which orders those of one system.
   std::string label = "a command";
 
  private:
@@ -64,6 +78,8 @@ class CommandBuffer {
     std::size_t size = 0;
   };
 
+  /// There must be room in `spawned` and `spawn_groups`.
+  void note_provisional(Entity entity) noexcept;
   void* allocate(std::size_t size, std::size_t alignment);
   template <class T>
   T* allocate_array(std::size_t count) {

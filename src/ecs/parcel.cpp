@@ -3,11 +3,17 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "ecs/provisionals.hpp"
 #include "gpu/buffer_state.hpp"
 
 namespace throng::detail::ecs {
 
 void Parcel::clear() noexcept {
+  clear_content();
+  event_types.clear();
+}
+
+void Parcel::clear_content() noexcept {
   types_.clear();
   words_.clear();
   crate.reductions.clear();
@@ -24,15 +30,49 @@ std::uint32_t Parcel::number_of(ComponentState& type) {
 
 void Parcel::add(Letter::Kind verb, Entity entity) {
   words_.insert(words_.end(), {Letter::heading(verb), entity.index, entity.generation});
+  has_commands = true;
 }
 
 void Parcel::add(Letter::Kind kind, ComponentState& type, const void* value) {
   const std::uint32_t heading = Letter::heading(kind, number_of(type));
+  if (kind == Letter::Kind::event && !can_send(type)) event_types.push_back(&type);
   const std::size_t at = words_.size();
   const std::uint32_t size = kind == Letter::Kind::type ? 0 : type.size;
   words_.resize(at + 1 + size / 4);
   words_[at] = heading;
   if (size != 0) std::memcpy(&words_[at + 1], value, size);
+}
+
+bool Parcel::can_send(const ComponentState& type) const noexcept {
+  return std::ranges::find(event_types, &type) != event_types.end();
+}
+
+bool Parcel::spawns() const noexcept {
+  bool any = false;
+  for_each([&](const Letter& letter) { any = any || letter.kind == Letter::Kind::spawn; });
+  return any;
+}
+
+void Parcel::resolve_entities(const Provisionals& provisionals) noexcept {
+  for_each([&](const Letter& letter) {
+    std::uint32_t* const content = words_.data() + (letter.content.data() - words_.data());
+    if (!letter.is_verb()) {
+      if (!letter.content.empty()) provisionals.resolve_fields(*letter.type, content);
+    } else if (letter.kind != Letter::Kind::spawn) {
+      const Entity real = provisionals.resolve({content[0], content[1]});
+      content[0] = real.index;
+      content[1] = real.generation;
+    }
+  });
+}
+
+std::uint64_t Parcel::bytes_held() const noexcept { return words_.size() * 4 + (crate.host ? crate.host->size() : 0); }
+
+std::optional<Error> Parcel::take_failure() {
+  if (!failure) return std::nullopt;
+  Error named(failure->code(), fmt::format("{}: {}", label, failure->what()));
+  failure.reset();
+  return named;
 }
 
 std::optional<Letter> Parcel::letter_at(std::span<const std::uint32_t> words) const noexcept {
@@ -62,7 +102,6 @@ void Parcel::prepare_crate(Context& context, std::uint32_t capacity) {
   }
   if (!crate.tally) crate.tally.emplace(context, BufferOptions{.name = "kernel tally", .size = sizeof(Crate::Tally)});
   crate.capacity = capacity;
-  crate.stamp = static_cast<std::uint32_t>(mix(1, context.statistics().dispatches)) | 1u;
 }
 
 void Parcel::collect() {
@@ -70,36 +109,49 @@ void Parcel::collect() {
   try {
     unpack();
   } catch (const Error& error) {
-    if (error.code() == ErrorCode::out_of_memory) throw;
+    if (error.code() != ErrorCode::device_lost && error.code() != ErrorCode::limit_exceeded) throw;
     failure = error;
   }
   on_device = false;
 }
 
-void Parcel::unpack() {
+bool Parcel::is_unfinished() const noexcept {
+  if (!on_device) return false;
   const BufferState& host = detail::state_of(*crate.host);
-  words_.clear();
+  return !host.gpu.queue.finished(host.resource.ticket);
+}
+
+Crate::Tally Parcel::await_tally() const {
+  const BufferState& host = detail::state_of(*crate.host);
   host.gpu.commands.wait(host.resource.ticket);
   host.gpu.queue.throw_if_lost();
-  const auto* const words = reinterpret_cast<const std::uint32_t*>(host.allocation.data());
-  const auto invalidate = [&](std::uint64_t count) { host.gpu.allocator.invalidate(crate.host->address(), count * 4); };
-  invalidate(crate.first_word);
+  host.gpu.allocator.invalidate(crate.host->address(), std::uint64_t{crate.first_word} * 4);
   Crate::Tally tally;
-  std::memcpy(static_cast<void*>(&tally), words, sizeof(tally));
+  std::memcpy(static_cast<void*>(&tally), host.allocation.data(), sizeof(tally));
   if (tally.stamp != crate.stamp) fail(ErrorCode::device_lost, "the device never wrote its output of tick {}", tick);
+  return tally;
+}
 
+std::uint64_t Parcel::words_needed() const { return await_tally().needed(); }
+
+void Parcel::unpack() {
+  words_.clear();
+  const Crate::Tally tally = await_tally();
+  if (tally.faulted != 0) return;
+  const BufferState& host = detail::state_of(*crate.host);
+  const auto* const words = reinterpret_cast<const std::uint32_t*>(host.allocation.data());
   const std::uint32_t* value = words + sizeof(tally) / 4;
   for (const std::uint32_t number : crate.reductions) {
     add(Letter::Kind::event, *types_[number], value);
     value += types_[number]->size / 4;
   }
-  if (const std::uint64_t needed = std::uint64_t{tally.wraps} << 32 | tally.words; needed > crate.capacity) {
+  if (tally.needed() > crate.capacity) {
     fail(ErrorCode::limit_exceeded,
          "its commands and events of tick {} needed {} bytes and had {}, so none of them has taken effect; raise "
-         "KernelOptions::output_bytes",
-         tick, needed * 4, std::uint64_t{crate.capacity} * 4);
+         "KernelOptions::output_bytes, or leave grow_output on",
+         tick, tally.needed() * 4, std::uint64_t{crate.capacity} * 4);
   }
-  invalidate(std::uint64_t{crate.first_word} + tally.words);
+  host.gpu.allocator.invalidate(crate.host->address(), (std::uint64_t{crate.first_word} + tally.words) * 4);
   take_in_row_order({words + crate.first_word, tally.words});
 }
 

@@ -14,6 +14,8 @@
 
 namespace throng::detail::ecs {
 
+class Provisionals;
+
 /// One piece of a kernel's output. In words it is its kind, with a type's number above, and then its content.
 struct Letter {
   /// A command is one of the first five, which are the verbs and hold an entity, and then a `value` or `type` for each
@@ -35,10 +37,12 @@ struct Letter {
 /// any order, each after the number of its source row.
 struct Crate {
   struct Tally {
-    std::uint32_t words = 0;  ///< That the letters needed, whether or not they fitted.
-    std::uint32_t wraps = 0;  ///< Of that count.
+    [[nodiscard]] std::uint64_t needed() const noexcept { return std::uint64_t{wraps} << 32 | words; }
+
+    std::uint32_t words = 0;    ///< That the letters needed, whether or not they fitted.
+    std::uint32_t wraps = 0;    ///< Of that count.
+    std::uint32_t faulted = 0;  ///< A check failed, so the run puts out nothing, as one that throws on the CPU.
     std::uint32_t stamp = 0;
-    std::uint32_t unused = 0;
   };
 
   std::optional<Buffer> host;
@@ -53,7 +57,10 @@ struct Crate {
 /// reuse.
 class Parcel {
  public:
+  /// Forgets all that it was drafted with.
   void clear() noexcept;
+  /// Forgets only what a run put in.
+  void clear_content() noexcept;
 
   /// The type's number in this parcel's letters.
   std::uint32_t number_of(ComponentState& type);
@@ -69,19 +76,37 @@ class Parcel {
     }
   }
 
+  [[nodiscard]] bool can_send(const ComponentState& type) const noexcept;
+  [[nodiscard]] bool spawns() const noexcept;
+  void resolve_entities(const Provisionals& provisionals) noexcept;
+  [[nodiscard]] std::uint64_t bytes_held() const noexcept;
+
   /// Lists a reduction in the crate, and returns where its value goes, in bytes.
   std::uint32_t expect_reduction(ComponentState& type);
   /// Gives the crate room for the reductions that it lists and `capacity` words of letters. The caller records the
   /// commands that fill it, and sets `on_device`.
   void prepare_crate(Context& context, std::uint32_t capacity);
+  /// Waits for the crate's tally, and returns the words that its letters needed.
+  [[nodiscard]] std::uint64_t words_needed() const;
+  /// Whether `collect` would wait.
+  [[nodiscard]] bool is_unfinished() const noexcept;
   /// Waits for the crate if there is one, and takes its letters in the order of their rows. If they did not all fit, or
   /// the device was lost, it takes none and sets `failure`.
   void collect();
+  /// The failure, after the system's name, for whoever asks first.
+  [[nodiscard]] std::optional<Error> take_failure();
 
   std::string label;  ///< Its system's.
   std::uint64_t tick = 0;
   std::uint64_t due = 0;
   std::uint64_t order = 0;
+  /// The world's, as it ran. A snapshot keeps neither this nor the next, whose defaults assume the most.
+  std::uint64_t clock = 0;
+  bool stores_entities = true;
+  bool has_commands = false;                       ///< It may, and they are still to be applied.
+  std::vector<const ComponentState*> event_types;  ///< That it may have.
+  std::uint64_t landed = 0;                        ///< The tick.
+  std::uint64_t sequence = 0;                      ///< Rises in the order of landing.
   std::optional<Error> failure;
   Crate crate;
   bool on_device = false;
@@ -89,6 +114,7 @@ class Parcel {
  private:
   /// Empty if the words do not start with a whole letter.
   [[nodiscard]] std::optional<Letter> letter_at(std::span<const std::uint32_t> words) const noexcept;
+  [[nodiscard]] Crate::Tally await_tally() const;
   void unpack();
   void take_in_row_order(std::span<const std::uint32_t> records);
 

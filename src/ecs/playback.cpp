@@ -9,10 +9,12 @@
 #include "ecs/edges.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
+#include "ecs/post.hpp"
 #include "ecs/references.hpp"
 #include "ecs/refusals.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/wait_log.hpp"
+#include "gpu/fault_log.hpp"
 
 namespace throng::detail::ecs {
 
@@ -25,20 +27,35 @@ std::size_t Playback::open(std::size_t count, CommandBuffer::Mode mode, std::uin
     opened.label = label;
     opened.mode = mode;
     opened.order = order;
-    opened.serial = first_serial + static_cast<std::uint32_t>(number);
+    opened.serial = take_serials(1);
+    opened.number = number;
   }
   return std::exchange(open_, open_ + count);
 }
 
+std::uint32_t Playback::take_serials(std::uint32_t count) noexcept {
+  if (std::uint64_t{first_serial} + count >= 1u << 31) first_serial = 1;
+  const std::uint32_t first = first_serial;
+  first_serial = std::min(first + count, (1u << 31) - 1);
+  return first;
+}
+
 bool Playback::pending() const noexcept {
   const auto holds_any = [](const auto& buffer) { return !buffer->commands.empty(); };
-  return !doomed_.empty() || std::ranges::any_of(std::span(buffers_).first(open_), holds_any);
+  return !doomed_.empty() || world_.post->commands_waiting() != 0 ||
+         std::ranges::any_of(std::span(buffers_).first(open_), holds_any);
 }
 
 void Playback::apply(FirstFailure& failure) {
   destroy_doomed(failure);
   if (!pending()) return close_buffers();
+  world_.post->give_commands(failure);
   take_ids();
+  provisionals_.collect(ordered_);
+  if (!provisionals_.empty()) {
+    provisionals_.resolve_stored(world_);
+    world_.post->resolve_entities(provisionals_);
+  }
   try {
     fold_all(failure);
     sort_into_batches();
@@ -81,7 +98,7 @@ void Playback::take_ids() {
     if (!buffer->commands.empty()) ordered_.push_back(buffer.get());
     wanted += static_cast<std::size_t>(std::ranges::count(buffer->spawned, Entity{}));
   }
-  std::ranges::sort(ordered_, {}, [](const CommandBuffer* buffer) { return std::tie(buffer->order, buffer->serial); });
+  std::ranges::sort(ordered_, {}, [](const CommandBuffer* buffer) { return std::tie(buffer->order, buffer->number); });
   world_.storage->reserve_entities(wanted);
   if (move_by_index_.size() < world_.slot_count) move_by_index_.resize(world_.slot_count, none);
   for (CommandBuffer* buffer : ordered_) {
@@ -89,15 +106,6 @@ void Playback::take_ids() {
       if (!entity) entity = world_.storage->entities.take();
     }
   }
-}
-
-/// A provisional entity from an earlier sync point, or from a system that failed, stays as it is: dead.
-Entity Playback::resolve(Entity entity) const noexcept {
-  const std::uint32_t number = entity.generation - first_serial;
-  if (!is_provisional(entity) || number == 0 || number >= open_) return entity;
-  const std::vector<Entity>& spawned = buffers_[number]->spawned;
-  const std::uint32_t position = entity.index << 1 >> 1;
-  return position < spawned.size() ? spawned[position] : entity;
 }
 
 bool Playback::will_live(Entity entity) const noexcept {
@@ -131,20 +139,21 @@ void Playback::fold_all(FirstFailure& failure) {
     for (const Entity entity : buffer->spawned) start_move(entity, nullptr).buffer = buffer;
   }
   for (const CommandBuffer* buffer : ordered_) {
+    auto spawned = buffer->spawned.begin();
     for (const CommandBuffer::Command& command : buffer->commands) {
+      const Entity entity = command.verb == Verb::spawn ? *spawned++ : provisionals_.resolve(command.entity, buffer);
       try {
-        fold(*buffer, command);
+        fold(*buffer, command, entity);
       } catch (const Error&) {
         failure.blame(buffer->label, std::current_exception());
-        if (command.verb == Verb::spawn) doom(resolve(command.entity), *buffer);
+        if (command.verb == Verb::spawn) doom(entity, *buffer);
       }
     }
   }
 }
 
 /// Throws an `Error` only before it has folded in any of the command.
-void Playback::fold(const CommandBuffer& buffer, const CommandBuffer::Command& command) {
-  const Entity entity = resolve(command.entity);
+void Playback::fold(const CommandBuffer& buffer, const CommandBuffer::Command& command, Entity entity) {
   if (!will_live(entity)) return;
   if (command.verb == Verb::destroy) return doom(entity, buffer);
   Move& move = move_of(entity);
@@ -163,12 +172,7 @@ void Playback::check_values(const Move& move, const Edge& edge, void* const* val
     const ComponentState& component = *edge.components[i];
     if (!edge.to->has(component.id)) continue;
     component.require_code();
-    for (const std::uint32_t offset : component.entity_offsets) {
-      Entity field;
-      std::memcpy(&field, static_cast<std::byte*>(values[i]) + offset, sizeof(field));
-      field = resolve(field);
-      std::memcpy(static_cast<std::byte*>(values[i]) + offset, &field, sizeof(field));
-    }
+    if (!component.entity_offsets.empty()) provisionals_.resolve_fields(component, values[i], move.buffer);
     if (!component.reference) continue;
     const Entity target = component.target_in(values[i]);
     if (!target || will_live(target)) {
@@ -309,8 +313,7 @@ void Playback::forget_moves() noexcept {
 
 void Playback::close_buffers() noexcept {
   for (std::size_t number = 0; number < open_; ++number) buffers_[number]->clear();
-  first_serial += static_cast<std::uint32_t>(open_ - 1);
-  if (first_serial >> 31 != 0) first_serial = 1;
+  world_.post->settle_commands();
   open_ = 1;
 }
 
@@ -336,6 +339,8 @@ bool Playback::try_destroy(std::span<const Entity> entities) {
     world_.destroyer->destroy(entities);
     return true;
   } catch (const RefusedWait&) {
+    throw;
+  } catch (const DeviceFault&) {
     throw;
   } catch (const Error& error) {
     if (error.code() == ErrorCode::out_of_memory) throw;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ecs/command_buffer.hpp"
+#include "ecs/provisionals.hpp"
 
 namespace throng::detail::ecs {
 
@@ -34,7 +35,9 @@ class Playback {
   /// Drops the commands that point into a library, which only a sync point that ran out of memory leaves behind.
   void drop_typed() noexcept;
 
-  /// The serial of the first buffer. A snapshot keeps it, since it shows in provisional entities.
+  /// The first of `count` generations for provisional entities, none of which has been given out lately.
+  std::uint32_t take_serials(std::uint32_t count) noexcept;
+  /// The next of those. A snapshot keeps it, since it shows in provisional entities.
   std::uint32_t first_serial = 1;
 
  private:
@@ -58,14 +61,13 @@ class Playback {
   };
 
   void take_ids();
-  [[nodiscard]] Entity resolve(Entity entity) const noexcept;
   [[nodiscard]] bool will_live(Entity entity) const noexcept;
   Move& move_of(Entity entity);
   Move& start_move(Entity entity, Archetype* from);
   PendingValue& value_of(Move& move, ComponentState& component);
 
   void fold_all(FirstFailure& failure);
-  void fold(const CommandBuffer& buffer, const CommandBuffer::Command& command);
+  void fold(const CommandBuffer& buffer, const CommandBuffer::Command& command, Entity entity);
   void check_values(const Move& move, const Edge& edge, void* const* values);
   void follow(Move& move, const Edge& edge);
   void fold_values(const CommandBuffer& buffer, Move& move, const Edge& edge, void* const* values);
@@ -88,6 +90,7 @@ class Playback {
   std::uint64_t next_order_ = 1;
 
   std::vector<CommandBuffer*> ordered_;
+  Provisionals provisionals_;
   std::vector<Move> moves_;
   std::vector<std::uint32_t> move_by_index_;
   std::vector<PendingValue> values_;

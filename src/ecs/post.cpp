@@ -4,7 +4,7 @@
 #include <exception>
 #include <optional>
 
-#include "core/bits.hpp"
+#include "core/containers.hpp"
 #include "core/fail.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/playback.hpp"
@@ -13,55 +13,27 @@
 namespace throng::detail::ecs {
 namespace {
 
-constexpr std::uint32_t max_parcels_a_tick = 1024;
+constexpr std::uint32_t max_delayed_a_tick = 1024;
 constexpr std::uint64_t ticks_to_keep_a_spare = 256;
 
-/// Turns the provisional entities that a kernel saw into those of the buffer that its commands land in. Spawns that
-/// share a generation are numbered from zero and stand together.
-class Provisionals {
- public:
-  explicit Provisionals(const CommandBuffer& buffer) noexcept : buffer_(buffer) {}
-
-  void note_spawn(Entity seen) noexcept {
-    if (position_of(seen) == 0) first_ = static_cast<std::uint32_t>(buffer_.spawned.size());
-    generation_ = seen.generation;
-  }
-
-  /// Any other provisional entity is dead, and must not pass for one of this sync point.
-  [[nodiscard]] Entity operator()(Entity seen) const noexcept {
-    if (!is_provisional(seen)) return seen;
-    if (seen.generation != generation_ || first_ + position_of(seen) >= buffer_.spawned.size())
-      return {seen.index, ~0u};
-    return {seen.index + first_, buffer_.serial};
-  }
-
-  void convert_fields(const ComponentState& type, void* value) const noexcept {
-    for (const std::uint32_t offset : type.entity_offsets) {
-      Entity field;
-      std::memcpy(&field, static_cast<std::byte*>(value) + offset, sizeof(field));
-      field = (*this)(field);
-      std::memcpy(static_cast<std::byte*>(value) + offset, &field, sizeof(field));
-    }
-  }
-
- private:
-  static std::uint32_t position_of(Entity provisional) noexcept { return provisional.index << 1 >> 1; }
-
-  const CommandBuffer& buffer_;
-  std::uint32_t first_ = 0;
-  std::uint32_t generation_ = 0;
-};
+bool can_name_entities(const Parcel& parcel) noexcept {
+  return std::ranges::any_of(parcel.event_types, [](const auto* type) { return !type->entity_offsets.empty(); });
+}
 
 }  // namespace
 
-void Post::require_room() const {
-  if (delayed_this_tick_ < max_parcels_a_tick) return;
-  fail(ErrorCode::limit_exceeded,
-       "{} runs of kernels in this tick have output waiting, which is the limit; call step(), which ends a tick",
-       max_parcels_a_tick);
+void Post::make_room() {
+  if (delayed_this_tick_ >= max_delayed_a_tick) {
+    fail(ErrorCode::limit_exceeded,
+         "{} runs of kernels with a latency have output waiting, which is the limit for one tick; call step(), which "
+         "ends a tick",
+         max_delayed_a_tick);
+  }
+  log.make_room();
 }
 
 Parcel& Post::draft(const System& system, std::uint32_t latency) {
+  reserve_more(commanding_);
   // Were any spare good enough, each would in time grow to the room of the most demanding system.
   if (const auto own = std::ranges::find(spare_, system.label, &Parcel::label); own != spare_.end()) {
     spare_.splice(spare_.begin(), spare_, own);
@@ -74,79 +46,84 @@ Parcel& Post::draft(const System& system, std::uint32_t latency) {
   parcel.tick = world_.tick;
   parcel.due = world_.tick + latency;
   parcel.order = system.order;
+  parcel.clock = system.tick;
+  parcel.stores_entities = system.stores_entities;
+  parcel.has_commands = system.takes_commands;
+  for (const auto& [role, component] : system.bindings) {
+    if (role == Role::output) parcel.event_types.push_back(component);
+  }
   return parcel;
 }
 
-void Post::send() {
+void Post::send() noexcept {
   const auto parcel = spare_.begin();
-  auto before = waiting_.end();
-  while (before != waiting_.begin() && std::prev(before)->order > parcel->order) --before;
-  waiting_.splice(before, spare_, parcel);
-  if (parcel->due > world_.tick) {
-    ++delayed_this_tick_;
-    return;
-  }
-  land(parcel);
-  if (parcel->failure) throw Error(*parcel->failure);
+  if (parcel->due == world_.tick) return land(spare_, parcel);
+  auto before = delayed_.end();
+  while (before != delayed_.begin() && std::prev(before)->order > parcel->order) --before;
+  delayed_.splice(before, spare_, parcel);
+  ++delayed_this_tick_;
 }
 
-bool Post::land_due(FirstFailure& failure) {
-  for (auto& events : events_) events.clear();
-  delayed_this_tick_ = 0;
-  forget_idle_spares();
-  bool landed = false;
-  std::optional<Error> lost;
-  for (auto next = waiting_.begin(); next != waiting_.end();) {
+void Post::land(Parcels& from, Parcels::iterator parcel) noexcept {
+  log.add(from, parcel);
+  if (parcel->has_commands) commanding_.push_back(parcel);
+}
+
+bool Post::land_due() {
+  reserve_more(commanding_, delayed_.size());
+  const std::size_t before = delayed_.size();
+  for (auto next = delayed_.begin(); next != delayed_.end();) {
     const auto parcel = next++;
     if (parcel->due > world_.tick) continue;
-    landed = true;
     parcel->order = world_.playback->take_order(1);
-    try {
-      land(parcel);
-      if (!parcel->failure) continue;
-      const std::string report = fmt::format("{}: {}", parcel->label, parcel->failure->what());
-      lost = lost ? Error(lost->code(), fmt::format("{}\n{}", lost->what(), report))
-                  : Error(parcel->failure->code(), report);
-    } catch (...) {
-      failure.blame(parcel->label, std::current_exception());
-    }
+    land(delayed_, parcel);
   }
-  if (lost) {
-    // This matters more than a parcel that was only put off.
-    failure = {};
-    failure.note(std::make_exception_ptr(*lost));
-  }
-  return landed;
+  return delayed_.size() != before;
 }
 
-void Post::forget_idle_spares() noexcept {
+void Post::end_tick() noexcept {
+  delayed_this_tick_ = 0;
+  log.end_tick();
   spare_.remove_if([this](const Parcel& parcel) { return parcel.due + ticks_to_keep_a_spare < world_.tick; });
 }
 
-/// If memory runs out, the parcel stays for the next tick.
-void Post::land(std::list<Parcel>::iterator parcel) {
-  parcel->collect();
-  Playback& playback = *world_.playback;
-  CommandBuffer& buffer = playback.buffer(playback.open(1, CommandBuffer::Mode::split, parcel->order, parcel->label));
-  try {
-    give_commands(*parcel, buffer);
-    give_events(*parcel);
-  } catch (...) {
-    buffer.drop();
-    throw;
-  }
-  spare_.splice(spare_.end(), waiting_, parcel);
+void Post::drop_commands_from(std::size_t count) noexcept {
+  for (; commanding_.size() > count; commanding_.pop_back()) log.settle(commanding_.back());
 }
 
-void Post::give_commands(const Parcel& parcel, CommandBuffer& buffer) {
-  Provisionals provisionals(buffer);
+void Post::give_commands(FirstFailure& failure) {
+  if (given_ == commanding_.size()) return;
+  const auto fresh = std::span(commanding_).subspan(given_);
+  const bool from_device = std::ranges::any_of(fresh, [](const auto& parcel) { return parcel->on_device; });
+  for (const auto& parcel : fresh) log.collect(*parcel);
+  try {
+    if (from_device) world_.coherence->transfers.gpu.faults.check();
+  } catch (const DeviceFault&) {
+    failure.note(std::current_exception());
+  }
+
+  Playback& playback = *world_.playback;
+  std::optional<Error> lost;
+  for (const auto& parcel : fresh) {
+    CommandBuffer& buffer = playback.buffer(playback.open(1, CommandBuffer::Mode::split, parcel->order, parcel->label));
+    try {
+      record_commands(*parcel, buffer);
+    } catch (...) {
+      buffer.drop();
+      throw;
+    }
+    ++given_;
+    if (const std::optional<Error> error = parcel->take_failure())
+      lost = lost ? Error(lost->code(), fmt::format("{}\n{}", lost->what(), error->what())) : *error;
+  }
+  if (lost) failure.note(std::make_exception_ptr(*lost));
+}
+
+void Post::record_commands(const Parcel& parcel, CommandBuffer& buffer) {
+  if (parcel.stores_entities) buffer.stores_entities_since = parcel.clock;
   std::optional<Letter> verb;
   const auto close_command = [&] {
-    if (!verb) return;
-    const Entity seen{verb->content[0], verb->content[1]};
-    if (verb->kind == Letter::Kind::spawn) provisionals.note_spawn(seen);
-    void* const* kept = buffer.record_ids(static_cast<Verb>(verb->kind), provisionals(seen), ids_, values_);
-    for (std::size_t i = 0; i < values_.size(); ++i) provisionals.convert_fields(world_.registry.at(ids_[i]), kept[i]);
+    if (verb) buffer.record_ids(static_cast<Verb>(verb->kind), {verb->content[0], verb->content[1]}, ids_, values_);
   };
   parcel.for_each([&](const Letter& letter) {
     if (letter.is_verb()) {
@@ -164,42 +141,48 @@ void Post::give_commands(const Parcel& parcel, CommandBuffer& buffer) {
   close_command();
 }
 
-void Post::give_events(const Parcel& parcel) {
-  events_.resize(std::max(events_.size(), world_.registry.size()));
-  sizes_.resize(events_.size());
-  std::ranges::transform(events_, sizes_.begin(), &std::vector<std::uint64_t>::size);
-  try {
-    parcel.for_each([&](const Letter& letter) {
-      if (letter.kind != Letter::Kind::event) return;
-      std::vector<std::uint64_t>& events = events_[number_of(letter.type->id)];
-      const std::size_t at = events.size();
-      events.resize(at + 1 + divide_up(std::max(letter.type->size, 1u), 8u));
-      events[at] = parcel.tick;
-      std::memcpy(&events[at + 1], letter.content.data(), letter.content.size_bytes());
-    });
-  } catch (...) {
-    for (std::size_t i = 0; i < events_.size(); ++i) events_[i].resize(sizes_[i]);
-    throw;
+/// Besides a parcel's own, any later run may have copied one from a component.
+void Post::resolve_entities(const Provisionals& provisionals) {
+  for (Parcel& parcel : log.parcels()) {
+    if (!can_name_entities(parcel) || (!parcel.has_commands && parcel.clock < provisionals.stored_since())) continue;
+    log.collect(parcel);
+    parcel.resolve_entities(provisionals);
+  }
+  for (Parcel& parcel : delayed_) {
+    if (parcel.clock < provisionals.stored_since() || (!parcel.has_commands && !can_name_entities(parcel))) continue;
+    parcel.collect();
+    parcel.resolve_entities(provisionals);
   }
 }
 
-std::span<const std::byte> Post::events(const ComponentState& type) const noexcept {
-  if (number_of(type.id) >= events_.size()) return {};
-  return std::as_bytes(std::span(events_[number_of(type.id)]));
+void Post::settle_commands() noexcept {
+  drop_commands_from(0);
+  given_ = 0;
 }
 
 const std::list<Parcel>& Post::collect_all() {
-  for (Parcel& parcel : waiting_) {
-    if (parcel.on_device) world_.coherence->count_wait("save", "the output of " + parcel.label, 0);
+  const auto count_wait = [this](const Parcel& parcel) {
+    if (parcel.is_unfinished()) world_.coherence->count_wait("save", "the output of " + parcel.label, 0);
+  };
+  for (Parcel& parcel : delayed_) {
+    count_wait(parcel);
     parcel.collect();
   }
-  return waiting_;
+  for (Parcel& parcel : log.parcels()) {
+    count_wait(parcel);
+    log.collect(parcel);
+  }
+  if (world_.coherence) world_.coherence->transfers.gpu.faults.check();
+  return delayed_;
 }
 
 void Post::replace(std::list<Parcel>& parcels) noexcept {
-  waiting_.swap(parcels);
+  settle_commands();
+  delayed_.swap(parcels);
   delayed_this_tick_ = 0;
-  for (auto& events : events_) events.clear();
+  Parcels landed;
+  std::vector<EventLog::Cursor> cursors;
+  log.replace(landed, cursors);
 }
 
 }  // namespace throng::detail::ecs

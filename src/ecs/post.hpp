@@ -4,50 +4,63 @@
 #include <vector>
 
 #include "ecs/command_buffer.hpp"
-#include "ecs/parcel.hpp"
+#include "ecs/event_log.hpp"
 
 namespace throng::detail::ecs {
 
+class Provisionals;
 struct System;
 
-/// Holds what kernels have produced until the tick at which it is due, and then turns it into commands and events.
+/// Takes kernels' output to the world. A parcel *lands* when it is sent, or with a latency at the start of a later
+/// tick. Its events can then be read from the log, and its commands are applied at the next sync point.
 class Post {
  public:
-  explicit Post(WorldState& world) noexcept : world_(world) {}
+  explicit Post(WorldState& world) noexcept : log(world, spare_), world_(world) {}
 
-  /// Throws if so many parcels of this tick are waiting that the program cannot be stepping.
-  void require_room() const;
+  /// Before a run that will send a parcel. Throws if so many of this tick are delayed that the program cannot be
+  /// stepping.
+  void make_room();
   /// An empty parcel for the system's present run. It is forgotten unless `send` comes before the next `draft`.
   Parcel& draft(const System& system, std::uint32_t latency);
-  /// A parcel that is due lands at once, and throws its failure if it has one.
-  void send();
+  void send() noexcept;
+  /// The start of a tick: lands the delayed parcels that are due, and returns whether there were any.
+  bool land_due();
+  /// Called once the world's tick has risen.
+  void end_tick() noexcept;
 
-  /// The start of a tick: forgets the last one's events, and lands what is due. Returns whether anything was. One
-  /// failure tells of every parcel that was lost.
-  bool land_due(FirstFailure& failure);
-  /// One `Event` of the type after another.
-  [[nodiscard]] std::span<const std::byte> events(const ComponentState& type) const noexcept;
+  /// How many landed parcels' commands await a sync point.
+  [[nodiscard]] std::size_t commands_waiting() const noexcept { return commanding_.size(); }
+  /// Drops the commands of those that have landed since `commands_waiting` was `count`.
+  void drop_commands_from(std::size_t count) noexcept;
+  /// The steps of a sync point. The first waits for the device, and notes what went wrong there. If memory runs out,
+  /// the rest of the commands stay.
+  void give_commands(FirstFailure& failure);
+  void resolve_entities(const Provisionals& provisionals);
+  void settle_commands() noexcept;
 
-  /// For a snapshot: the parcels on their way, in the order that they will land in, and none of them on the device.
+  /// For a snapshot: the delayed parcels, in the order that they will land in. None of them, nor of the log's, is left
+  /// on the device.
   const std::list<Parcel>& collect_all();
   void replace(std::list<Parcel>& parcels) noexcept;
 
+  EventLog log;
+
  private:
-  void land(std::list<Parcel>::iterator parcel);
-  void forget_idle_spares() noexcept;
-  void give_commands(const Parcel& parcel, CommandBuffer& buffer);
-  void give_events(const Parcel& parcel);
+  using Parcels = std::list<Parcel>;
+
+  void land(Parcels& from, Parcels::iterator parcel) noexcept;
+  void record_commands(const Parcel& parcel, CommandBuffer& buffer);
 
   WorldState& world_;
-  std::list<Parcel> waiting_;  // By `order`.
-  std::list<Parcel> spare_;    // Each keeps its label, and its memory for that system.
+  Parcels delayed_;                            // By `order`.
+  Parcels spare_;                              // Each keeps its label, and its memory for that system.
+  std::vector<Parcels::iterator> commanding_;  // In the log.
+  std::size_t given_ = 0;                      // Of those, to the playback.
   std::uint32_t delayed_this_tick_ = 0;
-  std::vector<std::vector<std::uint64_t>> events_;  // By component.
 
   // Scratch.
   std::vector<ComponentId> ids_;
   std::vector<const void*> values_;
-  std::vector<std::size_t> sizes_;
 };
 
 }  // namespace throng::detail::ecs

@@ -78,9 +78,11 @@ void Scheduler::finish(System& system) noexcept {
     }
   }
   // A driver has taken the commands, to send them by post.
-  if ((!system.thrown && system.driver == nullptr) || !system.takes_commands) return;
-  for (std::size_t task = 0; task < system.tasks.size(); ++task) {
-    world_.playback->buffer(system.first_buffer + task).drop();
+  const bool keeps = !system.thrown && system.driver == nullptr;
+  for (std::size_t task = 0; system.takes_commands && task < system.tasks.size(); ++task) {
+    CommandBuffer& buffer = world_.playback->buffer(system.first_buffer + task);
+    if (!keeps) buffer.drop();
+    if (keeps && system.stores_entities) buffer.stores_entities_since = system.tick;
   }
 }
 
@@ -128,6 +130,7 @@ void Scheduler::run_here(System& system) {
   system.begin(world_);
   Job job{&system};
   const std::size_t nested = world_.playback->open_count();
+  const std::size_t nested_parcels = world_.post->commands_waiting();
   if (!system.tasks.empty()) {
     const Within running(world_.running);
     const Calling calling(world_.caller, answerable(world_, system));
@@ -136,7 +139,10 @@ void Scheduler::run_here(System& system) {
     run_job(job);
   }
   system.thrown = job.thrown;
-  if (system.thrown) world_.playback->drop_from(nested);
+  if (system.thrown) {
+    world_.playback->drop_from(nested);
+    world_.post->drop_commands_from(nested_parcels);
+  }
   finish(system);
 }
 
@@ -219,7 +225,8 @@ void Scheduler::step(std::string_view schedule) {
     }
   };
   FirstFailure late;
-  if (schedule.empty() && world_.post->land_due(late)) sync_noting(late);
+  world_.post->log.move_readers_on();
+  if (schedule.empty() && world_.post->land_due()) sync_noting(late);
   const std::uint64_t first_order = world_.playback->take_order(count);
   FirstFailure failure;
   for (auto begin = scheduled.begin(); begin != scheduled.end() && !failure;) {
@@ -232,12 +239,13 @@ void Scheduler::step(std::string_view schedule) {
   }
   sync_noting(failure);
   if (schedule.empty()) end_tick();
+  late.note(failure);
   late.rethrow();
-  failure.rethrow();
 }
 
 void Scheduler::end_tick() noexcept {
   ++world_.tick;
+  world_.post->end_tick();
   for (auto& [name, runs] : world_.random_runs) runs = 0;
 }
 
@@ -248,6 +256,7 @@ void Scheduler::run_named(std::string_view name) {
     fail(ErrorCode::invalid_state, "the code of system '{}' went with its shared library; add it again", name);
   }
   FirstFailure failure;
+  world_.post->log.move_readers_on();
   run_alone(system, failure);
   sync(failure);
   failure.rethrow();
@@ -260,6 +269,7 @@ void Scheduler::run_now(const Signature& signature, Closure<Batch> body, const S
   const Within nested(nameless_depth_);
   const bool outermost = world_.running == 0 && world_.iterating == 0;
   const std::size_t open_before = world_.playback->open_count();
+  const std::size_t parcels_before = world_.post->commands_waiting();
   system.label = in_order ? "each" : "run";
   system.declare(world_, signature, options, in_order);
   system.body = std::move(body);
@@ -272,7 +282,8 @@ void Scheduler::run_now(const Signature& signature, Closure<Batch> body, const S
   } else {
     run_alone(system, failure);
   }
-  const bool had_commands = system.takes_commands || world_.playback->open_count() != open_before;
+  const bool had_commands = system.takes_commands || world_.playback->open_count() != open_before ||
+                            world_.post->commands_waiting() != parcels_before;
   if (outermost && had_commands && !failure) sync(failure);
   failure.rethrow();
 }

@@ -63,7 +63,8 @@ struct System {
   bool sync_before = false;
   bool takes_commands = false;
   bool takes_world = false;
-  std::size_t position = 0;  ///< Among the world's systems.
+  bool stores_entities = false;  ///< It writes a component that has an `Entity` field.
+  std::size_t position = 0;      ///< Among the world's systems.
   std::uint32_t stage = 0;
   std::uint64_t last_run = 0;
 

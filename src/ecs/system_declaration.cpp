@@ -39,6 +39,7 @@ void System::add_binding(Role role, ComponentState* component) {
   if (role == Role::write_resource || role == Role::world) split = false;
   takes_commands = takes_commands || role == Role::commands;
   takes_world = takes_world || role == Role::world;
+  stores_entities = stores_entities || (writes_column(role) && !component->entity_offsets.empty());
   if (role != Role::via_up) return;
   if (up != nullptr && up != component) {
     fail(ErrorCode::invalid_argument, "{} runs up both {} and {}; it can have one order, so use Via for the other",
@@ -56,7 +57,7 @@ void System::declare(WorldState& world, const Signature& signature, const System
   up = nullptr;
   up_order.invalidate();
   chunks_revision = 0;
-  takes_commands = takes_world = false;
+  takes_commands = takes_world = stores_entities = false;
   schedule = options.schedule;
   sync_before = options.sync_before;
   driver = signature.driver;
@@ -80,6 +81,11 @@ void System::declare(WorldState& world, const Signature& signature, const System
     indexes.push_back(world.number_of_index(index));
     for (ComponentState* key : world.index_at(indexes.back()).keys()) bindings.push_back({Role::indexed, key});
   }
+  // A provisional entity could not be found again in a CPU-only value, so such a system is given real ones.
+  const auto writes_opaque = [](const Binding& binding) {
+    return writes_column(binding.role) && binding.component->kind == ComponentKind::cpu_only;
+  };
+  if (takes_commands && std::ranges::any_of(bindings, writes_opaque)) split = false;
   check_shape(in_order);
   check_roles();
 }

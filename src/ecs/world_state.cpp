@@ -14,6 +14,7 @@
 #include "ecs/post.hpp"
 #include "ecs/rules.hpp"
 #include "ecs/scheduler.hpp"
+#include "gpu/fault_log.hpp"
 
 namespace throng::detail::ecs {
 namespace {
@@ -24,6 +25,8 @@ namespace {
   };
   try {
     std::rethrow_exception(thrown);
+  } catch (const DeviceFault&) {
+    throw;  // It names the system that made it, which need not be the one that waited.
   } catch (const Error& error) {
     nest(error.code(), error.what());
   } catch (const std::bad_alloc&) {
@@ -34,6 +37,20 @@ namespace {
     nest(ErrorCode::system_failed, "it threw something that is not a std::exception");
   }
   std::terminate();
+}
+
+std::exception_ptr joined(const std::exception_ptr& first, const DeviceFault& fault) noexcept {
+  try {
+    try {
+      std::rethrow_exception(first);
+    } catch (const Error& error) {
+      std::throw_with_nested(DeviceFault(error.code(), fmt::format("{}\n{}", error.what(), fault.what())));
+    }
+  } catch (const DeviceFault&) {
+    return std::current_exception();
+  } catch (...) {
+    return std::make_exception_ptr(fault);
+  }
 }
 
 }  // namespace
@@ -52,11 +69,23 @@ void raise_absent(std::string_view component) {
 }
 
 void FirstFailure::blame(std::string_view label, const std::exception_ptr& thrown) noexcept {
-  if (failure_) return;
   try {
     rethrow_blaming(label, thrown);
   } catch (...) {
-    failure_ = std::current_exception();
+    note(std::current_exception());
+  }
+}
+
+void FirstFailure::note(const std::exception_ptr& thrown) noexcept {
+  if (!failure_) {
+    failure_ = thrown;
+    return;
+  }
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const DeviceFault& fault) {
+    failure_ = joined(failure_, fault);
+  } catch (...) {  // NOLINT(bugprone-empty-catch): only the first is kept.
   }
 }
 

@@ -51,13 +51,15 @@ class Calling {
   std::string_view outer_;
 };
 
-/// The first failure in work that goes on regardless.
+/// The first failure in work that goes on regardless. A later `DeviceFault` is added to it, as that is thrown only
+/// once.
 class FirstFailure {
  public:
   /// Notes what the user's code called `label` threw, as an `Error` with the original nested in it.
   void blame(std::string_view label, const std::exception_ptr& thrown) noexcept;
-  void note(const std::exception_ptr& thrown) noexcept {
-    if (!failure_) failure_ = thrown;
+  void note(const std::exception_ptr& thrown) noexcept;
+  void note(const FirstFailure& later) noexcept {
+    if (later) note(later.failure_);
   }
   explicit operator bool() const noexcept { return static_cast<bool>(failure_); }
   void rethrow() const {

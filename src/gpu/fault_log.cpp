@@ -87,11 +87,12 @@ void FaultLog::check() {
     const FaultSite site = record.site <= source->sites.size()
                                ? source->sites[record.site - 1]
                                : FaultSite{.text = "a shader wrote over its report of faults"};
-    message += fmt::format("{}{}: {}", code ? "\n" : "", source->label, describe(site.text, record));
+    const std::string where = source->locate ? source->locate(record.words[0], record.words[1]) : "";
+    message += fmt::format("{}{}: {}{}", code ? "\n" : "", source->label, where, describe(site.text, record));
     code = code.value_or(site.code);
     clear(*source);
   }
-  if (code) fail(*code, "{}", message);
+  if (code) throw DeviceFault(*code, message);
 }
 
 }  // namespace throng::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -9,6 +10,12 @@
 #include "gpu/commands.hpp"
 
 namespace throng::detail {
+
+/// What `FaultLog::check` throws. It is thrown only once, so code that passes over errors must let it through.
+class DeviceFault : public Error {
+ public:
+  using Error::Error;
+};
 
 /// One check in a shader, and the error that its failure becomes.
 struct FaultSite {
@@ -29,6 +36,8 @@ class FaultSource {
   std::string label;
   /// By the number that the shader reports. Sites may be added while the source is in use.
   std::vector<FaultSite> sites;
+  /// If set, says where it happened, given words 0 and 1. The owner clears it before it lets go.
+  std::function<std::string(std::uint32_t, std::uint32_t)> locate;
 
  private:
   friend class FaultLog;

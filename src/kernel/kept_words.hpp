@@ -26,6 +26,7 @@ class KeptWords {
   void add(DeviceAddress address) {
     next_.insert(next_.end(), {static_cast<std::uint32_t>(address), static_cast<std::uint32_t>(address >> 32)});
   }
+  void add_word(std::uint32_t word) { next_.push_back(word); }
   /// Uploads it, in program order. The address may change.
   void publish(Context& context);
 

@@ -9,7 +9,6 @@
 namespace throng::detail::kernel {
 namespace {
 
-constexpr std::uint64_t max_output_bytes = std::uint64_t{1} << 30;
 /// Each tick on the way holds a run's output.
 constexpr std::uint32_t max_latency = 1024;
 
@@ -63,9 +62,9 @@ void Launch::check_aliases() const {
 }
 
 void Launch::take(Side side, const void* const* arguments, const KernelOptions& options) {
-  if (options.output_bytes > max_output_bytes) {
+  if (options.output_bytes > OutputRoom::max_bytes) {
     fail(ErrorCode::limit_exceeded, "KernelOptions::output_bytes is {}, and {} is the limit", *options.output_bytes,
-         max_output_bytes);
+         OutputRoom::max_bytes);
   }
   if (options.latency > max_latency) {
     fail(ErrorCode::limit_exceeded, "KernelOptions::latency is {} ticks, and {} is the limit", options.latency,
@@ -73,7 +72,7 @@ void Launch::take(Side side, const void* const* arguments, const KernelOptions& 
   }
   if (side == on_cpu && known_.kernel.glsl) fail(ErrorCode::invalid_argument, "it is GLSL, so it runs only on_gpu");
   latency_ = options.latency;
-  output_bytes_ = options.output_bytes;
+  recording_.room.set_options(options);
   for (std::size_t i = 0; i < inputs_.by_parameter.size(); ++i) {
     if (arguments[i] != nullptr) inputs_.by_parameter[i]->take(arguments[i]);
   }
@@ -138,26 +137,18 @@ Pass Launch::pass_of(ecs::System& system) const noexcept {
 }
 
 void Launch::record(ecs::WorldState& world, ecs::System& system) {
-  const Program& program = *known_.program;
   gpu_of(world.coherence->context()).queue.throw_if_lost();
-  recording_.report_faults(program);
   Pass pass = pass_of(system);
   if (inputs_.needs.parcel) {
-    world.post->require_room();
-    if (latency_ == 0) world.coherence->count_wait(system.label, "its output, whose latency is zero", 0);
+    world.post->make_room();
     pass.parcel = &world.post->draft(system, latency_);
   }
-  try {
-    recording_.record(pass, inputs_.needs, inputs_.present, program, output_bytes_);
-  } catch (...) {
-    for (Input* input : inputs_.present) input->abandon(pass);
-    throw;
-  }
+  recording_.record(pass, inputs_.present, *known_.program);
   if (pass.parcel != nullptr) world.post->send();
 }
 
 void Launch::prepare(ecs::WorldState& world, ecs::System& system) {
-  if (inputs_.needs.parcel) world.post->require_room();
+  if (inputs_.needs.parcel) world.post->make_room();
   for (Input* input : inputs_.present) input->prepare(pass_of(system));
 }
 

@@ -36,7 +36,6 @@ class Launch final : public ecs::SystemDriver {
   Inputs inputs_;
   Recording recording_;
   std::uint32_t latency_ = 0;
-  std::optional<std::uint64_t> output_bytes_;
   ecs::System own_system_;
   std::optional<Filter> own_filter_;
 };

@@ -91,7 +91,7 @@ Inputs::Inputs(ecs::WorldState& world, const AnyKernel& kernel) {
 
 Program Program::compile(Runtime& runtime, const AnyKernel& kernel, std::span<const SourceFile> files) {
   const Inputs inputs(runtime.world, kernel);
-  ShaderWriter shader(inputs.needs);
+  ShaderWriter shader(inputs.needs, kernel.glsl != nullptr);
   const Translation translation =
       kernel.glsl ? wrap_glsl(kernel, runtime.world, shader) : translate_kernel(kernel, files, runtime.world, shader);
   std::string arguments;
@@ -102,11 +102,17 @@ Program Program::compile(Runtime& runtime, const AnyKernel& kernel, std::span<co
   }
 
   const std::string name(name_of(kernel));
-  const std::string text = shader.assemble(translation, arguments, kernel.glsl != nullptr);
-  const std::vector<std::uint32_t> spirv = shader_compiler(runtime.context()).compile({.name = name, .text = text});
+  const std::string text = shader.assemble(translation, arguments);
+  const std::vector<std::uint32_t> spirv =
+      shader_compiler(runtime.context()).compile({.name = name, .text = text, .check_indices = shader.checks_indices});
   return {.pipeline = Pipeline(runtime.context(), {.name = name, .spirv = spirv, .constants = {&group_size, 1}}),
           .letter_types = shader.letter_types,
-          .fault_messages = shader.faults,
+          .output_bound = inputs.needs.letters
+                              ? detail::kernel::output_bound(translation.body, translation.entry, shader.output_words)
+                              : 0,
+          .columns = shader.columns,
+          .faults = shader.faults,
+          .reports_entities = shader.reports_entities,
           .uses_slots = shader.uses_slots,
           .constants_fit_push = shader.constants_fit_push(),
           .pages_fit_push = shader.pages_fit_push()};

@@ -28,7 +28,11 @@ struct Program {
 
   Pipeline pipeline;
   std::vector<ecs::ComponentState*> letter_types;
-  std::vector<std::string> fault_messages;
+  /// The most words of commands and events that one row can put out, if that is known.
+  std::optional<std::uint64_t> output_bound;
+  std::vector<ColumnUse> columns;
+  std::vector<FaultSite> faults;
+  bool reports_entities = false;
   bool uses_slots = false;
   bool constants_fit_push = true;
   bool pages_fit_push = false;

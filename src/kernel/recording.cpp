@@ -4,7 +4,9 @@
 
 #include "core/bits.hpp"
 #include "ecs/coherence.hpp"
+#include "ecs/playback.hpp"
 #include "gpu/gpu.hpp"
+#include "kernel/runtime.hpp"
 
 namespace throng::detail::kernel {
 
@@ -63,19 +65,70 @@ void Recording::update_up_order() {
   run_in_order(up_order_.address(), 0);
 }
 
-void Recording::record(const Pass& pass, const Needs& needs, std::span<Input* const> inputs, const Program& program,
-                       std::optional<std::uint64_t> output_bytes) {
+void Recording::record(const Pass& pass, std::span<Input* const> inputs, const Program& program) {
   pass_ = &pass;
+  const auto abandon = [&] {
+    for (Input* input : inputs) input->abandon(pass);
+  };
+  try {
+    for (bool first = true; !attempt(inputs, program, first); first = false) {
+      abandon();
+      pass.parcel->clear_content();
+    }
+  } catch (...) {
+    abandon();
+    throw;
+  }
+}
+
+bool Recording::attempt(std::span<Input* const> inputs, const Program& program, bool first) {
+  const Pass& pass = *pass_;
   uses.clear();
+  work_.update(pass, program.columns, uses);
+  const OutputRoom::Plan plan = room.plan(work_.rows, program.output_bound);
+  if (first && pass.parcel != nullptr) count_wait(plan);
+  Frame frame;
+  bind(inputs, program, frame);
+  if (pass.parcel != nullptr) open_crate(plan.words, frame);
+
+  // The flush is the last thing that can run out of memory. With no rows, no dispatch would do it for those that
+  // follow.
+  if (work_.items == 0) gpu_of(context()).prepare(uses, pass.system.label);
+  if (!plan.on_trial) {
+    dispatch(program, frame);
+  } else if (!dispatch_on_trial(program, frame)) {
+    return false;
+  }
+  WorkList::note_writes(pass, program.columns);
+  for (Input* input : inputs) input->follow(*this);
+  if (pass.parcel != nullptr) close_crate();
+  return true;
+}
+
+/// Before the run, so that a strict world refuses it whole.
+void Recording::count_wait(const OutputRoom::Plan& plan) const {
+  const ecs::Parcel& parcel = *pass_->parcel;
+  ecs::Coherence& coherence = *pass_->world.coherence;
+  if (plan.on_trial) {
+    coherence.count_wait(parcel.label, "output, which may outgrow its room (see KernelOptions::grow_output)", 0);
+  } else if (parcel.has_commands && parcel.due == parcel.tick) {
+    coherence.count_wait(parcel.label, "commands, at the next sync point (see KernelOptions::latency)", 0);
+  }
+}
+
+void Recording::bind(std::span<Input* const> inputs, const Program& program, Frame& frame) {
+  const Pass& pass = *pass_;
   constants_.clear();
   places_ = 0;
   order_fixed_ = false;
-  Frame frame{.serial = static_cast<std::uint32_t>(pass.system.tick)};
-
-  work_.update(pass, needs.columns, uses);
   if (pass.system.up != nullptr) update_up_order();
   if (pass.parcel != nullptr) {
     for (ecs::ComponentState* type : program.letter_types) pass.parcel->number_of(*type);
+  }
+  if (pass.system.takes_commands) {
+    const auto ordinals =
+        static_cast<std::uint32_t>(pass.system.up != nullptr ? pass.system.up_order.places.size() : work_.rows);
+    frame.serial = pass.world.playback->take_serials(ordinals);
   }
   for (Input* input : inputs) input->arrange(*this);
   for (Input* input : inputs) input->bind(*this);
@@ -83,10 +136,9 @@ void Recording::record(const Pass& pass, const Needs& needs, std::span<Input* co
     uses.push_back(pass.world.coherence->use_slots());
     frame.slots = pass.world.coherence->slots_address();
   }
-  if (!program.fault_messages.empty()) {
-    const Buffer& faults = faults_.buffer(context());
-    uses.push_back(faults.use(Access::write));
-    frame.faults = faults.address();
+  if (!program.faults.empty()) {
+    frame.faults = faults_.address(pass, program, work_);
+    if (!program.reports_entities) put(work_.version);
   }
   if (!program.constants_fit_push) {
     std::vector<std::uint32_t>& words = spilled_.draft();
@@ -97,25 +149,16 @@ void Recording::record(const Pass& pass, const Needs& needs, std::span<Input* co
     constants_.clear();
     put_address(spilled_.address());
   }
-  if (pass.parcel != nullptr) open_crate(needs, output_bytes, frame);
-
-  // The flush is the last thing that can run out of memory. With no rows, no dispatch would do it for those that
-  // follow.
-  if (work_.items == 0) gpu_of(context()).prepare(uses, pass.system.label);
-  dispatch(program, needs, frame);
-  WorkList::note_writes(pass, needs.columns);
-  for (Input* input : inputs) input->follow(*this);
-  if (pass.parcel != nullptr) close_crate();
 }
 
-void Recording::dispatch(const Program& program, const Needs& needs, Frame& frame) {
+void Recording::dispatch(const Program& program, Frame& frame) {
   std::array<std::byte, Dispatch::max_push_bytes> push;
   std::byte* end = std::ranges::copy(constants_, push.data() + sizeof(frame)).out;
   const bool one_chunk = program.pages_fit_push && work_.items == 1 && places_ == 0;
   if (one_chunk) {
-    end = std::ranges::copy(work_.first_pages(needs.columns.size()), end).out;
+    end = std::ranges::copy(work_.first_pages(program.columns.size()), end).out;
   } else if (program.pages_fit_push) {
-    end = std::fill_n(end, needs.columns.size() * sizeof(DeviceAddress), std::byte{});
+    end = std::fill_n(end, program.columns.size() * sizeof(DeviceAddress), std::byte{});
   }
   for_each_dispatch([&](const Frame::Work& work, std::uint32_t count) {
     frame.work = one_chunk ? Frame::Work{.count = work_.rows, .shift = work.shift} : work;
@@ -124,22 +167,48 @@ void Recording::dispatch(const Program& program, const Needs& needs, Frame& fram
   });
 }
 
-void Recording::open_crate(const Needs& needs, std::optional<std::uint64_t> output_bytes, Frame& frame) {
-  const std::uint64_t usual =
-      std::clamp(std::bit_ceil(std::uint64_t{work_.rows} * 128), std::uint64_t{1} << 20, std::uint64_t{64} << 20);
-  const auto capacity = static_cast<std::uint32_t>(needs.letters ? output_bytes.value_or(usual) / 4 : 0);
+bool Recording::dispatch_on_trial(const Program& program, Frame& frame) {
+  ecs::Parcel& parcel = *pass_->parcel;
+  runtime.undo.keep(runtime, uses);
+  dispatch(program, frame);
+  try {
+    close_crate();
+    const std::uint64_t needed = parcel.words_needed();
+    if (needed <= parcel.crate.capacity) {
+      stamp_crate();
+      return true;
+    }
+    room.grow(needed);
+    runtime.undo.restore(runtime);
+    return false;
+  } catch (...) {
+    // The rows' words are the same afterwards, unless this fails too.
+    WorkList::note_writes(*pass_, program.columns);
+    runtime.undo.restore(runtime);
+    throw;
+  }
+}
+
+void Recording::open_crate(std::uint32_t capacity, Frame& frame) {
   pass_->parcel->prepare_crate(context(), capacity);
   const ecs::Crate& crate = pass_->parcel->crate;
   frame.tally = crate.tally->address();
   frame.letters = crate.host->address() + std::uint64_t{crate.first_word} * 4;
   frame.letter_capacity = capacity;
 
+  stamp_crate();
+  gpu_of(context()).commands.fill(frame.tally, offsetof(ecs::Crate::Tally, stamp), 0);
+  uses.insert(uses.end(), {crate.tally->use(Access::write), crate.host->use(Access::write)});
+}
+
+/// Gives the tally a stamp that its copy on the host does not have.
+void Recording::stamp_crate() const {
+  ecs::Crate& crate = pass_->parcel->crate;
   const Use tally = crate.tally->use(Access::write);
-  detail::Commands& commands = gpu_of(context()).commands;
-  commands.declare({&tally, 1});
-  commands.fill(frame.tally, offsetof(ecs::Crate::Tally, stamp), 0);
-  commands.fill(frame.tally + offsetof(ecs::Crate::Tally, stamp), 8, crate.stamp);
-  uses.insert(uses.end(), {tally, crate.host->use(Access::write)});
+  Gpu& gpu = gpu_of(context());
+  gpu.commands.declare({&tally, 1});
+  crate.stamp = static_cast<std::uint32_t>(ecs::mix(crate.stamp, gpu.statistics.dispatches)) | 1u;
+  gpu.commands.fill(crate.tally->address() + offsetof(ecs::Crate::Tally, stamp), 4, crate.stamp);
 }
 
 /// The stamp goes last, and so vouches for all the rest.

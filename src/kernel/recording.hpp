@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "kernel/fault_word.hpp"
+#include "kernel/fault_reports.hpp"
+#include "kernel/output_room.hpp"
 #include "kernel/program.hpp"
 #include "kernel/work_list.hpp"
 
@@ -15,10 +16,8 @@ class Recording {
  public:
   explicit Recording(Runtime& owner) noexcept : runtime(owner) {}
 
-  /// Records all of a run, or throws having recorded nothing that changes the world.
-  void record(const Pass& pass, const Needs& needs, std::span<Input* const> inputs, const Program& program,
-              std::optional<std::uint64_t> output_bytes);
-  void report_faults(const Program& program) { faults_.report(program.fault_messages); }
+  /// Records all of a run, or throws having changed nothing in the world.
+  void record(const Pass& pass, std::span<Input* const> inputs, const Program& program);
   /// For when the system's filter has changed.
   void invalidate() noexcept { work_.invalidate(); }
 
@@ -41,18 +40,25 @@ class Recording {
 
   Runtime& runtime;
   std::vector<Use> uses;
+  OutputRoom room;
 
  private:
   template <class Visit>
   void for_each_dispatch(Visit&& visit) const;
   void update_up_order();
-  void open_crate(const Needs& needs, std::optional<std::uint64_t> output_bytes, Frame& frame);
-  void dispatch(const Program& program, const Needs& needs, Frame& frame);
+  /// False if its output did not fit, in which case it has been taken back and there is more room for the next.
+  bool attempt(std::span<Input* const> inputs, const Program& program, bool first);
+  void bind(std::span<Input* const> inputs, const Program& program, Frame& frame);
+  void count_wait(const OutputRoom::Plan& plan) const;
+  void open_crate(std::uint32_t capacity, Frame& frame);
+  void dispatch(const Program& program, Frame& frame);
+  bool dispatch_on_trial(const Program& program, Frame& frame);
+  void stamp_crate() const;
   void close_crate() const;
 
   const Pass* pass_ = nullptr;
   WorkList work_;
-  FaultWord faults_;
+  FaultReports faults_;
   KeptWords up_order_{"up order"};
   std::uint64_t up_version_ = 0;
   KeptWords spilled_{"kernel constants"};

@@ -8,6 +8,7 @@
 
 #include "kernel/language/sources.hpp"
 #include "kernel/program.hpp"
+#include "kernel/undo.hpp"
 
 namespace throng::detail::kernel {
 
@@ -39,6 +40,7 @@ class Runtime {
   std::uint32_t reload();
 
   ecs::WorldState& world;
+  Undo undo;
 
  private:
   std::map<const std::uint32_t*, Pipeline> pipelines_;

@@ -42,6 +42,14 @@ uvec2 throng_open_letter(uint heading, uint size) {
 }
 )";
 
+/// For `ShaderSource::check_indices`, which covers what is defined after it.
+constexpr std::string_view checked_index_glsl = R"(uint throng_checked_index(const uint index, const uint count) {{
+  if (index < count) return index;
+  {}
+  return 0u;
+}}
+)";
+
 /// Statements that store each number of `value` from `words.at[word]` on. Letters are aligned to words only, which a
 /// reference to a struct with a 64-bit member may not be.
 void store_words(std::string& text, const Schema& type, const std::string& value, const std::string& word, int depth) {
@@ -76,7 +84,10 @@ std::uint32_t constant_alignment(const Schema& schema) {
   return alignment;
 }
 
-ShaderWriter::ShaderWriter(const Needs& needs) : needs_(needs) { type(schema_of<Entity>()); }
+ShaderWriter::ShaderWriter(const Needs& needs, bool raw)
+    : columns(needs.columns), raw_(raw), has_parcel_(needs.parcel) {
+  type(schema_of<Entity>());
+}
 
 std::string ShaderWriter::type(const ecs::ComponentState& component) {
   if (component.schema) return type(*component.schema);
@@ -113,14 +124,34 @@ void ShaderWriter::include(const std::string& key, std::string_view file) { defi
 
 std::string ShaderWriter::optional(const std::string& spelling, const ecs::ComponentState& component,
                                    const std::string& present, const std::string& at) {
-  define(spelling, fmt::format("struct {} {{ bool throng_has; {} throng_value; }};\n", spelling, type(component)));
+  // A translation reaches the value as `throng_value[throng_require(x)]`, and raw GLSL by `throng_get(x)`.
+  const std::string value = type(component);
+  define(spelling, fmt::format(R"(struct {0} {{ bool throng_has; {1} throng_value{2}; }};
+uint throng_require({0} optional) {{
+  if (!optional.throng_has) {{ {3} }}
+  return 0u;
+}}
+{1} throng_get({0} optional) {{
+  throng_require(optional);
+  return {4};
+}}
+)",
+                               spelling, value, raw_ ? "" : "[1]",
+                               fault({ErrorCode::not_found,
+                                      fmt::format("there is no {} for this row; ask has() first", component.name)}),
+                               value_in("optional")));
   std::string local = name("optional");
-  loads += fmt::format("    {0} {1} = {0}(!throng_is_null({2}), {3});\n", spelling, local, present, zero(component));
+  loads += fmt::format("    {0} {1};\n    {1}.throng_has = !throng_is_null({2});\n    {3} = {4};\n", spelling, local,
+                       present, value_in(local), zero(component));
   if (component.schema) {
-    loads += fmt::format("    if ({0}.throng_has) {0}.throng_value = {1}({2}).value;\n", local,
+    loads += fmt::format("    if ({}.throng_has) {} = {}({}).value;\n", local, value_in(local),
                          reference(*component.schema), at);
   }
   return local;
+}
+
+std::string ShaderWriter::value_in(const std::string& optional) const {
+  return optional + (raw_ ? ".throng_value" : ".throng_value[0]");
 }
 
 bool ShaderWriter::take_shared_words(std::uint32_t count) noexcept {
@@ -140,13 +171,13 @@ std::string ShaderWriter::constant(const Schema& schema) {
 bool ShaderWriter::constants_fit_push() const noexcept { return constant_bytes_ <= push_room; }
 
 bool ShaderWriter::pages_fit_push() const noexcept {
-  return constant_bytes_ + needs_.columns.size() * sizeof(DeviceAddress) <= push_room;
+  return constant_bytes_ + columns.size() * sizeof(DeviceAddress) <= push_room;
 }
 
 std::string ShaderWriter::page(std::uint32_t column) { return fmt::format("throng_page{}", column); }
 
 std::string ShaderWriter::cell(std::uint32_t column) const {
-  const ecs::ComponentState* component = needs_.columns[column].component;
+  const ecs::ComponentState* component = columns[column].component;
   return fmt::format("throng_offset({}, throng_row * {}u)", page(column),
                      component != nullptr ? component->size : sizeof(Entity));
 }
@@ -157,10 +188,31 @@ std::string ShaderWriter::place_of(std::string_view entity) {
   return fmt::format("throng_place_of(throng_frame.slots, {0}.index, {0}.generation)", entity);
 }
 
-std::string ShaderWriter::fault(const std::string& message) {
-  const auto number = std::ranges::find(faults, message) - faults.begin();
-  if (std::cmp_equal(number, faults.size())) faults.push_back(message);
-  return fmt::format("if (throng_active) ThrongWords(throng_frame.faults).at[0] = {}u;", number + 1);
+std::string ShaderWriter::fault(FaultSite site, std::string_view first, std::string_view second) {
+  const auto number = std::ranges::find(faults, site) - faults.begin();
+  if (std::cmp_equal(number, faults.size())) faults.push_back(std::move(site));
+  return fmt::format("throng_fault({}u, uvec2({}, {}));", number, first, second);
+}
+
+/// A report names its row as `FaultReports` expects. A kernel that runs once has no page of entities.
+std::string ShaderWriter::fault_function() {
+  if (faults.empty()) return {};
+  const auto entities =
+      static_cast<std::uint32_t>(std::ranges::find(columns, nullptr, &ColumnUse::component) - columns.begin());
+  reports_entities = entities != columns.size();
+  if (reports_entities) prologue.insert(0, fmt::format("  throng_entities = {};\n", page(entities)));
+  const std::string row = reports_entities ? "entities.at[throng_row * 2u], entities.at[throng_row * 2u + 1u]"
+                                           : "throng_ordinal, " + constant<std::uint32_t>();
+  return fmt::format(R"(uvec2 throng_entities = uvec2(0);
+void throng_fault(uint site, uvec2 value) {{
+  if (!throng_active) return;
+  throng_active = false;
+  ThrongWords entities = ThrongWords(throng_is_null(throng_entities) ? throng_frame.faults : throng_entities);
+  throng_report_fault(throng_frame.faults, site, uvec4({}, value));
+  {}
+}}
+)",
+                     row, has_parcel_ ? "ThrongWords(throng_frame.tally).at[2] = 1u;" : "");
 }
 
 std::string ShaderWriter::open_letter(ecs::Letter::Kind kind, ecs::ComponentState* type, std::uint32_t size) {
@@ -190,7 +242,7 @@ std::string ShaderWriter::locate() const {
   std::string declared;
   std::string pushed;
   std::string listed;
-  for (std::uint32_t column = 0; column < needs_.columns.size(); ++column) {
+  for (std::uint32_t column = 0; column < columns.size(); ++column) {
     declared += fmt::format("  uvec2 {};\n", page(column));
     pushed += fmt::format("    {} = throng_frame.pages[{}];\n", page(column), column);
     listed += fmt::format("    {} = ThrongItem(throng_item).pages[{}];\n", page(column), column);
@@ -202,16 +254,22 @@ std::string ShaderWriter::locate() const {
         pushed);
   }
   return fmt::format("{}  {{\n    if (!throng_locate(throng_frame.work, {}u)) return;\n{}  }}\n", declared,
-                     8 + 8 * needs_.columns.size(), listed);
+                     8 + 8 * columns.size(), listed);
 }
 
-std::string ShaderWriter::assemble(const Translation& kernel, std::string_view arguments, bool raw) {
+std::string ShaderWriter::assemble(const Translation& kernel, std::string_view arguments) {
+  checks_indices = kernel.body.find('[') != std::string::npos;
+  if (checks_indices) {
+    const FaultSite site{.text = "it used index $-2 of an array, vector or matrix that has $3 elements"};
+    definitions_ += fmt::format(checked_index_glsl, fault(site, "index", "count"));
+    prologue += "  throng_checked_index(0u, 1u);\n";
+  }
+  const std::string checks = fault_function();
   std::string members;
   for (const Schema::Member& constant : constants_) {
     members += fmt::format("  {} {};\n", type(constant.type), constant.name);
   }
-  const std::size_t columns = needs_.columns.size();
-  if (pages_fit_push() && columns != 0) members += fmt::format("  uvec2 pages[{}];\n", columns);
+  if (pages_fit_push() && !columns.empty()) members += fmt::format("  uvec2 pages[{}];\n", columns.size());
   std::string constants;
   if (constants_fit_push()) {
     constants = fmt::format(
@@ -227,7 +285,7 @@ std::string ShaderWriter::assemble(const Translation& kernel, std::string_view a
   }
   return fmt::format(R"(#version 460
 #extension GL_GOOGLE_cpp_style_line_directive : require
-{library}{preamble}{tags}{system}{constants}{definitions}{body}
+{library}{preamble}{tags}{system}{constants}{checks}{definitions}{body}
 #line 1 "generated main"
 void main() {{
 {locate}{prologue}  {guard}{{
@@ -238,12 +296,12 @@ void main() {{
 {epilogue}}}
 )",
                      fmt::arg("library", library_.declarations()), fmt::arg("preamble", kernel.preamble),
-                     fmt::arg("tags", raw ? tags_ + std::string(fields_glsl) : ""), fmt::arg("system", system_glsl),
-                     fmt::arg("constants", constants), fmt::arg("definitions", definitions_),
-                     fmt::arg("body", kernel.body), fmt::arg("locate", locate()), fmt::arg("prologue", prologue),
-                     fmt::arg("guard", raw ? "" : "if (throng_active) "), fmt::arg("loads", loads),
-                     fmt::arg("entry", kernel.entry), fmt::arg("arguments", arguments), fmt::arg("stores", stores),
-                     fmt::arg("epilogue", epilogue));
+                     fmt::arg("tags", raw_ ? tags_ + std::string(fields_glsl) : ""), fmt::arg("system", system_glsl),
+                     fmt::arg("constants", constants), fmt::arg("checks", checks),
+                     fmt::arg("definitions", definitions_), fmt::arg("body", kernel.body), fmt::arg("locate", locate()),
+                     fmt::arg("prologue", prologue), fmt::arg("guard", raw_ ? "" : "if (throng_active) "),
+                     fmt::arg("loads", loads), fmt::arg("entry", kernel.entry), fmt::arg("arguments", arguments),
+                     fmt::arg("stores", stores), fmt::arg("epilogue", epilogue));
 }
 
 }  // namespace throng::detail::kernel

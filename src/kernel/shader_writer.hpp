@@ -10,8 +10,10 @@
 #include "throng/gpu/pipeline.hpp"
 
 #include "db/table_glsl.hpp"
+#include "gpu/fault_log.hpp"
 #include "kernel/input.hpp"
 #include "kernel/language/translate.hpp"
+#include "kernel/output_bound.hpp"
 
 namespace throng::detail::kernel {
 
@@ -19,7 +21,8 @@ namespace throng::detail::kernel {
 /// the invocation's row.
 class ShaderWriter {
  public:
-  explicit ShaderWriter(const Needs& needs);
+  /// Raw GLSL is also called by invocations that have no row, and gets what a translation's preamble would define.
+  ShaderWriter(const Needs& needs, bool raw);
 
   [[nodiscard]] GlslTypes& types() noexcept { return library_.types; }
   /// Declares a type and gives its name.
@@ -37,6 +40,8 @@ class ShaderWriter {
   /// Defines an `Optional` or the like, and loads one whose value is at the address `at` unless `present` is null.
   std::string optional(const std::string& spelling, const ecs::ComponentState& component, const std::string& present,
                        const std::string& at);
+  /// The value of such a variable, with no check.
+  [[nodiscard]] std::string value_in(const std::string& optional) const;
   /// False, and nothing is taken, if the kernel's own use of shared memory might not leave that many.
   bool take_shared_words(std::uint32_t count) noexcept;
   /// An identifier that nothing else has.
@@ -50,22 +55,24 @@ class ShaderWriter {
   }
   std::string address() { return constant<glm::uvec2>(); }
 
-  /// Expressions for the address of the row's page of one of `Needs::columns`, and of its value there.
+  /// Expressions for the address of the row's page of one of `columns`, and of its value there.
   [[nodiscard]] static std::string page(std::uint32_t column);
   [[nodiscard]] std::string cell(std::uint32_t column) const;
   /// An expression for the place of an `Entity`, which is zero unless it is alive.
   std::string place_of(std::string_view entity);
-  /// A statement that has a later run of this kernel throw `message`.
-  std::string fault(const std::string& message);
+  /// A statement that reports a failed check, with the system and the row's entity. `$2` and `$3` in the site's text
+  /// are the two `uint` expressions. The row then writes and sends nothing more, and the run's output is dropped.
+  std::string fault(FaultSite site, std::string_view first = "0u", std::string_view second = "0u");
 
+  /// Of the output, for a letter of `size` words after its heading.
+  [[nodiscard]] static constexpr std::uint32_t letter_words(std::uint32_t size) noexcept { return size + 2; }
   /// A statement that starts a letter of `size` words after its heading, and declares `words` for them. It returns from
   /// the function if there is no room.
   std::string open_letter(ecs::Letter::Kind kind, ecs::ComponentState* type, std::uint32_t size);
   /// Statements that send a letter with `value` as its content.
   std::string send_letter(ecs::Letter::Kind kind, ecs::ComponentState& type, std::string_view value);
 
-  /// The whole shader. Raw GLSL is also called by invocations that have no row, and gets what a preamble would define.
-  [[nodiscard]] std::string assemble(const Translation& kernel, std::string_view arguments, bool raw);
+  [[nodiscard]] std::string assemble(const Translation& kernel, std::string_view arguments);
 
   // Statements of `main`, in order. The first and last are run by the whole workgroup, and the others for each row.
   std::string prologue;
@@ -78,7 +85,12 @@ class ShaderWriter {
 
   // What a run must know of the shader.
   std::vector<ecs::ComponentState*> letter_types;  ///< By their numbers.
-  std::vector<std::string> faults;                 ///< From number one on.
+  OutputWords output_words;
+  std::vector<ColumnUse> columns;
+  std::vector<FaultSite> faults;
+  /// Faults give the entity, which the kernel has anyway. If not, a last constant is the version of the work list.
+  bool reports_entities = false;
+  bool checks_indices = false;
   bool uses_slots = false;
   [[nodiscard]] bool constants_fit_push() const noexcept;
   /// Whether one chunk's pages fit after those.
@@ -87,7 +99,10 @@ class ShaderWriter {
  private:
   [[nodiscard]] std::string locate() const;
 
-  const Needs& needs_;
+  [[nodiscard]] std::string fault_function();
+
+  bool raw_;
+  bool has_parcel_;
   TableGlsl library_;
   std::vector<Schema::Member> constants_;
   std::uint32_t constant_bytes_ = 0;
@@ -120,7 +135,7 @@ struct Frame {
   DeviceAddress tally = 0;
   DeviceAddress letters = 0;
   std::uint32_t letter_capacity = 0;
-  std::uint32_t serial = 0;  ///< Differs from run to run.
+  std::uint32_t serial = 0;  ///< The generation of the first row's provisional entities.
 };
 
 /// The inputs' constants follow the frame if there is room, and otherwise their address does.

@@ -98,6 +98,20 @@ void WorkList::rebuild(const Pass& pass, std::span<const ColumnUse> columns) {
   for (std::uint32_t item = 0; item < known_.size(); ++item) words[numbers_at + known_[item].number] = item;
   words_.publish(coherence.context());
   layout_ = Layout::of(pass.world);
+  ++version;
+}
+
+Entity WorkList::entity_at(const WorldState& world, const System& system, std::uint32_t ordinal) const noexcept {
+  if (layout_.revision != world.revision) return {};
+  if (system.up != nullptr) {
+    const RowAt at = world.storage->at(system.up_order.places[ordinal]);
+    return at.chunk->entities()[at.row];
+  }
+  for (const Item& item : known_) {
+    if (ordinal < item.chunk->count()) return item.chunk->entities()[ordinal];
+    ordinal -= item.chunk->count();
+  }
+  return {};
 }
 
 void WorkList::note_writes(const Pass& pass, std::span<const ColumnUse> columns) noexcept {

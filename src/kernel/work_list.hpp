@@ -26,6 +26,10 @@ class WorkList {
   static void note_writes(const Pass& pass, std::span<const ColumnUse> columns) noexcept;
   void invalidate() noexcept { layout_ = {}; }
 
+  /// The entity of one of this version's rows, or null if the world's rows have changed since.
+  [[nodiscard]] Entity entity_at(const ecs::WorldState& world, const ecs::System& system,
+                                 std::uint32_t ordinal) const noexcept;
+
   [[nodiscard]] DeviceAddress address() const noexcept { return words_.address(); }
 
   /// The pages of the first item's columns.
@@ -33,6 +37,7 @@ class WorkList {
     return std::as_bytes(std::span(pages_).first(columns));
   }
 
+  std::uint32_t version = 0;
   std::uint32_t items = 0;
   std::uint32_t rows = 0;
   std::uint32_t longest = 0;     ///< The rows of the largest item.

@@ -50,7 +50,7 @@ void Mirror::attach(Context& context) {
   Transfers& transfers = Transfers::of(gpu_of(context));
   // Asking for the whole first gives the true figure, and leaves no pages waiting to be freed.
   transfers.gpu.allocator.require_budget(device_bytes_to_reach(resident_.size()), name());
-  transfers.enrol();
+  transfers.enrol(*this);
   transfers_ = &transfers;
   resource_.owner = &transfers.gpu;
   try {

@@ -20,16 +20,21 @@ Transfers::Transfers(Gpu& owner)
       readback(gpu, gather),
       download_(gpu, gather) {}
 
-void Transfers::enrol() {
-  reserve_more(waiting_, mirrors_ + 1);
-  reserve_more(flushing_, mirrors_ + 1);
-  reserve_more(uses_, mirrors_ + 1);
-  ++mirrors_;
+void Transfers::enrol(Mirror& mirror) {
+  reserve_more(waiting_, mirrors_.size() + 1);
+  reserve_more(flushing_, mirrors_.size() + 1);
+  reserve_more(uses_, mirrors_.size() + 1);
+  mirrors_.emplace(&mirror.resource_, &mirror);
 }
 
 void Transfers::withdraw(Mirror& mirror) noexcept {
   if (mirror.resource_.needs_flush) std::erase(waiting_, &mirror);
-  --mirrors_;
+  mirrors_.erase(&mirror.resource_);
+}
+
+Mirror* Transfers::two_sided_mirror_of(const Use& use) const noexcept {
+  const auto found = mirrors_.find(use.resource);
+  return found != mirrors_.end() && found->second->options_.cpu_copy ? found->second : nullptr;
 }
 
 void Transfers::deliver() noexcept {

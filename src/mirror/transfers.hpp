@@ -1,5 +1,6 @@
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "core/page_arena.hpp"
@@ -29,9 +30,11 @@ class Transfers final : public FrameClient {
   explicit Transfers(Gpu& owner);
 
   /// A mirror enrols once, after which `await_flush` cannot fail for it.
-  void enrol();
+  void enrol(Mirror& mirror);
   void withdraw(Mirror& mirror) noexcept;
   void await_flush(Mirror& mirror) noexcept { waiting_.push_back(&mirror); }
+  /// The mirror that a use is of, if it is of one that has a CPU copy.
+  [[nodiscard]] Mirror* two_sided_mirror_of(const Use& use) const noexcept;
 
   /// A blocking readback: add stretches to the download, finish it, read it, then clear it.
   Download& start_download() noexcept;
@@ -60,7 +63,7 @@ class Transfers final : public FrameClient {
   std::vector<Mirror*> waiting_;
   std::vector<Mirror*> flushing_;
   std::vector<Use> uses_;
-  std::size_t mirrors_ = 0;
+  std::unordered_map<const Resource*, Mirror*> mirrors_;
 };
 
 }  // namespace throng::detail

@@ -101,8 +101,8 @@ class AnimatorInput final : public Input {
     shader.type(schema_of<Cue>());
     shader.type(schema_of<LocalTransform>());
     shader.include("control.glsl", control_glsl);
-    const std::string fault =
-        shader.fault("it steered a character whose playback the CPU owns, or gave its Animator a number out of range");
+    const std::string fault = shader.fault(
+        {.text = "it steered a character whose playback the CPU owns, or gave its Animator a number out of range"});
     shader.define("Animator's fault", fmt::format("void throng_animator_fault() {{ {} }}\n", fault));
     shader.include("Animator", animator_glsl);
     const std::string head = shader.constant<glm::uvec4>();

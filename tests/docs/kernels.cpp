@@ -49,9 +49,15 @@ THRONG_COMPONENT(Enemy);
 struct Ghost {};
 THRONG_COMPONENT(Ghost);
 
-void run_kernels() {
+struct Death {
+  Entity entity;
+};
+THRONG_FIELDS(Death, entity);
+
+void run_kernels(std::size_t deaths) {
 #include "kernels_2.inc"
 #include "kernels_3.inc"
+#include "kernels_4.inc"
 }
 
 void read_back(Position& position, int& points, Wind& wind, std::vector<Position>& positions,

@@ -14,8 +14,8 @@ class Commands : public AnyCommands {
   using AnyCommands::AnyCommands;
   using AnyCommands::remove;
 
-  /// In a system whose rows are split across workers, the result is provisional: commands can use it at once, as their
-  /// entity and in the `Entity` fields of described components. Elsewhere it is the entity, alive from the sync point.
+  /// In a system whose rows are split across workers, the result is provisional: commands can use it at once, and the
+  /// sync point replaces it in the `Entity` fields of described values. Elsewhere it is the entity, alive from then.
   template <class... Parts>
   Entity spawn(Parts... parts) const {
     return record_spawn(detail::ecs::list_of<Parts...>, detail::ecs::addresses_of(parts...).data());

@@ -8,7 +8,7 @@
 
 namespace throng {
 
-/// Sends values to the CPU, where `World::events<T>` has them after the kernel's latency.
+/// Sends values to the CPU, where `World::events<T>` has them.
 template <Described T>
 class Events {
  public:

@@ -15,6 +15,7 @@
 #include "throng/gpu/context.hpp"
 #include "throng/kernel/array.hpp"
 #include "throng/kernel/before.hpp"
+#include "throng/kernel/current_tick.hpp"
 #include "throng/kernel/detail/launch.hpp"
 #include "throng/kernel/events.hpp"
 #include "throng/kernel/grid.hpp"
@@ -44,6 +45,7 @@ using throng::Bool;
 using throng::Changed;
 using throng::Commands;
 using throng::Components;
+using throng::CurrentTick;
 using throng::Entity;
 using throng::Events;
 using throng::Has;

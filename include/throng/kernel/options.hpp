@@ -16,12 +16,16 @@ struct KernelOptions {
   bool sync_before = false;
   Filter filter{};
 
-  /// Its commands, events and reductions reach the CPU this many ticks after the one that it runs in, on either side.
-  /// Zero waits for the GPU at once.
-  std::uint32_t latency = 2;
-  /// Room for one run's commands and events on the GPU, up to 1 GiB. By default 128 bytes a row, rounded up to a power
-  /// of two from 1 to 64 MiB.
+  /// By default its commands are applied at the next sync point, which waits for the GPU, and its events can be read at
+  /// once. Otherwise both land at the start of the tick that is this many after the one that it runs in, on either
+  /// side.
+  std::uint32_t latency = 0;
+  /// The room that one run's commands and events start with on the GPU, up to 1 GiB. By default 128 bytes a row,
+  /// rounded up to a power of two from 1 to 64 MiB.
   std::optional<std::uint64_t> output_bytes{};
+  /// A run whose output may not fit is waited for, and made again with more room if need be. False spares the wait, and
+  /// makes output that does not fit an error where it lands.
+  bool grow_output = true;
 };
 
 }  // namespace throng

@@ -7,7 +7,7 @@
 #include "throng/kernel/events.hpp"
 
 // Each run of a kernel reduces what its rows give into a new value of the resource `T`, which later systems see at
-// once. The CPU gets the same value without a wait as an event, after the kernel's latency.
+// once. The same value is also sent as an event.
 namespace throng {
 
 namespace detail::kernel {

@@ -20,7 +20,7 @@ bool throng_removing = false;
 Entity throng_commanded;
 {verbs}
 void throng_begin_spawn(Commands commands) {{
-  const uint generation = 0x80000000u | (throng_frame.serial * 0x9E3779B1u + throng_ordinal);
+  const uint generation = throng_frame.serial + throng_ordinal;
   throng_give_spawn(commands, Entity(0x80000000u | throng_spawns++, generation));
 }}
 Entity throng_end(Commands commands) {{ return throng_commanded; }}
@@ -54,9 +54,12 @@ class CommandsInput final : public Input {
 )",
                            function, kind == Kind::remove, shader.open_letter(kind, nullptr, 2));
     }
+    shader.output_words.command = ShaderWriter::letter_words(2);
     shader.define("Commands", fmt::format(commands_glsl, fmt::arg("verbs", verbs)));
     for (ecs::ComponentState* component : shader.commanded) {
       const std::string type = shader.type(*component);
+      shader.output_words.component =
+          std::max(shader.output_words.component, ShaderWriter::letter_words(component->size / 4));
       const bool is_enum = component->schema && component->schema->kind() == Schema::Kind::enumeration;
       const std::string put = is_enum ? glsl_name("throng_put", component->schema->name()) : "throng_put";
       shader.define(
@@ -103,6 +106,7 @@ class EventsInput final : public Input {
   }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
+    shader.output_words.event = std::max(shader.output_words.event, ShaderWriter::letter_words(component_.size / 4));
     shader.define(
         type, fmt::format("struct {0} {{ uint unused; }};\nvoid throng_send({0} events, {1} value) {{\n{2}}}\n", type,
                           shader.type(component_), shader.send_letter(Kind::event, component_, "value")));

@@ -6,15 +6,11 @@
 #include "ecs/coherence.hpp"
 #include "ecs/references.hpp"
 #include "ecs/rows.hpp"
+#include "kernel/page_copies.hpp"
 #include "kernel/recording.hpp"
-#include "kernel/runtime.hpp"
 
 namespace throng::detail::kernel {
 namespace {
-
-constexpr std::uint32_t copy_pages_spirv[] =
-#include "copy_pages.comp.inc"
-    ;
 
 /// Defines a type that holds the address of a page table, with `has` and `get`.
 std::string write_lookup(ShaderWriter& shader, const std::string& type, const ecs::ComponentState& component) {
@@ -23,8 +19,13 @@ std::string write_lookup(ShaderWriter& shader, const std::string& type, const ec
   std::string text = fmt::format(
       "struct {0} {{ uvec2 pages; }};\nbool throng_has({0} lookup, Entity entity) {{ return !throng_is_null({1}); }}\n",
       type, find);
+  const std::string of = fmt::format("it asked for the {} of entity $2:$3", component.name);
   const std::string fault =
-      shader.fault(fmt::format("it asked for the {0} of an entity that has none, and got zeros", component.name));
+      fmt::format("if ({} == 0u) {{ {} }} else {{ {} }}", shader.place_of("entity"),
+                  shader.fault({ErrorCode::stale_handle, of + ", which is not alive; ask has first"}, "entity.index",
+                               "entity.generation"),
+                  shader.fault({ErrorCode::not_found, of + ", which has none; ask has first"}, "entity.index",
+                               "entity.generation"));
   const std::string zero = shader.zero(component);
   text += fmt::format(R"({0} throng_get({1} lookup, Entity entity) {{
   const uvec2 at = {2};
@@ -108,26 +109,18 @@ class BeforeInput final : public Input {
 
   void bind(Recording& recording) override {
     ecs::WorldState& world = recording.pass().world;
-    const Pipeline& pipeline = recording.runtime.pipeline("copy for Before", copy_pages_spirv);
     uses_.clear();
     for_each_column(world, component_, [&](ecs::Archetype& archetype, std::uint32_t column) {
       uses_.push_back(world.coherence->use(archetype, column, Access::read));
     });
     if (layout_ != Layout::of(world)) list_copies(world, recording.context());
-    uses_.insert(uses_.end(), {plan_.use(), scratch_->use(Access::write)});
-    const struct {
-      DeviceAddress copies;
-      std::uint32_t count;
-      std::uint32_t groups_each;
-    } push{plan_.address() + std::uint64_t{copies_at_} * 4, copy_count_, divide_up(longest_, words_a_group)};
-    pipeline.dispatch({.groups = push.count * push.groups_each, .push = bytes_of(push), .uses = uses_});
-    recording.uses.insert(recording.uses.end(), {plan_.use(), scratch_->use(Access::read)});
-    recording.put_address(plan_.address());
+    uses_.push_back(scratch_->use(Access::write));
+    page_copies_.record(recording.runtime, PageCopies::Direction::forth, uses_);
+    recording.uses.insert(recording.uses.end(), {pages_.use(), scratch_->use(Access::read)});
+    recording.put_address(pages_.address());
   }
 
  private:
-  static constexpr std::uint32_t words_a_group = 1024;  // As in copy_pages.comp.
-
   struct Copy {
     const ecs::Chunk* chunk;
     std::uint32_t column;
@@ -151,24 +144,19 @@ class BeforeInput final : public Input {
     return end;
   }
 
-  /// The plan is a page table of the copies, and then the list that copy_pages.comp takes.
   void list_copies(ecs::WorldState& world, Context& context) {
     layout_ = {};
     make_room(scratch_, context, "copy for Before", lay_out(world));
-    copies_at_ = world.storage->chunk_number_end() * 2;
-    copy_count_ = static_cast<std::uint32_t>(copies_.size());
-    longest_ = 0;
-    std::vector<std::uint32_t>& words = plan_.draft();
-    words.resize(copies_at_);
+    std::vector<std::uint32_t>& words = pages_.draft();
+    words.resize(std::size_t{world.storage->chunk_number_end()} * 2);
+    page_copies_.start();
     for (const auto& [chunk, column, offset] : copies_) {
       const DeviceAddress copy = scratch_->address() + offset;
       std::memcpy(&words[std::size_t{ecs::chunk_of(chunk->first_place)} * 2], &copy, sizeof(copy));
-      plan_.add(world.coherence->address(*chunk, column));
-      plan_.add(copy);
-      words.push_back(static_cast<std::uint32_t>(bytes_in(*chunk) / 4));
-      longest_ = std::max(longest_, words.back());
+      page_copies_.add(world.coherence->address(*chunk, column), copy, bytes_in(*chunk));
     }
-    plan_.publish(context);
+    pages_.publish(context);
+    page_copies_.publish(context);
     layout_ = Layout::of(world);
   }
 
@@ -179,11 +167,9 @@ class BeforeInput final : public Input {
   std::vector<const std::byte*> addresses_;
 
   std::optional<Buffer> scratch_;
-  KeptWords plan_{"plan for Before"};
+  KeptWords pages_{"page table for Before"};
+  PageCopies page_copies_{"copy for Before"};
   Layout layout_;
-  std::uint32_t copies_at_ = 0;
-  std::uint32_t copy_count_ = 0;
-  std::uint32_t longest_ = 0;
   std::vector<Use> uses_;
 };
 

@@ -210,7 +210,9 @@ void throng_add({0} histogram, uint bin, uint count) {{
 void throng_add({0} histogram, uint bin) {{ throng_add(histogram, bin, 1u); }}
 )",
                         type, word_count(),
-                        shader.fault(fmt::format("it counted past the {} bins of {}", word_count(), component_.name)),
+                        shader.fault({.text = fmt::format("it counted into bin $2, past the {} bins of {}",
+                                                          word_count(), component_.name)},
+                                     "bin"),
                         bins);
     shader.define(type, text);
     return type + "(0u)";

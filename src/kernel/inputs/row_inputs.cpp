@@ -1,5 +1,7 @@
 // The parameters that are the row's own, and the values that all rows share.
 
+#include "throng/kernel/current_tick.hpp"
+
 #include "core/bits.hpp"
 #include "ecs/coherence.hpp"
 #include "kernel/recording.hpp"
@@ -43,8 +45,8 @@ class OptionalInput final : public Input {
     std::string optional = shader.optional(type, component_, shader.page(column_), shader.cell(column_));
     if (access_ == Access::write) {
       shader.stores +=
-          fmt::format("      if (!throng_is_null({})) {}({}).value = {}.throng_value;\n", shader.page(column_),
-                      shader.reference(*component_.schema), shader.cell(column_), optional);
+          fmt::format("      if (!throng_is_null({})) {}({}).value = {};\n", shader.page(column_),
+                      shader.reference(*component_.schema), shader.cell(column_), shader.value_in(optional));
     }
     return optional;
   }
@@ -70,7 +72,7 @@ class EntityInput final : public Input {
   std::uint32_t column_;
 };
 
-class ValueInput final : public Input {
+class ValueInput : public Input {
  public:
   explicit ValueInput(const Setup& setup)
       : schema_(setup.parameter.schema()),
@@ -93,6 +95,18 @@ class ValueInput final : public Input {
   Schema schema_;
   std::uint32_t alignment_;
   std::vector<CacheLine> value_;
+};
+
+class TickInput final : public ValueInput {
+ public:
+  using ValueInput::ValueInput;
+
+  void prepare(const Pass& pass) override {
+    const CurrentTick tick{static_cast<std::uint32_t>(pass.world.tick),
+                           static_cast<std::uint32_t>(pass.world.tick >> 32)};
+    take(&tick);
+  }
+  void arrange(Recording& recording) override { prepare(recording.pass()); }
 };
 
 class ResourceInput final : public Input {
@@ -119,6 +133,7 @@ std::unique_ptr<Input> make_component_input(Setup& setup) { return std::make_uni
 std::unique_ptr<Input> make_optional_input(Setup& setup) { return std::make_unique<OptionalInput>(setup); }
 std::unique_ptr<Input> make_entity_input(Setup& setup) { return std::make_unique<EntityInput>(setup); }
 std::unique_ptr<Input> make_value_input(Setup& setup) { return std::make_unique<ValueInput>(setup); }
+std::unique_ptr<Input> make_tick_input(Setup& setup) { return std::make_unique<TickInput>(setup); }
 std::unique_ptr<Input> make_resource_input(Setup& setup) { return std::make_unique<ResourceInput>(setup); }
 
 }  // namespace throng::detail::kernel

@@ -31,8 +31,8 @@ class SharedInput : public Input {
 
   void write_operations(ShaderWriter& shader, const std::string& type, std::string_view key,
                         const std::string& fault) const {
-    const std::string find = fmt::format(
-        "  const uvec2 at = throng_element(source, key);\n  if (throng_is_null(at)) {{\n    {}\n", shader.fault(fault));
+    const std::string find =
+        fmt::format("  const uvec2 at = throng_element(source, key);\n  if (throng_is_null(at)) {{\n    {}\n", fault);
     if (!writes_) {
       const std::string value = shader.type(schema_);
       return shader.define(
@@ -40,7 +40,8 @@ class SharedInput : public Input {
           fmt::format("{} throng_get({} source, {} key) {{\n{}    return {};\n  }}\n  return {}(at).value;\n}}\n",
                       value, type, key, find, GlslTypes::zero(schema_), shader.reference(schema_)));
     }
-    const std::string no_field = shader.fault(fmt::format("it used a field that is not in a {}", schema_.name()));
+    const std::string no_field = shader.fault(
+        {.text = fmt::format("it used a field at byte $2, which is not in a {}", schema_.name())}, "field.offset");
     std::string text;
     for (const Scalar scalar : {Scalar::uint32, Scalar::int32}) {
       const Schema number = Schema::scalar(scalar);
@@ -83,7 +84,12 @@ uvec2 throng_element({0} rows, Row row) {{
 bool throng_contains({0} rows, Row row) {{ return !throng_is_null(throng_element(rows, row)); }}
 )",
                                     type, schema_.size()));
-    write_operations(shader, type, "Row", fmt::format("it used a dead row of a table of {}", schema_.name()));
+    write_operations(
+        shader, type, "Row",
+        shader.fault({ErrorCode::stale_handle,
+                      fmt::format("it used row $2:$3, which is dead or is not of its table of {}; ask contains first",
+                                  schema_.name())},
+                     "key.index", "key.generation"));
     const std::string root = shader.address();
     return fmt::format("{}({}, {})", type, root, shader.constant<std::uint32_t>());
   }
@@ -122,7 +128,9 @@ uint throng_size({0} array) {{ return array.count; }}
 )",
                                     type, schema_.size()));
     write_operations(shader, type, "uint",
-                     fmt::format("it used an index past the end of an array of {}", schema_.name()));
+                     shader.fault({.text = fmt::format("it used index $2, past the end of an array of {} that has $3",
+                                                       schema_.name())},
+                                  "key", "source.count"));
     const std::string root = shader.address();
     const std::string shift = shader.constant<std::uint32_t>();
     return fmt::format("{}({}, {}, {})", type, root, shift, shader.constant<std::uint32_t>());

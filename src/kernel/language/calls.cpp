@@ -166,7 +166,13 @@ Value Translator::call_method(Value object, const Token& name) {
             .integer = type.count()};
   }
   check_method(type, name);
-  if (values.empty() && name == "get") return field(std::move(object), {.text = "throng_value"});
+  if (values.empty() && name == "get") {
+    // As the index of an array of one, the check leaves a place that can be written.
+    const std::string check = is_one_of(type.family, "Optional Via Up") ? "[throng_require(" + object.text + ")]" : "";
+    Value value = field(std::move(object), {.text = "throng_value"});
+    value.text += check;
+    return value;
+  }
 
   const Type& result_type = method_result(types_, type, name.text);
   for (Value& value : values) value = as_entity(std::move(value));

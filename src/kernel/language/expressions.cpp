@@ -165,10 +165,7 @@ Value Translator::element(Value array) {
   if (index.type->is(Kind::scalar) && !index.type->is_scalar(Scalar::uint32)) {
     index = convert(at, std::move(index), types_.scalar(Scalar::int32));
   }
-  // Nothing checks an index on the GPU, where one that comes from data could reach any memory.
-  const bool clamps = array.type->is_known() && !index.integer;
-  array.text += clamps ? fmt::format("[min(uint({}), {}u)]", index.text, array.type->count() - 1)
-                       : fmt::format("[{}]", index.text);
+  array.text += fmt::format("[{}]", index.text);
   array.type = array.type->is_known() ? array.type->element : array.type;
   array.integer.reset();
   if (!array.place.empty()) array.place.push_back(index.integer ? std::to_string(*index.integer) : "");

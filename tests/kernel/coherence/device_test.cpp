@@ -77,7 +77,8 @@ TEST(KernelFaults, AfterDeviceLossGpuSystemsFailAndTheRestGoesOn) {
               ::testing::UnorderedElementsAre(world.component<Heat>(), world.component<Total>(),
                                               world.component<Peak>(), world.component<Bins>()));
   world.add_system("warm", kernels::warm, on_cpu, 100u);
-  EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::device_lost, {"survey"}));
+  world.step();
+  EXPECT_TRUE(fails([&] { (void)world.events<Total>(); }, ErrorCode::device_lost, {"survey"}));
   world.step();
   EXPECT_EQ(world.get<Heat>(kept).value, 211u);
   EXPECT_EQ(world.get<Heat>(overwritten).value, 207u);
@@ -109,8 +110,7 @@ TEST(KernelFaults, SpawnsOverTheBudgetNameTheirKernelAndAreKept) {
   World world(gpu);
   world.spawn_many(65'536, Heat{1}, Asleep{});
   world.run(kernels::warm, on_gpu, 1u);
-  const KernelOptions at_once{.latency = 0};
-  EXPECT_TRUE(fails([&] { world.run(kernels::multiply, on_gpu, at_once); }, ErrorCode::out_of_memory,
+  EXPECT_TRUE(fails([&] { world.run(kernels::multiply, on_gpu); }, ErrorCode::out_of_memory,
                     {"multiply", "rows of Heat needs 256 KiB", "512 KiB budget"}));
   EXPECT_EQ(world.size(), 65'536u);
   world.destroy_all();

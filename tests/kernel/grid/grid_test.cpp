@@ -289,7 +289,7 @@ TEST_F(GridInWorld, KeepsEventsInTheOrderOfRowsWhenRowsRunInItsOwn) {
     for (const Entity to : found_by(grid, world.get<Spot>(from).value, 0.5f)) expected.emplace_back(from, to);
   }
   world.set_resource(Seen{});
-  world.run(kernels::meet, on_gpu, grid, KernelOptions{.filter = shown, .latency = 0});
+  world.run(kernels::meet, on_gpu, grid, KernelOptions{.filter = shown});
   std::vector<std::pair<Entity, Entity>> met;
   for (const auto& event : world.events<Meeting>()) met.emplace_back(event.value.from, event.value.to);
   EXPECT_GT(met.size(), 5000u);

@@ -35,7 +35,6 @@ class Agreement : public testing::TestWithParam<throng::Side> {
   }
 
   throng::World world{shared_context()};
-  const throng::KernelOptions at_once{.latency = 0};
 };
 
 INSTANTIATE_TEST_SUITE_P(Sides, Agreement, testing::Values(throng::on_cpu, throng::on_gpu),
@@ -96,7 +95,7 @@ TEST_P(Agreement, StatementsAndReferencesMeanTheSame) {
 
 TEST_P(Agreement, CommandsFlattenListsFromAnyHeader) {
   const Entity maker = world.spawn(Order{.gear = Gear::high}, Wheel{}, Spring{}, Parked{});
-  world.run(::kernels::assemble, GetParam(), at_once);
+  world.run(::kernels::assemble, GetParam());
   world.step();
 
   EXPECT_FALSE(world.has<Wheel>(maker) || world.has<Spring>(maker) || world.has<Parked>(maker));
@@ -120,12 +119,12 @@ TEST_P(Agreement, AConditionalChoosesBetweenAComponentAndANewStruct) {
 }
 
 TEST_P(Agreement, DrawsBetweenBracesAndAfterAConditionAreMadeInOrder) {
-  // A kernel draws the same numbers each time that it runs in one tick.
   const Entity entity = world.spawn(Slots{});
+  const std::vector<std::byte> start = world.save();
   world.run(::kernels::draw, GetParam(), 0);
   const std::array<int, 16> one_by_one = world.get<Slots>(entity).i;
   ASSERT_NE(one_by_one[0], one_by_one[1]);
-  world.set(entity, Slots{});
+  world.load(start);
   world.run(::kernels::draw, GetParam(), 1);
   EXPECT_EQ(world.get<Slots>(entity).i, one_by_one);
 }
@@ -136,7 +135,7 @@ TEST_P(Agreement, ANeighbourConvertsToItsEntity) {
   world.spawn(Spot{{0.5f, 0, 0}}, Wheel{300});
   world.spawn(Spot{{9, 0, 0}}, Wheel{4000});
   const throng::Grid<Spot> grid(world, {.cell_size = 2});
-  world.run(::kernels::gather, GetParam(), grid, at_once);
+  world.run(::kernels::gather, GetParam(), grid);
   EXPECT_EQ(world.get<Slots>(first).i[0], 320);
   EXPECT_EQ(world.get<Slots>(first).f[0], 1.5f);
   EXPECT_EQ(world.resource<Spring>().stiffness, 2);

@@ -19,9 +19,9 @@ TEST_P(OnEitherSide, ForgedEntitiesAreDeadToLookupsAndCommands) {
   const Entity bystander = world.spawn(Health{7}, Shield{});
   for (const auto& [index, generation] : forged_handles) world.spawn(Depth{}, Target{{index, generation}});
   world.run(kernels::scout, side);
-  world.run(kernels::freeze_target, side, at_once);
+  world.run(kernels::freeze_target, side);
   world.each([](const Depth& depth) { EXPECT_EQ(depth.total, -1); });
-  world.run(kernels::fire, side, at_once);
+  world.run(kernels::fire, side);
   EXPECT_EQ(world.get<Health>(bystander).points, 7);
   EXPECT_EQ(world.count<Frozen>(), 0u);
   EXPECT_EQ(world.count<Shield>(), 1 + std::size(forged_handles));
@@ -37,32 +37,30 @@ TEST_F(OnTheGpu, ForgedRowsAndIndicesAreReportedAndWriteNothing) {
   world.each([](const Health& health) { EXPECT_EQ(health.points, 3); });
   for (const int points : {-1, 1 << 30, std::numeric_limits<int>::min()}) world.spawn(Health{points});
 
-  const auto expect_report = [&](std::string_view words, FunctionRef<void()> run) {
+  const auto expect_report = [&](ErrorCode code, std::string_view words, FunctionRef<void()> run) {
     run();
-    gpu.wait();
-    EXPECT_TRUE(fails(run, ErrorCode::out_of_range, {words}));
+    EXPECT_TRUE(fails([&] { gpu.wait(); }, code, {words}));
   };
-  expect_report("dead row", [&] { world.run(kernels::enrol, on_gpu, towns); });
-  expect_report("past the end", [&] { world.run(kernels::tread, on_gpu, steps); });
+  expect_report(ErrorCode::stale_handle, "is dead", [&] { world.run(kernels::enrol, on_gpu, towns); });
+  expect_report(ErrorCode::out_of_range, "past the end", [&] { world.run(kernels::tread, on_gpu, steps); });
   const GlslKernel<Array<std::uint32_t&>, GlslParam<std::uint32_t>> stray(
       {"stray", {"steps", "offset"}, "", "throng_atomic_add(steps, 0u, ThrongField_uint(offset), 1u);"});
   for (const std::uint32_t offset : {2u, 4u, 1u << 31, ~3u}) {
-    expect_report("a field", [&] { world.run(stray, on_gpu, steps, offset); });
+    expect_report(ErrorCode::out_of_range, "a field", [&] { world.run(stray, on_gpu, steps, offset); });
   }
   EXPECT_EQ(towns.read_now(town).people, 0u);
   for (std::uint32_t i = 0; i < 3; ++i) EXPECT_EQ(steps.get(i), 10u);
 }
 
-TEST_F(OnTheGpu, AnIndexPastAnArrayOrAVectorTakesItsLastElement) {
-  for (const int points : {40, 41, -1, 1 << 30, std::numeric_limits<int>::min()})
-    world.spawn(Script{}, Health{points}, Place{});
-  world.run(kernels::rewrite, on_gpu);
-  Script expected;
-  expected.moves.back() = 1;
-  world.each([&](const Script& script, const Place& place) {
-    EXPECT_EQ(script.moves, expected.moves);
-    EXPECT_EQ(place.cell, glm::ivec3(0, 0, 1));
-  });
+TEST_F(OnTheGpu, AnIndexPastAnArrayOrAVectorIsReportedAndWritesNothing) {
+  for (const int points : {3, 40, -1, 1 << 30, std::numeric_limits<int>::min()}) {
+    const Entity entity = world.spawn(Script{}, Health{points}, Place{});
+    world.run(kernels::rewrite, on_gpu);
+    EXPECT_TRUE(fails([&] { gpu.wait(); }, ErrorCode::out_of_range, {"index " + std::to_string(points)}));
+    EXPECT_EQ(world.get<Script>(entity).moves, Script{}.moves);
+    EXPECT_EQ(world.get<Place>(entity).cell, glm::ivec3(0));
+    world.destroy(entity);
+  }
 }
 
 void annotate(Entity self, Commands commands) {
@@ -78,7 +76,7 @@ TEST_F(OnTheGpu, ACommandWithAComponentThatStaysOnTheCpuIsRefusedWithTheRest) {
   const auto refused = [](FunctionRef<void()> run) {
     return fails(run, ErrorCode::invalid_argument, {"annotate", "Note has no THRONG_FIELDS"});
   };
-  EXPECT_TRUE(refused([&] { world.run(untranslated, on_cpu, KernelOptions{.latency = 0}); }));
+  EXPECT_TRUE(refused([&] { world.run(untranslated, on_cpu); }));
   EXPECT_TRUE(refused([&] { world.run(raw, on_gpu); }));
   world.step();
   EXPECT_EQ(world.get<Note>(entity).text, "kept");

@@ -16,41 +16,6 @@ TEST(Kernels, AWorldWithNoContextRunsThemOnTheCpuOnly) {
   EXPECT_EQ(world.get<Place>(entity).cell.x, 2);
 }
 
-TEST_F(OnTheGpu, WhatWouldThrowOnTheCpuIsReportedByALaterRun) {
-  const Entity scout = world.spawn(Depth{5}, Target{}, Place{}, Health{2000});
-  const SharedArray<Flow> flow(world, "flow", 10);
-  const auto expect_report = [&](std::string_view words, ErrorCode on_the_cpu, const auto& run) {
-    EXPECT_TRUE(fails([&] { run(on_cpu); }, on_the_cpu));
-    run(on_gpu);
-    gpu.wait();
-    EXPECT_TRUE(fails([&] { run(on_gpu); }, ErrorCode::out_of_range, {"earlier run", words}));
-  };
-  expect_report("the Health of an entity", ErrorCode::stale_handle,
-                [&](Side side) { world.run(kernels::scout_blindly, side); });
-  expect_report("array of Flow", ErrorCode::out_of_range, [&](Side side) { world.run(kernels::drift, side, flow); });
-  expect_report("2000 bins", ErrorCode::out_of_range, [&](Side side) { world.run(kernels::sort_out, side); });
-  EXPECT_EQ(world.get<Depth>(scout).total, 0);
-
-  world.set(scout, Target{scout});
-  for (int run = 0; run < 2; ++run) {
-    world.run(kernels::scout_blindly, on_gpu);
-    EXPECT_EQ(world.get<Depth>(scout).total, 2000);
-  }
-}
-
-TEST_F(OnTheGpu, AFaultIsBlamedOnItsOwnSystemAndNotOnAnotherOfTheSameKernel) {
-  const Entity victim = world.spawn(Health{7});
-  world.spawn(Depth{}, Target{}, Frozen{});
-  const Entity careful = world.spawn(Depth{}, Target{victim});
-  world.add_system("careless", kernels::scout_blindly, on_gpu, KernelOptions{.filter = world.filter<Frozen>()});
-  world.add_system("careful", kernels::scout_blindly, on_gpu, KernelOptions{.filter = world.filter<Without<Frozen>>()});
-  world.run_system("careless");
-  gpu.wait();
-  world.run_system("careful");
-  EXPECT_EQ(world.get<Depth>(careful).total, 7);
-  EXPECT_TRUE(fails([&] { world.run_system("careless"); }, ErrorCode::out_of_range, {"system 'careless'", "Health"}));
-}
-
 TEST_F(OnTheGpu, AfterDeviceLossArraysAndTablesKeepTheirLastCopiesForTheCpu) {
   test::FaultDriver driver;
   Context faulty(driver.options());
@@ -163,11 +128,10 @@ TEST_F(OnTheGpu, OutputIsReadThroughAnInvalidationAndNotTrustedWithoutItsStamp) 
   Context faulty(driver.options());
   World own(faulty);
   own.spawn(Health{3});
-  own.run(kernels::report, on_gpu, KernelOptions{.latency = 0});
+  own.run(kernels::report, on_gpu);
   EXPECT_EQ(own.events<Hit>().size(), 3u);
   driver.skip_next_submission = true;
-  EXPECT_TRUE(fails([&] { own.run(kernels::report, on_gpu, KernelOptions{.latency = 0}); }, ErrorCode::device_lost,
-                    {"report"}));
+  EXPECT_TRUE(fails([&] { own.run(kernels::report, on_gpu); }, ErrorCode::device_lost, {"report"}));
   EXPECT_EQ(own.events<Hit>().size(), 3u);
 }
 

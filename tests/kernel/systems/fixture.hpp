@@ -40,7 +40,6 @@ class OnTheGpu : public ::testing::Test {
 class OnEitherSide : public OnTheGpu, public ::testing::WithParamInterface<Side> {
  protected:
   const Side side = GetParam();
-  const KernelOptions at_once{.latency = 0};
 };
 
 }  // namespace game

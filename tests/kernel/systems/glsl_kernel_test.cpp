@@ -43,7 +43,7 @@ TEST_F(OnTheGpu, RawGlslHasTheSameAccessorsAndIdleInvocationsSendNothing) {
         throng_put(commands, Frozen(0u));)",
                        .components = {world.component<Depth>(), world.component<Frozen>()},
                    }),
-                   on_gpu, counts, KernelOptions{.latency = 0});
+                   on_gpu, counts);
   world.step();
   EXPECT_THAT(hits<Hit>(), ElementsAre(std::pair(self, 42)));
   EXPECT_EQ(world.resource<Census>().count, 1u);

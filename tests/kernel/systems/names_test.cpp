@@ -20,7 +20,7 @@ using KernelNames = OnTheGpu;
 TEST_F(KernelNames, AnyWillDoForAKernelsTypesAndVariables) {
   const Entity entity = world.spawn(awkward::value{}, awkward::at{20}, awkward::uniform{});
   const SharedArray<awkward::value> array(world, "in \"*/\n", 1, {1});
-  world.run(awkward::kernels::main, on_gpu, array, awkward::at{300}, KernelOptions{.latency = 0});
+  world.run(awkward::kernels::main, on_gpu, array, awkward::at{300});
   EXPECT_EQ(world.get<awkward::value>(entity).in, 1321);
   EXPECT_EQ(world.get<awkward::value>(entity).sample, awkward::out::gl_Position);
   EXPECT_EQ(world.resource<awkward::words>().gl_Layer, 1321);
@@ -39,7 +39,7 @@ TEST_F(KernelNames, RawGlslSpellsThemByTheRuleOfTables) {
         throng_put(two_words, uniform_(0u));)",
       .components = {world.component<awkward::uniform>()},
   });
-  world.run(kernel, on_gpu, KernelOptions{.latency = 0});
+  world.run(kernel, on_gpu);
   EXPECT_EQ(world.get<awkward::value>(entity).in, 23);
   EXPECT_EQ(world.get<awkward::value>(entity).sample, awkward::out::gl_Position);
   EXPECT_TRUE(world.has<awkward::uniform>(entity));

@@ -11,7 +11,7 @@ using ::testing::Pair;
 TEST_P(OnEitherSide, EventsLandAfterTheirLatencyWithTheirTickAndStayForOne) {
   const Entity entity = world.spawn(Health{1});
   world.step();
-  world.run(kernels::report, side, KernelOptions{.latency = 3});
+  world.run(kernels::report, side, KernelOptions{.latency = 3, .grow_output = false});
   for (int tick = 1; tick < 4; ++tick) {
     gpu.wait();
     world.step();
@@ -46,16 +46,16 @@ TEST_P(OnEitherSide, EventsAreInTheOrderOfSystemsThenRowsThenSending) {
 
 TEST_P(OnEitherSide, AnEventKeepsWideFieldsAndArrays) {
   world.spawn(Ledger{7, 0x123456789abcdef0, 1.0 / 3, {{{1, -2}, {3, -4}}}});
-  world.run(kernels::audit, side, at_once);
+  world.run(kernels::audit, side);
   ASSERT_EQ(world.events<Ledger>().size(), 1u);
   const Ledger& copy = world.events<Ledger>()[0].value;
   EXPECT_EQ(std::tie(copy.page, copy.total, copy.rate), std::tuple(7u, 0x123456789abcdef0ul, 1.0 / 3));
   EXPECT_THAT(copy.corners, ElementsAre(glm::ivec2(1, -2), glm::ivec2(3, -4)));
 }
 
-TEST_P(OnEitherSide, AnEntityWaitingToBeDestroyedStillRunsAndItsRepeatsSpareTheNextOwner) {
+TEST_P(OnEitherSide, WithALatencyTheDoomedStillRunAndTheirRepeatsSpareTheNextOwner) {
   const Entity doomed = world.spawn(Health{0}, Place{}, Pace{{1, 0, 0}});
-  world.add_system("reap", kernels::reap, side);
+  world.add_system("reap", kernels::reap, side, KernelOptions{.latency = 2});
   world.add_system("walk", kernels::walk, side, 1);
   world.step();
   world.step();
@@ -87,10 +87,10 @@ TEST_P(OnEitherSide, CommandsAddRemoveAndSetAndPassOverTheDead) {
 
 TEST_P(OnEitherSide, CommandsTellEnumsOfOneIntegerTypeApart) {
   const Entity entity = world.spawn(Rank::low);
-  world.run(kernels::promote, side, at_once);
+  world.run(kernels::promote, side);
   EXPECT_EQ(world.get<Mood>(entity), Mood::angry);
   EXPECT_EQ(world.get<Rank>(entity), Rank::high);
-  world.run(kernels::promote, side, at_once);
+  world.run(kernels::promote, side);
   EXPECT_TRUE(world.has<Mood>(entity) && !world.has<Rank>(entity));
 }
 
@@ -98,7 +98,7 @@ TEST_P(OnEitherSide, SpawnsTakeIdsInRowOrderAndCanReferToEachOther) {
   constexpr std::uint32_t count = 5000;
   world.add_reference<Parent>();
   const auto parents = populate(count, [](int i) { return Health{i + 1}; });
-  world.run(kernels::breed, side, KernelOptions{.latency = 0, .output_bytes = 1 << 20});
+  world.run(kernels::breed, side, KernelOptions{.output_bytes = 1 << 20});
   ASSERT_EQ(world.size(), 3 * count);
   for (std::uint32_t i = 0; i < count; ++i) {
     const Entity child{count + 2 * i, 1};
@@ -110,10 +110,10 @@ TEST_P(OnEitherSide, SpawnsTakeIdsInRowOrderAndCanReferToEachOther) {
   }
 }
 
-TEST_P(OnEitherSide, AProvisionalEntityThatIsKeptIsDeadToLaterRuns) {
+TEST_P(OnEitherSide, ALaterRunCanDestroyWhatAnEarlierOneSpawnedAndKept) {
   world.spawn_many(3, Target{});
-  for (int run = 0; run < 3; ++run) world.run(kernels::fire, side, at_once);
-  EXPECT_EQ(world.count<Shield>(), 9u);
+  for (int run = 0; run < 3; ++run) world.run(kernels::fire, side);
+  EXPECT_EQ(world.count<Shield>(), 3u);
 }
 
 TEST_P(OnEitherSide, CommandsAreInTheOrderOfSystemsThoughALaterOneRunsInAnEarlierStage) {
@@ -128,10 +128,10 @@ TEST_P(OnEitherSide, CommandsAreInTheOrderOfSystemsThoughALaterOneRunsInAnEarlie
 
 TEST_P(OnEitherSide, AKernelWithNoRowParametersRunsOnce) {
   populate(300, [](int) { return Place{}; });
-  world.run(kernels::emit, side, 200, at_once);
+  world.run(kernels::emit, side, 200);
   World twin;
   twin.spawn_many(300, Place{});
-  twin.run(kernels::emit, on_cpu, 200, at_once);
+  twin.run(kernels::emit, on_cpu, 200);
   EXPECT_EQ(world.count<Health>(), 200u);
   EXPECT_EQ(world.hash(), twin.hash());
 }
@@ -140,8 +140,8 @@ TEST_P(OnEitherSide, ASnapshotHoldsWhatIsOnItsWay) {
   world.add_reference<Parent>();
   const Entity parent = world.spawn(Health{2});
   world.step();
-  world.run(kernels::breed, side);
-  world.run(kernels::report, side);
+  world.run(kernels::breed, side, KernelOptions{.latency = 2});
+  world.run(kernels::report, side, KernelOptions{.latency = 2});
   world.step();
 
   World restored;
@@ -159,53 +159,14 @@ TEST_P(OnEitherSide, ASnapshotHoldsWhatIsOnItsWay) {
   EXPECT_EQ(world.hash(), restored.hash());
 }
 
-TEST_F(OnTheGpu, ASaveCountsItsWaitForOutputAndALoadEndsTheTicksEvents) {
+TEST_F(OnTheGpu, ASaveCountsItsWaitForOutputAndALoadDropsLaterEvents) {
   world.spawn(Health{1});
-  world.run(kernels::report, on_gpu);
+  world.run(kernels::report, on_gpu, KernelOptions{.latency = 2, .grow_output = false});
   const std::vector<std::byte> snapshot = world.save();
   EXPECT_EQ(world.statistics().waits, 1u);
-  world.run(kernels::report, on_gpu, KernelOptions{.latency = 0});
+  world.run(kernels::report, on_gpu);
   world.load(snapshot);
   EXPECT_THAT(world.events<Hit>(), IsEmpty());
-}
-
-TEST_F(OnTheGpu, MoreRoomCuresAFullBufferAtOnce) {
-  Context own(test::for_tests());
-  World busy(own);
-  busy.spawn_many(1000, Health{100});
-  const auto run = [&](std::uint64_t room) {
-    busy.run(kernels::report, on_gpu, KernelOptions{.latency = 0, .output_bytes = room});
-  };
-  EXPECT_TRUE(fails([&] { run(16); }, ErrorCode::limit_exceeded, {"2000000 bytes"}));
-  run(2'000'000);
-  EXPECT_EQ(busy.events<Hit>().size(), 100'000u);
-  run(64 << 20);
-  EXPECT_GE(own.memory().staging_bytes, 64u << 20);
-}
-
-TEST_F(OnTheGpu, AFullBufferNamesTheSystemAndTheSizeThatWouldDo) {
-  populate(100, [](int) { return Health{0}; });
-  world.spawn(Place{}, Pace{{1, 0, 0}});
-  world.add_system("reap", kernels::reap, on_gpu, KernelOptions{.latency = 1, .output_bytes = 1596});
-  world.add_system("walk", kernels::walk, on_gpu, 1);
-  world.step();
-  world.add_system("reap", kernels::reap, on_gpu, KernelOptions{.latency = 1, .output_bytes = 1600});
-  // A destroy is its row, a heading and an entity.
-  EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::limit_exceeded,
-                    {"system 'reap'", "tick 0", "1600 bytes", "output_bytes"}));
-  EXPECT_EQ(world.count<Health>(), 100u);
-  world.step();
-  EXPECT_EQ(world.count<Health>(), 0u);
-  world.each([](const Place& place) { EXPECT_EQ(place.cell.x, 3); });
-}
-
-TEST_F(OnTheGpu, EveryFullBufferOfATickIsReported) {
-  populate(100, [](int) { return Components{Health{1}, Target{}}; });
-  const KernelOptions tight{.latency = 1, .output_bytes = 16};
-  world.add_system("first", kernels::report, on_gpu, tight);
-  world.add_system("second", kernels::breed, on_gpu, tight);
-  world.step();
-  EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::limit_exceeded, {"system 'first'", "system 'second'"}));
 }
 
 TEST_P(OnEitherSide, ASyncPointThatFailsCostsNoEventsAndNoTick) {
@@ -240,25 +201,25 @@ TEST_F(OnTheGpu, OneKernelsRoomForOutputDoesNotSpreadToTheOthers) {
     busy.step();
   }
   own.wait();
-  EXPECT_LT(own.memory().staging_bytes, 2 * room);
+  EXPECT_LT(own.memory().staging_bytes, 4 * room) << "one on its way, and two that have landed";
 }
 
-TEST_F(OnTheGpu, OutputAtOnceIsACountedWait) {
-  world.spawn(Health{1});
-  world.run(kernels::report, on_gpu, KernelOptions{.latency = 0});
+TEST_F(OnTheGpu, CommandsWithNoLatencyAreACountedWaitThatAStrictWorldRefuses) {
+  const Entity entity = world.spawn(Rank::low);
+  world.run(kernels::promote, on_gpu);
   EXPECT_EQ(world.statistics().waits, 1u);
   world.set_strict(true);
-  EXPECT_TRUE(fails([&] { world.run(kernels::report, on_gpu, KernelOptions{.latency = 0}); }, ErrorCode::invalid_state,
-                    {"report", "latency"}));
-  EXPECT_EQ(world.events<Hit>().size(), 1u);
+  EXPECT_TRUE(fails([&] { world.run(kernels::promote, on_gpu); }, ErrorCode::invalid_state, {"promote", "latency"}));
+  EXPECT_TRUE(world.has<Rank>(entity));
 }
 
-TEST(Kernels, OutputThatNoTickEverCollectsIsRefused) {
+TEST(Kernels, DelayedOutputThatNoTickEverCollectsIsRefused) {
   World world;
-  for (int run = 0; run < 1024; ++run) world.run(kernels::report, on_cpu);
-  EXPECT_TRUE(fails([&] { world.run(kernels::report, on_cpu); }, ErrorCode::limit_exceeded, {"report", "step()"}));
+  const auto run = [&] { world.run(kernels::report, on_cpu, KernelOptions{.latency = 2}); };
+  for (int count = 0; count < 1024; ++count) run();
+  EXPECT_TRUE(fails(run, ErrorCode::limit_exceeded, {"report", "step()"}));
   world.step();
-  world.run(kernels::report, on_cpu);
+  run();
 }
 
 TEST_P(OnEitherSide, ReductionsReachLaterKernelsAtOnceAndTheCpuAsEvents) {
@@ -293,7 +254,7 @@ TEST_P(OnEitherSide, AFloatSumIsCloseAndTheSameBitsEveryTime) {
   world.run(kernels::roll, side);
   double exact = 0;
   world.each([&](const Dice& dice) { exact += dice.point.x; });
-  for (int run = 0; run < 8; ++run) world.run(kernels::weigh, side, at_once);
+  for (int run = 0; run < 8; ++run) world.run(kernels::weigh, side);
   ASSERT_EQ(world.events<Census>().size(), 8u);
   for (const auto& event : world.events<Census>()) EXPECT_EQ(event.value.weight, world.resource<Census>().weight);
   EXPECT_NEAR(world.resource<Census>().weight, exact, exact * 1e-5);

@@ -220,7 +220,7 @@ TEST_P(OnEitherSide, UpRunsParentsFirstWhateverTheOrderOfRows) {
 
   for (int round = 0; round < 2; ++round) {
     world.step();
-    world.run(kernels::inherit, side, at_once);
+    world.run(kernels::inherit, side);
     int total = 0;
     for (int i = 0; i < count; ++i) {
       int depth = 0;

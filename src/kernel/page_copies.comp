@@ -17,17 +17,20 @@ layout(push_constant, scalar) uniform Push {
   uvec2 copies;
   uint count;
   uint groups_each;
+  uint back;
 };
 
 const uint words_a_group = 1024;
 
 void main() {
   const uint which = throng_group() / groups_each;
+  const Copy copy = Copies(copies).at[min(which, count - 1u)];
   if (which >= count) return;
-  const Copy copy = Copies(copies).at[which];
+  ThrongWords from = ThrongWords(back != 0u ? copy.to : copy.from);
+  ThrongWords to = ThrongWords(back != 0u ? copy.from : copy.to);
   const uint first = throng_group() % groups_each * words_a_group + gl_LocalInvocationID.x;
   for (uint step = 0; step < words_a_group; step += gl_WorkGroupSize.x) {
     const uint word = first + step;
-    if (word < copy.words) ThrongWords(copy.to).at[word] = ThrongWords(copy.from).at[word];
+    if (word < copy.words) to.at[word] = from.at[word];
   }
 }

@@ -1,0 +1,31 @@
+#include "kernel/fault_reports.hpp"
+
+#include "ecs/coherence.hpp"
+
+namespace throng::detail::kernel {
+
+DeviceAddress FaultReports::address(const Pass& pass, const Program& program, const WorkList& work) {
+  if (source_ && sites_ == program.faults) return source_->address();
+  close();
+  sites_ = program.faults;
+  std::vector<FaultSite> sites = sites_;
+  const bool has_rows = !pass.system.once;
+  for (FaultSite& site : sites) site.text.insert(0, has_rows && program.reports_entities ? "at entity $0:$1, " : "");
+  auto source = pass.world.coherence->transfers.gpu.faults.open(pass.system.label, std::move(sites));
+  if (has_rows && !program.reports_entities) {
+    source->locate = [&world = pass.world, &system = pass.system, &work](std::uint32_t row, std::uint32_t version) {
+      const Entity entity = version == work.version ? work.entity_at(world, system, row) : Entity{};
+      return entity ? fmt::format("at {}, ", ecs::entity_text(entity)) : fmt::format("at row {}, ", row);
+    };
+  }
+  source_ = std::move(source);
+  return source_->address();
+}
+
+void FaultReports::close() noexcept {
+  if (!source_) return;
+  source_->locate = nullptr;
+  source_.reset();
+}
+
+}  // namespace throng::detail::kernel

@@ -1,0 +1,41 @@
+#include "kernel/page_copies.hpp"
+
+#include "core/bits.hpp"
+#include "kernel/runtime.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+constexpr std::uint32_t page_copies_spirv[] =
+#include "page_copies.comp.inc"
+    ;
+constexpr std::uint32_t words_a_copying_group = 1024;  // As in the shader.
+
+}  // namespace
+
+void PageCopies::start() noexcept {
+  list_.draft();
+  count_ = longest_ = 0;
+}
+
+void PageCopies::add(DeviceAddress from, DeviceAddress to, std::uint64_t bytes) {
+  const auto words = static_cast<std::uint32_t>(bytes / 4);
+  list_.add(from);
+  list_.add(to);
+  list_.add_word(words);
+  longest_ = std::max(longest_, words);
+  ++count_;
+}
+
+void PageCopies::record(Runtime& runtime, Direction direction, std::vector<Use>& uses) const {
+  uses.push_back(list_.use());
+  const struct {
+    DeviceAddress copies;
+    std::uint32_t count, groups_each, back, unused;
+  } push{list_.address(), count_, divide_up(longest_, words_a_copying_group), direction == Direction::back ? 1u : 0u,
+         0};
+  runtime.pipeline("page copies", page_copies_spirv)
+      .dispatch({.groups = push.count * push.groups_each, .push = bytes_of(push), .uses = uses, .label = name_});
+}
+
+}  // namespace throng::detail::kernel

@@ -1,0 +1,44 @@
+#include "kernel/undo.hpp"
+
+#include "kernel/runtime.hpp"
+#include "mirror/mirror.hpp"
+#include "mirror/transfers.hpp"
+
+namespace throng::detail::kernel {
+
+void Undo::keep(Runtime& runtime, std::span<const Use> uses) {
+  Gpu& gpu = gpu_of(runtime.context());
+  gpu.prepare(uses, "copy before a run");  // A flush can release pages.
+  mirrors_.clear();
+  for (const Use& use : uses) {
+    Mirror* const mirror = use.access == Access::write ? Transfers::of(gpu).two_sided_mirror_of(use) : nullptr;
+    if (mirror != nullptr && std::ranges::count(mirrors_, mirror) == 0) mirrors_.push_back(mirror);
+  }
+  const auto for_each_page = [this](auto&& visit) {
+    for (const Mirror* mirror : mirrors_) {
+      for (const std::uint32_t index : mirror->resident_pages()) visit(mirror->find_page(index)->device);
+    }
+  };
+  std::uint64_t bytes = 0;
+  for_each_page([&](const Allocation& page) { bytes += page.size(); });
+  make_room(scratch_, runtime.context(), "copy before a run", bytes);
+
+  copies_.start();
+  DeviceAddress to = scratch_->address();
+  for_each_page(
+      [&](const Allocation& page) { copies_.add(page.address(), std::exchange(to, to + page.size()), page.size()); });
+  copies_.publish(runtime.context());
+  record(runtime, PageCopies::Direction::forth);
+}
+
+void Undo::restore(Runtime& runtime) { record(runtime, PageCopies::Direction::back); }
+
+void Undo::record(Runtime& runtime, PageCopies::Direction direction) {
+  const bool back = direction == PageCopies::Direction::back;
+  uses_.clear();
+  for (Mirror* mirror : mirrors_) uses_.push_back(mirror->use(back ? Access::write : Access::read));
+  uses_.push_back(scratch_->use(back ? Access::read : Access::write));
+  copies_.record(runtime, direction, uses_);
+}
+
+}  // namespace throng::detail::kernel

@@ -19,6 +19,14 @@ namespace {
 
 constexpr std::uint32_t compute_group_size = 128;
 
+/// An invocation keeps its first failure and reports it at the end, so that a check adds no store to the code around
+/// it.
+constexpr std::string_view failure_glsl = R"(uvec4 throng_failure = uvec4(0u, 0u, 0u, no_row);
+void throng_fail(const uint site, const uvec3 words) {
+  throng_failure = mix(throng_failure, uvec4(words, site), bvec4(throng_failure.w == no_row));
+}
+)";
+
 /// Each table once, with the widest access that was asked for.
 std::vector<TableAccess> distinct_tables(const DatabaseState& database, std::span<const TableAccess> named) {
   if (named.empty()) fail(ErrorCode::invalid_argument, "a compute pass needs a table to run over");
@@ -81,9 +89,7 @@ std::string compute_source(std::span<const TableAccess> tables, const Schema& ar
                 members);
   for (std::size_t i = 0; i < tables.size(); ++i) {
     glsl.add(shape_of(core_of(*tables[i].table)), {fmt::format("throng_arguments.throng_root{}", i), tables[i].access},
-             {.source = "throng_arguments.throng_faults",
-              .first_site = static_cast<std::uint32_t>(i) * bad_access_kinds,
-              .last_word = "throng_self"});
+             static_cast<std::uint32_t>(i) * bad_access_kinds);
   }
   std::string parameters;
   for (const Schema::Member& parameter : options.parameters) {
@@ -96,10 +102,9 @@ std::string compute_source(std::span<const TableAccess> tables, const Schema& ar
   return fmt::format(R"(#version 460
 #extension GL_GOOGLE_cpp_style_line_directive : require
 {declarations}layout(local_size_x = {group_size}) in;
-{block}uint throng_self = 0u;
-{accessors}uint throng_checked_index(const uint index, const uint count) {{
+{block}{failure}{accessors}uint throng_checked_index(const uint index, const uint count) {{
   if (index < count) return index;
-  throng_report_fault(throng_arguments.throng_faults, {index_site}u, uvec4(0u, index, count, throng_self));
+  throng_fail({index_site}u, uvec3(0u, index, count));
   return 0u;
 }}
 #line 1 "helpers"
@@ -120,14 +125,17 @@ void main() {{
   const uvec2 page = throng_resident_page(table.root, page_index);
   const uint slot = throng_group() % page_groups * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
   if (!throng_occupied(table, page, slot)) return;
-  throng_self = (page_index << table.page_shift) + slot;
-  throng_body(throng_offset(page, slot * table.row_bytes), Row(throng_self, throng_generation(table, page, slot)));
+  const uint index = (page_index << table.page_shift) + slot;
+  throng_body(throng_offset(page, slot * table.row_bytes), Row(index, throng_generation(table, page, slot)));
+  if (throng_failure.w != no_row) {{
+    throng_report_fault(throng_arguments.throng_faults, throng_failure.w, uvec4(throng_failure.xyz, index));
+  }}
 }}
 )",
                      fmt::arg("declarations", glsl.declarations()),
                      fmt::arg("group_size", std::min(compute_group_size, main.mirror.page_rows())),
                      fmt::arg("index_site", tables.size() * bad_access_kinds), fmt::arg("block", block),
-                     fmt::arg("accessors", glsl.accessors()),
+                     fmt::arg("failure", failure_glsl), fmt::arg("accessors", glsl.accessors()),
                      fmt::arg("helpers", without_byte_order_mark(options.helpers)), fmt::arg("row", row),
                      fmt::arg("parameters", parameters), fmt::arg("body", without_byte_order_mark(options.body)),
                      fmt::arg("table", TableGlsl::descriptor(main.name)));

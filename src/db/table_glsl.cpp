@@ -27,6 +27,8 @@ bool takes_atomics(const Schema& type) {
          (scalar == Scalar::int32 || scalar == Scalar::uint32 || scalar == Scalar::int64 || scalar == Scalar::uint64);
 }
 
+std::string literal(BadAccess kind) { return fmt::format("{}u", static_cast<std::uint32_t>(kind)); }
+
 bool holds_bool(const Schema& type) {
   if (type.kind() == Schema::Kind::array) return holds_bool(type.element());
   if (type.members().empty()) return type.scalar_type() == Scalar::boolean;
@@ -54,8 +56,9 @@ std::string assignment(const Schema& type, const std::string& place, const std::
 /// One table's accessors. Each exists twice: by index, and by `Row`, which also checks the generation.
 class AccessorWriter {
  public:
-  AccessorWriter(const TableShape& table, const TableGlslOptions& options, const AccessReport& report, GlslTypes& types)
-      : table_(table), options_(options), report_(report), types_(types) {}
+  AccessorWriter(const TableShape& table, const TableGlslOptions& options, std::optional<std::uint32_t> first_site,
+                 GlslTypes& types)
+      : table_(table), options_(options), first_site_(first_site), types_(types) {}
 
   std::string write() && {
     const bool is_struct = table_.schema.kind() == Schema::Kind::structure;
@@ -64,8 +67,8 @@ class AccessorWriter {
     write_block(TableGlsl::fields_block(table_.name), types_.members(fields));
     write_block(whole, fmt::format("  {} value;\n", types_.declare(table_.schema)));
     write_lookups();
-    write_part({.type = table_.schema, .place = whole + "(at).value"});
-    if (is_struct) write_members({.type = fields, .place = TableGlsl::fields_block(table_.name) + "(at)"});
+    write_part({.type = table_.schema, .place = whole + "(base).value"});
+    if (is_struct) write_members({.type = fields, .place = TableGlsl::fields_block(table_.name) + "(base)"});
     return std::move(text_);
   }
 
@@ -73,7 +76,7 @@ class AccessorWriter {
   struct Part {
     const Schema& type;
     std::string suffix;  ///< Of its accessors' names.
-    std::string place;   ///< An lvalue, given the row's address `at` and, for an element, its position `i`.
+    std::string place;   ///< An lvalue, given the row's address `base` and, for an element, its `element`.
     std::uint32_t elements = 0;
     std::uint32_t depth = 0;
   };
@@ -84,13 +87,12 @@ class AccessorWriter {
     return glsl_name(fmt::format("throng_{}", what), table_.name);
   }
 
-  /// A statement. `words` are the three that `BadAccess` describes.
-  [[nodiscard]] std::string report(std::string_view condition, BadAccess kind, std::string_view words) const {
+  /// A statement, from expressions for a `BadAccess` and its three words.
+  [[nodiscard]] std::string report(std::string_view kind, std::string_view words) const {
     if (!options_.report) return {};
-    const std::string source =
-        report_.source.empty() ? fmt::format("throng_table_faults({}())", descriptor()) : report_.source;
-    return fmt::format("if ({}) throng_report_fault({}, {}u, uvec4({}, {})); ", condition, source,
-                       report_.first_site + static_cast<std::uint32_t>(kind), words, report_.last_word);
+    if (first_site_) return fmt::format("throng_fail({}u + {}, uvec3({})); ", *first_site_, kind, words);
+    return fmt::format("throng_report_fault(throng_table_faults({}()), {}, uvec4({}, 0u)); ", descriptor(), kind,
+                       words);
   }
 
   void write_block(const std::string& name, const std::string& members) {
@@ -100,19 +102,17 @@ class AccessorWriter {
   }
 
   void write_lookups() {
-    const auto lookup = [this](std::string_view name, std::string_view by_index, BadAccess kind, BadAccess by_handle) {
+    const auto lookup = [this](std::string_view name, std::string_view by_index) {
       text_ += fmt::format(
-          "uvec2 {0}(uint row) {{ const uvec2 at = {2}({1}(), row); {3}return at; }}\n"
-          "uvec2 {0}(Row row) {{ const uvec2 at = throng_find_handle({1}(), row.index, row.generation); {4}return at; "
-          "}}\n",
-          own(name), descriptor(), by_index, report("throng_is_null(at)", kind, "row, 0u, 0u"),
-          report("throng_is_null(at)", by_handle, "row.index, row.generation, 0u"));
+          "uvec2 {0}(uint row) {{ return {2}({1}(), row); }}\n"
+          "uvec2 {0}(Row row) {{ return throng_find_handle({1}(), row.index, row.generation); }}\n",
+          own(name), descriptor(), by_index);
     };
     text_ += fmt::format("ThrongTable {}() {{ return ThrongTable({}, {}u, {}u); }}\n", descriptor(), options_.address,
                          std::countr_zero(table_.page_rows), table_.schema.size());
     // A dead row is zeros, so only a read that reports has to look at occupancy.
-    lookup("read", options_.report ? "throng_find_live" : "throng_find", BadAccess::read, BadAccess::read_by_handle);
-    lookup("write", "throng_find_live", BadAccess::write, BadAccess::write_by_handle);
+    lookup("read", options_.report ? "throng_find_live" : "throng_find");
+    lookup("write", "throng_find_live");
 
     text_ += fmt::format(
         "const uint {page_rows} = {rows}u;\n"
@@ -126,8 +126,7 @@ class AccessorWriter {
         "  const uint generation = throng_live_generation({table}(), row);\n"
         "  return Row(generation != 0u ? row : 0u, generation);\n}}\n"
         "Row {row_at}(RowRun run, uint position) {{\n"
-        "  const bool bad = position >= run.count || !{contains}(run.first);\n"
-        "  {report}if (bad) return Row(0u, 0u);\n"
+        "  if (position >= run.count || !{contains}(run.first)) {{ {report}return Row(0u, 0u); }}\n"
         "  return {row_at}(run.first.index + position);\n}}\n"
         "uint {first}() {{ return throng_live_from({table}(), 0u); }}\n"
         "uint {next}(uint row) {{ return row == no_row ? no_row : throng_live_from({table}(), row + 1u); }}\n",
@@ -135,7 +134,7 @@ class AccessorWriter {
         fmt::arg("size", named("size")), fmt::arg("page_size", named("page_size")),
         fmt::arg("contains", named("contains")), fmt::arg("row_at", named("row_at")), fmt::arg("first", named("first")),
         fmt::arg("next", named("next")),
-        fmt::arg("report", report("bad", BadAccess::run, "run.first.index, position, run.count")));
+        fmt::arg("report", report(literal(BadAccess::run), "run.first.index, position, run.count")));
   }
 
   /// Outer fields come first, so that `kids_count` keeps its accessors beside a `kids` that has a `count`.
@@ -169,7 +168,7 @@ class AccessorWriter {
     const bool indexed = part.type.kind() == Schema::Kind::array ||
                          (part.type.kind() == Schema::Kind::vector && takes_atomics(part.type.element()));
     if (indexed && part.elements == 0)
-      write_part({part.type.element(), part.suffix, part.place + "[i]", part.type.count()});
+      write_part({part.type.element(), part.suffix, part.place + "[element]", part.type.count()});
   }
 
   void write_atomics(const Part& part, const std::string& type) {
@@ -185,39 +184,42 @@ class AccessorWriter {
                    fmt::format("return atomicCompSwap({}, expected, value);", part.place));
   }
 
-  /// Statements that return the part, or zeros if `guard` holds. They load in either case, as mirror.glsl explains.
-  std::string load(const Part& part, std::string_view guard) {
-    return fmt::format(
-        "const bool bad = {0}; at = bad ? {1}().root : at; {2}{3} value = {4}; if (bad) value = {5}; return value;",
-        guard, descriptor(), part.elements > 0 ? "i = bad ? 0u : i; " : "", types_.declare(part.type), part.place,
-        GlslTypes::zero(part.type));
+  /// The report for a null `at` or a bad `i`. Every call is inlined, so one for both keeps shaders small.
+  [[nodiscard]] std::string report_access(const Part& part, bool reads, bool by_handle) const {
+    const BadAccess by_index = reads ? BadAccess::read : BadAccess::write;
+    const BadAccess by_row = reads ? BadAccess::read_by_handle : BadAccess::write_by_handle;
+    std::string kind = literal(by_handle ? by_row : by_index);
+    std::string second_word = by_handle ? "row.generation" : "0u";
+    if (part.elements > 0) {
+      kind = fmt::format("(throng_is_null(at) ? {} : {})", kind, literal(BadAccess::element));
+      second_word = fmt::format("throng_is_null(at) ? {} : i", second_word);
+    }
+    return report(kind, fmt::format("{}, {}, {}u", by_handle ? "row.index" : "row", second_word, part.elements));
   }
 
-  /// A function that finds its row and loads the part or does `action`, or else returns zeros and does nothing.
+  /// A function that finds its row and gives the part or does `action`, or else reports and gives zeros.
   void write_function(const Part& part, std::string_view verb, std::string_view parameters, std::string_view action) {
-    const bool returns = verb != "set";
+    const bool reads = verb == "get";
+    const bool indexed = part.elements > 0;
+    const std::string type = verb != "set" ? types_.declare(part.type) : "void";
+    const std::string zero = verb != "set" ? GlslTypes::zero(part.type) : "";
     for (const std::string_view key : {"uint", "Row"}) {
-      std::string guard = "throng_is_null(at)";
-      std::string element_report;
-      if (part.elements > 0) {
-        const std::string past_end = fmt::format("i >= {}u", part.elements);
-        guard += " || " + past_end;
-        element_report = report(past_end, BadAccess::element,
-                                fmt::format("{}, i, {}u", key == "Row" ? "row.index" : "row", part.elements));
-      }
-      const std::string body = verb == "get" ? load(part, guard)
-                                             : fmt::format("if ({}) return {}; {}", guard,
-                                                           returns ? GlslTypes::zero(part.type) : "", action);
-      text_ += fmt::format("{} {}({} row{}{}) {{ uvec2 at = {}(row); {}{} }}\n",
-                           returns ? types_.declare(part.type) : "void", named(std::string(verb) + part.suffix), key,
-                           part.elements > 0 ? ", uint i" : "", parameters, own(verb == "get" ? "read" : "write"),
-                           element_report, body);
+      const std::string failure = report_access(part, reads, key == "Row");
+      text_ += fmt::format("{} {}({} row{}{}) {{ const uvec2 at = {}(row); const bool bad = throng_is_null(at){}; ",
+                           type, named(std::string(verb) + part.suffix), key, indexed ? ", uint i" : "", parameters,
+                           own(reads ? "read" : "write"), indexed ? fmt::format(" || i >= {}u", part.elements) : "");
+      // A load is made in either case, as mirror.glsl explains.
+      text_ += fmt::format("const uvec2 base = bad ? {}().root : at; {}", descriptor(),
+                           indexed ? "const uint element = bad ? 0u : i; " : "");
+      text_ += reads ? fmt::format("{} value = {}; if (bad) {{ {}value = {}; }} return value; }}\n", type, part.place,
+                                   failure, zero)
+                     : fmt::format("if (bad) {{ {}return {}; }} {} }}\n", failure, zero, action);
     }
   }
 
   const TableShape& table_;
   const TableGlslOptions& options_;
-  const AccessReport& report_;
+  std::optional<std::uint32_t> first_site_;
   GlslTypes& types_;
   std::string text_;
 };
@@ -236,13 +238,13 @@ std::string standalone_glsl(const TableShape& table, const TableGlslOptions& opt
   return glsl.declarations() + glsl.accessors();
 }
 
-void TableGlsl::add(const TableShape& table, const TableGlslOptions& options, const AccessReport& report) {
+void TableGlsl::add(const TableShape& table, const TableGlslOptions& options, std::optional<std::uint32_t> first_site) {
   if (!prefixes_.insert(glsl_name(descriptor(table.name), "")).second) {
     fail(ErrorCode::invalid_argument,
          "table '{}' has the same name in GLSL as another table of this shader; rename one", table.name);
   }
   types.declare(schema_of<RowRun>());
-  accessors_ += AccessorWriter(table, options, report, types).write();
+  accessors_ += AccessorWriter(table, options, first_site, types).write();
 }
 
 std::string TableGlsl::declarations() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 
@@ -15,13 +16,6 @@ struct TableShape {
   std::uint32_t page_rows = 0;
 };
 
-/// Where a table's accessors report a `BadAccess`, as GLSL expressions.
-struct AccessReport {
-  std::string source{};  ///< A `FaultSource`'s address. By default, the table's own.
-  std::uint32_t first_site = 0;
-  std::string last_word = "0u";
-};
-
 [[nodiscard]] TableShape shape_of(const TableCore& table) noexcept;
 
 /// One table's accessors with all that they need, for a user's shader.
@@ -30,7 +24,9 @@ struct AccessReport {
 /// Writes the GLSL accessors of the tables that one shader uses.
 class TableGlsl {
  public:
-  void add(const TableShape& table, const TableGlslOptions& options, const AccessReport& report = {});
+  /// Accessors report a `BadAccess` to the table's own fault source. Given a `first_site`, they instead call the
+  /// shader's `throng_fail(uint site, uvec3 words)`, with sites from that one on.
+  void add(const TableShape& table, const TableGlslOptions& options, std::optional<std::uint32_t> first_site = {});
 
   /// The shared library of functions, then the types.
   [[nodiscard]] std::string declarations() const;

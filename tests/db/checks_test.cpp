@@ -178,6 +178,21 @@ TEST_F(Checks, RunDoesNotWaitAndEveryWayToAValueThrows) {
   EXPECT_TRUE(fails([&] { gpu.wait(); }, bad, {"row 77"}));
 }
 
+TEST_F(Checks, NoAnswerIsDeliveredBeforeTheError) {
+  Bag answer{{-1, -1}};
+  Reader reader(gpu);
+  db.compute(bags, "row.slots[0] = int(lights_get_radius(77u));", reads(lights)).run();
+  reader.request(bags, bag, &answer);
+  const auto run_frames = [&] {
+    for (int frame = 0; frame < 20; ++frame) {
+      gpu.end_frame();
+      gpu.begin_frame();
+    }
+  };
+  EXPECT_TRUE(fails(run_frames, bad, {"row 77"}));
+  EXPECT_EQ(answer, (Bag{{-1, -1}}));
+}
+
 TEST_F(Checks, ACheckedDatabaseThrowsFromTheRunItself) {
   Database checked{gpu, {.checked = true}};
   auto& lamps = checked.table<Light>("lamps");

@@ -34,7 +34,6 @@ Archetype::Archetype(ComponentSet set, ComponentState& entity_column, std::pmr::
     column_by_id[number] = component->size != 0 ? static_cast<std::uint32_t>(columns.size()) : 0;
     if (component->size != 0) columns.emplace_back(*component, chunk_rows(), memory);
   }
-  attached.reserve(columns.size());
   reconsider();
 }
 

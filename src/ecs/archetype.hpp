@@ -25,7 +25,7 @@ void include(ComponentSet& set, ComponentState& component, bool present);
 struct Cell {
   std::byte* data = nullptr;
   std::size_t stride = 0;
-  Page* page = nullptr;        ///< The mirror's record of it. Null for a resource.
+  Page* page = nullptr;        ///< The mirror's record of it, while a chunk's column is attached.
   std::uint64_t written = 0;   ///< The tick of the last write access.
   std::uint32_t prefetch = 0;  ///< The trip that is bringing its newest values, if any.
   bool ahead = false;          ///< The device has values that the CPU lacks. Never for a chunk with no rows.
@@ -86,7 +86,6 @@ struct Edge {
   std::vector<Copy> kept;                   ///< From column to column.
   std::vector<Copy> dropped;                ///< From a column to nowhere.
   std::vector<Copy> given;                  ///< From a position in the list to a column.
-  std::vector<std::uint32_t> sources;       ///< For each column of `to`, the one whose value it keeps, or zero.
   std::vector<ComponentState*> components;  ///< As listed.
 };
 
@@ -140,7 +139,6 @@ struct Archetype {
   std::unordered_map<std::uint64_t, Edge> edges;
   ComponentSet components;
   std::vector<Column> columns;
-  std::vector<std::uint32_t> attached;  ///< The columns that are on the device. It has room for all.
   std::vector<std::uint32_t> column_by_id;
   Demand arrivals;
   std::uint32_t batch = absent;  ///< Scratch while moves or destroys are sorted by archetype.

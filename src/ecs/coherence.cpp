@@ -34,9 +34,10 @@ void Coherence::attach(Column& column, std::uint32_t rows) {
 
 void Coherence::attach(Archetype& archetype, std::uint32_t column) {
   attach(archetype.columns[column], archetype.size);
-  archetype.attached.push_back(column);
+  for (const auto& chunk : archetype.chunks)
+    chunk->cells[column].page = archetype.columns[column].attached_page(chunk->page);
   archetype.mirrored = true;
-  world_.move_run.mirrored = true;
+  world_.move_run.stop();
 }
 
 void Coherence::expect_write(ComponentState& component, std::size_t rows) { expect_writes(world_, component, rows); }
@@ -61,7 +62,7 @@ Use Coherence::use_slots() {
     require_device();
     storage.device_slots = std::make_unique<DeviceSlots>(context_, storage.entities, statistics.bookkeeping_bytes);
     for (Archetype* archetype : storage.archetypes()) archetype->mirrored = true;
-    world_.move_run.mirrored = true;
+    world_.move_run.stop();
     ++layout_;
   }
   return storage.device_slots->use();
@@ -160,6 +161,7 @@ bool Coherence::notice_loss() noexcept {
 void Coherence::give_up() noexcept {
   if (std::exchange(gave_up_, true)) return;
   prefetcher.abandon_all();
+  world_.move_run.stop();
   const auto settle = [this](const Site& site) {
     if (!site.cell->ahead) return;
     if (!site.column->all_marked(site.rows)) site.column->lost = site.column->component().lost = true;
@@ -169,9 +171,9 @@ void Coherence::give_up() noexcept {
   for (Archetype* archetype : storage.archetypes()) {
     for (std::size_t column = 0; column < archetype->columns.size(); ++column) {
       for (const auto& chunk : archetype->used_chunks()) settle(Site::of(*chunk, column));
+      for (const auto& chunk : archetype->chunks) chunk->cells[column].page = nullptr;
       archetype->columns[column].detach();
     }
-    archetype->attached.clear();
   }
   for (std::size_t number = 0; number < world_.registry.size(); ++number) {
     if (const auto& resource = storage.of(world_.registry[number]).resource) {

@@ -35,7 +35,9 @@ std::byte* Column::provide(std::uint32_t page, std::uint32_t capacity, std::uint
   return found->data;
 }
 
-Page& Column::page(std::uint32_t index) const noexcept { return *mirror_->find_page(index); }
+Page* Column::attached_page(std::uint32_t index) const noexcept {
+  return attached() ? mirror_->find_page(index) : nullptr;
+}
 
 void Column::truncate(std::uint32_t page) noexcept {
   while (!mirror_->resident_pages().empty() && mirror_->resident_pages().back() >= page) {
@@ -70,8 +72,6 @@ void Column::foresee(std::uint32_t page) const noexcept {
 }
 
 bool Column::has_marks(std::uint32_t page) const noexcept { return mirror_->find_page(page)->dirty.touched(); }
-
-void Column::drop_marks(std::uint32_t page) noexcept { mirror_->find_page(page)->dirty.clear(); }
 
 bool Column::all_marked(PageRows rows) noexcept {
   return mirror_->all_marked(*mirror_->find_page(rows.page), rows.first, rows.count);

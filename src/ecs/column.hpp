@@ -42,8 +42,6 @@ class Column {
 
   /// Makes the page exist with room for `capacity` rows, keeping its first `live`, and returns where they now are.
   std::byte* provide(std::uint32_t page, std::uint32_t capacity, std::uint32_t live);
-  /// It stays where it is until it is released.
-  [[nodiscard]] Page& page(std::uint32_t index) const noexcept;
   /// Releases the pages from `page` on.
   void truncate(std::uint32_t page) noexcept;
 
@@ -51,6 +49,9 @@ class Column {
   void attach(Context& context, std::uint32_t rows, std::uint64_t& uploaded_bytes);
   void detach() noexcept;
   [[nodiscard]] bool attached() const noexcept { return resource_ != nullptr; }
+
+  /// Null unless the column is attached. A page stays where it is until it is released.
+  [[nodiscard]] Page* attached_page(std::uint32_t index) const noexcept;
 
   /// Says that the CPU writes `bytes` bytes from `offset` in the page.
   void mark(std::uint32_t page, std::uint32_t offset, std::uint32_t bytes) noexcept {
@@ -63,8 +64,6 @@ class Column {
   /// Starts loading what a move to the page will need.
   void foresee(std::uint32_t page) const noexcept;
   [[nodiscard]] bool has_marks(std::uint32_t page) const noexcept;
-  /// For a page that has no rows left.
-  void drop_marks(std::uint32_t page) noexcept;
   [[nodiscard]] bool all_marked(PageRows rows) noexcept;
   /// Rises whenever the page's marks are uploaded.
   [[nodiscard]] std::uint64_t flushes(std::uint32_t page) const noexcept;

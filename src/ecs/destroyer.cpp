@@ -10,7 +10,6 @@
 #include "ecs/edges.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
-#include "ecs/row_mirroring.hpp"
 #include "ecs/rows.hpp"
 
 namespace throng::detail::ecs {
@@ -132,11 +131,8 @@ using namespace detail::ecs;
 namespace {
 
 [[gnu::noinline]] void destroy_mirrored(WorldState& world, Entity entity, RowAt at) {
-  const Archetype& archetype = *at.chunk->archetype;
-  expect_mirrored_move(world, archetype, nullptr);
-  const RowAt last = archetype.at(archetype.size - 1);
-  close_plain_gap(world, at);
-  mirror_closed_gap(world, at, last);
+  if (world.coherence->any_ahead()) world.coherence->transfers.mover.reserve(at.chunk->cells.size());
+  close_plain_gap<true>(world, at);
   world.storage->entities.release(entity.index);
   world.storage->mark_slot(entity.index);
   ++world.revision;
@@ -154,7 +150,7 @@ void AnyWorld::destroy(Entity entity) {
   }
   if (!simple) return world.destroyer->destroy({&entity, 1});
   if (at.chunk->archetype->mirrored) return destroy_mirrored(world, entity, at);
-  close_plain_gap(world, at);
+  close_plain_gap<false>(world, at);
   world.storage->entities.release(entity.index);
   ++world.revision;
 }

@@ -23,15 +23,13 @@ std::vector<ComponentState*> listed_components(WorldState& world, Verb verb, con
 void plan_copies(Edge& edge, const Archetype& from, Verb verb) {
   const Archetype& to = *edge.to;
   edge.plain = from.plain && to.plain;
-  edge.sources.resize(to.columns.size());
   for (std::uint32_t column = 1; column < to.columns.size(); ++column) {
     ComponentState& component = to.columns[column].component();
     const auto listed = std::ranges::find(edge.components, &component);
     if (listed != edge.components.end() && verb != Verb::remove) {
       edge.given.push_back({static_cast<std::uint32_t>(listed - edge.components.begin()), column, component.size});
     } else if (from.has(component.id)) {
-      edge.sources[column] = from.column_of(component.id);
-      edge.kept.push_back({edge.sources[column], column, component.size});
+      edge.kept.push_back({from.column_of(component.id), column, component.size});
     } else {
       edge.plain = false;
     }

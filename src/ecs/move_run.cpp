@@ -4,6 +4,8 @@
 #include <cstring>
 #include <span>
 
+#include "ecs/row_mirroring.hpp"
+
 namespace throng::detail::ecs {
 namespace {
 
@@ -21,8 +23,8 @@ void copy_sized(std::byte* to, const std::byte* from, std::size_t size) noexcept
 }
 
 template <Fate What, std::size_t Size>
-void lane_step(const Lane* lane, const Cell* gaps, void* const* values, std::size_t gap, std::size_t last,
-               std::size_t row) noexcept {
+[[gnu::always_inline]] inline void copy_lane(const Lane* lane, const Cell* gaps, void* const* values, std::size_t gap,
+                                             std::size_t last, std::size_t row) noexcept {
   const std::size_t size = Size != 0 ? Size : lane->size;
   if constexpr (What == Fate::given) {
     copy_fresh_value(lane->target + row * size, static_cast<const std::byte*>(values[lane->from]), size);
@@ -36,25 +38,101 @@ void lane_step(const Lane* lane, const Cell* gaps, void* const* values, std::siz
     }
     copy_sized<Size>(middle, filler, size);
   }
+}
+
+template <Fate What, std::size_t Size>
+void lane_step(const Lane* lane, const Cell* gaps, void* const* values, std::size_t gap, std::size_t last,
+               std::size_t row) noexcept {
+  copy_lane<What, Size>(lane, gaps, values, gap, last, row);
   lane[1].step(lane + 1, gaps, values, gap, last, row);
 }
 
-template <Fate What>
-Lane::Step step_for(std::size_t size) noexcept {
-  constexpr std::array by_words{lane_step<What, 0>, lane_step<What, 4>, lane_step<What, 8>, lane_step<What, 12>,
-                                lane_step<What, 16>};
-  return by_words[is_small(size) ? size / 4 : 0];
+/// True also for a null page, which needs no mark.
+[[gnu::always_inline]] inline bool try_mark(Page* page, std::size_t row, std::size_t size) noexcept {
+  const auto words = static_cast<std::uint32_t>(size / 4);
+  return page == nullptr || page->dirty.try_continue(static_cast<std::uint32_t>(row) * words, words);
 }
 
 }  // namespace
 
-void MoveRun::start(Archetype& source, const Edge& edge, Chunk* const* chunks) noexcept {
+struct MoveRun::Mirroring {
+  /// The rows of the move that is being made.
+  struct Rows {
+    Rows(const MoveRun& run, std::size_t gap_row, std::size_t last_row, std::size_t target_row) noexcept
+        : gap{run.gap_chunk_, static_cast<std::uint32_t>(gap_row)},
+          last{run.last_chunk_, static_cast<std::uint32_t>(last_row)},
+          target{run.target_chunk_, static_cast<std::uint32_t>(target_row)} {}
+
+    [[nodiscard]] bool gap_was_filled() const noexcept { return gap.row != last.row || gap.chunk != last.chunk; }
+
+    RowAt gap;
+    RowAt last;
+    RowAt target;
+  };
+
+  /// A lane's step if either of its columns is attached. It makes no call while all that it takes is the next marks of
+  /// a series.
+  template <Fate What, std::size_t Size>
+  static void step(const Lane* lane, const Cell* gaps, void* const* values, std::size_t gap, std::size_t last,
+                   std::size_t row) noexcept {
+    copy_lane<What, Size>(lane, gaps, values, gap, last, row);
+    const std::size_t size = Size != 0 ? Size : lane->size;
+    bool done = What == Fate::given || (!gaps[lane->from].ahead && !lane->last_cell->ahead && gap != last);
+    if constexpr (What != Fate::dropped) done = done && try_mark(lane->target_page, row, size);
+    if constexpr (What != Fate::given) done = done && try_mark(gaps[lane->from].page, gap, size);
+    if (!done) return follow<What>(lane, gaps, values, gap, last, row);
+    lane[1].step(lane + 1, gaps, values, gap, last, row);
+  }
+
+  /// The rest of that step in any case. A mark that it repeats does no harm.
+  template <Fate What>
+  [[gnu::noinline]] static void follow(const Lane* lane, const Cell* gaps, void* const* values, std::size_t gap,
+                                       std::size_t last, std::size_t row) noexcept {
+    WorldState& world = *lane->run->world_;
+    const Rows rows(*lane->run, gap, last, row);
+    const auto from = static_cast<std::uint32_t>(lane->from);
+    if constexpr (What == Fate::given) mark_rows(rows.target, lane->to, 1);
+    if constexpr (What == Fate::kept) mirror_value(world, rows.target, lane->to, rows.gap, from);
+    if (What != Fate::given && rows.gap_was_filled()) mirror_value(world, rows.gap, from, rows.last, from);
+    lane[1].step(lane + 1, gaps, values, gap, last, row);
+  }
+
+  /// The last step, if the device has the entities' column or the entity table.
+  static void end_with_entities(const Lane* lane, const Cell* gaps, void* const* values, std::size_t gap,
+                                std::size_t last, std::size_t row) noexcept {
+    const Storage& storage = *lane->run->world_->storage;
+    const Rows rows(*lane->run, gap, last, row);
+    mark_value(rows.target, rows.target.chunk->cells.front());
+    storage.mark_slot(rows.target.chunk->entities()[row].index);
+    if (rows.gap_was_filled()) {
+      mark_value(rows.gap, gaps[0]);
+      storage.mark_slot(rows.gap.chunk->entities()[gap].index);
+    }
+    end(lane, gaps, values, gap, last, row);
+  }
+
+  static void end(const Lane* lane, const Cell* /*gaps*/, void* const* /*values*/, std::size_t /*gap*/,
+                  std::size_t last, std::size_t /*row*/) noexcept {
+    if (last == 0) mirror_emptied(*lane->run->world_, *lane->run->last_chunk_);
+  }
+
+  template <Fate What>
+  static Lane::Step step_for(std::size_t size, bool attached) noexcept {
+    constexpr std::array on_cpu{lane_step<What, 0>, lane_step<What, 4>, lane_step<What, 8>, lane_step<What, 12>,
+                                lane_step<What, 16>};
+    constexpr std::array on_both{step<What, 0>, step<What, 4>, step<What, 8>, step<What, 12>, step<What, 16>};
+    return (attached ? on_both : on_cpu)[is_small(size) ? size / 4 : 0];
+  }
+};
+
+void MoveRun::start(WorldState& world, Archetype& source, const Edge& edge) noexcept {
   Chunk& last = *source.at(source.size - 1).chunk;
-  mirrored = source.mirrored || edge.to->mirrored;
+  world_ = &world;
+  mirrored_ = source.mirrored || edge.to->mirrored;
   key_ = edge.key;
   edge_ = &edge;
+  chunks_ = world.storage->chunks();
   last_chunk_ = &last;
-  chunks_ = chunks;
   source_ = &source;
   target_ = edge.to;
   target_chunk_ = target_->at(target_->size).chunk;
@@ -67,16 +145,32 @@ void MoveRun::start(Archetype& source, const Edge& edge, Chunk* const* chunks) n
 
   const std::span<const Cell> targets = target_chunk_->cells;
   Lane* lane = lanes_.data();
+  keeps_attached_ = true;
   for (const auto [from, to, size] : edge.given) {
-    *lane++ = {step_for<Fate::given>(size), targets[to].data, nullptr, from, size};
+    const Cell& target = targets[to];
+    const Lane::Step step = Mirroring::step_for<Fate::given>(size, target.page != nullptr);
+    *lane++ = {step, target.data, nullptr, from, size, this, target.page, nullptr, to};
   }
   for (const auto [from, to, size] : edge.kept) {
-    *lane++ = {step_for<Fate::kept>(size), targets[to].data, last.cells[from].data, from, size};
+    const Cell& target = targets[to];
+    const Cell& filler = last.cells[from];
+    const Lane::Step step = Mirroring::step_for<Fate::kept>(size, target.page != nullptr || filler.page != nullptr);
+    *lane++ = {step, target.data, filler.data, from, size, this, target.page, &filler, to};
+    keeps_attached_ = keeps_attached_ && (filler.page == nullptr || target.page != nullptr);
   }
   for (const auto [from, to, size] : edge.dropped) {
-    *lane++ = {step_for<Fate::dropped>(size), nullptr, last.cells[from].data, from, size};
+    const Cell& filler = last.cells[from];
+    const Lane::Step step = Mirroring::step_for<Fate::dropped>(size, filler.page != nullptr);
+    *lane++ = {step, nullptr, filler.data, from, size, this, nullptr, &filler, to};
   }
-  lane->step = [](auto... /*arguments*/) noexcept {};
+  lane->run = this;
+  if (!mirrored_) {
+    lane->step = [](auto... /*arguments*/) noexcept {};
+  } else if (world.storage->device_slots || targets.front().page != nullptr || last.cells.front().page != nullptr) {
+    lane->step = Mirroring::end_with_entities;
+  } else {
+    lane->step = Mirroring::end;
+  }
 }
 
 }  // namespace throng::detail::ecs

@@ -9,6 +9,9 @@
 
 namespace throng::detail::ecs {
 
+class MoveRun;
+struct WorldState;
+
 /// How many bytes ahead a run loads the rows at each archetype's end. They are more streams than a processor follows.
 constexpr std::ptrdiff_t stream_lead = 512;
 
@@ -31,6 +34,12 @@ struct Lane {
   const std::byte* lasts = nullptr;
   std::size_t from = 0;  ///< A column, or a position among the values.
   std::size_t size = 0;
+
+  // For a value that the device must hear of.
+  const MoveRun* run = nullptr;
+  Page* target_page = nullptr;  ///< Null unless the value goes to a column that is attached.
+  const Cell* last_cell = nullptr;
+  std::uint32_t to = 0;  ///< A column.
 };
 
 /// The shortest way to add or remove: entity after entity along one `narrow` edge. A move's cost is mostly the chain of
@@ -38,9 +47,10 @@ struct Lane {
 class MoveRun {
  public:
   /// `edge.to` has room for a row, and `source` has one.
-  void start(Archetype& source, const Edge& edge, Chunk* const* chunks) noexcept;
-  /// For when memory has moved or an edge may have changed. Rows may come and go meanwhile.
+  void start(WorldState& world, Archetype& source, const Edge& edge) noexcept;
+  /// For when memory has moved, or an edge or what is attached may have changed. Rows may come and go meanwhile.
   void stop() noexcept { source_ = nullptr; }
+  [[nodiscard]] bool stopped() const noexcept { return source_ == nullptr; }
 
   /// Whether a move from `place` is along the edge, and between the chunks at hand.
   [[nodiscard]] bool continues(std::uint64_t key, std::uint32_t place) const noexcept {
@@ -49,15 +59,17 @@ class MoveRun {
   }
 
   [[nodiscard]] const Edge& edge() const noexcept { return *edge_; }
-  /// The row that the next move goes to.
-  [[nodiscard]] RowAt next_row() const noexcept { return {target_chunk_, target_->size - target_first_}; }
-  /// The row that fills the next move's gap.
-  [[nodiscard]] RowAt last_row() const noexcept { return {last_chunk_, source_->size - 1 - last_first_}; }
+  [[nodiscard]] Archetype& source() const noexcept { return *source_; }
+  /// If not, the device need not hear of these moves.
+  [[nodiscard]] bool mirrored() const noexcept { return mirrored_; }
+  /// Whether each value that is kept from an attached column goes to one, so that no move can need to attach another.
+  [[nodiscard]] bool keeps_attached() const noexcept { return keeps_attached_; }
 
-  /// Makes the move on the CPU. `values` is null for a removal.
+  /// Room must have been made for what may move on the device. `values` is null for a removal.
   [[gnu::always_inline]] void take(Entity entity, Slot* slots, void* const* values, std::uint64_t clock) noexcept {
     const std::uint32_t place = slots[entity.index].place;
     Chunk& chunk = *chunks_[chunk_of(place)];
+    gap_chunk_ = &chunk;
     chunk.arrived = target_chunk_->arrived = clock;
     const std::uint32_t row = target_->size++ - target_first_;
     const std::uint32_t last = --source_->size - last_first_;
@@ -71,10 +83,10 @@ class MoveRun {
     lanes_.front().step(lanes_.data(), chunk.cells.data(), values, row_of(place), last, row);
   }
 
-  /// If not, the device need not hear of these moves.
-  bool mirrored = false;
-
  private:
+  /// What the lanes do for the device.
+  struct Mirroring;
+
   std::uint64_t key_ = 0;
   Chunk* const* chunks_ = nullptr;
   Archetype* source_ = nullptr;
@@ -87,7 +99,11 @@ class MoveRun {
   std::uint32_t last_rows_ = 0;
   std::uint32_t target_first_ = 0;
   std::uint32_t target_rows_ = 0;
+  bool mirrored_ = false;
+  bool keeps_attached_ = false;
+  Chunk* gap_chunk_ = nullptr;  // Of the move that is being made.
   Chunk* last_chunk_ = nullptr;
+  WorldState* world_ = nullptr;
   const Edge* edge_ = nullptr;
   std::array<Lane, Edge::max_narrow_copies + 1> lanes_;  // The last in use only returns.
 };

@@ -30,6 +30,13 @@ void mirror_column_moves(WorldState& world, Archetype& archetype, std::uint32_t 
 
 }  // namespace
 
+void mark_rows(RowAt at, std::size_t column, std::uint32_t count) noexcept {
+  const Cell& cell = at.chunk->cells[column];
+  const auto words = static_cast<std::uint32_t>(cell.stride / 4);
+  if (cell.page != nullptr)
+    at.chunk->archetype->columns[column].mirror().mark(*cell.page, at.row * words, count * words);
+}
+
 void mirror_value_ahead(WorldState& world, RowAt to, std::uint32_t to_column, RowAt from,
                         std::uint32_t from_column) noexcept {
   Mirror& target = to.chunk->archetype->columns[to_column].mirror();
@@ -41,15 +48,16 @@ void mirror_value_ahead(WorldState& world, RowAt to, std::uint32_t to_column, Ro
 }
 
 void mirror_emptied(WorldState& world, Chunk& chunk) noexcept {
-  for (const std::uint32_t column : chunk.archetype->attached) {
-    chunk.archetype->columns[column].drop_marks(chunk.page);
+  for (std::size_t column = 0; column < chunk.cells.size(); ++column) {
+    if (Page* page = chunk.cells[column].page) page->dirty.clear();
     if (chunk.cells[column].ahead) world.coherence->catch_up(Site::of(chunk, column));
   }
 }
 
 void mirror_moves(WorldState& world, Archetype& archetype, std::span<const RowMove> moves) noexcept {
-  if (moves.empty()) return;
-  for (const std::uint32_t column : archetype.attached) mirror_column_moves(world, archetype, column, moves);
+  for (std::uint32_t column = 0; column < archetype.columns.size() && !moves.empty(); ++column) {
+    if (archetype.columns[column].attached()) mirror_column_moves(world, archetype, column, moves);
+  }
 }
 
 }  // namespace throng::detail::ecs

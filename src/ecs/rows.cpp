@@ -26,36 +26,37 @@ void drop_value(const ComponentState& component, Entity entity, RowAt at, std::s
 }
 
 void move_value(WorldState& world, RowAt to, std::uint32_t to_column, RowAt from, std::uint32_t from_column) noexcept {
-  const Column& target = to.chunk->archetype->columns[to_column];
-  if (target.component().trivial) {
-    copy_value(to.value(to_column), from.value(from_column), target.component().size);
+  const Archetype& target = *to.chunk->archetype;
+  if (target.plain || target.columns[to_column].component().trivial) {
+    copy_value(to.value(to_column), from.value(from_column), to.chunk->cells[to_column].stride);
   } else {
-    target.component().relocate(to.value(to_column), from.value(from_column), 1);
+    target.columns[to_column].component().relocate(to.value(to_column), from.value(from_column), 1);
   }
-  if (target.attached()) mirror_value(world, to, to_column, from, from_column);
+  if (target.mirrored) mirror_value(world, to, to_column, from, from_column);
 }
 
 /// Fills a row whose values are gone with the archetype's last.
 void close_gap(WorldState& world, RowAt gap) noexcept {
   Archetype& archetype = *gap.chunk->archetype;
-  const RowAt last = archetype.at(archetype.size - 1);
-  if (archetype.plain) {
-    close_plain_gap(world, gap);
-  } else if (--archetype.size; last.place() != gap.place()) {
-    for (std::size_t column = 0; column < archetype.columns.size(); ++column) {
-      archetype.columns[column].component().relocate(gap.value(column), last.value(column), 1);
-    }
-    world.storage->entities[gap.chunk->entities()[gap.row].index].place = gap.place();
+  if (archetype.plain)
+    return archetype.mirrored ? close_plain_gap<true>(world, gap) : close_plain_gap<false>(world, gap);
+  const RowAt last = archetype.at(--archetype.size);
+  if (last.place() != gap.place()) {
+    const std::uint32_t moved = last.chunk->entities()[last.row].index;
+    for (std::uint32_t column = 0; column < archetype.columns.size(); ++column)
+      move_value(world, gap, column, last, column);
+    world.storage->entities[moved].place = gap.place();
+    world.storage->mark_slot(moved);
     gap.chunk->arrived = world.clock;
   }
-  if (archetype.mirrored) mirror_closed_gap(world, gap, last);
+  if (last.row == 0) mirror_emptied(world, *last.chunk);
 }
 
 /// Gives the entity a row in `to`, with the values that it keeps.
 RowAt move_entity(WorldState& world, Entity entity, RowAt from, Archetype& to) noexcept {
   const RowAt at = append_row(world, to, world.storage->entities[entity.index]);
   at.chunk->entities()[at.row] = entity;
-  mark_rows(at, 0, 1);
+  mark_value(at, at.chunk->cells.front());
   world.storage->mark_slot(entity.index);
   if (from.chunk == nullptr) return at;
   const Archetype& source = *from.chunk->archetype;
@@ -223,7 +224,7 @@ void place_entity(WorldState& world, Entity entity, Archetype& to, std::span<con
       note_added(*component, entity);
       const std::uint32_t column = to.column_of(component->id);
       if (column == 0) continue;
-      mark_rows(at, column, 1);
+      mark_value(at, at.chunk->cells[column]);
       if (component->rule != nullptr) component->construct_derived(at.value(column));
     }
   }

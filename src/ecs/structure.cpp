@@ -16,20 +16,32 @@ using detail::fail;
 
 namespace {
 
+template <bool Mirrored>
 void copy_given(const Edge& edge, RowAt at, void* const* values) noexcept {
   const Cell* cells = at.chunk->cells.data();
   for (const auto [from, to, size] : edge.given) {
     copy_fresh_value(cells[to].data + at.row * size, static_cast<const std::byte*>(values[from]), size);
+    if constexpr (Mirrored) mark_value(at, cells[to]);
   }
 }
 
-[[gnu::noinline]] void continue_mirrored_run(WorldState& world, Entity entity, void* const* values) {
-  expect_mirrored_move(world, *world.move_run.last_row().chunk->archetype, world.move_run.edge().to);
-  take_mirrored_run(world, entity, values);
+/// Makes room for the next move of a mirrored run, in a world where values may have to move on the device.
+[[gnu::noinline]] void continue_run_ahead(WorldState& world, Entity entity, void* const* values) {
+  MoveRun& run = world.move_run;
+  Archetype& from = run.source();
+  const Edge& edge = run.edge();
+  if (run.keeps_attached()) {
+    world.coherence->transfers.mover.reserve(2 * edge.kept.size() + edge.dropped.size());
+  } else {
+    world.begin_plan();
+    world.coherence->expect_moves(from, edge.to, 1);
+    if (run.stopped()) run.start(world, from, edge);
+  }
+  take_run(world, entity, values);
 }
 
 [[gnu::always_inline]] inline void continue_run(WorldState& world, Entity entity, void* const* values) {
-  if (world.move_run.mirrored) return continue_mirrored_run(world, entity, values);
+  if (world.move_run.mirrored() && world.coherence->any_ahead()) return continue_run_ahead(world, entity, values);
   take_run(world, entity, values);
 }
 
@@ -84,7 +96,7 @@ Entity take_edge(WorldState& world, Entity entity, const Archetype* from, const 
   const Edge& edge = edge_from(world, from, verb, list);
   if (!edge.narrow) return void(take_edge(world, entity, &from, edge, values));
   expect_rows(world, *edge.to, std::size_t{edge.to->size} + 1);
-  world.move_run.start(from, edge, world.storage->chunks());
+  world.move_run.start(world, from, edge);
   continue_run(world, entity, values);
 }
 
@@ -140,8 +152,13 @@ Entity AnyWorld::spawn_values(const List& list, void* const* values) {
   const Entity entity = storage.entities.take();
   const RowAt at = append_row(world, *edge.to, storage.entities[entity.index]);
   at.chunk->entities()[at.row] = entity;
-  copy_given(edge, at, values);
-  if (edge.to->mirrored) mirror_spawn(world, entity, at);
+  if (edge.to->mirrored) {
+    storage.mark_slot(entity.index);
+    mark_value(at, at.chunk->cells.front());
+    copy_given<true>(edge, at, values);
+  } else {
+    copy_given<false>(edge, at, values);
+  }
   ++world.revision;
   return entity;
 }
@@ -209,12 +226,8 @@ void AnyWorld::set_values(Entity entity, const List& list, void* const* values) 
     if (!archetype.has(component->id)) raise_missing(world, entity, component->name);
   }
   if (!edge.plain) return void(take_edge(world, entity, &archetype, edge, values));
-  copy_given(edge, at, values);
+  archetype.mirrored ? copy_given<true>(edge, at, values) : copy_given<false>(edge, at, values);
   for (const Edge::Copy copy : edge.given) at.chunk->cells[copy.to].written = world.clock;
-  if (!archetype.mirrored) return;
-  for (const Edge::Copy copy : edge.given) {
-    if (archetype.columns[copy.to].attached()) mark_value(at, copy.to);
-  }
 }
 
 void AnyWorld::add_bytes(Entity entity, ComponentId component, std::span<const std::byte> value) {

@@ -1,3 +1,5 @@
+#include "model/validate.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -6,8 +8,6 @@
 #include <utility>
 
 #include <fmt/core.h>
-
-#include "throng/model/model.hpp"
 
 #include "core/fail.hpp"
 #include "model/label.hpp"
@@ -129,17 +129,22 @@ std::size_t validate_mesh(const Model& model, std::size_t index) {
   return joints;
 }
 
-void validate_node(const Model& model, std::size_t index, std::span<const std::size_t> joints_needed) {
+void validate_placement(const Model& model, std::size_t index) {
   const Node& node = model.nodes[index];
   const Subject subject(model, "node", index, node.name);
   subject.check_index("parent", node.parent, model.nodes.size());
-  subject.check_index("mesh", node.mesh, model.meshes.size());
-  subject.check_index("skin", node.skin, model.skins.size());
   if (!all_finite(node.rest.translation) || !all_finite(node.rest.rotation) || !all_finite(node.rest.scale) ||
       (node.matrix && !all_finite(*node.matrix))) {
     subject.fail("its transform is not finite");
   }
   if (node.rest.rotation == glm::quat(0, 0, 0, 0)) subject.fail("its rotation has no length");
+}
+
+void validate_node(const Model& model, std::size_t index, std::span<const std::size_t> joints_needed) {
+  const Node& node = model.nodes[index];
+  const Subject subject(model, "node", index, node.name);
+  subject.check_index("mesh", node.mesh, model.meshes.size());
+  subject.check_index("skin", node.skin, model.skins.size());
   const std::size_t targets = node.mesh ? morph_target_count(model.meshes[*node.mesh]) : 0;
   if (node.morph_weights.size() != targets) {
     subject.fail("{} morph weights for {} morph targets", node.morph_weights.size(), targets);
@@ -218,22 +223,29 @@ void validate_times(const Subject& subject, const Clip& clip) {
   }
 }
 
+constexpr std::size_t properties = 4;
+/// For each property of each node, the last clip that was seen to drive it.
+using Drivers = std::vector<std::array<const Clip*, properties>>;
+
+void validate_drives(const Subject& subject, const Model& model, const Clip& clip, Drivers& last_driver) {
+  for (std::size_t i = 0; const Channel& channel : clip.channels) {
+    const Subject part = subject.part("channel", i++);
+    const auto property = static_cast<std::uint32_t>(channel.property);
+    part.check_index("node", channel.node, model.nodes.size());
+    part.check_index("property", property, properties);
+    part.check_index("interpolation", static_cast<std::uint32_t>(channel.curve.interpolation), 3);
+    if (std::exchange(last_driver[channel.node][property], &clip) == &clip) {
+      part.fail("an earlier channel drives the same property of node {}", channel.node);
+    }
+    validate_channel(part, channel, model.nodes[channel.node]);
+  }
+}
+
 void validate_clips(const Model& model) {
-  constexpr std::size_t properties = 4;
-  std::vector<std::array<const Clip*, properties>> last_driver(model.nodes.size());
+  Drivers last_driver(model.nodes.size());
   for (std::size_t index = 0; const Clip& clip : model.clips) {
     const Subject subject(model, "clip", index++, clip.name);
-    for (std::size_t i = 0; const Channel& channel : clip.channels) {
-      const Subject part = subject.part("channel", i++);
-      const auto property = static_cast<std::uint32_t>(channel.property);
-      part.check_index("node", channel.node, model.nodes.size());
-      part.check_index("property", property, properties);
-      part.check_index("interpolation", static_cast<std::uint32_t>(channel.curve.interpolation), 3);
-      if (std::exchange(last_driver[channel.node][property], &clip) == &clip) {
-        part.fail("an earlier channel drives the same property of node {}", channel.node);
-      }
-      validate_channel(part, channel, model.nodes[channel.node]);
-    }
+    validate_drives(subject, model, clip, last_driver);
     validate_times(subject, clip);
   }
 }
@@ -276,12 +288,25 @@ void validate_appearance(const Model& model) {
 
 }  // namespace
 
+void detail::validate_skeleton(const Model& model) {
+  for (std::size_t skin = 0; skin < model.skins.size(); ++skin) validate_skin(model, skin);
+  for (std::size_t node = 0; node < model.nodes.size(); ++node) validate_placement(model, node);
+  validate_hierarchy(model);
+}
+
+void detail::validate_channels(const Model& model, const Clip& clip) {
+  // One that is not the model's own is named as if it were added to them.
+  const auto own = std::ranges::find(model.clips, &clip, [](const Clip& other) { return &other; });
+  Drivers drivers(model.nodes.size());
+  validate_drives(Subject(model, "clip", static_cast<std::size_t>(own - model.clips.begin()), clip.name), model, clip,
+                  drivers);
+}
+
 void validate(const Model& model) {
   std::vector<std::size_t> joints_needed(model.meshes.size());
   for (std::size_t mesh = 0; mesh < model.meshes.size(); ++mesh) joints_needed[mesh] = validate_mesh(model, mesh);
-  for (std::size_t skin = 0; skin < model.skins.size(); ++skin) validate_skin(model, skin);
+  detail::validate_skeleton(model);
   for (std::size_t node = 0; node < model.nodes.size(); ++node) validate_node(model, node, joints_needed);
-  validate_hierarchy(model);
   validate_clips(model);
   validate_masks(model);
   validate_root_motion(model);

@@ -81,25 +81,5 @@ TEST(TimeRange, RunsOverAllKeysUnlessAnEndIsGiven) {
   EXPECT_EQ(range_of({}, -1), Floats({-1, -1}));
 }
 
-TEST(Retarget, FollowsNamesAndKeepsTheClipsLength) {
-  const Model source{.name = "library", .nodes = {{.name = "leg"}, {.name = "tail"}, {.name = "hand"}, {}}};
-  const Clip clip{.name = "wave",
-                  .channels = {sliding(0, 1, 2), sliding(1, 0, 9), sliding(2, 3, 4), sliding(3, 0, 1)},
-                  .events = {{"swish", 8}}};
-  Model target = limbs();
-  target.nodes.emplace_back();
-  const Clip moved = target.clips.emplace_back(retarget(clip, source, target));
-  validate(target);
-  ASSERT_EQ(moved.channels.size(), 2);
-  EXPECT_EQ(std::pair(moved.channels[0].node, moved.channels[0].curve.times), std::pair(3U, Floats{1, 2}));
-  EXPECT_EQ(std::pair(moved.channels[1].node, moved.channels[1].curve.times), std::pair(0U, Floats{3, 4}));
-  EXPECT_EQ(std::tuple(*moved.start, *moved.end, moved.events.at(0).name), std::tuple(0.0f, 9.0f, "swish"));
-
-  EXPECT_TRUE(
-      fails([&] { (void)retarget(clip, source, {}); }, ErrorCode::not_found, {"library", "wave", "same names"}));
-  target.nodes.back().name = "leg";
-  EXPECT_TRUE(fails([&] { (void)retarget(clip, source, target); }, ErrorCode::invalid_argument, {"leg", "several"}));
-}
-
 }  // namespace
 }  // namespace throng::test

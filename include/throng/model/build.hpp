@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "throng/model/model.hpp"
+#include "throng/model/retarget.hpp"
 
 namespace throng {
 
@@ -23,9 +24,5 @@ namespace throng {
 
 /// One for `root` and all below it, and zero for the other nodes.
 [[nodiscard]] NodeMask make_mask(const Model& model, std::string name, std::uint32_t root);
-
-/// A clip of `from`, made to drive the nodes of `to` that have the same names. Values are kept as they are, so the two
-/// skeletons should agree in their axes. Channels with no such node are left out, but that may not be all of them.
-[[nodiscard]] Clip retarget(const Clip& clip, const Model& from, const Model& to);
 
 }  // namespace throng

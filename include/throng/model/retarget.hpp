@@ -1,0 +1,38 @@
+#pragma once
+
+// Plays one skeleton's clips on another.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "throng/model/model.hpp"
+
+namespace throng {
+
+/// A node of the source, and the node of the target that is to follow it, by their exact names.
+struct NodePair {
+  std::string from{};
+  std::string to{};  ///< Empty to have none follow it. Its channels then do not count as unmatched.
+};
+
+struct RetargetOptions {
+  /// For the nodes that their names do not match, or match wrongly.
+  std::vector<NodePair> pairs{};
+  /// The share of the clip's channels that must find a node, from 0 to 1. At least one must in any case.
+  float required_share = 0.5f;
+};
+
+/// For each node of `from`, the node of `to` that follows it. After `pairs`, names match if they are equal, if they
+/// name the same joint of a biped ("mixamorig:LeftUpLeg", "DEF-thigh.L"), or if they differ only in a rig's prefix,
+/// case, separators and the spelling of the side.
+[[nodiscard]] std::vector<std::optional<std::uint32_t>> match_nodes(const Model& from, const Model& to,
+                                                                    const std::vector<NodePair>& pairs = {});
+
+/// A clip of `from`, made for `to`, which keeps its own proportions. Each matched node turns as its source does in the
+/// model's space, whatever the joints' axes and however the limbs lie at rest. The root's and the hips' travel is
+/// scaled to the target's legs, or else to its size. Throws, listing the nodes that found none, if too few channels do.
+[[nodiscard]] Clip retarget(const Clip& clip, const Model& from, const Model& to, const RetargetOptions& options = {});
+
+}  // namespace throng

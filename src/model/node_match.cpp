@@ -1,0 +1,132 @@
+#include "model/node_match.hpp"
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "core/fail.hpp"
+#include "model/label.hpp"
+
+namespace throng::detail {
+namespace {
+
+using Party = NodeMatch::Party;
+
+/// Meshes are often named as the joints that move them, so a joint comes first.
+std::uint32_t node_named(const RestPose& pose, const std::string& name) {
+  std::vector<std::uint32_t> found;
+  for (std::uint32_t node = 0; node < pose.size(); ++node) {
+    if (pose.node(node).name == name) found.push_back(node);
+  }
+  if (found.empty()) {
+    fail(ErrorCode::not_found, "{} has no node {}; correct it in RetargetOptions::pairs", subject_of(pose.model()),
+         quoted_text(name));
+  }
+  if (found.size() > 1) std::erase_if(found, [&](std::uint32_t node) { return !pose.is_joint(node); });
+  if (found.size() != 1) {
+    fail(ErrorCode::invalid_argument, "{} has several nodes named {}; rename all but one", subject_of(pose.model()),
+         quoted_text(name));
+  }
+  return found.front();
+}
+
+/// The joints of the spine above the last that is settled.
+std::span<const std::uint32_t> open_spine(const Party& party) {
+  const std::vector<std::uint32_t>& spine = party.biped.spine;
+  const auto last = std::find_if(spine.rbegin(), spine.rend(), [&](std::uint32_t node) { return party.settled[node]; });
+  return {last.base(), spine.end()};
+}
+
+}  // namespace
+
+template <class Key>
+void NodeMatch::join_by(const Key& key) {
+  const auto by_key = [&](const Party& party) {
+    std::map<typename decltype(key(party, 0))::value_type, std::optional<std::uint32_t>> nodes;
+    for (std::uint32_t node = 0; node < party.pose.size(); ++node) {
+      const auto found = party.settled[node] ? std::nullopt : key(party, node);
+      if (found && !nodes.emplace(*found, node).second) nodes[*found].reset();
+    }
+    return nodes;
+  };
+  const auto targets = by_key(to);
+  for (const auto& [name, source] : by_key(from)) {
+    const auto target = targets.find(name);
+    if (source && target != targets.end() && target->second) join(*source, *target->second);
+  }
+}
+
+NodeMatch::NodeMatch(const Model& source, const Model& target, const std::vector<NodePair>& pairs)
+    : from(source), to(target) {
+  const auto exact_name = [](const Party& party, std::uint32_t node) {
+    const std::string_view name = party.pose.node(node).name;
+    return name.empty() ? std::nullopt : std::optional(name);
+  };
+  for (const NodePair& pair : pairs) join_as_given(pair);
+  join_by([&](const Party& party, std::uint32_t node) {
+    return party.pose.is_joint(node) ? exact_name(party, node) : std::nullopt;
+  });
+  join_by([](const Party& party, std::uint32_t node) {
+    const BodyPart part = party.biped.parts[node];
+    const bool single = part != BodyPart::other && part != BodyPart::spine;
+    return single ? std::optional(std::pair(part, party.biped.names[node].side)) : std::nullopt;
+  });
+  join_spines();
+  join_by([](const Party& party, std::uint32_t node) {
+    const JointName& name = party.biped.names[node];
+    const bool usable = party.pose.is_joint(node) && !name.word.empty() && party.biped.parts[node] != BodyPart::spine;
+    return usable ? std::optional(name) : std::nullopt;
+  });
+  // Props and armatures. A skinned mesh ignores its own node, so it is no partner for anything else.
+  join_by([&](const Party& party, std::uint32_t node) {
+    const std::optional<std::string_view> name = exact_name(party, node);
+    return name ? std::optional(std::pair(*name, party.pose.node(node).skin.has_value())) : std::nullopt;
+  });
+}
+
+void NodeMatch::join(std::uint32_t source, std::uint32_t target) {
+  from.partners[source] = target;
+  to.partners[target] = source;
+  from.settled[source] = true;
+  to.settled[target] = true;
+}
+
+void NodeMatch::join_as_given(const NodePair& pair) {
+  const auto unsettled = [](const Party& party, const std::string& name) {
+    const std::uint32_t node = node_named(party.pose, name);
+    if (party.settled[node]) {
+      fail(ErrorCode::invalid_argument, "{}: {} is in RetargetOptions::pairs twice; a node has one partner",
+           subject_of(party.pose.model()), label("node", node, name));
+    }
+    return node;
+  };
+  const std::uint32_t source = unsettled(from, pair.from);
+  from.settled[source] = true;
+  if (!pair.to.empty()) join(source, unsettled(to, pair.to));
+}
+
+/// Rigs count the spine's joints differently, so the tops go together and the rest are spread evenly.
+void NodeMatch::join_spines() {
+  const std::span<const std::uint32_t> sources = open_spine(from);
+  const std::span<const std::uint32_t> targets = open_spine(to);
+  const std::size_t count = std::min(sources.size(), targets.size());
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto pick = [&](std::span<const std::uint32_t> chain) {
+      return count == 1 ? chain.back() : chain[i * (chain.size() - 1) / (count - 1)];
+    };
+    join(pick(sources), pick(targets));
+  }
+}
+
+}  // namespace throng::detail
+
+namespace throng {
+
+std::vector<std::optional<std::uint32_t>> match_nodes(const Model& from, const Model& to,
+                                                      const std::vector<NodePair>& pairs) {
+  return detail::NodeMatch(from, to, pairs).from.partners;
+}
+
+}  // namespace throng

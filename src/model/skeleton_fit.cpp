@@ -1,0 +1,202 @@
+#include "model/skeleton_fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace throng::detail {
+namespace {
+
+/// For each node, its nearest ancestor that has a partner.
+std::vector<NodeOrModel> matched_ancestors(const NodeMatch::Party& party) {
+  std::vector<NodeOrModel> ancestors(party.pose.size());
+  for (const std::uint32_t node : party.pose.order()) {
+    const NodeOrModel parent = party.pose.node(node).parent;
+    ancestors[node] = !parent || party.partners[*parent] ? parent : ancestors[*parent];
+  }
+  return ancestors;
+}
+
+/// The rotation by the least angle that turns one direction into another.
+glm::quat swing_between(glm::vec3 from, glm::vec3 to) { return {glm::normalize(from), glm::normalize(to)}; }
+
+float angle_between(glm::vec3 a, glm::vec3 b) { return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b)); }
+
+/// The axis, of either sign, that is nearest to a direction.
+glm::vec3 nearest_axis(glm::vec3 direction) {
+  const glm::vec3 sizes = glm::abs(direction);
+  const int axis = sizes.x >= std::max(sizes.y, sizes.z) ? 0 : sizes.y >= sizes.z ? 1 : 2;
+  glm::vec3 nearest(0);
+  nearest[axis] = glm::sign(direction[axis]);
+  return nearest;
+}
+
+/// Which way a biped stands, to the nearest axes, as a turn from glTF's: its left at +x and its head at +y.
+std::optional<glm::quat> stance_of(glm::vec3 left, glm::vec3 up) {
+  left = nearest_axis(left);
+  up = nearest_axis(up);
+  const glm::vec3 front = glm::cross(left, up);
+  if (front == glm::vec3(0)) return std::nullopt;
+  return glm::quat_cast(glm::mat3(left, up, front));
+}
+
+/// Limbs and fingers rest in many poses. These parts stand the same in all, and differ only by a body's shape: a foot
+/// is flat on the ground, however steeply its bone runs to the toes.
+bool always_stands_alike(BodyPart part) {
+  return part != BodyPart::other && part != BodyPart::upper_arm && part != BodyPart::forearm &&
+         part != BodyPart::hand && part != BodyPart::thigh && part != BodyPart::shin;
+}
+
+}  // namespace
+
+SkeletonFit::SkeletonFit(const NodeMatch& match)
+    : match_(match), from_(match.from.pose), to_(match.to.pose), joints_(to_.size()) {
+  link_joints();
+  find_facing();
+  find_size_ratio();
+  compare_skeletons();
+  for (const std::uint32_t node : nodes_) find_axes(node);
+}
+
+glm::vec3 SkeletonFit::source_bone(std::uint32_t node) const noexcept {
+  return from_.position(joints_[node].source) - from_.position(source_of(joints_[node].above));
+}
+
+glm::vec3 SkeletonFit::target_bone(std::uint32_t node) const noexcept {
+  return to_.position(node) - to_.position(joints_[node].above);
+}
+
+float SkeletonFit::bone_ratio(std::uint32_t node) const noexcept {
+  const NodeOrModel above = joints_[node].above;
+  if (!above || std::ranges::count(joints_[*above].bones, node) == 0) return size_ratio_;
+  return glm::length(target_bone(node)) / glm::length(source_bone(node));
+}
+
+void SkeletonFit::link_joints() {
+  const std::vector<NodeOrModel> source_ancestors = matched_ancestors(match_.from);
+  const std::vector<NodeOrModel> target_ancestors = matched_ancestors(match_.to);
+  const std::optional<std::uint32_t> hips = match_.from.biped.find(BodyPart::hips);
+  std::vector<bool> below_a_joint(to_.size());
+  float source_reach = 0;
+  float target_reach = 0;
+  for (const std::uint32_t node : to_.order()) {
+    if (!match_.to.partners[node]) continue;
+    nodes_.push_back(node);
+    Joint& joint = joints_[node];
+    joint.source = *match_.to.partners[node];
+    joint.above = target_ancestors[node];
+    joint.part = match_.to.biped.parts[node];
+    if (joint.part == BodyPart::other) joint.part = match_.from.biped.parts[joint.source];
+    if (const NodeOrModel holder = source_ancestors[joint.source]; holder && joint.part != BodyPart::hips) {
+      const std::uint32_t partner = *match_.from.partners[*holder];
+      if (!to_.is_above(partner, node) && !to_.is_above(node, partner)) joint.pinned_to = partner;
+    }
+    below_a_joint[node] = joint.above && (below_a_joint[*joint.above] || to_.is_joint(*joint.above));
+    joint.carries = !joint.pinned_to && !below_a_joint[node];
+    // If nothing follows the source's hips, what hangs from them must travel in their stead.
+    const bool is_hips =
+        joint.part == BodyPart::hips ||
+        (hips && source_ancestors[joint.source] == source_ancestors[*hips] && from_.is_above(hips, joint.source));
+    for (NodeOrModel at = node; is_hips && at; at = joints_[*at].above) {
+      joints_[*at].carries = true;
+      joints_[*at].pinned_to.reset();
+    }
+    source_reach = std::max(source_reach, glm::length(source_bone(node)));
+    target_reach = std::max(target_reach, glm::length(target_bone(node)));
+  }
+  // Rounding leaves joints that coincide a little apart, in no direction.
+  constexpr float shortest = 1e-4f;
+  for (const std::uint32_t node : nodes_) {
+    const Joint& joint = joints_[node];
+    if (joint.carries || joint.pinned_to || !from_.is_above(source_of(joint.above), joint.source)) continue;
+    if (glm::length(source_bone(node)) > shortest * source_reach &&
+        glm::length(target_bone(node)) > shortest * target_reach) {
+      joints_[*joint.above].bones.push_back(node);
+    }
+  }
+}
+
+/// Without arms and legs to tell by, both are taken to stand as glTF asks.
+void SkeletonFit::find_facing() {
+  for (const NodeMatch::Party* named : {&match_.from, &match_.to}) {
+    glm::vec3 left[2] = {glm::vec3(0), glm::vec3(0)};
+    glm::vec3 up[2] = {glm::vec3(0), glm::vec3(0)};
+    int found = 0;
+    for (const BodyPart part : {BodyPart::upper_arm, BodyPart::thigh}) {
+      for (const BodySide side : {BodySide::left, BodySide::right}) {
+        const std::optional<std::uint32_t> node = named->biped.find(part, side);
+        if (!node || !named->partners[*node]) continue;
+        const std::uint32_t target = named == &match_.to ? *node : *named->partners[*node];
+        const glm::vec3 places[2] = {from_.position(joints_[target].source), to_.position(target)};
+        for (int model = 0; model < 2; ++model) {
+          left[model] += side == BodySide::left ? places[model] : -places[model];
+          up[model] += part == BodyPart::upper_arm ? places[model] : -places[model];
+        }
+        ++found;
+      }
+    }
+    const std::optional<glm::quat> source = stance_of(left[0], up[0]);
+    const std::optional<glm::quat> target = stance_of(left[1], up[1]);
+    if (found == 4 && source && target) facing_ = *target * glm::conjugate(*source);
+  }
+}
+
+/// By the legs, so that feet keep their footing. Failing those, by all the bones, and then by the carriers' places.
+void SkeletonFit::find_size_ratio() {
+  glm::vec2 legs(0);
+  glm::vec2 bones(0);
+  glm::vec2 carriers(0);
+  for (const std::uint32_t node : nodes_) {
+    const Joint& joint = joints_[node];
+    const NodeOrModel start = joint.pinned_to ? joint.pinned_to : joint.above;
+    const glm::vec2 lengths(glm::distance(from_.position(joint.source), from_.position(source_of(start))),
+                            glm::distance(to_.position(node), to_.position(start)));
+    (joint.carries ? carriers : bones) += lengths;
+    const BodyPart from_part = start ? joints_[*start].part : BodyPart::other;
+    if ((from_part == BodyPart::thigh && joint.part == BodyPart::shin) ||
+        (from_part == BodyPart::shin && joint.part == BodyPart::foot)) {
+      legs += lengths;
+    }
+  }
+  for (const glm::vec2 lengths : {carriers, bones, legs}) {
+    if (lengths.x > 0 && lengths.y > 0) size_ratio_ = lengths.y / lengths.x;
+  }
+}
+
+void SkeletonFit::compare_skeletons() {
+  constexpr float slack = 0.01f;
+  bool branches = false;
+  bool lies_otherwise = false;
+  for (const std::uint32_t node : nodes_) {
+    const Joint& joint = joints_[node];
+    if (joint.pinned_to) return;
+    for (const std::uint32_t end : joint.bones) {
+      const glm::vec3 source = glm::conjugate(from_.orientation(joint.source)) * source_bone(end) * size_ratio_;
+      const glm::vec3 target = glm::conjugate(to_.orientation(node)) * target_bone(end);
+      if (glm::distance(source, target) > slack * glm::length(target)) return;
+      // Two bones from one joint fix its axes. One leaves it free to roll.
+      branches = branches || std::sin(angle_between(target_bone(end), target_bone(joint.bones.front()))) > 0.1f;
+      lies_otherwise = lies_otherwise || angle_between(facing_ * source_bone(end), target_bone(end)) > 2 * slack;
+    }
+  }
+  same_skeleton_ = true;
+  reposed_ = branches && lies_otherwise;
+  if (reposed_) facing_ = {1, 0, 0, 0};
+}
+
+void SkeletonFit::find_axes(std::uint32_t node) {
+  Joint& joint = joints_[node];
+  if (reposed_ && (!joint.carries || !joint.bones.empty())) return;
+  if (!joint.carries && !always_stands_alike(joint.part)) {
+    // A joint with no one bone of its own, such as a hand, goes with the limb that it ends.
+    if (joint.above) joint.swing = joints_[*joint.above].swing;
+    if (joint.bones.size() == 1) {
+      const std::uint32_t end = joint.bones.front();
+      joint.swing = swing_between(joint.swing * target_bone(end), facing_ * source_bone(end)) * joint.swing;
+    }
+  }
+  const glm::quat source = facing_ * from_.orientation(joint.source);
+  joint.axes = glm::normalize(glm::conjugate(source) * joint.swing * to_.orientation(node));
+}
+
+}  // namespace throng::detail

@@ -19,20 +19,17 @@ ComponentList CommandBuffer::Command::list() const noexcept {
   return typed != nullptr ? *typed : list_by_id({ids, count});
 }
 
-void* CommandBuffer::allocate(std::size_t size, std::size_t alignment) {
-  for (;; ++block_, used_ = 0) {
-    if (block_ == blocks_.size()) {
+void CommandBuffer::open_block(std::size_t size, std::size_t alignment) {
+  do {
+    if (blocks_used_ == blocks_.size()) {
       const std::size_t usual = blocks_.empty() ? first_block : std::min(blocks_.back().size * 2, largest_block);
       const std::size_t bytes = std::max(usual, size + alignment);
       blocks_.push_back({std::make_unique_for_overwrite<std::byte[]>(bytes), bytes});
     }
-    const Block& block = blocks_[block_];
-    void* start = block.memory.get() + used_;
-    std::size_t space = block.size - used_;
-    if (std::align(alignment, size, start, space) == nullptr) continue;
-    used_ = block.size - space + size;
-    return start;
-  }
+    const Block& block = blocks_[blocks_used_++];
+    next_ = block.memory.get();
+    room_ = block.size;
+  } while (std::align(alignment, size, next_, room_) == nullptr);
 }
 
 Entity CommandBuffer::spawn(const ComponentList& list, void* const* values) {
@@ -129,7 +126,8 @@ void CommandBuffer::clear() noexcept {
   spawned.clear();
   spawn_groups.clear();
   stores_entities_since = never;
-  block_ = used_ = 0;
+  blocks_used_ = room_ = 0;
+  next_ = nullptr;
   has_destructors_ = false;
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ecs/world_state.hpp"
@@ -28,6 +29,14 @@ class CommandBuffer {
     Verb verb = Verb::destroy;
 
     [[nodiscard]] ComponentList list() const noexcept;
+    /// Whether it does the same to the same components.
+    [[nodiscard]] bool is_like(const Command& other) const noexcept {
+      if (verb != other.verb || typed != other.typed || count != other.count) return false;
+      for (std::uint32_t i = 0; typed == nullptr && i < count; ++i) {
+        if (ids[i] != other.ids[i]) return false;
+      }
+      return true;
+    }
   };
 
   /// Spawns that follow each other, and whose provisional entities share a generation.
@@ -80,7 +89,15 @@ class CommandBuffer {
 
   /// There must be room in `spawned` and `spawn_groups`.
   void note_provisional(Entity entity) noexcept;
-  void* allocate(std::size_t size, std::size_t alignment);
+  void* allocate(std::size_t size, std::size_t alignment) {
+    if (std::align(alignment, size, next_, room_) == nullptr) [[unlikely]] {
+      open_block(size, alignment);
+    }
+    room_ -= size;
+    return std::exchange(next_, static_cast<std::byte*>(next_) + size);
+  }
+  /// Goes on to a block that has the room, and aligns `next_` in it.
+  void open_block(std::size_t size, std::size_t alignment);
   template <class T>
   T* allocate_array(std::size_t count) {
     return static_cast<T*>(allocate(count * sizeof(T), alignof(T)));
@@ -88,8 +105,9 @@ class CommandBuffer {
 
   WorldState& world_;
   std::vector<Block> blocks_;
-  std::size_t block_ = 0;
-  std::size_t used_ = 0;
+  std::size_t blocks_used_ = 0;
+  void* next_ = nullptr;  // In the last of those.
+  std::size_t room_ = 0;
   bool has_destructors_ = false;
 };
 

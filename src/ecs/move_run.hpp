@@ -70,10 +70,11 @@ class MoveRun {
     const std::uint32_t place = slots[entity.index].place;
     Chunk& chunk = *chunks_[chunk_of(place)];
     gap_chunk_ = &chunk;
-    chunk.arrived = target_chunk_->arrived = clock;
+    target_chunk_->arrived = clock;
     const std::uint32_t row = target_->size++ - target_first_;
     const std::uint32_t last = --source_->size - last_first_;
     const Entity moved = last_entities_[last];
+    if (moved.index != entity.index) chunk.arrived = clock;
     slots[moved.index].place = place;
     slots[entity.index].place = target_chunk_->first_place + row;
     target_entities_[row] = entity;

@@ -120,11 +120,6 @@ Playback::Move& Playback::start_move(Entity entity, Archetype* from) {
   return moves_.back();
 }
 
-Playback::Move& Playback::move_of(Entity entity) {
-  if (const std::uint32_t move = move_by_index_[entity.index]; move != none) return moves_[move];
-  return start_move(entity, world_.storage->row_of_entity(entity.index).chunk->archetype);
-}
-
 Playback::PendingValue& Playback::value_of(Move& move, ComponentState& component) {
   for (std::uint32_t at = move.first_value; at != none; at = values_[at].next) {
     if (values_[at].value.component == &component) return values_[at];
@@ -135,6 +130,7 @@ Playback::PendingValue& Playback::value_of(Move& move, ComponentState& component
 }
 
 void Playback::fold_all(FirstFailure& failure) {
+  latest_ = {};
   for (const CommandBuffer* buffer : ordered_) {
     for (const Entity entity : buffer->spawned) start_move(entity, nullptr).buffer = buffer;
   }
@@ -156,12 +152,37 @@ void Playback::fold_all(FirstFailure& failure) {
 void Playback::fold(const CommandBuffer& buffer, const CommandBuffer::Command& command, Entity entity) {
   if (!will_live(entity)) return;
   if (command.verb == Verb::destroy) return doom(entity, buffer);
-  Move& move = move_of(entity);
+  const std::uint32_t known = move_by_index_[entity.index];
+  Move& move =
+      known != none ? moves_[known] : start_move(entity, world_.storage->row_of_entity(entity.index).chunk->archetype);
+  if (move.edge != nullptr) unfold(move);
   move.buffer = &buffer;
-  if (command.verb == Verb::remove) return fold_removal(move, command.list());
-  const Edge& edge = edge_from(world_, *move.to, command.verb == Verb::set ? Verb::set : Verb::add, command.list());
-  check_values(move, edge, command.values);
-  fold_values(buffer, move, edge, command.values);
+  const Edge& edge = edge_of(*move.to, command);
+  if (command.verb != Verb::remove && (!edge.plain || !provisionals_.empty())) check_values(move, edge, command.values);
+  if (known == none && edge.narrow) {
+    move.to = edge.to;
+    move.edge = &edge;
+    move.values = command.verb != Verb::remove ? command.values : nullptr;
+  } else if (command.verb == Verb::remove) {
+    fold_removal(move, edge);
+  } else {
+    fold_values(buffer, move, edge, command.values);
+  }
+}
+
+const Edge& Playback::edge_of(Archetype& from, const CommandBuffer::Command& command) {
+  if (latest_.from != &from || !command.is_like(*latest_.command)) {
+    const Edge& edge = edge_from(world_, from, command.verb == Verb::spawn ? Verb::add : command.verb, command.list());
+    latest_ = {&from, &command, &edge};
+  }
+  return *latest_.edge;
+}
+
+/// Turns a move's only command into pending values, for another to be folded into.
+void Playback::unfold(Move& move) {
+  const Edge& edge = *std::exchange(move.edge, nullptr);
+  move.to = move.from;
+  move.values != nullptr ? fold_values(*move.buffer, move, edge, move.values) : fold_removal(move, edge);
 }
 
 void Playback::check_values(const Move& move, const Edge& edge, void* const* values) {
@@ -206,14 +227,13 @@ void Playback::fold_values(const CommandBuffer& buffer, Move& move, const Edge& 
       continue;
     }
     // As if the target had died just after this command.
-    fold_removal(move, list_by_id({&component.id, 1}));
+    fold_removal(move, edge_from(world_, *move.to, Verb::remove, list_by_id({&component.id, 1})));
     if (component.reference->on_target_destroyed == OnTargetDestroyed::destroy_holder) doom(move.entity, buffer);
   }
 }
 
-void Playback::fold_removal(Move& move, const ComponentList& list) {
+void Playback::fold_removal(Move& move, const Edge& edge) {
   const Archetype& from = *move.to;
-  const Edge& edge = edge_from(world_, *move.to, Verb::remove, list);
   if (!edge.plain && edge.to != &from) {
     for (const ComponentState* component : from.components) component->require_code();
     for (const ComponentState* component : edge.to->components) component->require_code();
@@ -293,12 +313,23 @@ void Playback::fetch_removed() {
 
 void Playback::commit() noexcept {
   for (const Move* move : batched_) {
+    if (move->edge != nullptr) {
+      take_edge(*move);
+      continue;
+    }
     world_.values.clear();
     for (std::uint32_t at = move->first_value; at != none; at = values_[at].next) {
       if (move->to->has(values_[at].value.component->id)) world_.values.push_back(values_[at].value);
     }
     place_entity(world_, move->entity, *move->to, world_.values);
   }
+}
+
+void Playback::take_edge(const Move& move) noexcept {
+  if (!world_.move_run.continues(move.edge->key, world_.slots[move.entity.index].place)) {
+    world_.move_run.start(world_, *move.from, *move.edge);
+  }
+  take_run(world_, move.entity, move.values);
 }
 
 void Playback::forget_moves() noexcept {

@@ -48,6 +48,10 @@ class Playback {
     Archetype* from = nullptr;  ///< Null for a spawn.
     Archetype* to = nullptr;
     const CommandBuffer* buffer = nullptr;  ///< Of its latest command.
+    /// While its only command takes a narrow edge, as most do: that edge and the command's values, which a run can take
+    /// as they are. It then has no pending values.
+    const Edge* edge = nullptr;
+    void* const* values = nullptr;
     std::uint32_t first_value = none;
     bool replacing = false;
   };
@@ -62,16 +66,17 @@ class Playback {
 
   void take_ids();
   [[nodiscard]] bool will_live(Entity entity) const noexcept;
-  Move& move_of(Entity entity);
   Move& start_move(Entity entity, Archetype* from);
   PendingValue& value_of(Move& move, ComponentState& component);
 
   void fold_all(FirstFailure& failure);
   void fold(const CommandBuffer& buffer, const CommandBuffer::Command& command, Entity entity);
+  const Edge& edge_of(Archetype& from, const CommandBuffer::Command& command);
+  void unfold(Move& move);
   void check_values(const Move& move, const Edge& edge, void* const* values);
   void follow(Move& move, const Edge& edge);
   void fold_values(const CommandBuffer& buffer, Move& move, const Edge& edge, void* const* values);
-  void fold_removal(Move& move, const ComponentList& list);
+  void fold_removal(Move& move, const Edge& edge);
   void link(const ComponentState& reference, Entity holder, Entity target);
   void doom(Entity entity, const CommandBuffer& buffer);
 
@@ -79,6 +84,7 @@ class Playback {
   void make_room();
   void fetch_removed();
   void commit() noexcept;
+  void take_edge(const Move& move) noexcept;
   void forget_moves() noexcept;
   void close_buffers() noexcept;
   void destroy_doomed(FirstFailure& failure);
@@ -91,6 +97,12 @@ class Playback {
 
   std::vector<CommandBuffer*> ordered_;
   Provisionals provisionals_;
+  /// The edge that a command last took, since the next is most often like it.
+  struct {
+    const Archetype* from = nullptr;
+    const CommandBuffer::Command* command = nullptr;
+    const Edge* edge = nullptr;
+  } latest_;
   std::vector<Move> moves_;
   std::vector<std::uint32_t> move_by_index_;
   std::vector<PendingValue> values_;

@@ -21,7 +21,7 @@ foreach(version IN ITEMS 1 2 3)
   add_dependencies(ecs-tests ecs-plugin${version})
 endforeach()
 
-throng_add_tests(ecs-coherence SOURCES coherence_test.cpp device_fault_test.cpp request_test.cpp
+throng_add_tests(ecs-coherence SOURCES coherence_test.cpp device_fault_test.cpp mirrored_rows_test.cpp request_test.cpp
                  LINK throng::ecs throng_test_gpu throng_test_heap)
 set_target_properties(ecs-coherence-tests PROPERTIES UNITY_BUILD ON)
 throng_add_shaders(ecs-coherence-tests add.comp places.comp)

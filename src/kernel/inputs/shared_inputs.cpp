@@ -31,15 +31,24 @@ class SharedInput : public Input {
 
   void write_operations(ShaderWriter& shader, const std::string& type, std::string_view key,
                         const std::string& fault) const {
-    const std::string find =
-        fmt::format("  const uvec2 at = throng_element(source, key);\n  if (throng_is_null(at)) {{\n    {}\n", fault);
     if (!writes_) {
       const std::string value = shader.type(schema_);
-      return shader.define(
-          "get " + type,
-          fmt::format("{} throng_get({} source, {} key) {{\n{}    return {};\n  }}\n  return {}(at).value;\n}}\n",
-                      value, type, key, find, GlslTypes::zero(schema_), shader.reference(schema_)));
+      // The load is made for a bad key too, as mirror.glsl explains.
+      return shader.define("get " + type,
+                           fmt::format(R"({0} throng_get({1} source, {2} key) {{
+  const uvec2 at = throng_element(source, key);
+  {0} value = {3}(throng_is_null(at) ? source.root : at).value;
+  if (throng_is_null(at)) {{
+    {4}
+    value = {5};
+  }}
+  return value;
+}}
+)",
+                                       value, type, key, shader.reference(schema_), fault, GlslTypes::zero(schema_)));
     }
+    const std::string find =
+        fmt::format("  const uvec2 at = throng_element(source, key);\n  if (throng_is_null(at)) {{\n    {}\n", fault);
     const std::string no_field = shader.fault(
         {.text = fmt::format("it used a field at byte $2, which is not in a {}", schema_.name())}, "field.offset");
     std::string text;
@@ -121,8 +130,8 @@ class ArrayInput final : public SharedInput {
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     shader.define(type, fmt::format(R"(struct {0} {{ uvec2 root; uint shift; uint count; }};
 uvec2 throng_element({0} array, uint index) {{
-  if (index >= array.count) return uvec2(0);
-  return throng_resident_row(array.root, index, array.shift, {1}u);
+  const uvec2 page = throng_page(array.root, index >> array.shift);
+  return index < array.count ? throng_offset(page, (index & ((1u << array.shift) - 1u)) * {1}u) : uvec2(0);
 }}
 uint throng_size({0} array) {{ return array.count; }}
 )",

@@ -1,5 +1,7 @@
 #include "throng/kernel/glsl_kernel.hpp"
 
+#include "throng/db/database.hpp"
+
 #include "kernel/systems/fixture.hpp"
 
 namespace game {
@@ -69,6 +71,34 @@ TEST_F(OnTheGpu, RawGlslMayBeAsWindowsSavesIt) {
                                  .body = "\xEF\xBB\xBFhealth.points *= two;\r\n"}),
             on_gpu);
   EXPECT_EQ(world.get<Health>(entity).points, 6);
+}
+
+TEST_F(OnTheGpu, EachRowPicksItsOwnElementOfAParameter) {
+  const auto entities = populate(12, [](int i) { return Components{Health{i % 4}}; });
+  const GlslKernel<Health&, GlslParam<std::array<int, 4>>> pick(
+      {.name = "pick", .parameters = {"health", "points"}, .body = "health.points = points[health.points];"});
+  world.run(pick, on_gpu, std::array{5, 15, 25, 35});
+  for (int i = 0; i < 12; ++i) EXPECT_EQ(world.get<Health>(entities[i]).points, 5 + i % 4 * 10);
+}
+
+/// Current lavapipe would make such a load whatever test stood round it.
+TEST_F(OnTheGpu, ABadKeyThatAllRowsShareIsAnErrorAndNoLoad) {
+  const Entity entity = world.spawn(Health{});
+  const auto health = [&] { (void)world.get<Health>(entity); };
+  Database db{gpu};
+  auto& towns = db.table<Town>("towns");
+  towns.add({});
+  const GlslKernel<Health&, Rows<Town>, GlslParam<Row>> tax({.name = "tax",
+                                                             .parameters = {"health", "towns", "town"},
+                                                             .body = "health.points = throng_get(towns, town).tax;"});
+  world.run(tax, on_gpu, towns, db.table<Town>("villages").add({}));
+  EXPECT_TRUE(fails(health, ErrorCode::stale_handle, {"tax", "row 0"}));
+
+  SharedArray<int> prices(world, "prices", 3);
+  const GlslKernel<Health&, Array<int>, GlslParam<std::uint32_t>> buy(
+      {.name = "buy", .parameters = {"health", "prices", "at"}, .body = "health.points = throng_get(prices, at);"});
+  world.run(buy, on_gpu, prices, 4'000'000'000u);
+  EXPECT_TRUE(fails(health, ErrorCode::out_of_range, {"buy"}));
 }
 
 TEST_F(OnTheGpu, RawGlslThatCannotWorkIsRefusedWhenItIsAdded) {

@@ -1,5 +1,6 @@
 // What the characters' vertex shaders do: find a corner's place, and pass on what surface.glsl needs.
 
+#define THRONG_ANIM_NO_REPORTS
 #include "throng/anim/character.glsl"
 #include "throng/anim/crowd.glsl"
 

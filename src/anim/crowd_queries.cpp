@@ -61,6 +61,7 @@ class EventRing {
 glm::mat4 Crowd::node_matrix(Character character, std::uint32_t node) const {
   const Herd& herd = state_->herd(character, gpu_owns_playback);
   const uint slot = herd.data().slot_of(node);
+  herd.note_asked(character.row);
   const TgMix layers = herd.playback().mix(herd.character(character.row).layers, herd.outgoing(character.row));
   return detail::matrix_of(tg_chain_matrix(herd.data().skeleton.view(), layers, slot));
 }
@@ -103,6 +104,7 @@ Request Crowd::request_nodes(Reader& reader, std::span<const CharacterNode> node
   }
   for (const auto& [character, node] : nodes) {
     if (const Herd* herd = state_->find(character.rig)) (void)herd->data().slot_of(node);
+    if (state_->contains(character)) state_->find(character.rig)->note_asked(character.row);
   }
   if (!state_->requests) state_->requests = std::make_unique<detail::NodeRequests>(*state_);
   return state_->requests->request(reader, nodes, targets);

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "anim/crowd_faults.hpp"
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "gpu/gpu.hpp"
 
 namespace throng::detail {
 namespace {
@@ -23,6 +25,9 @@ struct CrowdViewWords {
 CrowdState::CrowdState(Context& owner, const CrowdOptions& options) : Commons(owner), max_step(options.max_step) {
   if (!(max_step > 0))
     fail(ErrorCode::invalid_argument, "CrowdOptions::max_step is {}; it must be above zero", max_step);
+  std::vector<FaultSite> sites = character_fault_sites();
+  for (FaultSite& site : sites) site.text.insert(0, "character $0 of rig $1: ");
+  faults = gpu_of(context).faults.open("a shader that uses a crowd", std::move(sites));
 }
 
 Herd& CrowdState::herd(RigId rig) const {
@@ -66,7 +71,11 @@ RigId CrowdState::add(const Rig& rig, const RigOptions& options) {
   while (directory.resident_pages().size() <= handle.index / rigs_page_rows)
     directory.add_page(count_of(directory.resident_pages()));
 
-  if (fresh) directory_ = std::move(fresh);
+  if (fresh) {
+    directory_ = std::move(fresh);
+    directory_->set_owner_word(0, static_cast<std::uint32_t>(faults->address()));
+    directory_->set_owner_word(1, static_cast<std::uint32_t>(faults->address() >> 32));
+  }
   if (slot == slots.end()) slots.emplace_back();
   write_entry(handle.index, {made->record_address(), handle.generation});
   slots[handle.index] = {std::move(made), handle.generation};
@@ -103,9 +112,15 @@ void CrowdState::list_uses() noexcept {
   }
 }
 
+std::uint32_t CrowdState::stretches() const noexcept {
+  std::uint32_t most = 1;
+  for (const Slot& slot : slots) most = std::max(most, slot.herd ? slot.herd->data().skeleton.stretches : 1);
+  return most;
+}
+
 CrowdView CrowdState::view() const noexcept {
   return std::bit_cast<CrowdView>(
-      CrowdViewWords{.rigs = directory_ ? directory_->address() : 0,
+      CrowdViewWords{.rigs = directory_ ? directory_->address() : faults->address(),
                      .rig_count = directory_ ? count_of(directory_->resident_pages()) * rigs_page_rows : 0,
                      .frame = frame(),
                      .before = clock.before,

@@ -35,6 +35,8 @@ struct CrowdState : Commons {
   RigId add(const Rig& rig, const RigOptions& options);
   void remove(std::uint32_t index) noexcept;
   [[nodiscard]] CrowdView view() const noexcept;
+  /// The dispatches that a node of any rig takes: see sample.glsl.
+  [[nodiscard]] std::uint32_t stretches() const noexcept;
 
   double max_step;
   double spare_ticks = 0;  ///< What rounding has kept from the clock: half a tick at most, either way.

@@ -33,8 +33,10 @@ layout(push_constant, scalar) uniform Push {
   uint placing;
 };
 
-shared uint group_counts[max_levels];
-shared uint group_starts[max_levels];
+// Longer than the job's arrays, since glslang 12 would otherwise give these their type, and so a stride that shared
+// memory may not have.
+shared uint group_counts[max_levels + 1u];
+shared uint group_starts[max_levels + 1u];
 
 bool is_visible(uint row) {
   // A box with rounded corners, which is either all corners or has none.
@@ -72,7 +74,7 @@ void mark(uint row, bool seen, uint interval) {
     seen = seen || (status.flags & tg_seen) != 0u;
     interval = min(interval, status.flags >> tg_interval_shift);
   }
-  status.flags = (status.flags & (tg_seen - 1u)) | (seen ? tg_seen : 0u) | interval << tg_interval_shift;
+  status.flags = (status.flags & (tg_seen - 1u | tg_watched)) | (seen ? tg_seen : 0u) | interval << tg_interval_shift;
   status.culled_frame = rig.frame;
   tg_store_status(character, status);
 }

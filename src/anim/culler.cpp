@@ -171,6 +171,7 @@ void Culler::cull(const CullView& view) {
     push.placing = placing;
     state.pipeline.dispatch({.groups = groups, .push = bytes_of(push), .uses = state.uses});
   }
+  herd.pose_newly_seen();
 }
 
 const Buffer& Culler::rows() const noexcept { return state_->rows; }

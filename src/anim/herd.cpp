@@ -42,8 +42,7 @@ Herd::Herd(Commons& commons, Rig rig, const RigOptions& options, RigId handle)
     writes_.push_back(trails_->mirror.use(Access::write));
   }
   if (options.max_posed) {
-    seats_.emplace(commons.context, commons.passes, *options.max_posed, poses_.mirror, data_.subject);
-    writes_.push_back(seats_->use());
+    seats_.emplace(commons.context, commons.passes, options, poses_.mirror, data_.subject);
   }
   make_record(handle);
   reads_ = writes_;
@@ -99,7 +98,10 @@ Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint3
   if (!seats_) poses_.prepare(index);
   if (trails_) trails_->prepare(index);
   if (keeps_stepped && index >= stepped_.size()) stepped_.resize(index + 1);
-  if (index / 64 >= has_upper_layers_.size()) has_upper_layers_.resize(index / 64 + 1);
+  if (index / 64 >= has_upper_layers_.size()) {
+    newly_asked_.resize(index / 64 + 1);
+    has_upper_layers_.resize(index / 64 + 1);
+  }
   if ((owners & gpu_owns_playback) != 0) outgoing_.give_to_gpu(index);
 
   characters_.enter(index);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -16,6 +17,7 @@
 #include "anim/roster.hpp"
 #include "anim/row_pages.hpp"
 #include "anim/seats.hpp"
+#include "gpu/fault_log.hpp"
 
 namespace throng::detail {
 
@@ -37,6 +39,7 @@ struct Commons {
   BlobStore store;
   Passes passes;
   CrowdClock clock;
+  std::shared_ptr<FaultSource> faults;
 };
 
 /// One rig on the device, with its characters and their poses. All that a character has is found by its row number,
@@ -94,6 +97,11 @@ class Herd {
 
   /// With `everyone`, no character waits for its interval.
   void pose(bool everyone);
+  /// For a culler that comes after the frame's `pose`: poses those that it is the first to see, if the rig has seats.
+  void pose_newly_seen();
+  /// Says that one of the character's nodes was asked for, so that from the next `pose` on it has no interval. Any
+  /// number of threads may call it at once.
+  void note_asked(std::uint32_t row) const noexcept;
   /// Says that a culler has given characters intervals.
   void expect_intervals() noexcept { has_intervals_ = true; }
   /// Whether the rig has been posed since the character was spawned.
@@ -118,10 +126,12 @@ class Herd {
   };
 
   DeviceAddress keep(const Quads& content);
+  void assign_seats();
   void make_record(RigId handle);
   void note_upper_layers(std::uint32_t row) noexcept { has_upper_layers_[row / 64] |= bit_of(row); }
   [[nodiscard]] std::uint32_t end_row() const noexcept;
   [[nodiscard]] Push make_push() const noexcept;
+  void publish_asked() noexcept;
   void dispatch(Push push, std::span<const Use> uses);
   [[nodiscard]] CharacterStatus read_status(std::uint32_t row);
 
@@ -142,14 +152,18 @@ class Herd {
   // those writes two cache lines instead of three.
   std::vector<std::uint64_t> has_upper_layers_;
   bool has_intervals_ = false;
+  mutable std::vector<std::uint64_t> newly_asked_;  // A bit for each row that the roster has yet to hear of.
+  mutable std::atomic<bool> any_newly_asked_ = false;
 
   std::vector<std::shared_ptr<const BlobStore::Blob>> blobs_;
   RigRecord record_{};
   DeviceAddress record_address_ = 0;
   std::vector<Use> reads_;
   std::vector<Use> writes_;
+  std::vector<Use> seated_uses_;  // Of a pose with seats. Kept for its memory alone.
 
   std::uint32_t epoch_ = 0;
+  std::uint32_t posed_frame_ = 0;
   std::optional<std::uint64_t> posed_at_;  // The clock, until layers change.
 };
 

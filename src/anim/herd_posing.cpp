@@ -1,5 +1,8 @@
 // How a herd is posed, and how tools read the result.
 
+#include <bit>
+#include <utility>
+
 #include "throng/mirror/transfer.hpp"
 
 #include "anim/herd.hpp"
@@ -11,6 +14,7 @@ namespace {
 constexpr std::uint32_t mode_intervals = 1;
 constexpr std::uint32_t mode_scratch = 2;
 constexpr std::uint32_t mode_seats = 4;
+constexpr std::uint32_t mode_unposed = 8;
 
 std::vector<glm::mat4> matrices_in(std::span<const glm::vec4> planes) {
   const std::size_t count = planes.size() / 3;
@@ -83,14 +87,47 @@ void Herd::dispatch(Push push, std::span<const Use> uses) {
       {.groups = divide_up(push.end - push.first, push.batch), .push = bytes_of(push), .uses = uses});
 }
 
+void Herd::note_asked(std::uint32_t row) const noexcept {
+  const std::atomic_ref word(newly_asked_[row / 64]);
+  if ((word.load(std::memory_order_relaxed) & bit_of(row)) != 0 || roster_.is_asked(row)) return;
+  word.fetch_or(bit_of(row), std::memory_order_relaxed);
+  any_newly_asked_.store(true, std::memory_order_relaxed);
+}
+
+void Herd::publish_asked() noexcept {
+  if (!any_newly_asked_.exchange(false)) return;
+  for (std::uint32_t index = 0; index < newly_asked_.size(); ++index) {
+    for (std::uint64_t bits = std::exchange(newly_asked_[index], 0); bits != 0; bits &= bits - 1) {
+      const std::uint32_t row = 64 * index + static_cast<std::uint32_t>(std::countr_zero(bits));
+      if (roster_.row_at(row)) roster_.set_asked(row);
+    }
+  }
+}
+
+void Herd::assign_seats() {
+  seats_->assign(view(), size(), commons_.faults->address(), writes_);
+  seated_uses_ = writes_;
+  seated_uses_.push_back(seats_->use());
+}
+
+void Herd::pose_newly_seen() {
+  if (!seats_ || size() == 0 || posed_frame_ != commons_.frame()) return;
+  assign_seats();
+  Push push = make_push();
+  push.mode = mode_seats | mode_unposed;
+  dispatch(push, seated_uses_);
+}
+
 void Herd::pose(bool everyone) {
   if (size() == 0) return;
-  if (seats_) seats_->assign(view(), writes_);
+  if (has_intervals_) publish_asked();
+  if (seats_) assign_seats();
   Push push = make_push();
   const bool paced = has_intervals_ && !everyone;
   push.mode = (paced ? mode_intervals : 0) | (seats_ ? mode_seats : 0);
-  dispatch(push, writes_);
+  dispatch(push, seats_ ? seated_uses_ : writes_);
   ++epoch_;
+  posed_frame_ = push.frame;
   posed_at_ = paced ? std::nullopt : std::optional(push.clock);
 }
 
@@ -102,7 +139,7 @@ void Herd::refresh(std::uint32_t row) {
   if (posed_at_ != commons_.clock.now || (owners(row) & gpu_owns_playback) != 0) pose(true);
   if (seats_ && (read_status(row).flags & status_posed) == 0) {
     fail(ErrorCode::invalid_state,
-         "{}: character {} has no pose, because RigOptions::max_posed keeps poses only for so many of those that a "
+         "{}: character {} has no pose, because RigOptions::max_posed keeps poses only for those that a "
          "culler sees; cull first, or use Crowd::request_nodes",
          data_.subject, row);
   }

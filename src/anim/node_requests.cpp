@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::uint32_t nodes_group_size = 64;
 constexpr std::uint32_t answer_bytes = sizeof(glm::mat4);
+constexpr std::uint32_t request_row_bytes = answer_bytes + 32;  // What was asked for follows the answer.
 
 /// As nodes.comp declares it.
 struct NodesPush {
@@ -20,6 +21,8 @@ struct NodesPush {
   std::uint32_t page_shift;
   std::uint32_t first;
   std::uint32_t end;
+  std::uint32_t stretch;
+  std::uint32_t stretches;
 };
 
 }  // namespace
@@ -29,7 +32,8 @@ NodeRequests::NodeRequests(CrowdState& crowd)
       Readable(static_cast<RowSource&>(*this)),
       crowd_(crowd),
       pipeline_(crowd.passes.nodes()),
-      mirror_(crowd.context, {.name = "a crowd's requests for nodes", .row_bytes = answer_bytes, .page_rows = 1024}),
+      mirror_(crowd.context,
+              {.name = "a crowd's requests for nodes", .row_bytes = request_row_bytes, .page_rows = 1024}),
       frames_(std::bit_ceil(gpu_of(crowd.context).options.frames_in_flight + 2)) {}
 
 Request NodeRequests::request(Reader& reader, std::span<const CharacterNode> nodes, std::span<glm::mat4> targets) {
@@ -48,14 +52,18 @@ Request NodeRequests::request(Reader& reader, std::span<const CharacterNode> nod
     handles_.push_back({row, number});
     frame.characters.push_back(node.character);
     Page& page = *mirror_.find_page(row >> mirror_.page_shift());
-    const std::uint32_t offset = row % mirror_.page_rows() * answer_bytes;
+    const std::uint32_t offset = row % mirror_.page_rows() * request_row_bytes + answer_bytes;
     std::memcpy(page.data + offset, &node, sizeof node);
     mirror_.mark(page, offset / 4, sizeof node / 4);
   }
   uses_ = crowd_.reads;
   uses_.push_back(mirror_.use(Access::write));
-  const NodesPush push{crowd_.view(), mirror_.address(), mirror_.page_shift(), first, count_of(frame.characters)};
-  pipeline_.dispatch({.groups = divide_up(count_of(nodes), nodes_group_size), .push = bytes_of(push), .uses = uses_});
+  const std::uint32_t stretches = crowd_.stretches();
+  for (std::uint32_t stretch = 0; stretch < stretches; ++stretch) {
+    const NodesPush push{crowd_.view(), mirror_.address(), mirror_.page_shift(), first, count_of(frame.characters),
+                         stretch,       stretches};
+    pipeline_.dispatch({.groups = divide_up(count_of(nodes), nodes_group_size), .push = bytes_of(push), .uses = uses_});
+  }
   return reader.request_bytes(*this, handles_, {0, answer_bytes}, std::as_writable_bytes(targets));
 }
 
@@ -65,7 +73,7 @@ bool NodeRequests::locate(std::span<const Row> rows, std::uint32_t offset, Devic
     const Frame& frame = frames_[row.generation % frames_.size()];
     const bool lives = frame.number == row.generation && crowd_.contains(frame.characters[row.index]);
     const DeviceAddress page = mirror_.find_page(row.index >> mirror_.page_shift())->device.address();
-    *addresses++ = lives ? page + row.index % mirror_.page_rows() * answer_bytes + offset : 0;
+    *addresses++ = lives ? page + row.index % mirror_.page_rows() * request_row_bytes + offset : 0;
     all = all && lives;
   }
   return all;

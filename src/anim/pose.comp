@@ -22,6 +22,7 @@ const uint no_link = ~0u;
 const uint mode_intervals = 1u;
 const uint mode_scratch = 2u;  // The matrices go to `poses` itself, and nothing else is written.
 const uint mode_seats = 4u;    // Without it a pose has its character's row, and `seats` is any valid address.
+const uint mode_unposed = 8u;  // Only characters that have no pose get one.
 
 layout(push_constant, scalar) uniform Push {
   uvec2 clock;
@@ -111,13 +112,21 @@ TgLayer load_layer(uvec2 character, uint row, uint layer) {
 }
 
 // Where a character's new pose goes, or null if it keeps the one that it has. A batch waits out an interval together,
-// and each batch at another time. With history, the first pose of a frame goes to the other side.
-uvec2 claim_pose(uint index, uvec2 character) {
+// and each batch at another time, except for those whose nodes something follows. With history, the first pose of a
+// frame goes to the other side.
+uvec2 claim_pose(uint index, uvec2 character, uint row) {
   if ((push.mode & mode_scratch) != 0u) return push.poses;
   TgStatus status = tg_status(character);
   const bool posed = (status.flags & tg_posed) != 0u;
+  if (posed && (push.mode & mode_unposed) != 0u) return uvec2(0u);
   if (posed && (push.mode & mode_intervals) != 0u && push.frame - status.culled_frame <= 1u) {
-    if ((index / push.batch + push.epoch) % max(status.flags >> tg_interval_shift, 1u) != 0u) return uvec2(0u);
+    const bool due = (index / push.batch + push.epoch) % max(status.flags >> tg_interval_shift, 1u) == 0u;
+    if ((status.flags & tg_watched) != 0u) {
+      status.flags &= ~tg_watched;
+      tg_store_status(character, status);
+    } else if (!due && (tg_roster_word(push.roster, row) & tg_asked) == 0u) {
+      return uvec2(0u);
+    }
   }
   if (!posed || (push.second_side != 0u && status.posed_frame != push.frame)) {
     status.flags = posed ? (status.flags ^ tg_second_side) | tg_has_previous : status.flags | tg_posed;
@@ -147,7 +156,7 @@ void locate_layer(uint first, uint invocation) {
   uvec2 pose = uvec2(0u);
   if (!throng_is_null(character)) {
     state = load_layer(character, row, layer);
-    if (layer == 0u) pose = claim_pose(first + member, character);
+    if (layer == 0u) pose = claim_pose(first + member, character, row);
   }
   float weight = tg_weight(state, push.clock);
   if (!tg_has_effect(state.control, weight)) weight = 0.0;

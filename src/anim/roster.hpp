@@ -13,7 +13,7 @@
 
 namespace throng::detail {
 
-/// Says which rows of a herd live, in one word a row: its generation below its owners, or zero. A table's occupancy
+/// Says which rows of a herd live, in one word a row: its generation below its flags, or zero. A table's occupancy
 /// takes three words in three cache lines, and a spawn must read one of them, which is most of the cost of churn.
 ///
 /// Generations are counted by page, and the count outlives the page. One whose count has run out is never used again.
@@ -21,7 +21,8 @@ class Roster {
  public:
   static constexpr std::uint32_t page_rows = 4096;
   static constexpr std::uint32_t owners_shift = 30;
-  static constexpr std::uint32_t last_generation = (1U << owners_shift) - 1;
+  static constexpr std::uint32_t asked = 1U << 29;  ///< `tg_asked`.
+  static constexpr std::uint32_t last_generation = asked - 1;
 
   /// Generations start above `first_generation`.
   Roster(Context& context, std::string name, std::uint32_t first_generation = 0);
@@ -39,8 +40,10 @@ class Roster {
   }
   [[nodiscard]] std::uint32_t owners(std::uint32_t index) const noexcept { return word_at(index) >> owners_shift; }
   void set_owners(std::uint32_t index, std::uint32_t owners) noexcept {
-    write(index, row_at(index).generation | owners << owners_shift);
+    write(index, (word_at(index) & (asked | last_generation)) | owners << owners_shift);
   }
+  [[nodiscard]] bool is_asked(std::uint32_t index) const noexcept { return (word_at(index) & asked) != 0; }
+  void set_asked(std::uint32_t index) noexcept { write(index, word_at(index) | asked); }
 
   void prefetch(std::uint32_t index) const noexcept { words_.prefetch(index, sizeof(std::uint32_t)); }
 

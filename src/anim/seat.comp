@@ -2,15 +2,17 @@
 // that are no longer needed; a second goes over the rows and gives the free ones out.
 #version 460
 
-#include "throng/anim/detail/rig.glsl"
+#include "throng/anim/detail/checks.glsl"
 
 layout(local_size_x = 128) in;
 
 layout(push_constant, scalar) uniform Push {
   ThrongRigView rig;
   ThrongWords words;  // As seats.hpp describes them.
+  uvec2 faults;
   uint seats;
   uint giving;
+  uint grows;
 };
 
 bool is_seen(TgStatus status) { return status.culled_frame == rig.frame && (status.flags & tg_seen) != 0u; }
@@ -39,6 +41,8 @@ void give_seat(uint row) {
   const int height = int(atomicAdd(words.at[2u * seats], ~0u));
   if (height <= 0) {
     atomicAdd(words.at[2u * seats], 1u);
+    atomicAdd(words.at[2u * seats + 1u], 1u);
+    if (grows == 0u) tg_report_row(faults, rig.record, row, tg_site_no_room, seats);
     return;
   }
   status.seat = words.at[seats + uint(height - 1)];
@@ -52,6 +56,7 @@ void main() {
   if (giving != 0u) {
     give_seat(index);
   } else if (index < seats) {
+    if (index == 0u) words.at[2u * seats + 1u] = 0u;
     free_seat(index);
   }
 }

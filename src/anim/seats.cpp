@@ -1,6 +1,7 @@
 #include "anim/seats.hpp"
 
-#include <numeric>
+#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "throng/mirror/transfer.hpp"
@@ -17,8 +18,10 @@ constexpr std::uint32_t seat_group_size = 128;
 struct SeatPush {
   RigView rig;
   DeviceAddress words;
+  DeviceAddress faults;
   std::uint32_t seats;
   std::uint32_t giving;
+  std::uint32_t grows;
 };
 
 /// The poses are the larger part, so they are the first to be asked for.
@@ -33,23 +36,53 @@ std::uint32_t add_seats(Context& context, Mirror& poses, std::uint32_t count, co
 
 }  // namespace
 
-Seats::Seats(Context& context, Passes& passes, std::uint32_t count, Mirror& poses, const std::string& subject)
-    : count_(add_seats(context, poses, count, subject)),
+Seats::Seats(Context& context, Passes& passes, const RigOptions& options, Mirror& poses, const std::string& subject)
+    : context_(context),
+      poses_(poses),
+      name_("the seats of " + subject),
+      count_(add_seats(context, poses, *options.max_posed, subject)),
+      grows_(options.max_posed_grows),
       pipeline_(passes.seat()),
-      words_(context, {.name = "the seats of " + subject, .size = 4 * (2 * std::uint64_t{count} + 1)}) {
+      words_(make_words({}, count_)) {}
+
+Buffer Seats::make_words(std::vector<std::uint32_t> holders, std::uint32_t count) const {
+  const std::uint32_t free = count - count_of(holders);
+  std::vector<std::uint32_t> words = std::move(holders);
+  words.resize(2 * std::size_t{count} + 2);
   // The lowest seat is on top, so that posing finds few characters in few workgroups.
-  std::vector<std::uint32_t> words(2 * std::size_t{count} + 1);
-  std::iota(words.rbegin() + 1, words.rbegin() + 1 + count, 0);
-  words.back() = count;
-  upload(words_, std::as_bytes(std::span(words)));
+  for (std::uint32_t height = 0; height < free; ++height) words[count + height] = count - 1 - height;
+  words[2 * std::size_t{count}] = free;
+  Buffer buffer(context_, {.name = name_, .size = 4 * words.size()});
+  upload(buffer, std::as_bytes(std::span(words)));
+  return buffer;
 }
 
-void Seats::assign(const RigView& rig, std::span<const Use> uses) const {
-  for (const std::uint32_t giving : {0U, 1U}) {
-    const SeatPush push{rig, words_.address(), count_, giving};
-    pipeline_.dispatch(
-        {.groups = divide_up(giving != 0 ? rig.rows : count_, seat_group_size), .push = bytes_of(push), .uses = uses});
-  }
+void Seats::dispatch(const RigView& rig, bool giving, DeviceAddress faults) const {
+  const SeatPush push{rig, words_.address(), faults, count_, giving ? 1U : 0U, grows_ ? 1U : 0U};
+  pipeline_.dispatch(
+      {.groups = divide_up(giving ? rig.rows : count_, seat_group_size), .push = bytes_of(push), .uses = uses_});
+}
+
+void Seats::assign(const RigView& rig, std::uint32_t characters, DeviceAddress faults, std::span<const Use> herd_uses) {
+  uses_.assign(herd_uses.begin(), herd_uses.end());
+  uses_.push_back(words_.use(Access::write));
+  dispatch(rig, false, faults);
+  dispatch(rig, true, faults);
+  if (!grows_ || characters <= count_) return;
+  std::uint32_t lacking = 0;
+  read_now(words_, writable_bytes_of(lacking), 4 * (2 * std::uint64_t{count_} + 1));
+  if (lacking == 0) return;
+
+  // Every seat is taken, or none would be lacking.
+  std::vector<std::uint32_t> holders(count_);
+  read_now(words_, std::as_writable_bytes(std::span(holders)));
+  const std::uint32_t needed = count_ + lacking;
+  const std::uint32_t count = std::min(needed + needed / 4, characters);
+  add_result_pages(context_, poses_, count);
+  words_ = make_words(std::move(holders), count);
+  count_ = count;
+  uses_.back() = words_.use(Access::write);
+  dispatch(rig, true, faults);
 }
 
 }  // namespace throng::detail

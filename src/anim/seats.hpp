@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "throng/anim/crowd.hpp"
 #include "throng/gpu/buffer.hpp"
@@ -11,25 +12,36 @@
 
 namespace throng::detail {
 
-/// A fixed number of poses, which the GPU lends to the characters that cullers see. A character keeps its seat for as
+/// A limited number of poses, which the GPU lends to the characters that cullers see. A character keeps its seat for as
 /// long as it is seen, so that its pose can outlast a frame, for history and for intervals.
 class Seats {
  public:
   /// Gives `poses` a row for each seat.
-  Seats(Context& context, Passes& passes, std::uint32_t count, Mirror& poses, const std::string& subject);
+  Seats(Context& context, Passes& passes, const RigOptions& options, Mirror& poses, const std::string& subject);
 
   [[nodiscard]] std::uint32_t count() const noexcept { return count_; }
   /// A word a seat: one more than its character's row, or zero.
   [[nodiscard]] DeviceAddress holders() const noexcept { return words_.address(); }
-  [[nodiscard]] Use use() const noexcept { return words_.use(Access::write); }
+  /// Like that address, it changes when the seats grow.
+  [[nodiscard]] Use use() const noexcept { return words_.use(Access::read); }
 
-  /// Frees the seats of characters that are gone or unseen, and gives free ones to those that are seen.
-  void assign(const RigView& rig, std::span<const Use> uses) const;
+  /// Frees the seats of characters that are gone or unseen, and gives free ones to those that are seen. If the seats
+  /// grow and are fewer than `characters`, it waits to learn whether they were enough, and adds what they lacked.
+  void assign(const RigView& rig, std::uint32_t characters, DeviceAddress faults, std::span<const Use> herd_uses);
 
  private:
+  void dispatch(const RigView& rig, bool giving, DeviceAddress faults) const;
+  /// For `count` seats, of which the first have these holders and the others are free.
+  [[nodiscard]] Buffer make_words(std::vector<std::uint32_t> holders, std::uint32_t count) const;
+
+  Context& context_;
+  Mirror& poses_;
+  std::string name_;
   std::uint32_t count_;
+  bool grows_;
   const Pipeline& pipeline_;
-  Buffer words_;  // The holders, a stack of the free seats, and its height.
+  Buffer words_;           // The holders, a stack of the free seats, its height, and how many characters found no seat.
+  std::vector<Use> uses_;  // Kept for its memory alone.
 };
 
 }  // namespace throng::detail

@@ -72,6 +72,19 @@ void pack_planes(const Model& model, const Tiling& tiling, PackedSkeleton& skele
   }
 }
 
+void link_stretches(const Model& model, PackedSkeleton& skeleton) {
+  using namespace sampling;
+  std::vector<std::uint32_t> depths(model.nodes.size());
+  for (const std::uint32_t node : skeleton.order) {
+    if (const auto parent = skeleton.nodes[node].parent) depths[node] = depths[*parent] + 1;
+    if (depths[node] < tg_stretch_nodes) continue;
+    skeleton.stretches = std::max(skeleton.stretches, depths[node] / tg_stretch_nodes + 1);
+    std::uint32_t ancestor = node;
+    for (uint up = 0; up < tg_stretch_nodes; ++up) ancestor = *skeleton.nodes[ancestor].parent;
+    skeleton.blob[skeleton.nodes[node].slot].w |= (skeleton.nodes[ancestor].slot + 1) << tg_slot_stretch_shift;
+  }
+}
+
 void pack_masks(const Model& model, PackedSkeleton& skeleton) {
   std::vector<float> weights;
   for (const NodeMask& mask : model.masks) {
@@ -191,6 +204,7 @@ PackedSkeleton pack_skeleton(const Model& model, std::string_view subject) {
     skeleton.nodes[index++].slot = place.tile * skeleton.tile_slots + place.cell;
   }
   pack_planes(model, tiling, skeleton);
+  link_stretches(model, skeleton);
   pack_masks(model, skeleton);
   skeleton.pose_palette = pack_palette(skeleton.bindings, tiling, skeleton);
   skeleton.node_palette = pack_palette(every_node, tiling, skeleton);

@@ -51,6 +51,7 @@ struct PackedSkeleton {
   std::vector<std::uint32_t> matrix_nodes;  ///< The others.
   std::uint32_t tiles = 0;
   std::uint32_t tile_slots = 0;
+  std::uint32_t stretches = 1;  ///< Of its longest chain: see sample.glsl.
   std::uint32_t morph_groups = 0;
   std::uint32_t pose_palette = 0;  ///< The quad at which `bindings` are.
   std::uint32_t node_palette = 0;  ///< The same for bindings that give every node's world matrix.

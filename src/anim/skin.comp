@@ -2,6 +2,7 @@
 // a batch of characters, so the mesh is read once a batch and nearly all traffic is the result.
 #version 460
 
+#include "throng/anim/detail/checks.glsl"
 #include "throng/anim/detail/deform.glsl"
 
 layout(local_size_x = 128) in;
@@ -14,12 +15,14 @@ layout(push_constant, scalar) uniform Push {
   ThrongRigView rig;
   ThrongSkinnedView result;
   uvec2 list;        // Rows.
-  uvec2 real_count;  // Where the length of a culler's list is; null for other lists.
+  uvec2 real_count;  // Where the length of a culler's list is; any valid address for other lists.
   uvec2 meshes;
+  uvec2 faults;
   uint matrix_count;
   uint part_count;
   uint batch;
   uint groups_a_batch;
+  uint culled;
 }
 push;
 
@@ -46,10 +49,12 @@ void find_member(uint member, uint index) {
   const uint row = tg_word_at(push.list, index);
   TgLook look = TgLook(uvec2(0u), mat3x4(0.0));
   TgLook previous = look;
-  if (throng_is_null(push.real_count) || tg_lives(tg_pair_at(push.rig.record, tg_rig_roster), row)) {
+  if (push.culled == 0u || tg_lives(tg_pair_at(push.rig.record, tg_rig_roster), row)) {
     look = tg_look(push.rig, row);
     if (keeps_previous) previous = tg_previous_look(push.rig, row);
   }
+  if (push.culled == 0u && throng_is_null(look.pose))
+    tg_report_row(push.faults, push.rig.record, row, tg_site_no_pose, index);
   addresses[member] = uvec4(look.pose, tg_skinned_row(push.result, index));
   placements[member] = look.placement;
   if (!keeps_previous) return;
@@ -65,7 +70,7 @@ void main() {
   const uint invocation = gl_LocalInvocationIndex;
   const uint first = throng_group() / push.groups_a_batch * push.batch;
   uint end = push.result.count;
-  if (!throng_is_null(push.real_count)) end = min(end, tg_word_at(push.real_count, 0u));
+  if (push.culled != 0u) end = min(end, tg_word_at(push.real_count, 0u));
   if (first >= end) return;
   const uint count = min(push.batch, end - first);
   if (invocation < count) find_member(invocation, first + invocation);

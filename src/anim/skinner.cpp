@@ -31,10 +31,12 @@ struct SkinPush {
   DeviceAddress list;
   DeviceAddress real_count;
   DeviceAddress meshes;
+  DeviceAddress faults;
   std::uint32_t matrix_count;
   std::uint32_t part_count;
   std::uint32_t batch;
   std::uint32_t groups_a_batch;
+  std::uint32_t culled;
 };
 
 /// Smaller where a vertex's loops are long, to stay under some drivers' limit on iterations.
@@ -133,12 +135,14 @@ struct SkinnerState {
     const SkinPush push{.rig = herd.view(),
                         .result = view(characters),
                         .list = rows.address(),
-                        .real_count = culler != nullptr ? culler->total_address() : 0,
+                        .real_count = culler != nullptr ? culler->total_address() : rows.address(),
                         .meshes = herd.record().meshes,
+                        .faults = crowd.faults->address(),
                         .matrix_count = herd.record().matrix_count,
                         .part_count = herd.record().part_count,
                         .batch = batch,
-                        .groups_a_batch = divide_up(vertex_count, skin_group_size)};
+                        .groups_a_batch = divide_up(vertex_count, skin_group_size),
+                        .culled = culler != nullptr ? 1U : 0U};
     pipeline.dispatch(
         {.groups = divide_up(characters, batch) * push.groups_a_batch, .push = bytes_of(push), .uses = uses});
   }

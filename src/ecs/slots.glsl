@@ -10,9 +10,9 @@ layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer Thr
 // Zero unless the entity is alive. Only the last of the three loads can miss the cache.
 uint throng_place_of(uvec2 slots, uint index, uint generation) {
   const uvec2 page = throng_page(slots, index >> 16);
-  if (throng_is_null(page)) return 0u;
-  const uvec2 slot = ThrongSlots(page).at[index & 65535u];
-  return slot.x == generation ? slot.y : 0u;
+  const bool absent = throng_is_null(page);
+  const uvec2 slot = ThrongSlots(absent ? slots : page).at[absent ? 0u : index & 65535u];
+  return !absent && slot.x == generation ? slot.y : 0u;
 }
 
 #endif

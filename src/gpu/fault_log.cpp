@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstring>
 #include <optional>
 
@@ -19,11 +20,12 @@ struct FaultRecord {
 std::string describe(std::string text, const FaultRecord& record) {
   const auto replace = [&text](const std::string& mark, auto value) {
     for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos;)
-      text.replace(at, mark.size(), std::to_string(value));
+      text.replace(at, mark.size(), fmt::format("{}", value));
   };
   for (std::size_t i = 0; i < record.words.size(); ++i) {
     replace(fmt::format("${}", i), record.words[i]);
     replace(fmt::format("$-{}", i), static_cast<std::int32_t>(record.words[i]));
+    replace(fmt::format("$f{}", i), std::bit_cast<float>(record.words[i]));
   }
   return text;
 }

@@ -20,7 +20,8 @@ class DeviceFault : public Error {
 /// One check in a shader, and the error that its failure becomes.
 struct FaultSite {
   ErrorCode code = ErrorCode::out_of_range;
-  /// `$0` to `$3` stand for the words that the shader reported, and `$-0` to `$-3` for the same read as signed.
+  /// `$0` to `$3` stand for the words that the shader reported, `$-0` to `$-3` for the same read as signed, and
+  /// `$f0` to `$f3` for them as floats.
   std::string text;
 
   friend bool operator==(const FaultSite&, const FaultSite&) = default;

@@ -23,8 +23,10 @@ shared uint packet[packet_words];
 uint word_of_packet(uint word, uint row_words) {
   const uint entry = 4 + word / row_words * 2;
   const uvec2 row = uvec2(packet[entry], packet[entry + 1]);
-  if (throng_is_null(row)) return 0u;
-  return ThrongWords(row).at[word % row_words];
+  // A valid address either way: see mirror.glsl.
+  const bool absent = throng_is_null(row);
+  const uint value = ThrongWords(absent ? uvec2(packets) : row).at[absent ? 0u : word % row_words];
+  return absent ? 0u : value;
 }
 
 void main() {

@@ -13,7 +13,7 @@ TimeRange time_range(const Clip& clip) noexcept {
     keys = {std::min(known.start, times.front()), std::max(known.end, times.back())};
   }
   const auto [first, last] = keys.value_or(TimeRange{});
-  const float start = clip.start.value_or(std::min(first, clip.end.value_or(first)));
+  const float start = clip.start.value_or(std::min({0.0f, first, clip.end.value_or(first)}));
   return {start, clip.end.value_or(std::max(last, start))};
 }
 

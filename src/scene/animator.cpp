@@ -1,10 +1,13 @@
 #include "throng/scene/animator.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <iterator>
 
 #include "throng/anim/crowd.hpp"
 
+#include "anim/crowd_faults.hpp"
 #include "core/fail.hpp"
 #include "kernel/recording.hpp"
 #include "kernel/shader_writer.hpp"
@@ -100,10 +103,13 @@ class AnimatorInput final : public Input {
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
     shader.type(schema_of<Cue>());
     shader.type(schema_of<LocalTransform>());
+    // One report serves every check, so their sites stay in a row. An entity with no character is no error.
+    const std::size_t first_site = shader.faults.size();
+    std::ranges::move(character_fault_sites(), std::back_inserter(shader.faults));
+    shader.define("Animator's faults", fmt::format("#define TG_REPORT(site, value, limit) if (site != tg_site_stale) "
+                                                   "throng_fault({}u + site, uvec2(value, limit))\n",
+                                                   first_site));
     shader.include("control.glsl", control_glsl);
-    const std::string fault = shader.fault(
-        {.text = "it steered a character whose playback the CPU owns, or gave its Animator a number out of range"});
-    shader.define("Animator's fault", fmt::format("void throng_animator_fault() {{ {} }}\n", fault));
     shader.include("Animator", animator_glsl);
     const std::string head = shader.constant<glm::uvec4>();
     const std::string clocks = shader.constant<glm::uvec4>();

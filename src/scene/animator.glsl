@@ -1,4 +1,4 @@
-// `Animator` of throng/scene/animator.hpp. It follows control.glsl, and the definition of `throng_animator_fault`.
+// `Animator` of throng/scene/animator.hpp. It follows control.glsl, whose checks report as the kernel's own do.
 
 struct Animator {
   ThrongCrowdView crowd;
@@ -12,49 +12,35 @@ Animator throng_animator(uvec4 view, uvec4 clocks, uvec4 character) {
                   ThrongCharacter(own.x, own.y, own.z, own.w));
 }
 
-void throng_animator_expect(Animator a, bool done) {
-  if (done) return;
-  if (throng_contains(a.crowd, a.character)) throng_animator_fault();
-}
-
 ThrongLayer throng_animator_layer(Cue cue) {
   return ThrongLayer(cue.clip, cue.time, cue.rate, cue.weight, cue.playing, cue.wrap, cue.mask);
 }
 
 Cue throng_layer(Animator a, uint index) {
-  throng_animator_expect(a, index < tg_max_layers);
   const ThrongLayer layer = throng_layer(a.crowd, a.character, index);
   return Cue(layer.clip, layer.time, layer.rate, layer.weight, layer.playing, layer.wrap, layer.mask);
 }
 
 void throng_set_layer(Animator a, uint index, Cue cue) {
-  throng_animator_expect(a, throng_set_layer(a.crowd, a.character, index, throng_animator_layer(cue)));
+  throng_set_layer(a.crowd, a.character, index, throng_animator_layer(cue));
 }
 
-void throng_seek(Animator a, uint index, float time) {
-  throng_animator_expect(a, throng_seek(a.crowd, a.character, index, time));
-}
+void throng_seek(Animator a, uint index, float time) { throng_seek(a.crowd, a.character, index, time); }
 
-void throng_set_rate(Animator a, uint index, float rate) {
-  throng_animator_expect(a, throng_set_rate(a.crowd, a.character, index, rate));
-}
+void throng_set_rate(Animator a, uint index, float rate) { throng_set_rate(a.crowd, a.character, index, rate); }
 
 void throng_set_playing(Animator a, uint index, bool playing) {
-  throng_animator_expect(a, throng_set_playing(a.crowd, a.character, index, playing));
+  throng_set_playing(a.crowd, a.character, index, playing);
 }
 
-void throng_set_wrap(Animator a, uint index, uint wrap) {
-  throng_animator_expect(a, throng_set_wrap(a.crowd, a.character, index, wrap));
-}
+void throng_set_wrap(Animator a, uint index, uint wrap) { throng_set_wrap(a.crowd, a.character, index, wrap); }
 
 void throng_set_weight(Animator a, uint index, float weight, float fade_seconds) {
-  throng_animator_expect(a, throng_set_weight(a.crowd, a.character, index, weight, fade_seconds));
+  throng_set_weight(a.crowd, a.character, index, weight, fade_seconds);
 }
 
 uint throng_cross_fade(Animator a, Cue cue, float seconds) {
-  const uint index = throng_cross_fade(a.crowd, a.character, throng_animator_layer(cue), seconds);
-  throng_animator_expect(a, index != throng_none);
-  return index;
+  return throng_cross_fade(a.crowd, a.character, throng_animator_layer(cue), seconds);
 }
 
 LocalTransform throng_root_motion(Animator a) {
@@ -66,6 +52,5 @@ LocalTransform throng_root_motion(Animator a) {
 uint throng_event_count(Animator a, uint event) { return throng_event_count(a.crowd, a.character, event); }
 
 uint throng_event_count(Animator a, uint event, float least_weight) {
-  throng_animator_expect(a, tg_is_finite(least_weight));
   return throng_event_count(a.crowd, a.character, event, least_weight);
 }

@@ -27,7 +27,8 @@ ClipBindings::ClipBindings(World& world, Crowd& crowd, ecs::FirstFailure& failur
              drive_spirv,
              world.filter<Driven>(),
              {column_use<LocalTransform>(world, Access::write), column_use<SceneRestTransform>(world, Access::write)},
-             &crowd}) {
+             &crowd,
+             Access::write}) {
   world.add_rule<Driven>("scene: driven", world.filter<LocalTransform, SceneRestTransform>());
 }
 

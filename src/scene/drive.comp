@@ -64,9 +64,10 @@ void main() {
 
   const uint end = tg_word_at(plan, throng_ordinal + 1u);
   for (uint source = tg_word_at(plan, throng_ordinal); source < end; source += 5u) {
-    const TgMember member = tg_member(crowd, character_in(plan, source), 0u);
-    const uint node = tg_word_at(plan, source + 4u);
-    if (tg_has_node(member, node)) blend_layers(member, node);
+    const TgMember member = tg_member(crowd, character_in(plan, source));
+    if (tg_is_gone(member)) continue;
+    tg_watch(member);
+    blend_layers(member, tg_word_at(plan, source + 4u));
   }
   blend(rest, vec3(tg_rest_share(totals.x), tg_rest_share(totals.y), tg_rest_share(totals.z)));
   local.value = ThrongTransform(sum.translation / totals.x + added.translation,

@@ -16,10 +16,13 @@ void main() {
   const ThrongCharacter character = character_in(meshes, record);
   const uint first = tg_word_at(meshes, record + 4u);
   const uint count = tg_word_at(meshes, record + 5u);
+  if (!throng_contains(crowd, character)) return;
 
   // A pose is kept before placement.
   const mat4x3 placement = throng_placement(crowd, character);
   const mat3 undo = inverse(mat3(placement));
+  // Scaled to nothing, it shows nothing of its pose.
+  if (!tg_is_finite(mat3x4(undo))) return;
   for (uint node = gl_LocalInvocationID.x; node < count; node += gl_WorkGroupSize.x) {
     const uvec2 at = value_of(transforms, tg_pair_at(joints, first + node), matrix_bytes);
     if (throng_is_null(at)) continue;

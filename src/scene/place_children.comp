@@ -35,7 +35,9 @@ void main() {
   const ThrongTransform local = load_local(cell(1u, 40u));
   uvec2 parent = throng_value_at(transforms.pages, place, matrix_bytes);
   if (place == 0u) parent = value_of(transforms, tg_pair_at(cell(2u, 8u), 0u), matrix_bytes);
-  mat3x4 above = mat3x4(1.0);
-  if (!throng_is_null(parent)) above = load_rows(parent);
-  store_rows(cell(0u, matrix_bytes), tg_compose(above, tg_affine_of(local)));
+  // A valid address either way: see mirror.glsl.
+  const uvec2 own = cell(0u, matrix_bytes);
+  mat3x4 above = load_rows(throng_is_null(parent) ? own : parent);
+  if (throng_is_null(parent)) above = mat3x4(1.0);
+  store_rows(own, tg_compose(above, tg_affine_of(local)));
 }

@@ -1,18 +1,27 @@
 #version 460
-// Columns: Socket, Parent and SceneSocketMatrix.
+// Columns: Socket, Parent and SceneSocketMatrix. Each dispatch takes the matrix one stretch up the node's chain.
 #include "scene/scene.glsl"
 
 layout(push_constant, scalar) uniform Push {
   ThrongWork work;
   ThrongCrowdView crowd;
   Values characters;
+  uint stretch;
 };
 
 void main() {
   if (!find_row(work, 3u)) return;
   const uvec2 at = value_of(characters, tg_pair_at(cell(1u, 8u), 0u), character_bytes);
-  uvec4 character = uvec4(0u);
-  if (!throng_is_null(at)) character = tg_words_at(at, 0u);
-  MatrixAt(cell(2u, matrix_bytes)).value =
-      throng_node_matrix(crowd, character_of(character), tg_word_at(cell(0u, 4u), 0u));
+  const uvec4 words = tg_words_at(throng_is_null(at) ? crowd.rigs : at, 0u);
+  const ThrongCharacter character = character_of(throng_is_null(at) ? uvec4(0u) : words);
+  const TgMember member = tg_member(crowd, character);
+  const uint node = tg_word_at(cell(0u, 4u), 0u);
+  MatrixAt result = MatrixAt(cell(2u, matrix_bytes));
+  mat3x4 matrix = mat3x4(1.0);
+  if (stretch != 0u) matrix = transpose(result.value);
+  if (!tg_is_gone(member) && !tg_fails(crowd, character, tg_check_node(crowd, member, character, node))) {
+    tg_watch(member);
+    matrix = tg_climb_stretch(crowd, member, node, stretch, matrix);
+  }
+  result.value = transpose(matrix);
 }

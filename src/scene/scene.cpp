@@ -23,6 +23,12 @@ constexpr std::uint32_t pose_sockets_spirv[] =
 
 constexpr std::string_view actors_finalizer = "scene: actors";
 
+/// The end of pose_sockets.comp's push constants.
+struct SocketPush {
+  EntityLookup::View characters;
+  std::uint32_t stretch = 0;
+};
+
 }  // namespace
 
 /// Locks the transforms of driven entities, which also marks the world as having a scene.
@@ -57,7 +63,8 @@ struct Animation {
                         world.filter<SceneSocketMatrix>(),
                         {column_use<Socket>(world), column_use<Parent>(world),
                          column_use<SceneSocketMatrix>(world, Access::write)},
-                        &crowd}),
+                        &crowd,
+                        Access::write}),
         placements(world, {"place characters",
                            place_characters_spirv,
                            world.filter<Character, WorldTransform>(),
@@ -83,7 +90,8 @@ struct Animation {
     cast->catch_up();
     clips.update();
     if (sockets.begin()) {
-      sockets.dispatch(bytes_of(socket_characters.prepare(component_state<Character>(world), world, sockets.uses)));
+      SocketPush push{socket_characters.prepare(component_state<Character>(world), world, sockets.uses)};
+      for (; push.stretch < state_of(crowd).stretches(); ++push.stretch) sockets.dispatch(bytes_of(push));
     }
     hierarchy.propagate(side);
     if (placements.begin()) placements.dispatch();

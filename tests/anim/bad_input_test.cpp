@@ -48,30 +48,28 @@ TEST_F(BadInput, ForgedHandlesAndNodesReachNobody) {
                                  {{1, 0}, 0, generation},
                                  {{256, rig.generation}, 0, generation},
                                  {{UINT32_MAX, UINT32_MAX}, 0, generation}};
-  const glm::mat4x3 identity(1.0f);
   for (const Character forged : forgeries) {
     SCOPED_TRACE(fmt::format("rig {}, row {}, generation {}", forged.rig.index, forged.row, forged.generation));
     const CallJob job{.character = forged, .word = 1, .number = 1, .layer = held_at(1), .matrix = moved_by(9)};
     for (const Call call : {Call::set_placement, Call::set_layer, Call::set_weight, Call::override_node,
-                            Call::override_morph_weight, Call::contains, Call::event_count}) {
-      EXPECT_EQ(shaders.call(call, job).word, 0U);
+                            Call::override_morph_weight, Call::event_count, Call::root_motion, Call::layer}) {
+      EXPECT_TRUE(fails([&] { shaders.call(call, job); }, ErrorCode::stale_handle));
     }
-    EXPECT_EQ(shaders.call(Call::root_motion, job).matrix, identity);
-    EXPECT_EQ(shaders.call(Call::layer, job).layer.clip, UINT32_MAX);
+    EXPECT_FALSE(shaders.call(Call::contains, job).word);
     EXPECT_FALSE(crowd.destroy(forged));
     EXPECT_TRUE(fails([&] { (void)crowd.read_pose_now(forged); }, ErrorCode::stale_handle));
   }
   for (const std::uint32_t beyond : {20U, 1U << 28, UINT32_MAX}) {
     const Character real = actors[0].character;
-    EXPECT_EQ(shaders.call(Call::override_node, {real, beyond}).word, 0U);
-    EXPECT_EQ(shaders.call(Call::override_morph_weight, {real, beyond}).word, 0U);
-    EXPECT_EQ(shaders.call(Call::override_morph_weight, {real, 0, beyond}).word, 0U);
-    EXPECT_EQ(shaders.call(Call::node_transform, {real, beyond}).matrix, identity);
-    EXPECT_EQ(shaders.call(Call::node_morph_weight, {real, 0, beyond, 1}).number, 0);
+    EXPECT_FALSE(shaders.try_call(Call::override_node, {real, beyond}));
+    EXPECT_FALSE(shaders.try_call(Call::override_morph_weight, {real, beyond}));
+    EXPECT_FALSE(shaders.try_call(Call::override_morph_weight, {real, 0, beyond}));
+    EXPECT_FALSE(shaders.try_call(Call::node_transform, {real, beyond}));
+    EXPECT_FALSE(shaders.try_call(Call::node_morph_weight, {real, 0, beyond, 1}));
   }
   for (const float bad : {NAN, INFINITY}) {
-    EXPECT_EQ(shaders.call(Call::override_node, {.character = actors[0].character, .matrix = moved_by(bad)}).word, 0U);
-    EXPECT_EQ(shaders.call(Call::override_morph_weight, {actors[0].character, 0, 0, bad}).word, 0U);
+    EXPECT_FALSE(shaders.try_call(Call::override_node, {.character = actors[0].character, .matrix = moved_by(bad)}));
+    EXPECT_FALSE(shaders.try_call(Call::override_morph_weight, {actors[0].character, 0, 0, bad}));
   }
   Skinner skinner(crowd, rig);
   skinner.skin(std::array{actors[0].character, actors[1].character});
@@ -126,7 +124,7 @@ TEST_F(BadInput, AnyNumberOfLapsOfATinyClipIsCountedWithoutGoingThroughThem) {
     EXPECT_GE(laps, least_laps);
     EXPECT_LE(laps, most_laps);
     EXPECT_EQ(shaders.call(Call::event_count, {character}).word, laps);
-    EXPECT_EQ(shaders.call(Call::event_count, {.character = character, .number = NAN}).word, 0U);
+    EXPECT_FALSE(shaders.try_call(Call::event_count, {.character = character, .number = NAN}));
     const float way = std::copysign(static_cast<float>(laps), rate);
     EXPECT_NEAR(crowd.root_motion(character).translation.x, way, 1e-5 * laps);
     EXPECT_NEAR(shaders.call(Call::root_motion, {character}).matrix[3].x, way, 1e-5 * laps);

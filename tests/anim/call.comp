@@ -52,6 +52,7 @@ void main() {
   if (call == 14u) job.matrix = throng_to_matrix(throng_root_motion(crowd, who));
   if (call == 15u) job.word = throng_event_count(crowd, who, index, number);
   if (call == 18u) job.word = throng_event_count(crowd, who, index);
+  if (call == 19u) job.word = uint(throng_owns_playback(crowd, who)) + 2u * uint(throng_owns_placement(crowd, who));
   if (call == 17u) {
     const vec4 floats = Quad(uvec2(index, word)).floats;
     job.matrix = mat4x3(floats.xyz, floats.www, vec3(0.0), vec3(0.0));

@@ -24,7 +24,7 @@ class Controls : public CrowdTest, public ::testing::WithParamInterface<Side> {
   bool control(Call call, CallJob job, const Layer& layer = {}) {
     job.character = character;
     job.layer = layer;
-    if (GetParam() == on_gpu) return shaders.call(call, job).word == 1;
+    if (GetParam() == on_gpu) return shaders.try_call(call, job).has_value();
     return static_cast<bool>(detail::attempt([&] {
       if (call == Call::set_layer) crowd.set_layer(character, job.index, layer);
       if (call == Call::seek) crowd.seek(character, job.index, job.number);
@@ -39,7 +39,8 @@ class Controls : public CrowdTest, public ::testing::WithParamInterface<Side> {
 
   std::uint32_t cross_fade(const Layer& layer, float seconds) {
     if (GetParam() == on_gpu)
-      return shaders.call(Call::cross_fade, {.character = character, .seconds = seconds, .layer = layer}).word;
+      return shaders.try_call(Call::cross_fade, {.character = character, .seconds = seconds, .layer = layer})
+          .value_or(UINT32_MAX);
     const Result<std::uint32_t> taken = detail::attempt([&] { return crowd.cross_fade(character, layer, seconds); });
     return taken ? taken.value() : UINT32_MAX;
   }
@@ -213,8 +214,8 @@ TEST_F(Ownership, OnlyTheOwnerWritesEachHalf) {
   EXPECT_TRUE(fails([&] { (void)crowd.root_motion(driven); }, refused));
   EXPECT_TRUE(fails([&] { crowd.teleport(carried, origin); }, refused, {"GPU owns the placement"}));
   EXPECT_TRUE(fails([&] { (void)crowd.placement(carried); }, refused));
-  EXPECT_FALSE(shaders.call(Call::set_placement, {.character = driven, .matrix = moved_by(99)}).word);
-  EXPECT_FALSE(shaders.call(Call::seek, {.character = carried, .number = 2}).word);
+  EXPECT_FALSE(shaders.try_call(Call::set_placement, {.character = driven, .matrix = moved_by(99)}));
+  EXPECT_FALSE(shaders.try_call(Call::seek, {.character = carried, .number = 2}));
 
   // What the CPU uploads to one half leaves what the GPU wrote to the other.
   shaders.call(Call::seek, {.character = driven, .number = 3});
@@ -227,7 +228,7 @@ TEST_F(Ownership, OnlyTheOwnerWritesEachHalf) {
   crowd.destroy(driven);
   const Character heir = crowd.spawn(rig);
   EXPECT_EQ(crowd.owners(heir), Owners{});
-  EXPECT_FALSE(shaders.call(Call::seek, {heir}).word);
+  EXPECT_FALSE(shaders.try_call(Call::seek, {heir}));
 }
 
 TEST_F(Ownership, ChangesHandsWithoutAJump) {

@@ -97,7 +97,7 @@ TEST_F(CrowdTest, ARowsNextOwnerInheritsNoLayer) {
                               crowd.spawn(rig, origin, {}, {.playback = on_gpu}), crowd.spawn(rig)};
   crowd.set_layer(characters[1], 2, held_at(3));
   crowd.set_owners(characters[3], {.playback = on_gpu});
-  for (const Character character : characters)
+  for (const Character character : std::span(characters).last(2))
     shaders.call(Call::set_layer, {.character = character, .index = 3, .layer = held_at(3)});
   for (const Character character : characters) {
     EXPECT_EQ(crowd.read_pose_now(character).nodes[0][3].x, 3);

@@ -144,7 +144,7 @@ TEST_F(Culling, APoseBudgetGoesToTheVisibleAndBoundsMemory) {
   EXPECT_EQ(posed_when_seeing(0, 39), rows_from(0, 39));
   EXPECT_LT(gpu.memory().used_bytes - at_first, 10'000 * large.memory().per_character / 4);
   EXPECT_EQ(posed_when_seeing(5000, 5039), rows_from(5000, 5039));
-  EXPECT_EQ(posed_when_seeing(4000, 6000), rows_from(5000, 5039)) << "Those that have a pose keep it.";
+  EXPECT_EQ(posed_when_seeing(4000, 6000), rows_from(4000, 6000)) << "The room grows within the frame.";
   crowd.destroy(characters[5020]);
   characters[5020] = crowd.spawn(rig, moved_by(spacing * 5020), layers_of(5020));
   EXPECT_EQ(posed_when_seeing(5010, 5049), rows_from(5010, 5049));
@@ -154,6 +154,61 @@ TEST_F(Culling, APoseBudgetGoesToTheVisibleAndBoundsMemory) {
                         joint * glm::dmat4(model.skins[0].inverse_bind_matrices[7]), 1e-4));
   }
   EXPECT_TRUE(fails([&] { (void)crowd.read_pose_now(characters[0]); }, ErrorCode::invalid_state, {"max_posed"}));
+}
+
+TEST_F(Culling, GrowingRoomKeepsHistoryAndServesAViewThatIsCulledAfterPosing) {
+  const RigId rig = crowd.add_rig(point, {.history = true, .max_posed = 1});
+  for (const float x : {0.0f, 100.0f, 200.0f}) crowd.spawn(rig, moved_by(x), {{.clip = 0}});
+  Culler culler(crowd, rig);
+  culler.cull(seeing(0, 20));
+  crowd.pose();
+  next_frame();
+  crowd.advance(1);
+  culler.cull(seeing(0, 120));
+  crowd.pose();
+  culler.cull(seeing(200, 220));
+  const std::vector<Sighting> seen = shaders.probe(rig);
+  EXPECT_EQ(seen[0].previous_position.x, 0);
+  for (const std::uint32_t row : {0U, 1U, 2U}) EXPECT_EQ(seen[row].position.x, 100 * row + 1);
+}
+
+TEST_F(Culling, RoomThatMayNotGrowNeverWaitsAndNobodyIsLeftOutInSilence) {
+  const RigId rig = crowd.add_rig(point, {.max_posed = 2, .max_posed_grows = false});
+  std::vector<Character> characters;
+  for (const float x : {0.0f, 100.0f, 200.0f}) characters.push_back(crowd.spawn(rig, moved_by(x)));
+  Culler culler(crowd, rig);
+  Skinner skinner(crowd, rig);
+  const std::uint64_t waits = gpu.statistics().waits;
+  culler.cull(seeing(0, 120));
+  crowd.pose();
+  EXPECT_EQ(gpu.statistics().waits, waits);
+  skinner.skin(characters);
+  EXPECT_TRUE(fails([&] { (void)skinner.read_now(2); }, ErrorCode::invalid_state, {"character 2", "no pose"}));
+  culler.cull(seeing(0, 220));
+  EXPECT_TRUE(fails([&] { gpu.wait(); }, ErrorCode::limit_exceeded, {"character 2", "all 2 of RigOptions::max_posed"}));
+}
+
+TEST_F(Culling, ACharacterWhoseNodesAreFollowedIsDrawnWhereTheyAre) {
+  const RigId rig = crowd.add_rig(point);
+  std::array<Character, 4> far;
+  for (Character& character : far) character = crowd.spawn(rig, moved_by(0, 0, -500), {{.clip = 0}});
+  Culler culler(crowd, rig, {.levels = {{}, {100, 4}}});
+  glm::mat4 answer;
+  Reader reader(gpu);
+  int stale_frames = 0;
+  for (int frame = 0; frame < 9; ++frame) {
+    culler.cull(seeing(-50, 50));
+    crowd.pose();
+    EXPECT_EQ(crowd.node_matrix(far[0], 0)[3].x, frame);
+    if (frame == 0) crowd.request_nodes(reader, {{{far[1], 0}}}, {&answer, 1});
+    const std::vector<Sighting> seen = shaders.probe(rig);
+    for (const std::uint32_t row : {0U, 1U, 2U}) EXPECT_EQ(seen[row].position.x, frame) << row;
+    stale_frames += seen[3].position.x != static_cast<float>(frame) ? 1 : 0;
+    shaders.call(Call::override_node, {far[2]});
+    next_frame();
+    crowd.advance(1);
+  }
+  EXPECT_EQ(stale_frames, 6) << "The other keeps its interval.";
 }
 
 TEST_F(Culling, APoseThatChangesHandsBringsNoHistoryWithIt) {

@@ -162,6 +162,31 @@ TEST_F(Layering, OneNodeCanBeHadOnEitherProcessorWithoutPosing) {
   EXPECT_TRUE(fails([&] { (void)evaluate_transform(rig, {}, 150); }, ErrorCode::invalid_argument, {"matrix"}));
 }
 
+TEST_F(Layering, TheLongestChainIsPosedAndAnswersRequests) {
+  constexpr std::uint32_t count = 65'536;
+  Model model{.nodes = std::vector<Node>(count), .clips = {Clip{}}};
+  for (std::uint32_t node = 0; node < count; ++node) {
+    if (node > 0) model.nodes[node].parent = node - 1;
+    model.clips[0].channels.push_back({node, Property::translation, {.times = {0, 1}, .values = {0, 1, 0, 0, 3, 0}}});
+  }
+  // A turn at the root shows whether the stretches of the chain are joined in order.
+  model.nodes[0].rest.rotation = glm::quat(0, 0, 0, 1);
+  const Character character = crowd.spawn(crowd.add_rig(Rig(model)), moved_by(7), {held_at(0.5)});
+  const std::vector<CharacterNode> nodes{{character, 0}, {character, 255}, {character, 256}, {character, count - 1}};
+  std::vector<glm::mat4> answers(nodes.size());
+  Reader reader(gpu);
+  gpu.begin_frame();
+  crowd.request_nodes(reader, nodes, answers);
+  gpu.end_frame();
+  const Pose pose = crowd.read_pose_now(character);
+  gpu.begin_frame();
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const glm::vec4 expected(7, 2 - 2 * static_cast<float>(nodes[i].node), 0, 1);
+    EXPECT_LT(glm::distance(answers[i][3], expected), 0.1) << nodes[i].node;
+    EXPECT_LT(glm::distance(pose.nodes[nodes[i].node][3], expected), 0.1) << nodes[i].node;
+  }
+}
+
 TEST_F(Layering, RequestedNodesLandAtALaterFrameAndTheDestroyedAreDropped) {
   const std::array models{make.character(), make.layered_character(30)};
   const std::array rigs{crowd.add_rig(Rig(models[0])), crowd.add_rig(Rig(models[1]))};

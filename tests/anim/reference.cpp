@@ -63,7 +63,7 @@ std::vector<NodeState> rest_states(const Model& model) {
 
 std::vector<NodeState> layer_states(const Model& model, const Layer& layer) {
   const Clip& clip = model.clips[*layer.clip];
-  double start = HUGE_VAL;
+  double start = 0;
   double end = -HUGE_VAL;
   for (const Channel& channel : clip.channels) {
     start = std::min<double>(start, channel.curve.times.front());

@@ -19,8 +19,8 @@ TEST(Rig, DescribesClipsAndParts) {
   const Rig rig(model);
   EXPECT_EQ(rig.find_clip("wave"), 1);
   EXPECT_EQ(rig.find_clip("Wave"), std::nullopt);
-  EXPECT_EQ(rig.clips()[1].start, 0.5);
-  EXPECT_EQ(rig.clips()[1].duration, 2.5);
+  EXPECT_EQ(rig.clips()[1].start, 0);
+  EXPECT_EQ(rig.clips()[1].duration, 3);
   ASSERT_EQ(rig.parts().size(), 3);
   const Part& last = rig.parts()[2];
   EXPECT_EQ(std::tuple(last.node, last.mesh, last.primitive, last.first_vertex, last.vertex_count),

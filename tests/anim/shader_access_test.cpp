@@ -73,8 +73,8 @@ TEST_F(ShaderAccess, OverriddenNodesAndMorphWeightsDeformTheMeshes) {
   for (std::uint32_t target = 0; const double weight : wanted.morph_weights[0]) {
     EXPECT_TRUE(shaders.call(Call::override_morph_weight, {character, 0, target++, static_cast<float>(weight)}).word);
   }
-  EXPECT_FALSE(shaders.call(Call::override_node, {character, 20}).word);
-  EXPECT_FALSE(shaders.call(Call::override_morph_weight, {character, 0, 5}).word);
+  EXPECT_FALSE(shaders.try_call(Call::override_node, {character, 20}));
+  EXPECT_FALSE(shaders.try_call(Call::override_morph_weight, {character, 0, 5}));
   skinner.skin({&character, 1});
   EXPECT_TRUE(matches(skinner.read_now(0), wanted));
   crowd.pose();

@@ -2,6 +2,8 @@
 
 #include "throng/mirror/transfer.hpp"
 
+#include "core/fail.hpp"
+
 namespace throng::test {
 namespace {
 
@@ -62,6 +64,11 @@ CallJob Shaders::call(Call call, CallJob job, std::optional<Use> more) {
   pipeline.dispatch({.groups = 1, .push = bytes_of(push), .uses = uses});
   read_now(buffer, writable_bytes_of(job));
   return job;
+}
+
+std::optional<std::uint32_t> Shaders::try_call(Call call, const CallJob& job) {
+  const Result<CallJob> done = detail::attempt([&] { return this->call(call, job); });
+  return done ? std::optional(done.value().word) : std::nullopt;
 }
 
 glm::vec4 Shaders::load(DeviceAddress address, Use use) {

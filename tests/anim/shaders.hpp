@@ -60,7 +60,8 @@ enum class Call : std::uint32_t {
   event_count,
   layer,
   load,
-  leading_event_count
+  leading_event_count,
+  owns
 };
 
 /// `ThrongLayer`.
@@ -94,6 +95,8 @@ class Shaders {
   /// For each row, and some past the last.
   std::vector<Sighting> probe(RigId rig, const ProbeOptions& options = {});
   CallJob call(Call call, CallJob job, std::optional<Use> more = {});
+  /// The job's `word` afterwards, or nothing if the call was thrown as an error.
+  std::optional<std::uint32_t> try_call(Call call, const CallJob& job);
   /// Four floats from any address.
   glm::vec4 load(DeviceAddress address, Use use);
 

@@ -147,10 +147,10 @@ TEST_F(Command, InfoDescribesAModel) {
   EXPECT_EQ(info["vertices"], 6);
   EXPECT_EQ(info["triangles"], 2);
   EXPECT_EQ(info["skins"], Json::parse(R"([{"name": "Spine", "joints": 1}])"));
-  EXPECT_EQ(info["clips"][0]["start"], 1);
-  EXPECT_EQ(info["clips"][0]["duration"], 2.5);
+  EXPECT_EQ(info["clips"][0]["start"], 0);
+  EXPECT_EQ(info["clips"][0]["duration"], 3.5);
   EXPECT_GE(info["gpu_bytes"]["meshes"], 6 * 12);
-  EXPECT_THAT(run({"info", save()}).output, ::testing::ContainsRegex("0 +1.000 +2.500 .* Slide"));
+  EXPECT_THAT(run({"info", save()}).output, ::testing::ContainsRegex("0 +0.000 +3.500 .* Slide"));
 }
 
 /// Has two clips, of which "Slide" goes from x = 10 at one second to x = 30 at three.

@@ -69,14 +69,14 @@ TEST(Masks, CoverANodeAndAllBelowIt) {
   EXPECT_TRUE(fails([&] { (void)make_mask(model, "", 4); }, ErrorCode::out_of_range, {"node 4"}));
 }
 
-TEST(TimeRange, RunsOverAllKeysUnlessAnEndIsGiven) {
+TEST(TimeRange, RunsFromZeroToTheLastKeyUnlessAnEndIsGiven) {
   const auto range_of = [](std::optional<float> start, std::optional<float> end) {
     const TimeRange range =
         time_range({.channels = {sliding(0, 2, 3), sliding(1, 1, 2.5f)}, .start = start, .end = end});
     return Floats{range.start, range.end};
   };
-  EXPECT_EQ(range_of({}, {}), Floats({1, 3}));
-  EXPECT_EQ(range_of(0, {}), Floats({0, 3}));
+  EXPECT_EQ(range_of({}, {}), Floats({0, 3}));
+  EXPECT_EQ(range_of(1, {}), Floats({1, 3}));
   EXPECT_EQ(range_of(5, {}), Floats({5, 5}));
   EXPECT_EQ(range_of({}, -1), Floats({-1, -1}));
 }

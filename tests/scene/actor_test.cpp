@@ -1,3 +1,5 @@
+#include "throng/anim/culler.hpp"
+
 #include "scene/fixture.hpp"
 
 namespace play {
@@ -28,16 +30,44 @@ TEST_P(PlacedActors, CarryWhatIsInTheirSocketsInTheSameFrame) {
   const Entity knight = world.spawn(at(0, 0, 4), Actor{arm, {.clip = turn, .wrap = Wrap::clamp}});
   const Entity sword = world.spawn(at(2, 0, 0), Parent{knight}, Socket{hand});
   const Entity jewel = world.spawn(at(0, 1, 0), Parent{sword});
-  const Entity misplaced = world.spawn(at(2, 0, 0), Parent{knight}, Socket{99});
   frame(0, side);
   EXPECT_TRUE(near(position(jewel), {3, 1, 4}));
   frame(1, side);
   EXPECT_TRUE(near(position(jewel), {-1, 3, 4}));
-  EXPECT_TRUE(near(position(misplaced), {2, 0, 4}));
 
   world.remove<Actor>(knight);
   frame(0, side);
   EXPECT_TRUE(near(position(jewel), {2, 1, 4}));
+}
+
+TEST_F(Actors, AreDrawnAtTheirSocketsAndDrivenJointsWhateverTheirPoseInterval) {
+  const Entity knight = world.spawn(LocalTransform{}, Actor{arm, {.clip = rise}});
+  const Entity joint = world.spawn(LocalTransform{});
+  const Entity puppet = world.spawn(LocalTransform{}, Actor{arm, {.clip = rise}}, ClipTargets{{joint, {}, {}}});
+  Culler culler(crowd, arm, {.levels = {{.pose_interval = 4}}});
+  Entity sword;
+  for (int step = 1; step < 8; ++step) {
+    if (step == 3) sword = world.spawn(at(1, 0, 0), Parent{knight}, Socket{hand});
+    gpu.end_frame();
+    gpu.begin_frame();
+    crowd.advance(1);
+    scene->update(on_gpu, [&] { culler.cull({}); });
+    EXPECT_TRUE(near(fingertip(puppet), position(joint) + vec3(2, 0, 0))) << step;
+    EXPECT_TRUE(step < 3 || near(fingertip(knight), position(sword))) << step;
+  }
+  EXPECT_TRUE(near(position(sword), {2, 6, 0}));
+}
+
+TEST_F(Actors, CarryASocketAtTheEndOfALongChain) {
+  Model chain{.nodes = std::vector<Node>(40'000, {.rest = {.translation = {0, 1, 0}}})};
+  for (std::uint32_t node = 1; node < chain.nodes.size(); ++node) chain.nodes[node].parent = node - 1;
+  chain.nodes[0].rest.rotation = quat(0, 0, 0, 1);
+  const Entity snake = world.spawn(LocalTransform{}, Actor{crowd.add_rig(Rig(chain))});
+  const Entity rattle = world.spawn(LocalTransform{}, Parent{snake}, Socket{39'999});
+  const Entity hat = world.spawn(LocalTransform{}, Parent{snake}, Socket{1});
+  frame();
+  EXPECT_TRUE(near(position(rattle), {0, 1 - 39'999, 0}));
+  EXPECT_TRUE(near(position(hat), {0, 0, 0}));
 }
 
 TEST_F(Actors, HaveACharacterForAsLongAsTheyHaveTheComponent) {

@@ -89,7 +89,8 @@ TEST_P(Animators, RefuseTheOtherSidesCharactersAndBadNumbers) {
   const Entity actor = world.spawn(Seen{}, Actor{arm, held(rise, 3), owner});
   frame();
   EXPECT_FALSE(is_refused(Verb::pause, 0));
-  EXPECT_TRUE(is_refused(Verb::start, 99));
+  EXPECT_TRUE(fails([&] { order(Verb::start, 1, 99), gpu.wait(); }, ErrorCode::out_of_range,
+                    {"obey", "clip 99, but there are 7"}));
   for (const Verb verb :
        {Verb::start, Verb::seek, Verb::set_rate, Verb::fade_out, Verb::cross_fade, Verb::weigh, Verb::listen}) {
     for (const float bad : {NAN, INFINITY, -INFINITY})

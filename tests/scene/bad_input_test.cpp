@@ -10,7 +10,7 @@ namespace {
 using BadComponents = EitherSide;
 INSTANTIATE_TEST_SUITE_P(On, BadComponents, ::testing::Values(on_cpu, on_gpu), side_name);
 
-TEST_P(BadComponents, ACharacterKeepsItsPlacementWhileItsTransformIsNotFinite) {
+TEST_P(BadComponents, ATransformThatIsNotFiniteIsThrownAndItsCharacterStays) {
   const Entity left = world.spawn(at(1, 0, 0), Actor{arm});
   const Entity victim = world.spawn(at(2, 0, 0), Actor{arm});
   const Entity rigged = scene->instantiate(model, Actor{arm}, at(2, 0, 0));
@@ -19,7 +19,7 @@ TEST_P(BadComponents, ACharacterKeepsItsPlacementWhileItsTransformIsNotFinite) {
   for (const LocalTransform& bad : {at(NAN, 0, 0), at(0, INFINITY, 0), LocalTransform{.scale = vec3(-INFINITY)},
                                     LocalTransform{.rotation = {0, 0, 0, 0}}}) {
     for (const Entity entity : {victim, rigged}) world.set(entity, bad);
-    frame(0, side);
+    EXPECT_TRUE(fails([&] { frame(0, side), gpu.wait(); }, ErrorCode::invalid_argument, {"character", "not finite"}));
     EXPECT_TRUE(near(fingertip(left), {3, 0, 0}));
     EXPECT_TRUE(near(fingertip(victim), {4, 0, 0}));
     EXPECT_TRUE(near(fingertip(rigged), {4, 0, 0}));
@@ -64,7 +64,11 @@ TEST_P(BadComponents, ForgedEntitiesAndNodesBindNothing) {
                               Entity{60'000, 0}, Entity{60'000, 1}, Entity{1u << 31, 1}, Entity{UINT32_MAX, 0}}) {
     SCOPED_TRACE(forged.index);
     world.add(actor, ClipTargets{{forged, forged, forged}}, Joints{{forged, forged, forged}});
-    world.set(prop, Socket{forged.index + 3 + (forged.index == UINT32_MAX ? 1u << 28 : 0)});
+    const std::uint32_t node = forged.index + 3 + (forged.index == UINT32_MAX ? 1u << 28 : 0);
+    world.set(prop, Socket{node});
+    EXPECT_TRUE(
+        fails([&] { frame(0, side), gpu.wait(); }, ErrorCode::out_of_range, {"no node " + std::to_string(node)}));
+    world.set(prop, Socket{body});
     frame(0, side);
     EXPECT_TRUE(near(fingertip(actor), {2, 2, 1}));
     EXPECT_TRUE(near(position(prop), {1, 0, 1}));

@@ -7,7 +7,9 @@
 //   const mat4 hand = mat4(throng_placement(crowd, knight)) * mat4(throng_node_matrix(crowd, knight, hand_node));
 //
 // A `ThrongCharacter` has the four words of a `Character`: `rig`, `rig_generation`, `row` and `generation`. A stale
-// one, or an index that is out of range, gives an identity, a zero or an empty layer.
+// one, or an index that is out of range, is an error, which the next call that waits for the GPU's values throws. The
+// shader goes on with an identity, a zero or an empty layer. A report is a store, so in a stage that your device does
+// not let store, define THRONG_ANIM_NO_REPORTS first.
 #ifndef THRONG_ANIM_CHARACTER_GLSL
 #define THRONG_ANIM_CHARACTER_GLSL
 
@@ -40,19 +42,31 @@ const ThrongTransform throng_identity = ThrongTransform(vec3(0.0), vec4(0.0, 0.0
 mat4x3 throng_to_matrix(ThrongTransform transform) { return transpose(tg_affine_of(transform)); }
 
 bool throng_contains(ThrongCrowdView crowd, ThrongCharacter character) {
-  return !tg_is_gone(tg_member(crowd, character, 0u));
+  return !tg_is_gone(tg_member(crowd, character));
+}
+
+// Whether it lives and the GPU owns that half of it.
+bool throng_owns_playback(ThrongCrowdView crowd, ThrongCharacter character) {
+  return (tg_member(crowd, character).owners & tg_gpu_owns_playback) != 0u;
+}
+
+bool throng_owns_placement(ThrongCrowdView crowd, ThrongCharacter character) {
+  return (tg_member(crowd, character).owners & tg_gpu_owns_placement) != 0u;
 }
 
 mat4x3 throng_placement(ThrongCrowdView crowd, ThrongCharacter character) {
-  const TgMember member = tg_member(crowd, character, 0u);
-  if (tg_is_gone(member)) return mat4x3(1.0);
-  return transpose(tg_placement(member.row));
+  const TgMember member = tg_member(crowd, character);
+  const bool fails = tg_fails(crowd, character, tg_check_member(member, character, 0u));
+  const mat4x3 placement = transpose(tg_placement(fails ? crowd.rigs : member.row));
+  return fails ? mat4x3(1.0) : placement;
 }
 
 // With its time and weight as of now.
 ThrongLayer throng_layer(ThrongCrowdView crowd, ThrongCharacter character, uint index) {
-  const TgMember member = tg_member(crowd, character, 0u);
-  if (tg_is_gone(member) || index >= tg_max_layers) return throng_layer_of(throng_none);
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_member(member, character, 0u);
+  tg_check(fault, index < tg_max_layers, tg_site_layer, index, tg_max_layers);
+  if (tg_fails(crowd, character, fault)) return throng_layer_of(throng_none);
   const TgLayer layer = tg_load_layer(member, index);
   if ((layer.control & tg_clip_bits) == 0u) return throng_layer_of(throng_none);
   const uvec2 phase = tg_phase(layer, crowd.clocks.now, tg_duration_of(tg_clips(member), layer.control));
@@ -61,27 +75,29 @@ ThrongLayer throng_layer(ThrongCrowdView crowd, ThrongCharacter character, uint 
                      layer.control >> tg_wrap_shift & 3u, ((layer.control & tg_mask_bits) >> tg_mask_shift) - 1u);
 }
 
-// Before placement. It samples the node and its ancestors.
+// Before placement. It samples the node and its ancestors. To draw something there, see `throng_watch`.
 mat4x3 throng_node_matrix(ThrongCrowdView crowd, ThrongCharacter character, uint node) {
-  const TgMember member = tg_member(crowd, character, 0u);
-  if (!tg_has_node(member, node)) return mat4x3(1.0);
+  const TgMember member = tg_member(crowd, character);
+  if (tg_fails(crowd, character, tg_check_node(crowd, member, character, node))) return mat4x3(1.0);
   return transpose(tg_chain_matrix(tg_skeleton(member), tg_mix_now(crowd, member), tg_node_entry(member, node).x));
 }
 
 // Relative to the node's parent. A node that has a matrix gives the identity.
 ThrongTransform throng_node_transform(ThrongCrowdView crowd, ThrongCharacter character, uint node) {
-  const TgMember member = tg_member(crowd, character, 0u);
-  if (!tg_has_node(member, node)) return throng_identity;
+  const TgMember member = tg_member(crowd, character);
+  if (tg_fails(crowd, character, tg_check_node(crowd, member, character, node))) return throng_identity;
   const uint slot = tg_node_entry(member, node).x;
   if ((tg_slot_record(tg_skeleton(member), slot).z & tg_slot_is_matrix) != 0u) return throng_identity;
   return tg_blend_slot(tg_skeleton(member), tg_mix_now(crowd, member), slot);
 }
 
 float throng_node_morph_weight(ThrongCrowdView crowd, ThrongCharacter character, uint node, uint target) {
-  const TgMember member = tg_member(crowd, character, 0u);
-  if (!tg_has_node(member, node)) return 0.0;
+  const TgMember member = tg_member(crowd, character);
+  if (tg_fails(crowd, character, tg_check_node(crowd, member, character, node))) return 0.0;
   const uint morphs = tg_node_entry(member, node).y;
-  if (target >= morphs >> 16) return 0.0;
+  TgFault fault = tg_no_fault;
+  tg_check(fault, target < morphs >> 16, tg_site_target, target, morphs >> 16);
+  if (tg_fails(crowd, character, fault)) return 0.0;
   return tg_morph_weights(tg_skeleton(member), tg_mix_now(crowd, member),
                           (morphs & 0xffffu) + target / 4u)[target % 4u];
 }
@@ -91,8 +107,8 @@ float throng_node_morph_weight(ThrongCrowdView crowd, ThrongCharacter character,
 
 // In the character's own space: multiply its placement by this, on the right.
 ThrongTransform throng_root_motion(ThrongCrowdView crowd, ThrongCharacter character) {
-  const TgMember member = tg_member(crowd, character, 0u);
-  if (tg_is_gone(member)) return throng_identity;
+  const TgMember member = tg_member(crowd, character);
+  if (tg_fails(crowd, character, tg_check_member(member, character, 0u))) return throng_identity;
   const uint root = tg_words_at(member.record, tg_rig_limits_quad).z;
   if (root == 0u) return throng_identity;
   return tg_root_motion(tg_skeleton(member), root - 1u, tg_clips(member), tg_load_layers(member), tg_outgoing(member),
@@ -113,8 +129,11 @@ uint tg_passes_of(uvec2 clip, TgLayer part, TgStep clocks, uint event) {
   return count;
 }
 
-uint tg_event_count(ThrongCrowdView crowd, TgMember member, uint event, float least_weight, bool leaders) {
-  if (tg_is_gone(member)) return 0u;
+uint tg_event_count(ThrongCrowdView crowd, ThrongCharacter character, uint event, float least_weight, bool leaders) {
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_member(member, character, 0u);
+  tg_check(fault, tg_is_finite(least_weight), tg_site_number, floatBitsToUint(least_weight), 0u);
+  if (tg_fails(crowd, character, fault)) return 0u;
   const TgLayers layers = tg_load_layers(member);
   const TgOutgoing outgoing = tg_outgoing(member);
   uint count = 0u;
@@ -133,13 +152,12 @@ uint tg_event_count(ThrongCrowdView crowd, TgMember member, uint event, float le
 // How often the character passed an event: of clips that are blended, the one that leads counts, as
 // `PassedEvent::leads` says. `event` is an index into `Rig::events`.
 uint throng_event_count(ThrongCrowdView crowd, ThrongCharacter character, uint event) {
-  return tg_event_count(crowd, tg_member(crowd, character, 0u), event, 0.0, true);
+  return tg_event_count(crowd, character, event, 0.0, true);
 }
 
 // The same for every clip that weighs more than `least_weight`, leading or not.
 uint throng_event_count(ThrongCrowdView crowd, ThrongCharacter character, uint event, float least_weight) {
-  if (!tg_is_finite(least_weight)) return 0u;
-  return tg_event_count(crowd, tg_member(crowd, character, 0u), event, least_weight, false);
+  return tg_event_count(crowd, character, event, least_weight, false);
 }
 
 #endif

@@ -1,8 +1,9 @@
 // How a shader steers characters. Issue it with `Crowd::uses(Access::write)`.
 //
 // Each call does what the call of that name in throng/anim/crowd.hpp does. Where that would throw, it changes nothing
-// and returns false: for a stale handle, for a number that is out of range, and for what the GPU does not own. In one
-// dispatch, only one invocation may change a character's placement, and one its playback, and no other may read them.
+// and returns false, and the next call that waits for the GPU's values throws: for a stale handle, for a number that is
+// out of range, and for what the GPU does not own. In one dispatch, only one invocation may change a character's
+// placement, and one its playback, and no other may read them.
 #ifndef THRONG_ANIM_CONTROL_GLSL
 #define THRONG_ANIM_CONTROL_GLSL
 
@@ -14,8 +15,10 @@ const float tg_max_fade = 1e6;
 const float tg_max_time = 1e9;
 
 bool tg_place(ThrongCrowdView crowd, ThrongCharacter character, mat3x4 rows, bool teleport) {
-  const TgMember member = tg_member(crowd, character, tg_gpu_owns_placement);
-  if (tg_is_gone(member) || !tg_is_finite(rows)) return false;
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_member(member, character, tg_gpu_owns_placement);
+  tg_check(fault, tg_is_finite(rows), tg_site_matrix, 0u, 0u);
+  if (tg_fails(crowd, character, fault)) return false;
   const uvec2 trail = tg_trail(member.record, character.row);
   if (!throng_is_null(trail)) {
     const uvec2 stamps = TgQuads(trail).at[tg_stamps_quad].xy;
@@ -26,9 +29,10 @@ bool tg_place(ThrongCrowdView crowd, ThrongCharacter character, mat3x4 rows, boo
   return true;
 }
 
-TgMember tg_player(ThrongCrowdView crowd, ThrongCharacter character, uint index) {
-  if (index >= tg_max_layers) return TgMember(uvec2(0u), uvec2(0u), 0u);
-  return tg_member(crowd, character, tg_gpu_owns_playback);
+TgFault tg_check_player(TgMember member, ThrongCharacter character, uint index) {
+  TgFault fault = tg_check_member(member, character, tg_gpu_owns_playback);
+  tg_check(fault, index < tg_max_layers, tg_site_layer, index, tg_max_layers);
+  return fault;
 }
 
 TgLayer tg_at_time(ThrongCrowdView crowd, TgMember member, TgLayer layer, float time) {
@@ -38,12 +42,14 @@ TgLayer tg_at_time(ThrongCrowdView crowd, TgMember member, TgLayer layer, float 
                      tg_reduce(time < 0.0 ? tg_wide_negate(size) : size, layer.control, duration));
 }
 
-bool tg_accepts(TgMember member, ThrongLayer layer) {
-  if (tg_is_gone(member)) return false;
-  const uvec2 counts = tg_words_at(member.record, tg_rig_limits_quad).xy;
-  return layer.clip + 1u <= counts.x && layer.mask + 1u <= counts.y && layer.wrap <= throng_ping_pong &&
-         tg_is_within(layer.time, tg_max_time) && tg_is_within(layer.rate, tg_max_rate) &&
-         tg_is_up_to(layer.weight, tg_max_weight);
+void tg_check_layer(inout TgFault fault, ThrongCrowdView crowd, TgMember member, ThrongLayer layer) {
+  const uvec2 counts = tg_rig_quad(crowd, member, tg_rig_limits_quad).xy;
+  tg_check(fault, layer.clip + 1u <= counts.x, tg_site_clip, layer.clip, counts.x);
+  tg_check(fault, layer.mask + 1u <= counts.y, tg_site_mask, layer.mask, counts.y);
+  tg_check(fault, layer.wrap <= throng_ping_pong, tg_site_wrap, layer.wrap, 0u);
+  tg_check_within(fault, tg_site_time, layer.time, tg_max_time);
+  tg_check_within(fault, tg_site_rate, layer.rate, tg_max_rate);
+  tg_check_up_to(fault, tg_site_weight, layer.weight, tg_max_weight);
 }
 
 TgLayer tg_encode(ThrongCrowdView crowd, TgMember member, ThrongLayer layer) {
@@ -68,37 +74,46 @@ bool throng_teleport(ThrongCrowdView crowd, ThrongCharacter character, mat4x3 pl
 }
 
 bool throng_set_layer(ThrongCrowdView crowd, ThrongCharacter character, uint index, ThrongLayer layer) {
-  const TgMember member = tg_player(crowd, character, index);
-  if (!tg_accepts(member, layer)) return false;
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_player(member, character, index);
+  tg_check_layer(fault, crowd, member, layer);
+  if (tg_fails(crowd, character, fault)) return false;
   tg_store_layer(member, index, tg_encode(crowd, member, layer));
   return true;
 }
 
 bool throng_seek(ThrongCrowdView crowd, ThrongCharacter character, uint index, float time) {
-  const TgMember member = tg_player(crowd, character, index);
-  if (tg_is_gone(member) || !tg_is_within(time, tg_max_time)) return false;
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_player(member, character, index);
+  tg_check_within(fault, tg_site_time, time, tg_max_time);
+  if (tg_fails(crowd, character, fault)) return false;
   tg_store_layer(member, index, tg_at_time(crowd, member, tg_load_layer(member, index), time));
   return true;
 }
 
 bool throng_set_rate(ThrongCrowdView crowd, ThrongCharacter character, uint index, float rate) {
-  const TgMember member = tg_player(crowd, character, index);
-  if (tg_is_gone(member) || !tg_is_within(rate, tg_max_rate)) return false;
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_player(member, character, index);
+  tg_check_within(fault, tg_site_rate, rate, tg_max_rate);
+  if (tg_fails(crowd, character, fault)) return false;
   tg_retime(crowd, member, index, tg_load_layer(member, index).control, rate);
   return true;
 }
 
 bool throng_set_playing(ThrongCrowdView crowd, ThrongCharacter character, uint index, bool playing) {
-  const TgMember member = tg_player(crowd, character, index);
-  if (tg_is_gone(member)) return false;
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_player(member, character, index);
+  if (tg_fails(crowd, character, fault)) return false;
   const TgLayer layer = tg_load_layer(member, index);
   tg_retime(crowd, member, index, tg_with_playing(layer.control, playing), layer.rate);
   return true;
 }
 
 bool throng_set_wrap(ThrongCrowdView crowd, ThrongCharacter character, uint index, uint wrap) {
-  const TgMember member = tg_player(crowd, character, index);
-  if (tg_is_gone(member) || wrap > throng_ping_pong) return false;
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_player(member, character, index);
+  tg_check(fault, wrap <= throng_ping_pong, tg_site_wrap, wrap, 0u);
+  if (tg_fails(crowd, character, fault)) return false;
   const TgLayer layer = tg_load_layer(member, index);
   tg_store_change(member, index,
                   tg_rewrapped(tg_clips(member), layer, tg_outgoing(member), index, crowd.clocks.now, wrap));
@@ -106,9 +121,11 @@ bool throng_set_wrap(ThrongCrowdView crowd, ThrongCharacter character, uint inde
 }
 
 bool throng_set_weight(ThrongCrowdView crowd, ThrongCharacter character, uint index, float weight, float fade_seconds) {
-  const TgMember member = tg_player(crowd, character, index);
-  if (tg_is_gone(member) || !tg_is_up_to(weight, tg_max_weight) || !tg_is_up_to(fade_seconds, tg_max_fade))
-    return false;
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_player(member, character, index);
+  tg_check_up_to(fault, tg_site_weight, weight, tg_max_weight);
+  tg_check_up_to(fault, tg_site_fade, fade_seconds, tg_max_fade);
+  if (tg_fails(crowd, character, fault)) return false;
   tg_store_layer(member, index,
                  tg_faded(tg_load_layer(member, index), crowd.clocks.now, weight, tg_ticks_in(fade_seconds)));
   return true;
@@ -116,12 +133,16 @@ bool throng_set_weight(ThrongCrowdView crowd, ThrongCharacter character, uint in
 
 // Returns the layer's index, or `throng_none` in the place of false.
 uint throng_cross_fade(ThrongCrowdView crowd, ThrongCharacter character, ThrongLayer layer, float seconds) {
-  const TgMember member = tg_player(crowd, character, 0u);
-  if (!tg_accepts(member, layer) || !tg_is_up_to(seconds, tg_max_fade)) return throng_none;
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_player(member, character, 0u);
+  tg_check_layer(fault, crowd, member, layer);
+  tg_check_up_to(fault, tg_site_fade, seconds, tg_max_fade);
+  if (tg_fails(crowd, character, fault)) return throng_none;
   const TgLayer incoming = tg_encode(crowd, member, layer);
   const TgLayers layers = tg_load_layers(member);
   const uint spare = tg_spare_layer(layers, crowd.clocks.now, incoming.control);
-  if (spare == tg_max_layers) return throng_none;
+  tg_check(fault, spare != tg_max_layers, tg_site_no_layer, layer.clip, tg_max_layers);
+  if (tg_fails(crowd, character, fault)) return throng_none;
   const uvec2 now = crowd.clocks.now;
   const uvec2 ticks = tg_ticks_in(seconds);
   for (uint index = 0u; index < tg_max_layers; ++index) {
@@ -131,14 +152,27 @@ uint throng_cross_fade(ThrongCrowdView crowd, ThrongCharacter character, ThrongL
   return spare;
 }
 
+// Has the next `Crowd::pose` pose the character whatever its pose interval, so that what is drawn at one of its nodes
+// meets the drawn character. Any invocation may call it, for a character of any owner.
+bool throng_watch(ThrongCrowdView crowd, ThrongCharacter character) {
+  const TgMember member = tg_member(crowd, character);
+  if (tg_fails(crowd, character, tg_check_member(member, character, 0u))) return false;
+  tg_watch(member);
+  return true;
+}
+
 // The last two write over part of the pose that `Crowd::pose` made, until it makes the next: for ragdolls, inverse
 // kinematics, and joints that something else animates. Drawing, skinning, posed bounds and history all see the result;
-// throng/anim/character.glsl does not. They need a posed character, of any owner, and any invocation may take any node.
+// throng/anim/character.glsl does not. They take a character of any owner, and watch it. Any invocation may take any
+// node. For a character that has no pose they return false, which is no error.
 
 // `matrix` is before placement. The node's children do not follow.
 bool throng_override_node(ThrongCrowdView crowd, ThrongCharacter character, uint node, mat4x3 matrix) {
-  const TgMember member = tg_member(crowd, character, 0u);
-  if (!tg_has_node(member, node) || !tg_is_finite(transpose(matrix))) return false;
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_node(crowd, member, character, node);
+  tg_check(fault, tg_is_finite(transpose(matrix)), tg_site_matrix, 0u, 0u);
+  if (tg_fails(crowd, character, fault)) return false;
+  tg_watch(member);
   const uvec2 pose = tg_pose(member.record, character.row, tg_status(member.row));
   if (throng_is_null(pose)) return false;
   const uvec2 skeleton = tg_skeleton(member).blob;
@@ -153,11 +187,16 @@ bool throng_override_node(ThrongCrowdView crowd, ThrongCharacter character, uint
 
 bool throng_override_morph_weight(ThrongCrowdView crowd, ThrongCharacter character, uint node, uint target,
                                   float weight) {
-  const TgMember member = tg_member(crowd, character, 0u);
-  if (!tg_has_node(member, node) || !tg_is_finite(weight)) return false;
-  const uvec2 pose = tg_pose(member.record, character.row, tg_status(member.row));
+  const TgMember member = tg_member(crowd, character);
+  TgFault fault = tg_check_node(crowd, member, character, node);
+  tg_check(fault, tg_is_finite(weight), tg_site_number, floatBitsToUint(weight), 0u);
+  if (tg_fails(crowd, character, fault)) return false;
   const uint morphs = tg_node_entry(member, node).y;
-  if (throng_is_null(pose) || target >= morphs >> 16) return false;
+  tg_check(fault, target < morphs >> 16, tg_site_target, target, morphs >> 16);
+  if (tg_fails(crowd, character, fault)) return false;
+  tg_watch(member);
+  const uvec2 pose = tg_pose(member.record, character.row, tg_status(member.row));
+  if (throng_is_null(pose)) return false;
   const uint matrix_count = tg_words_at(member.record, tg_rig_meshes_quad).z;
   ThrongWords(pose).at[4u * (3u * matrix_count + (morphs & 0xffffu)) + target] = floatBitsToUint(weight);
   return true;

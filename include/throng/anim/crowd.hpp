@@ -40,9 +40,12 @@ struct CrowdOptions {
 struct RigOptions {
   /// Keeps each character's pose and placement of the frame before, for motion vectors. That doubles its memory.
   bool history = false;
-  /// Keeps poses for this many characters and no more: `pose` then poses those that a `Culler` has found visible
-  /// earlier in the same frame. If they are too many, those that have a pose keep it.
+  /// Keeps poses only for characters that a `Culler` has found visible in the frame, and starts with room for this
+  /// many.
   std::optional<std::uint32_t> max_posed{};
+  /// The room grows when more are visible. To learn that in time, `pose` waits for the GPU while the rig has more
+  /// characters than room. With false it never waits, and too many are an error, which the next wait for values throws.
+  bool max_posed_grows = true;
 };
 
 /// What a shader needs to draw one rig's characters: `ThrongRigView` in throng/anim/crowd.glsl. Pass its 16 bytes on as
@@ -135,6 +138,7 @@ class Crowd {
   std::uint32_t cross_fade(Character character, const Layer& layer, double seconds);
 
   /// A node's matrix now, before placement. It samples that node and its ancestors on the CPU, and waits for nothing.
+  /// Like `request_nodes`, it ends the character's pose intervals, so that from the next `pose` on it is drawn so too.
   [[nodiscard]] glm::mat4 node_matrix(Character character, std::uint32_t node) const;
   /// How far the last `advance` carried the character, in its own space: multiply its placement by this, on the right.
   /// Like the next call, it is not affected by controls that were used since.

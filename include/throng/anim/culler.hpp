@@ -26,7 +26,7 @@ struct DetailLevel {
   float distance = 0;
   /// Characters this far away are posed at every so many calls of `Crowd::pose`, from 1 to 255, in this frame and the
   /// next. Their placement, root motion and events are not affected. Where several cullers set intervals, the shortest
-  /// holds.
+  /// holds. A character whose nodes something follows, such as a socket, is posed every time.
   std::uint32_t pose_interval = 1;
 };
 

@@ -38,7 +38,8 @@ struct ClipEvent {
 struct Clip {
   std::string name{};
   std::vector<Channel> channels{};
-  /// The stretch of the curves' time that it plays. By default, from the earliest key to the latest.
+  /// The stretch of the curves' time that it plays. By default from zero, as in glTF, or from an earlier key, to the
+  /// latest key.
   std::optional<float> start{};
   std::optional<float> end{};
   std::vector<ClipEvent> events{};

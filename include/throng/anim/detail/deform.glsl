@@ -102,11 +102,15 @@ mat3x4 tg_influence(TgMeshes meshes, uvec2 pose, uint first, uvec2 joints, vec4 
 mat3x4 tg_skin_matrix(TgMeshes meshes, TgRestVertex rest, uvec2 pose) {
   const TgPart part = rest.part;
   mat3x4 skin = tg_influence(meshes, pose, part.first_matrix, rest.joints, rest.weights);
-  for (uint set = 1u; set < part.influence_sets; ++set) {
+  if (part.influence_sets < 2u) return skin;
+  // The test comes last. Lavapipe from 25.2 makes the loads that follow a loop's exit, and these would give wild
+  // joints.
+  uint set = 1u;
+  do {
     const uint quad = part.planes + (1u + 2u * set) * part.vertex_count + rest.index;
     skin += tg_influence(meshes, pose, part.first_matrix, tg_words_at(meshes.blob, quad).xy,
                          tg_quad_at(meshes.blob, quad + part.vertex_count));
-  }
+  } while (++set < part.influence_sets);
   return skin;
 }
 

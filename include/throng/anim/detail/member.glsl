@@ -2,6 +2,7 @@
 #ifndef THRONG_ANIM_MEMBER_GLSL
 #define THRONG_ANIM_MEMBER_GLSL
 
+#include "throng/anim/detail/checks.glsl"
 #include "throng/anim/detail/rig.glsl"
 
 const bool tg_own_curves = true;
@@ -21,7 +22,9 @@ const bool tg_own_curves = true;
 // clang-format on
 
 struct ThrongCrowdView {
-  uvec2 rigs;  // A mirror with a quad for each: its record's address and its generation.
+  // A mirror with a quad for each: its record's address and its generation. Its owner's words are the address of the
+  // crowd's fault source. With no rigs there is no mirror, and this is that address itself.
+  uvec2 rigs;
   uint rig_count;
   uint frame;
   TgStep clocks;
@@ -32,18 +35,17 @@ struct TgMember {
   uvec2 record;  // Null if there is no such character.
   uvec2 row;
   uint index;  // Of that row.
+  uint owners;
 };
 
-// `owned` names what the GPU must own.
-TgMember tg_member(ThrongCrowdView crowd, ThrongCharacter character, uint owned) {
-  TgMember member = TgMember(uvec2(0u), uvec2(0u), 0u);
+TgMember tg_member(ThrongCrowdView crowd, ThrongCharacter character) {
+  TgMember member = TgMember(uvec2(0u), uvec2(0u), 0u, 0u);
   if (character.rig >= crowd.rig_count) return member;
   const uvec4 rig = tg_words_at(throng_resident_row(crowd.rigs, character.rig, tg_rigs_page_shift, 16u), 0u);
   if (rig.z != character.rig_generation || throng_is_null(rig.xy)) return member;
   const uint word = tg_roster_word(tg_pair_at(rig.xy, tg_rig_roster), character.row);
-  if (word == 0u || tg_generation_in(word) != character.generation || (word >> tg_owners_shift & owned) != owned)
-    return member;
-  return TgMember(rig.xy, tg_character(rig.xy, character.row), character.row);
+  if (word == 0u || tg_generation_in(word) != character.generation) return member;
+  return TgMember(rig.xy, tg_character(rig.xy, character.row), character.row, word >> tg_owners_shift);
 }
 
 bool tg_is_gone(TgMember member) { return throng_is_null(member.record); }
@@ -54,8 +56,38 @@ TgSkeleton tg_skeleton(TgMember member) {
   return TgSkeleton(tg_pair_at(member.record, tg_rig_skeleton), sizes.x, sizes.y);
 }
 
-bool tg_has_node(TgMember member, uint node) {
-  return !tg_is_gone(member) && node < tg_words_at(member.record, tg_rig_skeleton_quad).z;
+// A quad of its rig's record. For a character that is gone it means nothing, but is safe to load.
+uvec4 tg_rig_quad(ThrongCrowdView crowd, TgMember member, uint quad) {
+  return tg_words_at(tg_is_gone(member) ? crowd.rigs : member.record, tg_is_gone(member) ? 0u : quad);
+}
+
+// That it lives, and that the GPU owns `owned`.
+TgFault tg_check_member(TgMember member, ThrongCharacter character, uint owned) {
+  TgFault fault = tg_no_fault;
+  tg_check(fault, !tg_is_gone(member), tg_site_stale, character.generation, 0u);
+  const uint site = owned == tg_gpu_owns_playback ? tg_site_playback : tg_site_placement;
+  tg_check(fault, (member.owners & owned) == owned, site, 0u, 0u);
+  return fault;
+}
+
+TgFault tg_check_node(ThrongCrowdView crowd, TgMember member, ThrongCharacter character, uint node) {
+  TgFault fault = tg_check_member(member, character, 0u);
+  const uint nodes = tg_rig_quad(crowd, member, tg_rig_skeleton_quad).z;
+  tg_check(fault, node < nodes, tg_site_node, node, nodes);
+  return fault;
+}
+
+// Whether a call must give up. If so it is reported, to the crowd unless the includer says otherwise.
+bool tg_fails(ThrongCrowdView crowd, ThrongCharacter character, TgFault fault) {
+  if (fault.site == tg_no_site) return false;
+#if defined(TG_REPORT)
+  TG_REPORT(fault.site, fault.value, fault.limit);
+#elif !defined(THRONG_ANIM_NO_REPORTS)
+  const uvec2 kept = uvec2(ThrongRoot(crowd.rigs).owner[0], ThrongRoot(crowd.rigs).owner[1]);
+  throng_report_fault(crowd.rig_count == 0u ? crowd.rigs : kept, fault.site,
+                      uvec4(character.row, character.rig, fault.value, fault.limit));
+#endif
+  return true;
 }
 
 // A node's slot; its first morph group, below 16 bits for its number of targets; and the first quad and the number of
@@ -90,17 +122,20 @@ TgMix tg_mix_now(ThrongCrowdView crowd, TgMember member) {
   return tg_mix_of(tg_clips(member), tg_load_layers(member), tg_outgoing(member), crowd.clocks.now);
 }
 
-// By its bits, since a compiler may assume that a float is a number.
-bool tg_is_within(float value, float size) { return (floatBitsToUint(value) & 0x7fffffffu) <= floatBitsToUint(size); }
-bool tg_is_up_to(float value, float size) { return tg_is_within(value, size) && value >= 0.0; }
+// One stretch of a node's chain, counted from the node, applied to what the stretches before it gave.
+mat3x4 tg_climb_stretch(ThrongCrowdView crowd, TgMember member, uint node, uint stretch, mat3x4 matrix) {
+  const TgSkeleton skeleton = tg_skeleton(member);
+  uint next = tg_node_entry(member, node).x + 1u;
+  for (; stretch != 0u && next != 0u; --stretch)
+    next = tg_slot_record(skeleton, max(next, 1u) - 1u).w >> tg_slot_stretch_shift;
+  if (next == 0u) return matrix;
+  return tg_climb(skeleton, tg_mix_now(crowd, member), matrix, next, tg_stretch_nodes);
+}
 
-bool tg_is_finite(float value) { return (floatBitsToUint(value) & 0x7fffffffu) < 0x7f800000u; }
-
-bool tg_is_finite(mat3x4 rows) {
-  const uvec4 exponent = uvec4(0x7f800000u);
-  const uvec4 highest = max(floatBitsToUint(rows[0]) & exponent,
-                            max(floatBitsToUint(rows[1]) & exponent, floatBitsToUint(rows[2]) & exponent));
-  return all(lessThan(highest, exponent));
+// Has the next `Crowd::pose` pose it, whatever its interval. Any number of invocations may call it.
+void tg_watch(TgMember member) {
+  ThrongWords words = ThrongWords(member.row);
+  if ((words.at[4u * tg_status_quad] & tg_watched) == 0u) atomicOr(words.at[4u * tg_status_quad], tg_watched);
 }
 
 #endif

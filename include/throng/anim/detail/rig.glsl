@@ -33,8 +33,9 @@ const uint tg_rig_limits_quad = 6u;    // Clips; masks; one more than the slot t
 const uint tg_rig_handle_quad = 7u;
 const uint tg_rig_outgoing = 15u;  // By pair again.
 
-// The roster has a word for each row: its generation below its owners, or zero.
+// The roster has a word for each row: its generation below these flags, or zero.
 const uint tg_roster_page_shift = 12u;
+const uint tg_asked = 1u << 29;  // The CPU has asked for one of its nodes, so it has no pose interval.
 const uint tg_owners_shift = 30u;
 const uint tg_gpu_owns_playback = 1u;
 const uint tg_gpu_owns_placement = 2u;
@@ -60,17 +61,19 @@ const uint tg_posed = 1u;
 const uint tg_second_side = 2u;   // Which of its two poses is the current one.
 const uint tg_has_previous = 4u;  // The other side holds the pose before that.
 const uint tg_seated = 8u;
-const uint tg_seen = 16u;  // In `culled_frame`, as is the interval.
+const uint tg_seen = 16u;     // In `culled_frame`, as is the interval.
+const uint tg_watched = 32u;  // A shader has followed or overridden one of its nodes, so its next pose cannot wait.
 const uint tg_interval_shift = 8u;
 
-// `row` may be any number.
+// `row` may be any number. Here and below, what may not be there is loaded from somewhere that is, as in mirror.glsl.
 uint tg_roster_word(uvec2 roster, uint row) {
   const uvec2 page = throng_page(roster, row >> tg_roster_page_shift);
-  if (throng_is_null(page)) return 0u;
-  return tg_word_at(page, row & ((1u << tg_roster_page_shift) - 1u));
+  const bool absent = throng_is_null(page);
+  const uint word = tg_word_at(absent ? roster : page, absent ? 0u : row & ((1u << tg_roster_page_shift) - 1u));
+  return absent ? 0u : word;
 }
 
-uint tg_generation_in(uint roster_word) { return roster_word & ((1u << tg_owners_shift) - 1u); }
+uint tg_generation_in(uint roster_word) { return roster_word & (tg_asked - 1u); }
 bool tg_lives(uvec2 roster, uint row) { return tg_roster_word(roster, row) != 0u; }
 
 uvec2 tg_character_in(uvec2 characters, uint row) {
@@ -82,8 +85,10 @@ uvec2 tg_character(uvec2 record, uint row) { return tg_character_in(tg_pair_at(r
 // Null without history.
 uvec2 tg_trail(uvec2 record, uint row) {
   const uvec2 trails = tg_pair_at(record, tg_rig_trails);
-  if (throng_is_null(trails)) return trails;
-  return throng_resident_row(trails, row, tg_character_page_shift, tg_trail_bytes);
+  const bool absent = throng_is_null(trails);
+  const uvec2 rows = absent ? tg_pair_at(record, tg_rig_characters) : trails;
+  const uvec2 trail = throng_resident_row(rows, row, tg_character_page_shift, tg_trail_bytes);
+  return absent ? uvec2(0u) : trail;
 }
 
 TgStatus tg_status(uvec2 character) {

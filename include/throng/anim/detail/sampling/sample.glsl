@@ -18,6 +18,10 @@ const uint tg_plane_morph_weights = 4u;
 const uint tg_slot_used = 1u;
 const uint tg_slot_is_matrix = 2u;     // Its three quads at rest are the rows of a matrix that never changes.
 const uint tg_slot_parent_shift = 2u;  // Above the flags is one more than its parent's slot.
+// A long chain is worked out in stretches, a dispatch each, since some drivers cut an invocation's loops short. Above a
+// slot's stores is one more than the slot of its ancestor that is a stretch away.
+const uint tg_stretch_nodes = 256u;
+const uint tg_slot_stretch_shift = 10u;
 const uint tg_motion_groups = 2u;
 
 struct TgSkeleton {

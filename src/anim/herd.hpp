@@ -30,12 +30,13 @@ struct CrowdClock {
 
 /// What the rigs of a crowd have in common.
 struct Commons {
-  explicit Commons(Context& owner) : context(owner), store(owner), passes(owner) {}
+  explicit Commons(Context& owner) : shared_context(share(owner)), store(context), passes(context) {}
 
   /// What history is stamped with. Memory that is zero has the stamp of no frame.
   [[nodiscard]] std::uint32_t frame() const noexcept;
 
-  Context& context;
+  std::shared_ptr<Context> shared_context;
+  Context& context = *shared_context;
   BlobStore store;
   Passes passes;
   CrowdClock clock;

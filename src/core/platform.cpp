@@ -5,6 +5,8 @@
 #include <cstring>
 
 #include <dlfcn.h>
+#include <link.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,6 +20,19 @@ void* load_vulkan_entry() {
   void* library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
   return library != nullptr ? dlsym(library, "vkGetInstanceProcAddr") : nullptr;
 }
+
+bool was_loaded_with_program(const void* address) noexcept {
+  Dl_info unused{};
+  void* found = nullptr;
+  if (dladdr1(address, &unused, &found, RTLD_DL_LINKMAP) == 0) return true;  // The program is linked statically.
+  const auto* binary = static_cast<const link_map*>(found);
+  if (binary->l_prev == nullptr) return true;
+  // What `dlopen` loads is listed after the dynamic loader itself.
+  while (binary != nullptr && binary->l_addr != getauxval(AT_BASE)) binary = binary->l_next;
+  return binary != nullptr;
+}
+
+std::uint64_t process_id() noexcept { return static_cast<std::uint64_t>(getpid()); }
 
 std::filesystem::path cache_folder() {
   if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder != nullptr && *folder == '/') return folder;

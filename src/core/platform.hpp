@@ -11,6 +11,12 @@ namespace throng::detail::platform {
 /// `vkGetInstanceProcAddr` of the system's Vulkan loader, which then stays loaded; null where there is none.
 [[nodiscard]] void* load_vulkan_entry();
 
+/// Whether the binary that holds `address` is the program, or a library that came with it and so is never unloaded.
+/// A library that only another one needs may count as neither.
+[[nodiscard]] bool was_loaded_with_program(const void* address) noexcept;
+
+[[nodiscard]] std::uint64_t process_id() noexcept;
+
 /// The user's folder for data that can be made again; empty where there is none.
 [[nodiscard]] std::filesystem::path cache_folder();
 

@@ -37,7 +37,7 @@ std::string table_glsl(std::string_view name, const Schema& schema, const TableG
 }
 
 Database::Database(Context& context, const DatabaseOptions& options)
-    : state_(new detail::DatabaseState{.context = context, .options = options}) {}
+    : state_(new detail::DatabaseState{.shared_context = detail::share(context), .options = options}) {}
 
 Database::Database(Database&&) noexcept = default;
 Database& Database::operator=(Database&&) noexcept = default;

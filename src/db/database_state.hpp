@@ -11,7 +11,8 @@
 namespace throng::detail {
 
 struct DatabaseState {
-  Context& context;
+  std::shared_ptr<Context> shared_context;
+  Context& context = *shared_context;
   DatabaseOptions options;
   std::vector<std::unique_ptr<TableCore>> tables;
   std::map<std::string_view, TableCore*> by_name;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/fail.hpp"
+#include "gpu/memory_types.hpp"
 
 namespace throng::detail {
 namespace {
@@ -91,11 +92,7 @@ Adapter describe_adapter(const InstanceFunctions& vulkan, VkPhysicalDevice handl
                                   fmt::join(properties.pipelineCacheUUID, "."));
 
   vulkan.vkGetPhysicalDeviceMemoryProperties(handle, &adapter.memory);
-  for (const VkMemoryHeap& heap : std::span(adapter.memory.memoryHeaps, adapter.memory.memoryHeapCount)) {
-    if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) {
-      adapter.info.memory_bytes = std::max(adapter.info.memory_bytes, heap.size);
-    }
-  }
+  adapter.info.memory_bytes = device_memory_bytes(adapter.memory, adapter.info.kind);
 
   require(adapter, properties.apiVersion >= VK_API_VERSION_1_2, "Vulkan 1.2");
   if (!adapter.info.missing.empty()) return adapter;
@@ -106,6 +103,7 @@ Adapter describe_adapter(const InstanceFunctions& vulkan, VkPhysicalDevice handl
   VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &older};
   vulkan.vkGetPhysicalDeviceProperties2(handle, &all);
   adapter.info.driver = std::string(newer.driverName) + " " + newer.driverInfo;
+  adapter.ends_long_loops = newer.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   adapter.max_allocation = older.maxMemoryAllocationSize;
   choose_features(vulkan, adapter);
   choose_queue_family(vulkan, adapter);

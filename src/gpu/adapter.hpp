@@ -22,7 +22,8 @@ struct Adapter {
   std::uint32_t queue_family = 0;
   std::uint32_t timestamp_bits = 0;
   double timestamp_seconds = 0;
-  std::string cache_key;  ///< Differs between drivers whose pipeline caches do.
+  bool ends_long_loops = false;  ///< See loop_probe.hpp.
+  std::string cache_key;         ///< Differs between drivers whose pipeline caches do.
 };
 
 [[nodiscard]] std::vector<Adapter> list_adapters(const Instance& instance);

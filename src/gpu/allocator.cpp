@@ -1,11 +1,14 @@
 #include "gpu/allocator.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "core/bits.hpp"
 #include "core/containers.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "gpu/memory_types.hpp"
 
 namespace throng::detail {
 namespace {
@@ -13,23 +16,6 @@ namespace {
 constexpr std::uint64_t smallest_block = std::uint64_t{4} << 20;
 constexpr std::uint64_t largest_device_block = std::uint64_t{256} << 20;
 constexpr std::uint64_t largest_host_block = std::uint64_t{16} << 20;
-
-/// Drivers list equal types fastest first. Host memory is cached where it can be, since readback reads it.
-std::optional<std::uint32_t> choose_memory_type(const VkPhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
-                                                MemoryKind kind) {
-  constexpr VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
-  constexpr VkMemoryPropertyFlags cached = visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-  constexpr VkMemoryPropertyFlags host_choices[] = {cached | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, cached, visible};
-  constexpr VkMemoryPropertyFlags device_choices[] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-  using Choices = std::span<const VkMemoryPropertyFlags>;
-  for (const VkMemoryPropertyFlags wanted :
-       kind == MemoryKind::host ? Choices(host_choices) : Choices(device_choices)) {
-    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-      if ((allowed >> type & 1) != 0 && (memory.memoryTypes[type].propertyFlags & wanted) == wanted) return type;
-    }
-  }
-  return std::nullopt;
-}
 
 }  // namespace
 
@@ -58,11 +44,17 @@ Allocator::Allocator(Device& device, Queue& queue, std::uint64_t budget)
   retired_.reserve(1024);
 }
 
-Allocator::~Allocator() {
-  for (const Block& block : blocks_) destroy_block(block);
+Allocator::~Allocator() { close(); }
+
+void Allocator::close() noexcept {
+  for (Block& block : blocks_) {
+    destroy_block(block);
+    block.buffer = VK_NULL_HANDLE;
+  }
 }
 
 Allocation Allocator::allocate(MemoryKind kind, std::uint64_t size, std::string_view owner) {
+  queue_.throw_if_closed();
   if (size > device_.adapter.max_allocation - granule) {
     fail(ErrorCode::limit_exceeded, "{} needs {} in one piece, and the device allows {}", owner, byte_text(size),
          byte_text(device_.adapter.max_allocation));
@@ -135,6 +127,9 @@ void Allocator::retire(const Allocation& allocation, Ticket last_use) noexcept {
   retired_.insert(std::ranges::upper_bound(retired_, last_use, {}, &Retired::ticket),
                   {allocation.address_, allocation.size_, last_use});
   --live_;
+  if (last_use <= queue_.submitted()) return;
+  if (awaiting_submission_.ticket != last_use) awaiting_submission_ = {.ticket = last_use};
+  awaiting_submission_.size += allocation.size_;
 }
 
 void Allocator::reclaim_everything() {
@@ -195,43 +190,80 @@ VkResult Allocator::create_block(Block& block) const noexcept {
   const std::string_view name = block.kind == MemoryKind::device ? "Throng device memory" : "Throng host memory";
   device_.name(VK_OBJECT_TYPE_BUFFER, buffer, name);
 
-  VkMemoryRequirements needs{};
-  device_.vkGetBufferMemoryRequirements(device_.handle, buffer, &needs);
-  const VkPhysicalDeviceMemoryProperties& types = device_.adapter.memory;
-  const auto type = choose_memory_type(types, needs.memoryTypeBits, block.kind);
-  if (!type || needs.size > types.memoryHeaps[types.memoryTypes[*type].heapIndex].size)
-    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  block.coherent = (types.memoryTypes[*type].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0;
-
-  const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  const VkMemoryAllocateInfo memory_info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                         .pNext = &flags,
-                                         .allocationSize = needs.size,
-                                         .memoryTypeIndex = *type};
-  VkDeviceMemory memory = VK_NULL_HANDLE;
-  result = device_.vkAllocateMemory(device_.handle, &memory_info, nullptr, &memory);
+  result = allocate_memory(block);
   if (result != VK_SUCCESS) return result;
-  block.memory = memory;
-  device_.name(VK_OBJECT_TYPE_DEVICE_MEMORY, memory, name);
-  result = device_.vkBindBufferMemory(device_.handle, buffer, memory, 0);
+  device_.name(VK_OBJECT_TYPE_DEVICE_MEMORY, block.memory, name);
+  result = device_.vkBindBufferMemory(device_.handle, buffer, block.memory, 0);
   if (result != VK_SUCCESS) return result;
 
   const VkBufferDeviceAddressInfo address_info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
   block.address = device_.vkGetBufferDeviceAddress(device_.handle, &address_info);
   if (block.kind == MemoryKind::device) return VK_SUCCESS;
   void* data = nullptr;
-  result = device_.vkMapMemory(device_.handle, memory, 0, VK_WHOLE_SIZE, 0, &data);
+  result = device_.vkMapMemory(device_.handle, block.memory, 0, VK_WHOLE_SIZE, 0, &data);
   block.data = static_cast<std::byte*>(data);
   return result;
 }
 
+VkResult Allocator::allocate_memory(Block& block) const noexcept {
+  VkMemoryRequirements needs{};
+  device_.vkGetBufferMemoryRequirements(device_.handle, block.buffer, &needs);
+  const VkPhysicalDeviceMemoryProperties& properties = device_.adapter.memory;
+  MemoryTypes types(properties, device_.adapter.info.kind, block.kind, needs.memoryTypeBits);
+  VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  // A driver may overfill a heap and page it, so one that is full is tried last.
+  for (const bool wants_room : {true, false}) {
+    for (const std::uint32_t type : types.list()) {
+      const auto [flags, heap] = properties.memoryTypes[type];
+      const std::uint64_t heap_size = properties.memoryHeaps[heap].size;
+      if (needs.size > heap_size || (reserved_in(heap) + needs.size <= heap_size) != wants_room) continue;
+      const VkMemoryAllocateFlagsInfo addressable{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                                  .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+      const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                      .pNext = &addressable,
+                                      .allocationSize = needs.size,
+                                      .memoryTypeIndex = type};
+      VkDeviceMemory memory = VK_NULL_HANDLE;
+      result = device_.vkAllocateMemory(device_.handle, &info, nullptr, &memory);
+      if (result != VK_SUCCESS) continue;
+      block.memory = memory;
+      block.heap = heap;
+      block.coherent = (flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0;
+      return result;
+    }
+  }
+  return result;
+}
+
+std::uint64_t Allocator::reserved_in(std::uint32_t heap) const noexcept {
+  std::uint64_t bytes = 0;
+  for (const Block& block : blocks_) bytes += block.heap == heap ? block.size : 0;
+  return bytes;
+}
+
 void Allocator::destroy_block(const Block& block) const noexcept {
+  if (block.buffer == VK_NULL_HANDLE) return;
   device_.vkDestroyBuffer(device_.handle, block.buffer, nullptr);
   device_.vkFreeMemory(device_.handle, block.memory, nullptr);
 }
 
+void Allocator::write(DeviceAddress address, std::span<const std::byte> bytes) {
+  const Block& block = owning_block(address);
+  std::byte* const target = block.data + (address - block.address);
+  // A flush covers whole granules, so the host must first see what the device wrote beside these bytes.
+  invalidate(address, bytes.size());
+  if (!block.coherent) overwritten_.assign(target, target + bytes.size());
+  std::memcpy(target, bytes.data(), bytes.size());
+  try {
+    flush(address, bytes.size());
+  } catch (...) {
+    std::ranges::copy(overwritten_, target);
+    throw;
+  }
+}
+
 void Allocator::make_visible(PFN_vkFlushMappedMemoryRanges call, DeviceAddress address, std::uint64_t size) {
+  queue_.throw_if_closed();
   const Block& block = owning_block(address);
   if (block.coherent || size == 0) return;
   const std::uint64_t first = (address - block.address) / granule * granule;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -55,6 +56,7 @@ class Allocator {
     VkDeviceMemory memory = VK_NULL_HANDLE;
     std::byte* data = nullptr;
     MemoryKind kind = MemoryKind::device;
+    std::uint32_t heap = 0;
     bool coherent = true;
     bool empty = true;
     bool idle = false;
@@ -73,6 +75,12 @@ class Allocator {
   void collect() noexcept;
   /// Returns to the driver the blocks that were empty at the previous call too, and have been ever since.
   void trim() noexcept;
+  /// Returns every block to the driver. The queue must be closed; allocations can then only be let go of.
+  void close() noexcept;
+  /// Retired memory that cannot be reused until the commands recorded so far are submitted.
+  [[nodiscard]] std::uint64_t bytes_awaiting_submission() const noexcept {
+    return awaiting_submission_.ticket > queue_.submitted() ? awaiting_submission_.size : 0;
+  }
 
   /// The block that holds `address`, or null.
   [[nodiscard]] const Block* block_of(DeviceAddress address) const noexcept;
@@ -84,6 +92,8 @@ class Allocator {
   void invalidate(DeviceAddress address, std::uint64_t size) {
     make_visible(device_.vkInvalidateMappedMemoryRanges, address, size);
   }
+  /// Writes host memory that no unfinished command uses, and flushes it. If it fails, the memory is as it was.
+  void write(DeviceAddress address, std::span<const std::byte> bytes);
 
   [[nodiscard]] MemoryUse use() const noexcept;
 
@@ -108,6 +118,8 @@ class Allocator {
   DeviceAddress find_room(MemoryKind kind, std::uint64_t size, std::string_view owner);
   VkResult add_block(MemoryKind kind, std::uint64_t size);
   VkResult create_block(Block& block) const noexcept;
+  VkResult allocate_memory(Block& block) const noexcept;
+  [[nodiscard]] std::uint64_t reserved_in(std::uint32_t heap) const noexcept;
   void destroy_block(const Block& block) const noexcept;
   void make_visible(PFN_vkFlushMappedMemoryRanges call, DeviceAddress address, std::uint64_t size);
 
@@ -118,6 +130,8 @@ class Allocator {
   std::vector<Block> blocks_;     // By address.
   std::vector<Retired> retired_;  // By ticket; it always has room for every live allocation.
   std::size_t live_ = 0;
+  Retired awaiting_submission_{};
+  std::vector<std::byte> overwritten_;  // By the last `write` to memory that is not coherent.
 };
 
 }  // namespace throng::detail

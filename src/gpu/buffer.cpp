@@ -14,7 +14,8 @@ Buffer::Buffer(Context& context, const BufferOptions& options) {
     detail::fail(ErrorCode::invalid_argument, "{}: its size, {}, must be a positive multiple of 4", name, options.size);
   }
   state_ = std::make_unique<detail::BufferState>(
-      detail::BufferState{.gpu = gpu,
+      detail::BufferState{.context = detail::share(context),
+                          .gpu = gpu,
                           .name = name,
                           .size = options.size,
                           .allocation = gpu.allocator.allocate(options.memory, options.size, name),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "gpu/gpu.hpp"
@@ -7,6 +8,7 @@
 namespace throng::detail {
 
 struct BufferState {
+  std::shared_ptr<Context> context;
   Gpu& gpu;
   std::string name;  ///< As errors give it: "buffer 'visible'".
   std::uint64_t size;

@@ -4,6 +4,11 @@
 #include "gpu/pass_timer.hpp"
 
 namespace throng::detail {
+namespace {
+
+constexpr std::uint64_t copied_bytes_per_workgroup = 4096;
+
+}  // namespace
 
 Commands::Commands(Device& device, Queue& queue, Allocator& allocator, Statistics& statistics, Tracer& tracer)
     : device_(device), queue_(queue), allocator_(allocator), statistics_(statistics), tracer_(tracer) {}
@@ -33,6 +38,7 @@ VkCommandBuffer Commands::declare_foreign(std::span<const Use> uses, std::string
   note(uses);
   after_foreign_ = true;
   begin_pass(label);
+  add_load(0);
   return commands;
 }
 
@@ -96,6 +102,7 @@ void Commands::copy(std::span<const Copy> copies) {
     device_.vkCmdCopyBuffer(commands, from.buffer, to.buffer, count, regions.data());
   }
   end_pass();
+  add_load(bytes / copied_bytes_per_workgroup + copies.size());
   statistics_.copies += copies.size();
 }
 
@@ -105,6 +112,7 @@ void Commands::fill(DeviceAddress address, std::uint64_t size, std::uint32_t wor
   begin_pass("fill", size);
   device_.vkCmdFillBuffer(commands, block.buffer, address - block.address, size, word);
   end_pass();
+  add_load(size / copied_bytes_per_workgroup);
 }
 
 void Commands::zero_new(const Allocation& allocation, Resource& resource) {
@@ -113,12 +121,16 @@ void Commands::zero_new(const Allocation& allocation, Resource& resource) {
   note(uses);
 }
 
-void Commands::dispatch(VkPipeline pipeline, std::uint32_t groups, std::span<const std::byte> push,
+void Commands::dispatch(const ComputePipeline& pipeline, std::uint32_t groups, std::span<const std::byte> push,
                         std::string_view label) {
   constexpr std::uint32_t guaranteed_groups = 65535;
   VkCommandBuffer commands = queue_.open();
   begin_pass(label);
-  device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+  device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.pipeline);
+  if (pipeline.loop_watch != VK_NULL_HANDLE) {
+    device_.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, device_.layout, 0, 1,
+                                    &pipeline.loop_watch, 1, &pipeline.loop_watch_offset);
+  }
   if (!push.empty()) {
     device_.vkCmdPushConstants(commands, device_.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                                static_cast<std::uint32_t>(push.size()), push.data());
@@ -126,7 +138,13 @@ void Commands::dispatch(VkPipeline pipeline, std::uint32_t groups, std::span<con
   const std::uint32_t height = divide_up(groups, guaranteed_groups);
   device_.vkCmdDispatch(commands, divide_up(groups, height), height, 1);
   end_pass();
+  add_load(std::uint64_t{groups} * pipeline.weight);
   ++statistics_.dispatches;
+}
+
+void Commands::add_load(std::uint64_t workgroups) noexcept {
+  ++load_.commands;
+  load_.workgroups += workgroups;
 }
 
 void Commands::submit() {
@@ -136,12 +154,18 @@ void Commands::submit() {
   // What the application submits next to this queue follows its commands in this buffer too.
   if (host_written_ || after_foreign_) record_barrier(host_written_);
   queue_.submit();
+  load_ = {};
 }
 
 void Commands::wait(Ticket ticket) {
   if (ticket > queue_.submitted()) submit();
   queue_.wait(ticket);
   if (timer_) timer_->collect();
+}
+
+void Commands::close() noexcept {
+  timer_.reset();
+  timing_ = in_pass_ = false;
 }
 
 void Commands::make_timer() {

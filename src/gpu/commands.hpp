@@ -17,10 +17,25 @@ struct Copy {
   std::uint64_t size = 0;
 };
 
+/// What a dispatch binds.
+struct ComputePipeline {
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  /// How many plain workgroups one of its own counts as, in an estimate of a submission's time.
+  std::uint32_t weight = 1;
+  VkDescriptorSet loop_watch = VK_NULL_HANDLE;  ///< If it has one.
+  std::uint32_t loop_watch_offset = 0;
+};
+
 /// Records commands on addresses, and the barriers between them. Each call can fail only in opening a command buffer,
 /// before it has changed anything.
 class Commands {
  public:
+  /// An estimate of the work that has been recorded and not submitted. Copies and fills count as workgroups too.
+  struct Load {
+    std::uint64_t commands = 0;
+    std::uint64_t workgroups = 0;
+  };
+
   Commands(Device& device, Queue& queue, Allocator& allocator, Statistics& statistics, Tracer& tracer);
   ~Commands();
 
@@ -44,8 +59,10 @@ class Commands {
   void fill(DeviceAddress address, std::uint64_t size, std::uint32_t word);
   /// Zeroes memory that was just allocated for `resource`. No earlier command can touch it, so it needs no barrier.
   void zero_new(const Allocation& allocation, Resource& resource);
-  void dispatch(VkPipeline pipeline, std::uint32_t groups, std::span<const std::byte> push, std::string_view label);
+  void dispatch(const ComputePipeline& pipeline, std::uint32_t groups, std::span<const std::byte> push,
+                std::string_view label);
 
+  [[nodiscard]] const Load& load() const noexcept { return load_; }
   void submit();
   /// Submits if `ticket` needs it, and blocks until it has finished.
   void wait(Ticket ticket);
@@ -55,7 +72,11 @@ class Commands {
   void set_pass_timing(bool on);
   [[nodiscard]] std::span<const PassTime> pass_times() const noexcept;
 
+  /// Destroys the timer. The queue must be closed.
+  void close() noexcept;
+
  private:
+  void add_load(std::uint64_t workgroups) noexcept;
   /// Labels and times what follows, up to `end_pass` or the next pass. The command buffer must be open.
   void begin_pass(std::string_view label, std::uint64_t bytes = 0) noexcept;
   void end_pass() noexcept;
@@ -68,6 +89,7 @@ class Commands {
   Statistics& statistics_;
   Tracer& tracer_;
   BarrierPlanner planner_;
+  Load load_;
   std::unique_ptr<PassTimer> timer_;
   bool timing_ = false;
   bool in_pass_ = false;

@@ -3,16 +3,39 @@
 #include "gpu/gpu.hpp"
 
 namespace throng {
+namespace {
+
+void destroy_gpu(detail::Gpu* gpu) noexcept {
+  if (!detail::ExitWatch::process_is_exiting() || gpu->device.is_adopted()) {
+    delete gpu;
+    return;
+  }
+  // The driver may be gone, so the device is left to the operating system.
+  gpu->queue.drain();
+  gpu->drop_callbacks();
+  gpu->options.executor.reset();
+}
+
+}  // namespace
 
 detail::Gpu& detail::gpu_of(Context& context) noexcept { return *context.gpu_; }
 
-Context::Context(const ContextOptions& options) : gpu_(std::make_unique<detail::Gpu>(options)) {}
+std::shared_ptr<Context> detail::share(Context& context) noexcept {
+  Gpu& gpu = gpu_of(context);
+  return {gpu.weak_from_this().lock(), &gpu.context};
+}
+
+Context::Context(const ContextOptions& options) : gpu_(new detail::Gpu(options), destroy_gpu) {}
+
+Context::Context(detail::Gpu& gpu, std::nullptr_t) noexcept : gpu_(std::shared_ptr<void>(), &gpu) {}
 
 Result<std::unique_ptr<Context>> Context::try_create(const ContextOptions& options) {
   return detail::attempt([&] { return std::make_unique<Context>(options); });
 }
 
-Context::~Context() = default;
+Context::~Context() {
+  if (gpu_.use_count() > 1) gpu_->outlive_context();
+}
 
 void Context::begin_frame() { gpu_->begin_frame(); }
 void Context::end_frame() { gpu_->end_frame(); }

@@ -34,11 +34,7 @@ Device::Device(const ContextOptions& options)
   try {
     load_functions(*this, instance.functions.vkGetDeviceProcAddr, handle);
     if (!adopted_) vkGetDeviceQueue(handle, adapter.queue_family, 0, &queue_);
-    const VkPushConstantRange push{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = Dispatch::max_push_bytes};
-    const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                          .pushConstantRangeCount = 1,
-                                          .pPushConstantRanges = &push};
-    check(vkCreatePipelineLayout(handle, &info, nullptr, &layout), "make the pipeline layout");
+    make_layouts();
   } catch (...) {
     close();
     throw;
@@ -46,9 +42,29 @@ Device::Device(const ContextOptions& options)
   name(VK_OBJECT_TYPE_PIPELINE_LAYOUT, layout, "Throng pipeline layout");
 }
 
-Device::~Device() {
-  vkDestroyPipelineLayout(handle, layout, nullptr);
-  close();
+Device::~Device() { close(); }
+
+void Device::make_layouts() {
+  // A failed call may leave anything in its output.
+  if (adapter.ends_long_loops) {
+    const VkDescriptorSetLayoutBinding binding{.descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
+                                               .descriptorCount = 1,
+                                               .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
+    const VkDescriptorSetLayoutCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &binding};
+    VkDescriptorSetLayout made = VK_NULL_HANDLE;
+    check(vkCreateDescriptorSetLayout(handle, &info, nullptr, &made), "make the pipeline layout");
+    loop_watch_layout = made;
+  }
+  const VkPushConstantRange push{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = Dispatch::max_push_bytes};
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = adapter.ends_long_loops ? 1u : 0u,
+                                        .pSetLayouts = &loop_watch_layout,
+                                        .pushConstantRangeCount = 1,
+                                        .pPushConstantRanges = &push};
+  VkPipelineLayout made = VK_NULL_HANDLE;
+  check(vkCreatePipelineLayout(handle, &info, nullptr, &made), "make the pipeline layout");
+  layout = made;
 }
 
 void Device::open() {
@@ -59,16 +75,30 @@ void Device::open() {
                                            .pQueuePriorities = &priority};
   VkPhysicalDeviceVulkan11Features chain = adapter.features11;
   chain.pNext = &adapter.features12;
+  // A device that offers this must have it on. Throng needs none of the features that such a device may lack.
+  const char* const subset = "VK_KHR_portability_subset";
+  const bool is_subset = offers_extension(
+      [this](std::uint32_t* count, VkExtensionProperties* found) {
+        return instance.functions.vkEnumerateDeviceExtensionProperties(adapter.handle, nullptr, count, found);
+      },
+      subset);
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &chain,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue_info,
+                                .enabledExtensionCount = is_subset ? 1u : 0u,
+                                .ppEnabledExtensionNames = &subset,
                                 .pEnabledFeatures = &adapter.features};
   check(instance.functions.vkCreateDevice(adapter.handle, &info, nullptr, &handle), "open " + adapter.info.name);
 }
 
 void Device::close() noexcept {
+  if (handle == VK_NULL_HANDLE) return;
+  if (layout != VK_NULL_HANDLE) vkDestroyPipelineLayout(handle, layout, nullptr);
+  if (loop_watch_layout != VK_NULL_HANDLE) vkDestroyDescriptorSetLayout(handle, loop_watch_layout, nullptr);
   if (!adopted_ && vkDestroyDevice != nullptr) vkDestroyDevice(handle, nullptr);
+  handle = VK_NULL_HANDLE;
+  with_queue_ = nullptr;
 }
 
 VkResult Device::submit(const VkSubmitInfo& info) const {

@@ -14,6 +14,10 @@ class Device : public DeviceFunctions {
   Device& operator=(const Device&) = delete;
   ~Device();
 
+  [[nodiscard]] bool is_adopted() const noexcept { return adopted_; }
+  /// Makes the last calls on the device. Later calls of this do nothing.
+  void close() noexcept;
+
   /// The only use of the queue, under the application's lock.
   [[nodiscard]] VkResult submit(const VkSubmitInfo& info) const;
 
@@ -29,11 +33,13 @@ class Device : public DeviceFunctions {
   Instance instance;
   Adapter adapter;
   VkDevice handle = VK_NULL_HANDLE;
-  VkPipelineLayout layout = VK_NULL_HANDLE;  ///< Push constants and nothing else; every pipeline has it.
+  /// Every pipeline has it: push constants, and the next as set 0 if there is one.
+  VkPipelineLayout layout = VK_NULL_HANDLE;
+  VkDescriptorSetLayout loop_watch_layout = VK_NULL_HANDLE;  ///< Only where the driver ends long loops.
 
  private:
   void open();
-  void close() noexcept;
+  void make_layouts();
   void name_object(VkObjectType type, std::uint64_t object, std::string_view text) const noexcept;
 
   bool adopted_;

@@ -54,7 +54,7 @@ bool FaultLog::has_report(const FaultSource& source) const {
 }
 
 bool FaultLog::any_reported() {
-  if (sources_.empty() || clean_through_ == queue_.submitted()) return false;
+  if (sources_.empty() || queue_.is_closed() || clean_through_ == queue_.submitted()) return false;
   (void)queue_.finished(queue_.submitted());
   if (queue_.lost()) return false;
   const Ticket finished = queue_.known_finished();

@@ -1,5 +1,8 @@
 #include "gpu/functions.hpp"
 
+#include <algorithm>
+#include <vector>
+
 #include "core/fail.hpp"
 
 namespace throng::detail {
@@ -46,6 +49,14 @@ DebugFunctions load_debug_functions(PFN_vkGetInstanceProcAddr entry, VkInstance 
   FunctionLoader<PFN_vkGetInstanceProcAddr, VkInstance> load{entry, handle};
   THRONG_DEBUG_FUNCTIONS(THRONG_LOAD_FUNCTION)
   return load.missing == nullptr ? table : DebugFunctions{};
+}
+
+bool offers_extension(FunctionRef<VkResult(std::uint32_t*, VkExtensionProperties*)> enumerate, std::string_view name) {
+  std::uint32_t count = 0;
+  check(enumerate(&count, nullptr), "list Vulkan's extensions");
+  std::vector<VkExtensionProperties> extensions(count);
+  check(enumerate(&count, extensions.data()), "list Vulkan's extensions");
+  return std::ranges::any_of(extensions, [name](const auto& extension) { return name == extension.extensionName; });
 }
 
 void check(VkResult result, std::string_view action) {

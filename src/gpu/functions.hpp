@@ -1,14 +1,17 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include <vulkan/vulkan_core.h>
+
+#include "throng/core/function_ref.hpp"
 
 // clang-format off
 #define THRONG_INSTANCE_FUNCTIONS(X)                                                                             \
   X(CreateDevice) X(DestroyInstance) X(EnumeratePhysicalDevices) X(GetDeviceProcAddr)                            \
   X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties)              \
-  X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties)
+  X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties) X(EnumerateDeviceExtensionProperties)
 
 #define THRONG_DEBUG_FUNCTIONS(X)                                                                                \
   X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(CreateDebugUtilsMessengerEXT)                      \
@@ -24,7 +27,8 @@
   X(DestroySemaphore) X(DestroyShaderModule) X(EndCommandBuffer) X(FlushMappedMemoryRanges) X(FreeMemory)        \
   X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements) X(GetDeviceQueue) X(GetPipelineCacheData)             \
   X(GetQueryPoolResults) X(GetSemaphoreCounterValue) X(InvalidateMappedMemoryRanges) X(MapMemory) X(QueueSubmit) \
-  X(WaitSemaphores)
+  X(WaitSemaphores) X(AllocateDescriptorSets) X(CmdBindDescriptorSets) X(CreateDescriptorPool)                   \
+  X(CreateDescriptorSetLayout) X(DestroyDescriptorPool) X(DestroyDescriptorSetLayout) X(UpdateDescriptorSets)
 // clang-format on
 
 namespace throng::detail {
@@ -47,6 +51,10 @@ struct DeviceFunctions {
 void load_functions(InstanceFunctions& table, PFN_vkGetInstanceProcAddr entry, VkInstance handle);
 void load_functions(DeviceFunctions& table, PFN_vkGetDeviceProcAddr entry, VkDevice handle);
 [[nodiscard]] DebugFunctions load_debug_functions(PFN_vkGetInstanceProcAddr entry, VkInstance handle) noexcept;
+
+/// Whether `enumerate`, which takes the last two arguments of a `vkEnumerate...ExtensionProperties`, lists `name`.
+[[nodiscard]] bool offers_extension(FunctionRef<VkResult(std::uint32_t*, VkExtensionProperties*)> enumerate,
+                                    std::string_view name);
 
 /// Throws "cannot `action`: why" unless `result` is a success.
 void check(VkResult result, std::string_view action);

@@ -7,7 +7,12 @@ namespace {
 
 constexpr std::uint64_t frames_between_trims = 256;
 
-ContextOptions checked_options(ContextOptions options) {
+// The most that goes into one submission. A frame may take more, since a program with frames paces itself.
+constexpr Commands::Load load_between_frames{.commands = 256, .workgroups = 1 << 19};
+constexpr Commands::Load load_in_frame{.commands = 4096, .workgroups = 1 << 25};
+constexpr std::uint64_t freed_bytes_between_frames = 64 << 20;
+
+ContextOptions checked_options(ContextOptions options, const std::function<void(std::string_view)>& log) {
   const auto check_range = [](std::string_view name, std::uint64_t value, std::uint64_t least, std::uint64_t most) {
     if (value < least || value > most) {
       fail(ErrorCode::invalid_argument, "ContextOptions::{} is {}, and must be from {} to {}", name, value, least,
@@ -28,13 +33,19 @@ ContextOptions checked_options(ContextOptions options) {
     }
   }
   if (!options.executor) options.executor = make_executor();
+  if (log) {
+    options.log = [&log](std::string_view message) {
+      if (log) log(message);
+    };
+  }
   return options;
 }
 
 }  // namespace
 
 Gpu::Gpu(const ContextOptions& chosen)
-    : options(checked_options(chosen)),
+    : log_(chosen.log),
+      options(checked_options(chosen, log_)),
       pipeline_cache(options.cache, ".pipeline", options.log),
       device(options),
       queue(device, statistics, tracer),
@@ -49,6 +60,19 @@ Gpu::~Gpu() {
   client.reset();
 }
 
+void Gpu::outlive_context() noexcept {
+  queue.drain();
+  queue.end_loan();
+  if (device.is_adopted()) {
+    queue.close();
+    objects.close();
+    commands.close();
+    allocator.close();
+    device.close();
+  }
+  drop_callbacks();
+}
+
 void Gpu::begin_frame() {
   if (in_frame_ && !queue.lost()) fail(ErrorCode::invalid_state, "begin_frame was called twice; call end_frame first");
   if (tracer.is_on()) frame_begin_ = TraceClock::now();
@@ -60,8 +84,7 @@ void Gpu::begin_frame() {
   if (client) client->deliver();
   queue.throw_if_lost();
 
-  allocator.collect();
-  while (!retired_.empty() && queue.finished(retired_.front()->last_use)) retired_.pop_front();
+  collect();
   if (statistics.frames % frames_between_trims == frames_between_trims - 1) {
     if (client) client->trim();
     allocator.trim();
@@ -101,6 +124,7 @@ void Gpu::wait() {
 
 void Gpu::wait_for_values(Ticket ticket) {
   commands.wait(ticket);
+  objects.collect();
   faults.check();
 }
 
@@ -113,6 +137,7 @@ void Gpu::prepare(std::span<const Use> uses, std::string_view command) {
     }
     needs_flush = needs_flush || use.resource->needs_flush;
   }
+  pace();
   if (needs_flush) client->flush(uses);
 }
 
@@ -120,9 +145,23 @@ void Gpu::note_writes(std::span<const Use> uses) noexcept {
   for (const Use& use : uses) use.resource->user_writes += use.access == Access::write ? 1 : 0;
 }
 
-void Gpu::retire(OwnedObject& object) noexcept {
-  for (const auto& held : object) held->last_use = queue.ticket();
-  retired_.splice(retired_.end(), object);
+void Gpu::pace() noexcept {
+  const Commands::Load& load = commands.load();
+  const Commands::Load& limit = in_frame_ ? load_in_frame : load_between_frames;
+  const bool is_due = load.commands >= limit.commands || load.workgroups >= limit.workgroups ||
+                      (!in_frame_ && allocator.bytes_awaiting_submission() >= freed_bytes_between_frames);
+  if (!is_due || queue.is_handed_over()) return;
+  // If the driver refuses, the commands go with the next submission. If the device is lost, the next command says so.
+  (void)attempt([this] {
+    commands.submit();
+    if (queue.submitted() > options.frames_in_flight) commands.wait(queue.submitted() - options.frames_in_flight);
+  });
+  collect();
+}
+
+void Gpu::collect() noexcept {
+  allocator.collect();
+  objects.collect();
 }
 
 }  // namespace throng::detail

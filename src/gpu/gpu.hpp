@@ -1,13 +1,15 @@
 #pragma once
 
-#include <list>
+#include <functional>
 #include <memory>
 #include <vector>
 
 #include "throng/gpu/context.hpp"
 
 #include "gpu/commands.hpp"
+#include "gpu/device_objects.hpp"
 #include "gpu/disk_cache.hpp"
+#include "gpu/exit_watch.hpp"
 #include "gpu/fault_log.hpp"
 
 namespace throng {
@@ -33,24 +35,20 @@ class FrameClient {
   virtual void trim() noexcept = 0;
 };
 
-/// A Vulkan object that must outlive the commands recorded with it.
-class DeviceObject {
- public:
-  virtual ~DeviceObject() = default;
+/// The inside of a `Context`, as the layers above see it. Whatever refers to it, and is not owned by it or by something
+/// that does so already, holds `share(context)` in a member that is destroyed last.
+class Gpu : public std::enable_shared_from_this<Gpu> {
+  std::function<void(std::string_view)> log_;  // The application's. Every copy of `options.log` calls this one.
 
-  Ticket last_use = 0;
-};
-
-/// Holds one object in a list node of its own, so that retiring it cannot fail.
-using OwnedObject = std::list<std::unique_ptr<DeviceObject>>;
-
-/// The inside of a `Context`, as the layers above see it.
-class Gpu {
  public:
   explicit Gpu(const ContextOptions& chosen);
   Gpu(const Gpu&) = delete;
   Gpu& operator=(const Gpu&) = delete;
   ~Gpu();
+
+  /// The `Context` is going, and others still need the device. Lets go of all that the application lent.
+  void outlive_context() noexcept;
+  void drop_callbacks() noexcept { log_ = nullptr; }
 
   void begin_frame();
   void end_frame();
@@ -62,9 +60,11 @@ class Gpu {
   void prepare(std::span<const Use> uses, std::string_view command);
   static void note_writes(std::span<const Use> uses) noexcept;
 
-  /// Destroys the object once the commands recorded so far have finished.
-  void retire(OwnedObject& object) noexcept;
+  /// Submits if much has been recorded, since some systems reset a device that spends two seconds on one submission.
+  /// Then waits if the device is far behind, and frees what it has done with. Call it only between commands.
+  void pace() noexcept;
 
+  Context context{*this, nullptr};  ///< What `share` points to.
   ContextOptions options;
   Statistics statistics;
   Statistics frame_statistics;
@@ -72,6 +72,8 @@ class Gpu {
   DiskCache pipeline_cache;
   Device device;
   Queue queue;
+  ExitWatch exit_watch{queue};
+  DeviceObjects objects{queue};
   Allocator allocator;
   Commands commands;
   FaultLog faults{queue, allocator, commands};
@@ -80,9 +82,9 @@ class Gpu {
   std::shared_ptr<ShaderCompiler> compiler;
 
  private:
+  void collect() noexcept;
   void trace_frame() noexcept;
 
-  OwnedObject retired_;
   std::vector<Ticket> frame_tickets_;  // A ring of the last `frames_in_flight` frames.
   Statistics at_last_frame_;
   TraceClock::time_point frame_begin_;  // Kept only while a trace is on.

@@ -1,5 +1,7 @@
 #include "gpu/instance.hpp"
 
+#include <vector>
+
 #include "core/fail.hpp"
 #include "core/platform.hpp"
 
@@ -56,22 +58,34 @@ void Instance::create(const ContextOptions& options) {
                                          .enabledValidationFeatureCount = 1,
                                          .pEnabledValidationFeatures = &synchronisation};
   const char* const layers[] = {"VK_LAYER_KHRONOS_validation"};
-  const char* const extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
-  const std::uint32_t extension_count = options.validation ? 2u : std::uint32_t{options.debug_names};
+  const bool has_names = options.validation || options.debug_names;
+  // Without this the loader hides drivers that sit on another API, such as MoltenVK.
+  const bool lists_portable = offers_extension(
+      [this](std::uint32_t* count, VkExtensionProperties* found) {
+        return reinterpret_cast<PFN_vkEnumerateInstanceExtensionProperties>(
+            entry(VK_NULL_HANDLE, "vkEnumerateInstanceExtensionProperties"))(nullptr, count, found);
+      },
+      VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+  std::vector<const char*> extensions;
+  if (has_names) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  if (options.validation) extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
+  if (lists_portable) extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+  const VkInstanceCreateFlags portable = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Throng", .apiVersion = VK_API_VERSION_1_2};
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                   .pNext = options.validation ? &features : nullptr,
+                                  .flags = lists_portable ? portable : 0,
                                   .pApplicationInfo = &application,
                                   .enabledLayerCount = options.validation ? 1u : 0u,
                                   .ppEnabledLayerNames = layers,
-                                  .enabledExtensionCount = extension_count,
-                                  .ppEnabledExtensionNames = extensions};
+                                  .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                  .ppEnabledExtensionNames = extensions.data()};
   const auto create_instance = reinterpret_cast<PFN_vkCreateInstance>(entry(VK_NULL_HANDLE, "vkCreateInstance"));
   check(create_instance(&info, nullptr, &handle), "start Vulkan");
   try {
     load_functions(functions, entry, handle);
-    if (extension_count > 0) debug = load_debug_functions(entry, handle);
+    if (has_names) debug = load_debug_functions(entry, handle);
     if (!options.validation) return;
     VkDebugUtilsMessengerEXT made = VK_NULL_HANDLE;
     check(debug.vkCreateDebugUtilsMessengerEXT(handle, &messenger, nullptr, &made), "listen to the validation layers");

@@ -1,22 +1,26 @@
 #include "throng/gpu/pipeline.hpp"
 
+#include <algorithm>
+#include <vector>
+
+#include "throng/gpu/shader_check.hpp"
+
 #include "core/fail.hpp"
+#include "gpu/loop_probe.hpp"
 #include "gpu/pipeline_cache.hpp"
 #include "gpu/pipeline_state.hpp"
+#include "gpu/spirv.hpp"
 
 namespace throng {
 namespace detail {
 namespace {
 
+/// A loop's length is unknown, so this is a guess.
+constexpr std::uint32_t weight_with_loops = 16;
+
 /// Drivers do not check a shader's capabilities against the device's features; they misbehave.
-void check_spirv(const Adapter& adapter, const PipelineOptions& options) {
-  constexpr std::uint32_t magic = 0x07230203;
-  constexpr std::size_t header_words = 5;
-  constexpr std::uint32_t op_capability = 2u << 16 | 17;
-  const std::span<const std::uint32_t> words = options.spirv;
-  if (words.size() <= header_words || words[0] != magic) {
-    fail(ErrorCode::invalid_argument, "'{}' was not given SPIR-V", options.name);
-  }
+void check_capabilities(const Adapter& adapter, std::span<const spirv::Instruction> instructions,
+                        std::string_view name) {
   const struct {
     std::uint32_t capability;
     VkBool32 present;
@@ -24,11 +28,11 @@ void check_spirv(const Adapter& adapter, const PipelineOptions& options) {
   } needs[] = {{10, adapter.features.shaderFloat64, "shaderFloat64"},
                {11, adapter.features.shaderInt64, "shaderInt64"},
                {12, adapter.features12.shaderBufferInt64Atomics, "shaderBufferInt64Atomics"}};
-  for (std::size_t at = header_words; at + 1 < words.size() && words[at] == op_capability; at += 2) {
+  for (const auto& [op, operands] : instructions) {
+    if (op != spirv::Op::capability || operands.empty()) break;
     for (const auto& need : needs) {
-      if (words[at + 1] != need.capability || need.present != 0) continue;
-      fail(ErrorCode::unsupported, "'{}' uses 64-bit values, and {} lacks {}", options.name, adapter.info.name,
-           need.feature);
+      if (operands[0] != need.capability || need.present != 0) continue;
+      fail(ErrorCode::unsupported, "'{}' uses 64-bit values, and {} lacks {}", name, adapter.info.name, need.feature);
     }
   }
 }
@@ -71,20 +75,39 @@ struct PipelineObject final : DeviceObject {
 
 }  // namespace
 
-PipelineState::PipelineState(Gpu& owner, const PipelineOptions& options) : gpu(owner), name(options.name) {
-  check_spirv(gpu.device.adapter, options);
+PipelineState::PipelineState(Gpu& owner, const PipelineOptions& options, Iterations iterations)
+    : gpu(owner), name(options.name), object(owner.objects) {
+  gpu.queue.throw_if_closed();
+  const std::vector<spirv::Instruction> instructions = spirv::parse(options.spirv, name);
+  check_capabilities(gpu.device.adapter, instructions, name);
+  check_shader_layout(options.spirv, name);
   const TraceSpan span(gpu.tracer, TraceKind::compile, name);
-  PipelineCache cache(gpu.device, gpu.pipeline_cache, options);
-  auto made = std::make_unique<PipelineObject>(gpu.device, options, cache.handle());
+
+  std::vector<std::uint32_t> probed;
+  if (iterations == Iterations::any &&
+      std::ranges::count(instructions, spirv::Op::loop_merge, &spirv::Instruction::op) > 0) {
+    handle.weight = weight_with_loops;
+    if (gpu.device.adapter.ends_long_loops) probed = add_loop_probe(options.spirv, instructions);
+  }
+  PipelineOptions built = options;
+  if (!probed.empty()) {
+    built.spirv = probed;
+    handle.loop_watch = loop_watch.emplace(gpu, name).set();
+  }
+
+  PipelineCache cache(gpu.device, gpu.pipeline_cache, built);
+  auto made = std::make_unique<PipelineObject>(gpu.device, built, cache.handle());
   cache.save();
-  handle = made->handle;
-  object.push_back(std::move(made));
+  handle.pipeline = made->handle;
+  object.take(std::move(made));
 }
 
 }  // namespace detail
 
 Pipeline::Pipeline(Context& context, const PipelineOptions& options)
-    : state_(std::make_unique<detail::PipelineState>(detail::gpu_of(context), options)) {}
+    : state_(std::make_unique<detail::PipelineState>(detail::gpu_of(context), options)) {
+  state_->context = detail::share(context);
+}
 
 Pipeline::Pipeline(Pipeline&&) noexcept = default;
 Pipeline& Pipeline::operator=(Pipeline&&) noexcept = default;
@@ -104,9 +127,11 @@ void Pipeline::dispatch(const Dispatch& dispatch) const {
   }
   if (dispatch.groups == 0) return;
   detail::Gpu& gpu = state_->gpu;
+  detail::ComputePipeline bound = state_->handle;
+  if (state_->loop_watch) bound.loop_watch_offset = state_->loop_watch->offset_for(label);
   gpu.prepare(dispatch.uses, label);
   gpu.commands.declare(dispatch.uses);
-  gpu.commands.dispatch(state_->handle, dispatch.groups, dispatch.push, label);
+  gpu.commands.dispatch(bound, dispatch.groups, dispatch.push, label);
   detail::Gpu::note_writes(dispatch.uses);
 }
 

@@ -1,22 +1,30 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <string>
+
 #include "throng/gpu/pipeline.hpp"
 
 #include "gpu/gpu.hpp"
+#include "gpu/loop_watch.hpp"
 
 namespace throng::detail {
 
 /// A compute pipeline that is retired, not destroyed, when this dies.
 struct PipelineState {
-  PipelineState(Gpu& owner, const PipelineOptions& options);
-  PipelineState(const PipelineState&) = delete;
-  PipelineState& operator=(const PipelineState&) = delete;
-  ~PipelineState() { gpu.retire(object); }
+  /// `few` promises that no invocation ever loops more than some thousand times.
+  enum class Iterations { any, few };
 
+  PipelineState(Gpu& owner, const PipelineOptions& options, Iterations iterations = Iterations::any);
+
+  /// Set by a `Pipeline`. The context's own pipelines must not keep it alive.
+  std::shared_ptr<Context> context;
   Gpu& gpu;
   std::string name;
-  VkPipeline handle = VK_NULL_HANDLE;
-  OwnedObject object;
+  ComputePipeline handle;
+  DeviceObjects::Owner object;
+  std::optional<LoopWatch> loop_watch;  ///< Where the driver ends long loops, and the shader has one.
 };
 
 }  // namespace throng::detail

@@ -21,8 +21,15 @@ Queue::Queue(Device& device, Statistics& statistics, Tracer& tracer)
 
 Queue::~Queue() {
   drain();
+  close();
+}
+
+void Queue::close() noexcept {
+  if (is_closed()) return;
   device_.vkDestroyCommandPool(device_.handle, pool_, nullptr);
-  device_.vkDestroySemaphore(device_.handle, timeline_, nullptr);
+  device_.vkDestroySemaphore(device_.handle, std::exchange(timeline_, VK_NULL_HANDLE), nullptr);
+  open_ = VK_NULL_HANDLE;
+  submitted_ = finished_ = 0;
 }
 
 void Queue::submit() {
@@ -54,6 +61,7 @@ void Queue::submit() {
                           .pSignalSemaphores = &timeline_};
   check_and_watch(device_.submit(info), "submit work");
   submitted_ = next;
+  if (waits > 0) has_waited_for_application_ = true;
   loan_ = Loan::none;
   loan_done_ = {};
   unsent_.clear();
@@ -68,13 +76,14 @@ bool Queue::finished(Ticket ticket) noexcept {
     if (result == VK_ERROR_DEVICE_LOST || (result == VK_SUCCESS && value > submitted_)) {
       lost_ = true;
     } else if (result == VK_SUCCESS) {
-      finished_ = std::max(finished_, value);
+      finished_ = std::max(known_finished(), value);
     }
   }
   return ticket <= finished_;
 }
 
 void Queue::wait(Ticket ticket) {
+  throw_if_closed();
   if (finished(ticket)) return;
   ++statistics_.waits;
   const TraceSpan span(tracer_, TraceKind::wait, "wait for the device");
@@ -91,8 +100,16 @@ void Queue::wait(Ticket ticket) {
 }
 
 void Queue::drain() noexcept {
-  sleep_until({timeline_, submitted_});
+  if (finished_ < submitted_ && sleep_until({timeline_, submitted_}) == VK_SUCCESS && !lost_) finished_ = submitted();
   if (loan_done_.semaphore != VK_NULL_HANDLE) sleep_until(loan_done_);
+}
+
+void Queue::drain_at_exit() noexcept {
+  constexpr std::uint64_t patience = 5'000'000'000;
+  const Ticket last = submitted_;
+  if (finished_ >= last) return;
+  if (sleep_until({timeline_, last}, has_waited_for_application_ ? patience : UINT64_MAX) == VK_SUCCESS)
+    finished_ = last;
 }
 
 VulkanPoint Queue::hand_over() noexcept {
@@ -112,12 +129,26 @@ void Queue::take_back(VulkanPoint done) {
   loan_done_ = done;
 }
 
+void Queue::end_loan() noexcept {
+  if (is_handed_over()) loan_ = Loan::returned;
+  loan_done_ = {};
+}
+
+void Queue::throw_if_closed() const {
+  if (!is_closed()) return;
+  fail(ErrorCode::invalid_state,
+       "cannot use {}: it was adopted, and went back to the application when the context was destroyed; destroy that "
+       "context last",
+       device_.adapter.info.name);
+}
+
 void Queue::throw_if_handed_over() const {
   if (!is_handed_over()) return;
   fail(ErrorCode::invalid_state, "cannot submit work during a hand-over; call vulkan_take_back first");
 }
 
 void Queue::throw_if_lost() const {
+  throw_if_closed();
   if (lost_) check(VK_ERROR_DEVICE_LOST, "use " + device_.adapter.info.name);
 }
 
@@ -157,13 +188,15 @@ Queue::Slot& Queue::free_slot() {
   return slots_.emplace_back(slot);
 }
 
-VkResult Queue::sleep_until(VulkanPoint point) noexcept {
+VkResult Queue::sleep_until(VulkanPoint point, std::uint64_t nanoseconds) noexcept {
   const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                  .semaphoreCount = 1,
                                  .pSemaphores = &point.semaphore,
                                  .pValues = &point.value};
   VkResult result = VK_TIMEOUT;
-  while (result == VK_TIMEOUT) result = device_.vkWaitSemaphores(device_.handle, &info, UINT64_MAX);
+  do {
+    result = device_.vkWaitSemaphores(device_.handle, &info, nanoseconds);
+  } while (result == VK_TIMEOUT && nanoseconds == UINT64_MAX);
   return result;
 }
 

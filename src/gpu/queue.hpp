@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -42,15 +43,24 @@ class Queue {
   void wait(Ticket ticket);
   /// Waits for all that was submitted, for destructors.
   void drain() noexcept;
+  /// The same from any thread. It gives up on work that may be waiting for the application.
+  void drain_at_exit() noexcept;
+  /// Destroys the Vulkan objects, after `drain`. From then on nothing finishes, and what would use the device throws.
+  void close() noexcept;
+  [[nodiscard]] bool is_closed() const noexcept { return timeline_ == VK_NULL_HANDLE; }
+  void throw_if_closed() const;
 
   /// Called after `submit`. Holds back the next submission until `take_back`, and then makes it wait for `done`, so
   /// that its ticket covers the application's work too.
   [[nodiscard]] VulkanPoint hand_over() noexcept;
   void take_back(VulkanPoint done);
+  /// After `drain`: forgets the application's semaphore, and a hand-over that was never ended.
+  void end_loan() noexcept;
   [[nodiscard]] bool is_handed_over() const noexcept { return loan_ == Loan::out; }
   void throw_if_handed_over() const;
 
   [[nodiscard]] bool lost() const noexcept { return lost_; }
+  /// Or if closed.
   void throw_if_lost() const;
 
  private:
@@ -64,7 +74,7 @@ class Queue {
   void begin();
   VkCommandPool pool();
   Slot& free_slot();
-  VkResult sleep_until(VulkanPoint point) noexcept;
+  VkResult sleep_until(VulkanPoint point, std::uint64_t nanoseconds = UINT64_MAX) noexcept;
   void check_and_watch(VkResult result, std::string_view action);
 
   Device& device_;
@@ -75,8 +85,10 @@ class Queue {
   std::vector<Slot> slots_;
   std::vector<VkCommandBuffer> unsent_;
   VkCommandBuffer open_ = VK_NULL_HANDLE;
-  Ticket submitted_ = 0;
-  Ticket finished_ = 0;
+  // These three are atomic for `drain_at_exit`.
+  std::atomic<Ticket> submitted_ = 0;
+  std::atomic<Ticket> finished_ = 0;
+  std::atomic<bool> has_waited_for_application_ = false;
   Loan loan_ = Loan::none;
   VulkanPoint loan_done_;
   bool lost_ = false;

@@ -20,17 +20,15 @@ struct TimerState {
     VkQueryPool pool = VK_NULL_HANDLE;
   };
 
-  explicit TimerState(Gpu& owner) : gpu(owner), tickets(owner.options.frames_in_flight + 1) {
+  explicit TimerState(Context& owner)
+      : context(share(owner)), gpu(gpu_of(owner)), object(gpu.objects), tickets(gpu.options.frames_in_flight + 1) {
     if (gpu.device.adapter.timestamp_bits == 0) {
       fail(ErrorCode::unsupported, "{} has no timestamps", gpu.device.adapter.info.name);
     }
     auto queries = std::make_unique<Queries>(gpu.device, static_cast<std::uint32_t>(2 * tickets.size()));
     pool = queries->pool;
-    object.push_back(std::move(queries));
+    object.take(std::move(queries));
   }
-  TimerState(const TimerState&) = delete;
-  TimerState& operator=(const TimerState&) = delete;
-  ~TimerState() { gpu.retire(object); }
 
   [[nodiscard]] std::uint32_t slot(std::uint64_t measurement) const {
     return static_cast<std::uint32_t>(measurement % tickets.size());
@@ -40,8 +38,9 @@ struct TimerState {
     gpu.device.vkCmdWriteTimestamp(gpu.queue.open(), VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool, query);
   }
 
+  std::shared_ptr<Context> context;
   Gpu& gpu;
-  OwnedObject object;
+  DeviceObjects::Owner object;
   VkQueryPool pool = VK_NULL_HANDLE;
   std::vector<Ticket> tickets;  // A ring of measurements, with two queries each. Zero once read or overwritten.
   std::uint64_t stopped = 0;
@@ -51,7 +50,7 @@ struct TimerState {
 
 }  // namespace detail
 
-Timer::Timer(Context& context) : state_(std::make_unique<detail::TimerState>(detail::gpu_of(context))) {}
+Timer::Timer(Context& context) : state_(std::make_unique<detail::TimerState>(context)) {}
 Timer::Timer(Timer&&) noexcept = default;
 Timer& Timer::operator=(Timer&&) noexcept = default;
 Timer::~Timer() = default;

@@ -10,6 +10,7 @@ detail::Tracer& detail::tracer_of(Context& context, TracerTag /*tag*/) noexcept 
 
 void Trace::start(const std::filesystem::path& file) {
   if (detail::Gpu* gpu = tracer_->gpu()) {
+    context_ = detail::share(gpu->context);
     // A submission to an idle device starts at once, which is what ties the two clocks together.
     gpu->commands.wait(gpu->queue.submitted());
     if (gpu->device.adapter.timestamp_bits > 0) gpu->commands.make_timer();

@@ -11,6 +11,7 @@ throng_add_layer(kernel USES ecs db SOURCES
   $<TARGET_OBJECTS:throng_grid>)
 target_link_libraries(throng_kernel PRIVATE throng_kernel_language)
 throng_add_shaders(throng_kernel page_copies.comp inputs/reduce.comp)
-throng_embed_text(throng_kernel ${PROJECT_SOURCE_DIR}/include/throng/gpu/gpu.glsl render.glsl
+throng_embed_text(throng_kernel ${PROJECT_SOURCE_DIR}/include/throng/gpu/gpu.glsl
+  ${PROJECT_SOURCE_DIR}/include/throng/gpu/detail/fault.glsl render.glsl
   system.glsl inputs/fold.glsl inputs/random.glsl ../ecs/slots.glsl)
 set_target_properties(throng_kernel PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

@@ -18,6 +18,11 @@ class RenderState {
     const std::vector<RenderTerm> terms = render_terms(query);
     if (!world_.coherence) fail(ErrorCode::invalid_state, "{} needs a world that was made with a context", label_);
     world_.check(filter_);
+    stamp_ = stamp_of(terms);
+    faults_ = world_.coherence->transfers.gpu.faults.open(
+        label_, {{ErrorCode::invalid_argument,
+                  "a shader was built for other components or another version of Throng, and was given no instances; "
+                  "generate the accessors and compile it again"}});
     for (const RenderTerm& term : terms) {
       if (term.schema != nullptr && *term.schema == schema_of<Entity>()) {
         terms_.push_back({});
@@ -55,10 +60,12 @@ class RenderState {
     // Only now, since the first use of a column gives it its addresses.
     if (layout_ != Layout::of(world_)) publish_list();
     uses_.push_back(list_.use());
-    return {.count = count_, .address = list_.address(), .uses = uses_};
+    return {.count = count_, .address = list_.address() + owner_words * 4, .uses = uses_};
   }
 
  private:
+  static constexpr std::size_t owner_words = 4;  // ThrongInstancesOwner.
+
   struct Term {
     [[nodiscard]] std::uint32_t column_in(const ecs::Archetype& archetype) const noexcept {
       return component ? archetype.column_of(*component) : 0;
@@ -86,6 +93,10 @@ class RenderState {
     }
     words[0] = count_;
     words[1] = static_cast<std::uint32_t>(archetypes_.size());
+    const DeviceAddress faults = faults_->address();
+    const std::uint32_t owner[owner_words] = {static_cast<std::uint32_t>(faults),
+                                              static_cast<std::uint32_t>(faults >> 32), stamp_};
+    words.insert(words.begin(), std::begin(owner), std::end(owner));
     list_.publish(world_.coherence->context());
     layout_ = Layout::of(world_);
   }
@@ -104,6 +115,8 @@ class RenderState {
   std::vector<ecs::Archetype*> archetypes_;
   std::vector<Use> uses_;
   KeptWords list_{"instance list"};
+  std::shared_ptr<FaultSource> faults_;
+  std::uint32_t stamp_ = 0;
   Layout layout_;
   std::uint32_t count_ = 0;
 };

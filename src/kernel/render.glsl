@@ -2,7 +2,7 @@
 #ifndef THRONG_RENDER_GLSL
 #define THRONG_RENDER_GLSL
 
-#include "throng/gpu/gpu.glsl"
+#include "throng/gpu/detail/fault.glsl"
 
 // The instances of one archetype.
 struct ThrongInstanceRun {
@@ -19,6 +19,19 @@ layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer Thr
 };
 
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer ThrongInstancePages { uvec2 at[]; };
+
+// Stands just before the list. Old shaders read it, so it never changes.
+layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer ThrongInstancesOwner {
+  uvec2 faults;
+  uint stamp;  // The query's LayoutStamp.
+  uint unused;
+};
+
+ThrongInstancesOwner throng_instances_owner(uvec2 list) {
+  uint borrow;
+  const uint low = usubBorrow(list.x, 16u, borrow);
+  return ThrongInstancesOwner(uvec2(low, list.y - borrow));
+}
 
 // Null for an instance past the end, or one that lacks the term.
 uvec2 throng_instance_value(uvec2 list, uint instance, uint term, uint terms, uint bytes) {

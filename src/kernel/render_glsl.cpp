@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "core/glsl_name.hpp"
 #include "core/glsl_types.hpp"
+#include "core/layout_stamp.hpp"
 #include "kernel/render_terms.hpp"
 
 namespace throng {
@@ -14,6 +15,8 @@ namespace {
 
 constexpr std::string_view render_library =
 #include "gpu.glsl.inc"
+// Each file comes after those that it includes.
+#include "fault.glsl.inc"
 #include "render.glsl.inc"
     ;
 
@@ -38,7 +41,28 @@ std::string render_accessors(std::string_view query, const RenderTerm& term, std
                     fmt::arg("zero", GlslTypes::zero(*term.schema)));
 }
 
+/// Defines `function`, which says whether the batch is of another query.
+std::string render_staleness(std::string_view function, std::string_view address, std::uint32_t stamp, bool report) {
+  return fmt::format(
+      "bool {0}() {{\n"
+      "  ThrongInstancesOwner throng_owner = throng_instances_owner({1});\n"
+      "#if {2} || defined(GL_COMPUTE_SHADER)\n"
+      "  if (throng_owner.stamp != {3}u) throng_report_fault(throng_owner.faults, 0u, uvec4(0u));\n"
+      "#endif\n"
+      "  return throng_owner.stamp != {3}u;\n}}\n",
+      function, address, report ? 1 : 0, stamp);
+}
+
 }  // namespace
+
+std::uint32_t stamp_of(std::span<const RenderTerm> terms) {
+  LayoutStamp stamp;
+  for (const RenderTerm& term : terms) {
+    stamp.add(term.name).add(term.optional ? 1u : 0u);
+    if (term.schema != nullptr) stamp.add(*term.schema);
+  }
+  return stamp.value();
+}
 
 std::vector<RenderTerm> render_terms(const RenderQuery& query) {
   if (query.name.empty()) fail(ErrorCode::invalid_argument, "a render query needs a name, which starts its accessors'");
@@ -58,18 +82,22 @@ std::vector<RenderTerm> render_terms(const RenderQuery& query) {
 
 }  // namespace detail::kernel
 
-std::string render_glsl(const RenderQuery& query, std::string_view address) {
+std::string render_glsl(const RenderQuery& query, std::string_view address, const RenderGlslOptions& options) {
   const std::vector<detail::kernel::RenderTerm> terms = detail::kernel::render_terms(query);
   if (address.empty()) {
     detail::fail(ErrorCode::invalid_argument,
                  "render query '{}': the address must say where the shader finds the batch", query.name);
   }
   detail::GlslTypes types;
-  std::string accessors = fmt::format("uint {}() {{ return ThrongInstances({}).count; }}\n",
-                                      detail::glsl_name(query.name, "size"), address);
+  const std::string is_stale = detail::glsl_name("throng_batch_is_stale", query.name);
+  std::string accessors =
+      detail::kernel::render_staleness(is_stale, address, detail::kernel::stamp_of(terms), options.report);
+  accessors += fmt::format("uint {}() {{ return {}() ? 0u : ThrongInstances({}).count; }}\n",
+                           detail::glsl_name(query.name, "size"), is_stale, address);
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    const std::string place = fmt::format("throng_instance_value({}, throng_i, {}u, {}u, {}u)", address, i,
-                                          terms.size(), terms[i].schema != nullptr ? terms[i].schema->size() : 0);
+    const std::string place =
+        fmt::format("({}() ? uvec2(0u) : throng_instance_value({}, throng_i, {}u, {}u, {}u))", is_stale, address, i,
+                    terms.size(), terms[i].schema != nullptr ? terms[i].schema->size() : 0);
     accessors += detail::kernel::render_accessors(query.name, terms[i], place, types);
   }
   return detail::glsl_layout_version() + detail::without_includes(detail::kernel::render_library) + types.text() +

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -15,5 +17,8 @@ struct RenderTerm {
 
 /// In the order that the device's list has them. They refer to `query`. Throws for one that cannot work.
 [[nodiscard]] std::vector<RenderTerm> render_terms(const RenderQuery& query);
+
+/// Their `LayoutStamp`.
+[[nodiscard]] std::uint32_t stamp_of(std::span<const RenderTerm> terms);
 
 }  // namespace throng::detail::kernel

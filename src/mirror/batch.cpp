@@ -212,6 +212,17 @@ RequestStatus Batch::status(Request request) const noexcept {
   return result;
 }
 
+std::uint64_t Batch::pending_rows_of(const Reader& reader) const noexcept {
+  if (status_ != RequestStatus::pending) return 0;
+  std::uint64_t rows = 0;
+  for (const Ask& ask : asks_) {
+    if (ask.reader != &reader) continue;
+    const std::span marks = std::span(marks_).subspan(ask.first, marked_ > 0 ? ask.count : 0);
+    rows += ask.count - static_cast<std::uint64_t>(std::ranges::count(marks, RequestStatus::cancelled));
+  }
+  return rows;
+}
+
 void Batch::cancel(Request request) noexcept {
   if (std::size_t{request.first} + request.count <= size_)
     mark_rows(request.first, request.count, RequestStatus::cancelled);

@@ -66,6 +66,7 @@ class Batch {
   void stall() noexcept;
 
   [[nodiscard]] RequestStatus status(Request request) const noexcept;
+  [[nodiscard]] std::uint64_t pending_rows_of(const Reader& reader) const noexcept;
   void cancel(Request request) noexcept;
   void cancel_requests_of(const Reader& reader) noexcept;
   void drop_requests_to(const RowSource& source) noexcept;

@@ -10,7 +10,8 @@ constexpr std::uint32_t gather_spirv[] =
 }  // namespace
 
 void Gather::prepare() {
-  if (!pipeline_) pipeline_.emplace(gpu_, PipelineOptions{.name = "gather", .spirv = gather_spirv});
+  if (pipeline_) return;
+  pipeline_.emplace(gpu_, PipelineOptions{.name = "gather", .spirv = gather_spirv}, PipelineState::Iterations::few);
 }
 
 }  // namespace throng::detail

@@ -69,6 +69,18 @@ void Readback::deliver() noexcept {
   refused_.clear();
 }
 
+std::uint64_t Readback::pending_rows_of(const Reader& reader) const noexcept {
+  std::uint64_t rows = 0;
+  for (const auto& batch : batches_) rows += batch->pending_rows_of(reader);
+  return rows;
+}
+
+std::uint64_t Readback::rows_in_flight_of(const Reader& reader) const noexcept {
+  std::uint64_t rows = 0;
+  for (const Batch* batch : in_flight_) rows += batch->pending_rows_of(reader);
+  return rows;
+}
+
 void Readback::cancel_requests_of(const Reader& reader) noexcept {
   for (const auto& batch : batches_) batch->cancel_requests_of(reader);
 }

@@ -20,6 +20,8 @@ class Readback {
   void close_frame();
   void deliver() noexcept;
 
+  [[nodiscard]] std::uint64_t pending_rows_of(const Reader& reader) const noexcept;
+  [[nodiscard]] std::uint64_t rows_in_flight_of(const Reader& reader) const noexcept;
   void cancel_requests_of(const Reader& reader) noexcept;
   void drop_requests_to(const RowSource& source) noexcept;
 

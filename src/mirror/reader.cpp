@@ -44,7 +44,8 @@ void check_handles(const detail::RowSource& source, std::span<const std::byte> r
 
 }  // namespace
 
-Reader::Reader(Context& context) : readback_(detail::Transfers::of(detail::gpu_of(context)).readback) {}
+Reader::Reader(Context& context)
+    : context_(detail::share(context)), readback_(detail::Transfers::of(detail::gpu_of(context)).readback) {}
 
 Reader::~Reader() { cancel_all(); }
 
@@ -97,6 +98,9 @@ RequestStatus Reader::status(Request request, std::size_t row) const {
   if (row >= request.count) fail(ErrorCode::out_of_range, "a request for {} rows has no row {}", request.count, row);
   return status({.batch = request.batch, .first = request.first + static_cast<std::uint32_t>(row), .count = 1});
 }
+
+std::uint64_t Reader::pending() const noexcept { return readback_.pending_rows_of(*this); }
+std::uint64_t Reader::in_flight() const noexcept { return readback_.rows_in_flight_of(*this); }
 
 void Reader::cancel(Request request) noexcept {
   if (detail::Batch* batch = readback_.find(request.batch)) batch->cancel(request);

@@ -9,6 +9,7 @@ constexpr std::uint32_t shuttle_spirv[] =
 
 }  // namespace
 
-Shuttle::Shuttle(Gpu& gpu) : pipeline_(gpu, {.name = "shuttle", .spirv = shuttle_spirv}) {}
+Shuttle::Shuttle(Gpu& gpu)
+    : pipeline_(gpu, {.name = "shuttle", .spirv = shuttle_spirv}, PipelineState::Iterations::few) {}
 
 }  // namespace throng::detail

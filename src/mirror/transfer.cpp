@@ -1,5 +1,7 @@
 #include "throng/mirror/transfer.hpp"
 
+#include <cstring>
+
 #include "core/fail.hpp"
 #include "gpu/buffer_state.hpp"
 #include "mirror/transfers.hpp"
@@ -18,6 +20,37 @@ void check_buffer_range(const detail::BufferState& buffer, std::uint64_t offset,
   buffer.gpu.queue.throw_if_lost();
 }
 
+detail::Allocation allocate_upload_scratch(const detail::BufferState& buffer, std::uint64_t size) {
+  try {
+    return buffer.gpu.allocator.allocate(MemoryKind::device, size, buffer.name);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::out_of_memory) throw;
+    return buffer.gpu.allocator.allocate(MemoryKind::host, size, buffer.name);
+  }
+}
+
+/// Staging takes this many bytes in parts, any of which can fail. So they are gathered aside, and copied in one
+/// command.
+void upload_through_scratch(detail::BufferState& buffer, std::uint64_t offset, std::span<const std::byte> bytes) {
+  detail::Gpu& gpu = buffer.gpu;
+  const detail::Allocation scratch = allocate_upload_scratch(buffer, bytes.size());
+  detail::Resource gathered{.owner = &gpu};
+  if (scratch.data() != nullptr) {
+    std::memcpy(scratch.data(), bytes.data(), bytes.size());
+    gpu.allocator.flush(scratch.address(), bytes.size());
+  } else {
+    detail::Uploader& uploader = detail::Transfers::of(gpu).uploader;
+    const Use filling[] = {{&gathered, Access::write}};
+    uploader.begin(filling);
+    uploader.put(scratch.address(), bytes.data(), bytes.size());
+    uploader.finish();
+  }
+  const Use uses[] = {{&gathered, Access::read}, {&buffer.resource, Access::write}};
+  const detail::Copy whole[] = {{scratch.address(), buffer.allocation.address() + offset, bytes.size()}};
+  gpu.commands.declare(uses);
+  gpu.commands.copy(whole);
+}
+
 }  // namespace
 
 void upload(Buffer& buffer, std::span<const std::byte> bytes, std::uint64_t offset) {
@@ -29,17 +62,19 @@ void upload(Buffer& buffer, std::span<const std::byte> bytes, std::uint64_t offs
   span.set_bytes(bytes.size());
   if (state.resource.on_host) {
     gpu.commands.wait(state.resource.ticket);
-    // A flush covers whole granules, so the host must first see what the device wrote beside these bytes.
-    gpu.allocator.invalidate(buffer.address() + offset, bytes.size());
-    std::memcpy(state.allocation.data() + offset, bytes.data(), bytes.size());
-    gpu.allocator.flush(buffer.address() + offset, bytes.size());
+    gpu.allocator.write(buffer.address() + offset, bytes);
     return;
   }
+  gpu.pace();
   detail::Uploader& uploader = detail::Transfers::of(gpu).uploader;
-  const Use uses[] = {buffer.use(Access::write)};
-  uploader.begin(uses);
-  uploader.put(buffer.address() + offset, bytes.data(), bytes.size());
-  uploader.finish();
+  const Use target = buffer.use(Access::write);
+  if (uploader.fits_one_chunk(bytes.size())) {
+    uploader.begin({&target, 1});
+    uploader.put_together(buffer.address() + offset, bytes.data(), bytes.size());
+    uploader.finish();
+  } else {
+    upload_through_scratch(state, offset, bytes);
+  }
   gpu.statistics.bytes_uploaded += bytes.size();
 }
 

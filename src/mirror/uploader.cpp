@@ -31,6 +31,15 @@ void Uploader::put(DeviceAddress to, const void* from, std::uint64_t bytes) {
   }
 }
 
+void Uploader::put_together(DeviceAddress to, const void* from, std::uint64_t bytes) {
+  if (back_ - front_ < staged_bytes(bytes)) next_chunk();
+  put(to, from, bytes);
+}
+
+std::uint64_t Uploader::staged_bytes(std::uint64_t bytes) const noexcept {
+  return goes_as_copy(bytes) ? bytes : bytes + divide_up<std::uint64_t>(bytes / 4, Window::words) * sizeof(Window);
+}
+
 std::uint32_t Uploader::scatter(DeviceAddress to, const void* from, std::uint32_t mask) {
   const std::uint32_t words = count_bits(mask);
   const Room room = take_room(words, 1);

@@ -26,6 +26,11 @@ class Uploader {
 
   /// A stretch of whole words, by whichever path suits its length.
   void put(DeviceAddress to, const void* from, std::uint64_t bytes);
+  /// The same for one that `fits_one_chunk`. None of it is recorded before `finish`, which records all or none.
+  void put_together(DeviceAddress to, const void* from, std::uint64_t bytes);
+  [[nodiscard]] bool fits_one_chunk(std::uint64_t bytes) const noexcept {
+    return staged_bytes(bytes) <= largest_room();
+  }
 
   /// The words at `from` that `mask` selects, as a `Window`'s does. Returns how many they are.
   std::uint32_t scatter(DeviceAddress to, const void* from, std::uint32_t mask);
@@ -72,6 +77,7 @@ class Uploader {
     std::size_t bytes;
   };
 
+  [[nodiscard]] std::uint64_t staged_bytes(std::uint64_t bytes) const noexcept;
   void copy(DeviceAddress to, const std::byte* from, std::uint64_t bytes);
   void pack();
   void record();

@@ -48,6 +48,28 @@ TEST_F(Readback, ShowsTheFramesEndAndLandsOnlyAtBeginFrame) {
   EXPECT_EQ(reader.status({}), expired);
 }
 
+TEST_F(Readback, GaugesCountEachReadersOwnRowsUntilTheySettle) {
+  using Gauges = std::pair<std::uint64_t, std::uint64_t>;
+  const auto gauges = [](const Reader& of) { return Gauges(of.pending(), of.in_flight()); };
+  Reader other(gpu);
+  const Request request = reader.request(lights, std::span(rows).first(4), &Light::radius, radii);
+  EXPECT_EQ(gauges(reader), Gauges(4, 0));
+  EXPECT_EQ(gauges(other), Gauges(0, 0));
+  gpu.end_frame();
+  other.request(lights, rows[9], &Light::radius, &radius);
+  EXPECT_EQ(gauges(reader), Gauges(4, 4));
+  EXPECT_EQ(gauges(other), Gauges(1, 0));
+  gpu.wait();
+  gpu.begin_frame();
+  ASSERT_EQ(reader.status(request), delivered);
+  EXPECT_EQ(gauges(reader), Gauges(0, 0));
+  gpu.end_frame();
+  EXPECT_EQ(gauges(other), Gauges(1, 1));
+  other.cancel_all();
+  EXPECT_EQ(gauges(other), Gauges(0, 0));
+  gpu.begin_frame();
+}
+
 TEST_F(Readback, DropsTheAnswerWhenTheRowWasFreedAndReused) {
   const Request request = reader.request(lights, std::span(rows).first(4), &Light::radius, radii);
   lights.remove(rows[0]);

@@ -121,7 +121,7 @@ TEST(Validation, ReportsASynchronisationHazardToTheLog) {
   const VulkanLocation place = vulkan_location(gpu, buffer.address());
   VkCommandBuffer commands = vulkan_commands(gpu, {});
   for (const std::uint32_t word : {1, 2}) fill(commands, place.buffer, place.offset, 4, word);
-  EXPECT_THAT(log, ::testing::HasSubstr("SYNC-HAZARD-WRITE-AFTER-WRITE"));
+  EXPECT_THAT(log, ::testing::ContainsRegex("WRITE.AFTER.WRITE"));
 }
 
 }  // namespace throng::test

@@ -112,6 +112,40 @@ TEST_F(Shipping, AFolderThatCannotBeWrittenIsToldToTheLogAndNothingIsPrinted) {
       << "once for pipelines and once for shaders";
 }
 
+TEST_F(Shipping, TheFolderStaysWithinItsBoundAndKeepsWhatWasUsedLast) {
+  const CacheOptions bounded{.folder = folder.path(), .max_bytes = 640 << 10};
+  detail::DiskCache shaders(bounded, ".spv");
+  detail::DiskCache pipelines(bounded, ".pipeline");
+  const std::vector<std::byte> value(8192 - 8);
+  shaders.store("favourite", value);
+  for (int i = 0; i < 100; ++i) {
+    shaders.store(std::to_string(i), value);
+    pipelines.store(std::to_string(i), value);
+    ASSERT_TRUE(shaders.load("favourite"));
+    ASSERT_LE(entries().size(), 80);
+  }
+  for (int i = 70; i < 100; ++i) EXPECT_TRUE(shaders.load(std::to_string(i)) && pipelines.load(std::to_string(i)));
+  EXPECT_FALSE(shaders.load("50"));
+}
+
+TEST_F(Shipping, EvictionTakesAbandonedDraftsAndNoFileOfAnybodyElses) {
+  const std::string hash(32, 'a');
+  const auto put = [&](const std::string& name, int hours_old) {
+    std::ofstream(folder.path() / name) << "text";
+    fs::last_write_time(folder.path() / name, fs::file_time_type::clock::now() - std::chrono::hours(hours_old));
+    return folder.path() / name;
+  };
+  const std::array kept{put("mine.spv", 9), put(hash + ".png", 9), put(hash + ".spv.2.tmp", 0)};
+  put(hash + ".spv.1.tmp", 9);
+  put(hash + ".pipeline", 9);
+  const std::vector<std::byte> value(8);
+  detail::DiskCache({.folder = folder.path(), .read_only = true, .max_bytes = 0}, ".spv").store("key", value);
+  EXPECT_EQ(entries().size(), 5);
+  detail::DiskCache({.folder = folder.path(), .max_bytes = 0}, ".spv").store("key", value);
+  EXPECT_EQ(entries().size(), 3);
+  for (const fs::path& file : kept) EXPECT_TRUE(fs::exists(file)) << file;
+}
+
 TEST_F(Shipping, AReaderAlwaysFindsAWholeEntryWhileOtherProcessesReplaceItAndAreKilled) {
   const auto value_of = [](int writer) { return std::vector<std::byte>(50'000 * writer, std::byte(writer)); };
   detail::DiskCache cache(writing.cache, ".bin");

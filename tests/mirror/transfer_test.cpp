@@ -1,6 +1,7 @@
 #include "throng/mirror/transfer.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "support/errors.hpp"
 #include "support/fault_driver.hpp"
@@ -30,7 +31,7 @@ TEST(Transfer, CarriesMoreThanTheRingAndOnePieceHoldByEitherPath) {
     Buffer buffer(gpu, {.size = values.size() * 4 + 4});
     upload(buffer, std::as_bytes(std::span(values)), 4);
     EXPECT_LE(gpu.memory().staging_bytes, 8 << 20);
-    EXPECT_EQ(gpu.statistics().copies == 0, copy_from == UINT32_MAX);
+    EXPECT_EQ(gpu.statistics().copies == 1, copy_from == UINT32_MAX) << "one is from the scratch memory";
     EXPECT_EQ(gpu.statistics().dispatches == 0, copy_from == 4);
     EXPECT_TRUE(words_of(buffer, 1, values.size()) == values);
   }
@@ -61,7 +62,7 @@ TEST(Transfer, AnUploadThatStagingSplitsIsStillFencedAgainstWhatFollows) {
   upload(source, std::as_bytes(std::span<const std::uint32_t>(counting(375, 0))));
   ASSERT_EQ(gpu.statistics().submissions, 1u);
   target.copy_from(source);
-  EXPECT_THAT(driver.commands, ::testing::EndsWith("HCBC"));
+  EXPECT_THAT(driver.commands, ::testing::EndsWith("HCBCBC"));
 }
 
 TEST(Transfer, AnUploadIsFencedAgainstTheCommandsOnBothSides) {
@@ -72,6 +73,39 @@ TEST(Transfer, AnUploadIsFencedAgainstTheCommandsOnBothSides) {
   upload(buffer, bytes_of(8u), 4);
   EXPECT_EQ(words_of(buffer, 0, 2), (std::vector<std::uint32_t>{3, 8}));
   EXPECT_EQ(driver.commands, "FBDBCBFH");
+}
+
+TEST(Transfer, AnUploadThatFailsAtAnyPointChangesNothing) {
+  FaultDriver driver;
+  driver.non_coherent = true;
+  Context gpu(driver.options({.staging_bytes = 2048}));
+  for (const MemoryKind memory : {MemoryKind::device, MemoryKind::host}) {
+    for (const std::size_t words : {100, 3000}) {
+      Buffer buffer(gpu, {.size = words * 4, .memory = memory});
+      Buffer other(gpu, {.size = 200});
+      const auto values = counting(words, 1);
+      buffer.fill(0);
+      int failures = 0;
+      for (;; ++failures) {
+        upload(other, std::as_bytes(std::span(values).first(50)));  // Leaves too little of its chunk.
+        driver.calls_until_failure = failures;
+        const bool done = static_cast<bool>(detail::attempt([&] { upload(buffer, std::as_bytes(std::span(values))); }));
+        const bool was_untroubled = std::exchange(driver.calls_until_failure, std::nullopt).has_value();
+        ASSERT_TRUE(words_of(buffer, 0, words) == (done ? values : std::vector<std::uint32_t>(words))) << failures;
+        if (was_untroubled) break;
+        buffer.fill(0);
+      }
+      EXPECT_GT(failures, 0);
+    }
+  }
+}
+
+TEST(Transfer, ALargeUploadNeedsNoRoomInTheBudget) {
+  Context gpu(for_tests({.memory_budget = 8192, .staging_bytes = 2048}));
+  Buffer buffer(gpu, {.size = 8192});
+  const auto values = counting(2048, 5);
+  upload(buffer, std::as_bytes(std::span(values)));
+  EXPECT_EQ(words_of(buffer, 0, 2048), values);
 }
 
 TEST(Transfer, RefusesRangesThatAreNotWholeWordsInsideTheBuffer) {

@@ -1,8 +1,11 @@
 #include "support/fault_driver.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <deque>
 #include <map>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include <vulkan/vulkan_core.h>
@@ -33,6 +36,7 @@ struct FaultDriver::State {
   VkSemaphore timeline = VK_NULL_HANDLE;
   std::deque<Submission> held;
   std::uint64_t released = 0;
+  std::uint32_t real_first_type = 0;  // Under `first_heap_bytes`, types move up by one, and this stands for the first.
   std::map<VkDeviceMemory, Mapping> mappings;
 };
 
@@ -111,6 +115,44 @@ VKAPI_ATTR void VKAPI_CALL count_destruction(VkDevice device, const VkAllocation
   real<PFN_vkDestroyDevice>(device, callbacks);
 }
 
+VKAPI_ATTR void VKAPI_CALL count_pipeline(VkDevice device, VkPipeline pipeline,
+                                          const VkAllocationCallbacks* callbacks) {
+  ++driver_state->faults.destroyed_pipelines;
+  real<PFN_vkDestroyPipeline>(device, pipeline, callbacks);
+}
+
+constexpr std::string_view portability_subset = "VK_KHR_portability_subset";
+
+VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* callbacks,
+                                               VkInstance* instance) {
+  const std::span extensions(info->ppEnabledExtensionNames, info->enabledExtensionCount);
+  const bool lists_portable =
+      (info->flags & VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR) != 0 &&
+      std::ranges::count(extensions, std::string_view(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) > 0;
+  const bool hidden = driver_state->faults.portability && !lists_portable;
+  return hidden ? VK_ERROR_INCOMPATIBLE_DRIVER : real<PFN_vkCreateInstance>(info, callbacks, instance);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL device_extensions(VkPhysicalDevice device, const char* layer, std::uint32_t* count,
+                                                 VkExtensionProperties* found) {
+  if (!driver_state->faults.portability) {
+    return real<PFN_vkEnumerateDeviceExtensionProperties>(device, layer, count, found);
+  }
+  *count = 1;
+  if (found != nullptr) portability_subset.copy((*found = {}).extensionName, portability_subset.size());
+  return VK_SUCCESS;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info,
+                                             const VkAllocationCallbacks* callbacks, VkDevice* device) {
+  VkDeviceCreateInfo passed = *info;
+  if (driver_state->faults.portability) {
+    const std::span extensions(info->ppEnabledExtensionNames, std::exchange(passed.enabledExtensionCount, 0));
+    driver_state->faults.portability_subset_enabled = std::ranges::count(extensions, portability_subset) > 0;
+  }
+  return fallible<PFN_vkCreateDevice>(adapter, &passed, callbacks, device);
+}
+
 bool oldest_can_run() {
   if (driver_state->held.empty()) return false;
   const FaultDriver::State::Submission& oldest = driver_state->held.front();
@@ -178,7 +220,13 @@ VKAPI_ATTR VkResult VKAPI_CALL poll(VkDevice device, VkSemaphore semaphore, std:
 VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAllocateInfo* info,
                                         const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
   if (driver_state->faults.no_memory || out_of_memory_now()) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  const VkResult result = real<PFN_vkAllocateMemory>(device, info, callbacks, memory);
+  VkMemoryAllocateInfo passed = *info;
+  if (FaultDriver& faults = driver_state->faults; faults.first_heap_bytes) {
+    const bool is_first = info->memoryTypeIndex == 0;
+    if (is_first) faults.first_heap_used += info->allocationSize;
+    passed.memoryTypeIndex = is_first ? driver_state->real_first_type : info->memoryTypeIndex - 1;
+  }
+  const VkResult result = real<PFN_vkAllocateMemory>(device, &passed, callbacks, memory);
   if (result == VK_SUCCESS) driver_state->mappings[*memory] = {.size = info->allocationSize};
   return result;
 }
@@ -205,8 +253,23 @@ VKAPI_ATTR VkResult VKAPI_CALL exchange(VkDevice device, std::uint32_t count, co
   return real<PFN_vkFlushMappedMemoryRanges, Flush>(device, count, range);
 }
 
+VKAPI_ATTR void VKAPI_CALL buffer_needs(VkDevice device, VkBuffer buffer, VkMemoryRequirements* needs) {
+  real<PFN_vkGetBufferMemoryRequirements>(device, buffer, needs);
+  if (driver_state->faults.first_heap_bytes) needs->memoryTypeBits = needs->memoryTypeBits << 1 | 1;
+}
+
+void add_first_heap(VkPhysicalDeviceMemoryProperties& memory, std::uint64_t bytes) {
+  constexpr VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  std::uint32_t& type = driver_state->real_first_type = 0;
+  while ((memory.memoryTypes[type].propertyFlags & local) == 0) ++type;
+  std::shift_right(memory.memoryTypes, memory.memoryTypes + ++memory.memoryTypeCount, 1);
+  memory.memoryTypes[0] = {local, memory.memoryHeapCount};
+  memory.memoryHeaps[memory.memoryHeapCount++] = {bytes, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
+}
+
 VKAPI_ATTR void VKAPI_CALL memory_properties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties* properties) {
   real<PFN_vkGetPhysicalDeviceMemoryProperties>(device, properties);
+  if (const auto bytes = driver_state->faults.first_heap_bytes) add_first_heap(*properties, *bytes);
   if (!driver_state->faults.non_coherent) return;
   for (VkMemoryType& type : properties->memoryTypes)
     type.propertyFlags &= ~VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_HOST_COHERENT_BIT};
@@ -239,7 +302,8 @@ PFN_vkVoidFunction interpose(std::string_view name, PFN_vkVoidFunction found) {
   THRONG_MAY_FAIL(vkCreateBuffer)
   THRONG_MAY_FAIL(vkCreateCommandPool)
   THRONG_MAY_FAIL(vkCreateComputePipelines)
-  THRONG_MAY_FAIL(vkCreateDevice)
+  THRONG_MAY_FAIL(vkCreateDescriptorPool)
+  THRONG_MAY_FAIL(vkCreateDescriptorSetLayout)
   THRONG_MAY_FAIL(vkCreatePipelineLayout)
   THRONG_MAY_FAIL(vkCreateQueryPool)
   THRONG_MAY_FAIL(vkCreateSemaphore)
@@ -251,9 +315,14 @@ PFN_vkVoidFunction interpose(std::string_view name, PFN_vkVoidFunction found) {
   THRONG_REPLACE(vkCmdEndDebugUtilsLabelEXT, 0, log_label_end)
   THRONG_REPLACE(vkCmdFillBuffer, 0, logged<PFN_vkCmdFillBuffer, 'F'>)
   THRONG_REPLACE(vkCmdPipelineBarrier, 0, log_barrier)
+  THRONG_REPLACE(vkCreateDevice, 0, create_device)
+  THRONG_REPLACE(vkCreateInstance, 0, create_instance)
   THRONG_REPLACE(vkCreatePipelineCache, 0, count_cache)
   THRONG_REPLACE(vkDestroyDevice, 0, count_destruction)
+  THRONG_REPLACE(vkDestroyPipeline, 0, count_pipeline)
+  THRONG_REPLACE(vkEnumerateDeviceExtensionProperties, 0, device_extensions)
   THRONG_REPLACE(vkFlushMappedMemoryRanges, 1, exchange<true>)
+  THRONG_REPLACE(vkGetBufferMemoryRequirements, 0, buffer_needs)
   THRONG_REPLACE(vkGetDeviceProcAddr, 0, device_entry)
   THRONG_REPLACE(vkGetPhysicalDeviceFeatures2, 0, features)
   THRONG_REPLACE(vkGetPhysicalDeviceMemoryProperties, 0, memory_properties)

@@ -46,6 +46,12 @@ class FaultDriver {
   /// Set before the context is made: the device lacks 64-bit floats, or scalar block layout.
   bool no_doubles = false;
   bool no_scalar_layout = false;
+  /// Set before the context is made: the first memory type is device-local, and has a heap of this size to itself.
+  std::optional<std::uint64_t> first_heap_bytes;
+  std::uint64_t first_heap_used = 0;
+  /// Set before the context is made: as on MoltenVK, devices are listed only on request, and offer a subset of Vulkan.
+  bool portability = false;
+  bool portability_subset_enabled = false;
 
   /// A letter for each command recorded: Copy, Dispatch, Fill, or a Barrier that wholly orders compute and transfer.
   /// One that covers All stages is A, one that also reaches the Host is H, and any weaker one is '?'.
@@ -62,6 +68,7 @@ class FaultDriver {
   std::string labels;
   /// Pipeline caches that were made from data.
   int warm_pipeline_caches = 0;
+  int destroyed_pipelines = 0;
   bool device_destroyed = false;
 
   struct State;

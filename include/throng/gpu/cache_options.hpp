@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 
@@ -10,8 +11,11 @@ namespace throng {
 struct CacheOptions {
   /// By default `throng` in the user's cache folder. An empty path turns the cache off.
   std::optional<std::filesystem::path> folder{};
-  /// Uses what the folder holds, and adds nothing.
+  /// Uses what the folder holds, and changes nothing.
   bool read_only = false;
+  /// The most that the folder's entries may take, each counted in whole blocks of 4 KiB. Those that have gone unused
+  /// for longest are deleted to make room.
+  std::uint64_t max_bytes = std::uint64_t{256} << 20;
 };
 
 }  // namespace throng

@@ -23,6 +23,8 @@ struct VulkanDevice;
 namespace detail {
 class Gpu;
 Gpu& gpu_of(Context& context) noexcept;
+/// For whatever keeps using a context: a stand-in that keeps the device alive, and is the same for all who ask.
+[[nodiscard]] std::shared_ptr<Context> share(Context& context) noexcept;
 }  // namespace detail
 
 struct ContextOptions {
@@ -59,9 +61,10 @@ struct ContextOptions {
   void* vulkan_entry = nullptr;
 };
 
-/// A device and its frames. It must outlive everything made from it, and is used from one thread at a time.
+/// A device and its frames. It and all that is made from it are used from one thread at a time. They share the device,
+/// which lasts until the last of them has gone, so they can be destroyed in any order, and can be static.
 ///
-/// Writes and dispatches are allowed outside a frame too, and travel with the next submission. So are requests, which
+/// Writes and dispatches are allowed outside a frame too, and are submitted as they add up. So are requests, which
 /// travel with the next `end_frame`.
 class Context {
  public:
@@ -69,8 +72,8 @@ class Context {
   [[nodiscard]] static Result<std::unique_ptr<Context>> try_create(const ContextOptions& options = {});
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
-  /// Waits for submitted work, and discards the rest. If the context is static, call `wait` before the program exits:
-  /// the driver's own static objects may die first, and work that is still running then never ends.
+  /// Waits for submitted work. What was made from the context goes on working, but `log` hears no more. An adopted
+  /// device is given back at once, and whatever then needs it throws.
   ~Context();
 
   /// Delivers the readback batches that have finished, oldest first.
@@ -99,9 +102,13 @@ class Context {
   [[nodiscard]] std::span<const PassTime> pass_times() const noexcept;
 
  private:
+  friend class detail::Gpu;
   friend detail::Gpu& detail::gpu_of(Context& context) noexcept;
 
-  std::unique_ptr<detail::Gpu> gpu_;
+  /// Refers to `gpu` without owning it.
+  Context(detail::Gpu& gpu, std::nullptr_t) noexcept;
+
+  std::shared_ptr<detail::Gpu> gpu_;
 };
 
 }  // namespace throng

@@ -16,7 +16,7 @@ struct DeviceInfo {
   DeviceKind kind = DeviceKind::other;
   /// What Throng needs and the device lacks; empty when the device can be used.
   std::string missing{};
-  std::uint64_t memory_bytes = 0;
+  std::uint64_t memory_bytes = 0;         ///< Its own; for an integrated GPU, all that it can use.
   std::uint32_t max_group_size = 0;       ///< Invocations in a workgroup: 128 or more.
   std::uint32_t shared_memory_bytes = 0;  ///< For a workgroup: 16,384 or more.
 };

@@ -39,7 +39,7 @@ struct Dispatch {
   std::string_view label{};
 };
 
-/// A compute shader, ready to run.
+/// A compute shader, ready to run. Where the driver cuts a long loop short, as lavapipe does, the next wait throws.
 class Pipeline {
  public:
   Pipeline(Context& context, const PipelineOptions& options);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 
 namespace throng {
 
@@ -17,8 +18,8 @@ Tracer& tracer_of(Context& context, TracerTag) noexcept;
 /// straight to the file, so memory does not grow with the trace's length.
 class Trace {
  public:
-  /// `source` is a context, which brings its worlds along, or a world. It has one trace at a time, and must outlive it.
-  /// Waits for submitted work.
+  /// `source` is a context, which brings its worlds along, or a world. It has one trace at a time. A world without a
+  /// context must outlive it. Waits for submitted work.
   template <class Source>
   Trace(Source& source, const std::filesystem::path& file) : tracer_(&tracer_of(source, detail::TracerTag{})) {
     start(file);
@@ -36,6 +37,7 @@ class Trace {
   void start(const std::filesystem::path& file);
 
   detail::Tracer* tracer_;
+  std::shared_ptr<Context> context_;
 };
 
 }  // namespace throng

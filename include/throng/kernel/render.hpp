@@ -57,9 +57,16 @@ template <class... Terms>
   return query;
 }
 
+struct RenderGlslOptions {
+  /// Whether a batch of another query, as after a change that the shader missed, becomes an error. That takes a store,
+  /// which costs a fragment shader its early depth test. Without it, a stage that draws finds no instances instead.
+  bool report = true;
+};
+
 /// The query's types and accessors, for any shader stage. `address` is a GLSL expression for `RenderBatch::address`, as
 /// a `uvec2`, such as a push constant declared before this text.
-[[nodiscard]] std::string render_glsl(const RenderQuery& query, std::string_view address);
+[[nodiscard]] std::string render_glsl(const RenderQuery& query, std::string_view address,
+                                      const RenderGlslOptions& options = {});
 
 /// All that one draw needs. Record the draw, or hand `uses` over, before the world next changes.
 struct RenderBatch {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <type_traits>
 
@@ -136,6 +137,11 @@ class Reader {
   [[nodiscard]] RequestStatus status(Request request) const noexcept;
   [[nodiscard]] RequestStatus status(Request request, std::size_t row) const;
 
+  /// How many of this reader's requests are `pending`. A request for several rows counts once for each.
+  [[nodiscard]] std::uint64_t pending() const noexcept;
+  /// How many of those an `end_frame` has sent to the device. The others have yet to be sent, or were refused.
+  [[nodiscard]] std::uint64_t in_flight() const noexcept;
+
   /// Cancels the rows that are still pending.
   void cancel(Request request) noexcept;
   void cancel_all() noexcept;
@@ -148,6 +154,7 @@ class Reader {
   Request reserve(const Readable& table, std::size_t rows, ByteRange range, std::span<std::byte> target,
                   std::byte* handles);
 
+  std::shared_ptr<Context> context_;
   detail::Readback& readback_;
 };
 

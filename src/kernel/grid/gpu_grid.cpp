@@ -46,7 +46,8 @@ struct BuildArguments {
 }  // namespace
 
 GpuGrid::GpuGrid(Gpu& gpu, std::string label)
-    : gpu_(gpu),
+    : context_(share(gpu.context)),
+      gpu_(gpu),
       label_(std::move(label)),
       find_buckets_(gpu, {.name = "grid buckets", .spirv = grid_buckets_spirv}),
       sort_(gpu),

@@ -71,6 +71,7 @@ class GpuGrid {
   void reserve(std::uint32_t count, std::uint32_t buckets);
   void upload_chunks(std::span<const GpuChunk> chunks);
 
+  std::shared_ptr<Context> context_;
   Gpu& gpu_;
   std::string label_;
   PipelineState find_buckets_;

@@ -8,12 +8,14 @@
 
 #include "throng/gpu/gpu.glsl"
 
+// check_shader_layout knows this by the places and lengths of its first five members, so those never change.
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer ThrongRoot {
   uint page_count;
-  uint unused;
+  uint stamp;       // The owner's LayoutStamp, if it has one.
   uvec2 page_list;  // The indices of the resident pages, rising.
   uint owner[4];    // For whatever is built on the mirror.
   uvec2 leaves[1024];
+  uint version[2];  // Not in memory. Its length is layout_version, of src/core/layout_stamp.hpp.
 };
 
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer ThrongLeaf { uvec2 pages[2048]; };

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+// As much of SPIR-V as it takes to check a shader and to add to one.
+namespace throng::detail::spirv {
+
+/// The header's words that are used.
+constexpr std::size_t version_word = 1;
+constexpr std::size_t bound_word = 3;
+constexpr std::size_t header_words = 5;
+
+constexpr std::uint32_t offset_decoration = 35;
+
+enum class Op : std::uint16_t {
+  line = 8,
+  extension = 10,
+  memory_model = 14,
+  entry_point = 15,
+  execution_mode = 16,
+  capability = 17,
+  type_void = 19,
+  type_bool = 20,
+  type_int = 21,
+  type_vector = 23,
+  type_array = 28,
+  type_struct = 30,
+  type_pointer = 32,
+  type_forward_pointer = 39,
+  constant = 43,
+  function = 54,
+  function_end = 56,
+  function_call = 57,
+  variable = 59,
+  load = 61,
+  store = 62,
+  access_chain = 65,
+  decorate = 71,
+  member_decorate = 72,
+  bitcast = 124,
+  add = 128,
+  not_equal = 171,
+  less_than = 176,
+  phi = 245,
+  loop_merge = 246,
+  selection_merge = 247,
+  label = 248,
+  branch = 249,
+  branch_conditional = 250,
+  return_void = 253,
+  execution_mode_id = 331,
+};
+
+struct Instruction {
+  Op op;
+  std::span<const std::uint32_t> operands;
+};
+
+/// Throws unless `words` is a header and whole instructions. `name` is the shader's.
+[[nodiscard]] std::vector<Instruction> parse(std::span<const std::uint32_t> words, std::string_view name);
+
+/// The string literal that `operands` starts with.
+[[nodiscard]] std::string_view text_of(std::span<const std::uint32_t> operands) noexcept;
+
+}  // namespace throng::detail::spirv

@@ -41,6 +41,12 @@ Herd::Herd(Commons& commons, Rig rig, const RigOptions& options, RigId handle)
                                                    .page_rows = character_page_rows});
     writes_.push_back(trails_->mirror.use(Access::write));
   }
+  if (data_.root_slot || !data_.event_names.empty()) {
+    kept_steps_.emplace(commons.context, MirrorOptions{.name = "the last steps of " + data_.subject,
+                                                       .row_bytes = sizeof(KeptStep),
+                                                       .page_rows = character_page_rows});
+    writes_.push_back(kept_steps_->mirror.use(Access::write));
+  }
   if (options.max_posed) {
     seats_.emplace(commons.context, commons.passes, options, poses_.mirror, data_.subject);
   }
@@ -87,13 +93,20 @@ void Herd::make_record(RigId handle) {
              .mask_count = count_of(data_.mask_names),
              .root_slot = data_.root_slot ? *data_.root_slot + 1 : 0,
              .handle = handle,
-             .outgoing = outgoing_.mirror().address()};
+             .outgoing = outgoing_.mirror().address(),
+             .kept_steps = kept_steps_ ? kept_steps_->mirror.address() : 0};
   record_address_ = keep_all(std::vector{record_});
+}
+
+void Herd::give_playback_to_gpu(std::uint32_t row) {
+  if (kept_steps_) kept_steps_->prepare(row);
+  outgoing_.give_to_gpu(row);
+  if (kept_steps_) kept_steps_->enter(row);
 }
 
 Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners) {
   const std::uint32_t index = roster_.prepare(characters_, lower_bytes);
-  const bool keeps_stepped = data_.root_slot || !data_.event_names.empty();
+  const bool keeps_stepped = kept_steps_.has_value();
   characters_.prepare(index);
   if (!seats_) poses_.prepare(index);
   if (trails_) trails_->prepare(index);
@@ -102,7 +115,7 @@ Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint3
     newly_asked_.resize(index / 64 + 1);
     has_upper_layers_.resize(index / 64 + 1);
   }
-  if ((owners & gpu_owns_playback) != 0) outgoing_.give_to_gpu(index);
+  if ((owners & gpu_owns_playback) != 0) give_playback_to_gpu(index);
 
   characters_.enter(index);
   if (!seats_) poses_.enter(index);
@@ -127,7 +140,9 @@ Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint3
 
 bool Herd::destroy(Row row) noexcept {
   if (!roster_.contains(row)) return false;
-  outgoing_.release(row.index, (owners(row.index) & gpu_owns_playback) != 0);
+  const bool played_on_gpu = (owners(row.index) & gpu_owns_playback) != 0;
+  outgoing_.release(row.index, played_on_gpu);
+  if (played_on_gpu && kept_steps_) kept_steps_->leave(row.index);
   roster_.release(row.index);
   characters_.leave(row.index);
   if (!seats_) poses_.leave(row.index);
@@ -145,10 +160,11 @@ void Herd::set_owners(std::uint32_t row, std::uint32_t owners) {
   if ((taken_back & gpu_owns_playback) != 0) {
     characters_.fetch(row, character.layers);
     outgoing_.take_from_gpu(row, character.layers);
+    if (kept_steps_) kept_steps_->leave(row);
     posed_at_.reset();
   }
   if ((owners & ~this->owners(row) & gpu_owns_playback) != 0) {
-    outgoing_.give_to_gpu(row);
+    give_playback_to_gpu(row);
     note_upper_layers(row);
   }
   roster_.set_owners(row, owners);

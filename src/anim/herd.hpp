@@ -127,6 +127,7 @@ class Herd {
   };
 
   DeviceAddress keep(const Quads& content);
+  void give_playback_to_gpu(std::uint32_t row);
   void assign_seats();
   void make_record(RigId handle);
   void note_upper_layers(std::uint32_t row) noexcept { has_upper_layers_[row / 64] |= bit_of(row); }
@@ -146,6 +147,7 @@ class Herd {
   RowPages poses_;
   OutgoingClips outgoing_;
   std::optional<RowPages> trails_;
+  std::optional<RowPages> kept_steps_;  // `stepped_` for those whose playback the GPU owns.
   std::optional<Seats> seats_;
   std::vector<Stepped> stepped_;  // By row, if the rig has events or root motion.
   std::uint32_t rows_ever_ = 0;

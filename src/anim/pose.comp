@@ -104,7 +104,7 @@ TgLayer load_layer(uvec2 character, uint row, uint layer) {
   const uint quad = tg_layers_quad + 2u * index;
   const TgLayer whole = tg_layer_of(tg_words_at(character, quad), tg_words_at(character, quad + 1u));
   if (!hands_over) return whole;
-  const TgOutgoing outgoing = TgOutgoing(push.outgoing, row);
+  const TgOutgoing outgoing = TgOutgoing(push.outgoing, row, tg_outgoing_bytes);
   const bool waits = tg_share(whole, outgoing, index, tg_older_part, push.clock) > 0.0;
   const uint part = (waits ? tg_older_part : tg_newer_part) + layer % 2u;
   if (part < tg_first_part(whole)) return tg_layer_of(uvec4(0u), uvec4(0u));

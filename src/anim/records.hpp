@@ -40,6 +40,17 @@ static_assert(sizeof(CharacterRow) == 192);
 using OutgoingRow = std::array<sampling::TgLayer, std::size_t{2} * sampling::tg_max_layers>;
 static_assert(sizeof(OutgoingRow) == 256);
 
+/// A character's layers from before a shader's first control since an `advance`: see kept_step.glsl.
+struct KeptStep {
+  OutgoingRow outgoing;
+  sampling::TgLayers layers;
+  std::uint64_t before;  ///< These three say which step it is of, and whose.
+  std::uint64_t now;
+  std::uint32_t generation;
+  std::array<std::uint32_t, 3> padding;
+};
+static_assert(sizeof(KeptStep) == 416);
+
 struct Trail {
   glm::mat3x4 placement;
   std::uint32_t moved_frame;
@@ -75,8 +86,11 @@ struct RigRecord {
 
   RigId handle;
   DeviceAddress outgoing;
+
+  DeviceAddress kept_steps;
+  std::uint64_t padding;
 };
-static_assert(sizeof(RigRecord) == 128);
+static_assert(sizeof(RigRecord) == 144);
 
 /// A row of the crowd's directory of rigs.
 struct RigEntry {

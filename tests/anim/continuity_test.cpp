@@ -164,11 +164,17 @@ TEST_P(Continuity, AnOutgoingClipGivesItsShareOfRootMotionAndEvents) {
   start(model, {{.clip = 0}, idle, idle, idle});
   cross_fade({.clip = 1}, 1);
   crowd.advance(0.5);
+  cross_fade({.clip = 0}, 1);  // Too late to matter, as is the next.
+  set_wrap(0, Wrap::clamp);
   const glm::mat4 expected = moved_by(0.75f * 0.5f, 0, 0.25f * 0.5f);
-  EXPECT_TRUE(is_near(glm::mat4(shaders.call(Call::root_motion, {character}).matrix), expected));
-  EXPECT_EQ(shaders.call(Call::event_count, {.character = character, .number = 0.7f}).word, 1);
-  if (GetParam() == on_gpu) return;
-  cross_fade({.clip = 0}, 1);
+  if (GetParam() == on_gpu) {
+    EXPECT_TRUE(is_near(glm::mat4(shaders.call(Call::root_motion, {character}).matrix), expected));
+    EXPECT_EQ(shaders.call(Call::event_count, {.character = character, .number = 0.7f}).word, 1);
+    crowd.advance(0.25);
+    // In the next step the first clip's share falls from a half to an eighth.
+    EXPECT_NEAR(shaders.call(Call::root_motion, {character}).matrix[3].x, 0.25 * (0.5 + 0.125) / 2, 1e-5);
+    return;
+  }
   EXPECT_TRUE(is_near(to_matrix(crowd.root_motion(character)), expected));
   float weight = 0;
   crowd.each_event(character, [&](const PassedEvent& passed) { weight += passed.weight; });

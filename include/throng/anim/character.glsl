@@ -13,6 +13,7 @@
 #ifndef THRONG_ANIM_CHARACTER_GLSL
 #define THRONG_ANIM_CHARACTER_GLSL
 
+#include "throng/anim/detail/kept_step.glsl"
 #include "throng/anim/detail/member.glsl"
 
 // No clip, mask or layer.
@@ -102,8 +103,8 @@ float throng_node_morph_weight(ThrongCrowdView crowd, ThrongCharacter character,
                           (morphs & 0xffffu) + target / 4u)[target % 4u];
 }
 
-// The rest tell what the layers that the character has now would have done in the last `Crowd::advance`. So ask
-// once a step, before anything changes its layers.
+// The rest tell of the last `Crowd::advance`, whatever controls shaders have given since. For a character whose
+// playback the CPU owns they follow its layers as they are now, so ask the CPU instead.
 
 // In the character's own space: multiply its placement by this, on the right.
 ThrongTransform throng_root_motion(ThrongCrowdView crowd, ThrongCharacter character) {
@@ -111,8 +112,9 @@ ThrongTransform throng_root_motion(ThrongCrowdView crowd, ThrongCharacter charac
   if (tg_fails(crowd, character, tg_check_member(member, character, 0u))) return throng_identity;
   const uint root = tg_words_at(member.record, tg_rig_limits_quad).z;
   if (root == 0u) return throng_identity;
-  return tg_root_motion(tg_skeleton(member), root - 1u, tg_clips(member), tg_load_layers(member), tg_outgoing(member),
-                        crowd.clocks);
+  TgOutgoing outgoing;
+  const TgLayers layers = tg_stepped_layers(crowd, character, member, outgoing);
+  return tg_root_motion(tg_skeleton(member), root - 1u, tg_clips(member), layers, outgoing, crowd.clocks);
 }
 
 uint tg_passes_of(uvec2 clip, TgLayer part, TgStep clocks, uint event) {
@@ -134,8 +136,8 @@ uint tg_event_count(ThrongCrowdView crowd, ThrongCharacter character, uint event
   TgFault fault = tg_check_member(member, character, 0u);
   tg_check(fault, tg_is_finite(least_weight), tg_site_number, floatBitsToUint(least_weight), 0u);
   if (tg_fails(crowd, character, fault)) return 0u;
-  const TgLayers layers = tg_load_layers(member);
-  const TgOutgoing outgoing = tg_outgoing(member);
+  TgOutgoing outgoing;
+  const TgLayers layers = tg_stepped_layers(crowd, character, member, outgoing);
   uint count = 0u;
   for (uint index = 0u; index < tg_max_layers; ++index) {
     for (uint number = tg_first_part(layers.at[index]); number <= tg_own_part; ++number) {

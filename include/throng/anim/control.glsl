@@ -35,6 +35,13 @@ TgFault tg_check_player(TgMember member, ThrongCharacter character, uint index) 
   return fault;
 }
 
+// Ends a control's checks. If they held, the layers can be changed.
+bool tg_may_steer(ThrongCrowdView crowd, ThrongCharacter character, TgMember member, TgFault fault) {
+  if (tg_fails(crowd, character, fault)) return false;
+  tg_keep_step(crowd, character, member);
+  return true;
+}
+
 TgLayer tg_at_time(ThrongCrowdView crowd, TgMember member, TgLayer layer, float time) {
   const uvec2 size = tg_ticks_in(abs(time));
   const uvec2 duration = tg_duration_of(tg_clips(member), layer.control);
@@ -77,7 +84,7 @@ bool throng_set_layer(ThrongCrowdView crowd, ThrongCharacter character, uint ind
   const TgMember member = tg_member(crowd, character);
   TgFault fault = tg_check_player(member, character, index);
   tg_check_layer(fault, crowd, member, layer);
-  if (tg_fails(crowd, character, fault)) return false;
+  if (!tg_may_steer(crowd, character, member, fault)) return false;
   tg_store_layer(member, index, tg_encode(crowd, member, layer));
   return true;
 }
@@ -86,7 +93,7 @@ bool throng_seek(ThrongCrowdView crowd, ThrongCharacter character, uint index, f
   const TgMember member = tg_member(crowd, character);
   TgFault fault = tg_check_player(member, character, index);
   tg_check_within(fault, tg_site_time, time, tg_max_time);
-  if (tg_fails(crowd, character, fault)) return false;
+  if (!tg_may_steer(crowd, character, member, fault)) return false;
   tg_store_layer(member, index, tg_at_time(crowd, member, tg_load_layer(member, index), time));
   return true;
 }
@@ -95,7 +102,7 @@ bool throng_set_rate(ThrongCrowdView crowd, ThrongCharacter character, uint inde
   const TgMember member = tg_member(crowd, character);
   TgFault fault = tg_check_player(member, character, index);
   tg_check_within(fault, tg_site_rate, rate, tg_max_rate);
-  if (tg_fails(crowd, character, fault)) return false;
+  if (!tg_may_steer(crowd, character, member, fault)) return false;
   tg_retime(crowd, member, index, tg_load_layer(member, index).control, rate);
   return true;
 }
@@ -103,7 +110,7 @@ bool throng_set_rate(ThrongCrowdView crowd, ThrongCharacter character, uint inde
 bool throng_set_playing(ThrongCrowdView crowd, ThrongCharacter character, uint index, bool playing) {
   const TgMember member = tg_member(crowd, character);
   TgFault fault = tg_check_player(member, character, index);
-  if (tg_fails(crowd, character, fault)) return false;
+  if (!tg_may_steer(crowd, character, member, fault)) return false;
   const TgLayer layer = tg_load_layer(member, index);
   tg_retime(crowd, member, index, tg_with_playing(layer.control, playing), layer.rate);
   return true;
@@ -113,7 +120,7 @@ bool throng_set_wrap(ThrongCrowdView crowd, ThrongCharacter character, uint inde
   const TgMember member = tg_member(crowd, character);
   TgFault fault = tg_check_player(member, character, index);
   tg_check(fault, wrap <= throng_ping_pong, tg_site_wrap, wrap, 0u);
-  if (tg_fails(crowd, character, fault)) return false;
+  if (!tg_may_steer(crowd, character, member, fault)) return false;
   const TgLayer layer = tg_load_layer(member, index);
   tg_store_change(member, index,
                   tg_rewrapped(tg_clips(member), layer, tg_outgoing(member), index, crowd.clocks.now, wrap));
@@ -125,7 +132,7 @@ bool throng_set_weight(ThrongCrowdView crowd, ThrongCharacter character, uint in
   TgFault fault = tg_check_player(member, character, index);
   tg_check_up_to(fault, tg_site_weight, weight, tg_max_weight);
   tg_check_up_to(fault, tg_site_fade, fade_seconds, tg_max_fade);
-  if (tg_fails(crowd, character, fault)) return false;
+  if (!tg_may_steer(crowd, character, member, fault)) return false;
   tg_store_layer(member, index,
                  tg_faded(tg_load_layer(member, index), crowd.clocks.now, weight, tg_ticks_in(fade_seconds)));
   return true;
@@ -142,7 +149,7 @@ uint throng_cross_fade(ThrongCrowdView crowd, ThrongCharacter character, ThrongL
   const TgLayers layers = tg_load_layers(member);
   const uint spare = tg_spare_layer(layers, crowd.clocks.now, incoming.control);
   tg_check(fault, spare != tg_max_layers, tg_site_no_layer, layer.clip, tg_max_layers);
-  if (tg_fails(crowd, character, fault)) return throng_none;
+  if (!tg_may_steer(crowd, character, member, fault)) return throng_none;
   const uvec2 now = crowd.clocks.now;
   const uvec2 ticks = tg_ticks_in(seconds);
   for (uint index = 0u; index < tg_max_layers; ++index) {

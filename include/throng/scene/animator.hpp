@@ -31,7 +31,7 @@ class Animator {
   /// Returns the layer that it took, or with no character `Cue::none`.
   std::uint32_t cross_fade(const Cue& cue, float seconds) const;
 
-  // These tell of the last `Crowd::advance`. Ask before changing the layers, or the two sides will disagree.
+  // These tell of the last `Crowd::advance`, whatever controls were used since.
 
   /// In the character's own space.
   [[nodiscard]] LocalTransform root_motion() const;

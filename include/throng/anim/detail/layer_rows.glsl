@@ -4,6 +4,7 @@
 struct TgOutgoing {
   uvec2 rows;
   uint row;
+  uint row_bytes;
 };
 const uint tg_outgoing_bytes = 256u;
 
@@ -22,7 +23,7 @@ void tg_store_layer_at(uvec2 address, uint quad, TgLayer layer) {
 }
 
 uvec2 tg_outgoing_row(TgOutgoing outgoing) {
-  return throng_resident_row(outgoing.rows, outgoing.row, tg_character_page_shift, tg_outgoing_bytes);
+  return throng_resident_row(outgoing.rows, outgoing.row, tg_character_page_shift, outgoing.row_bytes);
 }
 
 TgLayer tg_outgoing_at(TgOutgoing outgoing, uint index) { return tg_layer_at(tg_outgoing_row(outgoing), 2u * index); }

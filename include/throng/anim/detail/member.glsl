@@ -102,7 +102,9 @@ void tg_store_layer(TgMember member, uint index, TgLayer layer) {
   tg_store_layer_at(member.row, tg_layers_quad + 2u * index, layer);
 }
 
-TgOutgoing tg_outgoing(TgMember member) { return TgOutgoing(tg_pair_at(member.record, tg_rig_outgoing), member.index); }
+TgOutgoing tg_outgoing(TgMember member) {
+  return TgOutgoing(tg_pair_at(member.record, tg_rig_outgoing), member.index, tg_outgoing_bytes);
+}
 
 void tg_store_change(TgMember member, uint index, TgChange change) {
   tg_store_layer(member, index, change.layer);

@@ -31,7 +31,8 @@ const uint tg_rig_layout_quad = 4u;    // The poses' page shift, row bytes and b
 const uint tg_rig_skeleton_quad = 5u;  // Slots; morph groups; nodes; the quad of the first node's entry.
 const uint tg_rig_limits_quad = 6u;    // Clips; masks; one more than the slot that gives root motion.
 const uint tg_rig_handle_quad = 7u;
-const uint tg_rig_outgoing = 15u;  // By pair again.
+const uint tg_rig_outgoing = 15u;    // By pair again.
+const uint tg_rig_kept_steps = 16u;  // Null if the rig has no events and no root motion.
 
 // The roster has a word for each row: its generation below these flags, or zero.
 const uint tg_roster_page_shift = 12u;

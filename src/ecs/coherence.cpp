@@ -8,7 +8,7 @@
 namespace throng::detail::ecs {
 
 Coherence::Coherence(WorldState& world, Context& context)
-    : transfers(Transfers::of(gpu_of(context))), world_(world), context_(context) {
+    : context_(share(context)), transfers(Transfers::of(gpu_of(context))), world_(world) {
   transfers.recipients.push_back(this);
 }
 
@@ -18,7 +18,7 @@ void Coherence::require_device() {
   if (!notice_loss()) return;
   transfers.gpu.queue.throw_if_lost();
   fail(ErrorCode::device_lost, "the world has given up on {}, which finished without writing an answer",
-       context_.device().name);
+       context_->device().name);
 }
 
 void Coherence::attach(Column& column, std::uint32_t rows) {
@@ -28,7 +28,7 @@ void Coherence::attach(Column& column, std::uint32_t rows) {
     fail(ErrorCode::invalid_argument, "{} has no THRONG_FIELDS declaration, so it stays on the CPU",
          column.component().name);
   }
-  column.attach(context_, rows, of_entities ? statistics.bookkeeping_bytes : statistics.bytes_uploaded);
+  column.attach(*context_, rows, of_entities ? statistics.bookkeeping_bytes : statistics.bytes_uploaded);
   ++layout_;
 }
 
@@ -60,7 +60,7 @@ Use Coherence::use_slots() {
   Storage& storage = *world_.storage;
   if (!storage.device_slots) {
     require_device();
-    storage.device_slots = std::make_unique<DeviceSlots>(context_, storage.entities, statistics.bookkeeping_bytes);
+    storage.device_slots = std::make_unique<DeviceSlots>(*context_, storage.entities, statistics.bookkeeping_bytes);
     for (Archetype* archetype : storage.archetypes()) archetype->mirrored = true;
     world_.move_run.stop();
     ++layout_;

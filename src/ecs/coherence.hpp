@@ -20,13 +20,15 @@ namespace throng::detail::ecs {
 ///
 /// A dispatch takes its `use`s anew each time, and calls `expect_write`; once it is recorded, `wrote`.
 class Coherence final : public Recipient {
+  std::shared_ptr<Context> context_;  // First, so that it is destroyed last.
+
  public:
   Coherence(WorldState& world, Context& context);
   Coherence(const Coherence&) = delete;
   Coherence& operator=(const Coherence&) = delete;
   ~Coherence() override;
 
-  [[nodiscard]] Context& context() const noexcept { return context_; }
+  [[nodiscard]] Context& context() const noexcept { return *context_; }
 
   /// Attaches the column if need be. Column zero has the entities. Throws if the device was lost.
   Use use(Archetype& archetype, std::uint32_t column, Access access) {
@@ -108,7 +110,6 @@ class Coherence final : public Recipient {
   void get_ahead(const Site& site) noexcept;
 
   WorldState& world_;
-  Context& context_;
   std::uint64_t layout_ = 1;
   std::size_t pages_ahead_ = 0;  // Resources too.
   Demand moves_;

@@ -8,7 +8,7 @@
 namespace throng::detail {
 
 Directory::Directory(Gpu& gpu, Resource& resource, std::string_view owner, std::uint32_t row_bytes)
-    : gpu_(gpu), resource_(resource), owner_(owner) {
+    : context_(share(gpu.context)), gpu_(gpu), resource_(resource), owner_(owner) {
   root_ = zeroed(std::max<std::uint64_t>(sizeof(header_) + max_pages / leaf_pages * sizeof(DeviceAddress), row_bytes));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,7 @@ class Directory {
   }
   Allocation zeroed(std::uint64_t bytes);
 
+  std::shared_ptr<Context> context_;  // So an attached mirror keeps its device alive.
   Gpu& gpu_;
   Resource& resource_;
   std::string_view owner_;

@@ -38,6 +38,8 @@ Mirror::Mirror(Context& context, MirrorOptions options)
 }
 
 Mirror::~Mirror() {
+  // The CPU copy may be in the context's arena.
+  const std::shared_ptr<Context> context = attached() ? share(transfers_->gpu.context) : nullptr;
   detach();
   for (const std::uint32_t index : resident_) destroy(pages_[index]);
 }
@@ -69,10 +71,10 @@ void Mirror::attach(Context& context) {
 void Mirror::detach() noexcept {
   if (!attached()) return;
   for (const std::uint32_t index : resident_) take_off_device(*pages_[index]);
-  directory_.reset();
   transfers_->withdraw(*this);
   transfers_ = nullptr;
   resource_.needs_flush = false;
+  directory_.reset();  // Last, since the device may go with it.
 }
 
 std::size_t Mirror::copy_bytes(std::uint32_t capacity) const noexcept {

@@ -1,5 +1,5 @@
 throng_add_tests(scene SOURCES actor_test.cpp animator_test.cpp bad_input_test.cpp binding_test.cpp hierarchy_test.cpp
-                        skin_test.cpp steady_test.cpp
+                        lifetime_test.cpp skin_test.cpp steady_test.cpp
                  LINK throng::scene throng_test_gpu throng_test_heap)
 throng_add_kernels(scene-tests direction.hpp)
 set_target_properties(scene-tests PROPERTIES UNITY_BUILD ON)

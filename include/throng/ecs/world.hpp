@@ -33,7 +33,7 @@ class World : public AnyWorld {
 
   World() : AnyWorld(WorldOptions{}) {}
   explicit World(const WorldOptions& options) : AnyWorld(options) {}
-  /// Its systems can run on the GPU too. The context must outlive it.
+  /// Its systems can run on the GPU too.
   explicit World(Context& context, const WorldOptions& options = {}) : AnyWorld(context, options) {}
 
   template <class T>

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Throng VERSION 0.1.0 LANGUAGES C CXX
+project(Throng VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Tables, entities and crowds that live on the GPU and the CPU at once")
 
 option(THRONG_BUILD_APPS "Build the throng command and the examples" ${PROJECT_IS_TOP_LEVEL})

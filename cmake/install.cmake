@@ -10,7 +10,7 @@ foreach(layer IN LISTS throng_layers)
 endforeach()
 get_target_property(throng_library_type throng_core TYPE)
 configure_file(cmake/ThrongConfig.cmake.in ThrongConfig.cmake @ONLY)
-# A release keeps all that the ones before it had.
+# Documented programs keep working, apart from the steps in CHANGELOG.md.
 write_basic_package_version_file(ThrongConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ThrongConfig.cmake ${PROJECT_BINARY_DIR}/ThrongConfigVersion.cmake
         DESTINATION ${throng_package_folder} COMPONENT core)
@@ -26,7 +26,7 @@ foreach(program IN ITEMS throng throng-view)
     throng_install_program(${program} command)
   endif()
 endforeach()
-install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/throng COMPONENT manual)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/throng COMPONENT manual)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/throng COMPONENT manual)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -61,9 +61,9 @@ void Instance::create(const ContextOptions& options) {
   const bool has_names = options.validation || options.debug_names;
   // Without this the loader hides drivers that sit on another API, such as MoltenVK.
   const bool lists_portable = offers_extension(
-      [this](std::uint32_t* count, VkExtensionProperties* found) {
+      [this](std::uint32_t* count, VkExtensionProperties* offered) {
         return reinterpret_cast<PFN_vkEnumerateInstanceExtensionProperties>(
-            entry(VK_NULL_HANDLE, "vkEnumerateInstanceExtensionProperties"))(nullptr, count, found);
+            entry(VK_NULL_HANDLE, "vkEnumerateInstanceExtensionProperties"))(nullptr, count, offered);
       },
       VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
   std::vector<const char*> extensions;

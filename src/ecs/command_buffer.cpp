@@ -64,7 +64,7 @@ void CommandBuffer::record(Verb verb, Entity entity, const ComponentList& list, 
   } else if (!types.empty()) {
     command.typed = &list;
   }
-  reserve_more(commands);
+  if (commands.size() == commands.capacity()) reserve_more(commands);
   if (values != nullptr) {
     auto* kept = allocate_array<void*>(types.size());
     for (std::size_t i = 0; i < types.size(); ++i) kept[i] = allocate(types[i]->size, types[i]->alignment);

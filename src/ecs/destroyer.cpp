@@ -10,6 +10,7 @@
 #include "ecs/edges.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
+#include "ecs/row_mirroring.hpp"
 #include "ecs/rows.hpp"
 
 namespace throng::detail::ecs {
@@ -128,18 +129,6 @@ namespace throng {
 
 using namespace detail::ecs;
 
-namespace {
-
-[[gnu::noinline]] void destroy_mirrored(WorldState& world, Entity entity, RowAt at) {
-  if (world.coherence->any_ahead()) world.coherence->transfers.mover.reserve(at.chunk->cells.size());
-  close_plain_gap<true>(world, at);
-  world.storage->entities.release(entity.index);
-  world.storage->mark_slot(entity.index);
-  ++world.revision;
-}
-
-}  // namespace
-
 void AnyWorld::destroy(Entity entity) {
   WorldState& world = *state_;
   world.require_no_iteration("destroy");
@@ -149,10 +138,14 @@ void AnyWorld::destroy(Entity entity) {
     simple = simple && world.storage->of(*reference).links.first_holder(entity.index) == Links::none;
   }
   if (!simple) return world.destroyer->destroy({&entity, 1});
-  if (at.chunk->archetype->mirrored) return destroy_mirrored(world, entity, at);
-  close_plain_gap<false>(world, at);
+  const bool mirrored = at.chunk->archetype->mirrored;
+  if (mirrored && world.coherence->any_ahead()) world.coherence->transfers.mover.reserve(at.chunk->cells.size());
+  const RowAt last = close_plain_gap(world, at);
   world.storage->entities.release(entity.index);
   ++world.revision;
+  if (!mirrored || (!world.storage->device_slots && try_mirror_closed_gap(at, last))) return;
+  world.storage->mark_slot(entity.index);
+  mirror_closed_gap(world, at, last);
 }
 
 void AnyWorld::destroy(std::span<const Entity> entities) {

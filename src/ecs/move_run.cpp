@@ -47,12 +47,6 @@ void lane_step(const Lane* lane, const Cell* gaps, void* const* values, std::siz
   lane[1].step(lane + 1, gaps, values, gap, last, row);
 }
 
-/// True also for a null page, which needs no mark.
-[[gnu::always_inline]] inline bool try_mark(Page* page, std::size_t row, std::size_t size) noexcept {
-  const auto words = static_cast<std::uint32_t>(size / 4);
-  return page == nullptr || page->dirty.try_continue(static_cast<std::uint32_t>(row) * words, words);
-}
-
 }  // namespace
 
 struct MoveRun::Mirroring {
@@ -77,14 +71,17 @@ struct MoveRun::Mirroring {
                    std::size_t row) noexcept {
     copy_lane<What, Size>(lane, gaps, values, gap, last, row);
     const std::size_t size = Size != 0 ? Size : lane->size;
-    bool done = What == Fate::given || (!gaps[lane->from].ahead && !lane->last_cell->ahead && gap != last);
+    bool done = What == Fate::given || (!gaps[lane->from].ahead && !lane->last_cell->ahead);
     if constexpr (What != Fate::dropped) done = done && try_mark(lane->target_page, row, size);
-    if constexpr (What != Fate::given) done = done && try_mark(gaps[lane->from].page, gap, size);
+    if constexpr (What != Fate::given) {
+      const Cell& cell = gaps[lane->from];
+      done = done && ((gap == last && &cell == lane->last_cell) || try_mark(cell.page, gap, size));
+    }
     if (!done) return follow<What>(lane, gaps, values, gap, last, row);
     lane[1].step(lane + 1, gaps, values, gap, last, row);
   }
 
-  /// The rest of that step in any case. A mark that it repeats does no harm.
+  /// The rest of that step in any case.
   template <Fate What>
   [[gnu::noinline]] static void follow(const Lane* lane, const Cell* gaps, void* const* values, std::size_t gap,
                                        std::size_t last, std::size_t row) noexcept {

@@ -114,10 +114,15 @@ bool Playback::will_live(Entity entity) const noexcept {
   return move != none ? moves_[move].entity == entity : world_.place_of(entity) != nowhere;
 }
 
-Playback::Move& Playback::start_move(Entity entity, Archetype* from) {
-  moves_.push_back({entity, from, from != nullptr ? from : &world_.storage->root()});
-  move_by_index_[entity.index] = static_cast<std::uint32_t>(moves_.size() - 1);
-  return moves_.back();
+inline Playback::Move& Playback::start_move(Entity entity, Archetype* from) {
+  const auto number = static_cast<std::uint32_t>(moves_.size());
+  // Filled in place: a temporary would be copied by loads that must wait for its narrower stores.
+  Move& move = moves_.emplace_back();
+  move.entity = entity;
+  move.from = from;
+  move.to = from != nullptr ? from : &world_.storage->root();
+  move_by_index_[entity.index] = number;
+  return move;
 }
 
 Playback::PendingValue& Playback::value_of(Move& move, ComponentState& component) {
@@ -170,7 +175,7 @@ void Playback::fold(const CommandBuffer& buffer, const CommandBuffer::Command& c
   }
 }
 
-const Edge& Playback::edge_of(Archetype& from, const CommandBuffer::Command& command) {
+inline const Edge& Playback::edge_of(Archetype& from, const CommandBuffer::Command& command) {
   if (latest_.from != &from || !command.is_like(*latest_.command)) {
     const Edge& edge = edge_from(world_, from, command.verb == Verb::spawn ? Verb::add : command.verb, command.list());
     latest_ = {&from, &command, &edge};
@@ -325,7 +330,7 @@ void Playback::commit() noexcept {
   }
 }
 
-void Playback::take_edge(const Move& move) noexcept {
+inline void Playback::take_edge(const Move& move) noexcept {
   if (!world_.move_run.continues(move.edge->key, world_.slots[move.entity.index].place)) {
     world_.move_run.start(world_, *move.from, *move.edge);
   }

@@ -37,6 +37,11 @@ void mark_rows(RowAt at, std::size_t column, std::uint32_t count) noexcept {
     at.chunk->archetype->columns[column].mirror().mark(*cell.page, at.row * words, count * words);
 }
 
+void mark_row(WorldState& world, RowAt at) noexcept {
+  for (const Cell& cell : at.chunk->cells) mark_value(at, cell);
+  world.storage->mark_slot(at.chunk->entities()[at.row].index);
+}
+
 void mirror_value_ahead(WorldState& world, RowAt to, std::uint32_t to_column, RowAt from,
                         std::uint32_t from_column) noexcept {
   Mirror& target = to.chunk->archetype->columns[to_column].mirror();
@@ -52,6 +57,15 @@ void mirror_emptied(WorldState& world, Chunk& chunk) noexcept {
     if (Page* page = chunk.cells[column].page) page->dirty.clear();
     if (chunk.cells[column].ahead) world.coherence->catch_up(Site::of(chunk, column));
   }
+}
+
+void mirror_closed_gap(WorldState& world, RowAt gap, RowAt last) noexcept {
+  if (gap.place() != last.place()) {
+    for (std::uint32_t column = 0; column < gap.chunk->cells.size(); ++column)
+      mirror_value(world, gap, column, last, column);
+    world.storage->mark_slot(gap.chunk->entities()[gap.row].index);
+  }
+  if (last.row == 0) mirror_emptied(world, *last.chunk);
 }
 
 void mirror_moves(WorldState& world, Archetype& archetype, std::span<const RowMove> moves) noexcept {

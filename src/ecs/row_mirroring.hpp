@@ -13,11 +13,27 @@ namespace throng::detail::ecs {
 /// Marks the values of `count` rows, if the column is attached.
 void mark_rows(RowAt at, std::size_t column, std::uint32_t count) noexcept;
 
-/// The same for one value, with no call for most of a long series.
+/// Marks one value if that takes no call, as for most of a long series. True also for a null page, which needs no mark.
+/// Where it fails, a caller may start again by the longer way, since a mark that is repeated does no harm.
+[[nodiscard, gnu::always_inline]] inline bool try_mark(Page* page, std::size_t row, std::size_t size) noexcept {
+  const auto words = static_cast<std::uint32_t>(size / 4);
+  return page == nullptr || page->dirty.try_continue(static_cast<std::uint32_t>(row) * words, words);
+}
+
+/// `mark_rows` for one value.
 [[gnu::always_inline]] inline void mark_value(RowAt at, const Cell& cell) noexcept {
-  const auto words = static_cast<std::uint32_t>(cell.stride / 4);
-  if (cell.page != nullptr && !cell.page->dirty.try_continue(at.row * words, words)) [[unlikely]] {
+  if (!try_mark(cell.page, at.row, cell.stride)) [[unlikely]] {
     mark_rows(at, static_cast<std::size_t>(&cell - at.chunk->cells.data()), 1);
+  }
+}
+
+/// Marks a row's values and its entity's slot.
+void mark_row(WorldState& world, RowAt at) noexcept;
+
+[[gnu::always_inline]] inline void mirror_new_row(WorldState& world, RowAt at) noexcept {
+  if (world.storage->device_slots) return mark_row(world, at);
+  for (const Cell& cell : at.chunk->cells) {
+    if (!try_mark(cell.page, at.row, cell.stride)) return mark_row(world, at);
   }
 }
 
@@ -39,6 +55,19 @@ void mirror_value_ahead(WorldState& world, RowAt to, std::uint32_t to_column, Ro
 
 /// For a chunk that has lost its last row.
 void mirror_emptied(WorldState& world, Chunk& chunk) noexcept;
+
+/// For a gap that was filled with what was the archetype's `last` row, or was itself that row.
+void mirror_closed_gap(WorldState& world, RowAt gap, RowAt last) noexcept;
+
+/// The same if it takes no call, and leaves the entity table out.
+[[nodiscard, gnu::always_inline]] inline bool try_mirror_closed_gap(RowAt gap, RowAt last) noexcept {
+  if (last.row == 0 || last.row == gap.row) return false;
+  const Cell* from = last.chunk->cells.data();
+  for (const Cell& to : gap.chunk->cells) {
+    if ((from++)->ahead || !try_mark(to.page, gap.row, to.stride)) return false;
+  }
+  return true;
+}
 
 /// For many moves within an archetype, which are from its last rows down and share no row.
 void mirror_moves(WorldState& world, Archetype& archetype, std::span<const RowMove> moves) noexcept;

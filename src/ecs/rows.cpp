@@ -38,8 +38,11 @@ void move_value(WorldState& world, RowAt to, std::uint32_t to_column, RowAt from
 /// Fills a row whose values are gone with the archetype's last.
 void close_gap(WorldState& world, RowAt gap) noexcept {
   Archetype& archetype = *gap.chunk->archetype;
-  if (archetype.plain)
-    return archetype.mirrored ? close_plain_gap<true>(world, gap) : close_plain_gap<false>(world, gap);
+  if (archetype.plain) {
+    const RowAt last = close_plain_gap(world, gap);
+    if (archetype.mirrored) mirror_closed_gap(world, gap, last);
+    return;
+  }
   const RowAt last = archetype.at(--archetype.size);
   if (last.place() != gap.place()) {
     const std::uint32_t moved = last.chunk->entities()[last.row].index;

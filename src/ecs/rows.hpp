@@ -3,13 +3,13 @@
 #include <cstring>
 #include <span>
 
-#include "ecs/row_mirroring.hpp"
 #include "ecs/world_state.hpp"
 #include "mirror/row_move.hpp"
 
 // Every access to a column's values, and every move of a row, goes through one of these. An operation first calls
 // `begin_plan` and the `expect_` functions, which can fail and change nothing that shows, and then the rest, which
-// cannot fail. The exceptions are the short paths at the end, for archetypes that are `plain`.
+// cannot fail. The exceptions are the short paths at the end, for archetypes that are `plain`,
+// whose callers tell the device through row_mirroring.hpp.
 namespace throng::detail::ecs {
 
 /// A chunk's values of one column, to be read. They must have been fetched.
@@ -92,33 +92,20 @@ inline RowAt append_row(WorldState& world, Archetype& archetype, Slot& slot) noe
   world.move_run.take(entity, const_cast<Slot*>(world.slots), values, world.clock);
 }
 
-/// Fills a vacated row of a plain archetype with its last. `Mirrored` is as the archetype is.
-template <bool Mirrored>
-[[gnu::always_inline]] inline void close_plain_gap(WorldState& world, RowAt gap) noexcept {
+/// Fills a vacated row of a plain archetype with its last, on the CPU. Returns where that was.
+[[gnu::always_inline]] inline RowAt close_plain_gap(WorldState& world, RowAt gap) noexcept {
   Archetype& archetype = *gap.chunk->archetype;
   const RowAt last = archetype.at(--archetype.size);
-  if (last.place() != gap.place()) {
-    const Entity moved = last.chunk->entities()[last.row];
-    world.storage->entities[moved.index].place = gap.place();
-    gap.chunk->entities()[gap.row] = moved;
-    gap.chunk->arrived = world.clock;
-    if constexpr (Mirrored) {
-      world.storage->mark_slot(moved.index);
-      mark_value(gap, gap.chunk->cells.front());
-    }
-    const Cell* from = last.chunk->cells.data();
-    for (const Cell& to : std::span(gap.chunk->cells).subspan(1)) {
-      copy_value(to.at(gap.row), (++from)->at(last.row), to.stride);
-      if (!Mirrored) continue;
-      if (from->ahead) {
-        const auto column = static_cast<std::uint32_t>(from - last.chunk->cells.data());
-        mirror_value_ahead(world, gap, column, last, column);
-      } else {
-        mark_value(gap, to);
-      }
-    }
+  if (last.place() == gap.place()) return last;
+  const Entity moved = last.chunk->entities()[last.row];
+  world.storage->entities[moved.index].place = gap.place();
+  gap.chunk->entities()[gap.row] = moved;
+  gap.chunk->arrived = world.clock;
+  const Cell* from = last.chunk->cells.data();
+  for (const Cell& to : std::span(gap.chunk->cells).subspan(1)) {
+    copy_value(to.at(gap.row), (++from)->at(last.row), to.stride);
   }
-  if (Mirrored && last.row == 0) mirror_emptied(world, *last.chunk);
+  return last;
 }
 
 }  // namespace throng::detail::ecs

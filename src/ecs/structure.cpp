@@ -16,12 +16,10 @@ using detail::fail;
 
 namespace {
 
-template <bool Mirrored>
 void copy_given(const Edge& edge, RowAt at, void* const* values) noexcept {
   const Cell* cells = at.chunk->cells.data();
   for (const auto [from, to, size] : edge.given) {
     copy_fresh_value(cells[to].data + at.row * size, static_cast<const std::byte*>(values[from]), size);
-    if constexpr (Mirrored) mark_value(at, cells[to]);
   }
 }
 
@@ -152,13 +150,8 @@ Entity AnyWorld::spawn_values(const List& list, void* const* values) {
   const Entity entity = storage.entities.take();
   const RowAt at = append_row(world, *edge.to, storage.entities[entity.index]);
   at.chunk->entities()[at.row] = entity;
-  if (edge.to->mirrored) {
-    storage.mark_slot(entity.index);
-    mark_value(at, at.chunk->cells.front());
-    copy_given<true>(edge, at, values);
-  } else {
-    copy_given<false>(edge, at, values);
-  }
+  copy_given(edge, at, values);
+  if (edge.to->mirrored) mirror_new_row(world, at);
   ++world.revision;
   return entity;
 }
@@ -226,8 +219,12 @@ void AnyWorld::set_values(Entity entity, const List& list, void* const* values) 
     if (!archetype.has(component->id)) raise_missing(world, entity, component->name);
   }
   if (!edge.plain) return void(take_edge(world, entity, &archetype, edge, values));
-  archetype.mirrored ? copy_given<true>(edge, at, values) : copy_given<false>(edge, at, values);
-  for (const Edge::Copy copy : edge.given) at.chunk->cells[copy.to].written = world.clock;
+  copy_given(edge, at, values);
+  for (const Edge::Copy copy : edge.given) {
+    Cell& cell = at.chunk->cells[copy.to];
+    cell.written = world.clock;
+    mark_value(at, cell);
+  }
 }
 
 void AnyWorld::add_bytes(Entity entity, ComponentId component, std::span<const std::byte> value) {

@@ -120,8 +120,8 @@ class DirtyWords {
   /// `mark`, in the two cases that make up a long series of writes: one that goes on from the only entry, and one that
   /// lies in a single word of the bits. Either way the page had marks before. `count` is not zero.
   [[nodiscard]] bool try_continue(std::uint32_t first, std::uint32_t count) noexcept {
-    if (spilled()) return bits_.try_mark_in_one_word(first, count);
-    if (listed_ != 1 || list_->end() != first) return false;
+    if (listed_ != 1) return spilled() && bits_.try_mark_in_one_word(first, count);
+    if (list_->end() != first) return false;
     list_->count += count;
     return true;
   }

@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "throng/model/build.hpp"
+
 #include "gltf/import.hpp"
 #include "model/label.hpp"
 
@@ -29,6 +31,16 @@ std::optional<std::pair<std::uint32_t, std::string_view>> split_pointer(std::str
   const auto [after, error] = std::from_chars(pointer.data() + prefix.size(), end, node);
   if (error != std::errc() || after == end || *after != '/') return std::nullopt;
   return std::pair(node, std::string_view(after + 1, end));
+}
+
+/// The number in a path such as "weights/2", by which a pointer drives one morph target alone.
+std::optional<std::uint32_t> single_weight(std::string_view path) {
+  constexpr std::string_view prefix = "weights/";
+  if (!path.starts_with(prefix)) return std::nullopt;
+  std::uint32_t weight = 0;
+  const char* end = path.data() + path.size();
+  const auto [after, error] = std::from_chars(path.data() + prefix.size(), end, weight);
+  return error == std::errc() && after == end ? std::optional(weight) : std::nullopt;
 }
 
 /// Nothing for a channel that drives something other than a pose.
@@ -127,22 +139,65 @@ std::optional<Channel> read_channel(const Import& in, const Element& element, co
   return Channel{.node = index, .property = property, .curve = std::move(curve)};
 }
 
+/// By node, the curves of those of its morph weights that channels drive one by one.
+using SingleWeights = std::map<std::uint32_t, std::vector<std::optional<Curve>>>;
+
+/// False for a channel of any other kind.
+bool read_single_weight(const Import& in, const Element& element, const List& samplers, const List& nodes,
+                        const Model& model, SingleWeights& singles) {
+  const auto [node, path] = channel_target(element, nodes);
+  const std::optional<std::uint32_t> weight = single_weight(path);
+  if (!node || !weight) return false;
+  const std::size_t targets = model.nodes[*node].morph_weights.size();
+  if (*weight >= targets) {
+    in.warnings.add(element, "it drives weight {} of node {}, which has {}, and is ignored", *weight, *node, targets);
+    return true;
+  }
+  Curve curve = read_curve(in, element.follow(samplers, "sampler"), Property::morph_weights, 1);
+  if (curve.times.empty()) {
+    in.warnings.add(element, "it has no keys, and is ignored");
+    return true;
+  }
+  if (!singles.contains(*node)) in.budget.spend(element, targets * sizeof(std::optional<Curve>));
+  std::optional<Curve>& lane = singles.try_emplace(*node, targets).first->second[*weight];
+  if (lane) in.warnings.add(element, "it replaces an earlier channel for the same property of node {}", *node);
+  lane = std::move(curve);
+  return true;
+}
+
+Channel join_single_weights(const Import& in, const Element& animation, const Model& model, std::uint32_t node,
+                            std::span<const std::optional<Curve>> lanes) {
+  std::vector<float> times;
+  for (const std::optional<Curve>& lane : lanes) {
+    if (lane) times.insert(times.end(), lane->times.begin(), lane->times.end());
+  }
+  std::ranges::sort(times);
+  const auto distinct = static_cast<std::uint64_t>(std::ranges::unique(times).begin() - times.begin());
+  // At the most, every weight gets two cubic keys at each of those times.
+  in.budget.spend(animation, 2 * distinct * (1 + 3 * lanes.size()) * sizeof(float));
+  return make_channel(model, node, Property::morph_weights, lanes);
+}
+
 Clip read_clip(const Import& in, const Element& animation, Model& model) {
   const List nodes = in.root.list("nodes", "node");
   const List samplers = animation.list("samplers", "sampler");
   Clip clip{.name = animation.name()};
   std::map<Target, std::size_t> places;
-  for (const Element element : animation.list("channels", "channel")) {
-    std::optional<Channel> channel = read_channel(in, element, samplers, nodes, model);
-    if (!channel) continue;
-    const auto [place, is_new] = places.try_emplace({channel->node, channel->property}, clip.channels.size());
+  const auto add = [&](const Element& element, Channel channel) {
+    const auto [place, is_new] = places.try_emplace({channel.node, channel.property}, clip.channels.size());
     if (is_new) {
-      clip.channels.push_back(std::move(*channel));
+      clip.channels.push_back(std::move(channel));
     } else {
-      in.warnings.add(element, "it replaces an earlier channel for the same property of node {}", channel->node);
-      clip.channels[place->second] = std::move(*channel);
+      in.warnings.add(element, "it replaces an earlier channel for the same property of node {}", channel.node);
+      clip.channels[place->second] = std::move(channel);
     }
+  };
+  SingleWeights singles;
+  for (const Element element : animation.list("channels", "channel")) {
+    if (read_single_weight(in, element, samplers, nodes, model, singles)) continue;
+    if (auto channel = read_channel(in, element, samplers, nodes, model)) add(element, std::move(*channel));
   }
+  for (const auto& [node, lanes] : singles) add(animation, join_single_weights(in, animation, model, node, lanes));
   return clip;
 }
 

@@ -84,6 +84,24 @@ TEST_F(Clips, KeepTheirPlaceWhenNoChannelIsLeft) {
                                     HasSubstr("channel 3: it has no keys")));
 }
 
+TEST_F(Clips, JoinPointersToSingleMorphWeights) {
+  add_morph_targets(3);
+  set("/nodes/0/weights", "[0, 0.5, 0]");
+  add_channel("weights", {0, 2}, {0, 1});
+  add_channel("weights", {1, 2}, {4, 6});
+  add_channel("weights", {0}, {9});
+  for (int channel = 0; const int weight : {0, 2, 3}) {
+    set(fmt::format("/animations/0/channels/{}/target", channel++),
+        fmt::format(
+            R"({{"path": "pointer", "extensions": {{"KHR_animation_pointer": {{"pointer": "/nodes/0/weights/{}"}}}}}})",
+            weight));
+  }
+  const Curve curve = load_curve();
+  EXPECT_THAT(curve.times, ElementsAre(0, 1, 2));
+  EXPECT_THAT(curve.values, ElementsAre(0, 0.5f, 4, 0.5f, 0.5f, 4, 1, 0.5f, 6));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("channel 2: it drives weight 3 of node 0, which has 3")));
+}
+
 TEST_F(Clips, FollowPointersToNodesAndIgnoreOthers) {
   add_skin();
   add_channel("pointer", {0}, {1, 2, 3});

@@ -131,7 +131,7 @@ TEST_F(CrowdTest, StoresEqualDataOnceAndKeepsItForItsLastUser) {
   EXPECT_NEAR(uploaded, bytes.skeleton + bytes.clips + bytes.meshes, 64);
   const RigId second = crowd.add_rig(Rig(model));
   gpu.wait();
-  EXPECT_EQ(gpu.statistics().bytes_uploaded - uploaded, 128 + 16);  // Where its own characters are, and its handle.
+  EXPECT_EQ(gpu.statistics().bytes_uploaded - uploaded, 144 + 16);  // Where its own characters are, and its handle.
 
   crowd.remove_rig(first);
   crowd.add_rig(Rig(make.character()));

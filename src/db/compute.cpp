@@ -161,6 +161,7 @@ class ComputePass {
  public:
   ComputePass(DatabaseState& database, const ComputeOptions& options)
       : database_(database),
+        database_lifetime_(database.lifetime),
         tables_(distinct_tables(database, options.tables)),
         name_(fmt::format("the compute pass over {}", main().label())),
         schema_(arguments_schema(tables_, options.parameters)),
@@ -184,6 +185,8 @@ class ComputePass {
   }
 
   void run(std::span<const std::span<const std::byte>> arguments) {
+    if (database_lifetime_.expired())
+      fail(ErrorCode::invalid_state, "{} cannot run: its database has been destroyed", name_);
     set_arguments(arguments);
     if (main().slots.size() == 0) return;
     const DeviceAddress overflow = overflow_ ? overflow_->address() : 0;
@@ -215,6 +218,7 @@ class ComputePass {
   }
 
   DatabaseState& database_;
+  std::weak_ptr<const void> database_lifetime_;
   std::vector<TableAccess> tables_;
   std::string name_;
   Schema schema_;

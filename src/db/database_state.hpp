@@ -16,6 +16,8 @@ struct DatabaseState {
   DatabaseOptions options;
   std::vector<std::unique_ptr<TableCore>> tables;
   std::map<std::string_view, TableCore*> by_name;
+  /// What refers to the database or its tables, and may outlive them, watches this through a weak pointer.
+  std::shared_ptr<const void> lifetime = std::make_shared<bool>();
 };
 
 }  // namespace throng::detail

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// As much of SPIR-V as it takes to check a shader and to add to one.
+// As much of SPIR-V as it takes to check a shader and to change one.
 namespace throng::detail::spirv {
 
 /// The header's words that are used.
@@ -13,9 +13,11 @@ constexpr std::size_t version_word = 1;
 constexpr std::size_t bound_word = 3;
 constexpr std::size_t header_words = 5;
 
+constexpr std::uint32_t array_stride_decoration = 6;
 constexpr std::uint32_t offset_decoration = 35;
 
 enum class Op : std::uint16_t {
+  name = 5,
   line = 8,
   extension = 10,
   memory_model = 14,
@@ -25,12 +27,17 @@ enum class Op : std::uint16_t {
   type_void = 19,
   type_bool = 20,
   type_int = 21,
+  type_float = 22,
   type_vector = 23,
+  type_matrix = 24,
   type_array = 28,
+  type_runtime_array = 29,
   type_struct = 30,
   type_pointer = 32,
+  type_function = 33,
   type_forward_pointer = 39,
   constant = 43,
+  constant_null = 46,
   function = 54,
   function_end = 56,
   function_call = 57,
@@ -38,12 +45,22 @@ enum class Op : std::uint16_t {
   load = 61,
   store = 62,
   access_chain = 65,
+  in_bounds_access_chain = 66,
   decorate = 71,
   member_decorate = 72,
+  vector_extract_dynamic = 77,
+  vector_insert_dynamic = 78,
+  copy_object = 83,
+  u_convert = 113,
   bitcast = 124,
   add = 128,
+  logical_and = 167,
+  select = 169,
+  equal = 170,
   not_equal = 171,
   less_than = 176,
+  atomic_store = 228,
+  atomic_xor = 242,
   phi = 245,
   loop_merge = 246,
   selection_merge = 247,
@@ -52,6 +69,10 @@ enum class Op : std::uint16_t {
   branch_conditional = 250,
   return_void = 253,
   execution_mode_id = 331,
+  copy_logical = 400,
+  atomic_f_min = 5614,
+  atomic_f_max = 5615,
+  atomic_f_add = 6035,
 };
 
 struct Instruction {

@@ -106,6 +106,14 @@ TEST_F(ComputePass, FollowsReferencesAndRunsButNeverToTheNextOwner) {
   EXPECT_EQ(links.read_now(cases[2]).seen, 0) << "the null row is not row 0";
 }
 
+TEST_F(ComputePass, IsRefusedOnceItsDatabaseIsGone) {
+  auto pass = [&] {
+    Database brief(gpu);
+    return brief.compute(brief.table<Light>("sparks"), "row.age = 1;");
+  }();
+  EXPECT_TRUE(fails([&] { pass.run(); }, ErrorCode::invalid_state, {"table 'sparks'", "database has been destroyed"}));
+}
+
 TEST_F(ComputePass, ErrorsPointToTheUsersOwnLine) {
   EXPECT_TRUE(fails([&] { (void)db.compute(lights, "row.age = 1;\n  row.agee = 2;"); }, ErrorCode::compile_failed,
                     {"table 'lights'", "body:2:", "'agee'", "\n    row.agee = 2;"}));

@@ -52,7 +52,7 @@ namespace detail {
 class ComputePass;
 }
 
-/// GLSL that runs once for each live row of a table. It must not outlive its database.
+/// GLSL that runs once for each live row of a table. Once its database is gone, running it is an error.
 class AnyCompute {
  public:
   explicit AnyCompute(std::unique_ptr<detail::ComputePass> pass) noexcept;

@@ -63,7 +63,7 @@ class IndexChecks {
     const Id count = module_.to_uint(*elements);
     const Id asked = module_.to_uint(index);
     index = module_.emit(Op::function_call, module_.uint_type(), {checker_, asked, count});
-    return module_.emit(Op::u_less_than, module_.bool_type(), {asked, count});
+    return module_.emit(Op::less_than, module_.bool_type(), {asked, count});
   }
 
   void check_chain(Instruction& chain) {
@@ -109,7 +109,7 @@ class IndexChecks {
 
 bool check_indices(Module& module) {
   for (const Instruction& global : module.globals()) {
-    if (global.op != Op::name || literal_string(std::span(global.operands).subspan(1)) != checker_name) continue;
+    if (global.op != Op::name || spirv::text_of(std::span(global.operands).subspan(1)) != checker_name) continue;
     const Id checker = global.operands[0];
     // Parameters that are not `const` are passed as pointers.
     const Id number = module.uint_type();

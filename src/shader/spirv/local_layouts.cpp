@@ -7,9 +7,6 @@
 namespace throng::detail::spirv_passes {
 namespace {
 
-constexpr std::uint32_t array_stride_decoration = 6;
-constexpr std::uint32_t offset_decoration = 35;
-
 bool is_local(StorageClass storage) {
   return storage == StorageClass::workgroup || storage == StorageClass::invocation || storage == StorageClass::function;
 }
@@ -30,8 +27,8 @@ class PlainTypes {
  public:
   explicit PlainTypes(Module& module) : module_(module) {
     for (const Instruction& global : module.globals()) {
-      if ((global.op == Op::decorate && global.operands[1] == array_stride_decoration) ||
-          (global.op == Op::member_decorate && global.operands[2] == offset_decoration)) {
+      if ((global.op == Op::decorate && global.operands[1] == spirv::array_stride_decoration) ||
+          (global.op == Op::member_decorate && global.operands[2] == spirv::offset_decoration)) {
         laid_out_.insert(global.operands[0]);
       }
       // A pointer's stride is for stepping it, and says nothing of where it is kept.

@@ -11,8 +11,8 @@
 namespace throng::detail::spirv_passes {
 namespace {
 
-constexpr std::size_t header_words = 5;
-constexpr std::size_t bound_word = 3;
+using spirv::bound_word;
+using spirv::header_words;
 
 /// Which opcodes have a type or a result is SPIRV-Tools' to know. The callback must not throw, so it has room.
 std::vector<spv_parsed_instruction_t> parse_instructions(std::span<const std::uint32_t> words) {
@@ -103,16 +103,6 @@ std::optional<Id> Module::count_of(Id composite) {
   if (type.op == Op::type_array) return type.operands[1];
   if (type.op == Op::type_vector || type.op == Op::type_matrix) return uint_constant(type.operands[1]);
   return std::nullopt;
-}
-
-std::string literal_string(std::span<const std::uint32_t> words) {
-  std::string text;
-  for (std::size_t i = 0; i < words.size() * 4; ++i) {
-    const auto letter = static_cast<char>(words[i / 4] >> i % 4 * 8);
-    if (letter == 0) break;
-    text += letter;
-  }
-  return text;
 }
 
 }  // namespace throng::detail::spirv_passes

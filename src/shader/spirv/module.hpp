@@ -3,60 +3,15 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "gpu/spirv.hpp"
+
 namespace throng::detail::spirv_passes {
 
+using spirv::Op;
 using Id = std::uint32_t;
-
-/// The opcodes that the passes name, with the specification's numbers.
-enum class Op : std::uint32_t {
-  name = 5,
-  type_bool = 20,
-  type_int = 21,
-  type_float = 22,
-  type_vector = 23,
-  type_matrix = 24,
-  type_array = 28,
-  type_runtime_array = 29,
-  type_struct = 30,
-  type_pointer = 32,
-  type_function = 33,
-  constant = 43,
-  constant_null = 46,
-  function = 54,
-  function_end = 56,
-  function_call = 57,
-  variable = 59,
-  load = 61,
-  store = 62,
-  access_chain = 65,
-  in_bounds_access_chain = 66,
-  decorate = 71,
-  member_decorate = 72,
-  vector_extract_dynamic = 77,
-  vector_insert_dynamic = 78,
-  copy_object = 83,
-  u_convert = 113,
-  bitcast = 124,
-  logical_and = 167,
-  select = 169,
-  i_equal = 170,
-  u_less_than = 176,
-  atomic_store = 228,
-  atomic_xor = 242,
-  phi = 245,
-  selection_merge = 247,
-  label = 248,
-  branch = 249,
-  branch_conditional = 250,
-  copy_logical = 400,
-  atomic_f_min = 5614,
-  atomic_f_max = 5615,
-  atomic_f_add = 6035,
-};
 
 enum class StorageClass : std::uint32_t { workgroup = 4, invocation = 6, function = 7, push_constant = 9 };
 
@@ -119,8 +74,5 @@ class Module {
   std::vector<Instruction> code_;
   std::unordered_map<Id, Instruction> definitions_;
 };
-
-/// The string that starts at the first of these words.
-[[nodiscard]] std::string literal_string(std::span<const std::uint32_t> words);
 
 }  // namespace throng::detail::spirv_passes

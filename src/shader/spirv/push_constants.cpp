@@ -25,7 +25,7 @@ Id load_by_constants(Module& module, Id type, Path path) {
         if (i == 0) {
           chosen = element;
         } else {
-          const Id is_asked = module.emit(Op::i_equal, module.bool_type(), {asked, index});
+          const Id is_asked = module.emit(Op::equal, module.bool_type(), {asked, index});
           chosen = module.emit(Op::select, type, {is_asked, element, chosen});
         }
       }

@@ -101,7 +101,9 @@ RowRun add_checked_run(TableCore& core, std::size_t count, const std::byte* valu
 
 TableCore& detail::core_of(const AnyTable& table) noexcept { return static_cast<TableCore&>(table.source()); }
 
-AnyTable::AnyTable(TableCore& core) noexcept : Readable(core) {}
+AnyTable::AnyTable(TableCore& core) noexcept : Readable(core) {
+  core.mirror.set_owner_word(detail::Directory::stamp_word, detail::stamp_of(detail::shape_of(core)));
+}
 
 const std::string& AnyTable::name() const noexcept { return core_of(*this).name; }
 const Schema& AnyTable::schema() const noexcept { return core_of(*this).schema; }

@@ -8,6 +8,7 @@
 
 #include "core/fail.hpp"
 #include "core/glsl_name.hpp"
+#include "core/layout_stamp.hpp"
 #include "db/bad_access.hpp"
 
 namespace throng::detail {
@@ -95,6 +96,24 @@ class AccessorWriter {
                        words);
   }
 
+  /// A statement that returns `nothing` unless the table is laid out as this text assumes. A pass's text always is.
+  [[nodiscard]] std::string unless_stale(std::string_view nothing) const {
+    return first_site_ ? "" : fmt::format("if ({}()) return {}; ", own("is_stale"), nothing);
+  }
+
+  void write_staleness() {
+    // A store costs a compute shader nothing, so only the other stages go without the report when asked to.
+    const bool stores = options_.report || options_.access == Access::write;
+    text_ += fmt::format(
+        "bool {0}() {{\n"
+        "  const uint stamp = ThrongRoot({1}().root).stamp;\n"
+        "#if {2} || defined(GL_COMPUTE_SHADER)\n"
+        "  if (stamp != {3}u) throng_report_fault(throng_table_faults({1}()), {4}, uvec4(0u));\n"
+        "#endif\n"
+        "  return stamp != {3}u;\n}}\n",
+        own("is_stale"), descriptor(), stores ? 1 : 0, stamp_of(table_), literal(BadAccess::stale));
+  }
+
   void write_block(const std::string& name, const std::string& members) {
     text_ += fmt::format("layout(buffer_reference, scalar, buffer_reference_align = {}) {}buffer {} {{\n{}}};\n",
                          std::min(table_.schema.alignment(), 8u), options_.access == Access::read ? "readonly " : "",
@@ -104,36 +123,41 @@ class AccessorWriter {
   void write_lookups() {
     const auto lookup = [this](std::string_view name, std::string_view by_index) {
       text_ += fmt::format(
-          "uvec2 {0}(uint row) {{ return {2}({1}(), row); }}\n"
-          "uvec2 {0}(Row row) {{ return throng_find_handle({1}(), row.index, row.generation); }}\n",
-          own(name), descriptor(), by_index);
+          "uvec2 {0}(uint row) {{ {3}return {2}({1}(), row); }}\n"
+          "uvec2 {0}(Row row) {{ {3}return throng_find_handle({1}(), row.index, row.generation); }}\n",
+          own(name), descriptor(), by_index, unless_stale("uvec2(0u)"));
     };
     text_ += fmt::format("ThrongTable {}() {{ return ThrongTable({}, {}u, {}u); }}\n", descriptor(), options_.address,
                          std::countr_zero(table_.page_rows), table_.schema.size());
+    if (!first_site_) write_staleness();
     // A dead row is zeros, so only a read that reports has to look at occupancy.
     lookup("read", options_.report ? "throng_find_live" : "throng_find");
     lookup("write", "throng_find_live");
 
     text_ += fmt::format(
         "const uint {page_rows} = {rows}u;\n"
-        "uint {size}() {{ return throng_table_size({table}()); }}\n"
-        "uint {page_size}(uint page) {{ return throng_page_size({table}(), page); }}\n"
-        "bool {contains}(uint row) {{ return !throng_is_null(throng_find_live({table}(), row)); }}\n"
-        "bool {contains}(Row row) {{ return !throng_is_null(throng_find_handle({table}(), row.index, row.generation)); "
+        "uint {size}() {{ {or_zero}return throng_table_size({table}()); }}\n"
+        "uint {page_size}(uint page) {{ {or_zero}return throng_page_size({table}(), page); }}\n"
+        "bool {contains}(uint row) {{ {or_false}return !throng_is_null(throng_find_live({table}(), row)); }}\n"
+        "bool {contains}(Row row) {{ {or_false}return !throng_is_null(throng_find_handle({table}(), row.index, "
+        "row.generation)); "
         "}}\n"
         "bool {contains}(RowRun run) {{ return {contains}(run.first); }}\n"
         "Row {row_at}(uint row) {{\n"
-        "  const uint generation = throng_live_generation({table}(), row);\n"
+        "  {or_null}const uint generation = throng_live_generation({table}(), row);\n"
         "  return Row(generation != 0u ? row : 0u, generation);\n}}\n"
         "Row {row_at}(RowRun run, uint position) {{\n"
         "  if (position >= run.count || !{contains}(run.first)) {{ {report}return Row(0u, 0u); }}\n"
         "  return {row_at}(run.first.index + position);\n}}\n"
-        "uint {first}() {{ return throng_live_from({table}(), 0u); }}\n"
-        "uint {next}(uint row) {{ return row == no_row ? no_row : throng_live_from({table}(), row + 1u); }}\n",
+        "uint {first}() {{ {or_no_row}return throng_live_from({table}(), 0u); }}\n"
+        "uint {next}(uint row) {{ {or_no_row}return row == no_row ? no_row : throng_live_from({table}(), row + 1u); "
+        "}}\n",
         fmt::arg("table", descriptor()), fmt::arg("page_rows", named("page_rows")), fmt::arg("rows", table_.page_rows),
         fmt::arg("size", named("size")), fmt::arg("page_size", named("page_size")),
         fmt::arg("contains", named("contains")), fmt::arg("row_at", named("row_at")), fmt::arg("first", named("first")),
-        fmt::arg("next", named("next")),
+        fmt::arg("next", named("next")), fmt::arg("or_zero", unless_stale("0u")),
+        fmt::arg("or_false", unless_stale("false")), fmt::arg("or_null", unless_stale("Row(0u, 0u)")),
+        fmt::arg("or_no_row", unless_stale("no_row")),
         fmt::arg("report", report(literal(BadAccess::run), "run.first.index, position, run.count")));
   }
 
@@ -227,6 +251,8 @@ class AccessorWriter {
 }  // namespace
 
 TableShape shape_of(const TableCore& table) noexcept { return {table.name, table.schema, table.mirror.page_rows()}; }
+
+std::uint32_t stamp_of(const TableShape& table) { return LayoutStamp().add(table.schema).add(table.page_rows).value(); }
 
 std::string standalone_glsl(const TableShape& table, const TableGlslOptions& options) {
   if (options.address.empty()) {

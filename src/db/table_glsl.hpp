@@ -18,6 +18,9 @@ struct TableShape {
 
 [[nodiscard]] TableShape shape_of(const TableCore& table) noexcept;
 
+/// The table's `LayoutStamp`, which accessors that may be compiled ahead of time compare with their own.
+[[nodiscard]] std::uint32_t stamp_of(const TableShape& table);
+
 /// One table's accessors with all that they need, for a user's shader.
 [[nodiscard]] std::string standalone_glsl(const TableShape& table, const TableGlslOptions& options);
 

@@ -18,6 +18,8 @@ class Directory {
   static constexpr std::uint32_t leaf_pages = 2048;
   static constexpr std::uint32_t max_pages = 1024 * leaf_pages;
   static constexpr std::uint32_t owner_words = 4;
+  /// For `set_owner_word`: the root's `stamp`, which stands apart from the others.
+  static constexpr std::uint32_t stamp_word = owner_words;
 
   /// The root is made no shorter than `row_bytes`, since shaders load from it in place of a row that is not there.
   Directory(Gpu& gpu, Resource& resource, std::string_view owner, std::uint32_t row_bytes);
@@ -29,7 +31,9 @@ class Directory {
   void reserve(std::uint32_t page, std::size_t resident_pages);
   /// A zero address removes the page. `position` is its place in the list of resident pages.
   void set_page(std::uint32_t page, DeviceAddress address, std::size_t position) noexcept;
-  void set_owner_word(std::uint32_t word, std::uint32_t value) noexcept { set_header(4 + word, value); }
+  void set_owner_word(std::uint32_t word, std::uint32_t value) noexcept {
+    set_header(word == stamp_word ? 1 : 4 + word, value);
+  }
 
   void upload(Uploader& uploader, std::span<const std::uint32_t> resident);
   void forget_changes() noexcept;

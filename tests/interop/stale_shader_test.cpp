@@ -55,6 +55,30 @@ class StaleShaders : public GpuTest {
 
 }  // namespace
 
+TEST_F(StaleShaders, ForAnotherSchemaOrPageSizeWriteNothingAndAreRefused) {
+  for (const std::string& accessors :
+       {pairs_glsl(pair_of("Duo", "b", "a")), pairs_glsl(pair_of("Duo", "a", "b", Scalar::float32)),
+        pairs_glsl(Schema::structure("Duo", {{"a", schema_of<int>()}})), pairs_glsl(schema_of<Duo>(), 128)}) {
+    EXPECT_TRUE(fails([&] { run_on_pairs(accessors, "pairs_set_a(0u, 77);"); }, ErrorCode::invalid_argument,
+                      {"table 'pairs'", "another", "compile it again"}));
+    EXPECT_EQ(pairs.get(row).a, 1);
+    EXPECT_EQ(pairs.get(row).b, 2);
+  }
+  EXPECT_EQ(run_on_pairs(pairs_glsl(pair_of("Renamed", "a", "b")), "pairs_set_a(0u, 77); answer(pairs_get_b(0u));"), 2);
+  EXPECT_EQ(pairs.get(row).a, 77);
+}
+
+TEST_F(StaleShaders, AreRefusedByEveryKindOfAccessor) {
+  const std::string accessors =
+      table_glsl("pairs", schema_of<Duo>(), {.address = "push.data", .report = false}, {.page_rows = 128});
+  for (const std::string call :
+       {"pairs_get_a(0u)", "pairs_get(Row(0u, 1u)).a", "pairs_size()", "pairs_page_size(0u)", "pairs_contains(0u)",
+        "pairs_contains(Row(0u, 1u))", "pairs_row_at(0u).generation", "pairs_first()", "pairs_next(0u)"}) {
+    EXPECT_TRUE(fails([&] { run_on_pairs(accessors, "answer(uint(" + call + "));"); }, ErrorCode::invalid_argument))
+        << call;
+  }
+}
+
 TEST_F(StaleShaders, ForAnotherRenderQueryAreRefused) {
   World world(gpu);
   world.spawn(Duo{1, 2}, Serial{3}, Coin{4});

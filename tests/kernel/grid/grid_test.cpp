@@ -96,6 +96,32 @@ class GridOnSide : public test::GpuTest, public testing::WithParamInterface<Side
 INSTANTIATE_TEST_SUITE_P(Both, GridOnSide, testing::Values(on_cpu, on_gpu),
                          [](const auto& chosen) { return chosen.param == on_cpu ? "Cpu" : "Gpu"; });
 
+TEST(GridLifetime, AGridSearchesAfterItsContextAndIsDestroyedAfterItsWorld) {
+  std::optional<Grid<Spot>> grid;
+  std::optional<Context> gpu(std::in_place, test::for_tests());
+  World world(*gpu);
+  gpu.reset();
+  const Entity seeker = world.spawn(Spot{vec3(0)}, Seen{});
+  for (const float x : {0.5f, 3.0f}) world.spawn(Spot{vec3(x, 0, 0)});
+  world.run(kernels::look, on_gpu, grid.emplace(world, GridOptions{.cell_size = 1}), 1.0f);
+  EXPECT_EQ(world.get<Seen>(seeker).count, 2u);
+}
+
+TEST(GridLimits, ASearchOfAVeryFullCellIsRightOrNamesItsKernel) {
+  World world(test::shared_context());
+  const Entity seeker = world.spawn(Spot{vec3(0)}, Seen{});
+  world.spawn_many(70'000, Spot{vec3(0.25f)});
+  const Result<std::uint32_t> count = throng::detail::attempt([&] {
+    world.run(kernels::look, on_gpu, Grid<Spot>(world, {.cell_size = 1}), 1.0f);
+    return world.get<Seen>(seeker).count;
+  });
+  if (count) {
+    EXPECT_EQ(count.value(), 70'001u);
+  } else {
+    EXPECT_THAT(count.error().what(), testing::ContainsRegex("look.*65,535"));
+  }
+}
+
 TEST_P(GridOnSide, FindsWhatBruteForceFinds) {
   Scene scene(gpu, 9000, 8);
   const Grid<Spot> grid(scene.world, {.cell_size = 1});

@@ -1,5 +1,7 @@
 #include "throng/kernel/render.hpp"
 
+#include <algorithm>
+
 #include "core/fail.hpp"
 #include "ecs/coherence.hpp"
 #include "kernel/render_terms.hpp"
@@ -24,6 +26,7 @@ class RenderState {
                   "a shader was built for other components or another version of Throng, and was given no instances; "
                   "generate the accessors and compile it again"}});
     for (const RenderTerm& term : terms) {
+      if (term.schema != nullptr) longest_term_ = std::max<std::size_t>(longest_term_, term.schema->size());
       if (term.schema != nullptr && *term.schema == schema_of<Entity>()) {
         terms_.push_back({});
         continue;
@@ -93,6 +96,8 @@ class RenderState {
     }
     words[0] = count_;
     words[1] = static_cast<std::uint32_t>(archetypes_.size());
+    // Shaders load from the list in place of a run or a value that is not there.
+    words.resize(std::max({words.size(), header_words + run_words, longest_term_ / 4}));
     const DeviceAddress faults = faults_->address();
     const std::uint32_t owner[owner_words] = {static_cast<std::uint32_t>(faults),
                                               static_cast<std::uint32_t>(faults >> 32), stamp_};
@@ -117,6 +122,7 @@ class RenderState {
   KeptWords list_{"instance list"};
   std::shared_ptr<FaultSource> faults_;
   std::uint32_t stamp_ = 0;
+  std::size_t longest_term_ = 0;  // In bytes.
   Layout layout_;
   std::uint32_t count_ = 0;
 };

@@ -33,17 +33,19 @@ ThrongInstancesOwner throng_instances_owner(uvec2 list) {
   return ThrongInstancesOwner(uvec2(low, list.y - borrow));
 }
 
-// Null for an instance past the end, or one that lacks the term.
+// Null for an instance past the end, or one that lacks the term. Lavapipe from 25.2 can make a load before it tests the
+// `if` round it, so a load of what may not be there is made from the list instead, which is as long as any term.
 uvec2 throng_instance_value(uvec2 list, uint instance, uint term, uint terms, uint bytes) {
-  if (instance >= ThrongInstances(list).count) return uvec2(0);
+  const bool absent = instance >= ThrongInstances(list).count;
   uint low = 0u;
   for (uint span = ThrongInstances(list).run_count; span > 1u; span -= span / 2u) {
     if (ThrongInstances(list).runs[low + span / 2u].first <= instance) low += span / 2u;
   }
   const ThrongInstanceRun run = ThrongInstances(list).runs[low];
   const uint row = instance - run.first;
-  const uvec2 page = ThrongInstancePages(throng_offset(list, run.pages_at)).at[(row >> run.page_shift) * terms + term];
-  if (throng_is_null(page)) return page;
+  const uint entry = absent ? 0u : (row >> run.page_shift) * terms + term;
+  const uvec2 page = ThrongInstancePages(throng_offset(list, absent ? 0u : run.pages_at)).at[entry];
+  if (absent || throng_is_null(page)) return uvec2(0);
   return throng_offset(page, (row & ((1u << run.page_shift) - 1u)) * bytes);
 }
 

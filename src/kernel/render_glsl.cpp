@@ -20,8 +20,9 @@ constexpr std::string_view render_library =
 #include "render.glsl.inc"
     ;
 
-/// `place` is the GLSL for the address of the term's value.
-std::string render_accessors(std::string_view query, const RenderTerm& term, std::string_view place, GlslTypes& types) {
+/// `list` and `place` are the GLSL for the addresses of the batch and of the term's value.
+std::string render_accessors(std::string_view query, const RenderTerm& term, std::string_view list,
+                             std::string_view place, GlslTypes& types) {
   const auto named = [&](std::string_view verb) { return glsl_name(query, fmt::format("{}_{}", verb, term.name)); };
   std::string text;
   if (term.optional)
@@ -33,9 +34,10 @@ std::string render_accessors(std::string_view query, const RenderTerm& term, std
                     "{type} value; }};\n"
                     "{type} {get}(uint throng_i) {{\n"
                     "  const uvec2 throng_at = {place};\n"
-                    "  if (throng_is_null(throng_at)) return {zero};\n"
-                    "  return {block}(throng_at).value;\n}}\n",
-                    fmt::arg("align", std::min(term.schema->alignment(), 8u)),
+                    "  {type} throng_value = {block}(throng_is_null(throng_at) ? {list} : throng_at).value;\n"
+                    "  if (throng_is_null(throng_at)) throng_value = {zero};\n"
+                    "  return throng_value;\n}}\n",
+                    fmt::arg("list", list), fmt::arg("align", std::min(term.schema->alignment(), 8u)),
                     fmt::arg("block", glsl_name("throng", named("value"))), fmt::arg("type", type),
                     fmt::arg("get", named("get")), fmt::arg("place", place),
                     fmt::arg("zero", GlslTypes::zero(*term.schema)));
@@ -96,9 +98,9 @@ std::string render_glsl(const RenderQuery& query, std::string_view address, cons
                            detail::glsl_name(query.name, "size"), is_stale, address);
   for (std::size_t i = 0; i < terms.size(); ++i) {
     const std::string place =
-        fmt::format("({}() ? uvec2(0u) : throng_instance_value({}, throng_i, {}u, {}u, {}u))", is_stale, address, i,
+        fmt::format("throng_instance_value({}, {}() ? 0xFFFFFFFFu : throng_i, {}u, {}u, {}u)", address, is_stale, i,
                     terms.size(), terms[i].schema != nullptr ? terms[i].schema->size() : 0);
-    accessors += detail::kernel::render_accessors(query.name, terms[i], place, types);
+    accessors += detail::kernel::render_accessors(query.name, terms[i], address, place, types);
   }
   return detail::glsl_layout_version() + detail::without_includes(detail::kernel::render_library) + types.text() +
          accessors;

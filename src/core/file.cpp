@@ -1,28 +1,66 @@
 #include "core/file.hpp"
 
-#include <cerrno>
-#include <cstdio>
 #include <random>
+#include <string>
+#include <string_view>
 #include <system_error>
 
 #include "core/fail.hpp"
 #include "core/platform.hpp"
 
 namespace throng::detail {
+namespace {
 
-void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> bytes) {
-  std::filesystem::path draft = path;
-  draft += fmt::format(".{:08x}.tmp", std::random_device{}());
-  std::FILE* file = std::fopen(draft.string().c_str(), "wbx");
-  const bool written = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
-                       platform::flush_to_disk(file);
-  std::error_code error(written ? 0 : errno, std::generic_category());
-  if (file != nullptr) std::fclose(file);
-  if (written) std::filesystem::rename(draft, path, error);
-  if (written && !error) return;
-  std::error_code ignored;
-  if (file != nullptr) std::filesystem::remove(draft, ignored);
-  fail(ErrorCode::io, "cannot write {}: {}", path.string(), error.message());
+namespace fs = std::filesystem;
+
+constexpr std::string_view draft_ending = ".tmp";
+constexpr std::size_t draft_digits = 8;
+
+/// The file that the path leads to, which need not exist.
+fs::path end_of_links(const fs::path& path) {
+  constexpr int most_links = 40;
+  fs::path target = path;
+  std::error_code error;
+  for (int links = 0; fs::is_symlink(target, error); ++links) {
+    target = target.parent_path() / fs::read_symlink(target, error);
+    if (links == most_links) error = std::make_error_code(std::errc::too_many_symbolic_link_levels);
+    if (error) fail(ErrorCode::io, "cannot write {}: {}", path.string(), error.message());
+  }
+  return target;
+}
+
+bool is_draft(std::string_view name, std::string_view start) {
+  return name.size() == start.size() + draft_digits + draft_ending.size() && name.starts_with(start) &&
+         name.ends_with(draft_ending) &&
+         name.substr(start.size(), draft_digits).find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+void clear_drafts(const fs::path& folder, std::string_view start) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (is_draft(entry->path().filename().string(), start)) platform::remove_if_abandoned(entry->path());
+  }
+}
+
+}  // namespace
+
+void write_file_atomically(const fs::path& path, std::span<const std::byte> bytes) {
+  const fs::path target = end_of_links(path);
+  std::error_code error;
+  if (const fs::file_status status = fs::status(target, error); fs::exists(status) && !fs::is_regular_file(status)) {
+    fail(ErrorCode::io, "cannot write {}: it is not a regular file", path.string());
+  }
+  // A name of 255 bytes leaves no room for an ending.
+  const std::string start = target.filename().string().substr(0, 240) + ".";
+  // First, since their room may be needed.
+  clear_drafts(target.parent_path(), start);
+  int tries = 16;
+  do {
+    const std::string draft = fmt::format("{}{:0{}x}{}", start, std::random_device{}(), draft_digits, draft_ending);
+    error = platform::replace_file(target, target.parent_path() / draft, bytes);
+  } while (error == std::errc::file_exists && --tries > 0);
+  if (error) fail(ErrorCode::io, "cannot write {}: {}", path.string(), error.message());
 }
 
 }  // namespace throng::detail

@@ -1,20 +1,66 @@
 #include "core/platform.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <sys/auxv.h>
+#include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
 namespace throng::detail::platform {
+namespace {
+
+struct Descriptor {
+  explicit Descriptor(int opened) noexcept : number(opened) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number >= 0) close(number);
+  }
+
+  int number;
+};
+
+bool write_whole(int file, std::span<const std::byte> bytes) noexcept {
+  while (!bytes.empty()) {
+    const ssize_t count = write(file, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes = bytes.subspan(static_cast<std::size_t>(count));
+  }
+  return true;
+}
+
+/// Only a privileged process can give a file away, and some file systems have no permissions to set.
+void copy_permissions(int file, [[maybe_unused]] const char* from, const struct stat& old) noexcept {
+  [[maybe_unused]] const bool owned =
+      fchown(file, old.st_uid, old.st_gid) == 0 || fchown(file, static_cast<uid_t>(-1), old.st_gid) == 0;
+#ifdef __linux__
+  constexpr const char* access_list = "system.posix_acl_access";
+  std::array<char, 4096> entries{};
+  const ssize_t size = getxattr(from, access_list, entries.data(), entries.size());
+  size > 0 ? fsetxattr(file, access_list, entries.data(), static_cast<std::size_t>(size), 0)
+           : fremovexattr(file, access_list);
+#endif
+  fchmod(file, old.st_mode & 07777);
+}
+
+}  // namespace
 
 void* load_vulkan_entry() {
   void* library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
@@ -42,7 +88,29 @@ std::filesystem::path cache_folder() {
   return {};
 }
 
-bool flush_to_disk(std::FILE* file) noexcept { return std::fflush(file) == 0 && fsync(fileno(file)) == 0; }
+std::error_code replace_file(const std::filesystem::path& target, const std::filesystem::path& draft,
+                             std::span<const std::byte> bytes) noexcept {
+  struct stat old{};
+  const bool replaces = stat(target.c_str(), &old) == 0;
+  // What replaces a private file is never readable by others.
+  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666));
+  if (file.number < 0) return {errno, std::generic_category()};
+  // Until it is locked, another writer can take it for abandoned.
+  const bool contested = flock(file.number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  if (contested || access(draft.c_str(), F_OK) != 0) return std::make_error_code(std::errc::file_exists);
+
+  const bool written = write_whole(file.number, bytes);
+  if (written && replaces) copy_permissions(file.number, target.c_str(), old);
+  if (written && fsync(file.number) == 0 && std::rename(draft.c_str(), target.c_str()) == 0) return {};
+  const int reason = errno;
+  unlink(draft.c_str());
+  return {reason, std::generic_category()};
+}
+
+void remove_if_abandoned(const std::filesystem::path& draft) noexcept {
+  const Descriptor file(open(draft.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  if (file.number >= 0 && flock(file.number, LOCK_SH | LOCK_NB) == 0) unlink(draft.c_str());
+}
 
 void prefer_huge_pages(void* memory, std::size_t size) noexcept { madvise(memory, size, MADV_HUGEPAGE); }
 

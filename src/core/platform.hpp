@@ -2,8 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
+#include <span>
+#include <system_error>
 
 // Every call that depends on the operating system or the compiler.
 namespace throng::detail::platform {
@@ -20,8 +21,13 @@ namespace throng::detail::platform {
 /// The user's folder for data that can be made again; empty where there is none.
 [[nodiscard]] std::filesystem::path cache_folder();
 
-/// Whether all that was written to the file has reached the disk. If not, `errno` says why.
-[[nodiscard]] bool flush_to_disk(std::FILE* file) noexcept;
+/// Writes `draft`, which must not exist, and once that is on the disk renames it to `target`, whose permissions it
+/// takes, and its owner where that is allowed. The draft is locked meanwhile, and removed if this fails. The error is
+/// `file_exists` if another draft's name might do better.
+[[nodiscard]] std::error_code replace_file(const std::filesystem::path& target, const std::filesystem::path& draft,
+                                           std::span<const std::byte> bytes) noexcept;
+/// Removes a draft unless a live process is writing it.
+void remove_if_abandoned(const std::filesystem::path& draft) noexcept;
 
 void prefer_huge_pages(void* memory, std::size_t size) noexcept;
 

@@ -70,6 +70,10 @@ std::vector<AnyTable*> Database::tables() const {
 
 void Database::check() { detail::wait_for_checks(detail::gpu_of(state_->context)); }
 
+void Database::set_default_row(AnyTable& table, std::span<const std::byte> row) noexcept {
+  std::ranges::copy(row, detail::core_of(table).attachment.initial.begin());
+}
+
 void* Database::typed_front(AnyTable& table) noexcept { return detail::core_of(table).typed_front; }
 
 }  // namespace throng

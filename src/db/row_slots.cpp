@@ -42,11 +42,16 @@ bool RowSlots::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAdd
   return all;
 }
 
-Page& RowSlots::resident(std::uint32_t page_index) {
-  if (Page* page = mirror_.find_page(page_index)) return *page;
+RowSlots::History& RowSlots::touch(std::uint32_t page_index) {
   mirror_.check_page_index(page_index);
   closed_pages_.grow(page_index + 1);
-  History& history = histories_.touch(page_index);
+  page_end_ = std::max(page_end_, page_index + 1);
+  return histories_.touch(page_index);
+}
+
+Page& RowSlots::resident(std::uint32_t page_index) {
+  if (Page* page = mirror_.find_page(page_index)) return *page;
+  History& history = touch(page_index);
   const bool original = history.highest == 0 && page_index <= original_pages_.size();
   if (original && page_index == original_pages_.size()) {
     reserve_more(original_pages_);
@@ -174,7 +179,11 @@ void RowSlots::release(Page& page, std::uint32_t index) noexcept {
   if (index / 64 < originals_.size()) originals_[index / 64] &= ~bit_of(index);
   if (!history.worn_out()) closed_pages_.reset(page.index);
   // The page stays until the next flush, so that a row that comes and goes does not make and free it each time.
-  if (--trailer(page)[0] == 0) mirror_.vacate(page);
+  // Its counts go on as a new page's would, so handles do not depend on when that flush comes.
+  if (--trailer(page)[0] == 0) {
+    history.floor = history.highest;
+    mirror_.vacate(page);
+  }
   none_free_below_ = std::min(none_free_below_, index);
   --size_;
   ++removals_;

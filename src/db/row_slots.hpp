@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "throng/mirror/row.hpp"
 
 #include "core/bit_set.hpp"
@@ -16,6 +18,21 @@ namespace throng::detail {
 /// no handle is ever given twice.
 class RowSlots {
  public:
+  /// All that decides which rows live, and which handles come next.
+  struct Image {
+    struct SavedPage {
+      std::uint32_t index = 0;
+      std::uint32_t highest = 0;  ///< The even number after the highest count given.
+      /// For each index, odd if its row lives and otherwise one less than its next. Empty if none lives.
+      std::vector<std::uint32_t> counts{};
+    };
+
+    std::uint32_t tag = 0;
+    std::uint32_t page_rows = 0;
+    std::vector<SavedPage> pages{};  ///< Those that have ever had a row, rising.
+  };
+
+  static constexpr std::uint32_t last_count = INT32_MAX - 1;
   static constexpr std::uint32_t trailer_words(std::uint32_t page_rows) { return 2 + page_rows / 32 + page_rows; }
 
   /// `tag` is `HandleTag::bits`. Counts start above `first_count`, which is even.
@@ -53,12 +70,19 @@ class RowSlots {
   void release(Page& page, std::uint32_t index) noexcept;
   void release_all() noexcept;
 
- private:
-  static constexpr std::uint32_t last_count = INT32_MAX - 1;
+  // These are in row_slots_image.cpp.
 
+  [[nodiscard]] Image image() const;
+  /// Makes the pages, so that `restore` cannot fail. If that does not follow, `vacate_empty_pages` must.
+  void prepare_restore(const Image& saved);
+  /// Leaves every row zero and marked, for the caller to fill.
+  void restore(const Image& saved) noexcept;
+  void vacate_empty_pages() noexcept;
+
+ private:
   /// What is known of a page beyond its trailer. It outlives the page.
   struct History {
-    std::uint32_t floor = 0;    ///< Where counts started when the page was last made.
+    std::uint32_t floor = 0;    ///< Where counts started when the page was last empty.
     std::uint32_t highest = 0;  ///< The even number after the highest count given.
     /// The free stretches at the page's start and end, and its longest, when `gaps_known`.
     std::uint32_t head = 0;
@@ -76,10 +100,14 @@ class RowSlots {
   [[nodiscard]] std::uint32_t page_rows() const noexcept { return last_slot_ + 1; }
   [[nodiscard]] std::uint32_t first_generation() const noexcept { return tag_.bits | 1; }
 
+  History& touch(std::uint32_t page_index);
   Page& resident(std::uint32_t page_index);
   const History& with_gaps(const Page& page) noexcept;
   template <class Visit>
   void for_each_gap(const Page& page, Visit&& visit) const;
+  template <class Visit>
+  void for_each_overlap(const Image& saved, Visit&& visit) const;
+  void restore_slot(Page& page, std::uint32_t index, std::uint32_t count) noexcept;
   void note_change(Page& page, std::uint32_t slot) noexcept;
 
   Mirror& mirror_;
@@ -90,6 +118,7 @@ class RowSlots {
   HandleTag tag_;
   std::uint32_t first_count_;
   std::uint32_t size_ = 0;
+  std::uint32_t page_end_ = 0;  // Past the last that has a history.
   std::uint32_t none_free_below_ = 0;
   std::uint64_t removals_ = 0;
   BitSet closed_pages_;  // Full, or worn out.

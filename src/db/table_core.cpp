@@ -61,10 +61,16 @@ TableCore::TableCore(DatabaseState& owner, std::string table_name, Schema row_sc
   use_tag(slots.tag());
   mirror.set_owner_word(2, static_cast<std::uint32_t>(faults->address()));
   mirror.set_owner_word(3, static_cast<std::uint32_t>(faults->address() >> 32));
+  transfers_.tables.add(attachment);
   transfers_.tags.push_back(&slots.tag());
 }
 
 TableCore::~TableCore() { std::erase(transfers_.tags, &slots.tag()); }
+
+void TableCore::forget_pending() noexcept {
+  transfers_.readback.drop_requests_to(*this);
+  doomed_.clear();
+}
 
 bool TableCore::can_fetch() const {
   if (transfers_.gpu.queue.lost()) return false;

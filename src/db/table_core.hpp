@@ -12,6 +12,7 @@
 #include "core/platform.hpp"
 #include "db/row_slots.hpp"
 #include "db/run_marks.hpp"
+#include "db/table_attachment.hpp"
 #include "mirror/row_source.hpp"
 
 namespace throng::detail {
@@ -74,6 +75,11 @@ class TableCore final : public RowSource {
   void clear();
 
   void own_runs_at(std::uint32_t offset, TableCore& target);
+  void each_owned_table(FunctionRef<void(TableCore&)> visit) const {
+    for (const Ownership& owned : owned_) visit(*owned.target);
+  }
+  /// Drops the requests and removals that are for the present rows, which a snapshot's are about to replace.
+  void forget_pending() noexcept;
   /// Makes room, so that writing or destroying this many rows cannot fail.
   void reserve_doomed(std::size_t rows) { reserve_more(doomed_, rows * owned_.size()); }
   /// Removes the runs that writes and removals have taken from their owners, and those that they own in turn.
@@ -94,6 +100,7 @@ class TableCore final : public RowSource {
   Mirror mirror;
   RowSlots slots;
   RunMarks runs;
+  TableAttachment attachment{*this};
   /// Where the accessors in a user's own shader report. They find it in the mirror's root.
   const std::shared_ptr<FaultSource> faults;
   AnyTable front{*this};

@@ -94,7 +94,8 @@ std::optional<ComponentId> AnyWorld::find_component(std::string_view name) const
 
 std::uint32_t AnyWorld::size() const noexcept { return state_->storage->count({}, {}); }
 
-bool AnyWorld::has(Entity entity, ComponentId component) const noexcept {
+bool AnyWorld::has(Entity entity, ComponentId component) const {
+  (void)state_->registry.at(component);
   const std::uint32_t place = state_->place_of(entity);
   return place != nowhere && state_->storage->at(place).chunk->archetype->has(component);
 }

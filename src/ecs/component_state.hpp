@@ -17,6 +17,7 @@ class IndexCore;
 struct Archetype;
 struct Rule;
 
+/// An id's low half. The high half says which world it is from.
 constexpr std::uint32_t number_of(ComponentId id) noexcept { return static_cast<std::uint32_t>(id); }
 
 /// All that a world knows about one component.
@@ -24,6 +25,7 @@ struct ComponentState {
   struct Provider {
     Library* library = nullptr;
     Hooks hooks;
+    std::string unit;  ///< As `ComponentType::unit`.
   };
   /// A layer above keeps the values of the entities that have `by`: no call, command or system may write them.
   struct Lock {
@@ -33,6 +35,7 @@ struct ComponentState {
 
   ComponentId id{};
   std::string name;
+  std::optional<std::string> scope;  ///< Of its C++ type, once one has been used.
   ComponentKind kind = ComponentKind::tag;
   std::uint32_t size = 0;
   std::uint32_t alignment = 1;
@@ -41,7 +44,8 @@ struct ComponentState {
 
   bool trivial = true;             ///< Its values are their bytes.
   std::vector<std::byte> initial;  ///< A default value, for a trivial type that has one.
-  /// The loaded libraries that have used a CPU-only type, and the hooks of the latest. No other code pointer is kept.
+  /// The loaded libraries that have used a CPU-only or file-local type, and the hooks of the latest. No other code
+  /// pointer is kept.
   std::vector<Provider> providers;
   Hooks hooks;
 

@@ -46,7 +46,7 @@ void plan_copies(Edge& edge, const Archetype& from, Verb verb) {
 
 ComponentList list_by_id(std::span<const ComponentId> ids) noexcept {
   std::uint64_t hash = 2;
-  for (const ComponentId id : ids) hash = mix(hash, number_of(id));
+  for (const ComponentId id : ids) hash = mix(hash, static_cast<std::uint64_t>(id));
   return {.fingerprint = hash, .ids = ids};
 }
 

@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "core/fail.hpp"
+#include "ecs/load_options.hpp"
 
 namespace throng::detail::ecs {
 namespace {
@@ -72,57 +73,103 @@ bool is_number(const Schema& type) {
   return type.kind() == Schema::Kind::scalar || type.kind() == Schema::Kind::enumeration;
 }
 
-/// A value that had a name keeps that name. One that had none keeps its number.
-AnyNumber renamed(const AnyNumber& number, const Schema& from, const Schema& to, std::string_view path) {
-  if (from.kind() != Schema::Kind::enumeration || to.kind() != Schema::Kind::enumeration) return number;
-  const auto value = std::visit([](auto held) { return static_cast<std::int64_t>(held); }, number);
-  const auto old = std::ranges::find(from.enumerators(), value, &Schema::Enumerator::value);
-  if (old == from.enumerators().end()) return number;
-  const auto now = std::ranges::find(to.enumerators(), old->name, &Schema::Enumerator::name);
-  if (now == to.enumerators().end()) {
-    fail(ErrorCode::unsupported, "{} is {}, which {} no longer has", path, old->name, to.name());
-  }
-  if (to.scalar_type() == Scalar::uint64) return static_cast<std::uint64_t>(now->value);
-  return now->value;
-}
-
 }  // namespace
 
-Migration::Migration(const Schema& from, const Schema& to) { plan(from, 0, to, 0, to.name()); }
+Migration::Migration(const Schema& from, const Schema& to, const LoadOptions& options, const std::string& subject)
+    : options_(&options), from_size_(from.size()) {
+  plan({.from = from, .to = to, .path = subject, .key = from.name()});
+}
 
-void Migration::plan(const Schema& from, std::uint32_t from_offset, const Schema& to, std::uint32_t to_offset,
-                     const std::string& path) {
-  if (const bool same = from == to; same || (is_number(from) && is_number(to))) {
-    steps_.push_back({from_offset, to_offset, from, to, same, path});
-  } else if (from.count() != 0 && to.count() != 0) {
-    for (std::uint32_t i = 0; i < std::min(from.count(), to.count()); ++i) {
-      plan(from.element(), from_offset + i * from.element().size(), to.element(), to_offset + i * to.element().size(),
-           fmt::format("{}[{}]", path, i));
-    }
-  } else if (from.kind() == to.kind() && from.kind() != Schema::Kind::handle) {
-    for (const Schema::Member& now : to.members()) {
-      const auto old = std::ranges::find(from.members(), now.name, &Schema::Member::name);
-      if (old == from.members().end()) continue;
-      plan(old->type, from_offset + old->offset, now.type, to_offset + now.offset, path + "." + now.name);
-    }
+void Migration::plan(const Part& part) {
+  if (part.from == part.to) {
+    steps_.push_back({.part = part, .same = true});
+  } else if (is_number(part.from) && is_number(part.to)) {
+    plan_number(part);
+  } else if (part.from.count() != 0 && part.to.count() != 0) {
+    plan_elements(part);
+  } else if (part.from.kind() == part.to.kind() && part.from.kind() != Schema::Kind::handle) {
+    plan_fields(part);
   } else {
-    fail(ErrorCode::unsupported, "{} was {} and cannot become {}; rename the field to start it afresh", path,
-         from.name(), to.name());
+    fail(ErrorCode::unsupported, "{} was {} and cannot become {}; load with {{.drop = {{\"{}\"}}}} to start it afresh",
+         part.path, part.from.name(), part.to.name(), part.key);
   }
 }
 
-void Migration::apply(std::byte* to, const std::byte* from) const {
-  for (const Step& step : steps_) {
-    if (step.same) {
-      std::memcpy(to + step.to, from + step.from, step.to_type.size());
-      continue;
+void Migration::plan_number(const Part& part) {
+  Step step{.part = part};
+  if (part.from.kind() == Schema::Kind::enumeration && part.to.kind() == Schema::Kind::enumeration) {
+    step.enumeration = enumerations_.size();
+    enumerations_.emplace_back(part.from, part.to, *options_);
+  }
+  steps_.push_back(std::move(step));
+}
+
+void Migration::plan_elements(const Part& part) {
+  const std::uint32_t count = std::min(part.from.count(), part.to.count());
+  if (const std::string rest = fmt::format("{}[{}]", part.key, count);
+      count < part.from.count() && !drops(*options_, rest)) {
+    fail(ErrorCode::unsupported,
+         "{} had {} elements and now has {}; load with {{.drop = {{\"{}\"}}}} to do without the rest", part.path,
+         part.from.count(), count, rest);
+  }
+  const Schema& from = part.from.element();
+  const Schema& to = part.to.element();
+  for (std::uint32_t i = 0; i < count; ++i) {
+    plan({from, to, part.from_offset + i * from.size(), part.to_offset + i * to.size(),
+          fmt::format("{}[{}]", part.path, i), part.key});
+  }
+}
+
+void Migration::plan_fields(const Part& part) {
+  const std::span<const Schema::Member> fields = part.to.members();
+  std::vector<const Schema::Member*> sources(fields.size());
+  for (const Schema::Member& old : part.from.members()) {
+    const std::string key = part.from.name() + "." + old.name;
+    if (drops(*options_, key)) continue;
+    const std::string* renamed = new_name_of(*options_, key);
+    const auto now = std::ranges::find(fields, renamed != nullptr ? *renamed : old.name, &Schema::Member::name);
+    if (now == fields.end() && renamed != nullptr) {
+      fail(ErrorCode::unsupported, "{} is to be renamed {}, which {} does not have", key, *renamed, part.to.name());
     }
-    const AnyNumber number =
-        renamed(load_number(step.from_type.scalar_type(), from + step.from), step.from_type, step.to_type, step.path);
-    if (!store_number(step.to_type.scalar_type(), to + step.to, number)) {
-      fail(ErrorCode::unsupported, "{} is {}, which {} cannot hold", step.path,
-           std::visit([](auto value) { return fmt::format("{}", value); }, number), step.to_type.name());
+    if (now == fields.end()) {
+      const auto added = std::ranges::find_if(fields, [&](const Schema::Member& field) {
+        return field.type == old.type &&
+               std::ranges::count(part.from.members(), field.name, &Schema::Member::name) == 0;
+      });
+      fail(ErrorCode::unsupported, "it holds {}.{}, which {} no longer has; {}", part.path, old.name, part.to.name(),
+           added != fields.end() ? rename_or_drop(key, added->name) : rename_or_drop(key));
     }
+    if (const auto* other = std::exchange(sources[static_cast<std::size_t>(now - fields.begin())], &old)) {
+      fail(ErrorCode::unsupported, "{}.{} and {} would both load as {}; drop one of them", part.from.name(),
+           other->name, key, now->name);
+    }
+    plan({old.type, now->type, part.from_offset + old.offset, part.to_offset + now->offset, part.path + "." + now->name,
+          key});
+  }
+}
+
+void Migration::apply(std::byte* to, const std::byte* from, std::size_t count, std::span<const std::byte> initial) {
+  for (std::size_t i = 0; i < count; ++i, to += initial.size(), from += from_size_) {
+    std::ranges::copy(initial, to);
+    for (const Step& step : steps_) convert(step, to + step.part.to_offset, from + step.part.from_offset);
+  }
+}
+
+void Migration::convert(const Step& step, std::byte* to, const std::byte* from) {
+  const Part& part = step.part;
+  if (step.same) return void(std::memcpy(to, from, part.to.size()));
+  AnyNumber number = load_number(part.from.scalar_type(), from);
+  if (step.enumeration) {
+    const auto old = std::visit([](auto held) { return static_cast<std::int64_t>(held); }, number);
+    const std::optional<std::int64_t> now = enumerations_[*step.enumeration].convert(old, part.path);
+    if (!now) return;
+    // An enum's 64 bits are kept in a signed number, whichever its type.
+    const bool is_unsigned = part.to.scalar_type() == Scalar::uint64;
+    number = is_unsigned ? AnyNumber(static_cast<std::uint64_t>(*now)) : AnyNumber(*now);
+  }
+  if (!store_number(part.to.scalar_type(), to, number)) {
+    fail(ErrorCode::unsupported, "{} is {}, which {} cannot hold", part.path,
+         std::visit([](auto value) { return fmt::format("{}", value); }, number), part.to.name());
   }
 }
 

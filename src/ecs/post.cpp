@@ -176,12 +176,11 @@ const std::list<Parcel>& Post::collect_all() {
   return delayed_;
 }
 
-void Post::replace(std::list<Parcel>& parcels) noexcept {
+void Post::replace(std::list<Parcel>& delayed, std::list<Parcel>& landed,
+                   std::vector<EventLog::Cursor>& cursors) noexcept {
   settle_commands();
-  delayed_.swap(parcels);
+  delayed_.swap(delayed);
   delayed_this_tick_ = 0;
-  Parcels landed;
-  std::vector<EventLog::Cursor> cursors;
   log.replace(landed, cursors);
 }
 

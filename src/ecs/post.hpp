@@ -41,7 +41,8 @@ class Post {
   /// For a snapshot: the delayed parcels, in the order that they will land in. None of them, nor of the log's, is left
   /// on the device.
   const std::list<Parcel>& collect_all();
-  void replace(std::list<Parcel>& parcels) noexcept;
+  /// The last two are the log's.
+  void replace(std::list<Parcel>& delayed, std::list<Parcel>& landed, std::vector<EventLog::Cursor>& cursors) noexcept;
 
   EventLog log;
 

@@ -1,6 +1,7 @@
 #include "ecs/registry.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
@@ -35,6 +36,41 @@ void require_same_layout(const ComponentState& known, const ComponentState& give
          "world that has used the new type",
          known.name, difference);
   }
+}
+
+/// The same for every compiler.
+std::string plain_scope(std::string_view spelled) {
+  std::string scope(spelled);
+  for (const std::string_view theirs : {"(anonymous namespace)", "`anonymous namespace'", "`anonymous-namespace'"}) {
+    for (std::size_t at = 0; (at = scope.find(theirs)) != std::string::npos;)
+      scope.replace(at, theirs.size(), "{anonymous}");
+  }
+  std::erase(scope, ' ');
+  return scope;
+}
+
+void require_same_type(const ComponentState& known, const ComponentType& type) {
+  if (const std::string scope = plain_scope(type.scope); known.scope && *known.scope != scope) {
+    fail(ErrorCode::invalid_argument,
+         "component {0} is a type in '{1}::' and another in '{2}::'; declare one of them with its namespace, as in "
+         "THRONG_FIELDS(game::{0}, ...), or give it another name",
+         known.name, known.scope->substr(0, known.scope->rfind("::")), scope.substr(0, scope.rfind("::")));
+  }
+  // Another library's type in an unnamed namespace may be a rebuilt copy. One of the same library cannot be.
+  for (const ComponentState::Provider& provider : known.providers) {
+    if (provider.library != type.library || provider.unit == type.unit) continue;
+    fail(ErrorCode::invalid_argument,
+         "component {} is a type in the unnamed namespace of {}, and another in that of {}; give each a name of its "
+         "own, "
+         "or put the one type in a named namespace",
+         known.name, provider.unit, type.unit);
+  }
+}
+
+/// No counter is shared by a program and its plugins, so worlds are told apart by when and where they were made.
+std::uint64_t choose_first_id(const void* registry) {
+  const auto now = static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+  return (mix(mix(0, now), reinterpret_cast<std::uintptr_t>(registry)) | 1) << 32;
 }
 
 ComponentState state_for(const Schema& schema) {
@@ -111,14 +147,14 @@ void ComponentState::construct_derived(void* to) const noexcept {
 }
 
 Registry::Registry()
-    : entity_column_{.name = "Entity", .size = sizeof(Entity), .alignment = alignof(Entity)},
+    : first_id_(choose_first_id(this)),
+      entity_column_{.name = "Entity", .size = sizeof(Entity), .alignment = alignof(Entity)},
       rebuild_(rebuild_schema) {}
 
-ComponentState& Registry::at(ComponentId id) const {
-  if (number_of(id) >= size()) {
-    fail(ErrorCode::invalid_argument, "component id {} is not from this world, which has {}", number_of(id), size());
-  }
-  return *components_[number_of(id)];
+void Registry::raise_foreign(ComponentId id) {
+  fail(ErrorCode::invalid_argument,
+       "component id {} is from another world, or from none; make filters and ids with the world that takes them",
+       number_of(id));
 }
 
 ComponentState* Registry::find(std::string_view name) const noexcept {
@@ -134,7 +170,9 @@ ComponentState* Registry::find_key(std::uint64_t key) const noexcept {
 ComponentState* Registry::find(const ComponentType& type) const {
   if (ComponentState* known = find_known(type)) return known;
   ComponentState* named = find(type.name);
-  if (named != nullptr) require_same_layout(*named, state_for(type));
+  if (named == nullptr) return nullptr;
+  require_same_type(*named, type);
+  require_same_layout(*named, state_for(type));
   return named;
 }
 
@@ -145,7 +183,7 @@ ComponentState& Registry::find_or_add(ComponentState wanted) {
   }
   if (wanted.name.empty()) fail(ErrorCode::invalid_argument, "a component needs a name");
   check_saved_name(wanted.name);
-  wanted.id = static_cast<ComponentId>(size());
+  wanted.id = static_cast<ComponentId>(first_id_ + size());
   if (wanted.schema) {
     wanted.schema = rebuild_(*wanted.schema);
     wanted.entity_offsets = entity_offsets_in(*wanted.schema);
@@ -160,14 +198,18 @@ ComponentState& Registry::find_or_add(ComponentState wanted) {
 ComponentState& Registry::define(const ComponentType& type) {
   const bool has_default = type.hooks.move == nullptr && type.hooks.construct != nullptr;
   std::vector<std::byte> initial = has_default ? default_bytes(type) : std::vector<std::byte>();
+  if (const ComponentState* named = find(type.name)) require_same_type(*named, type);
+  ComponentState::Provider offer{type.library, type.hooks, std::string(type.unit)};
+  std::string scope = plain_scope(type.scope);
   ComponentState& component = find_or_add(state_for(type));
   reserve_more(component.providers);
   by_key_.emplace(type.key(), &component);
 
+  component.scope = std::move(scope);
   if (has_default) component.initial = std::move(initial);
   if (type.library != nullptr) {
     std::erase_if(component.providers, [&](const auto& provider) { return provider.library == type.library; });
-    component.providers.push_back({type.library, type.hooks});
+    component.providers.push_back(std::move(offer));
     component.hooks = type.hooks;
   }
   if (Cached& entry = cached_[Locator::known_at(type.fingerprint)]; entry.component == nullptr) {

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <map>
+#include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "ecs/component_state.hpp"
 
@@ -22,14 +24,19 @@ class Registry {
   [[nodiscard]] std::size_t size() const noexcept { return components_.size(); }
   [[nodiscard]] ComponentState& operator[](std::size_t number) const noexcept { return *components_[number]; }
   /// Throws for an id that this world did not give out.
-  [[nodiscard]] ComponentState& at(ComponentId id) const;
+  [[nodiscard]] ComponentState& at(ComponentId id) const {
+    if (static_cast<std::uint64_t>(id) - first_id_ >= size()) [[unlikely]] {
+      raise_foreign(id);
+    }
+    return *components_[number_of(id)];
+  }
   [[nodiscard]] ComponentState* find(std::string_view name) const noexcept;
   /// Null unless the type has been given to `define` since its library was loaded.
   [[nodiscard]] ComponentState* find_known(const ComponentType& type) const noexcept {
     const Cached& entry = cached_[Locator::known_at(type.fingerprint)];
     return entry.key == type.key() ? entry.component : find_key(type.key());
   }
-  /// Null if no component has the type's name. Throws if one does, with another layout. Changes nothing.
+  /// Null if no component has the type's name. Throws if one does, and is another type. Changes nothing.
   [[nodiscard]] ComponentState* find(const ComponentType& type) const;
   [[nodiscard]] const std::array<Cached, Locator::known_count>& cached() const noexcept { return cached_; }
   /// Stands for the column of entities that every archetype starts with.
@@ -44,10 +51,15 @@ class Registry {
   void truncate(std::size_t count) noexcept;
   void forget(const Library& library) noexcept;
 
+  /// What the world that saved the last loaded snapshot knew. Later snapshots pass it on.
+  std::vector<std::string> inherited_names;
+
  private:
   [[nodiscard]] ComponentState* find_key(std::uint64_t key) const noexcept;
   ComponentState& find_or_add(ComponentState wanted);
+  [[noreturn]] static void raise_foreign(ComponentId id);
 
+  std::uint64_t first_id_;
   std::vector<std::unique_ptr<ComponentState>> components_;
   std::map<std::string_view, ComponentState*> by_name_;
   std::unordered_map<std::uint64_t, ComponentState*> by_key_;

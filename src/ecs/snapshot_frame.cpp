@@ -21,7 +21,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "snapshots are little-endian");
 
 constexpr std::array<char, 8> snapshot_magic{'T', 'H', 'R', 'O', 'N', 'G', 'W', 'S'};
-constexpr std::uint32_t snapshot_version = 1;
 constexpr int compression_level = 1;
 /// Of a compressed payload. A file can be a little larger, if compression gains nothing.
 constexpr std::uint64_t largest_payload = std::uint64_t{8} << 30;
@@ -77,7 +76,7 @@ std::vector<std::byte> compress_snapshot(std::span<const std::byte> snapshot) {
   return packed;
 }
 
-std::span<const std::byte> open_snapshot(std::span<const std::byte> snapshot, std::unique_ptr<std::byte[]>& unpacked) {
+OpenSnapshot open_snapshot(std::span<const std::byte> snapshot, std::unique_ptr<std::byte[]>& unpacked) {
   SnapshotHeader header{.magic = {}};
   if (snapshot.size() >= sizeof(header)) std::memcpy(&header, snapshot.data(), sizeof(header));
   if (header.magic != snapshot_magic) fail(ErrorCode::bad_file, "it is not a snapshot of a Throng world");
@@ -85,8 +84,8 @@ std::span<const std::byte> open_snapshot(std::span<const std::byte> snapshot, st
   if (header.checksum != checksum_of(header, stored)) {
     fail(ErrorCode::bad_file, "it is damaged or cut short: the checksum does not match");
   }
-  if (header.version != snapshot_version) {
-    fail(ErrorCode::unsupported, "it has format version {}, and this Throng reads version {}", header.version,
+  if (header.version == 0 || header.version > snapshot_version) {
+    fail(ErrorCode::unsupported, "it has format version {}, and this Throng reads versions 1 to {}", header.version,
          snapshot_version);
   }
   const std::uint64_t size =
@@ -95,14 +94,14 @@ std::span<const std::byte> open_snapshot(std::span<const std::byte> snapshot, st
   if (header.compressed > 1 || size != header.payload_size || size / 32768 > stored.size()) {
     fail(ErrorCode::bad_file, "its header does not match its content");
   }
-  if (header.compressed == 0) return stored;
+  if (header.compressed == 0) return {header.version, stored};
   check_payload_size(size);
   // Left untouched, so that a size that the frame only claims costs no memory.
   unpacked = std::make_unique_for_overwrite<std::byte[]>(size);
   if (ZSTD_decompress(unpacked.get(), size, stored.data(), stored.size()) != size) {
     fail(ErrorCode::bad_file, "it cannot be decompressed");
   }
-  return {unpacked.get(), size};
+  return {header.version, {unpacked.get(), size}};
 }
 
 std::vector<std::byte> read_snapshot_file(const std::filesystem::path& path) {

@@ -5,13 +5,16 @@
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "ecs/attachments.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/index_core.hpp"
+#include "ecs/load_options.hpp"
 #include "ecs/migration.hpp"
 #include "ecs/playback.hpp"
 #include "ecs/post.hpp"
 #include "ecs/references.hpp"
+#include "ecs/renamed_components.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/rules.hpp"
 #include "ecs/scheduler.hpp"
@@ -29,17 +32,22 @@ namespace {
 /// Builds a storage from a payload, aside, so that the world is touched only when nothing can fail.
 class Loader {
  public:
-  Loader(WorldState& world, const Payload& payload) : world_(world), payload_(payload) {}
+  Loader(WorldState& world, Payload& payload, const LoadOptions& options)
+      : world_(world), payload_(payload), options_(options) {}
 
   void build() {
     const Within hooks_may_run(world_.iterating);
+    refuse_renamed_components(world_, payload_, options_);
     for (const Payload::Component& component : payload_.components) match_component(component);
+    world_.attachments->loading = {&options_, payload_.generations.size()};
+    attachments_.emplace(*world_.attachments, std::move(payload_.attachments), options_, payload_.version >= 2);
     storage_ = std::make_unique<Storage>(world_.registry, world_.arena, world_.move_run);
     storage_->entities.restore(payload_.generations, payload_.free_list);
     for (const Payload::Archetype& archetype : payload_.archetypes) add_rows(archetype);
     for (const Payload::Resource& resource : payload_.resources) add_resource(resource);
     link_references();
-    for (const Payload::Output& output : payload_.outputs) add_parcel(output);
+    for (const Payload::Output& output : payload_.outputs) fill_parcel(parcels_.emplace_back(), output);
+    add_event_log();
     systems_ = world_.scheduler->systems.with_rules();
     detail::reserve_more(world_.references, references_.size());
   }
@@ -62,59 +70,78 @@ class Loader {
       const auto saved = payload_.last_runs.find(system->label);
       system->last_run = saved != payload_.last_runs.end() ? saved->second : 0;
     }
-    world_.post->replace(parcels_);
+    world_.post->replace(parcels_, landed_, cursors_);
+    world_.registry.inherited_names.swap(payload_.unused_names);
+    world_.random_runs.swap(payload_.random_runs);
     world_.tick = payload_.tick;
     world_.seed = payload_.seed;
     world_.clock = payload_.clock;
     world_.playback->first_serial = payload_.first_serial;
     ++world_.revision;
     ++world_.loads;
+    attachments_->commit();
   }
 
  private:
   struct Saved {
-    ComponentState* component = nullptr;
-    std::uint32_t size = 0;  ///< Of a described value, as it was saved.
+    ComponentState* component = nullptr;  ///< Null if it is dropped.
+    const Schema* schema = nullptr;       ///< As it was saved.
     std::optional<Migration> migration;
   };
 
   void match_component(const Payload::Component& component) {
     const auto& [name, kind, schema] = component;
-    Saved saved{world_.registry.find(name), schema ? schema->size() : 0};
+    Saved& saved = saved_.emplace_back();
+    if (drops(options_, name)) return;
+    const std::string* renamed = new_name_of(options_, name);
+    const std::string& now = renamed != nullptr ? *renamed : name;
+    saved = {world_.registry.find(now), schema ? &*schema : nullptr};
     if (kind == ComponentKind::cpu_only && (saved.component == nullptr || saved.component->hooks.load == nullptr)) {
       fail(ErrorCode::unsupported,
-           "it holds the CPU-only {}, which this world cannot load; give that type save and load, and call "
-           "component<{}>() first",
-           name, name);
+           "it holds the CPU-only {0}, which this world cannot load; give that type save and load, and call "
+           "component<{1}>() first; or {2}",
+           name, now, rename_or_drop(name));
+    }
+    if (saved.component == nullptr && now != name) {
+      fail(ErrorCode::unsupported,
+           "{0} is to be renamed {1}, which this world does not know; call component<{1}>() first", name, now);
     }
     if (saved.component == nullptr) {
       saved.component = schema ? &world_.registry.define(*schema) : &world_.registry.define_tag(name);
     }
     if (saved.component->kind != kind) {
-      fail(ErrorCode::unsupported, "{} was saved as another kind of component: tag, described or CPU-only", name);
+      fail(ErrorCode::unsupported, "{} was saved as another kind of component: tag, described or CPU-only; {}", name,
+           rename_or_drop(name));
     }
-    if (schema && *schema != *saved.component->schema) saved.migration.emplace(*schema, *saved.component->schema);
-    saved_.push_back(std::move(saved));
+    if (!matched_.insert(saved.component).second) {
+      fail(ErrorCode::unsupported, "two components would load as {}; drop one of them", now);
+    }
+    if (schema && *schema != *saved.component->schema) {
+      saved.migration.emplace(*schema, *saved.component->schema, options_, now);
+    }
   }
 
   /// Makes `count` values, or throws having made none.
-  static void read_values(const Saved& saved, SnapshotReader& from, std::byte* to, std::size_t count) {
+  void read_values(Saved& saved, SnapshotReader& from, std::byte* to, std::size_t count) {
     const ComponentState& component = *saved.component;
     if (!component.schema) return read_hooked_values(component, from, to, count);
-    const std::span<const std::byte> values = from.read_bytes(count * saved.size);
-    if (!saved.migration) return void(std::ranges::copy(values, to));
-    for (std::size_t i = 0; i < count; ++i) {
-      std::ranges::copy(component.initial, to + i * component.size);
-      saved.migration->apply(to + i * component.size, &values[i * saved.size]);
-    }
+    const std::span<const std::byte> values = from.read_bytes(count * saved.schema->size());
+    if (saved.migration) unmigrated_.resize(values.size());
+    const std::span<std::byte> copy(saved.migration ? unmigrated_.data() : to, values.size());
+    std::ranges::copy(values, copy.begin());
+    attachments_->translate(*saved.schema, copy);
+    if (saved.migration) saved.migration->apply(to, copy.data(), count, component.initial);
   }
 
-  static void read_hooked_values(const ComponentState& component, SnapshotReader& from, std::byte* to,
-                                 std::size_t count) {
+  void read_hooked_values(const ComponentState& component, SnapshotReader& from, std::byte* to, std::size_t count) {
+    const auto translate = [&](const Schema& type, std::span<std::byte> bytes) {
+      attachments_->translate(type, bytes);
+    };
+    const detail::IdTranslator ids(translate);
     std::size_t made = 0;
     try {
       while (made < count) {
-        SnapshotReader value(read_block(from));
+        SnapshotReader value(read_block(from), &ids);
         component.hooks.load(to + made * component.size, value);
         ++made;
         if (value.remaining() != 0)
@@ -130,13 +157,15 @@ class Loader {
 
   void add_rows(const Payload::Archetype& rows) {
     ComponentSet set;
-    std::map<const ComponentState*, std::pair<const Saved*, SnapshotReader>> columns;
+    std::map<const ComponentState*, std::pair<Saved*, SnapshotReader>> columns;
     bool migrated = false;
     for (std::size_t i = 0; i < rows.components.size(); ++i) {
-      const Saved& saved = saved_[rows.components[i]];
+      Saved& saved = saved_[rows.components[i]];
+      migrated |= saved.migration || saved.component == nullptr ||
+                  saved.component->name != payload_.components[rows.components[i]].name;
+      if (saved.component == nullptr) continue;
       include(set, *saved.component, true);
       columns.emplace(saved.component, std::pair(&saved, SnapshotReader(rows.values[i])));
-      migrated |= saved.migration.has_value();
     }
     const ComponentSet as_saved = set;
     apply_rules(world_, set);
@@ -176,7 +205,8 @@ class Loader {
   }
 
   void add_resource(const Payload::Resource& resource) {
-    const Saved& saved = saved_[resource.component];
+    Saved& saved = saved_[resource.component];
+    if (saved.component == nullptr) return;
     SnapshotReader value(resource.value);
     storage_->of(*saved.component).resource = std::make_unique<ResourceValue>(
         *saved.component, world_.arena, [&](std::byte* to) { read_values(saved, value, to, 1); });
@@ -185,6 +215,7 @@ class Loader {
   /// What the world has declared counts over what was saved.
   void link_references() {
     for (const auto& [position, options, holders] : payload_.references) {
+      if (saved_[position].component == nullptr) continue;
       ComponentState& component = *saved_[position].component;
       require_referable(component);
       references_.emplace_back(&component, component.reference.value_or(options));
@@ -196,8 +227,22 @@ class Loader {
     }
   }
 
-  void add_parcel(const Payload::Output& output) {
-    Parcel& parcel = parcels_.emplace_back();
+  void add_event_log() {
+    for (const Payload::Output& output : payload_.landed) {
+      Parcel& parcel = landed_.emplace_back();
+      fill_parcel(parcel, output);
+      parcel.landed = output.landed;
+      parcel.sequence = landed_.size();
+    }
+    for (const auto& [reader, position, begin, end, current, tick] : payload_.cursors) {
+      const ComponentState* type = saved_[position].component;
+      if (type == nullptr) continue;
+      cursors_.push_back(
+          {.reader = reader, .type = type, .begin = begin, .end = end, .current = current, .tick = tick});
+    }
+  }
+
+  void fill_parcel(Parcel& parcel, const Payload::Output& output) {
     parcel.label = output.label;
     parcel.tick = output.tick;
     parcel.due = output.due;
@@ -207,7 +252,8 @@ class Loader {
         parcel.add(letter.kind, letter.entity);
         continue;
       }
-      const Saved& saved = saved_[letter.component];
+      Saved& saved = saved_[letter.component];
+      if (saved.component == nullptr) continue;
       if (SnapshotReader value(letter.value); value.remaining() != 0) {
         world_.bytes.resize(saved.component->size);
         read_values(saved, value, world_.bytes.data(), 1);
@@ -217,28 +263,36 @@ class Loader {
   }
 
   WorldState& world_;
-  const Payload& payload_;
+  Payload& payload_;
+  const LoadOptions& options_;
   std::vector<Saved> saved_;
+  std::set<const ComponentState*> matched_;
+  std::vector<std::byte> unmigrated_;
+  std::optional<Attachments::Load> attachments_;
   std::unique_ptr<Storage> storage_;
   std::set<const Archetype*> restamped_;
   std::vector<std::pair<ComponentState*, ReferenceOptions>> references_;
   std::vector<System*> systems_;
   std::list<Parcel> parcels_;
+  std::list<Parcel> landed_;
+  std::vector<EventLog::Cursor> cursors_;
 };
 
-void load_snapshot(WorldState& world, std::span<const std::byte> snapshot, std::string_view origin) {
+void load_snapshot(WorldState& world, std::span<const std::byte> snapshot, std::string_view origin,
+                   const LoadOptions& options) {
   world.require_idle("load");
   const std::size_t known = world.registry.size();
   try {
     std::unique_ptr<std::byte[]> unpacked;
-    const Payload payload = parse_payload(open_snapshot(snapshot, unpacked));
-    Loader loader(world, payload);
+    const OpenSnapshot open = open_snapshot(snapshot, unpacked);
+    Payload payload = parse_payload(open.payload, open.version);
+    Loader loader(world, payload, options);
     loader.build();
     loader.commit();
   } catch (const Error& error) {
     world.registry.truncate(known);
     const bool as_it_is = error.code() == ErrorCode::unsupported || error.code() == ErrorCode::out_of_memory ||
-                          error.code() == ErrorCode::limit_exceeded;
+                          error.code() == ErrorCode::limit_exceeded || error.code() == ErrorCode::device_lost;
     fail(as_it_is ? error.code() : ErrorCode::bad_file, "cannot load {}: {}", origin, error.what());
   } catch (...) {
     world.registry.truncate(known);
@@ -248,18 +302,20 @@ void load_snapshot(WorldState& world, std::span<const std::byte> snapshot, std::
 
 }  // namespace
 
-void AnyWorld::load(std::span<const std::byte> snapshot) { load_snapshot(*state_, snapshot, "the snapshot"); }
-
-void AnyWorld::load_file(const std::filesystem::path& path) {
-  load_snapshot(*state_, read_snapshot_file(path), path.string());
+void AnyWorld::load(std::span<const std::byte> snapshot, const LoadOptions& options) {
+  load_snapshot(*state_, snapshot, "the snapshot", options);
 }
 
-Result<> AnyWorld::try_load(std::span<const std::byte> snapshot) {
-  return detail::attempt([&] { load(snapshot); });
+void AnyWorld::load_file(const std::filesystem::path& path, const LoadOptions& options) {
+  load_snapshot(*state_, read_snapshot_file(path), path.string(), options);
 }
 
-Result<> AnyWorld::try_load_file(const std::filesystem::path& path) {
-  return detail::attempt([&] { load_file(path); });
+Result<> AnyWorld::try_load(std::span<const std::byte> snapshot, const LoadOptions& options) {
+  return detail::attempt([&] { load(snapshot, options); });
+}
+
+Result<> AnyWorld::try_load_file(const std::filesystem::path& path, const LoadOptions& options) {
+  return detail::attempt([&] { load_file(path, options); });
 }
 
 }  // namespace throng

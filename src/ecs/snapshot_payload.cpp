@@ -21,7 +21,8 @@ class PayloadParser {
  public:
   explicit PayloadParser(std::span<const std::byte> bytes) : reader_(bytes), value_room_(bytes.size()) {}
 
-  Payload parse() && {
+  Payload parse(std::uint32_t version) && {
+    payload_.version = version;
     const std::uint32_t components = read_count(reader_, 3);
     check_snapshot_counts(components, 0, 0);
     while (payload_.components.size() < components) read_component();
@@ -35,11 +36,22 @@ class PayloadParser {
     check_snapshot_counts(components, payload_.archetypes.size(), payload_.references.size());
     read_clocks();
     read_outputs();
+    if (version >= 2) read_second_part();
     if (reader_.remaining() != 0) fail(ErrorCode::bad_file, "{} bytes follow its end", reader_.remaining());
     return std::move(payload_);
   }
 
  private:
+  /// What format 2 has added.
+  void read_second_part() {
+    for (std::uint32_t left = read_count(reader_, 40); left > 0; --left) read_landed();
+    for (std::uint32_t left = read_count(reader_, 25); left > 0; --left) read_cursor();
+    for (std::uint32_t left = read_count(reader_, 4); left > 0; --left)
+      payload_.unused_names.push_back(read_name(reader_));
+    for (std::uint32_t left = read_count(reader_, 12); left > 0; --left) read_random_runs();
+    for (std::uint32_t left = read_count(reader_, 13); left > 0; --left) read_attachment();
+  }
+
   void read_component() {
     Payload::Component component{.kind = read_code(reader_, ComponentKind::cpu_only)};
     if (component.kind == ComponentKind::described) component.schema = read_schema(reader_);
@@ -166,20 +178,40 @@ class PayloadParser {
     const std::uint64_t tick = payload_.tick = reader_.read<std::uint64_t>();
     if (tick > max_count) fail(ErrorCode::bad_file, "its tick {} is out of range", tick);
     payload_.seed = reader_.read<std::uint64_t>();
-    payload_.outputs.resize(read_count(reader_, 32));
-    for (Payload::Output& output : payload_.outputs) {
-      output.label = printable(reader_.read_text());
-      output.tick = reader_.read<std::uint64_t>();
-      output.due = reader_.read<std::uint64_t>();
-      if (output.tick > tick || output.due < output.tick || output.due - output.tick > UINT32_MAX) {
-        fail(ErrorCode::bad_file, "at tick {} it holds output of tick {} that is due at {}", tick, output.tick,
-             output.due);
-      }
-      output.failure = printable(reader_.read_text());
-      for (SnapshotReader letters(read_block(reader_)); letters.remaining() != 0;) {
-        output.letters.push_back(read_letter(letters));
-      }
+    for (std::uint32_t left = read_count(reader_, 32); left > 0; --left) payload_.outputs.push_back(read_output());
+  }
+
+  Payload::Output read_output() {
+    Payload::Output output{.label = printable(reader_.read_text())};
+    output.tick = reader_.read<std::uint64_t>();
+    output.due = reader_.read<std::uint64_t>();
+    if (output.tick > payload_.tick || output.due < output.tick || output.due - output.tick > UINT32_MAX) {
+      fail(ErrorCode::bad_file, "at tick {} it holds output of tick {} that is due at {}", payload_.tick, output.tick,
+           output.due);
     }
+    output.failure = printable(reader_.read_text());
+    for (SnapshotReader letters(read_block(reader_)); letters.remaining() != 0;) {
+      output.letters.push_back(read_letter(letters));
+    }
+    return output;
+  }
+
+  void read_landed() {
+    Payload::Output& output = payload_.landed.emplace_back(read_output());
+    output.landed = reader_.read<std::uint64_t>();
+    const auto is_event = [](const Payload::Piece& letter) { return letter.kind == Letter::Kind::event; };
+    if (output.landed > payload_.tick || !std::ranges::all_of(output.letters, is_event)) {
+      fail(ErrorCode::bad_file, "the output of {} cannot have landed", output.label);
+    }
+  }
+
+  void read_cursor() {
+    Payload::Cursor cursor{reader_.read_text(),           read_position(reader_),   reader_.read<std::uint32_t>(),
+                           reader_.read<std::uint32_t>(), read_code(reader_, true), reader_.read<std::uint64_t>()};
+    if (cursor.begin > cursor.end || cursor.end > payload_.landed.size() || cursor.tick > payload_.tick) {
+      fail(ErrorCode::bad_file, "a reader of {} is past the last event", payload_.components[cursor.component].name);
+    }
+    payload_.cursors.push_back(std::move(cursor));
   }
 
   Payload::Piece read_letter(SnapshotReader& from) const {
@@ -194,6 +226,30 @@ class PayloadParser {
     return {.kind = kind, .component = position, .value = from.read_bytes(has_value ? component.schema->size() : 0)};
   }
 
+  void read_random_runs() {
+    std::string name = reader_.read_text();
+    payload_.random_runs[std::move(name)] = reader_.read<std::uint64_t>();
+  }
+
+  void read_attachment() {
+    SavedAttachment saved{.label = reader_.read_text()};
+    if (!payload_.attachments.empty() && saved.label <= payload_.attachments.back().label) {
+      fail(ErrorCode::bad_file, "{} is out of order", printable(saved.label));
+    }
+    if (read_code(reader_, true)) {
+      saved.schema = read_schema(reader_);
+      const Payload::Bytes values = read_block(reader_);
+      if (values.size() % saved.schema->size() != 0) {
+        fail(ErrorCode::bad_file, "{} has {} bytes for values of {}", printable(saved.label), values.size(),
+             saved.schema->size());
+      }
+      saved.content.values.assign(values.begin(), values.end());
+    }
+    const Payload::Bytes state = read_block(reader_);
+    saved.content.state.assign(state.begin(), state.end());
+    payload_.attachments.push_back(std::move(saved));
+  }
+
   SnapshotReader reader_;
   Payload payload_;
   std::size_t value_room_;
@@ -204,7 +260,9 @@ class PayloadParser {
 
 }  // namespace
 
-Payload parse_payload(std::span<const std::byte> bytes) { return PayloadParser(bytes).parse(); }
+Payload parse_payload(std::span<const std::byte> bytes, std::uint32_t version) {
+  return PayloadParser(bytes).parse(version);
+}
 
 void check_snapshot_counts(std::size_t components, std::size_t archetypes, std::size_t references) {
   const auto check = [](std::size_t count, std::size_t most, std::string_view what) {

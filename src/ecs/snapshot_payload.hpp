@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -11,6 +12,7 @@
 #include "throng/core/schema.hpp"
 #include "throng/ecs/reference.hpp"
 
+#include "ecs/attachments.hpp"
 #include "ecs/parcel.hpp"
 
 namespace throng::detail::ecs {
@@ -53,8 +55,19 @@ struct Payload {
     std::uint64_t due = 0;
     std::string failure;
     std::vector<Piece> letters;
+    std::uint64_t landed = 0;  ///< The tick, for those in `landed`.
+  };
+  /// As `EventLog::Cursor`, with counts of `landed` for sequence numbers.
+  struct Cursor {
+    std::string reader;
+    std::uint32_t component = 0;
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+    bool current = false;
+    std::uint64_t tick = 0;
   };
 
+  std::uint32_t version = 0;
   std::vector<Component> components;
   std::vector<std::uint32_t> generations;
   std::vector<std::uint32_t> free_list;
@@ -67,10 +80,17 @@ struct Payload {
   std::uint64_t tick = 0;
   std::uint64_t seed = 0;
   std::vector<Output> outputs;
+
+  // These are empty in format 1.
+  std::vector<Output> landed;
+  std::vector<Cursor> cursors;
+  std::vector<std::string> unused_names;
+  std::map<std::string, std::uint64_t, std::less<>> random_runs;
+  std::vector<SavedAttachment> attachments;
 };
 
 /// Checks all that can be checked without a world, in time and memory that follow the number of bytes.
-[[nodiscard]] Payload parse_payload(std::span<const std::byte> bytes);
+[[nodiscard]] Payload parse_payload(std::span<const std::byte> bytes, std::uint32_t version);
 
 /// Throws for counts whose cost to a world would be out of proportion to a snapshot's size. Saving checks them too, so
 /// that what is saved can be loaded.

@@ -1,6 +1,9 @@
+#include <set>
+
 #include "throng/ecs/any_world.hpp"
 
 #include "core/fail.hpp"
+#include "ecs/attachments.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/playback.hpp"
@@ -29,15 +32,22 @@ class Saver {
     const Within hooks_may_run(world_.iterating);
     survey();
     fetch_all();
+    const std::vector<SavedAttachment> attachments = world_.attachments->save(for_hash_);
     write_components();
     write_slots();
     write_count(writer_, archetypes_.size());
     for (const Archetype* archetype : archetypes_) write_archetype(*archetype);
     write_resources();
     write_references();
-    if (for_hash_) return;
-    write_clocks();
-    write_post();
+    if (!for_hash_) {
+      write_clocks();
+      write_post();
+      write_event_log();
+      write_unused_names();
+    }
+    write_random_runs();
+    write_count(writer_, attachments.size());
+    for (const SavedAttachment& attachment : attachments) write_attachment(attachment);
   }
 
  private:
@@ -54,11 +64,7 @@ class Saver {
       if (storage_.of(world_.registry[number]).resource) include(used_, world_.registry[number], true);
     }
     if (!for_hash_) {
-      for (const Parcel& parcel : world_.post->collect_all()) {
-        parcel.for_each([&](const Letter& letter) {
-          if (letter.type != nullptr) include(used_, *letter.type, true);
-        });
-      }
+      survey_output();
       const auto references =
           std::ranges::count_if(used_, [](const auto* used) { return used->reference.has_value(); });
       check_snapshot_counts(used_.size(), archetypes_.size(), static_cast<std::size_t>(references));
@@ -75,6 +81,21 @@ class Saver {
          "cannot save {}: a CPU-only component needs 'void save(SnapshotWriter&) const' and 'static T "
          "load(SnapshotReader&)', in a library that is loaded",
          unsaveable);
+  }
+
+  void survey_output() {
+    for (const Parcel& parcel : world_.post->collect_all()) {
+      parcel.for_each([&](const Letter& letter) {
+        if (letter.type != nullptr) include(used_, *letter.type, true);
+      });
+    }
+    for (const Parcel& parcel : world_.post->log.parcels()) {
+      parcel.for_each([&](const Letter& letter) {
+        if (letter.kind != Letter::Kind::event) return;
+        if (event_types_.insert(letter.type).second) include(used_, *letter.type, true);
+        if (landed_.empty() || landed_.back() != &parcel) landed_.push_back(&parcel);
+      });
+    }
   }
 
   void fetch_all() {
@@ -126,17 +147,27 @@ class Saver {
 
   void write_values(const ComponentState& component, const std::byte* values, std::size_t count) {
     if (!component.schema) {
+      const auto canonicalise = [&](const Schema& type, std::span<std::byte> bytes) {
+        world_.attachments->canonicalise(type, bytes);
+      };
+      const detail::IdTranslator ids(canonicalise);
+      SnapshotWriter writer(bytes_, for_hash_ ? &ids : nullptr);
       for (std::size_t i = 0; i < count && component.hooks.save != nullptr; ++i) {
-        write_block([&] { component.hooks.save(values + i * component.size, writer_); });
+        write_block([&] { component.hooks.save(values + i * component.size, writer); });
       }
       return;
     }
-    const std::size_t start = bytes_.size();
-    writer_.write_bytes({values, count * component.size});
-    for (const ByteRange gap : padding_[position_of(&component)]) {
-      for (std::size_t i = 0; i < count; ++i)
-        std::memset(&bytes_[start + i * component.size + gap.offset], 0, gap.size);
+    write_described(*component.schema, padding_[position_of(&component)], {values, count * component.size});
+  }
+
+  void write_described(const Schema& type, std::span<const ByteRange> padding, std::span<const std::byte> values) {
+    writer_.write_bytes(values);
+    const std::span<std::byte> written = std::span(bytes_).last(values.size());
+    for (const ByteRange gap : padding) {
+      for (std::size_t at = 0; at < written.size(); at += type.size())
+        std::memset(&written[at + gap.offset], 0, gap.size);
     }
+    if (for_hash_) world_.attachments->canonicalise(type, written);
   }
 
   void write_archetype(const Archetype& archetype) {
@@ -212,12 +243,40 @@ class Saver {
     writer_.write(world_.seed);
     const std::list<Parcel>& parcels = world_.post->collect_all();
     write_count(writer_, parcels.size());
-    for (const Parcel& parcel : parcels) {
-      writer_.write_text(parcel.label);
-      writer_.write(parcel.tick);
-      writer_.write(parcel.due);
-      writer_.write_text(parcel.failure ? parcel.failure->what() : "");
-      write_block([&] { parcel.for_each([&](const Letter& letter) { write_letter(letter); }); });
+    for (const Parcel& parcel : parcels) write_parcel(parcel, false);
+  }
+
+  void write_parcel(const Parcel& parcel, bool only_events) {
+    writer_.write_text(parcel.label);
+    writer_.write(parcel.tick);
+    writer_.write(parcel.due);
+    writer_.write_text(parcel.failure ? parcel.failure->what() : "");
+    write_block([&] {
+      parcel.for_each([&](const Letter& letter) {
+        if (!only_events || letter.kind == Letter::Kind::event) write_letter(letter);
+      });
+    });
+  }
+
+  void write_event_log() {
+    write_count(writer_, landed_.size());
+    for (const Parcel* parcel : landed_) {
+      write_parcel(*parcel, true);
+      writer_.write(parcel->landed);
+    }
+    const std::span<const EventLog::Cursor> cursors = world_.post->log.cursors();
+    const auto has_events = [&](const EventLog::Cursor& cursor) { return event_types_.contains(cursor.type); };
+    write_count(writer_, static_cast<std::size_t>(std::ranges::count_if(cursors, has_events)));
+    for (const EventLog::Cursor& cursor : cursors) {
+      if (!has_events(cursor)) continue;
+      writer_.write_text(cursor.reader);
+      write_count(writer_, position_of(cursor.type));
+      for (const std::uint64_t sequence : {cursor.begin, cursor.end}) {
+        const auto next = std::ranges::upper_bound(landed_, sequence, {}, &Parcel::sequence);
+        write_count(writer_, static_cast<std::size_t>(next - landed_.begin()));
+      }
+      write_code(writer_, cursor.current);
+      writer_.write(cursor.tick);
     }
   }
 
@@ -229,6 +288,37 @@ class Saver {
     if (!content.empty()) write_values(*letter.type, content.data(), 1);
   }
 
+  /// By these a load tells a component that is new to the program from one that had no values.
+  void write_unused_names() {
+    const Registry& registry = world_.registry;
+    std::set<std::string_view> names(registry.inherited_names.begin(), registry.inherited_names.end());
+    for (std::size_t number = 0; number < registry.size(); ++number) names.insert(registry[number].name);
+    for (const ComponentState* component : used_) names.erase(component->name);
+    write_count(writer_, names.size());
+    for (const std::string_view name : names) writer_.write_text(name);
+  }
+
+  void write_random_runs() {
+    const auto has_drawn = [](const auto& entry) { return entry.second != 0; };
+    write_count(writer_, static_cast<std::size_t>(std::ranges::count_if(world_.random_runs, has_drawn)));
+    for (const auto& entry : world_.random_runs) {
+      if (!has_drawn(entry)) continue;
+      writer_.write_text(entry.first);
+      writer_.write(entry.second);
+    }
+  }
+
+  void write_attachment(const SavedAttachment& saved) {
+    writer_.write_text(saved.label);
+    write_code(writer_, saved.schema.has_value());
+    if (saved.schema) {
+      // This fails for a type that could not be read again.
+      write_schema(writer_, for_hash_ ? *saved.schema : rebuild_schema(*saved.schema));
+      write_block([&] { write_described(*saved.schema, padding_in(*saved.schema), saved.content.values); });
+    }
+    write_block([&] { writer_.write_bytes(saved.content.state); });
+  }
+
   WorldState& world_;
   Storage& storage_;
   std::vector<std::byte>& bytes_;
@@ -236,6 +326,8 @@ class Saver {
   bool for_hash_;
   std::vector<const Archetype*> archetypes_;
   ComponentSet used_;
+  std::vector<const Parcel*> landed_;  // Those of the log that have events, which are of the next.
+  std::set<const ComponentState*> event_types_;
   std::vector<std::vector<ByteRange>> padding_;
 };
 

@@ -197,7 +197,10 @@ std::span<std::byte> declared_bytes(const detail::ecs::Batch& batch, ComponentId
 
 }  // namespace
 
-bool AnyChunk::has(ComponentId component) const noexcept { return batch_->chunk->archetype->has(component); }
+bool AnyChunk::has(ComponentId component) const {
+  return batch_->chunk->archetype->has(static_cast<const WorldState&>(*batch_->locator).registry.at(component).id);
+}
+
 std::span<const std::byte> AnyChunk::read(ComponentId component) const {
   return declared_bytes(*batch_, component, false);
 }

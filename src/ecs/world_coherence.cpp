@@ -3,9 +3,12 @@
 #include "throng/gpu/trace.hpp"
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
+#include "ecs/attachments.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/scheduler.hpp"
+#include "mirror/mirror.hpp"
 
 namespace throng {
 
@@ -34,6 +37,13 @@ std::vector<ComponentId> AnyWorld::lost_components() const {
   if (!state_->coherence || !state_->coherence->notice_loss()) return lost;
   for (std::size_t number = 0; number < state_->registry.size(); ++number) {
     if (state_->registry[number].lost) lost.push_back(state_->registry[number].id);
+  }
+  for (const detail::Attachment* attachment : state_->attachments->all()) {
+    const detail::Mirror* mirror = attachment->mirror;
+    const auto ahead = [mirror](std::uint32_t page) { return mirror->ahead(*mirror->find_page(page)); };
+    if (mirror == nullptr || std::ranges::none_of(mirror->resident_pages(), ahead)) continue;
+    state_->storage->cover(state_->registry.size() + 1);
+    lost.push_back(state_->registry.define_tag(detail::printable(attachment->label)).id);
   }
   return lost;
 }

@@ -6,6 +6,7 @@
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "ecs/attachments.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/destroyer.hpp"
 #include "ecs/finalizers.hpp"
@@ -96,6 +97,7 @@ WorldState::WorldState(std::shared_ptr<Executor> chosen)
       playback(std::make_unique<Playback>(*this)),
       finalizers(std::make_unique<Finalizers>(*this)),
       post(std::make_unique<Post>(*this)),
+      attachments(std::make_unique<Attachments>(*this)),
       scheduler(std::make_unique<Scheduler>(*this)) {
   storage->publish_to(*this);
 }

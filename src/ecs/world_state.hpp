@@ -14,6 +14,7 @@
 
 namespace throng::detail::ecs {
 
+class Attachments;
 class Coherence;
 class Destroyer;
 class Finalizers;
@@ -150,6 +151,7 @@ struct WorldState : Locator {
   std::unique_ptr<Playback> playback;
   std::unique_ptr<Finalizers> finalizers;
   std::unique_ptr<Post> post;
+  std::unique_ptr<Attachments> attachments;
   /// What the layers above keep for each library, and let go of with it. They are never called.
   std::vector<Closure<WorldState>> extensions;
   std::unique_ptr<Scheduler> scheduler;

@@ -4,6 +4,7 @@
 
 #include "core/bits.hpp"
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "ecs/coherence.hpp"
 #include "kernel/array_state.hpp"
 
@@ -12,21 +13,51 @@ namespace {
 
 constexpr std::uint32_t array_page_bytes = 1u << 20;
 
+class ArrayRestoration final : public Attachment::Restoration {
+ public:
+  ArrayRestoration(ArrayState& array, std::span<const std::byte> values) noexcept : array_(array), values_(values) {}
+
+  void commit() noexcept override {
+    array_.write(0, 0, values_);
+    for (const std::uint32_t page : array_.mirror.resident_pages())
+      array_.mirror.overrule(*array_.mirror.find_page(page));
+  }
+
+ private:
+  ArrayState& array_;
+  std::span<const std::byte> values_;
+};
+
 }  // namespace
 
-void fetch_pages(ecs::WorldState& world, Mirror& mirror, std::span<const std::uint32_t> pages, std::string_view who) {
-  if (!mirror.attached()) return;
-  const auto ahead =
-      std::ranges::count_if(pages, [&](std::uint32_t page) { return mirror.ahead(*mirror.find_page(page)); });
-  if (ahead == 0) return;
-  const auto device_is_lost = [&] { return world.coherence && world.coherence->notice_loss(); };
-  if (world.coherence && !device_is_lost())
-    world.coherence->count_wait(who, mirror.name(), static_cast<std::uint64_t>(ahead) * mirror.trailer_at() * 4);
-  try {
-    mirror.pull(pages);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::device_lost || !device_is_lost()) throw;
+Schema opaque_schema(std::uint32_t size) {
+  const Schema words = Schema::array(Schema::scalar(Scalar::uint32), size / 4);
+  return Schema::structure("Undeclared", {{fmt::format("bytes_{}", size), words}});
+}
+
+ArrayAttachment::ArrayAttachment(ArrayState& array, const Schema& element)
+    : Attachment(array.mirror.name(), element, &array.mirror), array_(array) {}
+
+Attachment::Content ArrayAttachment::save(bool /*for_hash*/) {
+  Content content;
+  const std::size_t total = std::size_t{array_.size} * mirror->row_bytes();
+  content.values.reserve(total);
+  for (const std::byte* page : array_.pages) {
+    const std::size_t bytes = std::min(total - content.values.size(), std::size_t{mirror->trailer_at()} * 4);
+    content.values.insert(content.values.end(), page, page + bytes);
   }
+  return content;
+}
+
+std::unique_ptr<Attachment::Restoration> ArrayAttachment::prepare(const Content& content) {
+  if (const std::size_t count = content.values.size() / mirror->row_bytes(); count != array_.size) {
+    fail(
+        ErrorCode::unsupported,
+        "{0} was saved with {1} elements and now has {2}; make it with {1}, or load with {{.keep = {{\"{0}\"}}}} to do "
+        "without its saved values",
+        printable(label), count, array_.size);
+  }
+  return std::make_unique<ArrayRestoration>(array_, content.values);
 }
 
 void mark_rows(Mirror& mirror, std::uint32_t rows) noexcept {
@@ -36,13 +67,15 @@ void mark_rows(Mirror& mirror, std::uint32_t rows) noexcept {
   }
 }
 
-ArrayState::ArrayState(ecs::WorldState& owner, std::string_view name, std::uint32_t count, std::uint32_t element_bytes)
+ArrayState::ArrayState(ecs::WorldState& owner, std::string_view name, std::uint32_t count, const Schema& element)
     : world(owner),
       size(count),
-      mirror({.name = fmt::format("array '{}'", name),
-              .row_bytes = element_bytes,
-              .page_rows = std::bit_ceil(std::clamp(array_page_bytes / 2 / element_bytes + 1, 1u, std::max(count, 1u))),
-              .flush_every_frame = false}) {
+      mirror(
+          {.name = fmt::format("array '{}'", name),
+           .row_bytes = element.size(),
+           .page_rows = std::bit_ceil(std::clamp(array_page_bytes / 2 / element.size() + 1, 1u, std::max(count, 1u))),
+           .flush_every_frame = false}),
+      attachment(*this, element) {
   if (count != 0) mirror.check_page_index((count - 1) >> mirror.page_shift());
   for (std::uint32_t page = 0; page < divide_up(count, mirror.page_rows()); ++page)
     pages.push_back(mirror.add_page(page).data);
@@ -63,9 +96,12 @@ void raise_bad_index(const ArrayState& array, std::uint64_t index) {
        index);
 }
 
-AnyArray::AnyArray(AnyWorld& world, std::string_view name, std::uint32_t size, std::span<const std::byte> value)
-    : state_(std::make_shared<ArrayState>(ecs::state_of(world), name, size, static_cast<std::uint32_t>(value.size()))) {
+AnyArray::AnyArray(AnyWorld& world, std::string_view name, std::uint32_t size, std::span<const std::byte> value,
+                   const Schema& schema)
+    : state_(std::make_shared<ArrayState>(ecs::state_of(world), name, size, schema)) {
   write_all(value);
+  state_->attachment.initial.assign(value.begin(), value.end());
+  state_->world.attachments->add(state_->attachment);
 }
 
 std::uint32_t AnyArray::size() const noexcept { return state_->size; }

@@ -121,6 +121,8 @@ class Mirror {
     const std::uint32_t end = (first + rows) * (row_bytes() / 4);
     return page.dirty.touched() && page.dirty.bits().next_clean(first * (row_bytes() / 4), end) == end;
   }
+  /// Says that the CPU has just written every row of the page that is in use, so the device has nothing newer.
+  void overrule(Page& page) const noexcept { page.synced = resource_.user_writes; }
   /// Reads the device's bytes from `offset` into `row` on, across rows and pages, which must be resident. Blocks.
   void read_now(std::uint32_t row, std::uint32_t offset, std::span<std::byte> target);
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/page_arena.hpp"
+#include "mirror/attachment.hpp"
 #include "mirror/handle_tag.hpp"
 #include "mirror/mover.hpp"
 #include "mirror/readback.hpp"
@@ -53,6 +54,7 @@ class Transfers final : public FrameClient {
   Uploader uploader;
   Mover mover;
   Readback readback;
+  AttachmentList tables;               ///< Where a snapshot that is being loaded finds them by name.
   std::vector<Recipient*> recipients;  ///< Each adds and removes itself.
   std::vector<const HandleTag*> tags;  ///< Of the context's tables, likewise.
 

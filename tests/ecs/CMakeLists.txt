@@ -3,12 +3,16 @@ throng_add_tests(ecs-scheduler SOURCES scheduler_test.cpp LINK throng::ecs)
 
 throng_add_tests(ecs SOURCES components_test.cpp derived_test.cpp entities_test.cpp finalizers_test.cpp
                  memory_test.cpp model_test.cpp plugin_test.cpp references_test.cpp snapshot_limits_test.cpp
-                 snapshot_test.cpp world_test.cpp
+                 snapshot_file_test.cpp snapshot_migration_test.cpp snapshot_test.cpp world_test.cpp
                  LINK throng::ecs throng_test_heap)
 # One unit parses GoogleTest and instantiates the typed fronts once.
 set_target_properties(ecs-tests PROPERTIES UNITY_BUILD ON)
-target_compile_definitions(ecs-tests PRIVATE THRONG_VERSION1_WORLD="${CMAKE_CURRENT_SOURCE_DIR}/version1.world"
+target_compile_definitions(ecs-tests PRIVATE THRONG_STORED="${PROJECT_SOURCE_DIR}/tests/stored"
                            THRONG_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/libecs-plugin")
+
+# It stands for another source file of the program.
+target_sources(ecs-tests PRIVATE other_unit.cpp)
+set_source_files_properties(other_unit.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Each links a copy of Throng of its own, which is the harder case. GCC's unique symbols would keep it from unloading.
 foreach(version IN ITEMS 1 2 3)

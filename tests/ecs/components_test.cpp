@@ -15,6 +15,77 @@ TEST(Components, MistakesAreNamedAndChangeNothing) {
   EXPECT_EQ(world.size(), 1u);
 }
 
+namespace player {
+struct Vigour {
+  int points = 0;
+};
+THRONG_FIELDS(Vigour, points);
+struct Marked {};
+THRONG_COMPONENT(Marked);
+}  // namespace player
+
+namespace shield {
+struct Vigour {
+  int points = 0;
+};
+THRONG_FIELDS(Vigour, points);
+struct Marked {};
+THRONG_COMPONENT(Marked);
+}  // namespace shield
+
+namespace {
+struct Secret {
+  int number = 0;
+};
+THRONG_FIELDS(Secret, number);
+}  // namespace
+
+void add_secret_of_other_unit(World& world, Entity entity);
+
+TEST(Components, TwoTypesOfOneNameAreRefused) {
+  World world;
+  const Entity entity = world.spawn(player::Vigour{100}, player::Marked{}, Secret{1});
+  world.add(entity, player::Vigour{100});
+  const auto is_refused = [](FunctionRef<void()> call) {
+    return fails(call, ErrorCode::invalid_argument, {"throng::test::player::", "throng::test::shield::"});
+  };
+  EXPECT_TRUE(is_refused([&] { world.add(entity, shield::Vigour{5}); }));
+  EXPECT_TRUE(is_refused([&] { (void)world.get<shield::Vigour>(entity); }));
+  EXPECT_TRUE(is_refused([&] { (void)world.count<shield::Marked>(); }));
+  EXPECT_TRUE(is_refused([&] { world.each([](shield::Vigour& vigour) { vigour.points = 0; }); }));
+  EXPECT_TRUE(fails([&] { add_secret_of_other_unit(world, entity); }, ErrorCode::invalid_argument, {"other_unit.cpp"}));
+  EXPECT_EQ(world.get<player::Vigour>(entity).points, 100);
+  EXPECT_EQ(world.get<Secret>(entity).number, 1);
+
+  World moved;
+  moved.load(world.save());
+  EXPECT_EQ(moved.get<shield::Vigour>(entity).points, 100) << "a type can change its namespace between saves";
+}
+
+TEST(Components, IdsAndFiltersOfAnotherWorldAreRefused) {
+  World other;
+  other.spawn(A{}, B{});
+  World world;
+  const Entity entity = world.spawn(B{1}, A{2});
+  world.add_bytes(entity, world.component<B>(), bytes_of(1));
+  const Filter filter = other.filter<A>();
+  const ComponentId id = other.component<A>();
+  const auto is_refused = [](FunctionRef<void()> call) {
+    return fails(call, ErrorCode::invalid_argument, {"another world"});
+  };
+  EXPECT_TRUE(is_refused([&] { world.destroy_all(filter); }));
+  EXPECT_TRUE(is_refused([&] { (void)world.count(filter); }));
+  EXPECT_TRUE(is_refused([&] { (void)world.select(Filter{.without = {id}}); }));
+  EXPECT_TRUE(is_refused([&] { world.each([](B& b) { b.value = 0; }, {.filter = filter}); }));
+  EXPECT_TRUE(is_refused([&] { (void)world.add_index<B>("by b", filter); }));
+  EXPECT_TRUE(is_refused([&] { world.add_rule<Frozen>("frozen", filter); }));
+  EXPECT_TRUE(is_refused([&] { (void)world.has(entity, id); }));
+  EXPECT_TRUE(is_refused([&] { world.add_bytes(entity, id, bytes_of(7)); }));
+  EXPECT_TRUE(is_refused([&] { world.remove(entity, id); }));
+  EXPECT_TRUE(is_refused([&] { world.commands().remove(entity, id); }));
+  EXPECT_EQ(std::pair(world.get<B>(entity).value, world.get<A>(entity).value), std::pair(1, 2));
+}
+
 TEST(Components, CpuOnlyValuesLiveExactlyAsLongAsTheirOwners) {
   const auto life = std::make_shared<int>();
   {

@@ -30,7 +30,7 @@ struct Unit {
 THRONG_FIELDS(Unit, mood, armour, place, health);
 }  // namespace newer
 
-/// What tests/ecs/version1.world holds.
+/// What tests/stored/format1/sample.world holds.
 World sample_world() {
   World world;
   world.add_reference<Parent>({OnTargetDestroyed::destroy_holder});
@@ -54,7 +54,7 @@ World world_that_knows_names() {
 
 TEST(Snapshots, AVersion1FileStillLoads) {
   World world = world_that_knows_names();
-  world.load_file(THRONG_VERSION1_WORLD);
+  world.load_file(THRONG_STORED "/format1/sample.world");
   const Entity chief{0, 1};
   EXPECT_EQ(world.get<Name>(chief).text, "chief");
   EXPECT_EQ(world.get<older::Unit>(chief).place, glm::vec2(1, 2));
@@ -97,12 +97,14 @@ TEST(Snapshots, MigrateByFieldName) {
   World world = world_that_knows_names();
   world.component<newer::Unit>();
   World source = sample_world();
-  world.load(source.save());
+  const LoadOptions options{.drop = {"Unit.dropped"}};
+  world.load(source.save(), options);
   const auto& unit = world.get<newer::Unit>({0, 1});
   EXPECT_EQ(std::tuple(unit.mood, unit.armour, unit.place, unit.health),
             std::tuple(newer::Mood::angry, 2.5f, glm::vec3(1, 2, 9), 70u));
   source.spawn(older::Unit{-1});
-  EXPECT_TRUE(fails([&] { world.load(source.save()); }, ErrorCode::unsupported, {"Unit.health is -1", "uint64_t"}));
+  EXPECT_TRUE(
+      fails([&] { world.load(source.save(), options); }, ErrorCode::unsupported, {"Unit.health is -1", "uint64_t"}));
 }
 
 TEST(Snapshots, RulesComputeAgainFromMigratedRows) {
@@ -112,7 +114,7 @@ TEST(Snapshots, RulesComputeAgainFromMigratedRows) {
   source.sync();
   World world;
   world.add_rule("sum", [](const newer::Unit& unit) { return Sum{static_cast<int>(unit.place.z)}; });
-  world.load(source.save());
+  world.load(source.save(), {.drop = {"Unit.dropped"}});
   world.sync();
   EXPECT_EQ(world.get<Sum>(entity).value, 9);
 }
@@ -140,7 +142,7 @@ TEST(Snapshots, CountsThatDoNotAddUpAreRefused) {
     writer.write(std::uint64_t{values} * sizeof(A));
     for (std::uint32_t i = 0; i < values; ++i) writer.write(42);
     for (const std::uint32_t word : {0u, 0u, 0u, 0u, 0u, 1u, 0u, 1u, 0u}) writer.write(word);
-    for (int word = 0; word < 5; ++word) writer.write(0u);  // The tick, the seed, and no output of kernels.
+    for (int word = 0; word < 10; ++word) writer.write(0u);  // The tick, the seed, and empty lists.
     detail::ecs::seal_snapshot(bytes);
     return bytes;
   };
@@ -154,11 +156,12 @@ TEST(Snapshots, CountsThatDoNotAddUpAreRefused) {
 TEST(Snapshots, ClocksThatAreOutOfRangeAreRefused) {
   World source;
   source.spawn(A{});
-  // From the end: parcels (4 bytes), seed (8), tick (8), systems (4), serial (4), clock (8), references and resources
-  // (8), and the chunk's two stamps.
+  // From the lists that end a payload: parcels (4 bytes), seed (8), tick (8), systems (4), serial (4), clock (8),
+  // references and resources (8), and the chunk's two stamps.
+  constexpr std::ptrdiff_t last_lists = 20;
   const auto with = [&](std::size_t from_end, std::uint64_t value) {
     std::vector<std::byte> bytes = source.save();
-    std::ranges::copy(bytes_of(value), bytes.end() - static_cast<std::ptrdiff_t>(from_end));
+    std::ranges::copy(bytes_of(value), bytes.end() - last_lists - static_cast<std::ptrdiff_t>(from_end));
     detail::ecs::seal_snapshot(bytes);
     return bytes;
   };

@@ -149,6 +149,9 @@ void post_output(World& world) {
   put(Kind::event, Count{9});
   parcel.add(Kind::destroy, {4, 1});
   state.post->send();
+  state.post->draft(system, 0).add(Kind::event, state.registry.at(world.component<Count>()), &provisional);
+  state.post->send();
+  require(world.events<Count>().size() == 1, "an event has not landed");
   state.post->draft(system, 2).failure.emplace(ErrorCode::limit_exceeded, "it had no room");
   state.post->send();
 }

@@ -2,9 +2,12 @@
 
 #include <memory>
 #include <new>
+#include <span>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
+#include "throng/core/bytes.hpp"
 #include "throng/db/compute.hpp"
 #include "throng/db/table.hpp"
 #include "throng/gpu/context.hpp"
@@ -50,6 +53,7 @@ class Database {
   Table<T>& table(std::string_view name, const TableOptions& options = {}) {
     static_assert(sizeof(Table<T>) == sizeof(AnyTable));
     AnyTable& any = table(name, schema_of<T>(), options);
+    if constexpr (std::is_default_constructible_v<T>) set_default_row(any, bytes_of(T()));
     return *new (typed_front(any)) Table<T>(detail::core_of(any));
   }
 
@@ -80,6 +84,8 @@ class Database {
 
  private:
   static void* typed_front(AnyTable& table) noexcept;
+  /// What a snapshot's rows take added fields from.
+  static void set_default_row(AnyTable& table, std::span<const std::byte> row) noexcept;
 
   std::unique_ptr<detail::DatabaseState> state_;
 };

@@ -98,7 +98,7 @@ class AnyWorld {
   [[nodiscard]] std::uint32_t size() const noexcept;
   [[nodiscard]] bool contains(Entity entity) const noexcept { return locator_->place_of(entity) != 0; }
   /// False for a dead entity too.
-  [[nodiscard]] bool has(Entity entity, ComponentId component) const noexcept;
+  [[nodiscard]] bool has(Entity entity, ComponentId component) const;
   [[nodiscard]] std::uint32_t count(const Filter& filter) const;
   /// In the order that systems visit them.
   [[nodiscard]] std::vector<Entity> select(const Filter& filter) const;
@@ -180,23 +180,27 @@ class AnyWorld {
   [[nodiscard]] WorldStatistics statistics() const noexcept;
   /// In the order of their first waits.
   [[nodiscard]] std::vector<WaitInfo> waits() const;
-  /// Those whose newest values, in a column or a resource, went with the device. Loading a snapshot empties the list.
+  /// Those whose newest values, in a column or a resource, went with the device. An array or a table is listed as a tag
+  /// that no entity has, which `info` names "array 'flow'". Loading a snapshot takes what it restores off the list.
   [[nodiscard]] std::vector<ComponentId> lost_components() const;
 
-  /// Everything that decides how the world goes on, apart from the code that is declared in it. It is refused while
-  /// commands or changes for finalizers await a sync point.
+  /// Everything that decides how the world goes on, apart from the code that is declared in it: also its arrays, the
+  /// tables that its kernels take, and its scene's crowd. It is refused while commands or changes for finalizers await
+  /// a sync point.
   [[nodiscard]] std::vector<std::byte> save() const;
-  /// Compressed. The file is replaced whole or not at all.
+  /// Compressed. The file is replaced whole or not at all, through any symbolic links, and keeps its permissions.
   void save_file(const std::filesystem::path& path) const;
-  /// Replaces all entities and resources, and drops what awaits a sync point. Finalizers are not told. Components that
-  /// the world knows are migrated by field name, and the others are defined from the snapshot.
-  void load(std::span<const std::byte> snapshot);
-  void load_file(const std::filesystem::path& path);
+  /// Replaces all that `save` holds, and drops what awaits a sync point. Finalizers are not told. Types that the world
+  /// knows are migrated by name, and the others are defined from the snapshot. It is refused if a saved value would be
+  /// lost or change its meaning, unless the options say what was meant.
+  void load(std::span<const std::byte> snapshot, const LoadOptions& options = {});
+  void load_file(const std::filesystem::path& path, const LoadOptions& options = {});
   Result<> try_save_file(const std::filesystem::path& path) const;
-  Result<> try_load(std::span<const std::byte> snapshot);
-  Result<> try_load_file(const std::filesystem::path& path);
-  /// Of entities, their order and values, free ids and resources: equal for two worlds that have gone the same way.
-  /// The values of CPU-only components with no `save` are left out.
+  Result<> try_load(std::span<const std::byte> snapshot, const LoadOptions& options = {});
+  Result<> try_load_file(const std::filesystem::path& path, const LoadOptions& options = {});
+  /// Of entities, their order and values, free ids, resources, this tick's draws of random numbers, arrays, tables and
+  /// the crowd: equal for two worlds that have gone the same way. The values of CPU-only components with no `save` are
+  /// left out.
   [[nodiscard]] std::uint64_t hash() const;
 
  protected:

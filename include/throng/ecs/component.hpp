@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "throng/ecs/detail/fingerprint.hpp"
+#include "throng/ecs/detail/scope.hpp"
 
 /// Declares a component that has no `THRONG_FIELDS`: an empty struct, which is a tag, or any type that moves without
 /// throwing, which stays on the CPU. Placed like `THRONG_FIELDS`; `Type`, as written, is the component's name.
@@ -71,7 +72,7 @@ THRONG_DETAIL_PER_LIBRARY constexpr Hooks hooks_of() {
 }
 
 template <class T>
-THRONG_DETAIL_PER_LIBRARY constexpr ComponentType describe_component() {
+THRONG_DETAIL_PER_LIBRARY constexpr ComponentType describe_layout() {
   static_assert(Component<T>,
                 "declare this type with THRONG_FIELDS, or with THRONG_COMPONENT if it is a tag or CPU-only");
   if constexpr (!Component<T>) {
@@ -85,6 +86,18 @@ THRONG_DETAIL_PER_LIBRARY constexpr ComponentType describe_component() {
     const std::uint64_t print = mix(mix(mix(sizeof(T), name), alignof(T)), std::is_trivially_copyable_v<T>);
     return {name, print, sizeof(T), alignof(T), nullptr, hooks_of<T>(), &this_library};
   }
+}
+
+template <class T>
+THRONG_DETAIL_PER_LIBRARY constexpr ComponentType describe_component() {
+  ComponentType type = describe_layout<T>();
+  type.scope = scope_in(spelling_of<T>());
+  if (is_unnamed(type.scope)) {
+    type.unit = THRONG_DETAIL_UNIT;
+    type.library = &this_library;
+  }
+  type.fingerprint = mix(mix(type.fingerprint, type.scope), type.unit);
+  return type;
 }
 
 template <class T>

@@ -13,8 +13,8 @@ namespace throng {
 class SnapshotReader;
 class SnapshotWriter;
 
-/// One world's short form of a component's name. It lasts as long as that world, and means nothing to another.
-enum class ComponentId : std::uint32_t {};
+/// One world's short form of a component's name. It lasts as long as that world, and any other refuses it.
+enum class ComponentId : std::uint64_t {};
 
 enum class ComponentKind {
   tag,        ///< It has no value.
@@ -36,12 +36,14 @@ struct Hooks {
 /// A C++ type as the compiled core sees it. A world copies what it needs, and keeps no pointer to this.
 struct ComponentType {
   std::string_view name;
-  std::uint64_t fingerprint = 0;  ///< Of the name and the layout.
+  std::uint64_t fingerprint = 0;  ///< Of the name, the layout and where it is declared.
   std::uint32_t size = 0;
   std::uint32_t alignment = 1;
   Schema (*schema)() = nullptr;
   Hooks hooks{};
-  Library* library = nullptr;  ///< For CPU-only types, whose hooks a world keeps.
+  Library* library = nullptr;  ///< For CPU-only types, whose hooks a world keeps, and for those that have a `unit`.
+  std::string_view scope{};    ///< The namespaces and classes around it, as the compiler spells them.
+  std::string_view unit{};     ///< If one of those is unnamed, the source file that has this type to itself.
 
   /// What caches go by. Each library has its own key for a CPU-only type, so that each gets to offer its hooks.
   [[nodiscard]] std::uint64_t key() const noexcept { return fingerprint ^ reinterpret_cast<std::uintptr_t>(library); }

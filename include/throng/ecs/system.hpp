@@ -14,7 +14,8 @@ namespace throng {
 
 class AnyWorld;
 
-/// The entities that have all of `with` and none of `without`. `World::filter` makes one from types.
+/// The entities that have all of `with` and none of `without`. `World::filter` makes one from types, for that
+/// world alone.
 struct Filter {
   std::vector<ComponentId> with{};
   std::vector<ComponentId> without{};
@@ -108,7 +109,7 @@ class AnyChunk {
   explicit AnyChunk(const detail::ecs::Batch& batch) noexcept : batch_(&batch) {}
 
   [[nodiscard]] std::span<const Entity> entities() const noexcept { return {batch_->entities, batch_->count}; }
-  [[nodiscard]] bool has(ComponentId component) const noexcept;
+  [[nodiscard]] bool has(ComponentId component) const;
   /// The rows' values, one after another. Empty for an optional component that these entities lack.
   [[nodiscard]] std::span<const std::byte> read(ComponentId component) const;
   [[nodiscard]] std::span<std::byte> write(ComponentId component) const;

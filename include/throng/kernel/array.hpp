@@ -19,13 +19,26 @@ namespace detail::kernel {
 
 struct ArrayState;
 
+/// What a snapshot says of a type that has no declaration: only its size.
+[[nodiscard]] Schema opaque_schema(std::uint32_t size);
+
+template <class T>
+[[nodiscard]] Schema element_schema() {
+  if constexpr (Described<T>) {
+    return schema_of<T>();
+  } else {
+    return opaque_schema(sizeof(T));
+  }
+}
+
 /// A `SharedArray` with its type erased.
 class AnyArray {
  public:
   [[nodiscard]] std::uint32_t size() const noexcept;
 
  protected:
-  AnyArray(AnyWorld& world, std::string_view name, std::uint32_t size, std::span<const std::byte> value);
+  AnyArray(AnyWorld& world, std::string_view name, std::uint32_t size, std::span<const std::byte> value,
+           const Schema& schema);
 
   [[nodiscard]] const std::byte* read(std::uint32_t index) const;
   void write(std::uint32_t first, std::span<const std::byte> values);
@@ -67,15 +80,15 @@ class ArrayView {
 }  // namespace detail::kernel
 
 /// A fixed number of values that kernels on either side share with the CPU, such as a flow field. A write uploads only
-/// its own words. Copies are handles to the same array, and must not be used once its world has ended. Snapshots leave
-/// it out.
+/// its own words. Copies are handles to the same array, and must not be used once its world has ended. Snapshots hold
+/// it by its name, and one that is made after a load starts with its saved values.
 template <class T>
 class SharedArray : public detail::kernel::AnyArray {
   static_assert(sizeof(T) % 4 == 0, "an array's elements are whole 32-bit words; use std::uint32_t or Bool");
 
  public:
   SharedArray(AnyWorld& world, std::string_view name, std::uint32_t size, const T& value = T{})
-      : AnyArray(world, name, size, bytes_of(value)) {}
+      : AnyArray(world, name, size, bytes_of(value), detail::kernel::element_schema<T>()) {}
 
   /// A counted wait, if a kernel on the GPU has had write access since the last.
   [[nodiscard]] T get(std::uint32_t index) const { return *reinterpret_cast<const T*>(read(index)); }

@@ -6,6 +6,12 @@
 
 namespace throng {
 
+class AnyWorld;
+
+/// Has the world's snapshots and hash hold the table, with those whose runs it owns, for as long as it lives. Giving it
+/// to one of the world's kernels does the same. If the last load brought rows for it, it gets them now.
+void save_with(AnyWorld& world, AnyTable& table);
+
 namespace detail::kernel {
 
 template <class T>

@@ -1,5 +1,6 @@
 // Array and Rows: data that is not the world's, read by key or changed by integer atomics.
 
+#include "throng/ecs/any_world.hpp"
 #include "throng/kernel/rows.hpp"
 
 #include "core/fail.hpp"
@@ -76,12 +77,18 @@ class SharedInput : public Input {
 
 class RowsInput final : public SharedInput {
  public:
-  using SharedInput::SharedInput;
+  explicit RowsInput(const Setup& setup) : SharedInput(setup), attachments_(*setup.world.attachments) {}
 
-  void take(const void* argument) override { table_ = &core_of(*static_cast<const AnyTable*>(argument)); }
+  void take(const void* argument) override {
+    table_ = &core_of(*static_cast<const AnyTable*>(argument));
+    attachments_.add(table_->attachment);
+  }
   [[nodiscard]] const void* subject() const noexcept override { return table_; }
 
-  void prepare(const Pass& pass) override { prepare_mirror(pass, table_->mirror, UINT32_MAX); }
+  void prepare(const Pass& pass) override {
+    attachments_.note_use(table_->attachment);
+    prepare_mirror(pass, table_->mirror, UINT32_MAX);
+  }
   void* view(std::uint32_t /*task*/) noexcept override { return &table_->front; }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
@@ -102,9 +109,13 @@ bool throng_contains({0} rows, Row row) {{ return !throng_is_null(throng_element
     const std::string root = shader.address();
     return fmt::format("{}({}, {})", type, root, shader.constant<std::uint32_t>());
   }
-  void bind(Recording& recording) override { bind_mirror(recording, table_->mirror); }
+  void bind(Recording& recording) override {
+    attachments_.note_use(table_->attachment);
+    bind_mirror(recording, table_->mirror);
+  }
 
  private:
+  ecs::Attachments& attachments_;
   TableCore* table_ = nullptr;
 };
 
@@ -122,6 +133,7 @@ class ArrayInput final : public SharedInput {
   [[nodiscard]] const void* subject() const noexcept override { return array_.get(); }
 
   void prepare(const Pass& pass) override {
+    pass.world.attachments->note_use(array_->attachment);
     prepare_mirror(pass, array_->mirror, array_->size);
     pages_ = {array_->pages.data(), array_->size, array_->mirror.page_shift(), array_.get()};
   }
@@ -145,6 +157,7 @@ uint throng_size({0} array) {{ return array.count; }}
     return fmt::format("{}({}, {}, {})", type, root, shift, shader.constant<std::uint32_t>());
   }
   void bind(Recording& recording) override {
+    recording.pass().world.attachments->note_use(array_->attachment);
     if (!array_->mirror.attached()) {
       array_->mirror.attach(recording.context());
       mark_rows(array_->mirror, array_->size);
@@ -165,3 +178,13 @@ std::unique_ptr<Input> make_array_input(Setup& setup) { return std::make_unique<
 std::unique_ptr<Input> make_rows_input(Setup& setup) { return std::make_unique<RowsInput>(setup); }
 
 }  // namespace throng::detail::kernel
+
+namespace throng {
+
+void save_with(AnyWorld& world, AnyTable& table) {
+  detail::ecs::WorldState& state = detail::ecs::state_of(world);
+  state.require_own_thread("add a table to snapshots");
+  state.attachments->add(detail::core_of(table).attachment);
+}
+
+}  // namespace throng

@@ -1,0 +1,36 @@
+#include "mirror/attachment.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/containers.hpp"
+
+namespace throng::detail {
+
+Attachment::Attachment(std::string name, std::optional<Schema> type, Mirror* home)
+    : label(std::move(name)), schema(std::move(type)), mirror(home), initial(schema ? schema->size() : 0) {}
+
+Attachment::~Attachment() {
+  while (!lists_.empty()) lists_.back()->remove(*this);
+}
+
+AttachmentList::~AttachmentList() {
+  for (Attachment* member : members_) std::erase(member->lists_, this);
+}
+
+bool AttachmentList::contains(const Attachment& attachment) const noexcept {
+  return std::ranges::find(attachment.lists_, this) != attachment.lists_.end();
+}
+
+void AttachmentList::add(Attachment& attachment) {
+  reserve_more(members_);
+  attachment.lists_.push_back(this);
+  members_.push_back(&attachment);
+}
+
+void AttachmentList::remove(Attachment& attachment) noexcept {
+  std::erase(members_, &attachment);
+  std::erase(attachment.lists_, this);
+}
+
+}  // namespace throng::detail

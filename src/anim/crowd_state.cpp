@@ -7,6 +7,7 @@
 #include "core/containers.hpp"
 #include "core/fail.hpp"
 #include "gpu/gpu.hpp"
+#include "mirror/transfers.hpp"
 
 namespace throng::detail {
 namespace {
@@ -91,6 +92,23 @@ void CrowdState::remove(std::uint32_t index) noexcept {
     requests.reset();
     directory_.reset();
   }
+  list_uses();
+}
+
+void CrowdState::reserve_for(std::span<const std::unique_ptr<Herd>> herds) {
+  std::size_t more = 0;
+  for (const auto& made : herds) more += made ? made->uses(Access::read).size() : 0;
+  for (std::vector<Use>* uses : {&reads, &writes}) reserve_more(*uses, more);
+}
+
+void CrowdState::replace_herds(std::span<std::unique_ptr<Herd>> herds) noexcept {
+  if (requests) Transfers::of(gpu_of(context)).readback.drop_requests_to(*requests);
+  for (std::uint32_t index = 0; index < herds.size(); ++index) {
+    if (!herds[index]) continue;
+    write_entry(index, {herds[index]->record_address(), slots[index].generation});
+    slots[index].herd.swap(herds[index]);
+  }
+  ++removals;
   list_uses();
 }
 

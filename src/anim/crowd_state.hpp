@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "anim/herd.hpp"
@@ -34,6 +35,10 @@ struct CrowdState : Commons {
 
   RigId add(const Rig& rig, const RigOptions& options);
   void remove(std::uint32_t index) noexcept;
+  /// For a snapshot: each herd that is not null changes places with that of its slot, whose twin it is. The first call
+  /// makes room for the second.
+  void reserve_for(std::span<const std::unique_ptr<Herd>> herds);
+  void replace_herds(std::span<std::unique_ptr<Herd>> herds) noexcept;
   [[nodiscard]] CrowdView view() const noexcept;
   /// The dispatches that a node of any rig takes: see sample.glsl.
   [[nodiscard]] std::uint32_t stretches() const noexcept;
@@ -41,6 +46,7 @@ struct CrowdState : Commons {
   double max_step;
   double spare_ticks = 0;  ///< What rounding has kept from the clock: half a tick at most, either way.
   std::uint64_t removals = 0;
+  std::uint32_t scenes = 0;  ///< That use it.
   std::vector<Slot> slots;
   /// Of all rigs.
   std::vector<Use> reads;

@@ -24,6 +24,7 @@ std::uint32_t Commons::frame() const noexcept { return static_cast<std::uint32_t
 Herd::Herd(Commons& commons, Rig rig, const RigOptions& options, RigId handle)
     : commons_(commons),
       rig_(std::move(rig)),
+      options_(options),
       data_(data_of(rig_)),
       plan_(commons.passes.pose(data_, false)),
       roster_(commons.context, "the roster of " + data_.subject),

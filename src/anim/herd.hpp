@@ -10,6 +10,7 @@
 #include "throng/anim/crowd.hpp"
 
 #include "anim/blob_store.hpp"
+#include "anim/character_image.hpp"
 #include "anim/outgoing_clips.hpp"
 #include "anim/passes.hpp"
 #include "anim/playback.hpp"
@@ -94,8 +95,24 @@ class Herd {
     return access == Access::read ? reads_ : writes_;
   }
 
+  // These are for snapshots, and in herd_image.cpp.
+
+  [[nodiscard]] std::span<const std::uint32_t> generations() const noexcept { return roster_.generations(); }
+  /// It sets the phase of pose intervals.
+  [[nodiscard]] std::uint32_t pose_count() const noexcept { return epoch_; }
+  [[nodiscard]] bool has_any_on_gpu() const noexcept;
+  /// By rising row. Blocks if the GPU owns anything; once the device is lost, the CPU's last copy stands.
+  void each_image(FunctionRef<void(CharacterImage&)> visit);
+  /// A herd of the same rig, options and handle. Restore characters to it, and then set its generations.
+  [[nodiscard]] std::unique_ptr<Herd> empty_twin() const;
+  void restore(const CharacterImage& image);
+  void set_generations(std::span<const std::uint32_t> generations) { roster_.set_generations(generations); }
+  void set_pose_count(std::uint32_t count) noexcept { epoch_ = count; }
+
   // The rest is in herd_posing.cpp.
 
+  /// Poses everyone at that clock, as the frame before this one would have. It does nothing with seats.
+  void pose_as_history(std::uint64_t clock);
   /// With `everyone`, no character waits for its interval.
   void pose(bool everyone);
   /// For a culler that comes after the frame's `pose`: poses those that it is the first to see, if the rig has seats.
@@ -139,6 +156,7 @@ class Herd {
 
   Commons& commons_;
   Rig rig_;
+  RigOptions options_;
   const RigData& data_;
   PosePlan plan_;
   std::optional<PosePlan> handover_plan_;

@@ -7,6 +7,7 @@
 
 #include "anim/herd.hpp"
 #include "core/fail.hpp"
+#include "gpu/gpu.hpp"
 
 namespace throng::detail {
 namespace {
@@ -116,6 +117,14 @@ void Herd::pose_newly_seen() {
   Push push = make_push();
   push.mode = mode_seats | mode_unposed;
   dispatch(push, seated_uses_);
+}
+
+void Herd::pose_as_history(std::uint64_t clock) {
+  if (seats_ || size() == 0 || gpu_of(commons_.context).queue.lost()) return;
+  Push push = make_push();
+  push.clock = clock;
+  --push.frame;
+  dispatch(push, writes_);
 }
 
 void Herd::pose(bool everyone) {

@@ -44,6 +44,7 @@ RigData prepare_rig(const Model& model) {
   check_limit(rig.subject, "clips times nodes", model.clips.size() * (model.nodes.size() + rig.skeleton.morph_groups),
               max_clips_times_nodes);
   collect_names(model, rig);
+  rig.digests = digests_of(model);
   std::optional<RootSplitter> root;
   if (model.root_motion) {
     root.emplace(model, rig.skeleton, rig.subject);

@@ -7,6 +7,7 @@
 #include "throng/anim/rig.hpp"
 
 #include "anim/mesh_packing.hpp"
+#include "anim/rig_digest.hpp"
 #include "anim/skeleton.hpp"
 
 namespace throng::detail {
@@ -23,6 +24,7 @@ struct RigData {
   std::vector<Quads> clip_blobs;
   PackedMeshes meshes;
   Sphere bounds;
+  RigDigests digests;
 
   /// A pose is three planes, which hold one row of every matrix each, and then the morph weights. Its size is a
   /// multiple of the 32 bytes in which caches write.

@@ -38,11 +38,30 @@ Row Roster::take(std::uint32_t index, std::uint32_t owners) noexcept {
   none_free_below_ = index + 1;
   ++next_;
   ++size_;
-  if (generation == last_generation) {
-    next_ = found_ = 0;
-    for (std::uint32_t slot = 0; slot < page_rows; ++slot) taken_.set(index / page_rows * page_rows + slot);
-  }
+  if (generation == last_generation) retire_page(index / page_rows);
   return {index, generation};
+}
+
+void Roster::retire_page(std::uint32_t page) noexcept {
+  next_ = found_ = 0;
+  for (std::uint32_t slot = 0; slot < page_rows; ++slot) taken_.set(page * page_rows + slot);
+}
+
+void Roster::aim_at(Row row) {
+  while (row.index / page_rows >= generations_.size()) add_generations();
+  generations_[row.index / page_rows] = row.generation - 1;
+  free_[0] = row.index;
+  next_ = 0;
+  found_ = 1;
+}
+
+void Roster::set_generations(std::span<const std::uint32_t> generations) {
+  while (generations_.size() < generations.size()) add_generations();
+  next_ = found_ = none_free_below_ = 0;
+  for (std::uint32_t page = 0; page < generations.size(); ++page) {
+    generations_[page] = generations[page];
+    if (generations[page] == last_generation) retire_page(page);
+  }
 }
 
 }  // namespace throng::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,13 @@ class Roster {
   }
   Row take(std::uint32_t index, std::uint32_t owners) noexcept;
 
+  /// The last that each page has given.
+  [[nodiscard]] std::span<const std::uint32_t> generations() const noexcept { return generations_; }
+  /// For a snapshot's rows: the next `prepare` and `take` give this one, which must be free.
+  void aim_at(Row row);
+  /// Follows the last of those.
+  void set_generations(std::span<const std::uint32_t> generations);
+
   void release(std::uint32_t index) noexcept {
     write(index, 0);
     words_.leave(index);
@@ -71,6 +79,7 @@ class Roster {
  private:
   void find_free(const RowPages& rows, std::uint32_t bytes) noexcept;
   void add_generations();
+  void retire_page(std::uint32_t page) noexcept;
 
   [[nodiscard]] std::uint32_t word_at(std::uint32_t index) const noexcept {
     const Page* page = words_.mirror.find_page(index / page_rows);

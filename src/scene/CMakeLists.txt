@@ -1,6 +1,6 @@
 throng_add_layer(scene USES kernel anim SOURCES
-  animator.cpp binding.cpp binding_watch.cpp cast.cpp chunk_pass.cpp clip_bindings.cpp cue.cpp hierarchy.cpp
-  instantiate.cpp scene.cpp skin_bindings.cpp)
+  animator.cpp binding.cpp binding_watch.cpp cast.cpp chunk_pass.cpp clip_bindings.cpp crowd_attachment.cpp cue.cpp
+  hierarchy.cpp instantiate.cpp rig_matching.cpp saved_character.cpp scene.cpp skin_bindings.cpp)
 throng_add_kernels(throng_scene propagation.hpp)
 throng_add_shaders(throng_scene drive.comp follow_joints.comp place_characters.comp place_children.comp pose_sockets.comp)
 throng_embed_text(throng_scene animator.glsl)

@@ -1,12 +1,24 @@
 #include "scene/cast.hpp"
 
+#include "throng/scene/binding.hpp"
+
 #include "core/fail.hpp"
 #include "ecs/rows.hpp"
 #include "scene/cue.hpp"
 
 namespace throng::detail::scene {
 
-Cast::~Cast() {
+std::vector<Cast::Member> Cast::members() const {
+  std::vector<Member> living;
+  for (const Member& member : members_) {
+    if (world_.contains(member.entity)) living.push_back(member);
+  }
+  return living;
+}
+
+bool Cast::is_skinned(const Member& member) const { return world_.has<SkinnedBy>(member.entity); }
+
+void Cast::dismiss_all() noexcept {
   for (Member& member : members_) (void)attempt([&] { dismiss(member); });
 }
 

@@ -13,23 +13,30 @@ namespace throng::detail::scene {
 /// Keeps a character for each `Actor`. What fails for one entity is noted, and the others go on.
 class Cast {
  public:
+  struct Member {
+    Entity entity;
+    Character character;
+  };
+
   Cast(World& world, Crowd& crowd, ecs::FirstFailure& failure) noexcept
       : world_(world), crowd_(crowd), failure_(failure) {}
   Cast(const Cast&) = delete;
   Cast& operator=(const Cast&) = delete;
-  ~Cast();
+  ~Cast() { dismiss_all(); }
 
   /// For a finalizer that watches `Actor`.
   void follow(const Changes& changes);
   /// Goes over all actors at the first call, and after a snapshot was loaded, since no finalizer tells of those.
   void catch_up();
 
- private:
-  struct Member {
-    Entity entity;
-    Character character;
-  };
+  /// For snapshots. Those whose entities live, by rising index.
+  [[nodiscard]] std::vector<Member> members() const;
+  [[nodiscard]] bool is_skinned(const Member& member) const;
+  /// Swaps in a list that has each member at its entity's index, and leaves the old ones' characters alone.
+  void replace_members(std::vector<Member>& members) noexcept { members_.swap(members); }
+  void dismiss_all() noexcept;
 
+ private:
   void refresh(Entity entity, bool anew) noexcept;
   void hire(Entity entity, const Actor& actor, bool anew);
   void dismiss(Member& member);

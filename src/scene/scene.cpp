@@ -6,6 +6,7 @@
 #include "scene/cast.hpp"
 #include "scene/clip_bindings.hpp"
 #include "scene/components.hpp"
+#include "scene/crowd_attachment.hpp"
 #include "scene/hierarchy.hpp"
 #include "scene/instantiate.hpp"
 #include "scene/skin_bindings.hpp"
@@ -56,6 +57,7 @@ struct Animation {
       : world(owner),
         crowd(characters),
         cast(std::make_shared<Cast>(world, crowd, failure)),
+        saved(ecs::state_of(world), state_of(crowd), *cast),
         clips(world, crowd, failure),
         skins(world, crowd, failure),
         sockets(world, {"pose sockets",
@@ -105,6 +107,7 @@ struct Animation {
   Crowd& crowd;
   ecs::FirstFailure failure;
   std::shared_ptr<Cast> cast;
+  CrowdAttachment saved;
   ClipBindings clips;
   SkinBindings skins;
   ChunkPass sockets;

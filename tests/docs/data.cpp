@@ -55,6 +55,7 @@ void simulate(Mixer& mixer) {
 #include "ecs_3.inc"
 #include "ecs_4.inc"
 #include "snapshots_1.inc"
+#include "snapshots_3.inc"
 }
 
 }  // namespace entity_pages

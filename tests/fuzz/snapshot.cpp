@@ -11,6 +11,7 @@
 #include <xxhash.h>
 
 #include "throng/ecs/world.hpp"
+#include "throng/kernel/array.hpp"
 
 #include "ecs/post.hpp"
 #include "ecs/snapshot_frame.hpp"
@@ -207,6 +208,9 @@ std::vector<std::string> seeds() {
   snapshots.push_back(detail::ecs::compress_snapshot(snapshots.back()));
   for (int n = 0; n < 3; ++n) world.add_bytes(world.spawn(), world.component(wide_schema(Reader::same)), bytes_of(n));
   snapshots.push_back(world.save());
+  const SharedArray<older::Unit> units(world, "units", 2);
+  detail::ecs::state_of(world).random_runs["roll"] = 3;
+  snapshots.push_back(world.save());
 
   std::vector<std::string> all;
   for (const std::vector<std::byte>& snapshot : snapshots) {
@@ -242,6 +246,11 @@ bool accepts(std::string_view input) {
   require(twin.hash() == world.hash(), "a saved world goes on differently");
   twin.load(world.save());
   require(twin.hash() == world.hash(), "a world that went on loads as another");
+  // An array that is made now gets what the snapshot has for it, or nothing changes.
+  const std::uint64_t without = world.hash();
+  if (!detail::attempt([&] { SharedArray<newer::Unit>(world, "units", 2); })) {
+    require(world.hash() == without, "a refused array changed the world");
+  }
   return true;
 }
 

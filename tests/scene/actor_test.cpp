@@ -151,7 +151,7 @@ TEST_F(Actors, AreMatchedWithCharactersAgainAfterASnapshotIsLoaded) {
   world.load(saved);
   frame();
   EXPECT_EQ(crowd.size(), 2u);
-  EXPECT_TRUE(near(fingertip(stays), {2, 2, 0}));
+  EXPECT_TRUE(near(fingertip(stays), {2, 0, 0}));
   EXPECT_TRUE(near(position(target), {0, 4, 3}));
   EXPECT_TRUE(fails([&] { world.set(target, LocalTransform{}); }, ErrorCode::invalid_state, {"Driven"}));
 }

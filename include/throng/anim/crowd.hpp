@@ -161,7 +161,7 @@ class Crowd {
 
   /// For shaders that cull or draw, which must be issued with `uses(rig)`.
   [[nodiscard]] RigView view(RigId rig) const;
-  /// Valid until the next `add_rig` or `remove_rig`, as is the other form.
+  /// Valid until the next `add_rig` or `remove_rig`, or a load by its scene's world, as is the other form.
   [[nodiscard]] std::span<const Use> uses(RigId rig) const;
   /// For shaders that take characters of any rig, which must be issued with `uses(access)`.
   [[nodiscard]] CrowdView view() const noexcept;

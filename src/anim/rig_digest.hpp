@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace throng {
+struct Model;
+}
+
+namespace throng::detail {
+
+/// Hashes by which a snapshot knows a rig, its clips and its masks again, whatever they are called. Snapshots store
+/// them, so they are of the model rather than of how it is packed, and what goes into them must not change.
+struct RigDigests {
+  std::uint64_t whole = 0;  ///< It does not depend on the order of clips or masks.
+  std::vector<std::uint64_t> clips;
+  std::vector<std::uint64_t> masks;
+};
+
+[[nodiscard]] RigDigests digests_of(const Model& model);
+
+}  // namespace throng::detail

@@ -1,0 +1,248 @@
+#include "scene/crowd_attachment.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "anim/crowd_state.hpp"
+#include "anim/limits.hpp"
+#include "core/fail.hpp"
+#include "ecs/attachments.hpp"
+#include "ecs/coherence.hpp"
+#include "ecs/schema_tools.hpp"
+#include "scene/saved_character.hpp"
+
+namespace throng::detail::scene {
+namespace {
+
+constexpr std::string_view crowd_label = "the crowd";
+
+void write_identity(SnapshotWriter& writer, const Identity& identity) {
+  writer.write_text(identity.name);
+  writer.write(identity.digest);
+}
+
+void write_rig(SnapshotWriter& writer, const RigIdentity& rig) {
+  write_identity(writer, rig);
+  writer.write(rig.id);
+  ecs::write_code(writer, rig.variant);
+  ecs::write_count(writer, rig.nodes.size());
+  for (const std::string& node : rig.nodes) writer.write_text(node);
+  ecs::write_count(writer, rig.clips.size());
+  for (std::size_t clip = 0; clip < rig.clips.size(); ++clip) {
+    write_identity(writer, rig.clips[clip]);
+    writer.write(rig.durations[clip]);
+  }
+  ecs::write_count(writer, rig.masks.size());
+  for (const Identity& mask : rig.masks) write_identity(writer, mask);
+}
+
+Identity read_identity(SnapshotReader& reader) { return {reader.read_text(), reader.read<std::uint64_t>()}; }
+
+RigIdentity read_rig(SnapshotReader& reader) {
+  RigIdentity rig{read_identity(reader), reader.read<RigId>(), ecs::read_code_up_to(reader, 3)};
+  for (std::uint32_t left = ecs::read_count(reader, 4); left > 0; --left) rig.nodes.push_back(reader.read_text());
+  for (std::uint32_t left = ecs::read_count(reader, 20); left > 0; --left) {
+    rig.clips.push_back(read_identity(reader));
+    rig.durations.push_back(reader.read<std::uint64_t>());
+    if (rig.durations.back() >> 60 != 0) fail(ErrorCode::bad_file, "a clip's duration is out of range");
+  }
+  for (std::uint32_t left = ecs::read_count(reader, 12); left > 0; --left) rig.masks.push_back(read_identity(reader));
+  return rig;
+}
+
+/// Builds each rig's characters in a new herd, which takes the place of the old one at the commit.
+class CrowdRestoration final : public Attachment::Restoration {
+ public:
+  CrowdRestoration(CrowdState& crowd, Cast& cast, SnapshotReader reader, const ecs::Attachments::Loading& loading)
+      : crowd_(crowd), cast_(cast), herds_(crowd.slots.size()) {
+    read_clock(reader);
+    std::vector<RigIdentity> rigs;
+    for (std::uint32_t left = ecs::read_count(reader, 33); left > 0; --left) rigs.push_back(read_rig(reader));
+    numbers_ = RigRenumbering::for_load(rigs, crowd, *loading.options);
+    for (std::size_t i = 0; i < rigs.size(); ++i) read_herd(reader, rigs[i], numbers_.entry(i));
+    for (std::size_t index = 0; index < herds_.size(); ++index) {
+      const Herd* old = crowd.slots[index].herd.get();
+      if (!herds_[index] && old != nullptr && !old->generations().empty()) herds_[index] = old->empty_twin();
+    }
+    read_members(reader, loading.entity_slots);
+    if (reader.remaining() != 0) fail(ErrorCode::bad_file, "{} bytes follow the crowd's end", reader.remaining());
+    crowd.reserve_for(herds_);
+  }
+
+  void translate(const Schema& type, std::span<std::byte> values) const override { numbers_.apply(type, values); }
+
+  void commit() noexcept override {
+    crowd_.replace_herds(herds_);
+    crowd_.clock.before = before_;
+    crowd_.clock.now = now_;
+    crowd_.spare_ticks = spare_ticks_;
+    cast_.replace_members(members_);
+  }
+
+ private:
+  void read_clock(SnapshotReader& reader) {
+    before_ = reader.read<std::uint64_t>();
+    now_ = reader.read<std::uint64_t>();
+    spare_ticks_ = reader.read<double>();
+    if (before_ > now_ || now_ >> 63 != 0 || !(std::abs(spare_ticks_) <= 1)) {
+      fail(ErrorCode::bad_file, "the crowd's clock is out of range");
+    }
+  }
+
+  void read_herd(SnapshotReader& reader, const RigIdentity& saved, const RigRenumbering::RigEntry& numbers) {
+    const auto poses = reader.read<std::uint32_t>();
+    std::vector<std::uint32_t> generations(ecs::read_count(reader, 4));
+    for (std::uint32_t& generation : generations) generation = reader.read<std::uint32_t>();
+    const std::span<const std::byte> characters = ecs::read_block(reader);
+    if (generations.size() > max_characters / Roster::page_rows ||
+        std::ranges::any_of(generations, [](std::uint32_t last) { return last > Roster::last_generation; })) {
+      fail(ErrorCode::bad_file, "a rig's generations are out of range");
+    }
+    if (!characters.empty() && !numbers.refusal.empty()) fail(ErrorCode::unsupported, "{}", numbers.refusal);
+    if (!numbers.to || (generations.empty() && characters.empty())) return;
+
+    Herd& herd = *(herds_[numbers.to.index] = crowd_.herd(numbers.to).empty_twin());
+    const CharacterReader parser{saved, numbers, herd.data(), now_};
+    const auto restore_those = [&](bool posed) {
+      std::uint32_t next_row = 0;
+      for (SnapshotReader rest(characters); rest.remaining() != 0;) {
+        const CharacterImage image = parser.read(rest);
+        const std::size_t page = image.row.index / Roster::page_rows;
+        if (image.row.index < next_row || page >= generations.size() || !image.row ||
+            image.row.generation > generations[page]) {
+          fail(ErrorCode::bad_file, "character {} of {} is out of order or range", image.row.index,
+               herd.data().subject);
+        }
+        next_row = image.row.index + 1;
+        if (image.posed == posed) herd.restore(image);
+      }
+    };
+    herd.set_pose_count(poses - 1);
+    restore_those(true);
+    herd.pose_as_history(now_);
+    herd.set_pose_count(poses);
+    restore_those(false);
+    herd.set_generations(generations);
+  }
+
+  void read_members(SnapshotReader& reader, std::size_t entity_slots) {
+    for (std::uint32_t left = ecs::read_count(reader, 24); left > 0; --left) {
+      Cast::Member member{reader.read<Entity>(), reader.read<Character>()};
+      if (member.entity.index >= entity_slots || member.entity.index < members_.size()) {
+        fail(ErrorCode::bad_file, "the actor {} is out of order or range", ecs::entity_text(member.entity));
+      }
+      member.character.rig = numbers_.rig(member.character.rig);
+      members_.resize(member.entity.index);
+      members_.push_back(member);
+    }
+  }
+
+  CrowdState& crowd_;
+  Cast& cast_;
+  RigRenumbering numbers_;
+  std::uint64_t before_ = 0;
+  std::uint64_t now_ = 0;
+  double spare_ticks_ = 0;
+  std::vector<std::unique_ptr<Herd>> herds_;  // By slot. Null where nothing changes.
+  std::vector<Cast::Member> members_;
+};
+
+/// For a snapshot with no crowd: every actor starts from its first layer, whatever was there before.
+class FreshCast final : public Attachment::Restoration {
+ public:
+  FreshCast(Cast& cast, RigRenumbering numbers) noexcept : cast_(cast), numbers_(std::move(numbers)) {}
+
+  void translate(const Schema& type, std::span<std::byte> values) const override { numbers_.apply(type, values); }
+  void commit() noexcept override { cast_.dismiss_all(); }
+
+ private:
+  Cast& cast_;
+  RigRenumbering numbers_;
+};
+
+}  // namespace
+
+CrowdAttachment::CrowdAttachment(ecs::WorldState& world, CrowdState& crowd, Cast& cast)
+    : Attachment(std::string(crowd_label)), world_(world), crowd_(crowd), cast_(cast) {
+  if (world.attachments->is_waiting(label)) {
+    fail(ErrorCode::invalid_state,
+         "the world has loaded a snapshot with a crowd, and had no scene to match its rigs; make the scene and add the "
+         "rigs before loading");
+  }
+  world.attachments->add(*this);
+  ++crowd_.scenes;
+}
+
+CrowdAttachment::~CrowdAttachment() { --crowd_.scenes; }
+
+void CrowdAttachment::count_wait(std::string_view who) const {
+  std::uint64_t bytes = 0;
+  for (const CrowdState::Slot& slot : crowd_.slots) {
+    if (slot.herd && slot.herd->has_any_on_gpu()) bytes += std::uint64_t{slot.herd->size()} * sizeof(CharacterRow);
+  }
+  if (bytes != 0 && !world_.coherence->notice_loss()) world_.coherence->count_wait(who, label, bytes);
+}
+
+Attachment::Content CrowdAttachment::save(bool for_hash) {
+  count_wait(for_hash ? "hash" : "save");
+  const std::vector<RigIdentity> rigs = identities_in(crowd_);
+  canonical_ = for_hash ? RigRenumbering::for_hash(rigs) : RigRenumbering();
+  std::vector<Cast::Member> members = cast_.members();
+  // What a skin made of a pose cannot be had from the layers, so such a character comes back with no history.
+  std::set<Character> skinned;
+  for (const Cast::Member& member : members) {
+    if (cast_.is_skinned(member)) skinned.insert(member.character);
+  }
+
+  Content content;
+  SnapshotWriter writer(content.state);
+  writer.write(crowd_.clock.before);
+  writer.write(crowd_.clock.now);
+  writer.write(crowd_.spare_ticks);
+  if (!for_hash) {
+    ecs::write_count(writer, rigs.size());
+    for (const RigIdentity& rig : rigs) write_rig(writer, rig);
+  }
+  for (std::size_t i = 0; i < rigs.size(); ++i) {
+    Herd& herd = crowd_.herd(rigs[i].id);
+    const RigRenumbering::RigEntry* numbers = for_hash ? &canonical_.entry(i) : nullptr;
+    if (for_hash && herd.generations().empty()) continue;
+    for_hash ? writer.write(numbers->to) : writer.write(herd.pose_count());
+    ecs::write_count(writer, herd.generations().size());
+    writer.write_bytes(std::as_bytes(herd.generations()));
+    std::vector<std::byte> characters;
+    SnapshotWriter block(characters);
+    herd.each_image([&](CharacterImage& image) {
+      image.posed = image.posed && !skinned.contains({rigs[i].id, image.row.index, image.row.generation});
+      write_character(block, image, numbers);
+    });
+    writer.write(std::uint64_t{characters.size()});
+    writer.write_bytes(characters);
+  }
+  ecs::write_count(writer, members.size());
+  for (Cast::Member& member : members) {
+    if (for_hash) member.character.rig = canonical_.rig(member.character.rig);
+    writer.write(member.entity);
+    writer.write(member.character);
+  }
+  return content;
+}
+
+std::unique_ptr<Attachment::Restoration> CrowdAttachment::prepare(const Content& content) {
+  const ecs::Attachments::Loading& loading = world_.attachments->loading;
+  if (content.state.empty())
+    return std::make_unique<FreshCast>(cast_, RigRenumbering::by_order(crowd_, *loading.options));
+  if (crowd_.scenes > 1) {
+    fail(ErrorCode::unsupported,
+         "it would replace the clock and the characters of a crowd that another scene uses too; give each scene its "
+         "own, "
+         "or load with {{.drop = {{\"{}\"}}}} to start its actors from their first layers",
+         label);
+  }
+  return std::make_unique<CrowdRestoration>(crowd_, cast_, SnapshotReader(content.state), loading);
+}
+
+}  // namespace throng::detail::scene

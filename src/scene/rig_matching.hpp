@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "throng/anim/character.hpp"
+#include "throng/ecs/snapshot.hpp"
+
+namespace throng::detail {
+struct CrowdState;
+}
+
+namespace throng::detail::scene {
+
+/// What a snapshot knows a rig, a clip or a mask by.
+struct Identity {
+  std::string name;
+  std::uint64_t digest = 0;
+};
+
+struct RigIdentity : Identity {
+  RigId id;
+  std::uint32_t variant = 0;  ///< Its options, which tell apart two that are otherwise the same.
+  std::vector<std::string> nodes;
+  std::vector<Identity> clips;
+  std::vector<std::uint64_t> durations;  ///< Of the clips, in ticks.
+  std::vector<Identity> masks;
+};
+
+/// In an order that does not depend on that in which they were added, unless two are the same in every way.
+[[nodiscard]] std::vector<RigIdentity> identities_in(const CrowdState& crowd);
+
+/// Gives the ids of rigs, and the numbers of their clips and masks, other values that name the same things.
+class RigRenumbering {
+ public:
+  /// What one clip or mask becomes. Using it is an error if there is a `refusal`.
+  struct Number {
+    std::uint32_t value = 0;
+    std::string refusal{};
+  };
+  struct RigEntry {
+    RigId from;
+    RigId to;  ///< Null if it is dropped, or has a `refusal`.
+    std::string refusal{};
+    std::vector<Number> clips{};
+    std::vector<Number> masks{};
+  };
+
+  /// From a snapshot's rigs to the crowd's, by name and content. Entries are in the order of `saved`.
+  [[nodiscard]] static RigRenumbering for_load(std::span<const RigIdentity> saved, const CrowdState& crowd,
+                                               const LoadOptions& options);
+  /// For a snapshot that does not describe its rigs: ids stay, except where the options name the rig at an index.
+  [[nodiscard]] static RigRenumbering by_order(const CrowdState& crowd, const LoadOptions& options);
+  /// From the crowd's rigs to numbers that follow from their names and content alone.
+  [[nodiscard]] static RigRenumbering for_hash(std::span<const RigIdentity> rigs);
+
+  [[nodiscard]] const RigEntry& entry(std::size_t index) const noexcept { return entries_[index]; }
+  [[nodiscard]] RigId rig(RigId id) const;
+  /// Throws the refusal, if there is one. A number that named nothing stays.
+  [[nodiscard]] static std::uint32_t number(std::span<const Number> numbers, std::uint32_t index);
+  /// Rewrites each `RigId` and `Cue` in the values.
+  void apply(const Schema& type, std::span<std::byte> values) const;
+
+ private:
+  enum class Purpose { load, by_order, hash };
+
+  [[nodiscard]] const RigEntry* find(RigId id) const noexcept;
+  [[nodiscard]] std::uint32_t number_for_any_rig(std::vector<Number> RigEntry::* list, std::uint32_t index) const;
+
+  Purpose purpose_ = Purpose::hash;
+  const CrowdState* crowd_ = nullptr;
+  std::vector<RigEntry> entries_;
+};
+
+}  // namespace throng::detail::scene

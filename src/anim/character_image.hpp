@@ -21,8 +21,9 @@ struct CharacterImage {
   bool posed = false;  ///< Its rig has been posed since it was spawned.
   glm::mat3x4 placement{1.0f};
   Playing now;
-  /// As the last `advance` found it, if the CPU has changed it since. Root motion and events are read from this.
+  /// As the last `advance` found it, if it has been steered since. Root motion and events are read from this.
   std::optional<Playing> stepped;
+  bool stepped_on_gpu = false;  ///< A shader steered it, so that is the GPU's copy.
 };
 
 }  // namespace throng::detail

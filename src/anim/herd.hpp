@@ -105,7 +105,7 @@ class Herd {
   void each_image(FunctionRef<void(CharacterImage&)> visit);
   /// A herd of the same rig, options and handle. Restore characters to it, and then set its generations.
   [[nodiscard]] std::unique_ptr<Herd> empty_twin() const;
-  void restore(const CharacterImage& image);
+  void restore(const CharacterImage& image, const CrowdClock& clock);
   void set_generations(std::span<const std::uint32_t> generations) { roster_.set_generations(generations); }
   void set_pose_count(std::uint32_t count) noexcept { epoch_ = count; }
 

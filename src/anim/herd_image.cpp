@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,10 @@ namespace throng::detail {
 namespace {
 
 bool is_handing_over(const TgLayer& layer) { return (layer.control & sampling::tg_layer_hands_over) != 0; }
+
+bool is_of_last_step(const KeptStep& kept, Row row, const CrowdClock& clock) {
+  return kept.before == clock.before && kept.now == clock.now && kept.generation == row.generation;
+}
 
 /// The device's rows, read a page at a time for a walk by rising row.
 template <class T>
@@ -45,6 +50,8 @@ bool Herd::has_any_on_gpu() const noexcept {
 void Herd::each_image(FunctionRef<void(CharacterImage&)> visit) {
   DevicePage<CharacterRow> characters(characters_.mirror);
   DevicePage<OutgoingRow> outgoing_rows(outgoing_.mirror());
+  std::optional<DevicePage<KeptStep>> kept_steps;
+  if (kept_steps_) kept_steps.emplace(kept_steps_->mirror);
   const bool lost = gpu_of(commons_.context).queue.lost();
   for (std::uint32_t row = 0, end = end_row(); row < end; ++row) {
     if (!row_at(row)) continue;
@@ -57,7 +64,10 @@ void Herd::each_image(FunctionRef<void(CharacterImage&)> visit) {
       std::copy_n(played_there ? outgoing_rows.at(row).data() : outgoing(row), image.now.outgoing.size(),
                   image.now.outgoing.begin());
     }
-    if (!stepped_.empty() && stepped_[row].steps == commons_.clock.steps) {
+    if (played_there && kept_steps && is_of_last_step(kept_steps->at(row), image.row, commons_.clock)) {
+      image.stepped = {kept_steps->at(row).layers, kept_steps->at(row).outgoing};
+      image.stepped_on_gpu = true;
+    } else if (!stepped_.empty() && stepped_[row].steps == commons_.clock.steps) {
       image.stepped = {stepped_[row].layers};
       if (const TgOutgoing kept = stepped_outgoing(row)) {
         std::copy_n(kept, image.stepped->outgoing.size(), image.stepped->outgoing.begin());
@@ -71,17 +81,23 @@ std::unique_ptr<Herd> Herd::empty_twin() const {
   return std::make_unique<Herd>(commons_, rig_, options_, record_.handle);
 }
 
-void Herd::restore(const CharacterImage& image) {
+void Herd::restore(const CharacterImage& image, const CrowdClock& clock) {
   const std::uint32_t row = image.row.index;
   roster_.aim_at(image.row);
   (void)spawn(image.now.layers, image.placement, image.owners);
   const auto write_outgoing = [&](const CharacterImage::Playing& playing) {
     for (std::uint32_t layer = 0; layer < max_layers; ++layer) {
       if (!is_handing_over(playing.layers.at[layer])) continue;
-      outgoing_.write(row, layer, {playing.outgoing[2 * layer], playing.outgoing[2 * layer + 1]});
+      const std::size_t older = std::size_t{2} * layer;
+      outgoing_.write(row, layer, {playing.outgoing[older], playing.outgoing[older + 1]});
     }
   };
-  if (!stepped_.empty() && image.stepped) {
+  if (kept_steps_ && image.stepped_on_gpu) {
+    kept_steps_->mark(
+        row, kept_steps_->at<KeptStep>(row) = {
+                 image.stepped->outgoing, image.stepped->layers, clock.before, clock.now, image.row.generation, {}});
+  }
+  if (!stepped_.empty() && image.stepped && !image.stepped_on_gpu) {
     stepped_[row].layers = image.stepped->layers;
     write_outgoing(*image.stepped);
     outgoing_.keep_step(row, commons_.clock.steps);

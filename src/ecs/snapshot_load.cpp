@@ -67,9 +67,10 @@ class Loader {
       if (index) index->invalidate();
     }
     for (System* system : systems_) {
-      const auto saved = payload_.last_runs.find(system->label);
-      system->last_run = saved != payload_.last_runs.end() ? saved->second : 0;
+      const auto saved = payload_.last_runs.extract(system->label);
+      system->last_run = saved ? saved.mapped() : 0;
     }
+    world_.scheduler->systems.other_last_runs.swap(payload_.last_runs);
     world_.post->replace(parcels_, landed_, cursors_);
     world_.registry.inherited_names.swap(payload_.unused_names);
     world_.random_runs.swap(payload_.random_runs);

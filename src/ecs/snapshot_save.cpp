@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 
 #include "throng/ecs/any_world.hpp"
@@ -230,11 +231,13 @@ class Saver {
   void write_clocks() {
     writer_.write(world_.clock);
     writer_.write(world_.playback->first_serial);
-    const std::vector<System*> systems = world_.scheduler->systems.with_rules();
-    write_count(writer_, systems.size());
-    for (const System* system : systems) {
-      writer_.write_text(system->label);
-      writer_.write(system->last_run);
+    const SystemList& systems = world_.scheduler->systems;
+    std::map<std::string, std::uint64_t> last_runs = systems.other_last_runs;
+    for (const System* system : systems.with_rules()) last_runs[system->label] = system->last_run;
+    write_count(writer_, last_runs.size());
+    for (const auto& [label, stamp] : last_runs) {
+      writer_.write_text(label);
+      writer_.write(stamp);
     }
   }
 

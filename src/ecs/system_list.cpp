@@ -24,6 +24,7 @@ void SystemList::add(std::string_view name, const Signature& signature, Closure<
   system->declare(world_, signature, options, false);
   world_.depend_on(body.library());
   system->body = std::move(body);
+  if (const auto saved = other_last_runs.extract(system->label)) system->last_run = saved.mapped();
   if (const auto old = find(name); old != systems_.end()) {
     *old = std::move(system);
   } else {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,6 +28,9 @@ class SystemList {
   [[nodiscard]] std::span<System* const> in_schedule(std::string_view schedule);
   /// All that has a `last_run`.
   [[nodiscard]] std::vector<System*> with_rules() const;
+
+  /// By label, the `last_run` that a snapshot had for systems that are yet to be added.
+  std::map<std::string, std::uint64_t> other_last_runs;
 
  private:
   [[nodiscard]] std::vector<std::unique_ptr<System>>::iterator find(std::string_view name);

@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "ecs/coherence.hpp"
+#include "gpu/gpu.hpp"
 #include "kernel/array_state.hpp"
 
 namespace throng::detail::kernel {
@@ -69,6 +70,7 @@ void mark_rows(Mirror& mirror, std::uint32_t rows) noexcept {
 
 ArrayState::ArrayState(ecs::WorldState& owner, std::string_view name, std::uint32_t count, const Schema& element)
     : world(owner),
+      context(owner.coherence ? share(owner.coherence->context()) : nullptr),
       size(count),
       mirror(
           {.name = fmt::format("array '{}'", name),
@@ -81,6 +83,11 @@ ArrayState::ArrayState(ecs::WorldState& owner, std::string_view name, std::uint3
     pages.push_back(mirror.add_page(page).data);
 }
 
+ecs::WorldState& ArrayState::living_world() const {
+  if (attachment.list_count() == 0) fail(ErrorCode::stale_handle, "the world of {} has ended", mirror.name());
+  return world;
+}
+
 void ArrayState::write(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> bytes) noexcept {
   std::uint32_t at = (index & (mirror.page_rows() - 1)) * mirror.row_bytes() + offset;
   for (std::uint32_t page = index >> mirror.page_shift(); !bytes.empty(); ++page, at = 0) {
@@ -91,6 +98,14 @@ void ArrayState::write(std::uint32_t index, std::uint32_t offset, std::span<cons
   }
 }
 
+void ArrayState::fill(std::span<const std::byte> value) noexcept {
+  for (std::uint32_t index = 0; index < size; ++index) {
+    std::memcpy(pages[index >> mirror.page_shift()] + (index & (mirror.page_rows() - 1)) * value.size(), value.data(),
+                value.size());
+  }
+  mark_rows(mirror, size);
+}
+
 void raise_bad_index(const ArrayState& array, std::uint64_t index) {
   fail(ErrorCode::out_of_range, "{} has {} elements, so there is no element {}", array.mirror.name(), array.size,
        index);
@@ -99,7 +114,8 @@ void raise_bad_index(const ArrayState& array, std::uint64_t index) {
 AnyArray::AnyArray(AnyWorld& world, std::string_view name, std::uint32_t size, std::span<const std::byte> value,
                    const Schema& schema)
     : state_(std::make_shared<ArrayState>(ecs::state_of(world), name, size, schema)) {
-  write_all(value);
+  state_->world.require_own_thread("make an array");
+  state_->fill(value);
   state_->attachment.initial.assign(value.begin(), value.end());
   state_->world.attachments->add(state_->attachment);
 }
@@ -111,7 +127,7 @@ const std::byte* AnyArray::read(std::uint32_t index) const {
   Mirror& mirror = state_->mirror;
   const std::uint32_t page = index >> mirror.page_shift();
   if (mirror.ahead(*mirror.find_page(page))) {
-    state_->world.require_own_thread("fetch an array from the GPU");
+    state_->living_world().require_own_thread("fetch an array from the GPU");
     fetch_pages(state_->world, mirror, {&page, 1}, "get");
   }
   return state_->pages[page] + std::size_t{index & (mirror.page_rows() - 1)} * mirror.row_bytes();
@@ -120,7 +136,7 @@ const std::byte* AnyArray::read(std::uint32_t index) const {
 void AnyArray::write(std::uint32_t first, std::span<const std::byte> values) {
   const std::uint64_t end = first + values.size() / state_->mirror.row_bytes();
   if (end > size()) raise_bad_index(*state_, std::max(end - 1, std::uint64_t{first}));
-  state_->world.require_own_thread("write an array");
+  state_->living_world().require_own_thread("write an array");
   state_->write(first, 0, values);
 }
 
@@ -130,18 +146,13 @@ void AnyArray::write_part(std::uint32_t index, std::uint32_t offset, std::span<c
     fail(ErrorCode::out_of_range, "{}: {} bytes at {} are not a part of an element", state_->mirror.name(),
          value.size(), offset);
   }
-  state_->world.require_own_thread("write an array");
+  state_->living_world().require_own_thread("write an array");
   state_->write(index, offset, value);
 }
 
 void AnyArray::write_all(std::span<const std::byte> value) {
-  state_->world.require_own_thread("write an array");
-  const Mirror& mirror = state_->mirror;
-  for (std::uint32_t index = 0; index < size(); ++index) {
-    std::memcpy(state_->pages[index >> mirror.page_shift()] + (index & (mirror.page_rows() - 1)) * value.size(),
-                value.data(), value.size());
-  }
-  mark_rows(state_->mirror, size());
+  state_->living_world().require_own_thread("write an array");
+  state_->fill(value);
 }
 
 }  // namespace throng::detail::kernel

@@ -32,8 +32,13 @@ struct ArrayState {
 
   /// Writes whole words from `offset` in an element on, across elements and pages.
   void write(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> bytes) noexcept;
+  void fill(std::span<const std::byte> value) noexcept;
+
+  /// Throws if it has ended.
+  [[nodiscard]] ecs::WorldState& living_world() const;
 
   ecs::WorldState& world;
+  std::shared_ptr<Context> context;  ///< The mirror needs it, and may outlive the world.
   std::uint32_t size;
   Mirror mirror;
   std::vector<std::byte*> pages;

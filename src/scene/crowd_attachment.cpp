@@ -117,7 +117,7 @@ class CrowdRestoration final : public Attachment::Restoration {
                herd.data().subject);
         }
         next_row = image.row.index + 1;
-        if (image.posed == posed) herd.restore(image);
+        if (image.posed == posed) herd.restore(image, {.before = before_, .now = now_});
       }
     };
     herd.set_pose_count(poses - 1);

@@ -22,6 +22,7 @@ constexpr std::uint8_t saved_gpu_playback = 1;
 constexpr std::uint8_t saved_gpu_placement = 2;
 constexpr std::uint8_t saved_posed = 4;
 constexpr std::uint8_t saved_stepped = 8;
+constexpr std::uint8_t saved_stepped_on_gpu = 16;
 
 /// `to` if `bits` has `from`.
 constexpr std::uint32_t carried(std::uint32_t bits, std::uint32_t from, std::uint32_t to) {
@@ -65,7 +66,8 @@ void write_character(SnapshotWriter& writer, const CharacterImage& image, const 
   ecs::write_code(writer, carried(image.owners, gpu_owns_playback, saved_gpu_playback) |
                               carried(image.owners, gpu_owns_placement, saved_gpu_placement) |
                               (image.posed && numbers == nullptr ? saved_posed : 0u) |
-                              (image.stepped ? saved_stepped : 0u));
+                              (image.stepped ? saved_stepped : 0u) |
+                              (image.stepped_on_gpu ? saved_stepped_on_gpu : 0u));
   writer.write_bytes(bytes_of(image.placement));
   write_playing(writer, image.now, numbers);
   if (image.stepped) write_playing(writer, *image.stepped, numbers);
@@ -73,7 +75,7 @@ void write_character(SnapshotWriter& writer, const CharacterImage& image, const 
 
 CharacterImage CharacterReader::read(SnapshotReader& reader) const {
   CharacterImage image{.row = {reader.read<std::uint32_t>(), reader.read<std::uint32_t>()}};
-  const std::uint8_t flags = ecs::read_code_up_to(reader, 15);
+  const std::uint8_t flags = ecs::read_code_up_to(reader, 31);
   image.owners =
       carried(flags, saved_gpu_playback, gpu_owns_playback) | carried(flags, saved_gpu_placement, gpu_owns_placement);
   image.posed = (flags & saved_posed) != 0;
@@ -84,6 +86,7 @@ CharacterImage CharacterReader::read(SnapshotReader& reader) const {
   }
   image.now = read_playing(reader);
   if ((flags & saved_stepped) != 0) image.stepped = read_playing(reader);
+  image.stepped_on_gpu = (flags & saved_stepped_on_gpu) != 0 && image.stepped && (flags & saved_gpu_playback) != 0;
   return image;
 }
 

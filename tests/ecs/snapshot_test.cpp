@@ -93,6 +93,20 @@ TEST(Snapshots, ARestoredWorldGoesOnExactlyAsTheOriginal) {
   EXPECT_EQ(restored.get<B>({0, 1}).value, 1);
 }
 
+TEST(Snapshots, ASystemThatIsAddedAfterALoadSeesOnlyTheChangesThatItHadNotSeen) {
+  const auto count_changes = [](B& b, Changed<A>) { ++b.value; };
+  World original;
+  original.add_system("count changes", count_changes);
+  const Entity seen = original.spawn(A{}, B{});
+  original.step();
+  const Entity unseen = original.spawn(A{}, B{}, Frozen{});
+  World restored;
+  restored.load(original.save());
+  restored.add_system("count changes", count_changes);
+  restored.step();
+  EXPECT_EQ(std::pair(restored.get<B>(seen).value, restored.get<B>(unseen).value), std::pair(1, 1));
+}
+
 TEST(Snapshots, MigrateByFieldName) {
   World world = world_that_knows_names();
   world.component<newer::Unit>();

@@ -120,7 +120,6 @@ TEST_F(StoredGame, GoesThroughAFileOfTodaysFormat) {
   populate();
   const ScratchFolder folder;
   world.save_file(folder.path() / "game.world");
-  if (const char* keep = std::getenv("KEEP_GAME")) world.save_file(keep);  // TEMPORARY
   world.destroy_all();
   depots.clear();
   fog.fill(0);

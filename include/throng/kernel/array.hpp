@@ -80,8 +80,8 @@ class ArrayView {
 }  // namespace detail::kernel
 
 /// A fixed number of values that kernels on either side share with the CPU, such as a flow field. A write uploads only
-/// its own words. Copies are handles to the same array, and must not be used once its world has ended. Snapshots hold
-/// it by its name, and one that is made after a load starts with its saved values.
+/// its own words. Copies are handles to the same array, and what needs its world is an error once that has ended.
+/// Snapshots hold it by its name, and one that is made after a load starts with its saved values.
 template <class T>
 class SharedArray : public detail::kernel::AnyArray {
   static_assert(sizeof(T) % 4 == 0, "an array's elements are whole 32-bit words; use std::uint32_t or Bool");

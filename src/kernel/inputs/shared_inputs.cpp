@@ -126,7 +126,7 @@ class ArrayInput final : public SharedInput {
   void take(const void* argument) override {
     array_ = state_of(*static_cast<const AnyArray*>(argument));
     if (!array_) fail(ErrorCode::stale_handle, "it was given an array that has been moved from");
-    if (&array_->world != &world_)
+    if (&array_->living_world() != &world_)
       fail(ErrorCode::invalid_argument, "{} belongs to another world", array_->mirror.name());
   }
   void drop() noexcept override { array_.reset(); }

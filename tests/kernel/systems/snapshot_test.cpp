@@ -3,6 +3,7 @@
 
 #include "throng/db/database.hpp"
 
+#include "ecs/snapshot_frame.hpp"
 #include "kernel/systems/fixture.hpp"
 #include "support/fault_driver.hpp"
 
@@ -228,6 +229,36 @@ TEST_P(Saves, KeepTheEventsThatHaveLandedAndHowFarTheyWereRead) {
   world.run(kernels::report, side);
   world.load(saved);
   EXPECT_EQ(hits<Hit>(), unread);
+}
+
+TEST_F(OnTheGpu, ADamagedTableIsRefusedOrSound) {
+  Database database(gpu);
+  Table<Flow>& table = database.table<Flow>("flows", {.page_rows = 64});
+  table.add_run(3);
+  table.remove(table.insert_at(200, {}));
+  save_with(world, table);
+  const std::vector<std::byte> good = world.save();
+  int refusals = 0;
+  for (std::size_t at = detail::ecs::snapshot_header_size; at < good.size(); ++at) {
+    std::vector<std::byte> bad = good;
+    bad[at] ^= std::byte{0x41};
+    detail::ecs::seal_snapshot(bad);
+    const std::uint64_t before = world.hash();
+    if (!world.try_load(bad)) {
+      ++refusals;
+      ASSERT_EQ(world.hash(), before);
+    }
+    ASSERT_EQ(table.rows().size(), table.size());
+    ASSERT_TRUE(table.contains(table.add({})));
+  }
+  EXPECT_GT(refusals, 256);
+}
+
+TEST(Arrays, OneThatOutlivesItsWorldSaysSo) {
+  std::optional<World> world(std::in_place);
+  SharedArray<std::uint32_t> steps(*world, "steps", 1);
+  world.reset();
+  EXPECT_TRUE(fails([&] { steps.set(0, 1); }, ErrorCode::stale_handle, {"array 'steps'", "has ended"}));
 }
 
 TEST(DeviceLoss, ListsTheArraysAndTablesThatWereNewerOnTheGpu) {

@@ -114,6 +114,15 @@ TEST(Retarget, KeepsTheTargetsBonesAndScalesTravelByItsLegsWhateverItsAxes) {
   }
 }
 
+TEST(Retarget, TravelStartsFromTheTargetsOwnPlaceAndLeavesTangentsUnshifted) {
+  const Model from = biped();
+  Model to = biped();
+  to.nodes[hips].rest.translation.z = 5;
+  const Clip clip = dance(from, Interpolation::cubic);
+  const glm::vec3 lead = place(to, checked(clip, from, to), hips, 0.1f) - place(from, clip, hips, 0.1f);
+  EXPECT_LT(glm::distance(lead, {0, 0, 5}), 1e-4f);
+}
+
 TEST(Retarget, ALimbThatRestsOtherwiseEndsUpAsTheSourcesLies) {
   const Model from = with_odd_axes(biped());
   Model to = biped({.arm = 0.4f});

@@ -98,6 +98,8 @@ class Workload {
 }  // namespace
 
 TEST_P(Faults, HeldBatchesArriveInOrderAndLaterRequestsAreRefused) {
+  // The fixture's wait counts only if the device had not yet finished.
+  const std::uint64_t waits = gpu.statistics().waits;
   Request requests[6];
   for (int i = 0; i < 6; ++i) {
     requests[i] = frame_with(static_cast<float>(i));
@@ -114,7 +116,7 @@ TEST_P(Faults, HeldBatchesArriveInOrderAndLaterRequestsAreRefused) {
   EXPECT_EQ(radius, 3);
   EXPECT_EQ(reader.status(requests[1]), RequestStatus::delivered);
   EXPECT_EQ(gpu.statistics().requests_stalled, 2);
-  EXPECT_EQ(gpu.statistics().waits, 1) << "only the fixture's";
+  EXPECT_EQ(gpu.statistics().waits, waits);
 }
 
 TEST_P(Faults, ABatchThatWasNeverWrittenStallsAndItsMemoryIsNotReused) {

@@ -48,7 +48,7 @@ std::string assignment(const Schema& type, const std::string& place, const std::
   }
   std::string text;
   for (const Schema::Member& member : type.members()) {
-    const std::string field = "." + glsl_name(member.name);
+    const std::string field = fmt::format(".{}", glsl_name(member.name));
     text += assignment(member.type, place + field, value + field, depth);
   }
   return text;

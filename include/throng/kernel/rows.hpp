@@ -33,7 +33,7 @@ class RowsView {
 
 }  // namespace detail::kernel
 
-/// A kernel's view of a `Table<T>`, which is its argument and must outlive the system. A dead row is an error, except
+/// A kernel's view of a `Table<T>`, which is its argument. A dead row is an error, except
 /// to `contains`.
 template <class T>
 class Rows : public detail::kernel::RowsView<T> {

@@ -4,6 +4,7 @@
 #include "throng/kernel/rows.hpp"
 
 #include "core/fail.hpp"
+#include "db/database_state.hpp"
 #include "db/table_core.hpp"
 #include "kernel/array_state.hpp"
 #include "kernel/recording.hpp"
@@ -81,12 +82,13 @@ class RowsInput final : public SharedInput {
 
   void take(const void* argument) override {
     table_ = &core_of(*static_cast<const AnyTable*>(argument));
+    database_lifetime_ = table_->database.lifetime;
     attachments_.add(table_->attachment);
   }
   [[nodiscard]] const void* subject() const noexcept override { return table_; }
 
   void prepare(const Pass& pass) override {
-    attachments_.note_use(table_->attachment);
+    note_use();
     prepare_mirror(pass, table_->mirror, UINT32_MAX);
   }
   void* view(std::uint32_t /*task*/) noexcept override { return &table_->front; }
@@ -110,13 +112,21 @@ bool throng_contains({0} rows, Row row) {{ return !throng_is_null(throng_element
     return fmt::format("{}({}, {})", type, root, shader.constant<std::uint32_t>());
   }
   void bind(Recording& recording) override {
-    attachments_.note_use(table_->attachment);
+    note_use();
     bind_mirror(recording, table_->mirror);
   }
 
  private:
+  void note_use() {
+    if (database_lifetime_.expired())
+      fail(ErrorCode::stale_handle, "its table of {} has gone with its database; remove the system first",
+           schema_.name());
+    attachments_.note_use(table_->attachment);
+  }
+
   ecs::Attachments& attachments_;
   TableCore* table_ = nullptr;
+  std::weak_ptr<const void> database_lifetime_;
 };
 
 class ArrayInput final : public SharedInput {

@@ -63,6 +63,17 @@ TEST_F(OnTheGpu, AnIndexPastAnArrayOrAVectorIsReportedAndWritesNothing) {
   }
 }
 
+TEST_P(OnEitherSide, ASystemWhoseTableHasGoneIsRefused) {
+  auto db = std::make_unique<Database>(gpu);
+  auto& towns = db->table<Town>("towns");
+  const Entity entity = world.spawn(Health{10}, Home{towns.add({.tax = 3})});
+  world.add_system("pay", kernels::pay, side, towns);
+  world.step();
+  db.reset();
+  EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::stale_handle, {"system 'pay'", "Town", "database"}));
+  EXPECT_EQ(world.get<Health>(entity).points, 7);
+}
+
 void annotate(Entity self, Commands commands) {
   commands.add(self, Frozen{});
   commands.set(self, Note{"changed"});

@@ -107,6 +107,7 @@ std::string compute_source(std::span<const TableAccess> tables, const Schema& ar
   throng_fail({index_site}u, uvec3(0u, index, count));
   return 0u;
 }}
+bool throng_has_failed() {{ return throng_failure.w != no_row; }}
 #line 1 "helpers"
 {helpers}
 #line 1 "generated"
@@ -127,7 +128,7 @@ void main() {{
   if (!throng_occupied(table, page, slot)) return;
   const uint index = (page_index << table.page_shift) + slot;
   throng_body(throng_offset(page, slot * table.row_bytes), Row(index, throng_generation(table, page, slot)));
-  if (throng_failure.w != no_row) {{
+  if (throng_has_failed()) {{
     throng_report_fault(throng_arguments.throng_faults, throng_failure.w, uvec4(throng_failure.xyz, index));
   }}
 }}

@@ -1,20 +1,24 @@
 #include "ecs/event_log.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/bits.hpp"
 #include "core/fail.hpp"
 #include "ecs/coherence.hpp"
+#include "ecs/playback.hpp"
 
 namespace throng::detail::ecs {
 namespace {
 
 /// A program that never steps is held to these. Past the first pair, what has been read goes; past the second, the
 /// rest.
-constexpr std::size_t read_runs_kept = 64;
+constexpr std::size_t read_runs_kept = 1024;
 constexpr std::uint64_t read_bytes_kept = std::uint64_t{64} << 20;
 constexpr std::size_t unread_runs_kept = 4096;
 constexpr std::uint64_t unread_bytes_kept = std::uint64_t{1} << 30;
+constexpr std::uint64_t crate_bytes_kept = std::uint64_t{512} << 20;
+constexpr std::ptrdiff_t recent_runs = 16;
 constexpr std::uint64_t ticks_to_keep_a_cursor = 256;
 
 }  // namespace
@@ -29,38 +33,53 @@ bool EventLog::all_have_read(const Parcel& parcel, const ComponentState* type) c
   return any;
 }
 
+bool EventLog::must_drop_oldest() const noexcept {
+  if (parcels_.empty() || parcels_.front().has_commands) return false;
+  if (parcels_.size() >= unread_runs_kept || held_.events > unread_bytes_kept) return true;
+  const Parcel& oldest = parcels_.front();
+  return (parcels_.size() > read_runs_kept || held_.events > read_bytes_kept) &&
+         std::ranges::all_of(oldest.event_types, [&](const auto* type) { return all_have_read(oldest, type); });
+}
+
 void EventLog::make_room() {
-  while ((parcels_.size() > read_runs_kept || bytes_ > read_bytes_kept) && !parcels_.front().has_commands) {
-    const Parcel& oldest = parcels_.front();
-    if (!std::ranges::all_of(oldest.event_types, [&](const auto* type) { return all_have_read(oldest, type); })) break;
-    release(parcels_.begin());
-  }
-
   // The room that a run had on the device is mostly far more than it used.
-  for (auto parcel = parcels_.begin(); bytes_ > unread_bytes_kept / 2 && parcel != parcels_.end(); ++parcel) {
+  for (auto parcel = parcels_.begin(); held_.crates > crate_bytes_kept && parcel != parcels_.end(); ++parcel) {
     collect(*parcel);
-    bytes_ -= parcel->bytes_held();
-    parcel->crate = {};
-    bytes_ += parcel->bytes_held();
+    (void)take_crate(*parcel);
   }
-
-  while ((parcels_.size() >= unread_runs_kept || bytes_ > unread_bytes_kept) && !parcels_.front().has_commands) {
+  // Even what has been read is a loss, to a reader that is still to come.
+  for (; must_drop_oldest(); release(parcels_.begin())) {
     const Parcel& oldest = parcels_.front();
     for (const ComponentState* type : oldest.event_types) {
-      if (all_have_read(oldest, type)) continue;
       auto loss = std::ranges::find(losses_, type, &Loss::type);
       if (loss == losses_.end()) loss = losses_.emplace(loss);
       *loss = {type, oldest.sequence, oldest.landed};
     }
-    release(parcels_.begin());
   }
+}
+
+Crate EventLog::take_crate(Parcel& parcel) noexcept {
+  held_.crates -= parcel.crate_bytes();
+  return std::exchange(parcel.crate, {});
+}
+
+void EventLog::pass_crate_to(Parcel& next) noexcept {
+  for (Parcel& parcel : parcels_ | std::views::reverse | std::views::take(recent_runs)) {
+    if (next.crate.host) return;
+    if (!parcel.on_device && parcel.label == next.label) next.crate = take_crate(parcel);
+  }
+}
+
+void EventLog::count(const Parcel& parcel) noexcept {
+  held_.events += parcel.letter_bytes();
+  held_.crates += parcel.crate_bytes();
 }
 
 void EventLog::add(Parcels& from, Parcels::iterator parcel) noexcept {
   parcels_.splice(parcels_.end(), from, parcel);
   parcel->sequence = ++sequence_;
   parcel->landed = world_.tick;
-  bytes_ += parcel->bytes_held();
+  count(*parcel);
   move_on_for(*parcel);
 }
 
@@ -71,17 +90,18 @@ void EventLog::settle(Parcels::iterator parcel) noexcept {
 }
 
 void EventLog::release(Parcels::iterator parcel) noexcept {
-  bytes_ -= parcel->bytes_held();
+  held_.events -= parcel->letter_bytes();
+  held_.crates -= parcel->crate_bytes();
   spares_.splice(spares_.end(), parcels_, parcel);
 }
 
 void EventLog::collect(Parcel& parcel) {
   struct Recount {
-    ~Recount() { total += of.bytes_held() - before; }
+    ~Recount() { total += of.letter_bytes() - before; }
     std::uint64_t& total;
     const Parcel& of;
     std::uint64_t before;
-  } const recount{bytes_, parcel, parcel.bytes_held()};
+  } const recount{held_.events, parcel, parcel.letter_bytes()};
   parcel.collect();
 }
 
@@ -91,6 +111,10 @@ void EventLog::move_on_for(const Parcel& parcel) noexcept {
 
 void EventLog::move_readers_on() noexcept {
   for (Cursor& cursor : cursors_) cursor.current = false;
+}
+
+void EventLog::move_on(std::string_view reader) noexcept {
+  for (Cursor& cursor : cursors_) cursor.current = cursor.current && cursor.reader != reader;
 }
 
 void EventLog::end_tick() noexcept {
@@ -127,7 +151,8 @@ void EventLog::report_loss(Cursor& cursor) {
   if (loss == losses_.end() || loss->sequence <= cursor.end) return;
   cursor.end = loss->sequence;
   fail(ErrorCode::limit_exceeded,
-       "the oldest events of {} are gone: a world keeps those of {} runs, up to {} MiB; read them more often. The next "
+       "the oldest events of {} are gone: a world keeps those of {} runs, up to {} MiB; read them more often, or step. "
+       "The next "
        "call gives the rest",
        cursor.type->name, unread_runs_kept, unread_bytes_kept >> 20);
 }
@@ -146,8 +171,8 @@ std::uint64_t EventLog::fill(Cursor& cursor, std::uint64_t begin, std::uint64_t 
     collect(*parcel);
     if (world_.coherence) world_.coherence->transfers.gpu.faults.check();
     if (const std::optional<Error> failure = parcel->take_failure()) raise(*failure);
-    // They may name entities that have no id before the sync point.
-    if (parcel->has_commands && !type.entity_offsets.empty() && parcel->spawns()) {
+    // The sync point is yet to put the real entities in.
+    if (!type.entity_offsets.empty() && world_.playback->pending() && parcel->sends_provisional(type)) {
       end = parcel->sequence - 1;
       break;
     }
@@ -168,8 +193,8 @@ void EventLog::replace(Parcels& parcels, std::vector<Cursor>& cursors) noexcept 
   cursors_.swap(cursors);
   losses_.clear();
   sequence_ = parcels_.size();
-  bytes_ = 0;
-  for (const Parcel& parcel : parcels_) bytes_ += parcel.bytes_held();
+  held_ = {};
+  for (const Parcel& parcel : parcels_) count(parcel);
 }
 
 }  // namespace throng::detail::ecs

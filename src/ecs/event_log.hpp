@@ -34,6 +34,8 @@ class EventLog {
 
   /// Keeps what is held within its limits. Called before a parcel is made.
   void make_room();
+  /// Gives a new parcel that has no crate that of a recent run of its system, if that has been emptied.
+  void pass_crate_to(Parcel& next) noexcept;
   void add(Parcels& from, Parcels::iterator parcel) noexcept;
   /// For a parcel whose commands have been applied or dropped.
   void settle(Parcels::iterator parcel) noexcept;
@@ -42,6 +44,7 @@ class EventLog {
 
   /// From now on no reader is given again what it has had.
   void move_readers_on() noexcept;
+  void move_on(std::string_view reader) noexcept;
   /// Called once the world's tick has risen.
   void end_tick() noexcept;
   [[nodiscard]] std::span<const std::byte> read(const ComponentState& type, std::string_view reader);
@@ -52,7 +55,7 @@ class EventLog {
   void replace(Parcels& parcels, std::vector<Cursor>& cursors) noexcept;
 
  private:
-  /// The newest parcel with events of a type that had to go before every reader had had it.
+  /// The newest parcel with events of a type that had to go before its time.
   struct Loss {
     const ComponentState* type = nullptr;
     std::uint64_t sequence = 0;
@@ -64,6 +67,9 @@ class EventLog {
   std::uint64_t fill(Cursor& cursor, std::uint64_t begin, std::uint64_t end);
   void move_on_for(const Parcel& parcel) noexcept;
   [[nodiscard]] bool all_have_read(const Parcel& parcel, const ComponentState* type) const noexcept;
+  [[nodiscard]] bool must_drop_oldest() const noexcept;
+  [[nodiscard]] Crate take_crate(Parcel& parcel) noexcept;
+  void count(const Parcel& parcel) noexcept;
   void release(Parcels::iterator parcel) noexcept;
 
   WorldState& world_;
@@ -72,7 +78,10 @@ class EventLog {
   std::vector<Cursor> cursors_;
   std::vector<Loss> losses_;
   std::uint64_t sequence_ = 0;
-  std::uint64_t bytes_ = 0;  // That the parcels hold.
+  struct {
+    std::uint64_t events = 0;
+    std::uint64_t crates = 0;
+  } held_;  // The parcels' bytes.
 };
 
 }  // namespace throng::detail::ecs

@@ -3,6 +3,7 @@
 #include "core/containers.hpp"
 #include "core/fail.hpp"
 #include "ecs/playback.hpp"
+#include "ecs/post.hpp"
 
 namespace throng::detail::ecs {
 namespace {
@@ -129,6 +130,7 @@ void Finalizers::deliver(const Finalizer& finalizer) {
   for (std::size_t first = 0, end = 0; first < entries.size(); first = end) {
     while (end < entries.size() && entries[end].kind == entries[first].kind) ++end;
     const ChangeGroup group{world_, finalizer, entries[first].kind, {&finalizer.entities[first], end - first}};
+    world_.post->log.move_on(finalizer.label);
     finalizer.body(AnyChanges(group));
   }
 }
@@ -139,11 +141,13 @@ void Finalizers::run(FirstFailure& failure) {
   for (const ComponentState* component : watched_) component->journal->clear_notes();
   for (const Finalizer& finalizer : finalizers_) {
     const std::size_t nested = world_.playback->open_count();
+    const std::size_t nested_parcels = world_.post->commands_waiting();
     try {
       deliver(finalizer);
     } catch (...) {
       failure.blame(finalizer.label, std::current_exception());
       world_.playback->drop_from(nested);
+      world_.post->drop_commands_from(nested_parcels);
       world_.playback->buffer(finalizer.buffer).drop();
     }
   }

@@ -47,9 +47,12 @@ bool Parcel::can_send(const ComponentState& type) const noexcept {
   return std::ranges::find(event_types, &type) != event_types.end();
 }
 
-bool Parcel::spawns() const noexcept {
+bool Parcel::sends_provisional(const ComponentState& type) const noexcept {
   bool any = false;
-  for_each([&](const Letter& letter) { any = any || letter.kind == Letter::Kind::spawn; });
+  for_each([&](const Letter& letter) {
+    if (letter.kind != Letter::Kind::event || letter.type != &type) return;
+    for (const std::uint32_t offset : type.entity_offsets) any = any || is_provisional({letter.content[offset / 4]});
+  });
   return any;
 }
 
@@ -65,8 +68,6 @@ void Parcel::resolve_entities(const Provisionals& provisionals) noexcept {
     }
   });
 }
-
-std::uint64_t Parcel::bytes_held() const noexcept { return words_.size() * 4 + (crate.host ? crate.host->size() : 0); }
 
 std::optional<Error> Parcel::take_failure() {
   if (!failure) return std::nullopt;

@@ -77,9 +77,11 @@ class Parcel {
   }
 
   [[nodiscard]] bool can_send(const ComponentState& type) const noexcept;
-  [[nodiscard]] bool spawns() const noexcept;
+  /// Whether one of its events of that type names a provisional entity.
+  [[nodiscard]] bool sends_provisional(const ComponentState& type) const noexcept;
   void resolve_entities(const Provisionals& provisionals) noexcept;
-  [[nodiscard]] std::uint64_t bytes_held() const noexcept;
+  [[nodiscard]] std::uint64_t letter_bytes() const noexcept { return words_.size() * 4; }
+  [[nodiscard]] std::uint64_t crate_bytes() const noexcept { return crate.host ? crate.host->size() : 0; }
 
   /// Lists a reduction in the crate, and returns where its value goes, in bytes.
   std::uint32_t expect_reduction(ComponentState& type);

@@ -41,8 +41,9 @@ Parcel& Post::draft(const System& system, std::uint32_t latency) {
     spare_.emplace_front();
   }
   Parcel& parcel = spare_.front();
-  parcel.clear();
   parcel.label = system.label;
+  log.pass_crate_to(parcel);
+  parcel.clear();
   parcel.tick = world_.tick;
   parcel.due = world_.tick + latency;
   parcel.order = system.order;

@@ -204,7 +204,9 @@ std::string ShaderWriter::fault_function() {
   const std::string row = reports_entities ? "entities.at[throng_row * 2u], entities.at[throng_row * 2u + 1u]"
                                            : "throng_ordinal, " + constant<std::uint32_t>();
   return fmt::format(R"(uvec2 throng_entities = uvec2(0);
+bool throng_failed = false;
 void throng_fault(uint site, uvec2 value) {{
+  throng_failed = true;
   if (!throng_active) return;
   throng_active = false;
   ThrongWords entities = ThrongWords(throng_is_null(throng_entities) ? throng_frame.faults : throng_entities);
@@ -263,6 +265,11 @@ std::string ShaderWriter::assemble(const Translation& kernel, std::string_view a
     const FaultSite site{.text = "it used index $-2 of an array, vector or matrix that has $3 elements"};
     definitions_ += fmt::format(checked_index_glsl, fault(site, "index", "count"));
     prologue += "  throng_checked_index(0u, 1u);\n";
+  }
+  if (!faults.empty()) {
+    // The compiler ends the loops that follow this once it is true, and drops it unless it is called.
+    definitions_ += "bool throng_has_failed() { return throng_failed; }\n";
+    prologue += "  throng_has_failed();\n";
   }
   const std::string checks = fault_function();
   std::string members;

@@ -43,6 +43,16 @@ class Checks : public DbTest {
   Row next_bag = bags.insert_at(6, {{3, 4}});
 };
 
+TEST_F(Checks, ASearchThatRunsOffTheEndStopsThere) {
+  auto& searched = db.table<Bag>("searched");
+  searched.add({{1, 2}});
+  db.compute(searched, "int i = 0; while (row.slots[i] != 3) ++i; row.slots[0] = i;").run();
+  const Result<> waited = gpu.try_wait();
+  ASSERT_FALSE(waited);
+  // Lavapipe would end the loop by itself, and add a line for that.
+  EXPECT_THAT(waited.error().what(), ::testing::MatchesRegex("[^\n]*searched[^\n]*"));
+}
+
 }  // namespace
 
 TEST_F(Checks, ADeadOrMissingRowIsAnErrorAndIsNeverWritten) {

@@ -39,6 +39,7 @@ std::vector<std::uint32_t> finish(std::span<const std::uint32_t> words, const Sh
          "{} asks for checked indices, so it must define and call uint throng_checked_index(const uint, const uint)",
          source.name);
   }
+  leave_loops_after_failure(compiled);
   Module optimised(optimise(compiled.words(), source.name));
   select_push_constants(optimised);
   remove_local_layouts(optimised);

@@ -8,6 +8,11 @@ namespace throng::detail::spirv_passes {
 /// shader lacks the function.
 [[nodiscard]] bool check_indices(Module& module);
 
+/// A search that goes on after a failed check, with zeros for what it could not read, may never end. This makes each
+/// loop in the functions that follow the shader's `bool throng_has_failed()` end once that is true. It does nothing if
+/// there is no such function, or one of those has a barrier. It takes glslang's own output.
+void leave_loops_after_failure(Module& module);
+
 /// glslang stores a struct that holds a `bool` member by member, and claims each member's offset as its alignment: zero
 /// for the first, and too much for others. This claims only what scalar layout gives. It takes glslang's own output.
 void correct_store_alignments(Module& module);

@@ -58,6 +58,19 @@ TEST_F(OnTheGpu, ARowIsNamedByItsNumberOnlyIfRowsHaveMovedAndTheKernelTakesNoEnt
   EXPECT_TRUE(fails([&] { gpu.wait(); }, ErrorCode::out_of_range, {"at entity 8000:1"}));
 }
 
+TEST_F(OnTheGpu, ASearchThatRunsOffTheEndStopsThere) {
+  SharedArray<Flow> flow(world, "flow", 10);
+  flow.set(7, Flow{.drag = 5});
+  const Entity finds = world.spawn(Depth{5});
+  world.spawn(Depth{6});
+  world.run(habits::kernels::search, on_gpu, flow);
+  const Result<> waited = gpu.try_wait();
+  ASSERT_FALSE(waited);
+  // Lavapipe would end the loop by itself, and add a line for that.
+  EXPECT_THAT(waited.error().what(), ::testing::MatchesRegex("[^\n]*index 10, past the end[^\n]*"));
+  EXPECT_EQ(world.get<Depth>(finds).total, 7);
+}
+
 TEST_F(OnTheGpu, EveryWayToAValueThrowsInstead) {
   Context own(test::for_tests());
   World faulty(own);

@@ -69,6 +69,14 @@ THRONG_KERNEL void strike(const Target& target, Lookup<Health> health, Commands 
   commands.set(target.entity, Health{health.get(target.entity).points - 1});
 }
 
+THRONG_KERNEL int find_drag(Array<Flow> flow, int least) {
+  for (uint i = 0u;; ++i) {
+    if (flow.get(i).drag >= least) return int(i);
+  }
+}
+
+THRONG_KERNEL void search(Depth& depth, Array<Flow> flow) { depth.total = find_drag(flow, depth.total); }
+
 THRONG_KERNEL void peek(Lookup<Health> health, Array<Flow> flow, Param<Entity> who, Param<uint> where,
                         Sum<Census> sum) {
   const int points = health.has(who) ? health.get(who).points : -1;

@@ -74,6 +74,29 @@ TEST_P(OnEitherSide, EveryReaderIsGivenEveryEventOnceWhereverItStands) {
   EXPECT_EQ(seen["program"], seen["late"]);
 }
 
+TEST_P(OnEitherSide, AReadersFirstCallGivesWhatOthersHaveReadHoweverMuchRoomItHad) {
+  world.spawn(Health{2});
+  std::size_t early = 0;
+  world.add_system("report", kernels::report, side, KernelOptions{.output_bytes = 65 << 20});
+  world.add_system("early", [&](World& all) { early += all.events<Hit>().size(); });
+  world.add_system("survey", kernels::survey, side);
+  world.step();
+  EXPECT_EQ(early, 2u);
+  EXPECT_EQ(world.events<Hit>().size(), 2u);
+}
+
+TEST_P(OnEitherSide, AFinalizerThatIsCalledTwiceInAStepIsGivenAnEventOnce) {
+  const Entity entity = world.spawn(Depth{}, Wind{});
+  std::vector<std::size_t> counts;
+  world.add_finalizer<Wind>("count", [&](const Changes& /*changes*/) { counts.push_back(calls_in(world).size()); });
+  world.add_system("call", habits::kernels::call_out, side);
+  world.add_system("gust", [&](World& all) { all.set(entity, Wind{1}), all.spawn(Wind{}); });
+  world.add_system("calm", [&](World& all) { all.set(entity, Wind{2}); }, {.sync_before = true});
+  world.step();
+  EXPECT_GE(counts.size(), 2u);
+  EXPECT_EQ(std::reduce(counts.begin(), counts.end()), 1u);
+}
+
 TEST_P(OnEitherSide, AReaderThatSkipsTicksIsGivenTheLast) {
   world.spawn(Depth{});
   world.add_system("call", habits::kernels::call_out, side);
@@ -106,8 +129,8 @@ TEST_P(OnEitherSide, AProgramThatOnlyRunsAndReadsHoldsASteadyAmount) {
       ASSERT_EQ(world.events<Hit>()[0].value.points, round);
     }
   };
-  rounds(1, 100);
-  EXPECT_EQ(test::count_allocations([&] { rounds(100, 200); }), 0u);
+  rounds(1, 1100);
+  EXPECT_EQ(test::count_allocations([&] { rounds(1100, 1200); }), 0u);
 }
 
 TEST(Kernels, EventsThatPileUpUnreadEndInAnErrorForTheReaderAlone) {
@@ -156,6 +179,7 @@ TEST_P(Births, ASpawnedEntityThatIsStoredOrSentOrCopiedNamesTheNewEntity) {
       ASSERT_EQ(all.get<Depth>(birth.value.entity).total, birth.value.points);
       ++heard;
     }
+    for (const auto& news : all.events<Parent>()) heard += all.contains(news.value.entity) ? 1 : 0;
   });
   for (int tick = 0; tick < 2; ++tick) {
     world.step();
@@ -167,7 +191,7 @@ TEST_P(Births, ASpawnedEntityThatIsStoredOrSentOrCopiedNamesTheNewEntity) {
       ASSERT_EQ(world.events<Parent>()[i].value.entity, world.get<Target>(mothers[i]).entity);
     }
   }
-  EXPECT_EQ(heard, mothers.size()) << "those of the first tick";
+  EXPECT_EQ(heard, 2 * mothers.size()) << "those of the first tick";
 }
 
 TEST_P(Births, WithALatencyTheyAreNamedWhenTheyLandAlsoAfterAMoveAndALoad) {

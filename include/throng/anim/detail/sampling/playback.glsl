@@ -45,13 +45,17 @@ struct TgChange {
 };
 
 // A loop's end is its start, so a layer that is made to loop from its very end hands over from the pose that it has
-// there. Unless it is playing forwards, it stays just short of the end.
+// there. Unless it is playing forwards, it stays just short of the end. One that plays backwards from its very start
+// hands over too.
 TG_SHARED TgChange tg_rewrapped(TgClips clips, TgLayer layer, TgOutgoing outgoing, uint index, uvec2 clock, uint wrap) {
   const uint control = tg_with_wrap(layer.control, wrap);
   const uvec2 duration = tg_duration_of(clips, control);
   TgChange change = {tg_retimed(clips, layer, clock, control, layer.rate), false, {layer, layer}};
-  if (wrap != 0u || duration == uvec2(0u) || tg_phase(layer, clock, duration) != duration) return change;
-  if ((control & tg_layer_plays) == 0u || layer.rate <= 0.0f) {
+  if (wrap != 0u || control == layer.control || duration == uvec2(0u)) return change;
+  const uvec2 phase = tg_phase(layer, clock, duration);
+  const bool plays = (control & tg_layer_plays) != 0u;
+  if (phase != duration && !(phase == uvec2(0u) && plays && layer.rate < 0.0f)) return change;
+  if (phase == duration && (!plays || layer.rate <= 0.0f)) {
     change.layer = tg_at_phase(change.layer, clock, tg_wide_subtract(duration, uvec2(1u, 0u)));
   }
   float seconds = tg_restart_seconds;
@@ -62,7 +66,7 @@ TG_SHARED TgChange tg_rewrapped(TgClips clips, TgLayer layer, TgOutgoing outgoin
   layer.control = tg_with_playing(layer.control, false);
   change.layer.control |= tg_layer_hands_over;
   change.hands_over = true;
-  change.handover = tg_handed_over(tg_at_phase(layer, clock, duration), outgoing, index, clock, seconds);
+  change.handover = tg_handed_over(tg_at_phase(layer, clock, phase), outgoing, index, clock, seconds);
   return change;
 }
 

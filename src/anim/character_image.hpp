@@ -19,6 +19,7 @@ struct CharacterImage {
   Row row;
   std::uint32_t owners = 0;
   bool posed = false;  ///< Its rig has been posed since it was spawned.
+  bool asked = false;  ///< The CPU has asked for one of its nodes, so it has no pose interval.
   glm::mat3x4 placement{1.0f};
   Playing now;
   /// As the last `advance` found it, if it has been steered since. Root motion and events are read from this.

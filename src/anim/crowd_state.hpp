@@ -7,6 +7,7 @@
 
 #include "anim/herd.hpp"
 #include "anim/node_requests.hpp"
+#include "mirror/attachment.hpp"
 
 namespace throng::detail {
 
@@ -46,7 +47,8 @@ struct CrowdState : Commons {
   double max_step;
   double spare_ticks = 0;  ///< What rounding has kept from the clock: half a tick at most, either way.
   std::uint64_t removals = 0;
-  std::uint32_t scenes = 0;  ///< That use it.
+  /// One for each world whose snapshots hold the crowd. It stays here for a while after that world has ended.
+  std::vector<std::unique_ptr<Attachment>> attachments;
   std::vector<Slot> slots;
   /// Of all rigs.
   std::vector<Use> reads;

@@ -70,11 +70,15 @@ uint level_of(uint row) {
 void mark(uint row, bool seen, uint interval) {
   const uvec2 character = tg_character(rig.record, row);
   TgStatus status = tg_status(character);
+  uint kept = status.flags & (tg_seen - 1u | tg_watched);
   if (status.culled_frame == rig.frame) {
+    kept |= status.flags & tg_seen_before;
     seen = seen || (status.flags & tg_seen) != 0u;
     interval = min(interval, status.flags >> tg_interval_shift);
+  } else if (status.culled_frame + 1u == rig.frame && (status.flags & tg_seen) != 0u) {
+    kept |= tg_seen_before;
   }
-  status.flags = (status.flags & (tg_seen - 1u | tg_watched)) | (seen ? tg_seen : 0u) | interval << tg_interval_shift;
+  status.flags = kept | (seen ? tg_seen : 0u) | interval << tg_interval_shift;
   status.culled_frame = rig.frame;
   tg_store_status(character, status);
 }

@@ -105,6 +105,22 @@ void Herd::give_playback_to_gpu(std::uint32_t row) {
   if (kept_steps_) kept_steps_->enter(row);
 }
 
+void Herd::send_kept_step(std::uint32_t row) {
+  const CrowdClock& clock = commons_.clock;
+  if (stepped_[row].steps != clock.steps) return;
+  auto& kept = kept_steps_->at<KeptStep>(row);
+  kept = {{}, stepped_[row].layers, clock.before, clock.now, row_at(row).generation, {}};
+  std::copy_n(stepped_outgoing(row), kept.outgoing.size(), kept.outgoing.begin());
+  kept_steps_->mark(row, kept);
+}
+
+void Herd::fetch_kept_step(std::uint32_t row) {
+  const auto kept = kept_steps_->read_now<KeptStep>(row, 0);
+  if (!commons_.clock.is_step_of(kept, row_at(row))) return;
+  outgoing_.set_step(row, commons_.clock.steps, kept.outgoing);
+  stepped_[row] = {commons_.clock.steps, kept.layers};
+}
+
 Row Herd::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners) {
   const std::uint32_t index = roster_.prepare(characters_, lower_bytes);
   const bool keeps_stepped = kept_steps_.has_value();
@@ -160,12 +176,14 @@ void Herd::set_owners(std::uint32_t row, std::uint32_t owners) {
   }
   if ((taken_back & gpu_owns_playback) != 0) {
     characters_.fetch(row, character.layers);
+    if (kept_steps_) fetch_kept_step(row);
     outgoing_.take_from_gpu(row, character.layers);
     if (kept_steps_) kept_steps_->leave(row);
     posed_at_.reset();
   }
   if ((owners & ~this->owners(row) & gpu_owns_playback) != 0) {
     give_playback_to_gpu(row);
+    if (kept_steps_) send_kept_step(row);
     note_upper_layers(row);
   }
   roster_.set_owners(row, owners);

@@ -24,6 +24,10 @@ namespace throng::detail {
 
 /// The crowd's time, in ticks.
 struct CrowdClock {
+  [[nodiscard]] bool is_step_of(const KeptStep& kept, Row row) const noexcept {
+    return kept.before == before && kept.now == now && kept.generation == row.generation;
+  }
+
   std::uint64_t before = 0;  ///< The last `advance`.
   std::uint64_t now = 0;
   std::uint64_t steps = 0;
@@ -115,7 +119,7 @@ class Herd {
   void pose_as_history(std::uint64_t clock);
   /// With `everyone`, no character waits for its interval.
   void pose(bool everyone);
-  /// For a culler that comes after the frame's `pose`: poses those that it is the first to see, if the rig has seats.
+  /// Follows each cull. After the frame's `pose`, it poses those that this is the first to see, if the rig has seats.
   void pose_newly_seen();
   /// Says that one of the character's nodes was asked for, so that from the next `pose` on it has no interval. Any
   /// number of threads may call it at once.
@@ -145,7 +149,10 @@ class Herd {
 
   DeviceAddress keep(const Quads& content);
   void give_playback_to_gpu(std::uint32_t row);
-  void assign_seats();
+  /// What the last `advance` found of a character that has been steered since goes with its playback. Fetching blocks.
+  void send_kept_step(std::uint32_t row);
+  void fetch_kept_step(std::uint32_t row);
+  void assign_seats(Seats::Keep keep);
   void make_record(RigId handle);
   void note_upper_layers(std::uint32_t row) noexcept { has_upper_layers_[row / 64] |= bit_of(row); }
   [[nodiscard]] std::uint32_t end_row() const noexcept;
@@ -185,7 +192,9 @@ class Herd {
 
   std::uint32_t epoch_ = 0;
   std::uint32_t posed_frame_ = 0;
-  std::optional<std::uint64_t> posed_at_;  // The clock, until layers change.
+  std::uint32_t culled_frame_ = 0;
+  std::optional<std::uint32_t> late_cull_frame_;  // The last in which a cull came after the pose.
+  std::optional<std::uint64_t> posed_at_;         // The clock, until layers change.
 };
 
 }  // namespace throng::detail

@@ -14,10 +14,6 @@ namespace {
 
 bool is_handing_over(const TgLayer& layer) { return (layer.control & sampling::tg_layer_hands_over) != 0; }
 
-bool is_of_last_step(const KeptStep& kept, Row row, const CrowdClock& clock) {
-  return kept.before == clock.before && kept.now == clock.now && kept.generation == row.generation;
-}
-
 /// The device's rows, read a page at a time for a walk by rising row.
 template <class T>
 class DevicePage {
@@ -56,6 +52,7 @@ void Herd::each_image(FunctionRef<void(CharacterImage&)> visit) {
   for (std::uint32_t row = 0, end = end_row(); row < end; ++row) {
     if (!row_at(row)) continue;
     CharacterImage image{.row = row_at(row), .owners = owners(row), .posed = has_met_pose(row)};
+    image.asked = roster_.is_asked(row) || test_bit(newly_asked_.data(), row);
     const std::uint32_t on_device = lost ? 0 : image.owners;
     const bool played_there = (on_device & gpu_owns_playback) != 0;
     image.placement = ((on_device & gpu_owns_placement) != 0 ? characters.at(row) : character(row)).placement;
@@ -64,7 +61,7 @@ void Herd::each_image(FunctionRef<void(CharacterImage&)> visit) {
       std::copy_n(played_there ? outgoing_rows.at(row).data() : outgoing(row), image.now.outgoing.size(),
                   image.now.outgoing.begin());
     }
-    if (played_there && kept_steps && is_of_last_step(kept_steps->at(row), image.row, commons_.clock)) {
+    if (played_there && kept_steps && commons_.clock.is_step_of(kept_steps->at(row), image.row)) {
       image.stepped = {kept_steps->at(row).layers, kept_steps->at(row).outgoing};
       image.stepped_on_gpu = true;
     } else if (!stepped_.empty() && stepped_[row].steps == commons_.clock.steps) {
@@ -85,6 +82,7 @@ void Herd::restore(const CharacterImage& image, const CrowdClock& clock) {
   const std::uint32_t row = image.row.index;
   roster_.aim_at(image.row);
   (void)spawn(image.now.layers, image.placement, image.owners);
+  if (image.asked) roster_.set_asked(row);
   const auto write_outgoing = [&](const CharacterImage::Playing& playing) {
     for (std::uint32_t layer = 0; layer < max_layers; ++layer) {
       if (!is_handing_over(playing.layers.at[layer])) continue;

@@ -16,6 +16,7 @@ constexpr std::uint32_t mode_intervals = 1;
 constexpr std::uint32_t mode_scratch = 2;
 constexpr std::uint32_t mode_seats = 4;
 constexpr std::uint32_t mode_unposed = 8;
+constexpr std::uint32_t mode_ends_watches = 16;
 
 std::vector<glm::mat4> matrices_in(std::span<const glm::vec4> planes) {
   const std::size_t count = planes.size() / 3;
@@ -105,15 +106,17 @@ void Herd::publish_asked() noexcept {
   }
 }
 
-void Herd::assign_seats() {
-  seats_->assign(view(), size(), commons_.faults->address(), writes_);
+void Herd::assign_seats(Seats::Keep keep) {
+  seats_->assign(view(), keep, size(), commons_.faults->address(), writes_);
   seated_uses_ = writes_;
   seated_uses_.push_back(seats_->use());
 }
 
 void Herd::pose_newly_seen() {
-  if (!seats_ || size() == 0 || posed_frame_ != commons_.frame()) return;
-  assign_seats();
+  culled_frame_ = commons_.frame();
+  if (!seats_ || size() == 0 || posed_frame_ != culled_frame_) return;
+  late_cull_frame_ = culled_frame_;
+  assign_seats(Seats::Keep::all);
   Push push = make_push();
   push.mode = mode_seats | mode_unposed;
   dispatch(push, seated_uses_);
@@ -130,10 +133,12 @@ void Herd::pose_as_history(std::uint64_t clock) {
 void Herd::pose(bool everyone) {
   if (size() == 0) return;
   if (has_intervals_) publish_asked();
-  if (seats_) assign_seats();
+  const std::uint32_t frame = commons_.frame();
+  const bool cull_may_follow = culled_frame_ != frame || (late_cull_frame_ && frame - *late_cull_frame_ <= 1);
+  if (seats_) assign_seats(cull_may_follow ? Seats::Keep::last_frames : Seats::Keep::watched);
   Push push = make_push();
   const bool paced = has_intervals_ && !everyone;
-  push.mode = (paced ? mode_intervals : 0) | (seats_ ? mode_seats : 0);
+  push.mode = (paced ? mode_intervals : 0) | (seats_ ? mode_seats : 0) | (everyone ? 0 : mode_ends_watches);
   dispatch(push, seats_ ? seated_uses_ : writes_);
   ++epoch_;
   posed_frame_ = push.frame;

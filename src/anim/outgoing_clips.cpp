@@ -31,6 +31,11 @@ void OutgoingClips::keep_step(std::uint32_t row, std::uint64_t steps) {
   if (has_row(row) && stepped_[row].steps != steps) stepped_[row] = {steps, rows_.at<OutgoingRow>(row)};
 }
 
+void OutgoingClips::set_step(std::uint32_t row, std::uint64_t steps, const OutgoingRow& clips) {
+  if (row >= stepped_.size()) stepped_.resize(row + 1);
+  stepped_[row] = {steps, clips};
+}
+
 void OutgoingClips::give_to_gpu(std::uint32_t row) {
   add_row(row);
   ++on_gpu_;

@@ -26,6 +26,8 @@ class OutgoingClips {
   void write(std::uint32_t row, std::uint32_t layer, const sampling::TgHandover& handover);
   /// Has `at_step` give what the row holds now, for as long as the clock has made this many steps.
   void keep_step(std::uint32_t row, std::uint64_t steps);
+  /// The same for other clips than the row holds.
+  void set_step(std::uint32_t row, std::uint64_t steps, const OutgoingRow& clips);
   [[nodiscard]] sampling::TgOutgoing at_step(std::uint32_t row, std::uint64_t steps) const noexcept {
     return row < stepped_.size() && stepped_[row].steps == steps ? stepped_[row].clips.data() : of(row);
   }

@@ -23,6 +23,7 @@ const uint mode_intervals = 1u;
 const uint mode_scratch = 2u;  // The matrices go to `poses` itself, and nothing else is written.
 const uint mode_seats = 4u;    // Without it a pose has its character's row, and `seats` is any valid address.
 const uint mode_unposed = 8u;  // Only characters that have no pose get one.
+const uint mode_ends_watches = 16u;
 
 layout(push_constant, scalar) uniform Push {
   uvec2 clock;
@@ -119,14 +120,14 @@ uvec2 claim_pose(uint index, uvec2 character, uint row) {
   TgStatus status = tg_status(character);
   const bool posed = (status.flags & tg_posed) != 0u;
   if (posed && (push.mode & mode_unposed) != 0u) return uvec2(0u);
-  if (posed && (push.mode & mode_intervals) != 0u && push.frame - status.culled_frame <= 1u) {
+  const bool watched = (status.flags & tg_watched) != 0u;
+  if (watched && (push.mode & mode_ends_watches) != 0u) {
+    status.flags &= ~tg_watched;
+    tg_store_status(character, status);
+  }
+  if (posed && !watched && (push.mode & mode_intervals) != 0u && push.frame - status.culled_frame <= 1u) {
     const bool due = (index / push.batch + push.epoch) % max(status.flags >> tg_interval_shift, 1u) == 0u;
-    if ((status.flags & tg_watched) != 0u) {
-      status.flags &= ~tg_watched;
-      tg_store_status(character, status);
-    } else if (!due && (tg_roster_word(push.roster, row) & tg_asked) == 0u) {
-      return uvec2(0u);
-    }
+    if (!due && (tg_roster_word(push.roster, row) & tg_asked) == 0u) return uvec2(0u);
   }
   if (!posed || (push.second_side != 0u && status.posed_frame != push.frame)) {
     status.flags = posed ? (status.flags ^ tg_second_side) | tg_has_previous : status.flags | tg_posed;

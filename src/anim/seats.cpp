@@ -22,6 +22,7 @@ struct SeatPush {
   std::uint32_t seats;
   std::uint32_t giving;
   std::uint32_t grows;
+  Seats::Keep keep;
 };
 
 /// The poses are the larger part, so they are the first to be asked for.
@@ -57,18 +58,22 @@ Buffer Seats::make_words(std::vector<std::uint32_t> holders, std::uint32_t count
   return buffer;
 }
 
-void Seats::dispatch(const RigView& rig, bool giving, DeviceAddress faults) const {
-  const SeatPush push{rig, words_.address(), faults, count_, giving ? 1U : 0U, grows_ ? 1U : 0U};
+void Seats::dispatch(const RigView& rig, Keep keep, bool giving, DeviceAddress faults) const {
+  const SeatPush push{rig, words_.address(), faults, count_, giving ? 1U : 0U, grows_ ? 1U : 0U, keep};
   pipeline_.dispatch(
       {.groups = divide_up(giving ? rig.rows : count_, seat_group_size), .push = bytes_of(push), .uses = uses_});
 }
 
-void Seats::assign(const RigView& rig, std::uint32_t characters, DeviceAddress faults, std::span<const Use> herd_uses) {
+void Seats::assign(const RigView& rig, Keep keep, std::uint32_t characters, DeviceAddress faults,
+                   std::span<const Use> herd_uses) {
   uses_.assign(herd_uses.begin(), herd_uses.end());
   uses_.push_back(words_.use(Access::write));
-  dispatch(rig, false, faults);
-  dispatch(rig, true, faults);
-  if (!grows_ || characters <= count_) return;
+  for (const bool giving : {false, true}) dispatch(rig, keep, giving, faults);
+  if (characters <= count_) return;
+  if (!grows_) {
+    for (const bool giving : {false, true}) dispatch(rig, Keep::only_seen, giving, faults);
+    return;
+  }
   std::uint32_t lacking = 0;
   read_now(words_, writable_bytes_of(lacking), 4 * (2 * std::uint64_t{count_} + 1));
   if (lacking == 0) return;
@@ -82,7 +87,7 @@ void Seats::assign(const RigView& rig, std::uint32_t characters, DeviceAddress f
   words_ = make_words(std::move(holders), count);
   count_ = count;
   uses_.back() = words_.use(Access::write);
-  dispatch(rig, true, faults);
+  dispatch(rig, keep, true, faults);
 }
 
 }  // namespace throng::detail

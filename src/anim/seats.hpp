@@ -16,6 +16,14 @@ namespace throng::detail {
 /// long as it is seen, so that its pose can outlast a frame, for history and for intervals.
 class Seats {
  public:
+  /// Which characters keep their seats. Each has those of the one before it.
+  enum class Keep : std::uint32_t {
+    only_seen,    ///< In this frame. It is for `assign` itself, when seats that cannot grow run short.
+    watched,      ///< For a pose that no cull is expected to follow.
+    last_frames,  ///< Those that were seen in the frame before: for a pose that a cull may follow.
+    all           ///< For a cull after the pose, which others may follow.
+  };
+
   /// Gives `poses` a row for each seat.
   Seats(Context& context, Passes& passes, const RigOptions& options, Mirror& poses, const std::string& subject);
 
@@ -25,12 +33,14 @@ class Seats {
   /// Like that address, it changes when the seats grow.
   [[nodiscard]] Use use() const noexcept { return words_.use(Access::read); }
 
-  /// Frees the seats of characters that are gone or unseen, and gives free ones to those that are seen. If the seats
-  /// grow and are fewer than `characters`, it waits to learn whether they were enough, and adds what they lacked.
-  void assign(const RigView& rig, std::uint32_t characters, DeviceAddress faults, std::span<const Use> herd_uses);
+  /// Frees the seats of characters that are gone or not to be kept, and gives free ones to those that are seen or
+  /// watched. If the seats grow and are fewer than `characters`, it waits to learn whether they were enough, and adds
+  /// what they lacked.
+  void assign(const RigView& rig, Keep keep, std::uint32_t characters, DeviceAddress faults,
+              std::span<const Use> herd_uses);
 
  private:
-  void dispatch(const RigView& rig, bool giving, DeviceAddress faults) const;
+  void dispatch(const RigView& rig, Keep keep, bool giving, DeviceAddress faults) const;
   /// For `count` seats, of which the first have these holders and the others are free.
   [[nodiscard]] Buffer make_words(std::vector<std::uint32_t> holders, std::uint32_t count) const;
 

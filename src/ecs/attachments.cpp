@@ -112,8 +112,9 @@ void Attachments::require_distinct_labels(std::string_view action) const {
   for (const Attachment* member : all()) labels.emplace_back(member->label);
   std::ranges::sort(labels);
   if (const auto twice = std::ranges::adjacent_find(labels); twice != labels.end()) {
-    fail(ErrorCode::unsupported, "the world has {} twice, and can {} only by name; give each a name of its own",
-         printable(*twice), action);
+    const bool named = (*std::ranges::find(all(), *twice, &Attachment::label))->schema.has_value();
+    fail(ErrorCode::unsupported, "the world has {} twice, and can {} only by name; {}", printable(*twice), action,
+         named ? "give each a name of its own" : "have it use only one");
   }
 }
 
@@ -148,12 +149,13 @@ Attachments::Load::Load(Attachments& owner, std::vector<SavedAttachment> saved, 
 
   // Those with no values come first, since they give the ids that the others' values hold.
   for (Attachment* member : owner_.all()) {
-    if (keeps(options_, member->label)) continue;
     const auto found = std::ranges::find(matched_, member, &decltype(matched_)::value_type::first);
     if (found != matched_.end() && needs_migration(found->second, *member)) continue;
-    if (!member->schema) {
-      restorations_.push_back(member->prepare(found != matched_.end() ? found->second.content : Attachment::Content{}));
-    } else if (found == matched_.end() && complete) {
+    if (!member->schema && found != matched_.end()) {
+      restorations_.push_back(member->prepare(found->second.content));
+    } else if (!member->schema) {
+      prepare_without(*member);
+    } else if (found == matched_.end() && complete && !keeps(options_, member->label)) {
       check_unsaved(*member);
     }
   }
@@ -174,9 +176,14 @@ Attachments::Load::Adopted::~Adopted() {
 
 void Attachments::Load::match(std::vector<SavedAttachment> saved) {
   for (SavedAttachment& part : saved) {
-    if (drops(options_, part.label)) continue;
-    if (const std::string* renamed = new_name_of(options_, part.label)) part.label = *renamed;
-    if (keeps(options_, part.label)) continue;
+    const bool dropped = drops(options_, part.label);
+    if (const std::string* renamed = new_name_of(options_, part.label); renamed != nullptr && !dropped) {
+      part.label = *renamed;
+    }
+    if (dropped || keeps(options_, part.label)) {
+      unused_.push_back(std::move(part));
+      continue;
+    }
     if (!labels_.insert(part.label).second) {
       fail(ErrorCode::unsupported, "two things would load as {}; drop one of them", printable(part.label));
     }
@@ -209,6 +216,14 @@ Attachment* Attachments::Load::find(const std::string& label) {
   reserve_more(adopted_.all);
   owner_.members_.add(*found);
   return adopted_.all.emplace_back(found);
+}
+
+void Attachments::Load::prepare_without(Attachment& attachment) {
+  const auto unused = std::ranges::find(unused_, attachment.label, &SavedAttachment::label);
+  const Attachment::Content none;
+  auto restoration =
+      attachment.prepare_without(unused != unused_.end() ? unused->content : none, keeps(options_, attachment.label));
+  if (restoration) restorations_.push_back(std::move(restoration));
 }
 
 /// One that the snapshot lacks keeps its values only if they can be nothing but the program's setup.

@@ -65,6 +65,7 @@ class Attachments {
    private:
     void match(std::vector<SavedAttachment> saved);
     [[nodiscard]] Attachment* find(const std::string& label);
+    void prepare_without(Attachment& attachment);
     void check_unsaved(const Attachment& attachment) const;
 
     Attachments& owner_;
@@ -72,6 +73,7 @@ class Attachments {
     std::set<std::string> labels_;
     std::list<SavedAttachment> waiting_;
     std::list<std::pair<Attachment*, SavedAttachment>> matched_;
+    std::list<SavedAttachment> unused_;  // Dropped, or passed over for what is kept.
     std::vector<std::unique_ptr<Attachment::Restoration>> restorations_;
 
     /// Those that were found in the context. They leave the world again unless the load is committed.

@@ -52,8 +52,14 @@ class Attachment {
   /// order either.
   virtual void canonicalise(const Schema& /*type*/, std::span<std::byte> /*values*/) const {}
   /// The values have today's schema, and may be read only at the commit. Throws if the content is broken, or does not
-  /// fit. One with no schema is also given an empty content, when a snapshot lacks it.
+  /// fit.
   [[nodiscard]] virtual std::unique_ptr<Restoration> prepare(const Content& content) = 0;
+  /// Instead, for one with no schema, when a snapshot lacks it or the load is told to drop it or to `keep` what is
+  /// there. `unused` is what the snapshot holds of it, if anything, and still says what the saved ids meant. May give
+  /// null.
+  [[nodiscard]] virtual std::unique_ptr<Restoration> prepare_without(const Content& /*unused*/, bool /*keep*/) {
+    return nullptr;
+  }
   /// Visits those that its values refer to, which are saved wherever it is.
   virtual void each_dependency(FunctionRef<void(Attachment&)> /*visit*/) {}
   /// False if it has content that a restoration would overwrite, and that its constructor did not give it.

@@ -8,9 +8,12 @@
 #include "throng/anim/crowd.hpp"
 
 #include "anim/crowd_faults.hpp"
+#include "anim/crowd_state.hpp"
 #include "core/fail.hpp"
+#include "ecs/world_state.hpp"
 #include "kernel/recording.hpp"
 #include "kernel/shader_writer.hpp"
+#include "scene/crowd_attachment.hpp"
 #include "scene/cue.hpp"
 
 namespace throng {
@@ -79,6 +82,12 @@ std::uint32_t Animator::event_count(std::uint32_t event, float least_weight) con
   return count;
 }
 
+void save_with(AnyWorld& world, Crowd& crowd) {
+  detail::ecs::WorldState& state = detail::ecs::state_of(world);
+  state.require_own_thread("add a crowd to snapshots");
+  detail::scene::CrowdAttachment::of(state, detail::state_of(crowd)).outlast_scenes();
+}
+
 namespace detail::kernel {
 namespace {
 
@@ -92,11 +101,15 @@ constexpr std::string_view animator_glsl =
 class AnimatorInput final : public Input {
  public:
   explicit AnimatorInput(Setup& setup)
-      : column_(setup.column(&setup.world.intern(ecs::type_of<Character>), Access::read)) {
+      : world_(setup.world), column_(setup.column(&setup.world.intern(ecs::type_of<Character>), Access::read)) {
     setup.needs.exclusive = setup.needs.serial = true;
   }
 
-  void take(const void* argument) override { crowd_ = static_cast<Crowd*>(const_cast<void*>(argument)); }
+  void take(const void* argument) override {
+    crowd_ = static_cast<Crowd*>(const_cast<void*>(argument));
+    attach();
+  }
+  void prepare(const Pass& /*pass*/) override { attach(); }
   [[nodiscard]] const void* subject() const noexcept override { return crowd_; }
   void* view(std::uint32_t /*task*/) noexcept override { return crowd_; }
 
@@ -117,12 +130,17 @@ class AnimatorInput final : public Input {
   }
 
   void bind(Recording& recording) override {
+    attach();
     const std::span<const Use> uses = crowd_->uses(Access::write);
     recording.uses.insert(recording.uses.end(), uses.begin(), uses.end());
     for (const glm::uvec4& half : std::bit_cast<std::array<glm::uvec4, 2>>(crowd_->view())) recording.put(half);
   }
 
  private:
+  /// At each run too, since a scene that ends takes its crowd out of the world's snapshots.
+  void attach() { scene::CrowdAttachment::of(world_, detail::state_of(*crowd_)); }
+
+  ecs::WorldState& world_;
   std::uint32_t column_;
   Crowd* crowd_ = nullptr;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -53,14 +54,32 @@ RigIdentity read_rig(SnapshotReader& reader) {
   return rig;
 }
 
+std::vector<RigIdentity> read_rigs(SnapshotReader& reader) {
+  std::vector<RigIdentity> rigs;
+  for (std::uint32_t left = ecs::read_count(reader, 33); left > 0; --left) rigs.push_back(read_rig(reader));
+  return rigs;
+}
+
+struct SavedClock {
+  std::uint64_t before = 0;
+  std::uint64_t now = 0;
+  double spare_ticks = 0;
+};
+
+SavedClock read_clock(SnapshotReader& reader) {
+  const SavedClock clock{reader.read<std::uint64_t>(), reader.read<std::uint64_t>(), reader.read<double>()};
+  if (clock.before > clock.now || clock.now >> 63 != 0 || !(std::abs(clock.spare_ticks) <= 1)) {
+    fail(ErrorCode::bad_file, "the crowd's clock is out of range");
+  }
+  return clock;
+}
+
 /// Builds each rig's characters in a new herd, which takes the place of the old one at the commit.
 class CrowdRestoration final : public Attachment::Restoration {
  public:
-  CrowdRestoration(CrowdState& crowd, Cast& cast, SnapshotReader reader, const ecs::Attachments::Loading& loading)
-      : crowd_(crowd), cast_(cast), herds_(crowd.slots.size()) {
-    read_clock(reader);
-    std::vector<RigIdentity> rigs;
-    for (std::uint32_t left = ecs::read_count(reader, 33); left > 0; --left) rigs.push_back(read_rig(reader));
+  CrowdRestoration(CrowdState& crowd, Cast* cast, SnapshotReader reader, const ecs::Attachments::Loading& loading)
+      : crowd_(crowd), cast_(cast), clock_(read_clock(reader)), herds_(crowd.slots.size()) {
+    const std::vector<RigIdentity> rigs = read_rigs(reader);
     numbers_ = RigRenumbering::for_load(rigs, crowd, *loading.options);
     for (std::size_t i = 0; i < rigs.size(); ++i) read_herd(reader, rigs[i], numbers_.entry(i));
     for (std::size_t index = 0; index < herds_.size(); ++index) {
@@ -69,6 +88,9 @@ class CrowdRestoration final : public Attachment::Restoration {
     }
     read_members(reader, loading.entity_slots);
     if (reader.remaining() != 0) fail(ErrorCode::bad_file, "{} bytes follow the crowd's end", reader.remaining());
+    if (cast_ == nullptr && !members_.empty()) {
+      fail(ErrorCode::unsupported, "it holds a scene's actors, and the world has no scene; make one before loading");
+    }
     crowd.reserve_for(herds_);
   }
 
@@ -76,22 +98,13 @@ class CrowdRestoration final : public Attachment::Restoration {
 
   void commit() noexcept override {
     crowd_.replace_herds(herds_);
-    crowd_.clock.before = before_;
-    crowd_.clock.now = now_;
-    crowd_.spare_ticks = spare_ticks_;
-    cast_.replace_members(members_);
+    crowd_.clock.before = clock_.before;
+    crowd_.clock.now = clock_.now;
+    crowd_.spare_ticks = clock_.spare_ticks;
+    if (cast_ != nullptr) cast_->replace_members(members_);
   }
 
  private:
-  void read_clock(SnapshotReader& reader) {
-    before_ = reader.read<std::uint64_t>();
-    now_ = reader.read<std::uint64_t>();
-    spare_ticks_ = reader.read<double>();
-    if (before_ > now_ || now_ >> 63 != 0 || !(std::abs(spare_ticks_) <= 1)) {
-      fail(ErrorCode::bad_file, "the crowd's clock is out of range");
-    }
-  }
-
   void read_herd(SnapshotReader& reader, const RigIdentity& saved, const RigRenumbering::RigEntry& numbers) {
     const auto poses = reader.read<std::uint32_t>();
     std::vector<std::uint32_t> generations(ecs::read_count(reader, 4));
@@ -105,7 +118,7 @@ class CrowdRestoration final : public Attachment::Restoration {
     if (!numbers.to || (generations.empty() && characters.empty())) return;
 
     Herd& herd = *(herds_[numbers.to.index] = crowd_.herd(numbers.to).empty_twin());
-    const CharacterReader parser{saved, numbers, herd.data(), now_};
+    const CharacterReader parser{saved, numbers, herd.data(), clock_.now};
     const auto restore_those = [&](bool posed) {
       std::uint32_t next_row = 0;
       for (SnapshotReader rest(characters); rest.remaining() != 0;) {
@@ -117,12 +130,12 @@ class CrowdRestoration final : public Attachment::Restoration {
                herd.data().subject);
         }
         next_row = image.row.index + 1;
-        if (image.posed == posed) herd.restore(image, {.before = before_, .now = now_});
+        if (image.posed == posed) herd.restore(image, {.before = clock_.before, .now = clock_.now});
       }
     };
     herd.set_pose_count(poses - 1);
     restore_those(true);
-    herd.pose_as_history(now_);
+    herd.pose_as_history(clock_.now);
     herd.set_pose_count(poses);
     restore_those(false);
     herd.set_generations(generations);
@@ -141,60 +154,84 @@ class CrowdRestoration final : public Attachment::Restoration {
   }
 
   CrowdState& crowd_;
-  Cast& cast_;
+  Cast* cast_;
+  SavedClock clock_;
   RigRenumbering numbers_;
-  std::uint64_t before_ = 0;
-  std::uint64_t now_ = 0;
-  double spare_ticks_ = 0;
   std::vector<std::unique_ptr<Herd>> herds_;  // By slot. Null where nothing changes.
   std::vector<Cast::Member> members_;
 };
 
-/// For a snapshot with no crowd: every actor starts from its first layer, whatever was there before.
-class FreshCast final : public Attachment::Restoration {
+/// For a load that leaves the crowd's clock and characters alone, except that those of a `cast` go, so that every actor
+/// starts from its first layer.
+class RigsOnlyRestoration final : public Attachment::Restoration {
  public:
-  FreshCast(Cast& cast, RigRenumbering numbers) noexcept : cast_(cast), numbers_(std::move(numbers)) {}
+  RigsOnlyRestoration(Cast* cast, RigRenumbering numbers) noexcept : cast_(cast), numbers_(std::move(numbers)) {}
 
   void translate(const Schema& type, std::span<std::byte> values) const override { numbers_.apply(type, values); }
-  void commit() noexcept override { cast_.dismiss_all(); }
+  void commit() noexcept override {
+    if (cast_ != nullptr) cast_->dismiss_all();
+  }
 
  private:
-  Cast& cast_;
+  Cast* cast_;
   RigRenumbering numbers_;
 };
 
+bool has_a_world(const std::unique_ptr<Attachment>& attachment) { return attachment->list_count() != 0; }
+
 }  // namespace
 
-CrowdAttachment::CrowdAttachment(ecs::WorldState& world, CrowdState& crowd, Cast& cast)
-    : Attachment(std::string(crowd_label)), world_(world), crowd_(crowd), cast_(cast) {
-  if (world.attachments->is_waiting(label)) {
-    fail(ErrorCode::invalid_state,
-         "the world has loaded a snapshot with a crowd, and had no scene to match its rigs; make the scene and add the "
-         "rigs before loading");
-  }
-  world.attachments->add(*this);
-  ++crowd_.scenes;
+CrowdAttachment::OfScene::OfScene(ecs::WorldState& world, CrowdState& crowd, Cast& cast)
+    : attachment_(of(world, crowd)) {
+  attachment_.cast_ = &cast;
 }
 
-CrowdAttachment::~CrowdAttachment() { --crowd_.scenes; }
+CrowdAttachment::OfScene::~OfScene() {
+  attachment_.cast_ = nullptr;
+  if (attachment_.outlasts_scenes_) return;
+  const Attachment* const own = &attachment_;
+  std::erase_if(attachment_.crowd_.attachments, [own](const auto& one) { return one.get() == own; });
+}
+
+CrowdAttachment& CrowdAttachment::of(ecs::WorldState& world, CrowdState& crowd) {
+  std::erase_if(crowd.attachments, std::not_fn(has_a_world));
+  for (const std::unique_ptr<Attachment>& one : crowd.attachments) {
+    if (auto& known = static_cast<CrowdAttachment&>(*one); &known.world_ == &world) return known;
+  }
+  auto made = std::make_unique<CrowdAttachment>(world, crowd);
+  CrowdAttachment& attachment = *made;
+  crowd.attachments.push_back(std::move(made));
+  return attachment;
+}
+
+CrowdAttachment::CrowdAttachment(ecs::WorldState& world, CrowdState& crowd)
+    : Attachment(std::string(crowd_label)), world_(world), crowd_(crowd) {
+  if (world.attachments->is_waiting(label)) {
+    fail(ErrorCode::invalid_state,
+         "the world has loaded a snapshot with a crowd, and had no crowd to match its rigs; make the scene or call "
+         "save_with(world, crowd), and add the rigs, before loading");
+  }
+  world.attachments->add(*this);
+}
 
 void CrowdAttachment::count_wait(std::string_view who) const {
   std::uint64_t bytes = 0;
   for (const CrowdState::Slot& slot : crowd_.slots) {
     if (slot.herd && slot.herd->has_any_on_gpu()) bytes += std::uint64_t{slot.herd->size()} * sizeof(CharacterRow);
   }
-  if (bytes != 0 && !world_.coherence->notice_loss()) world_.coherence->count_wait(who, label, bytes);
+  if (bytes != 0 && world_.coherence && !world_.coherence->notice_loss())
+    world_.coherence->count_wait(who, label, bytes);
 }
 
 Attachment::Content CrowdAttachment::save(bool for_hash) {
   count_wait(for_hash ? "hash" : "save");
   const std::vector<RigIdentity> rigs = identities_in(crowd_);
   canonical_ = for_hash ? RigRenumbering::for_hash(rigs) : RigRenumbering();
-  std::vector<Cast::Member> members = cast_.members();
+  std::vector<Cast::Member> members = cast_ != nullptr ? cast_->members() : std::vector<Cast::Member>();
   // What a skin made of a pose cannot be had from the layers, so such a character comes back with no history.
   std::set<Character> skinned;
   for (const Cast::Member& member : members) {
-    if (cast_.is_skinned(member)) skinned.insert(member.character);
+    if (cast_->is_skinned(member)) skinned.insert(member.character);
   }
 
   Content content;
@@ -232,17 +269,24 @@ Attachment::Content CrowdAttachment::save(bool for_hash) {
 }
 
 std::unique_ptr<Attachment::Restoration> CrowdAttachment::prepare(const Content& content) {
-  const ecs::Attachments::Loading& loading = world_.attachments->loading;
-  if (content.state.empty())
-    return std::make_unique<FreshCast>(cast_, RigRenumbering::by_order(crowd_, *loading.options));
-  if (crowd_.scenes > 1) {
+  if (std::ranges::count_if(crowd_.attachments, has_a_world) > 1) {
     fail(ErrorCode::unsupported,
-         "it would replace the clock and the characters of a crowd that another scene uses too; give each scene its "
-         "own, "
-         "or load with {{.drop = {{\"{}\"}}}} to start its actors from their first layers",
+         "it would replace the clock and the characters of a crowd that another scene or world uses too; give each its "
+         "own, or load with {{.drop = {{\"{}\"}}}} to start its actors from their first layers",
          label);
   }
-  return std::make_unique<CrowdRestoration>(crowd_, cast_, SnapshotReader(content.state), loading);
+  return std::make_unique<CrowdRestoration>(crowd_, cast_, SnapshotReader(content.state), world_.attachments->loading);
+}
+
+std::unique_ptr<Attachment::Restoration> CrowdAttachment::prepare_without(const Content& unused, bool keep) {
+  const LoadOptions& options = *world_.attachments->loading.options;
+  Cast* dismissed = keep ? nullptr : cast_;
+  if (unused.state.empty()) {
+    return std::make_unique<RigsOnlyRestoration>(dismissed, RigRenumbering::by_order(crowd_, options));
+  }
+  SnapshotReader reader(unused.state);
+  read_clock(reader);
+  return std::make_unique<RigsOnlyRestoration>(dismissed, RigRenumbering::for_load(read_rigs(reader), crowd_, options));
 }
 
 }  // namespace throng::detail::scene

@@ -8,6 +8,7 @@ layout(push_constant, scalar) uniform Push {
   uvec2 joints;  // Entities.
   uvec2 meshes;  // For each a character, its first joint and the number of its joints.
   uint mesh_count;
+  uint only_watch;
 };
 
 void main() {
@@ -17,6 +18,10 @@ void main() {
   const uint first = tg_word_at(meshes, record + 4u);
   const uint count = tg_word_at(meshes, record + 5u);
   if (!throng_contains(crowd, character)) return;
+  if (only_watch != 0u) {
+    if (gl_LocalInvocationID.x == 0u) throng_watch(crowd, character);
+    return;
+  }
 
   // A pose is kept before placement.
   const mat4x3 placement = throng_placement(crowd, character);

@@ -133,9 +133,9 @@ void find_id_places(const Schema& type, std::uint32_t offset, std::optional<std:
     rig.reset();
     if (rigs == 1) rig = offset + std::ranges::find_if(members, is_rig_id, &Schema::Member::type)->offset;
   }
-  const bool is_cue = type.name() == "Cue";
+  const bool is_cue = type == schema_of<Cue>();  // A program may have a struct of that name too.
   for (const Schema::Member& member : members) {
-    if (is_cue && member.type.size() == 4 && (member.name == "clip" || member.name == "mask")) {
+    if (is_cue && (member.name == "clip" || member.name == "mask")) {
       using Entry = RigRenumbering::RigEntry;
       places.push_back({offset + member.offset, member.name == "clip" ? &Entry::clips : &Entry::masks, rig});
     } else if (!is_rig_id(member.type)) {

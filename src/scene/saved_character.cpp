@@ -23,6 +23,7 @@ constexpr std::uint8_t saved_gpu_placement = 2;
 constexpr std::uint8_t saved_posed = 4;
 constexpr std::uint8_t saved_stepped = 8;
 constexpr std::uint8_t saved_stepped_on_gpu = 16;
+constexpr std::uint8_t saved_asked = 32;
 
 /// `to` if `bits` has `from`.
 constexpr std::uint32_t carried(std::uint32_t bits, std::uint32_t from, std::uint32_t to) {
@@ -66,6 +67,7 @@ void write_character(SnapshotWriter& writer, const CharacterImage& image, const 
   ecs::write_code(writer, carried(image.owners, gpu_owns_playback, saved_gpu_playback) |
                               carried(image.owners, gpu_owns_placement, saved_gpu_placement) |
                               (image.posed && numbers == nullptr ? saved_posed : 0u) |
+                              (image.asked && numbers == nullptr ? saved_asked : 0u) |
                               (image.stepped ? saved_stepped : 0u) |
                               (image.stepped_on_gpu ? saved_stepped_on_gpu : 0u));
   writer.write_bytes(bytes_of(image.placement));
@@ -75,10 +77,11 @@ void write_character(SnapshotWriter& writer, const CharacterImage& image, const 
 
 CharacterImage CharacterReader::read(SnapshotReader& reader) const {
   CharacterImage image{.row = {reader.read<std::uint32_t>(), reader.read<std::uint32_t>()}};
-  const std::uint8_t flags = ecs::read_code_up_to(reader, 31);
+  const std::uint8_t flags = ecs::read_code_up_to(reader, 63);
   image.owners =
       carried(flags, saved_gpu_playback, gpu_owns_playback) | carried(flags, saved_gpu_placement, gpu_owns_placement);
   image.posed = (flags & saved_posed) != 0;
+  image.asked = (flags & saved_asked) != 0;
   image.placement = reader.read<glm::mat3x4>();
   for (int i = 0; i < 12; ++i) {
     if (!std::isfinite(image.placement[i / 4][i % 4]))

@@ -98,6 +98,7 @@ struct Animation {
     hierarchy.propagate(side);
     if (placements.begin()) placements.dispatch();
     before_pose();
+    skins.prepare();
     crowd.pose();
     skins.update();
     std::exchange(failure, {}).rethrow();
@@ -107,7 +108,7 @@ struct Animation {
   Crowd& crowd;
   ecs::FirstFailure failure;
   std::shared_ptr<Cast> cast;
-  CrowdAttachment saved;
+  CrowdAttachment::OfScene saved;
   ClipBindings clips;
   SkinBindings skins;
   ChunkPass sockets;

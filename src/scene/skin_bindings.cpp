@@ -1,8 +1,11 @@
 #include "scene/skin_bindings.hpp"
 
+#include <algorithm>
+
 #include "throng/scene/binding.hpp"
 #include "throng/scene/transform.hpp"
 
+#include "anim/crowd_state.hpp"
 #include "ecs/coherence.hpp"
 
 namespace throng::detail::scene {
@@ -24,11 +27,17 @@ SkinBindings::SkinBindings(World& world, Crowd& crowd, ecs::FirstFailure& failur
   world.add_reference<SkinnedBy>({.allow_cycles = true});
 }
 
-void SkinBindings::update() {
-  if (watch_.stale()) {
-    publish_lists();
-    watch_.settle();
-  }
+void SkinBindings::prepare() {
+  if (!watch_.stale()) return;
+  publish_lists();
+  watch_.settle();
+  const auto has_seats = [](const CrowdState::Slot& slot) { return slot.herd && slot.herd->has_seats(); };
+  if (std::ranges::any_of(state_of(crowd_).slots, has_seats)) dispatch(true);
+}
+
+void SkinBindings::update() { dispatch(false); }
+
+void SkinBindings::dispatch(bool only_watch) {
   if (mesh_count_ == 0) return;
   if (!pipeline_)
     pipeline_.emplace(context_, PipelineOptions{"follow joints", follow_joints_spirv, {&joints_at_once, 1}});
@@ -40,9 +49,11 @@ void SkinBindings::update() {
     EntityLookup::View transforms;
     DeviceAddress joints;
     DeviceAddress meshes;
-    std::uint64_t mesh_count;
-  } push{crowd_.view(), transforms_.prepare(component_state<WorldTransform>(world_), world_, uses_), joints_.address(),
-         meshes_.address(), mesh_count_};
+    std::uint32_t mesh_count;
+    std::uint32_t only_watch;
+  } push{crowd_.view(),     transforms_.prepare(component_state<WorldTransform>(world_), world_, uses_),
+         joints_.address(), meshes_.address(),
+         mesh_count_,       only_watch ? 1U : 0U};
   pipeline_->dispatch({.groups = mesh_count_, .push = bytes_of(push), .uses = uses_});
 }
 

@@ -13,11 +13,14 @@ class SkinBindings {
  public:
   SkinBindings(World& world, Crowd& crowd, ecs::FirstFailure& failure);
 
+  /// For before the crowd is posed. It has new meshes watched, so that under `max_posed` they get a pose to override.
+  void prepare();
   /// For after the crowd is posed.
   void update();
 
  private:
   void publish_lists();
+  void dispatch(bool only_watch);
 
   World& world_;
   Crowd& crowd_;

@@ -154,6 +154,45 @@ TEST_P(Continuity, ALoopBlendsInFromTheEndAtWhichAClampRests) {
   EXPECT_NEAR(x_after(1), 4, 1e-5);
 }
 
+TEST_P(Continuity, AReversedLoopBlendsInFromTheStartAtWhichAClampRests) {
+  start(stopwatch(4), {{.clip = 0, .time = 1, .rate = -1, .wrap = Wrap::clamp}});
+  EXPECT_EQ(x_after(2), 0);
+  set_wrap(0, Wrap::loop);
+  EXPECT_NEAR(x_after(0), 0, 1e-5);
+  EXPECT_NEAR(x_after(1e-4), 4 * 1e-4 / 0.2, 1e-5);
+  EXPECT_NEAR(x_after(0.1 - 1e-4), 3.9 / 2, 1e-5);
+  EXPECT_NEAR(x_after(0.9), 3, 1e-5);
+  EXPECT_NEAR(x_after(3), 0, 1e-5);
+  set_wrap(0, Wrap::loop);
+  EXPECT_NEAR(x_after(0.1), 3.9, 1e-5) << "One that loops already goes on as it was.";
+}
+
+TEST_P(Continuity, TheLastStepGoesWithThePlaybackToItsNewOwner) {
+  Model model = stopwatch(4);
+  model.clips.push_back({.channels = {{0, Property::translation, {.times = {0, 4}, .values = {0, 0, 0, 0, 0, 4}}}}});
+  model.clips.push_back({.channels = model.clips[0].channels, .additive = true});
+  model.clips[0].events = {{"step", 0.25f}};
+  model.root_motion = RootMotion{};
+  const Layer idle{.clip = 2, .weight = 0};
+  start(model, {{.clip = 0}, idle, idle, idle});
+  cross_fade({.clip = 1}, 1);
+  crowd.advance(0.5);
+  cross_fade({.clip = 0, .time = 2, .rate = 3}, 1);
+  const glm::mat4 expected = moved_by(0.75f * 0.5f, 0, 0.25f * 0.5f);
+  for (const Side owner : {GetParam() == on_cpu ? on_gpu : on_cpu, GetParam()}) {
+    crowd.set_owners(character, {.playback = owner});
+    if (owner == on_gpu) {
+      EXPECT_TRUE(is_near(glm::mat4(shaders.call(Call::root_motion, {character}).matrix), expected));
+      EXPECT_EQ(shaders.call(Call::event_count, {.character = character, .number = 0.7f}).word, 1);
+      continue;
+    }
+    EXPECT_TRUE(is_near(to_matrix(crowd.root_motion(character)), expected));
+    float weight = 0;
+    crowd.each_event(character, [&](const PassedEvent& passed) { weight += passed.weight; });
+    EXPECT_NEAR(weight, 0.75, 1e-5);
+  }
+}
+
 TEST_P(Continuity, AnOutgoingClipGivesItsShareOfRootMotionAndEvents) {
   Model model = stopwatch(4);
   model.clips.push_back({.channels = {{0, Property::translation, {.times = {0, 4}, .values = {0, 0, 0, 0, 0, 4}}}}});

@@ -172,6 +172,50 @@ TEST_F(Culling, GrowingRoomKeepsHistoryAndServesAViewThatIsCulledAfterPosing) {
   for (const std::uint32_t row : {0U, 1U, 2U}) EXPECT_EQ(seen[row].position.x, 100 * row + 1);
 }
 
+TEST_F(Culling, ViewsThatAreCulledAfterPosingKeepTheirHistory) {
+  for (const bool first_is_early : {false, true}) {
+    const RigId rig = crowd.add_rig(point, {.history = true, .max_posed = 2, .max_posed_grows = first_is_early});
+    for (const float x : {0.0f, 100.0f, 200.0f}) crowd.spawn(rig, moved_by(x), {{.clip = 0}});
+    Culler culler(crowd, rig);
+    const auto frame_seeing = [&](float second) {
+      next_frame();
+      crowd.advance(1);
+      if (first_is_early) culler.cull(seeing(0, 20));
+      crowd.pose();
+      if (!first_is_early) culler.cull(seeing(0, 20));
+      culler.cull(seeing(second, second + 20));
+      return shaders.probe(rig);
+    };
+    frame_seeing(100);
+    std::vector<Sighting> seen = frame_seeing(100);
+    for (const std::uint32_t row : {0U, 1U}) {
+      EXPECT_EQ(seen[row].previous_position.x, 100 * row + 1);
+      EXPECT_EQ(seen[row].position.x, 100 * row + 2);
+    }
+    EXPECT_EQ(frame_seeing(200)[2].position.x, 203) << "What is no longer seen is in nobody's way.";
+    seen = frame_seeing(200);
+    EXPECT_EQ(seen[1].posed, 0);
+    EXPECT_EQ(seen[2].previous_position.x, 203);
+  }
+}
+
+TEST_F(Culling, AWatchedCharacterHasAPoseThoughUnseenUntilItIsLeftAlone) {
+  const RigId rig = crowd.add_rig(point, {.max_posed = 1});
+  crowd.spawn(rig, origin);
+  const Character hidden = crowd.spawn(rig, moved_by(100));
+  Culler culler(crowd, rig);
+  const auto is_posed_next = [&] {
+    next_frame();
+    culler.cull(seeing(0, 20));
+    crowd.pose();
+    return shaders.probe(rig)[hidden.row].posed != 0;
+  };
+  EXPECT_FALSE(is_posed_next());
+  shaders.call(Call::override_node, {hidden});
+  EXPECT_TRUE(is_posed_next());
+  EXPECT_FALSE(is_posed_next());
+}
+
 TEST_F(Culling, RoomThatMayNotGrowNeverWaitsAndNobodyIsLeftOutInSilence) {
   const RigId rig = crowd.add_rig(point, {.max_posed = 2, .max_posed_grows = false});
   std::vector<Character> characters;

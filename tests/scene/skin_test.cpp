@@ -1,3 +1,5 @@
+#include "throng/anim/culler.hpp"
+
 #include "scene/fixture.hpp"
 
 namespace play {
@@ -19,6 +21,21 @@ TEST_F(SkinsOnEntities, DeformEveryMeshByJointsThatTheCpuMovesWhereverTheMeshIs)
   EXPECT_TRUE(near(fingertip(latecomer), {8, 0, 0}));
   EXPECT_TRUE(near(fingertip(mesh), {8, 0, 0}));
   EXPECT_TRUE(near(vertices(mesh).previous_positions[1], {0, 6, 0}));
+}
+
+TEST_F(SkinsOnEntities, DeformAMeshUnderMaxPosedThatIsCulledAfterPosing) {
+  const RigId rig = crowd.add_rig(Rig(model), {.history = true, .max_posed = 1});
+  const Entity wrist = world.spawn(at(0, 5, 0));
+  const Entity mesh = world.spawn(Actor{rig}, SkinnedBy{world.spawn(Joints{{{}, wrist, {}}})});
+  Culler culler(crowd, rig);
+  frame();
+  culler.cull({});
+  EXPECT_TRUE(near(fingertip(mesh), {1, 5, 0}));
+  world.set(wrist, at(7, 0, 0));
+  frame();
+  culler.cull({});
+  EXPECT_TRUE(near(fingertip(mesh), {8, 0, 0}));
+  EXPECT_TRUE(near(vertices(mesh).previous_positions[1], {1, 5, 0}));
 }
 
 TEST_F(SkinsOnEntities, LeaveMeshesUndeformedUntilAllJointsAreThereAndOnceOneIsGone) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "throng/anim/culler.hpp"
 #include "throng/kernel/array.hpp"
 
 #include "ecs/snapshot_frame.hpp"
@@ -39,8 +40,22 @@ struct Understudy {
 };
 THRONG_COMPONENT(Understudy);
 
+namespace audio {
+struct Cue {
+  std::uint32_t clip = 0;
+  std::uint32_t mask = 0;
+};
+THRONG_FIELDS(Cue, clip, mask);
+}  // namespace audio
+
+struct Jingle {
+  audio::Cue cue;
+};
+THRONG_FIELDS(Jingle, cue);
+
 /// A game as one process has it.
 struct Theatre {
+  Theatre() = default;
   explicit Theatre(std::initializer_list<Model> models) {
     for (const Model& model : models) rigs.push_back(crowd.add_rig(Rig(model), {.history = true}));
     world.component<Understudy>();
@@ -236,6 +251,119 @@ TEST(SavedCrowd, NeedsItsSceneFirstAndToItself) {
   scene.update(on_gpu);
   EXPECT_EQ(original.crowd.layers(second.get<Character>(knight))[0].time, 0);
   EXPECT_EQ(original.crowd.layers(original.character(knight))[0].time, 1);
+}
+
+TEST(SavedCrowd, GoesWithAWorldWhoseKernelTakesItThoughThereIsNoScene) {
+  World world(shared_context());
+  std::optional<Crowd> crowd(std::in_place, shared_context());
+  crowd->add_rig(Rig(named_arm("orc", 3)));
+  const RigId rig = crowd->add_rig(Rig(named_arm("knight", 1)));
+  const Entity knight = world.spawn(crowd->spawn(rig, glm::mat4(1), {{.clip = rise}}), Seen{});
+  world.run(kernels::obey, on_cpu, *crowd, Order{Verb::set_rate, 0, 2});
+  crowd->advance(1);
+  const std::vector<std::byte> saved = world.save();
+  crowd->advance(3);
+  world.load(saved);
+  EXPECT_EQ(crowd->layers(world.get<Character>(knight))[0].time, 2);
+
+  World early(shared_context());
+  early.load(saved);
+  Crowd other_crowd(shared_context());
+  const RigId other_rig = other_crowd.add_rig(Rig(named_arm("knight", 1)));
+  EXPECT_TRUE(fails([&] { early.add_system("roam", kernels::roam, on_cpu, other_crowd); }, ErrorCode::invalid_state,
+                    {"save_with(world, crowd)"}));
+  World other(shared_context());
+  save_with(other, other_crowd);
+  other.load(saved);
+  EXPECT_EQ(other.get<Character>(knight).rig, other_rig);
+  EXPECT_EQ(other_crowd.layers(other.get<Character>(knight))[0].time, 2);
+
+  Theatre theatre{named_arm("knight", 1)};
+  theatre.world.spawn(Actor{theatre.rigs[0]});
+  theatre.frame(0);
+  EXPECT_TRUE(fails([&] { other.load(theatre.world.save()); }, ErrorCode::unsupported, {"no scene"}));
+  crowd.reset();
+  EXPECT_LT(world.save().size(), saved.size()) << "A crowd that has ended is no part of it.";
+}
+
+TEST(SavedCrowd, ThatIsDroppedOrKeptStillSaysWhichRigWasWhich) {
+  Theatre original{named_arm("knight", 1), named_arm("archer", 3)};
+  const Entity knight = original.world.spawn(Actor{original.rigs[0], {.clip = rise}});
+  original.frame(1);
+  for (const LoadOptions& options : {LoadOptions{.drop = {"the crowd"}}, LoadOptions{.keep = {"the crowd"}}}) {
+    Theatre loaded{named_arm("archer", 3), with_clips_reversed(named_arm("knight", 1))};
+    loaded.world.load(original.world.save(), options);
+    loaded.frame(0);
+    loaded.frame(2);
+    EXPECT_EQ(loaded.rig_of(knight).name(), "knight");
+    EXPECT_TRUE(near(loaded.hand_of(knight), {1, 2, 0}));
+  }
+}
+
+TEST(SavedCrowd, TellsApartVariantsOfOneModelWithOneName) {
+  Model plain = named_arm("knight", 1);
+  plain.materials = {{}};
+  plain.images = {{.width = 1, .height = 1, .pixels = {0, 0, 0, 255}}};
+  std::vector<Model> variants(7, plain);
+  variants[0].root_motion.reset();
+  variants[1].root_motion->axes.x = true;
+  variants[2].skins[0].inverse_bind_matrices[1][3].y = 1;
+  variants[3].meshes[0].primitives[0].joints = {1, 0};
+  variants[4].meshes[0].primitives[0].morph_targets[0].positions[1].x = 1;
+  variants[5].materials[0].base_colour.x = 0;
+  variants[6].images[0].pixels[0] = 9;
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    Theatre original{plain, variants[i]};
+    const Entity holder = original.world.spawn(Understudy{original.rigs[0]});
+    Theatre loaded{variants[i], plain};
+    loaded.world.load(original.world.save());
+    EXPECT_EQ(loaded.world.get<Understudy>(holder).rig, loaded.rigs[1]) << i;
+  }
+}
+
+TEST(SavedCrowd, LeavesAProgramsOwnCueAlone) {
+  Theatre original{named_arm("knight", 1)};
+  const Entity entity = original.world.spawn(Jingle{{.clip = rise}}, Encore{{.clip = rise}});
+  Theatre loaded{with_clips_reversed(named_arm("knight", 1))};
+  loaded.world.load(original.world.save());
+  EXPECT_EQ(loaded.world.get<Jingle>(entity).cue.clip, rise);
+  EXPECT_EQ(loaded.world.get<Encore>(entity).cue.clip, 6u);
+}
+
+TEST(SavedCrowd, DrawsACharacterWhoseNodesWereAskedForWithNoInterval) {
+  const CullerOptions paced{.levels = {{.pose_interval = 4}}};
+  for (const RigOptions& options : {RigOptions{}, RigOptions{.max_posed = 1}}) {
+    Theatre theatre;
+    const RigId rig = theatre.crowd.add_rig(Rig(arm_model()), options);
+    std::array<Character, 3> characters;
+    for (Character& character : characters) character = theatre.crowd.spawn(rig, glm::mat4(1), {{.clip = rise}});
+    Culler culler(theatre.crowd, rig, paced);
+    Skinner skinner(theatre.crowd, rig);
+    const auto next_heights = [&] {
+      theatre.gpu.begin_frame();
+      theatre.crowd.advance(1);
+      culler.cull({});
+      theatre.crowd.pose();
+      skinner.skin(characters);
+      const vec3 heights{skinner.read_now(0).positions[0].y, skinner.read_now(1).positions[0].y,
+                         skinner.read_now(2).positions[0].y};
+      theatre.gpu.end_frame();
+      return heights;
+    };
+    // A pose comes between the first question and the save, and none after the second.
+    (void)theatre.crowd.node_matrix(characters[0], hand);
+    next_heights();
+    (void)theatre.crowd.node_matrix(characters[1], hand);
+    theatre.world.load(theatre.world.save());
+    int stale_frames = 0;
+    for (const float time : {2.0f, 3.0f, 4.0f, 5.0f}) {
+      const vec3 heights = next_heights();
+      EXPECT_NEAR(heights.x, time, 1e-4);
+      EXPECT_NEAR(heights.y, time, 1e-4);
+      stale_frames += heights.z < time - 0.5f ? 1 : 0;
+    }
+    EXPECT_GE(stale_frames, 2) << "The third keeps its interval.";
+  }
 }
 
 TEST(SavedCrowd, ThatIsDamagedIsRefusedOrSound) {

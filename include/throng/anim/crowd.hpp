@@ -40,8 +40,8 @@ struct CrowdOptions {
 struct RigOptions {
   /// Keeps each character's pose and placement of the frame before, for motion vectors. That doubles its memory.
   bool history = false;
-  /// Keeps poses only for characters that a `Culler` has found visible in the frame, and starts with room for this
-  /// many.
+  /// Keeps poses only for characters that a `Culler` has found visible in the frame and those that are watched, and
+  /// starts with room for this many.
   std::optional<std::uint32_t> max_posed{};
   /// The room grows when more are visible. To learn that in time, `pose` waits for the GPU while the rig has more
   /// characters than room. With false it never waits, and too many are an error, which the next wait for values throws.

@@ -8,10 +8,15 @@
 
 namespace throng {
 
+class AnyWorld;
 class Crowd;
 
-/// A kernel's parameter: the character of the row's `Actor`. Its argument is the scene's crowd, which must outlive the
-/// system. Each call does what `Crowd`'s of that name does, and nothing while the entity has no character.
+/// Makes the crowd part of the world's snapshots and its hash, for as long as both live. A `Scene` does that too, as
+/// does a kernel that takes the crowd for an `Animator`.
+void save_with(AnyWorld& world, Crowd& crowd);
+
+/// A kernel's parameter: the row's `Character`, such as an `Actor` has. Its argument is the crowd, which must outlive
+/// the system. Each call does what `Crowd`'s of that name does, and nothing while the entity has no character.
 ///
 /// The kernel must run on the side that `Actor::playback` names, except that the GPU can read any character.
 class Animator {

@@ -62,8 +62,9 @@ const uint tg_posed = 1u;
 const uint tg_second_side = 2u;   // Which of its two poses is the current one.
 const uint tg_has_previous = 4u;  // The other side holds the pose before that.
 const uint tg_seated = 8u;
-const uint tg_seen = 16u;     // In `culled_frame`, as is the interval.
-const uint tg_watched = 32u;  // A shader has followed or overridden one of its nodes, so its next pose cannot wait.
+const uint tg_seen = 16u;         // In `culled_frame`, as is the interval.
+const uint tg_watched = 32u;      // A shader has followed or overridden one of its nodes, so its next pose cannot wait.
+const uint tg_seen_before = 64u;  // In the frame before `culled_frame`.
 const uint tg_interval_shift = 8u;
 
 // `row` may be any number. Here and below, what may not be there is loaded from somewhere that is, as in mirror.glsl.

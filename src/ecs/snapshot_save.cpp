@@ -159,6 +159,19 @@ class Saver {
       return;
     }
     write_described(*component.schema, padding_[position_of(&component)], {values, count * component.size});
+    if (for_hash_) level_provisionals(component, std::span(bytes_).last(count * component.size));
+  }
+
+  /// One whose spawn is delayed has other bits on each processor.
+  static void level_provisionals(const ComponentState& component, std::span<std::byte> values) noexcept {
+    constexpr Entity any{1u << 31, 0};
+    for (const std::uint32_t offset : component.entity_offsets) {
+      for (std::size_t at = offset; at < values.size(); at += component.size) {
+        Entity entity;
+        std::memcpy(&entity, &values[at], sizeof(entity));
+        if (is_provisional(entity)) std::memcpy(&values[at], &any, sizeof(any));
+      }
+    }
   }
 
   void write_described(const Schema& type, std::span<const ByteRange> padding, std::span<const std::byte> values) {

@@ -209,6 +209,19 @@ TEST_P(Births, WithALatencyTheyAreNamedWhenTheyLandAlsoAfterAMoveAndALoad) {
   EXPECT_EQ(world.hash(), restored.hash());
 }
 
+TEST_F(OnTheGpu, BothSidesHashAlikeWhileStoredSpawnsAreOnTheirWay) {
+  World twin;
+  for (World* each : {&world, &twin}) {
+    each->spawn_many(3, Target{});
+    each->add_system("bear", habits::kernels::bear, each == &world ? on_gpu : on_cpu, KernelOptions{.latency = 2});
+  }
+  for (int tick = 0; tick < 4; ++tick) {
+    world.step();
+    twin.step();
+    EXPECT_EQ(world.hash(), twin.hash());
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Kernels, Births, ::testing::Values(on_cpu, on_gpu));
 
 TEST(Kernels, ASplitSystemCanStoreWhatItSpawnsAndAnIndexFindsIt) {

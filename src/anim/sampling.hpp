@@ -60,6 +60,10 @@ constexpr bool tg_own_curves = true;
 // clang-format off
 #include "throng/anim/detail/sampling/ticks.glsl"
 #include "throng/anim/detail/sampling/clock.glsl"
+struct TgLayers {
+  TgLayer at[tg_max_layers];
+};
+inline const TgLayer& tg_layer_in(const TgLayers& layers, uint index) { return layers.at[index]; }
 using TgOutgoing = const TgLayer*;
 inline TgLayer tg_outgoing_at(TgOutgoing outgoing, uint index) { return outgoing[index]; }
 #include "throng/anim/detail/sampling/handover.glsl"

@@ -91,6 +91,16 @@ void save_with(AnyWorld& world, Crowd& crowd) {
 namespace detail::kernel {
 namespace {
 
+/// For member.glsl. A failed check ends the invocation's effects, as the kernel's own do. An entity with no character
+/// is no error.
+constexpr std::string_view animator_settings_glsl = R"(#define TG_ONE_CHARACTER
+#define TG_REPORT(site, value, limit) if (site != tg_site_stale) throng_hold_fault(uvec3(site + 1u, value, limit))
+uvec3 throng_held_fault = uvec3(0u);
+void throng_hold_fault(uvec3 fault) {
+  throng_held_fault = throng_active ? fault : throng_held_fault;
+  throng_active = false;
+}
+)";
 constexpr std::string_view control_glsl =
 #include "expanded_control.glsl.inc"
     ;
@@ -116,12 +126,10 @@ class AnimatorInput final : public Input {
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
     shader.type(schema_of<Cue>());
     shader.type(schema_of<LocalTransform>());
-    // One report serves every check, so their sites stay in a row. An entity with no character is no error.
-    const std::size_t first_site = shader.faults.size();
+    // One report at the kernel's end serves every check, so their sites stay in a row.
+    shader.epilogue += fmt::format("  throng_report_animator({}u);\n", shader.faults.size());
     std::ranges::move(character_fault_sites(), std::back_inserter(shader.faults));
-    shader.define("Animator's faults", fmt::format("#define TG_REPORT(site, value, limit) if (site != tg_site_stale) "
-                                                   "throng_fault({}u + site, uvec2(value, limit))\n",
-                                                   first_site));
+    shader.define("Animator's settings", animator_settings_glsl);
     shader.include("control.glsl", control_glsl);
     shader.include("Animator", animator_glsl);
     const std::string head = shader.constant<glm::uvec4>();

@@ -8,8 +8,18 @@ struct Animator {
 // An invocation that has no row gets no character.
 Animator throng_animator(uvec4 view, uvec4 clocks, uvec4 character) {
   const uvec4 own = throng_active ? character : uvec4(0u);
-  return Animator(ThrongCrowdView(view.xy, view.z, view.w, TgStep(clocks.xy, clocks.zw)),
-                  ThrongCharacter(own.x, own.y, own.z, own.w));
+  const TgMember none = TgMember(uvec2(0u), uvec2(0u), 0u, 0u);
+  Animator a = Animator(ThrongCrowdView(view.xy, view.z, view.w, TgStep(clocks.xy, clocks.zw), none),
+                        ThrongCharacter(own.x, own.y, own.z, own.w));
+  a.crowd.member = tg_find_member(a.crowd, a.character);
+  return a;
+}
+
+// Comes last in a kernel, so that its calls need no code of their own to report with.
+void throng_report_animator(uint first_site) {
+  if (throng_held_fault.x == 0u) return;
+  throng_active = true;  // Until the report, which is only taken from an active invocation.
+  throng_fault(first_site + throng_held_fault.x - 1u, throng_held_fault.yz);
 }
 
 ThrongLayer throng_animator_layer(Cue cue) {

@@ -140,8 +140,9 @@ uint tg_event_count(ThrongCrowdView crowd, ThrongCharacter character, uint event
   const TgLayers layers = tg_stepped_layers(crowd, character, member, outgoing);
   uint count = 0u;
   for (uint index = 0u; index < tg_max_layers; ++index) {
-    for (uint number = tg_first_part(layers.at[index]); number <= tg_own_part; ++number) {
-      const TgLayer part = tg_part_in_step(layers.at[index], outgoing, index, number, crowd.clocks);
+    const TgLayer layer = tg_layer_in(layers, index);
+    for (uint number = tg_first_part(layer); number <= tg_own_part; ++number) {
+      const TgLayer part = tg_part_in_step(layer, outgoing, index, number, crowd.clocks);
       if (!tg_has_effect(part.control, part.weight) || part.weight <= least_weight) continue;
       const uint passes = tg_passes_of(tg_clip_of(tg_clips(member), part.control), part, crowd.clocks, event);
       if (passes == 0u) continue;

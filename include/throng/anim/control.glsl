@@ -146,16 +146,17 @@ uint throng_cross_fade(ThrongCrowdView crowd, ThrongCharacter character, ThrongL
   tg_check_up_to(fault, tg_site_fade, seconds, tg_max_fade);
   if (tg_fails(crowd, character, fault)) return throng_none;
   const TgLayer incoming = tg_encode(crowd, member, layer);
-  const TgLayers layers = tg_load_layers(member);
-  const uint spare = tg_spare_layer(layers, crowd.clocks.now, incoming.control);
+  const uint spare = tg_spare_layer(tg_layers(member), crowd.clocks.now, incoming.control);
   tg_check(fault, spare != tg_max_layers, tg_site_no_layer, layer.clip, tg_max_layers);
   if (!tg_may_steer(crowd, character, member, fault)) return throng_none;
   const uvec2 now = crowd.clocks.now;
   const uvec2 ticks = tg_ticks_in(seconds);
   for (uint index = 0u; index < tg_max_layers; ++index) {
-    if (index != spare) tg_store_layer(member, index, tg_given_way(layers.at[index], incoming.control, now, ticks));
+    if (index == spare) continue;
+    tg_store_layer(member, index, tg_given_way(tg_load_layer(member, index), incoming.control, now, ticks));
   }
-  tg_store_change(member, spare, tg_taken(layers.at[spare], tg_outgoing(member), spare, incoming, now, ticks));
+  const TgLayer taken = tg_load_layer(member, spare);
+  tg_store_change(member, spare, tg_taken(taken, tg_outgoing(member), spare, incoming, now, ticks));
   return spare;
 }
 

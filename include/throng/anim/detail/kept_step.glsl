@@ -17,8 +17,8 @@ TgOutgoing tg_kept_step(TgMember member) {
 
 bool tg_is_of_this_step(ThrongCrowdView crowd, ThrongCharacter character, uvec2 copy) {
   const uvec4 clocks = TgQuads(copy).at[tg_kept_clocks_quad];
-  const uvec4 whose = TgQuads(copy).at[tg_kept_clocks_quad + 1u];
-  return clocks == uvec4(crowd.clocks.before, crowd.clocks.now) && whose.x == character.generation;
+  const uint whose = ThrongWords(copy).at[4u * (tg_kept_clocks_quad + 1u)];
+  return clocks == uvec4(crowd.clocks.before, crowd.clocks.now) && whose == character.generation;
 }
 
 // Comes before each change of a character's layers.
@@ -27,34 +27,33 @@ void tg_keep_step(ThrongCrowdView crowd, ThrongCharacter character, TgMember mem
   if (throng_is_null(kept.rows)) return;
   const uvec2 copy = tg_outgoing_row(kept);
   if (tg_is_of_this_step(crowd, character, copy)) return;
-  for (uint index = 0u; index < tg_max_layers; ++index) {
-    const TgLayer layer = tg_load_layer(member, index);
-    tg_store_layer_at(copy, tg_kept_layers_quad + 2u * index, layer);
-    if ((layer.control & tg_layer_hands_over) == 0u) continue;
-    tg_store_layer_at(copy, 4u * index, tg_outgoing_at(tg_outgoing(member), 2u * index));
-    tg_store_layer_at(copy, 4u * index + 2u, tg_outgoing_at(tg_outgoing(member), 2u * index + 1u));
-  }
-  TgQuads(copy).at[tg_kept_clocks_quad] = uvec4(crowd.clocks.before, crowd.clocks.now);
-  TgQuads(copy).at[tg_kept_clocks_quad + 1u] = uvec4(character.generation, 0u, 0u, 0u);
+  // Every control holds a copy of this code, so it is one loop with one load and one store, which no compiler can
+  // unroll. It writes the layers and the stamp, and then goes round to the outgoing clips if any layer has some.
+  const uvec2 outgoing = tg_outgoing_row(tg_outgoing(member));
+  const uint quads = tg_kept_step_bytes / 16u;
+  uint end = quads;
+  uint at = tg_kept_layers_quad;
+  do {
+    const uint quad = at < quads ? at : at - quads;
+    const bool of_layer = quad >= tg_kept_layers_quad;
+    const uint source = of_layer ? tg_layers_quad + (quad - tg_kept_layers_quad) % (2u * tg_max_layers) : quad;
+    uvec4 words = TgQuads(of_layer ? member.row : outgoing).at[source];
+    if (quad % 2u == 0u && (words.x & tg_layer_hands_over) != 0u) end = quads + tg_kept_layers_quad;
+    if (quad == tg_kept_clocks_quad) words = uvec4(crowd.clocks.before, crowd.clocks.now);
+    if (quad > tg_kept_clocks_quad) words = uvec4(character.generation, 0u, 0u, 0u);
+    TgQuads(copy).at[quad] = words;
+  } while (++at < end);
 }
 
 // A character's layers and outgoing clips as the last step found them.
 TgLayers tg_stepped_layers(ThrongCrowdView crowd, ThrongCharacter character, TgMember member, out TgOutgoing outgoing) {
   outgoing = tg_outgoing(member);
-  uvec2 address = member.row;
-  uint first = tg_layers_quad;
   const TgOutgoing kept = tg_kept_step(member);
-  if (!throng_is_null(kept.rows)) {
-    const uvec2 copy = tg_outgoing_row(kept);
-    if (tg_is_of_this_step(crowd, character, copy)) {
-      outgoing = kept;
-      address = copy;
-      first = tg_kept_layers_quad;
-    }
-  }
-  TgLayers layers;
-  for (uint index = 0u; index < tg_max_layers; ++index) layers.at[index] = tg_layer_at(address, first + 2u * index);
-  return layers;
+  if (throng_is_null(kept.rows)) return tg_layers(member);
+  const uvec2 copy = tg_outgoing_row(kept);
+  if (!tg_is_of_this_step(crowd, character, copy)) return tg_layers(member);
+  outgoing = kept;
+  return TgLayers(copy, tg_kept_layers_quad);
 }
 
 #endif

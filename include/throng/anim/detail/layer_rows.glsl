@@ -22,6 +22,18 @@ void tg_store_layer_at(uvec2 address, uint quad, TgLayer layer) {
   TgQuads(address).at[quad + 1u] = uvec4(layer.offset, layer.fade_end);
 }
 
+// A character's layers, which are loaded as they are needed. An array of them would have a driver unroll each loop that
+// indexes it, and a kernel check each index; lavapipe then takes minutes to compile the shader.
+struct TgLayers {
+  uvec2 address;
+  uint first_quad;
+};
+
+// The remainder is for lavapipe from 25.2, which makes a loop's loads once more after its exit.
+TgLayer tg_layer_in(TgLayers layers, uint index) {
+  return tg_layer_at(layers.address, layers.first_quad + 2u * (index % tg_max_layers));
+}
+
 uvec2 tg_outgoing_row(TgOutgoing outgoing) {
   return throng_resident_row(outgoing.rows, outgoing.row, tg_character_page_shift, outgoing.row_bytes);
 }

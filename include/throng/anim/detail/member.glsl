@@ -21,16 +21,6 @@ const bool tg_own_curves = true;
 #include "throng/anim/detail/sampling/step.glsl"
 // clang-format on
 
-struct ThrongCrowdView {
-  // A mirror with a quad for each: its record's address and its generation. Its owner's words are the address of the
-  // crowd's fault source. With no rigs there is no mirror, and this is that address itself.
-  uvec2 rigs;
-  uint rig_count;
-  uint frame;
-  TgStep clocks;
-};
-const uint tg_rigs_page_shift = 8u;
-
 struct TgMember {
   uvec2 record;  // Null if there is no such character.
   uvec2 row;
@@ -38,7 +28,20 @@ struct TgMember {
   uint owners;
 };
 
-TgMember tg_member(ThrongCrowdView crowd, ThrongCharacter character) {
+struct ThrongCrowdView {
+  // A mirror with a quad for each: its record's address and its generation. Its owner's words are the address of the
+  // crowd's fault source. With no rigs there is no mirror, and this is that address itself.
+  uvec2 rigs;
+  uint rig_count;
+  uint frame;
+  TgStep clocks;
+#ifdef TG_ONE_CHARACTER
+  TgMember member;  // An includer that gives all its calls the same character finds it once.
+#endif
+};
+const uint tg_rigs_page_shift = 8u;
+
+TgMember tg_find_member(ThrongCrowdView crowd, ThrongCharacter character) {
   TgMember member = TgMember(uvec2(0u), uvec2(0u), 0u, 0u);
   if (character.rig >= crowd.rig_count) return member;
   const uvec4 rig = tg_words_at(throng_resident_row(crowd.rigs, character.rig, tg_rigs_page_shift, 16u), 0u);
@@ -46,6 +49,14 @@ TgMember tg_member(ThrongCrowdView crowd, ThrongCharacter character) {
   const uint word = tg_roster_word(tg_pair_at(rig.xy, tg_rig_roster), character.row);
   if (word == 0u || tg_generation_in(word) != character.generation) return member;
   return TgMember(rig.xy, tg_character(rig.xy, character.row), character.row, word >> tg_owners_shift);
+}
+
+TgMember tg_member(ThrongCrowdView crowd, ThrongCharacter character) {
+#ifdef TG_ONE_CHARACTER
+  return crowd.member;
+#else
+  return tg_find_member(crowd, character);
+#endif
 }
 
 bool tg_is_gone(TgMember member) { return throng_is_null(member.record); }
@@ -96,7 +107,8 @@ uvec4 tg_node_entry(TgMember member, uint node) {
   return tg_words_at(tg_skeleton(member).blob, tg_words_at(member.record, tg_rig_skeleton_quad).w + node);
 }
 
-TgLayer tg_load_layer(TgMember member, uint index) { return tg_layer_at(member.row, tg_layers_quad + 2u * index); }
+TgLayers tg_layers(TgMember member) { return TgLayers(member.row, tg_layers_quad); }
+TgLayer tg_load_layer(TgMember member, uint index) { return tg_layer_in(tg_layers(member), index); }
 
 void tg_store_layer(TgMember member, uint index, TgLayer layer) {
   tg_store_layer_at(member.row, tg_layers_quad + 2u * index, layer);
@@ -114,14 +126,8 @@ void tg_store_change(TgMember member, uint index, TgChange change) {
   tg_store_layer_at(row, 4u * index + 2u, change.handover.newer);
 }
 
-TgLayers tg_load_layers(TgMember member) {
-  TgLayers layers;
-  for (uint index = 0u; index < tg_max_layers; ++index) layers.at[index] = tg_load_layer(member, index);
-  return layers;
-}
-
 TgMix tg_mix_now(ThrongCrowdView crowd, TgMember member) {
-  return tg_mix_of(tg_clips(member), tg_load_layers(member), tg_outgoing(member), crowd.clocks.now);
+  return tg_mix_of(tg_clips(member), tg_layers(member), tg_outgoing(member), crowd.clocks.now);
 }
 
 // One stretch of a node's chain, counted from the node, applied to what the stretches before it gave.

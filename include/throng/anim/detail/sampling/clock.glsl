@@ -1,5 +1,7 @@
 // A layer's time and weight, both as closed forms of the crowd's clock.
 
+const uint tg_max_layers = 4u;
+
 // A layer's control word has one more than its clip's index and its mask's, so zero for none, and these flags.
 const uint tg_clip_bits = 0xffffu;
 const uint tg_mask_bits = 0xff0000u;

@@ -16,16 +16,28 @@ struct TgHandover {
   TgLayer newer;
 };
 
+// Those of layer `index`. Lavapipe's time to compile a shader grows with the square of the loads in it, so a function
+// that needs them several times loads them once.
+TG_SHARED TgHandover tg_handover_at(TgOutgoing outgoing, uint index) {
+  const TgHandover handover = {tg_outgoing_at(outgoing, 2u * index), tg_outgoing_at(outgoing, 2u * index + 1u)};
+  return handover;
+}
+
 TG_SHARED uint tg_first_part(TgLayer layer) {
   return (layer.control & tg_layer_hands_over) != 0u ? tg_older_part : tg_own_part;
+}
+
+// Of the weight of a layer that hands over.
+TG_SHARED float tg_share_in(TgHandover handover, uint part, uvec2 clock) {
+  const float older = min(tg_weight(handover.older, clock), 1.0f);
+  const float both = older > 0.0f ? 1.0f : min(tg_weight(handover.newer, clock), 1.0f);
+  return part == tg_older_part ? older : part == tg_newer_part ? both - older : 1.0f - both;
 }
 
 // Of the weight of `layer`, which is the character's layer `index`.
 TG_SHARED float tg_share(TgLayer layer, TgOutgoing outgoing, uint index, uint part, uvec2 clock) {
   if ((layer.control & tg_layer_hands_over) == 0u) return part == tg_own_part ? 1.0f : 0.0f;
-  const float older = min(tg_weight(tg_outgoing_at(outgoing, 2u * index), clock), 1.0f);
-  const float both = older > 0.0f ? 1.0f : min(tg_weight(tg_outgoing_at(outgoing, 2u * index + 1u), clock), 1.0f);
-  return part == tg_older_part ? older : part == tg_newer_part ? both - older : 1.0f - both;
+  return tg_share_in(tg_handover_at(outgoing, index), part, clock);
 }
 
 // A part as a layer of its own, with a weight that does not change.
@@ -60,11 +72,12 @@ TG_SHARED TgHandover tg_handed_over(TgLayer layer, TgOutgoing outgoing, uint ind
   TgHandover next = {layer, layer};
   float left = 0.0f;  // The share of `next.older`.
   if ((layer.control & tg_layer_hands_over) != 0u) {
-    const float own = tg_share(layer, outgoing, index, tg_own_part, clock);
+    const TgHandover last = tg_handover_at(outgoing, index);
+    const float own = tg_share_in(last, tg_own_part, clock);
     const bool shows = own > 1e-6f;  // Less is the rounding of a share that starts now.
-    next.older = tg_outgoing_at(outgoing, 2u * index + (shows ? tg_newer_part : tg_older_part));
-    if (!shows) next.newer = tg_outgoing_at(outgoing, 2u * index + tg_newer_part);
-    left = shows ? 1.0f - own : tg_share(layer, outgoing, index, tg_older_part, clock);
+    next.older = shows ? last.newer : last.older;
+    if (!shows) next.newer = last.newer;
+    left = shows ? 1.0f - own : tg_share_in(last, tg_older_part, clock);
   }
   const uvec2 ticks = tg_ticks_in(seconds);
   uvec2 wait = tg_ticks_in(seconds * left / (1.0f + left));

@@ -1,12 +1,9 @@
 // One character's layers as a whole: how controls change them, and their cursors.
+//
+// The includer supplies a type `TgLayers`, through which `tg_layer_in` reaches each of a character's layers.
 
-const uint tg_max_layers = 4u;
 const uint tg_max_cursors = 2u * tg_max_layers;
 const float tg_restart_seconds = 0.2f;
-
-struct TgLayers {
-  TgLayer at[tg_max_layers];
-};
 
 TG_SHARED TgBlob tg_clip_of(TgClips clips, uint control) { return tg_clip_at(clips, (control & tg_clip_bits) - 1u); }
 
@@ -93,7 +90,7 @@ TG_SHARED uint tg_spare_layer(TG_IN(TgLayers) layers, uvec2 clock, uint incoming
   uint spare = tg_max_layers;
   float lightest = 1e30f;
   for (uint index = 0u; index < tg_max_layers; ++index) {
-    const TgLayer layer = layers.at[index];
+    const TgLayer layer = tg_layer_in(layers, index);
     const bool empty = (layer.control & tg_clip_bits) == 0u;
     const float weight = empty ? -1.0f : tg_weight(layer, clock);
     const bool spent = (layer.control & tg_layer_leaves) != 0u && weight == 0.0f;
@@ -152,8 +149,9 @@ TG_SHARED TgMix tg_mix_of(TgClips clips, TG_IN(TgLayers) layers, TgOutgoing outg
   result.count = 0u;
   result.rest_weight = 0.0f;
   for (uint index = 0u; index < tg_max_layers; ++index) {
-    for (uint number = tg_first_part(layers.at[index]); number <= tg_own_part; ++number) {
-      const TgLayer part = tg_part_at(layers.at[index], outgoing, index, number, clock);
+    const TgLayer layer = tg_layer_in(layers, index);
+    for (uint number = tg_first_part(layer); number <= tg_own_part; ++number) {
+      const TgLayer part = tg_part_at(layer, outgoing, index, number, clock);
       if (tg_has_effect(part.control, part.weight)) result.cursors[result.count++] = tg_cursor_at(clips, part, clock);
     }
   }

@@ -41,9 +41,16 @@ TG_SHARED float tg_step_weight(TgLayer layer, TgStep clocks) {
 
 // A part of a layer, with its mean weight over the step.
 TG_SHARED TgLayer tg_part_in_step(TgLayer layer, TgOutgoing outgoing, uint index, uint part, TgStep clocks) {
-  const float share = 0.5f * (tg_share(layer, outgoing, index, part, clocks.before) +
-                              tg_share(layer, outgoing, index, part, clocks.now));
-  return tg_part_of(layer, outgoing, index, part, tg_step_weight(layer, clocks) * share);
+  const float weight = tg_step_weight(layer, clocks);
+  float share = part == tg_own_part ? 1.0f : 0.0f;
+  if ((layer.control & tg_layer_hands_over) != 0u) {
+    const TgHandover handover = tg_handover_at(outgoing, index);
+    share = 0.5f * (tg_share_in(handover, part, clocks.before) + tg_share_in(handover, part, clocks.now));
+    if (part != tg_own_part) layer = part == tg_older_part ? handover.older : handover.newer;
+  }
+  layer.weight = weight * share;
+  layer.slope = 0.0f;
+  return layer;
 }
 
 TG_SHARED bool tg_has_event(TgBlob clip, uint event) {
@@ -56,13 +63,15 @@ TG_SHARED bool tg_has_event(TgBlob clip, uint event) {
 // Whether a part is the heaviest of the playing rivals whose clips have this event. Of equals, the first is.
 TG_SHARED bool tg_leads(TgClips clips, TG_IN(TgLayers) layers, TgOutgoing outgoing, TgStep clocks, uint index,
                         uint part, uint event) {
-  const float weight = tg_part_in_step(layers.at[index], outgoing, index, part, clocks).weight;
+  const TgLayer own = tg_layer_in(layers, index);
+  const float weight = tg_part_in_step(own, outgoing, index, part, clocks).weight;
   bool leads = true;
   for (uint other = 0u; other < tg_max_layers; ++other) {
-    if (!tg_gives_way(layers.at[other].control, layers.at[index].control)) continue;
-    for (uint number = tg_first_part(layers.at[other]); number <= tg_own_part; ++number) {
+    const TgLayer layer = tg_layer_in(layers, other);
+    if (!tg_gives_way(layer.control, own.control)) continue;
+    for (uint number = tg_first_part(layer); number <= tg_own_part; ++number) {
       if (other == index && number == part) continue;
-      const TgLayer rival = tg_part_in_step(layers.at[other], outgoing, other, number, clocks);
+      const TgLayer rival = tg_part_in_step(layer, outgoing, other, number, clocks);
       const bool earlier = other != index ? other < index : number < part;
       if (earlier ? rival.weight < weight : rival.weight <= weight) continue;
       if ((rival.control & tg_layer_plays) == 0u || rival.rate == 0.0f) continue;
@@ -118,19 +127,26 @@ TG_SHARED TgMotion tg_layer_motion(TgSkeleton skeleton, TgBlob clip, TgLayer lay
   uint ends_passed = loops ? sweep.laps + (tg_wide_less(sweep.high, sweep.low) ? 1u : 0u) : 0u;
 
   // One loop, so that a shader holds one copy of the sampling code.
-  TgMotion places[4];
+  const TgMotion still = {vec3(0.0f), vec4(0.0f, 0.0f, 0.0f, 1.0f)};
+  TgMotion low = still;
+  TgMotion high = still;
+  TgMotion start = still;
+  TgMotion end = still;
   for (uint index = 0u; index < (ends_passed == 0u ? 2u : 4u); ++index) {
     const uvec2 phase = index == 0u ? sweep.low : index == 1u ? sweep.high : index == 2u ? uvec2(0u) : duration;
-    places[index] = tg_root_at(skeleton, clip, phase);
+    end = tg_root_at(skeleton, clip, phase);
+    if (index == 0u) low = end;
+    if (index == 1u) high = end;
+    if (index == 2u) start = end;
   }
-  TgMotion motion = tg_undone(places[0]);
+  TgMotion motion = tg_undone(low);
   if (ends_passed != 0u) {
-    for (TgMotion laps = tg_then(places[3], tg_undone(places[2])); ends_passed != 0u; ends_passed >>= 1u) {
+    for (TgMotion laps = tg_then(end, tg_undone(start)); ends_passed != 0u; ends_passed >>= 1u) {
       if ((ends_passed & 1u) != 0u) motion = tg_then(motion, laps);
       laps = tg_then(laps, laps);
     }
   }
-  motion = tg_then(motion, places[1]);
+  motion = tg_then(motion, high);
   if (layer.rate < 0.0f) motion = tg_undone(motion);
   return motion;
 }
@@ -142,8 +158,9 @@ TG_SHARED ThrongTransform tg_root_motion(TgSkeleton skeleton, uint root_slot, Tg
   ThrongTransform sum = {vec3(0.0f), vec4(0.0f), vec3(0.0f)};
   float total = 0.0f;
   for (uint index = 0u; index < tg_max_layers; ++index) {
-    for (uint number = tg_first_part(layers.at[index]); number <= tg_own_part; ++number) {
-      const TgLayer part = tg_part_in_step(layers.at[index], outgoing, index, number, clocks);
+    const TgLayer layer = tg_layer_in(layers, index);
+    for (uint number = tg_first_part(layer); number <= tg_own_part; ++number) {
+      const TgLayer part = tg_part_in_step(layer, outgoing, index, number, clocks);
       const float weight = part.weight * tg_mask_weight(skeleton, part.control, root_slot);
       if (!tg_has_effect(part.control, weight) || (part.control & tg_layer_adds) != 0u) continue;
       const TgMotion motion = tg_layer_motion(skeleton, tg_clip_of(clips, part.control), part, clocks);

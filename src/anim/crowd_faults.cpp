@@ -27,7 +27,10 @@ std::vector<FaultSite> character_fault_sites() {
        "it is visible and has no pose, since all $2 of RigOptions::max_posed are taken; raise that, or let it grow"},
       {invalid_state,
        "it is number $2 of a skinner's list and has no pose, since RigOptions::max_posed keeps poses only for those "
-       "that a culler sees; cull first"}};
+       "that a culler sees; cull first"},
+      {out_of_range, "there is no part $2; its rig has $3"},
+      {out_of_range, "there is no vertex $2; the part has $3"},
+      {out_of_range, "there is no joint $2; the part has $3"}};
 }
 
 }  // namespace throng::detail

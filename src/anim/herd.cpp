@@ -95,7 +95,8 @@ void Herd::make_record(RigId handle) {
              .root_slot = data_.root_slot ? *data_.root_slot + 1 : 0,
              .handle = handle,
              .outgoing = outgoing_.mirror().address(),
-             .kept_steps = kept_steps_ ? kept_steps_->mirror.address() : 0};
+             .kept_steps = kept_steps_ ? kept_steps_->mirror.address() : 0,
+             .faults = commons_.faults->address()};
   record_address_ = keep_all(std::vector{record_});
 }
 

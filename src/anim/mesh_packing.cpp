@@ -123,6 +123,7 @@ PackedMeshes pack_meshes(const Model& model, std::vector<Part> parts, const Pack
     record.first_morph_group = skeleton.nodes[part.node].first_group;
     if (is_skinned(node, primitive)) {
       record.first_matrix = skeleton.skins[*node.skin].first;
+      record.joint_count = skeleton.skins[*node.skin].count;
     } else {
       record.first_matrix = skeleton.nodes[part.node].rigid_matrix;
       record.influence_sets = 0;

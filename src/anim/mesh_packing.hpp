@@ -22,6 +22,7 @@ struct PartRecord {
   std::uint32_t morph_planes = 0;
   std::uint32_t first_morph_group = 0;
   std::uint32_t tangent_planes = 0;
+  std::uint32_t joint_count = 1;  ///< Of its skin. Only the check of a joint reads it, so it is not in `TgPart`.
 };
 
 struct PackedMeshes {

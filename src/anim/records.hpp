@@ -88,7 +88,7 @@ struct RigRecord {
   DeviceAddress outgoing;
 
   DeviceAddress kept_steps;
-  std::uint64_t padding;
+  DeviceAddress faults;
 };
 static_assert(sizeof(RigRecord) == 144);
 

@@ -8,6 +8,7 @@
 #include "anim/culler_state.hpp"
 #include "anim/limits.hpp"
 #include "core/fail.hpp"
+#include "gpu/gpu.hpp"
 
 namespace throng {
 namespace detail {
@@ -38,6 +39,12 @@ struct SkinPush {
   std::uint32_t groups_a_batch;
   std::uint32_t culled;
 };
+
+/// By the numbers of throng/anim/detail/deform.glsl.
+std::vector<FaultSite> skinned_fault_sites() {
+  return {{ErrorCode::out_of_range, "there is no character $0 in a list of $1"},
+          {ErrorCode::out_of_range, "there is no vertex $2; the rig has $3"}};
+}
 
 /// Smaller where a vertex's loops are long, to stay under some drivers' limit on iterations.
 std::uint32_t choose_skin_batch(const RigData& rig) {
@@ -82,7 +89,11 @@ struct SkinnerState {
         vertex_count(herd.rig().vertex_count()),
         batch(choose_skin_batch(herd.data())),
         results(owner.context, result_options("the skinned vertices of " + herd.data().subject,
-                                              static_cast<std::uint32_t>(layout.row_bytes))) {}
+                                              static_cast<std::uint32_t>(layout.row_bytes))),
+        faults(gpu_of(owner.context).faults.open("a shader that reads " + results.name(), skinned_fault_sites())) {
+    results.set_owner_word(0, static_cast<std::uint32_t>(faults->address()));
+    results.set_owner_word(1, static_cast<std::uint32_t>(faults->address() >> 32));
+  }
 
   void choose(std::span<const Character> characters) {
     chosen.clear();
@@ -170,6 +181,7 @@ struct SkinnerState {
   std::uint32_t vertex_count;
   std::uint32_t batch;
   Mirror results;
+  std::shared_ptr<FaultSource> faults;
   std::uint32_t count = 0;
   std::vector<SkinnedRange> ranges;
   std::optional<Buffer> list;

@@ -1,7 +1,8 @@
-// Makes one call of throng/anim/control.glsl or character.glsl. `Call` in shaders.hpp numbers them.
+// Makes one call of throng/anim/control.glsl, character.glsl or crowd.glsl. `Call` in shaders.hpp numbers them.
 #version 460
 
 #include "throng/anim/control.glsl"
+#include "throng/anim/crowd.glsl"
 
 layout(local_size_x = 1) in;
 layout(constant_id = 0) const uint call = 0u;
@@ -20,6 +21,9 @@ layout(buffer_reference, scalar) buffer Job {
   uint wrap;
   uint mask;
   mat4x3 matrix;
+  uint padding;
+  ThrongRigView rig;
+  ThrongSkinnedView skinned;
 };
 
 layout(buffer_reference, scalar) buffer Quad { vec4 floats; };
@@ -53,6 +57,14 @@ void main() {
   if (call == 15u) job.word = throng_event_count(crowd, who, index, number);
   if (call == 18u) job.word = throng_event_count(crowd, who, index);
   if (call == 19u) job.word = uint(throng_owns_playback(crowd, who)) + 2u * uint(throng_owns_placement(crowd, who));
+  if (call == 20u) job.matrix[0] = throng_vertex(job.rig, who.row, index, word).position;
+  if (call == 21u) job.matrix[0] = throng_tangent(job.rig, who.row, index, word).xyz;
+  if (call == 22u) job.matrix[0] = throng_previous_position(job.rig, who.row, index, word);
+  if (call == 23u) job.matrix = throng_skin_matrix(job.rig, who.row, index, word, false);
+  if (call == 24u) job.number = throng_morph_weight(job.rig, who.row, index, word, false);
+  if (call == 25u) job.matrix[0] = throng_skinned_vertex(job.skinned, index, word).position;
+  if (call == 26u) job.matrix[0] = throng_skinned_tangent(job.skinned, index, word).xyz;
+  if (call == 27u) job.matrix[0] = throng_skinned_previous_position(job.skinned, index, word);
   if (call == 17u) {
     const vec4 floats = Quad(uvec2(index, word)).floats;
     job.matrix = mat4x3(floats.xyz, floats.www, vec3(0.0), vec3(0.0));

@@ -53,5 +53,48 @@ TEST_F(ShaderFaults, NameTheCharacterAndTheValue) {
   EXPECT_TRUE(fails([&] { shaders.call(Call::seek, {who}); }, stale_handle, {"character 1"}));
 }
 
+TEST_F(ShaderFaults, NameAPartVertexJointOrTargetThatIsNotThere) {
+  const Model model = make.character();
+  const RigId rig = crowd.add_rig(Rig(model));
+  crowd.spawn(rig);
+  const Character who = crowd.spawn(rig);
+  crowd.pose();
+  Skinner skinner(crowd, rig);
+  const auto ask = [&](Call call, std::uint32_t index, std::uint32_t word) {
+    shaders.call(call,
+                 {.character = who, .index = index, .word = word, .rig = crowd.view(rig), .skinned = skinner.view()},
+                 skinner.use());
+  };
+  const auto refuses = [&](Call call, std::uint32_t index, std::uint32_t word, const std::string& words) {
+    return fails([&] { ask(call, index, word); }, ErrorCode::out_of_range, {words});
+  };
+  const auto ends_at = [&](Call call, std::uint32_t index, std::size_t count, std::string_view what) {
+    const auto end = static_cast<std::uint32_t>(count);
+    if (end > 0) ask(call, index, end - 1);
+    EXPECT_TRUE(refuses(call, index, end, fmt::format("there is no {} {};", what, end)));
+  };
+  EXPECT_TRUE(refuses(Call::skinned_vertex, 0, 0, "no character 0 in a list of 0"));
+  skinner.skin({&who, 1});
+
+  std::uint32_t index = 0;
+  std::size_t vertices = 0;
+  for (const Part& part : crowd.rig(rig).parts()) {
+    const Primitive& primitive = model.meshes[part.mesh].primitives[part.primitive];
+    const std::optional<std::uint32_t> skin = model.nodes[part.node].skin;
+    for (const Call call : {Call::vertex, Call::tangent, Call::previous_position})
+      ends_at(call, index, primitive.positions.size(), "vertex");
+    ends_at(Call::skin_matrix, index, skin && primitive.influences > 0 ? model.skins[*skin].joints.size() : 1, "joint");
+    ends_at(Call::morph_weight, index, primitive.morph_targets.size(), "morph target");
+    vertices += primitive.positions.size();
+    ++index;
+  }
+  for (const Call call : {Call::vertex, Call::tangent, Call::previous_position, Call::skin_matrix, Call::morph_weight})
+    EXPECT_TRUE(refuses(call, index, 0, "character 1 of rig 0: there is no part 3; its rig has 3"));
+  for (const Call call : {Call::skinned_vertex, Call::skinned_tangent, Call::skinned_previous_position}) {
+    ends_at(call, 0, vertices, "vertex");
+    EXPECT_TRUE(refuses(call, 1, 0, "no character 1 in a list of 1"));
+  }
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -1,6 +1,8 @@
 // Writes down what throng/anim/crowd.glsl says about one vertex of each row.
 #version 460
 
+// It asks about what is not there too. gpu_fault_test.cpp covers the reports of that.
+#define THRONG_ANIM_NO_REPORTS
 #include "throng/anim/crowd.glsl"
 
 layout(local_size_x = 1) in;

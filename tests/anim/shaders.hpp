@@ -61,7 +61,15 @@ enum class Call : std::uint32_t {
   layer,
   load,
   leading_event_count,
-  owns
+  owns,
+  vertex,
+  tangent,
+  previous_position,
+  skin_matrix,
+  morph_weight,
+  skinned_vertex,
+  skinned_tangent,
+  skinned_previous_position
 };
 
 /// `ThrongLayer`.
@@ -86,6 +94,9 @@ struct CallJob {
   float seconds = 0;
   LayerWords layer;
   glm::mat4x3 matrix{1.0f};
+  std::uint32_t padding = 0;
+  RigView rig{};
+  SkinnedView skinned{};
 };
 
 class Shaders {

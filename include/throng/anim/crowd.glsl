@@ -1,9 +1,13 @@
-// What culling and drawing shaders may ask of one rig's characters. It works in any stage.
+// What culling and drawing shaders may ask of one rig's characters.
 //
 //   layout(push_constant, scalar) uniform Push { ThrongRigView rig; uint part; };
 //   ...
 //   if (throng_is_posed(rig, row)) ... throng_bounds(rig, row) ...
 //   const ThrongVertex vertex = throng_vertex(rig, row, part, gl_VertexIndex);
+//
+// Any row may be asked about. A part, vertex, joint, morph target or place in a skinner's list that is out of range is
+// an error, which the next call that waits for the GPU's values throws; the shader goes on with zeros. A report is a
+// store, so in a stage that your device does not let store, define THRONG_ANIM_NO_REPORTS first.
 #ifndef THRONG_ANIM_CROWD_GLSL
 #define THRONG_ANIM_CROWD_GLSL
 
@@ -77,50 +81,47 @@ ThrongBox throng_posed_bounds(ThrongRigView rig, uint row) {
 }
 
 // A vertex, morphed, skinned and placed: `position` and `normal`, in world space. `part` is an index into `Rig::parts`,
-// and `vertex` one into that primitive. If either is out of range, or the character has no pose, the result is zero.
+// and `vertex` one into that primitive. If the character has no pose, the result is zero.
 ThrongVertex throng_vertex(ThrongRigView rig, uint row, uint part, uint vertex) {
   const TgMeshes meshes = tg_meshes(rig.record);
-  if (!tg_has_vertex(meshes, part, vertex)) return ThrongVertex(vec3(0.0), vec3(0.0));
+  if (!tg_part_has(rig, row, part, tg_part_vertices, vertex)) return ThrongVertex(vec3(0.0), vec3(0.0));
   return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_look_if_alive(rig, row, false));
 }
 
 // Of unit length, with the handedness in `w`; zero if the primitive has none.
 vec4 throng_tangent(ThrongRigView rig, uint row, uint part, uint vertex) {
   const TgMeshes meshes = tg_meshes(rig.record);
-  if (!tg_has_vertex(meshes, part, vertex)) return vec4(0.0);
+  if (!tg_part_has(rig, row, part, tg_part_vertices, vertex)) return vec4(0.0);
   return tg_deform_tangent(meshes, tg_rest_vertex(meshes, part, vertex), tg_look_if_alive(rig, row, false));
 }
 
 // From the previous matrices, morph weights and placement.
 vec3 throng_previous_position(ThrongRigView rig, uint row, uint part, uint vertex) {
   const TgMeshes meshes = tg_meshes(rig.record);
-  if (!tg_has_vertex(meshes, part, vertex)) return vec3(0.0);
+  if (!tg_part_has(rig, row, part, tg_part_vertices, vertex)) return vec3(0.0);
   return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_look_if_alive(rig, row, true)).position;
 }
 
 // For shaders that skin vertices of their own: the matrix, before placement, of one of the joints of a part's skin
-// (joint 0 for a part that has none), and the weight of one of its morph targets. Out of range or with no pose, they
-// are zero.
+// (joint 0 for a part that has none), and the weight of one of its morph targets. With no pose, they are zero.
 mat4x3 throng_skin_matrix(ThrongRigView rig, uint row, uint part, uint joint, bool previous) {
   const TgMeshes meshes = tg_meshes(rig.record);
   const uvec2 pose = tg_look_if_alive(rig, row, previous).pose;
-  if (throng_is_null(pose) || part >= meshes.part_count) return mat4x3(0.0);
-  const uint first = tg_part(meshes, part).first_matrix;
-  if (joint >= meshes.matrix_count - first) return mat4x3(0.0);
-  return transpose(tg_rows_at(pose, first + joint, meshes.matrix_count));
+  if (!tg_part_has(rig, row, part, tg_part_joints, joint) || throng_is_null(pose)) return mat4x3(0.0);
+  return transpose(tg_rows_at(pose, tg_part(meshes, part).first_matrix + joint, meshes.matrix_count));
 }
 
 float throng_morph_weight(ThrongRigView rig, uint row, uint part, uint target, bool previous) {
   const TgMeshes meshes = tg_meshes(rig.record);
   const uvec2 pose = tg_look_if_alive(rig, row, previous).pose;
-  if (throng_is_null(pose) || part >= meshes.part_count || target >= tg_part(meshes, part).morph_targets) return 0.0;
+  if (!tg_part_has(rig, row, part, tg_part_targets, target) || throng_is_null(pose)) return 0.0;
   return tg_posed_morph_weight(meshes, tg_part(meshes, part), pose, target);
 }
 
 // What a `Skinner` made of a vertex of the character at `index` in its list. `vertex` counts through all parts: add
-// `Part::first_vertex`. If either is out of range, or the skinner does not keep what is asked for, the result is zero.
+// `Part::first_vertex`. If the skinner does not keep what is asked for, the result is zero.
 ThrongVertex throng_skinned_vertex(ThrongSkinnedView skinned, uint index, uint vertex) {
-  if (index >= skinned.count || vertex >= skinned.vertex_count) return ThrongVertex(vec3(0.0), vec3(0.0));
+  if (!tg_has_skinned_vertex(skinned, index, vertex)) return ThrongVertex(vec3(0.0), vec3(0.0));
   const uvec2 row = tg_skinned_row(skinned, index);
   const vec4 head = tg_quad_at(row, vertex);
   const uint normals = tg_normal_plane(skinned.format) * skinned.vertex_count;
@@ -130,14 +131,12 @@ ThrongVertex throng_skinned_vertex(ThrongSkinnedView skinned, uint index, uint v
 }
 
 vec4 throng_skinned_tangent(ThrongSkinnedView skinned, uint index, uint vertex) {
-  if (index >= skinned.count || vertex >= skinned.vertex_count || (skinned.format & tg_keeps_tangents) == 0u)
-    return vec4(0.0);
+  if (!tg_has_skinned_vertex(skinned, index, vertex) || (skinned.format & tg_keeps_tangents) == 0u) return vec4(0.0);
   return tg_quad_at(tg_skinned_row(skinned, index), skinned.vertex_count + vertex);
 }
 
 vec3 throng_skinned_previous_position(ThrongSkinnedView skinned, uint index, uint vertex) {
-  if (index >= skinned.count || vertex >= skinned.vertex_count || (skinned.format & tg_keeps_previous) == 0u)
-    return vec3(0.0);
+  if (!tg_has_skinned_vertex(skinned, index, vertex) || (skinned.format & tg_keeps_previous) == 0u) return vec3(0.0);
   return tg_quad_at(tg_skinned_row(skinned, index), tg_previous_plane(skinned.format) * skinned.vertex_count + vertex)
       .xyz;
 }

@@ -33,6 +33,7 @@ const uint tg_rig_limits_quad = 6u;    // Clips; masks; one more than the slot t
 const uint tg_rig_handle_quad = 7u;
 const uint tg_rig_outgoing = 15u;    // By pair again.
 const uint tg_rig_kept_steps = 16u;  // Null if the rig has no events and no root motion.
+const uint tg_rig_faults = 17u;
 
 // The roster has a word for each row: its generation below these flags, or zero.
 const uint tg_roster_page_shift = 12u;

@@ -134,7 +134,7 @@ class Crowd {
   void set_weight(Character character, std::uint32_t index, float weight, double fade_seconds = 0);
   /// Fades `layer` in, and fades out those with the same mask that are additive if it is. It takes an empty layer, or
   /// one that a cross-fade has faded out, or else the lightest of those, and returns its index. It throws if none fits.
-  /// The pose never jumps, unless `seconds` is zero.
+  /// No clip's weight jumps, unless `seconds` is zero.
   std::uint32_t cross_fade(Character character, const Layer& layer, double seconds);
 
   /// A node's matrix now, before placement. It samples that node and its ancestors on the CPU, and waits for nothing.

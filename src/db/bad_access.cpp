@@ -7,6 +7,7 @@
 namespace throng::detail {
 
 void add_bad_access_sites(std::vector<FaultSite>& sites, std::string_view subject, std::string_view table) {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): the longer ones are joined on purpose.
   constexpr std::string_view texts[bad_access_kinds] = {
       "{0} was built for another type of row, page size or version of Throng, and was given no rows; generate the "
       "accessors and compile it again",
@@ -18,6 +19,7 @@ void add_bad_access_sites(std::vector<FaultSite>& sites, std::string_view subjec
       "{0} used index $-1 of an array of $2 in row $0 of table '{1}'",
       "{0} asked for position $-1 of the run of $2 from row $0 of table '{1}', which is shorter, null, removed or "
       "another table's"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   const std::string contains = glsl_name(table, "contains");
   const std::size_t first = sites.size();
   for (const std::string_view text : texts) {

@@ -140,9 +140,8 @@ void Attachments::canonicalise(const Schema& type, std::span<std::byte> values) 
   for (const Attachment* member : all()) member->canonicalise(type, values);
 }
 
-Attachments::Load::Load(Attachments& owner, std::vector<SavedAttachment> saved, const LoadOptions& options,
-                        bool complete)
-    : owner_(owner), options_(options), adopted_{owner.members_, {}} {
+Attachments::Load::Load(Attachments& owner, std::vector<SavedAttachment> saved, LoadOptions options, bool complete)
+    : owner_(owner), options_(std::move(options)), adopted_{owner.members_, {}} {
   owner_.add_dependencies();
   if (complete) owner_.require_distinct_labels("load them");
   match(std::move(saved));

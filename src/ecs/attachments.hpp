@@ -56,7 +56,7 @@ class Attachments {
   class Load {
    public:
     /// `complete` is false for a format that holds no attachments.
-    Load(Attachments& owner, std::vector<SavedAttachment> saved, const LoadOptions& options, bool complete);
+    Load(Attachments& owner, std::vector<SavedAttachment> saved, LoadOptions options, bool complete);
 
     /// As `Attachment::Restoration::translate`, for all of them.
     void translate(const Schema& type, std::span<std::byte> values) const;

@@ -120,7 +120,10 @@ void DiskCache::keep_within_bound(std::uint64_t bytes) {
   // Listing a large folder is slow. So an eviction leaves a share free for each of a context's two caches, and the next
   // is due when this one has filled its share.
   const std::uint64_t share = max_bytes_ / 16;
-  if (stored_since_eviction_ && (*stored_since_eviction_ += bytes) <= share) return;
+  if (stored_since_eviction_) {
+    *stored_since_eviction_ += bytes;
+    if (*stored_since_eviction_ <= share) return;
+  }
   evict_entries(folder_, max_bytes_ - 2 * share);
   stored_since_eviction_ = 0;
 }

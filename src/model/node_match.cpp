@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -35,7 +36,8 @@ std::uint32_t node_named(const RestPose& pose, const std::string& name) {
 /// The joints of the spine above the last that is settled.
 std::span<const std::uint32_t> open_spine(const Party& party) {
   const std::vector<std::uint32_t>& spine = party.biped.spine;
-  const auto last = std::find_if(spine.rbegin(), spine.rend(), [&](std::uint32_t node) { return party.settled[node]; });
+  const auto last =
+      std::ranges::find_if(spine | std::views::reverse, [&](std::uint32_t node) { return party.settled[node]; });
   return {last.base(), spine.end()};
 }
 

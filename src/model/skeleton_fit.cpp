@@ -128,9 +128,11 @@ void SkeletonFit::find_facing() {
         if (!node || !named->partners[*node]) continue;
         const std::uint32_t target = named == &match_.to ? *node : *named->partners[*node];
         const glm::vec3 places[2] = {from_.position(joints_[target].source), to_.position(target)};
+        const float leftwards = side == BodySide::left ? 1.0f : -1.0f;
+        const float upwards = part == BodyPart::upper_arm ? 1.0f : -1.0f;
         for (int model = 0; model < 2; ++model) {
-          left[model] += side == BodySide::left ? places[model] : -places[model];
-          up[model] += part == BodyPart::upper_arm ? places[model] : -places[model];
+          left[model] += leftwards * places[model];
+          up[model] += upwards * places[model];
         }
         ++found;
       }

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numbers>
 
 #include "model/figures.hpp"
 #include "model/posing.hpp"
@@ -162,7 +163,7 @@ TEST(Retarget, FollowsALimbThatIsMirrored) {
 TEST(Retarget, ATargetThatFacesBackwardsWalksItsOwnWay) {
   const Model from = biped();
   Model to = biped();
-  to.nodes[hips].rest.rotation = turn(3.1415927f, {0, 1, 0});
+  to.nodes[hips].rest.rotation = turn(std::numbers::pi_v<float>, {0, 1, 0});
   const Clip clip = dance(from);
   const Clip made = checked(clip, from, to);
   for (const std::uint32_t joint : {hips, hand, foot}) {

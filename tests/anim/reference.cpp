@@ -72,10 +72,10 @@ std::vector<NodeState> layer_states(const Model& model, const Layer& layer) {
   if (clip.start) start = *clip.start;
   if (clip.end) end = *clip.end;
   const double length = std::max(end - start, 0.0);
-  const double period = layer.wrap == Wrap::clamp ? 0 : length * (layer.wrap == Wrap::loop ? 1 : 2);
+  const double cycle = layer.wrap == Wrap::clamp ? 0 : length * (layer.wrap == Wrap::loop ? 1 : 2);
   const double phase =
-      period > 0 ? layer.time - period * std::floor(layer.time / period) : std::clamp(layer.time, 0.0, length);
-  const double time = phase > length ? period - phase : phase;
+      cycle > 0 ? layer.time - cycle * std::floor(layer.time / cycle) : std::clamp(layer.time, 0.0, length);
+  const double time = phase > length ? cycle - phase : phase;
   std::vector<NodeState> states = rest_states(model);
   for (const Channel& channel : clip.channels) {
     states[channel.node][static_cast<std::size_t>(channel.property)] = sample(channel, start + time);

@@ -12,7 +12,8 @@ from pathlib import Path
 
 FILE_AND_VIEWER_PACKAGES = ("nlohmann_json", "meshoptimizer", "CLI11")
 DATA_MODULES = ("libxxhash", "libzstd", "shaderc_combined", "spirv", "glslang", "SPIRV-Tools")
-SOURCE_PARTS = ("CMakeLists.txt", "LICENSE", "README.md", "apps", "cmake", "docs", "examples", "include", "src")
+SOURCE_PARTS = ("CHANGELOG.md", "CMakeLists.txt", "LICENSE", "README.md", "apps", "cmake", "docs", "examples",
+                "include", "src")
 UNOPTIMISED = "-DCMAKE_BUILD_TYPE=None"
 
 

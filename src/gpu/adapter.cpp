@@ -103,7 +103,7 @@ Adapter describe_adapter(const InstanceFunctions& vulkan, VkPhysicalDevice handl
   VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &older};
   vulkan.vkGetPhysicalDeviceProperties2(handle, &all);
   adapter.info.driver = std::string(newer.driverName) + " " + newer.driverInfo;
-  adapter.ends_long_loops = newer.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+  adapter.is_lavapipe = newer.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   adapter.max_allocation = older.maxMemoryAllocationSize;
   choose_features(vulkan, adapter);
   choose_queue_family(vulkan, adapter);

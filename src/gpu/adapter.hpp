@@ -22,8 +22,8 @@ struct Adapter {
   std::uint32_t queue_family = 0;
   std::uint32_t timestamp_bits = 0;
   double timestamp_seconds = 0;
-  bool ends_long_loops = false;  ///< See loop_probe.hpp.
-  std::string cache_key;         ///< Differs between drivers whose pipeline caches do.
+  bool is_lavapipe = false;  ///< Its shaders need loop_probe.hpp and hidden_uniforms.hpp.
+  std::string cache_key;     ///< Differs between drivers whose pipeline caches do.
 };
 
 [[nodiscard]] std::vector<Adapter> list_adapters(const Instance& instance);

@@ -46,7 +46,7 @@ Device::~Device() { close(); }
 
 void Device::make_layouts() {
   // A failed call may leave anything in its output.
-  if (adapter.ends_long_loops) {
+  if (adapter.is_lavapipe) {
     const VkDescriptorSetLayoutBinding binding{.descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
                                                .descriptorCount = 1,
                                                .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
@@ -58,7 +58,7 @@ void Device::make_layouts() {
   }
   const VkPushConstantRange push{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = Dispatch::max_push_bytes};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                        .setLayoutCount = adapter.ends_long_loops ? 1u : 0u,
+                                        .setLayoutCount = adapter.is_lavapipe ? 1u : 0u,
                                         .pSetLayouts = &loop_watch_layout,
                                         .pushConstantRangeCount = 1,
                                         .pPushConstantRanges = &push};

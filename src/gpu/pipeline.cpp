@@ -6,6 +6,7 @@
 #include "throng/gpu/shader_check.hpp"
 
 #include "core/fail.hpp"
+#include "gpu/hidden_uniforms.hpp"
 #include "gpu/loop_probe.hpp"
 #include "gpu/pipeline_cache.hpp"
 #include "gpu/pipeline_state.hpp"
@@ -83,16 +84,21 @@ PipelineState::PipelineState(Gpu& owner, const PipelineOptions& options, Iterati
   check_shader_layout(options.spirv, name);
   const TraceSpan span(gpu.tracer, TraceKind::compile, name);
 
-  std::vector<std::uint32_t> probed;
-  if (iterations == Iterations::any &&
-      std::ranges::count(instructions, spirv::Op::loop_merge, &spirv::Instruction::op) > 0) {
-    handle.weight = weight_with_loops;
-    if (gpu.device.adapter.ends_long_loops) probed = add_loop_probe(options.spirv, instructions);
-  }
+  const bool long_loops = iterations == Iterations::any &&
+                          std::ranges::count(instructions, spirv::Op::loop_merge, &spirv::Instruction::op) > 0;
+  if (long_loops) handle.weight = weight_with_loops;
+
   PipelineOptions built = options;
-  if (!probed.empty()) {
-    built.spirv = probed;
-    handle.loop_watch = loop_watch.emplace(gpu, name).set();
+  std::vector<std::uint32_t> for_lavapipe;
+  if (gpu.device.adapter.is_lavapipe) {
+    std::vector<std::uint32_t> probed;
+    if (long_loops) probed = add_loop_probe(options.spirv, instructions);
+    if (!probed.empty()) {
+      built.spirv = probed;
+      handle.loop_watch = loop_watch.emplace(gpu, name).set();
+    }
+    for_lavapipe = hide_uniforms(built.spirv, spirv::parse(built.spirv, name));
+    built.spirv = for_lavapipe;
   }
 
   PipelineCache cache(gpu.device, gpu.pipeline_cache, built);

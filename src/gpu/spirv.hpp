@@ -13,6 +13,7 @@ constexpr std::size_t version_word = 1;
 constexpr std::size_t bound_word = 3;
 constexpr std::size_t header_words = 5;
 
+constexpr std::uint32_t uniform_class = 2;
 constexpr std::uint32_t array_stride_decoration = 6;
 constexpr std::uint32_t offset_decoration = 35;
 
@@ -50,6 +51,8 @@ enum class Op : std::uint16_t {
   member_decorate = 72,
   vector_extract_dynamic = 77,
   vector_insert_dynamic = 78,
+  composite_extract = 81,
+  composite_insert = 82,
   copy_object = 83,
   u_convert = 113,
   bitcast = 124,

@@ -10,7 +10,8 @@ throng_strict(exiting-program)
 
 throng_add_tests(interop
   SOURCES adoption_test.cpp application.cpp cache_test.cpp glsl_file_test.cpp hand_over_test.cpp
-          lifetime_test.cpp long_loop_test.cpp pass_times_test.cpp render_test.cpp stale_shader_test.cpp trace_test.cpp
+          lifetime_test.cpp long_loop_test.cpp pass_times_test.cpp push_constant_test.cpp render_test.cpp
+          stale_shader_test.cpp trace_test.cpp
   LINK throng::kernel throng_test_gpu throng_test_heap TBB::tbb Vulkan::Vulkan nlohmann_json::nlohmann_json)
 throng_add_kernels(interop-tests render_kernels.hpp)
 target_compile_definitions(interop-tests PRIVATE THRONG_TEST_GLSLC="${THRONG_GLSLC}"

@@ -8,8 +8,9 @@ class PushConstants : public GpuTest {
  protected:
   Pipeline make(const std::string& members, const std::string& body) {
     const std::string text =
-        "#version 460\n#include \"throng/gpu/gpu.glsl\"\nlayout(local_size_x = 1) in;\n"
-        "struct Shape { mat2 turn; int sides[2]; ThrongWords place; };\n"
+        "#version 460\n#extension GL_EXT_buffer_reference : require\n#extension GL_EXT_scalar_block_layout : require\n"
+        "layout(local_size_x = 1) in;\nlayout(buffer_reference, scalar) buffer Words { uint at[]; };\n"
+        "struct Shape { mat2 turn; int sides[2]; Words place; };\n"
         "layout(buffer_reference, scalar) buffer ShapeAt { Shape value; };\n"
         "layout(push_constant, scalar) uniform Push { " +
         members + " } push;\nvoid main() {\n" + body + "}\n";
@@ -35,7 +36,7 @@ TEST_F(PushConstants, ThatDecideABranchCostNoMemoryForEachDispatch) {
   std::string churn;
   for (std::uint32_t round = 0; round < rounds; ++round) churn += "x = x * x + 3u;\n";
   const Pipeline pipeline =
-      make("ThrongWords results; uint n;", "uint x = push.n;\nif (x > 5u) {\n" + churn + "}\npush.results.at[0] = x;");
+      make("Words results; uint n;", "uint x = push.n;\nif (x > 5u) {\n" + churn + "}\npush.results.at[0] = x;");
 
   const auto dispatch = [&](std::uint32_t first, std::uint32_t end) {
     for (std::uint32_t n = first; n < end; ++n) {

@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include "throng/gpu/buffer.hpp"
+
 #include "soak/bank.hpp"
 #include "soak/swarm.hpp"
 #include "soak/troupe.hpp"
@@ -52,6 +54,9 @@ class Soak {
   }
 
   throng::Context gpu;
+  /// A new block is as large as all before it, so this gives the rest one block of 1.5 times what it uses at the top.
+  /// Without it, that would fill 95% of two blocks, and chance would decide in which wave a third is added.
+  throng::Buffer first_block{gpu, {.size = 12 << 20}};
   throng::World world{gpu};
   Bank bank{gpu};
   Troupe troupe{gpu, world};

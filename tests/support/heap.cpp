@@ -85,8 +85,9 @@ std::uint64_t heap_bytes() {
 std::uint64_t resident_bytes() {
   std::uint64_t mapped = 0;
   std::uint64_t resident = 0;
-  EXPECT_TRUE(std::ifstream("/proc/self/statm") >> mapped >> resident);
-  return resident * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  std::uint64_t of_files = 0;
+  EXPECT_TRUE(std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files);
+  return (resident - of_files) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
 void scribble_on_heap() { EXPECT_EQ(mallopt(M_PERTURB, 0xA5), 1); }

@@ -16,8 +16,9 @@ std::uint64_t count_allocations(FunctionRef<void()> call);
 /// far. An exception that leaves `call` is passed on. `made` receives the number of allocations.
 bool fail_allocation(std::uint64_t nth, FunctionRef<void()> call, std::uint64_t* made = nullptr);
 
-/// What the whole process holds, the driver included: from `malloc`, and in resident pages.
+/// What the whole process holds from `malloc`, the driver included.
 std::uint64_t heap_bytes();
+/// The same in resident pages. Those of files are left out, since the system drops and reloads them as it likes.
 std::uint64_t resident_bytes();
 
 /// From now on `malloc` writes over what it hands out and takes back, so memory is resident from its allocation on.

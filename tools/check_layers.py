@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""check_layers.py [ROOT]: holds the sources to the layer table in docs/architecture.md, and to the rules beside it."""
+"""check_layers.py [ROOT]: holds the sources to the tables in docs/architecture.md, and to the rules beside them."""
 
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from posixpath import dirname
 
 SOURCE_SUFFIXES = {".cpp", ".hpp", ".glsl", ".comp", ".vert", ".frag"}
 CLIENTS = ("apps", "bench", "examples")
@@ -12,6 +13,7 @@ INTEROP_HEADER = "include/throng/gpu/vulkan.hpp"
 PLATFORM_FILES = ("src/core/platform.cpp", "apps/cli/platform.cpp")
 SYSTEM_HEADER = re.compile(r"(sys|linux|mach|X11)/|(unistd|dlfcn|fcntl|poll|pthread|sched|signal|spawn|windows)\.h$")
 TABLE_ROW = re.compile(r"^\| `(\w+)` \|[^|]*\|([\w, ]*)\|$", re.MULTILINE)
+FOLDER_ROW = re.compile(r"^\| `src/([\w/]+)` \|[^|]*\|([\w, ]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 PRINTING = re.compile(r"\b(stdout|stderr|cout|cerr|clog)\b|\b(printf|puts|perror|print|println)\s*\(")
 COMMENT_OR_STRING = re.compile(r'//.*|"(?:\\.|[^"\\])*"')
@@ -23,6 +25,23 @@ def read_layers(root: Path) -> dict[str, set[str]]:
     for name, uses in TABLE_ROW.findall((root / "docs/architecture.md").read_text(encoding="utf-8")):
         layers[name] = {name}.union(*(layers[used] for used in uses.replace(",", " ").split()))
     return layers
+
+
+def read_folders(root: Path) -> dict[str, set[str]]:
+    """The folders of the large layers, lowest first, each with the other layers that may include it."""
+    rows = FOLDER_ROW.findall((root / "docs/architecture.md").read_text(encoding="utf-8"))
+    return {folder: set(users.replace(",", " ").split()) for folder, users in rows}
+
+
+def folder_fault(path: str, included: str, folders: dict[str, set[str]]) -> str | None:
+    own, target = dirname(path).removeprefix("src/"), dirname(included)
+    layer = own.split("/")[0]
+    if target not in folders or not path.startswith("src/"):
+        return None
+    if target.split("/")[0] != layer:
+        return None if folders[target] & {layer, "all"} else f"src/{target} is not open to layer {layer}"
+    order = list(folders)
+    return f"src/{own} may not use src/{target}" if own in folders and order.index(target) > order.index(own) else None
 
 
 def include_fault(path: str, layer: str | None, included: str, layers: dict[str, set[str]]) -> str | None:
@@ -57,6 +76,7 @@ def code_fault(path: str, layer: str | None, code: str) -> str | None:
 
 def faults(root: Path) -> Iterator[str]:
     layers = read_layers(root)
+    folders = read_folders(root)
     for folder in ("include/throng", "src", *CLIENTS):
         for file in sorted((root / folder).rglob("*")):
             if file.suffix not in SOURCE_SUFFIXES:
@@ -66,15 +86,18 @@ def faults(root: Path) -> Iterator[str]:
             if layer is not None and layer not in layers:
                 yield f"{path}: {layer} is not in the layer table"
                 continue
+            home = dirname(path).removeprefix("src/")
+            if folder == "src" and home != layer and home not in folders:
+                yield f"{path}: src/{home} is not in the table of folders"
             for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
                 include = INCLUDE.match(line)
-                fault = (include_fault(path, layer, include[1], layers) if include
-                         else code_fault(path, layer, COMMENT_OR_STRING.sub("", line)))
+                fault = (include_fault(path, layer, include[1], layers) or folder_fault(path, include[1], folders)
+                         if include else code_fault(path, layer, COMMENT_OR_STRING.sub("", line)))
                 if fault:
                     yield f"{path}:{number}: {fault}"
 
 
 if __name__ == "__main__":
     found = list(faults(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).resolve().parent.parent))
-    print("\n".join(found) or "Every include follows the layer table.")
+    print("\n".join(found) or "Every include follows the tables of layers and folders.")
     sys.exit(1 if found else 0)

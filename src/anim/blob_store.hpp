@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "anim/blob.hpp"
-#include "core/range_allocator.hpp"
+#include "core/memory/range_allocator.hpp"
 #include "mirror/mirror.hpp"
 
 namespace throng::detail {

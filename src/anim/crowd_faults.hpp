@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "gpu/fault_log.hpp"
+#include "gpu/commands/fault_log.hpp"
 
 namespace throng::detail {
 

@@ -18,7 +18,7 @@
 #include "anim/roster.hpp"
 #include "anim/row_pages.hpp"
 #include "anim/seats.hpp"
-#include "gpu/fault_log.hpp"
+#include "gpu/commands/fault_log.hpp"
 
 namespace throng::detail {
 

@@ -8,7 +8,7 @@
 #include "throng/gpu/pipeline.hpp"
 
 #include "mirror/mirror.hpp"
-#include "mirror/row_source.hpp"
+#include "mirror/readback/row_source.hpp"
 
 namespace throng::detail {
 

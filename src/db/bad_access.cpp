@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/glsl_name.hpp"
+#include "core/schema/glsl_name.hpp"
 
 namespace throng::detail {
 

@@ -7,7 +7,7 @@
 #include "throng/shader/compiler.hpp"
 
 #include "core/fail.hpp"
-#include "core/glsl_name.hpp"
+#include "core/schema/glsl_name.hpp"
 #include "core/text.hpp"
 #include "db/bad_access.hpp"
 #include "db/database_state.hpp"

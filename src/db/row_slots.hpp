@@ -5,8 +5,8 @@
 #include "throng/mirror/row.hpp"
 
 #include "core/bit_set.hpp"
-#include "mirror/handle_tag.hpp"
 #include "mirror/mirror.hpp"
+#include "mirror/readback/handle_tag.hpp"
 
 namespace throng::detail {
 

@@ -13,7 +13,7 @@
 #include "db/row_slots.hpp"
 #include "db/run_marks.hpp"
 #include "db/table_attachment.hpp"
-#include "mirror/row_source.hpp"
+#include "mirror/readback/row_source.hpp"
 
 namespace throng::detail {
 

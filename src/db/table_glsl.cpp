@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "core/fail.hpp"
-#include "core/glsl_name.hpp"
-#include "core/layout_stamp.hpp"
+#include "core/schema/glsl_name.hpp"
+#include "core/schema/layout_stamp.hpp"
 #include "db/bad_access.hpp"
 
 namespace throng::detail {

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "core/glsl_types.hpp"
+#include "core/schema/glsl_types.hpp"
 #include "db/table_core.hpp"
 
 namespace throng::detail {

@@ -5,7 +5,7 @@
 
 #include "ecs/site.hpp"
 #include "ecs/world_state.hpp"
-#include "mirror/row_source.hpp"
+#include "mirror/readback/row_source.hpp"
 
 namespace throng::detail::ecs {
 

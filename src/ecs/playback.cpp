@@ -14,7 +14,7 @@
 #include "ecs/refusals.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/wait_log.hpp"
-#include "gpu/fault_log.hpp"
+#include "gpu/commands/fault_log.hpp"
 
 namespace throng::detail::ecs {
 

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "ecs/coherence.hpp"
-#include "mirror/page.hpp"
-#include "mirror/row_move.hpp"
+#include "mirror/pages/page.hpp"
+#include "mirror/pages/row_move.hpp"
 
 // Tells the device of changes that the CPU's copy of a `mirrored` archetype has had. A value that may be ahead moves on
 // the device too. Any other is marked, and goes up if a dispatch comes to need it.

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "ecs/world_state.hpp"
-#include "mirror/row_move.hpp"
+#include "mirror/pages/row_move.hpp"
 
 // Every access to a column's values, and every move of a row, goes through one of these. An operation first calls
 // `begin_plan` and the `expect_` functions, which can fail and change nothing that shows, and then the rest, which

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "ecs/system_list.hpp"
-#include "gpu/tracer.hpp"
+#include "gpu/trace/tracer.hpp"
 
 namespace throng::detail::ecs {
 

@@ -3,7 +3,7 @@
 #include "throng/ecs/system.hpp"
 
 #include "ecs/storage.hpp"
-#include "mirror/download.hpp"
+#include "mirror/readback/download.hpp"
 
 namespace throng::detail::ecs {
 

@@ -15,7 +15,7 @@
 #include "ecs/post.hpp"
 #include "ecs/rules.hpp"
 #include "ecs/scheduler.hpp"
-#include "gpu/fault_log.hpp"
+#include "gpu/commands/fault_log.hpp"
 
 namespace throng::detail::ecs {
 namespace {

@@ -9,7 +9,7 @@
 #include "throng/core/executor.hpp"
 #include "throng/ecs/system.hpp"
 
-#include "core/page_arena.hpp"
+#include "core/memory/page_arena.hpp"
 #include "ecs/storage.hpp"
 
 namespace throng::detail::ecs {

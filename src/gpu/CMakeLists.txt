@@ -2,10 +2,14 @@ find_package(Vulkan 1.2 REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 throng_add_layer(gpu USES core SOURCES
-  adapter.cpp allocator.cpp buffer.cpp commands.cpp context.cpp device.cpp disk_cache.cpp exit_watch.cpp fault_log.cpp
-  functions.cpp gpu.cpp hidden_uniforms.cpp instance.cpp loop_probe.cpp loop_watch.cpp memory_types.cpp pass_timer.cpp
-  pipeline.cpp pipeline_cache.cpp queue.cpp shader_check.cpp spirv.cpp spirv_editor.cpp statistics.cpp timer.cpp
-  trace.cpp trace_file.cpp tracer.cpp vulkan.cpp)
+  buffer.cpp context.cpp gpu.cpp loop_watch.cpp pipeline.cpp shader_check.cpp statistics.cpp timer.cpp trace.cpp
+  vulkan.cpp
+  cache/disk_cache.cpp cache/pipeline_cache.cpp
+  commands/commands.cpp commands/fault_log.cpp commands/pass_timer.cpp
+  device/adapter.cpp device/allocator.cpp device/device.cpp device/exit_watch.cpp device/functions.cpp
+  device/instance.cpp device/memory_types.cpp device/queue.cpp
+  spirv/editor.cpp spirv/hidden_uniforms.cpp spirv/instructions.cpp spirv/loop_probe.cpp
+  trace/trace_file.cpp trace/tracer.cpp)
 target_link_libraries(throng_gpu PUBLIC Vulkan::Headers PRIVATE PkgConfig::xxhash)
 # Its files share most of their headers, so a few large units build several times faster than many small ones.
 set_target_properties(throng_gpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)

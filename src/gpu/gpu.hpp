@@ -6,11 +6,11 @@
 
 #include "throng/gpu/context.hpp"
 
-#include "gpu/commands.hpp"
-#include "gpu/device_objects.hpp"
-#include "gpu/disk_cache.hpp"
-#include "gpu/exit_watch.hpp"
-#include "gpu/fault_log.hpp"
+#include "gpu/cache/disk_cache.hpp"
+#include "gpu/commands/commands.hpp"
+#include "gpu/commands/fault_log.hpp"
+#include "gpu/device/device_objects.hpp"
+#include "gpu/device/exit_watch.hpp"
 
 namespace throng {
 class ShaderCompiler;

@@ -5,7 +5,7 @@
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
-#include "gpu/loop_probe.hpp"
+#include "gpu/spirv/loop_probe.hpp"
 
 namespace throng::detail {
 namespace {

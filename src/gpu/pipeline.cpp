@@ -6,11 +6,11 @@
 #include "throng/gpu/shader_check.hpp"
 
 #include "core/fail.hpp"
-#include "gpu/hidden_uniforms.hpp"
-#include "gpu/loop_probe.hpp"
-#include "gpu/pipeline_cache.hpp"
+#include "gpu/cache/pipeline_cache.hpp"
 #include "gpu/pipeline_state.hpp"
-#include "gpu/spirv.hpp"
+#include "gpu/spirv/hidden_uniforms.hpp"
+#include "gpu/spirv/instructions.hpp"
+#include "gpu/spirv/loop_probe.hpp"
 
 namespace throng {
 namespace detail {

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "core/fail.hpp"
-#include "core/layout_stamp.hpp"
-#include "gpu/spirv.hpp"
+#include "core/schema/layout_stamp.hpp"
+#include "gpu/spirv/instructions.hpp"
 
 namespace throng {
 namespace detail {

@@ -4,7 +4,7 @@
 #include "throng/shader/compiler.hpp"
 
 #include "core/fail.hpp"
-#include "core/glsl_name.hpp"
+#include "core/schema/glsl_name.hpp"
 #include "core/text.hpp"
 #include "kernel/language/built_parts.hpp"
 #include "kernel/runtime.hpp"

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include "core/fail.hpp"
-#include "core/glsl_name.hpp"
-#include "core/glsl_types.hpp"
-#include "core/layout_stamp.hpp"
+#include "core/schema/glsl_name.hpp"
+#include "core/schema/glsl_types.hpp"
+#include "core/schema/layout_stamp.hpp"
 #include "kernel/render_terms.hpp"
 
 namespace throng {

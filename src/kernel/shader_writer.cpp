@@ -2,7 +2,7 @@
 
 #include "core/bits.hpp"
 #include "core/fail.hpp"
-#include "core/glsl_name.hpp"
+#include "core/schema/glsl_name.hpp"
 #include "ecs/schema_tools.hpp"
 
 namespace throng::detail::kernel {

@@ -10,7 +10,7 @@
 #include "throng/gpu/pipeline.hpp"
 
 #include "db/table_glsl.hpp"
-#include "gpu/fault_log.hpp"
+#include "gpu/commands/fault_log.hpp"
 #include "kernel/input.hpp"
 #include "kernel/language/translate.hpp"
 #include "kernel/output_bound.hpp"

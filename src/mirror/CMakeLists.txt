@@ -1,4 +1,6 @@
 throng_add_layer(mirror USES gpu SOURCES
-  attachment.cpp batch.cpp directory.cpp download.cpp gather.cpp mirror.cpp mirror_flush.cpp mover.cpp page_upload.cpp readback.cpp
-  reader.cpp shuttle.cpp staging_ring.cpp transfer.cpp transfers.cpp uploader.cpp)
-throng_add_shaders(throng_mirror gather.comp shuttle.comp)
+  attachment.cpp mirror.cpp mirror_flush.cpp reader.cpp transfer.cpp transfers.cpp
+  readback/batch.cpp readback/download.cpp readback/gather.cpp readback/readback.cpp
+  upload/directory.cpp upload/mover.cpp upload/page_upload.cpp upload/scatter_shader.cpp upload/staging_ring.cpp
+  upload/uploader.cpp)
+throng_add_shaders(throng_mirror readback/gather.comp upload/scatter_shader.comp)

@@ -8,10 +8,10 @@
 
 #include "throng/core/function_ref.hpp"
 
-#include "core/sparse_array.hpp"
-#include "mirror/directory.hpp"
-#include "mirror/page.hpp"
-#include "mirror/row_move.hpp"
+#include "core/memory/sparse_array.hpp"
+#include "mirror/pages/page.hpp"
+#include "mirror/pages/row_move.hpp"
+#include "mirror/upload/directory.hpp"
 
 namespace throng::detail {
 

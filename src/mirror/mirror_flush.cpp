@@ -2,8 +2,8 @@
 
 #include "core/fail.hpp"
 #include "mirror/mirror.hpp"
-#include "mirror/page_upload.hpp"
 #include "mirror/transfers.hpp"
+#include "mirror/upload/page_upload.hpp"
 
 namespace throng::detail {
 

@@ -13,10 +13,10 @@ Transfers& Transfers::of(Gpu& gpu) {
 
 Transfers::Transfers(Gpu& owner)
     : gpu(owner),
-      shuttle(gpu),
+      scatter(gpu),
       gather(gpu),
-      uploader(gpu, shuttle),
-      mover(gpu, shuttle),
+      uploader(gpu, scatter),
+      mover(gpu, scatter),
       readback(gpu, gather),
       download_(gpu, gather) {}
 

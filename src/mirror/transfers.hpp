@@ -3,12 +3,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/page_arena.hpp"
+#include "core/memory/page_arena.hpp"
 #include "mirror/attachment.hpp"
-#include "mirror/handle_tag.hpp"
-#include "mirror/mover.hpp"
-#include "mirror/readback.hpp"
-#include "mirror/uploader.hpp"
+#include "mirror/readback/handle_tag.hpp"
+#include "mirror/readback/readback.hpp"
+#include "mirror/upload/mover.hpp"
+#include "mirror/upload/uploader.hpp"
 
 namespace throng::detail {
 
@@ -49,7 +49,7 @@ class Transfers final : public FrameClient {
 
   Gpu& gpu;
   PageArena arena;
-  Shuttle shuttle;
+  ScatterShader scatter;
   Gather gather;
   Uploader uploader;
   Mover mover;

@@ -7,7 +7,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "gpu/disk_cache.hpp"
+#include "gpu/cache/disk_cache.hpp"
 #include "gpu/gpu.hpp"
 #include "shader/diagnostics.hpp"
 #include "shader/spirv/finish.hpp"

@@ -5,9 +5,9 @@
 
 #include <gtest/gtest.h>
 
-#include "core/page_arena.hpp"
+#include "core/memory/page_arena.hpp"
+#include "core/memory/range_allocator.hpp"
 #include "core/platform.hpp"
-#include "core/range_allocator.hpp"
 
 namespace throng::test {
 

@@ -5,7 +5,7 @@
 #include "throng/gpu/vulkan.hpp"
 #include "throng/mirror/transfer.hpp"
 
-#include "gpu/barrier_planner.hpp"
+#include "gpu/commands/barrier_planner.hpp"
 #include "support/errors.hpp"
 #include "support/fault_driver.hpp"
 #include "support/gpu.hpp"

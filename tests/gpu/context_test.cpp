@@ -3,7 +3,7 @@
 #include "throng/gpu/buffer.hpp"
 #include "throng/gpu/vulkan.hpp"
 
-#include "gpu/adapter.hpp"
+#include "gpu/device/adapter.hpp"
 #include "support/errors.hpp"
 #include "support/fault_driver.hpp"
 #include "support/gpu.hpp"

@@ -3,7 +3,7 @@
 #include "throng/gpu/buffer.hpp"
 #include "throng/mirror/transfer.hpp"
 
-#include "gpu/memory_types.hpp"
+#include "gpu/device/memory_types.hpp"
 #include "support/fault_driver.hpp"
 #include "support/gpu.hpp"
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "gpu/disk_cache.hpp"
+#include "gpu/cache/disk_cache.hpp"
 #include "interop/child.hpp"
 #include "interop/coins.hpp"
 #include "render_kernels.kernels.hpp"

@@ -7,7 +7,16 @@ import unittest
 from pathlib import Path
 
 SCRIPT = Path(__file__).resolve().parents[2] / "tools/check_layers.py"
-TABLE = "| `core` | a | |\n| `gpu` | b | core |\n| `db` | c | gpu |\n| `model` | d | core |\n"
+TABLE = """
+| `core` | a | |
+| `gpu` | b | core |
+| `db` | c | gpu |
+| `model` | d | core |
+
+| `src/gpu/low` | e | |
+| `src/gpu/high` | f | db |
+| `src/gpu` | g | all |
+"""
 
 
 def check(path: str, text: str) -> subprocess.CompletedProcess[str]:
@@ -21,6 +30,10 @@ def check(path: str, text: str) -> subprocess.CompletedProcess[str]:
 class CheckLayers(unittest.TestCase):
     def test_allows_what_a_used_layer_uses(self) -> None:
         self.assertEqual(check("src/db/a.cpp", '#include "core/b.hpp"\n// vkFree(x), or throw').returncode, 0)
+
+    def test_allows_lower_folders_and_open_ones(self) -> None:
+        self.assertEqual(check("src/gpu/high/a.cpp", '#include "gpu/low/b.hpp"').returncode, 0)
+        self.assertEqual(check("src/db/a.cpp", '#include "gpu/high/b.hpp"\n#include "gpu/c.hpp"').returncode, 0)
 
     def test_names_each_broken_rule(self) -> None:
         for path, text, words in (
@@ -37,6 +50,10 @@ class CheckLayers(unittest.TestCase):
             ("apps/a.cpp", "#include <unistd.h>", "operating system"),
             ("src/db/a.cpp", 'fmt::print("a");', "may not print"),
             ("include/throng/db/a.hpp", "std::cerr << 1;", "may not print"),
+            ("src/gpu/low/a.cpp", '#include "gpu/high/b.hpp"', "src/gpu/low may not use src/gpu/high"),
+            ("src/gpu/high/a.cpp", '#include "gpu/b.hpp"', "src/gpu/high may not use src/gpu"),
+            ("src/db/a.cpp", '#include "gpu/low/b.hpp"', "src/gpu/low is not open to layer db"),
+            ("src/gpu/new/a.cpp", "", "not in the table of folders"),
             ("src/new/a.cpp", "", "not in the layer table"),
         ):
             with self.subTest(words):

@@ -3,7 +3,7 @@
 #include "throng/kernel/events.hpp"
 
 #include "core/fail.hpp"
-#include "core/glsl_name.hpp"
+#include "core/schema/glsl_name.hpp"
 #include "ecs/playback.hpp"
 #include "kernel/recording.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "core/bits.hpp"
 #include "core/fail.hpp"
-#include "core/glsl_name.hpp"
+#include "core/schema/glsl_name.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/schema_tools.hpp"
 #include "kernel/recording.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/glsl_name.hpp"
+#include "core/schema/glsl_name.hpp"
 #include "kernel/language/translator.hpp"
 
 namespace throng::detail::kernel {

@@ -8,7 +8,7 @@
 #include "throng/kernel/detail/captured.hpp"
 #include "throng/kernel/detail/definition.hpp"
 
-#include "core/glsl_types.hpp"
+#include "core/schema/glsl_types.hpp"
 
 namespace throng::detail::kernel {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/fail.hpp"
-#include "core/glsl_name.hpp"
+#include "core/schema/glsl_name.hpp"
 
 namespace throng::detail::kernel {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/fail.hpp"
-#include "core/glsl_name.hpp"
+#include "core/schema/glsl_name.hpp"
 #include "kernel/language/lexer.hpp"
 
 namespace throng::detail::kernel {

@@ -12,7 +12,7 @@
 
 #include "throng/kernel/detail/captured.hpp"
 
-#include "core/glsl_types.hpp"
+#include "core/schema/glsl_types.hpp"
 
 namespace throng::detail::kernel {
 

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "gpu/spirv.hpp"
+#include "gpu/spirv/instructions.hpp"
 
 namespace throng::detail::spirv_passes {
 

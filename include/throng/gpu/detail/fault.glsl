@@ -1,4 +1,4 @@
-// Reports a failed check to the host, which throws it. src/gpu/fault_log.hpp reads what this writes.
+// Reports a failed check to the host, which throws it. src/gpu/commands/fault_log.hpp reads what this writes.
 #ifndef THRONG_FAULT_GLSL
 #define THRONG_FAULT_GLSL
 

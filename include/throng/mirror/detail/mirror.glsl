@@ -1,5 +1,5 @@
 // Finds the pages of a mirror from its one address. Generated accessors and Throng's own shaders are built on this;
-// the layout is not promised to other shaders. src/mirror/directory.hpp writes it.
+// the layout is not promised to other shaders. src/mirror/upload/directory.hpp writes it.
 //
 // Lavapipe from 25.2 can make a load before it tests the `if` round it. So a load of what may not be there is always
 // made, and from the root if it is not. The root is at least as long as a row.
@@ -15,7 +15,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer Thr
   uvec2 page_list;  // The indices of the resident pages, rising.
   uint owner[4];    // For whatever is built on the mirror.
   uvec2 leaves[1024];
-  uint version[2];  // Not in memory. Its length is layout_version, of src/core/layout_stamp.hpp.
+  uint version[2];  // Not in memory. Its length is layout_version, of src/core/schema/layout_stamp.hpp.
 };
 
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer ThrongLeaf { uvec2 pages[2048]; };

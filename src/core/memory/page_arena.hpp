@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory_resource>
+
+#include "core/memory/range_allocator.hpp"
+
+namespace throng::detail {
+
+/// Host memory for pages, cut from slabs that the system may back with huge pages: scattered rows then miss the TLB far
+/// less. Freed memory is kept for reuse, so a steady frame never reaches the heap. Used by one thread at a time.
+class PageArena final : public std::pmr::memory_resource {
+ public:
+  PageArena() = default;
+  PageArena(const PageArena&) = delete;
+  PageArena& operator=(const PageArena&) = delete;
+  ~PageArena() override;
+
+  /// Returns the slabs that were empty at the previous call too, and have been ever since.
+  void trim() noexcept;
+
+ private:
+  struct Pool {
+    RangeAllocator ranges;
+    std::size_t bytes = 0;
+  };
+  struct Slab {
+    Pool* pool = nullptr;
+    std::size_t size = 0;
+    bool empty = true;
+    bool idle = false;
+  };
+
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override;
+  void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override;
+  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+
+  void add_slab(Pool& pool, std::size_t at_least);
+  Slab& slab_of(std::uint64_t address) noexcept;
+
+  // Small allocations have slabs of their own. Strewn between pages, each would take a TLB entry to itself.
+  std::array<Pool, 2> pools_;
+  std::map<std::uint64_t, Slab> slabs_;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,100 @@
+#include "gpu/commands/fault_log.hpp"
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <optional>
+
+#include "core/fail.hpp"
+
+namespace throng::detail {
+namespace {
+
+/// As fault.glsl writes it.
+struct FaultRecord {
+  std::uint32_t site = 0;  // One more than its number, or zero.
+  std::array<std::uint32_t, 4> words{};
+};
+
+std::string describe(std::string text, const FaultRecord& record) {
+  const auto replace = [&text](const std::string& mark, auto value) {
+    for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos;)
+      text.replace(at, mark.size(), fmt::format("{}", value));
+  };
+  for (std::size_t i = 0; i < record.words.size(); ++i) {
+    replace(fmt::format("${}", i), record.words[i]);
+    replace(fmt::format("$-{}", i), static_cast<std::int32_t>(record.words[i]));
+    replace(fmt::format("$f{}", i), std::bit_cast<float>(record.words[i]));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::shared_ptr<FaultSource> FaultLog::open(std::string label, std::vector<FaultSite> sites) {
+  (void)any_reported();
+  auto source = std::make_shared<FaultSource>();
+  source->record_ = allocator_.allocate(MemoryKind::host, sizeof(FaultRecord), label);
+  source->label = std::move(label);
+  source->sites = std::move(sites);
+  clear(*source);
+  return sources_.emplace_back(std::move(source));
+}
+
+void FaultLog::clear(FaultSource& source) {
+  std::memset(source.record_.data(), 0, sizeof(FaultRecord));
+  allocator_.flush(source.address(), sizeof(FaultRecord));
+}
+
+/// Later work may be writing the word, which only ever leaves zero.
+bool FaultLog::has_report(const FaultSource& source) const {
+  allocator_.invalidate(source.address(), sizeof(FaultRecord));
+  return std::atomic_ref(*reinterpret_cast<std::uint32_t*>(source.record_.data())).load(std::memory_order_relaxed) != 0;
+}
+
+bool FaultLog::any_reported() {
+  if (sources_.empty() || queue_.is_closed() || clean_through_ == queue_.submitted()) return false;
+  (void)queue_.finished(queue_.submitted());
+  if (queue_.lost()) return false;
+  const Ticket finished = queue_.known_finished();
+  if (std::ranges::any_of(sources_, [this](const auto& source) { return has_report(*source); })) return true;
+  clean_through_ = finished;
+  for (const auto& source : sources_) {
+    if (source.use_count() == 1 && source->last_use_ == 0) source->last_use_ = queue_.ticket();
+  }
+  std::erase_if(sources_, [&](const auto& source) { return source->last_use_ != 0 && source->last_use_ <= finished; });
+  return false;
+}
+
+bool FaultLog::finished_cleanly(Ticket ticket) noexcept {
+  if (!queue_.finished(ticket)) return false;
+  if (ticket <= clean_through_) return true;
+  const Result<bool> reported = attempt([this] { return any_reported(); });
+  return reported && !reported.value();
+}
+
+void FaultLog::check() {
+  if (!any_reported()) return;
+  // A record is whole, and can be cleared, only while nothing runs. One error then covers every run so far.
+  if (!queue_.is_handed_over()) commands_.barrier_to_host();
+  commands_.wait(queue_.is_handed_over() ? queue_.submitted() : queue_.ticket());
+
+  std::optional<ErrorCode> code;
+  std::string message;
+  for (const auto& source : sources_) {
+    if (!has_report(*source)) continue;
+    FaultRecord record;
+    std::memcpy(static_cast<void*>(&record), source->record_.data(), sizeof(record));
+    const FaultSite site = record.site <= source->sites.size()
+                               ? source->sites[record.site - 1]
+                               : FaultSite{.text = "a shader wrote over its report of faults"};
+    const std::string where = source->locate ? source->locate(record.words[0], record.words[1]) : "";
+    message += fmt::format("{}{}: {}{}", code ? "\n" : "", source->label, where, describe(site.text, record));
+    code = code.value_or(site.code);
+    clear(*source);
+  }
+  if (code) throw DeviceFault(*code, message);
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "throng/core/error.hpp"
+
+#include "gpu/commands/commands.hpp"
+
+namespace throng::detail {
+
+/// What `FaultLog::check` throws. It is thrown only once, so code that passes over errors must let it through.
+class DeviceFault : public Error {
+ public:
+  using Error::Error;
+};
+
+/// One check in a shader, and the error that its failure becomes.
+struct FaultSite {
+  ErrorCode code = ErrorCode::out_of_range;
+  /// `$0` to `$3` stand for the words that the shader reported, `$-0` to `$-3` for the same read as signed, and
+  /// `$f0` to `$f3` for them as floats.
+  std::string text;
+
+  friend bool operator==(const FaultSite&, const FaultSite&) = default;
+};
+
+/// Where the shaders of one system, pass or crowd report a failed check. They pass `address()` to `throng_report_fault`
+/// in throng/gpu/detail/fault.glsl. It needs no `Use`, since only the first report is kept and only the host reads it.
+class FaultSource {
+ public:
+  [[nodiscard]] DeviceAddress address() const noexcept { return record_.address(); }
+
+  /// Starts the error, as in "system 'steer'".
+  std::string label;
+  /// By the number that the shader reports. Sites may be added while the source is in use.
+  std::vector<FaultSite> sites;
+  /// If set, says where it happened, given words 0 and 1. The owner clears it before it lets go.
+  std::function<std::string(std::uint32_t, std::uint32_t)> locate;
+
+ private:
+  friend class FaultLog;
+
+  Allocation record_;
+  Ticket last_use_ = 0;  // Set once the owner has let go.
+};
+
+/// Turns checks that failed on the device into errors on the host, before any value computed since is handed out.
+class FaultLog {
+ public:
+  FaultLog(Queue& queue, Allocator& allocator, Commands& commands) noexcept
+      : queue_(queue), allocator_(allocator), commands_(commands) {}
+
+  /// What a source's shaders report is thrown even if its owner has let go of it by then.
+  [[nodiscard]] std::shared_ptr<FaultSource> open(std::string label, std::vector<FaultSite> sites);
+
+  /// Throws what finished work has reported, once. Call it between waiting for a value and handing it out.
+  void check();
+  /// Whether the ticket has finished and `check` has nothing to throw. For what hands out values and cannot throw.
+  [[nodiscard]] bool finished_cleanly(Ticket ticket) noexcept;
+
+ private:
+  /// Also forgets the sources that can report nothing more.
+  [[nodiscard]] bool any_reported();
+  [[nodiscard]] bool has_report(const FaultSource& source) const;
+  void clear(FaultSource& source);
+
+  Queue& queue_;
+  Allocator& allocator_;
+  Commands& commands_;
+  std::vector<std::shared_ptr<FaultSource>> sources_;
+  Ticket clean_through_ = 0;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "throng/gpu/device_info.hpp"
+
+#include "gpu/device/instance.hpp"
+
+namespace throng::detail {
+
+/// A physical device, and what Throng would use of it.
+struct Adapter {
+  VkPhysicalDevice handle = VK_NULL_HANDLE;
+  DeviceInfo info;
+  VkPhysicalDeviceFeatures features{};
+  VkPhysicalDeviceVulkan11Features features11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
+  VkPhysicalDeviceVulkan12Features features12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceMemoryProperties memory{};
+  std::uint64_t max_allocation = 0;
+  std::uint32_t queue_family = 0;
+  std::uint32_t timestamp_bits = 0;
+  double timestamp_seconds = 0;
+  bool is_lavapipe = false;  ///< Its shaders need loop_probe.hpp and hidden_uniforms.hpp.
+  std::string cache_key;     ///< Differs between drivers whose pipeline caches do.
+};
+
+[[nodiscard]] std::vector<Adapter> list_adapters(const Instance& instance);
+
+/// The device that `ContextOptions::device` asks for. Errors list the devices that there are.
+[[nodiscard]] const Adapter& choose_adapter(std::span<const Adapter> adapters, std::string_view wanted);
+
+/// The physical device of `handles`.
+[[nodiscard]] Adapter find_adapter(const Instance& instance, const VulkanHandles& handles);
+/// The same, with the application's features and queue family. Errors name what is missing.
+[[nodiscard]] Adapter adopt_adapter(const Instance& instance, const VulkanDevice& device);
+/// Turns on in `features` those that the adapter has on.
+void add_features(const Adapter& adapter, VulkanFeatures& features) noexcept;
+
+}  // namespace throng::detail

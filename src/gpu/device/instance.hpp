@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "throng/gpu/context.hpp"
+#include "throng/gpu/vulkan.hpp"
+
+#include "gpu/device/functions.hpp"
+
+namespace throng::detail {
+
+/// The application's Vulkan instance, or one of our own, whose validation messages go to the context's log.
+class Instance {
+ public:
+  explicit Instance(const ContextOptions& options);
+  explicit Instance(const VulkanHandles& adopted);
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+  ~Instance();
+
+  PFN_vkGetInstanceProcAddr entry = nullptr;
+  VkInstance handle = VK_NULL_HANDLE;
+  InstanceFunctions functions;
+  DebugFunctions debug;
+
+ private:
+  void adopt(const VulkanHandles& handles);
+  void create(const ContextOptions& options);
+  void destroy() noexcept;
+
+  bool adopted_ = false;
+  std::function<void(std::string_view)> log_;
+  VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+};
+
+}  // namespace throng::detail

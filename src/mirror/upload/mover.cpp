@@ -1,0 +1,133 @@
+#include "mirror/upload/mover.hpp"
+
+#include "core/containers.hpp"
+#include "core/platform.hpp"
+
+namespace throng::detail {
+namespace {
+
+/// At least. Most searches are for a place that is no move's target, and in an emptier table those end at once.
+constexpr std::size_t buckets_a_move = 4;
+
+}  // namespace
+
+void Mover::grow(std::size_t count) {
+  const std::size_t room = std::bit_ceil(moves_.size() + count);
+  moves_.reserve(room);
+  buckets_.reserve(room * buckets_a_move);
+  room_ = room;
+}
+
+void Mover::rehash() noexcept {
+  buckets_.assign(std::bit_ceil(moves_.size()) * buckets_a_move, 0);
+  for (std::uint32_t i = 0; i < composed_; ++i) {
+    moves_[i].bucket = bucket_of(moves_[i].to);
+    buckets_[moves_[i].bucket] = i + 1;
+  }
+}
+
+/// The words of 64 bytes start in neighbouring buckets, so a walk along rows misses the cache less often.
+std::uint32_t Mover::home_of(DeviceAddress to) const noexcept {
+  const auto line = static_cast<std::uint32_t>((to >> 6) * 0x9E3779B97F4A7C15 >> 32);
+  const auto scaled = static_cast<std::uint32_t>(std::uint64_t{line} * buckets_.size() >> 32);
+  return (scaled + static_cast<std::uint32_t>(to >> 2 & 15)) & static_cast<std::uint32_t>(buckets_.size() - 1);
+}
+
+std::uint32_t Mover::bucket_of(DeviceAddress to) const noexcept {
+  const auto last = static_cast<std::uint32_t>(buckets_.size() - 1);
+  std::uint32_t bucket = home_of(to);
+  while (buckets_[bucket] != 0 && moves_[buckets_[bucket] - 1].to != to) bucket = (bucket + 1) & last;
+  return bucket;
+}
+
+void Mover::compose() noexcept {
+  if (buckets_.size() < moves_.size() * buckets_a_move) rehash();
+  const std::span<const Move> fresh = std::span(moves_).subspan(composed_);
+  for (std::size_t i = 0; i < fresh.size(); ++i) {
+    if (i % composed_together == 0) {
+      for (const Move& soon : fresh.subspan(i, std::min(composed_together, fresh.size() - i))) {
+        platform::prefetch(&buckets_[home_of(soon.from)]);
+        platform::prefetch(&buckets_[home_of(soon.to)]);
+      }
+    }
+    Move move = fresh[i];
+    if (const std::uint32_t earlier = buckets_[bucket_of(move.from)]; earlier != 0)
+      move.from = moves_[earlier - 1].from;
+    move.bucket = bucket_of(move.to);
+    if (buckets_[move.bucket] == 0) buckets_[move.bucket] = static_cast<std::uint32_t>(++composed_);
+    moves_[buckets_[move.bucket] - 1] = move;
+  }
+  moves_.resize(composed_);
+  tangled_ = false;
+}
+
+std::size_t Mover::plan_group(std::size_t first) {
+  constexpr std::uint32_t group_bytes = 32 << 20;
+  Group& group = groups_.emplace_back();
+  std::uint32_t bytes = 0;
+  std::uint32_t count = 0;
+  std::size_t end = first;
+  for (; end < moves_.size() && bytes < group_bytes; ++end) {
+    bytes += moves_[end].bytes;
+    count += divide_up(moves_[end].bytes, Window::words * 4);
+  }
+  group.count = count;
+  group.scratch = gpu_.allocator.allocate(MemoryKind::device, bytes, "moving rows");
+  group.windows =
+      gpu_.allocator.allocate(MemoryKind::host, std::uint64_t{group.count} * 2 * sizeof(Window), "moving rows");
+
+  auto* const gathered = reinterpret_cast<Window*>(group.windows.data());
+  Window* const scattered = gathered + group.count;
+  std::size_t next = 0;
+  std::uint32_t packed = 0;
+  for (const Move move : std::span(moves_).subspan(first, end - first)) {
+    for (std::uint32_t done = 0; done < move.bytes; done += Window::words * 4, ++next) {
+      const std::uint32_t mask = Window::leading((move.bytes - done) / 4);
+      gathered[next] = {.address = move.from + done, .packed = packed + done / 4, .mask = mask};
+      scattered[next] = {.address = move.to + done, .packed = packed + done / 4, .mask = mask};
+    }
+    packed += move.bytes / 4;
+  }
+  gpu_.allocator.flush(group.windows.address(), group.windows.size());
+  return end;
+}
+
+void Mover::replay() {
+  if (moves_.empty()) return;
+  if (tangled_) compose();
+  groups_.clear();
+  for (std::size_t next = 0; next < moves_.size();) next = plan_group(next);
+
+  for (const auto direction : {ScatterShader::Direction::gather, ScatterShader::Direction::scatter}) {
+    gpu_.commands.barrier();
+    for (const Group& group : groups_) {
+      const std::uint64_t skipped = direction == ScatterShader::Direction::gather ? 0 : group.count * sizeof(Window);
+      scatter_.record({.windows = group.windows.address() + skipped,
+                       .packed = group.scratch.address(),
+                       .count = group.count,
+                       .direction = direction});
+    }
+  }
+  gpu_.commands.barrier();
+
+  gpu_.statistics.rows_moved += moves_.size();
+  for (const Move& move : std::span(moves_).first(composed_)) buckets_[move.bucket] = 0;
+  // A table that one great batch has left too large would miss the cache for every small one.
+  if (buckets_.size() > moves_.size() * buckets_a_move * 16) buckets_.resize(buckets_.size() / 2);
+  moves_.clear();
+  composed_ = 0;
+  groups_.clear();
+  held_.clear();
+}
+
+void Mover::expect_page() {
+  reserve_more(held_, pages_ + 1);
+  ++pages_;
+}
+
+void Mover::release_page(Allocation page) noexcept {
+  --pages_;
+  if (!moves_.empty()) held_.push_back(std::move(page));
+}
+
+}  // namespace throng::detail

@@ -1,7 +1,8 @@
 // Occupancy and generations of a table. Generated accessors and Throng's own shaders are built on this; the layout is
 // not promised to other shaders. After a page's rows come its live count, one unused word, a bit for each row, and
 // each row's generation, which is odd while the row lives. src/db/row_slots.hpp writes them. The root's owner words
-// are the number of live rows, the tag of src/mirror/readback/handle_tag.hpp, and the address of the table's fault source.
+// are the number of live rows, the tag of src/mirror/readback/handle_tag.hpp, and the address of the table's fault
+// source.
 #ifndef THRONG_TABLE_GLSL
 #define THRONG_TABLE_GLSL
 

@@ -3,15 +3,18 @@ add_subdirectory(embed)
 add_subdirectory(grid)
 
 throng_add_layer(kernel USES ecs db SOURCES
-  array.cpp fault_reports.cpp kept_words.cpp launch.cpp output_bound.cpp output_room.cpp page_copies.cpp program.cpp
-  recording.cpp runtime.cpp shader_writer.cpp undo.cpp work_list.cpp render.cpp render_glsl.cpp
+  device/kept_words.cpp device/page_copies.cpp device/undo.cpp
+  glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
+  dispatch/fault_reports.cpp dispatch/output_room.cpp dispatch/recording.cpp dispatch/work_list.cpp
+  inputs/array.cpp inputs/letter_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp
+  inputs/reduction_inputs.cpp inputs/row_inputs.cpp inputs/shared_inputs.cpp
   grid/grid.cpp grid/grid_state.cpp
-  inputs/letter_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp inputs/reduction_inputs.cpp
-  inputs/row_inputs.cpp inputs/shared_inputs.cpp
+  render/render.cpp render/render_glsl.cpp
+  launch.cpp runtime.cpp
   $<TARGET_OBJECTS:throng_grid>)
 target_link_libraries(throng_kernel PRIVATE throng_kernel_language)
-throng_add_shaders(throng_kernel page_copies.comp inputs/reduce.comp)
+throng_add_shaders(throng_kernel device/page_copies.comp inputs/reduce.comp)
 throng_embed_text(throng_kernel ${PROJECT_SOURCE_DIR}/include/throng/gpu/gpu.glsl
-  ${PROJECT_SOURCE_DIR}/include/throng/gpu/detail/fault.glsl render.glsl
-  system.glsl inputs/fold.glsl inputs/random.glsl ../ecs/slots.glsl)
+  ${PROJECT_SOURCE_DIR}/include/throng/gpu/detail/fault.glsl render/render.glsl
+  glsl/system.glsl inputs/fold.glsl inputs/random.glsl ../ecs/slots.glsl)
 set_target_properties(throng_kernel PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/recording.hpp"
+#include "kernel/dispatch/recording.hpp"
 #include "kernel/runtime.hpp"
 
 namespace throng::detail::kernel {

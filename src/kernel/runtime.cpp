@@ -32,11 +32,6 @@ Context& Runtime::context() const {
   return world.coherence->context();
 }
 
-const Pipeline& Runtime::pipeline(const char* name, std::span<const std::uint32_t> spirv) {
-  if (const auto made = pipelines_.find(spirv.data()); made != pipelines_.end()) return made->second;
-  return pipelines_.try_emplace(spirv.data(), context(), PipelineOptions{.name = name, .spirv = spirv}).first->second;
-}
-
 KnownKernel& Runtime::know(const AnyKernel& kernel) {
   const std::pair key(kernel.glsl ? static_cast<const void*>(kernel.glsl.get()) : kernel.definition.module,
                       kernel.definition.name);
@@ -55,7 +50,7 @@ Program& Runtime::program_of(KnownKernel& known) {
     const auto newer = reloaded_.find(module);
     files = newer != reloaded_.end() ? newer->second.files() : module->files;
   }
-  return known.program.emplace(Program::compile(*this, known.kernel, files));
+  return known.program.emplace(Program::compile(world, context(), known.kernel, files));
 }
 
 std::uint32_t Runtime::reload() {
@@ -68,7 +63,7 @@ std::uint32_t Runtime::reload() {
     const auto older = reloaded_.find(module);
     const std::span<const SourceFile> files = fresh.try_emplace(module, *module).first->second.files();
     if (std::ranges::equal(files, older != reloaded_.end() ? older->second.files() : module->files, same)) continue;
-    compiled.emplace_back(&known, Program::compile(*this, known.kernel, files));
+    compiled.emplace_back(&known, Program::compile(world, context(), known.kernel, files));
   }
   for (auto& [known, program] : compiled) known->program = std::move(program);
   fresh.merge(reloaded_);

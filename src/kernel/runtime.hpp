@@ -6,9 +6,9 @@
 #include <string_view>
 #include <utility>
 
+#include "kernel/device/undo.hpp"
+#include "kernel/glsl/program.hpp"
 #include "kernel/language/sources.hpp"
-#include "kernel/program.hpp"
-#include "kernel/undo.hpp"
 
 namespace throng::detail::kernel {
 
@@ -30,8 +30,6 @@ class Runtime {
 
   /// Throws if the world has none.
   [[nodiscard]] Context& context() const;
-  /// One of Throng's own shaders, made at the first call for its code.
-  const Pipeline& pipeline(const char* name, std::span<const std::uint32_t> spirv);
 
   [[nodiscard]] KnownKernel& know(const AnyKernel& kernel);
   /// Compiled if need be.
@@ -40,10 +38,10 @@ class Runtime {
   std::uint32_t reload();
 
   ecs::WorldState& world;
-  Undo undo;
+  BuiltInPipelines pipelines;
+  Undo undo{pipelines};
 
  private:
-  std::map<const std::uint32_t*, Pipeline> pipelines_;
   // By module and name, or by GLSL text. The caller's `Kernel` may be a copy that is soon gone.
   std::map<std::pair<const void*, std::string_view>, KnownKernel> kernels_;
   std::map<const Module*, Sources> reloaded_;

@@ -11,8 +11,8 @@
 #include "anim/crowd_state.hpp"
 #include "core/fail.hpp"
 #include "ecs/world_state.hpp"
-#include "kernel/recording.hpp"
-#include "kernel/shader_writer.hpp"
+#include "kernel/dispatch/recording.hpp"
+#include "kernel/glsl/shader_writer.hpp"
 #include "scene/crowd_attachment.hpp"
 #include "scene/cue.hpp"
 

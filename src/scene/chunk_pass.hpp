@@ -7,8 +7,8 @@
 #include "throng/ecs/world.hpp"
 #include "throng/gpu/pipeline.hpp"
 
-#include "kernel/shader_writer.hpp"
-#include "kernel/work_list.hpp"
+#include "kernel/dispatch/work_list.hpp"
+#include "kernel/glsl/shader_writer.hpp"
 
 namespace throng::detail::scene {
 

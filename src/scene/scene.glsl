@@ -4,7 +4,7 @@
 // clang-format off
 #include "throng/anim/control.glsl"
 #include "ecs/slots.glsl"
-#include "kernel/system.glsl"
+#include "kernel/glsl/system.glsl"
 // clang-format on
 
 layout(buffer_reference, scalar, buffer_reference_align = 16) buffer MatrixAt { mat4x3 value; };

@@ -6,8 +6,8 @@
 #include "throng/ecs/any_world.hpp"
 
 #include "core/fail.hpp"
+#include "kernel/dispatch/recording.hpp"
 #include "kernel/grid/grid_state.hpp"
-#include "kernel/recording.hpp"
 
 namespace throng::detail::grid {
 

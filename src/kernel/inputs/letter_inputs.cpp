@@ -5,7 +5,7 @@
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
 #include "ecs/playback.hpp"
-#include "kernel/recording.hpp"
+#include "kernel/dispatch/recording.hpp"
 
 namespace throng::detail::kernel {
 namespace {

@@ -6,8 +6,8 @@
 #include "ecs/coherence.hpp"
 #include "ecs/references.hpp"
 #include "ecs/rows.hpp"
-#include "kernel/page_copies.hpp"
-#include "kernel/recording.hpp"
+#include "kernel/device/page_copies.hpp"
+#include "kernel/dispatch/recording.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -115,7 +115,7 @@ class BeforeInput final : public Input {
     });
     if (layout_ != Layout::of(world)) list_copies(world, recording.context());
     uses_.push_back(scratch_->use(Access::write));
-    page_copies_.record(recording.runtime, PageCopies::Direction::forth, uses_);
+    page_copies_.record(recording.context(), recording.pipelines, PageCopies::Direction::forth, uses_);
     recording.uses.insert(recording.uses.end(), {pages_.use(), scratch_->use(Access::read)});
     recording.put_address(pages_.address());
   }

@@ -1,7 +1,7 @@
 #include "throng/kernel/random.hpp"
 
 #include "core/fail.hpp"
-#include "kernel/recording.hpp"
+#include "kernel/dispatch/recording.hpp"
 
 namespace throng::detail::kernel {
 namespace {

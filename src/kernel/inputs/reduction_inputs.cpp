@@ -11,8 +11,7 @@
 #include "core/schema/glsl_name.hpp"
 #include "ecs/coherence.hpp"
 #include "ecs/schema_tools.hpp"
-#include "kernel/recording.hpp"
-#include "kernel/runtime.hpp"
+#include "kernel/dispatch/recording.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -109,7 +108,7 @@ class ReductionInput : public Input {
   /// Gives the kernel room for `share_count` shares, and readies the pass that follows it.
   void bind_shares(Recording& recording, std::uint32_t share_count) {
     ecs::WorldState& world = recording.pass().world;
-    pipeline_ = &recording.runtime.pipeline("reduction", reduce_spirv);
+    pipeline_ = &recording.pipelines.get(recording.context(), "reduction", reduce_spirv);
     share_count_ = share_count;
     make_room(scratch_, recording.context(), "reduction", std::uint64_t{share_count} * component_.size);
     if (!world.storage->of(component_).resource) {

@@ -4,7 +4,7 @@
 
 #include "core/bits.hpp"
 #include "ecs/coherence.hpp"
-#include "kernel/recording.hpp"
+#include "kernel/dispatch/recording.hpp"
 
 namespace throng::detail::kernel {
 namespace {

@@ -6,8 +6,8 @@
 #include "core/fail.hpp"
 #include "db/database_state.hpp"
 #include "db/table_core.hpp"
-#include "kernel/array_state.hpp"
-#include "kernel/recording.hpp"
+#include "kernel/dispatch/recording.hpp"
+#include "kernel/inputs/array_state.hpp"
 
 namespace throng::detail::kernel {
 namespace {

@@ -1,7 +1,7 @@
 // The room that commands and events have on the GPU.
 
 #include "habits.kernels.hpp"
-#include "kernel/output_bound.hpp"
+#include "kernel/glsl/output_bound.hpp"
 #include "kernel/systems/fixture.hpp"
 
 namespace game {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "kernel/input.hpp"
-#include "kernel/kept_words.hpp"
+#include "kernel/device/kept_words.hpp"
+#include "kernel/glsl/input.hpp"
 
 namespace throng::detail::kernel {
 

@@ -1,4 +1,4 @@
-#include "kernel/program.hpp"
+#include "kernel/glsl/program.hpp"
 
 #include "throng/kernel/glsl_kernel.hpp"
 #include "throng/shader/compiler.hpp"
@@ -7,7 +7,6 @@
 #include "core/schema/glsl_name.hpp"
 #include "core/text.hpp"
 #include "kernel/language/built_parts.hpp"
-#include "kernel/runtime.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -89,11 +88,12 @@ Inputs::Inputs(ecs::WorldState& world, const AnyKernel& kernel) {
   }
 }
 
-Program Program::compile(Runtime& runtime, const AnyKernel& kernel, std::span<const SourceFile> files) {
-  const Inputs inputs(runtime.world, kernel);
+Program Program::compile(ecs::WorldState& world, Context& context, const AnyKernel& kernel,
+                         std::span<const SourceFile> files) {
+  const Inputs inputs(world, kernel);
   ShaderWriter shader(inputs.needs, kernel.glsl != nullptr);
   const Translation translation =
-      kernel.glsl ? wrap_glsl(kernel, runtime.world, shader) : translate_kernel(kernel, files, runtime.world, shader);
+      kernel.glsl ? wrap_glsl(kernel, world, shader) : translate_kernel(kernel, files, world, shader);
   std::string arguments;
   for (std::size_t i = 0; i < inputs.by_parameter.size(); ++i) {
     if (!inputs.by_parameter[i]) continue;
@@ -104,8 +104,8 @@ Program Program::compile(Runtime& runtime, const AnyKernel& kernel, std::span<co
   const std::string name(name_of(kernel));
   const std::string text = shader.assemble(translation, arguments);
   const std::vector<std::uint32_t> spirv =
-      shader_compiler(runtime.context()).compile({.name = name, .text = text, .check_indices = shader.checks_indices});
-  return {.pipeline = Pipeline(runtime.context(), {.name = name, .spirv = spirv, .constants = {&group_size, 1}}),
+      shader_compiler(context).compile({.name = name, .text = text, .check_indices = shader.checks_indices});
+  return {.pipeline = Pipeline(context, {.name = name, .spirv = spirv, .constants = {&group_size, 1}}),
           .letter_types = shader.letter_types,
           .output_bound = inputs.needs.letters
                               ? detail::kernel::output_bound(translation.body, translation.entry, shader.output_words)

@@ -1,7 +1,8 @@
-#include "kernel/page_copies.hpp"
+#include "kernel/device/page_copies.hpp"
+
+#include <algorithm>
 
 #include "core/bits.hpp"
-#include "kernel/runtime.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -27,14 +28,15 @@ void PageCopies::add(DeviceAddress from, DeviceAddress to, std::uint64_t bytes) 
   ++count_;
 }
 
-void PageCopies::record(Runtime& runtime, Direction direction, std::vector<Use>& uses) const {
+void PageCopies::record(Context& context, BuiltInPipelines& pipelines, Direction direction,
+                        std::vector<Use>& uses) const {
   uses.push_back(list_.use());
   const struct {
     DeviceAddress copies;
     std::uint32_t count, groups_each, back, unused;
   } push{list_.address(), count_, divide_up(longest_, words_a_copying_group), direction == Direction::back ? 1u : 0u,
          0};
-  runtime.pipeline("page copies", page_copies_spirv)
+  pipelines.get(context, "page copies", page_copies_spirv)
       .dispatch({.groups = push.count * push.groups_each, .push = bytes_of(push), .uses = uses, .label = name_});
 }
 

@@ -1,4 +1,4 @@
-#include "kernel/kept_words.hpp"
+#include "kernel/device/kept_words.hpp"
 
 #include <algorithm>
 

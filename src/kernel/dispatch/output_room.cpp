@@ -1,4 +1,4 @@
-#include "kernel/output_room.hpp"
+#include "kernel/dispatch/output_room.hpp"
 
 #include <algorithm>
 #include <bit>

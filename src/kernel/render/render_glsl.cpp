@@ -7,7 +7,7 @@
 #include "core/schema/glsl_name.hpp"
 #include "core/schema/glsl_types.hpp"
 #include "core/schema/layout_stamp.hpp"
-#include "kernel/render_terms.hpp"
+#include "kernel/render/render_terms.hpp"
 
 namespace throng {
 namespace detail::kernel {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/page_copies.hpp"
+#include "kernel/device/page_copies.hpp"
 
 namespace throng::detail {
 class Mirror;
@@ -11,14 +11,17 @@ namespace throng::detail::kernel {
 /// Keeps a copy on the device of all that a run may write, so that the run can be taken back and made again.
 class Undo {
  public:
+  explicit Undo(BuiltInPipelines& pipelines) noexcept : pipelines_(pipelines) {}
+
   /// Records the copy of the columns, arrays, tables and characters that `uses` write. What the device alone produces
   /// is left out, since the next run makes it again.
-  void keep(Runtime& runtime, std::span<const Use> uses);
-  void restore(Runtime& runtime);
+  void keep(Context& context, std::span<const Use> uses);
+  void restore(Context& context);
 
  private:
-  void record(Runtime& runtime, PageCopies::Direction direction);
+  void record(Context& context, PageCopies::Direction direction);
 
+  BuiltInPipelines& pipelines_;
   std::vector<Mirror*> mirrors_;
   PageCopies copies_{"copy before a run"};
   std::optional<Buffer> scratch_;

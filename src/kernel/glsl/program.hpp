@@ -6,11 +6,9 @@
 
 #include "throng/kernel/detail/launch.hpp"
 
-#include "kernel/shader_writer.hpp"
+#include "kernel/glsl/shader_writer.hpp"
 
 namespace throng::detail::kernel {
-
-class Runtime;
 
 /// A kernel's parameters in one world.
 struct Inputs {
@@ -24,7 +22,8 @@ struct Inputs {
 /// A kernel compiled for one world. All of its systems there share it.
 struct Program {
   /// `files` are the text of a single-source kernel: as embedded, or newer.
-  [[nodiscard]] static Program compile(Runtime& runtime, const AnyKernel& kernel, std::span<const SourceFile> files);
+  [[nodiscard]] static Program compile(ecs::WorldState& world, Context& context, const AnyKernel& kernel,
+                                       std::span<const SourceFile> files);
 
   Pipeline pipeline;
   std::vector<ecs::ComponentState*> letter_types;

@@ -1,13 +1,15 @@
-#include "kernel/undo.hpp"
+#include "kernel/device/undo.hpp"
 
-#include "kernel/runtime.hpp"
+#include <algorithm>
+#include <utility>
+
 #include "mirror/mirror.hpp"
 #include "mirror/transfers.hpp"
 
 namespace throng::detail::kernel {
 
-void Undo::keep(Runtime& runtime, std::span<const Use> uses) {
-  Gpu& gpu = gpu_of(runtime.context());
+void Undo::keep(Context& context, std::span<const Use> uses) {
+  Gpu& gpu = gpu_of(context);
   gpu.prepare(uses, "copy before a run");  // A flush can release pages.
   mirrors_.clear();
   for (const Use& use : uses) {
@@ -21,24 +23,24 @@ void Undo::keep(Runtime& runtime, std::span<const Use> uses) {
   };
   std::uint64_t bytes = 0;
   for_each_page([&](const Allocation& page) { bytes += page.size(); });
-  make_room(scratch_, runtime.context(), "copy before a run", bytes);
+  make_room(scratch_, context, "copy before a run", bytes);
 
   copies_.start();
   DeviceAddress to = scratch_->address();
   for_each_page(
       [&](const Allocation& page) { copies_.add(page.address(), std::exchange(to, to + page.size()), page.size()); });
-  copies_.publish(runtime.context());
-  record(runtime, PageCopies::Direction::forth);
+  copies_.publish(context);
+  record(context, PageCopies::Direction::forth);
 }
 
-void Undo::restore(Runtime& runtime) { record(runtime, PageCopies::Direction::back); }
+void Undo::restore(Context& context) { record(context, PageCopies::Direction::back); }
 
-void Undo::record(Runtime& runtime, PageCopies::Direction direction) {
+void Undo::record(Context& context, PageCopies::Direction direction) {
   const bool back = direction == PageCopies::Direction::back;
   uses_.clear();
   for (Mirror* mirror : mirrors_) uses_.push_back(mirror->use(back ? Access::write : Access::read));
   uses_.push_back(scratch_->use(back ? Access::read : Access::write));
-  copies_.record(runtime, direction, uses_);
+  copies_.record(context, pipelines_, direction, uses_);
 }
 
 }  // namespace throng::detail::kernel

@@ -1,4 +1,4 @@
-// Finds an invocation's row. src/kernel/work_list.hpp writes what it reads.
+// Finds an invocation's row. src/kernel/dispatch/work_list.hpp writes what it reads.
 
 layout(local_size_x_id = 0) in;
 

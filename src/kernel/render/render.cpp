@@ -4,8 +4,8 @@
 
 #include "core/fail.hpp"
 #include "ecs/coherence.hpp"
-#include "kernel/render_terms.hpp"
-#include "kernel/work_list.hpp"
+#include "kernel/dispatch/work_list.hpp"
+#include "kernel/render/render_terms.hpp"
 
 namespace throng {
 namespace detail::kernel {

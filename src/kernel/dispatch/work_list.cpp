@@ -1,4 +1,4 @@
-#include "kernel/work_list.hpp"
+#include "kernel/dispatch/work_list.hpp"
 
 #include <algorithm>
 #include <cstring>

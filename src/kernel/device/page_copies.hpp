@@ -2,11 +2,10 @@
 
 #include <span>
 
-#include "kernel/kept_words.hpp"
+#include "kernel/device/built_in_pipelines.hpp"
+#include "kernel/device/kept_words.hpp"
 
 namespace throng::detail::kernel {
-
-class Runtime;
 
 /// Copies any number of stretches of device memory in one dispatch, and can copy them back.
 class PageCopies {
@@ -19,7 +18,7 @@ class PageCopies {
 
   enum class Direction { forth, back };
   /// `uses` cover both ends. The list's own is added to them.
-  void record(Runtime& runtime, Direction direction, std::vector<Use>& uses) const;
+  void record(Context& context, BuiltInPipelines& pipelines, Direction direction, std::vector<Use>& uses) const;
 
  private:
   const char* name_;

@@ -2,19 +2,18 @@
 
 #include <vector>
 
-#include "kernel/fault_reports.hpp"
-#include "kernel/output_room.hpp"
-#include "kernel/program.hpp"
-#include "kernel/work_list.hpp"
+#include "kernel/device/undo.hpp"
+#include "kernel/dispatch/fault_reports.hpp"
+#include "kernel/dispatch/output_room.hpp"
+#include "kernel/dispatch/work_list.hpp"
+#include "kernel/glsl/program.hpp"
 
 namespace throng::detail::kernel {
-
-class Runtime;
 
 /// Records one system's runs on the device, and keeps what they share. Its public part is what inputs bind to.
 class Recording {
  public:
-  explicit Recording(Runtime& owner) noexcept : runtime(owner) {}
+  Recording(BuiltInPipelines& shared_pipelines, Undo& undo) noexcept : pipelines(shared_pipelines), undo_(undo) {}
 
   /// Records all of a run, or throws having changed nothing in the world.
   void record(const Pass& pass, std::span<Input* const> inputs, const Program& program);
@@ -38,7 +37,7 @@ class Recording {
   /// The workgroups that the run has in all.
   [[nodiscard]] std::uint32_t groups() const noexcept;
 
-  Runtime& runtime;
+  BuiltInPipelines& pipelines;
   std::vector<Use> uses;
   OutputRoom room;
 
@@ -56,6 +55,7 @@ class Recording {
   void stamp_crate() const;
   void close_crate() const;
 
+  Undo& undo_;
   const Pass* pass_ = nullptr;
   WorkList work_;
   FaultReports faults_;

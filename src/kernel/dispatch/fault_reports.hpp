@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "kernel/program.hpp"
-#include "kernel/work_list.hpp"
+#include "kernel/dispatch/work_list.hpp"
+#include "kernel/glsl/program.hpp"
 
 namespace throng::detail::kernel {
 

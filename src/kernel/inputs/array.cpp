@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "ecs/coherence.hpp"
 #include "gpu/gpu.hpp"
-#include "kernel/array_state.hpp"
+#include "kernel/inputs/array_state.hpp"
 
 namespace throng::detail::kernel {
 namespace {

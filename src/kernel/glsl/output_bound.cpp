@@ -1,4 +1,4 @@
-#include "kernel/output_bound.hpp"
+#include "kernel/glsl/output_bound.hpp"
 
 #include <algorithm>
 #include <map>

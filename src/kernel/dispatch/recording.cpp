@@ -1,4 +1,4 @@
-#include "kernel/recording.hpp"
+#include "kernel/dispatch/recording.hpp"
 
 #include <bit>
 
@@ -6,7 +6,6 @@
 #include "ecs/coherence.hpp"
 #include "ecs/playback.hpp"
 #include "gpu/gpu.hpp"
-#include "kernel/runtime.hpp"
 
 namespace throng::detail::kernel {
 
@@ -169,7 +168,7 @@ void Recording::dispatch(const Program& program, Frame& frame) {
 
 bool Recording::dispatch_on_trial(const Program& program, Frame& frame) {
   ecs::Parcel& parcel = *pass_->parcel;
-  runtime.undo.keep(runtime, uses);
+  undo_.keep(context(), uses);
   dispatch(program, frame);
   try {
     close_crate();
@@ -179,12 +178,12 @@ bool Recording::dispatch_on_trial(const Program& program, Frame& frame) {
       return true;
     }
     room.grow(needed);
-    runtime.undo.restore(runtime);
+    undo_.restore(context());
     return false;
   } catch (...) {
     // The rows' words are the same afterwards, unless this fails too.
     WorkList::note_writes(*pass_, program.columns);
-    runtime.undo.restore(runtime);
+    undo_.restore(context());
     throw;
   }
 }

@@ -1,4 +1,4 @@
-#include "kernel/fault_reports.hpp"
+#include "kernel/dispatch/fault_reports.hpp"
 
 #include "ecs/coherence.hpp"
 

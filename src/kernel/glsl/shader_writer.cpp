@@ -1,4 +1,4 @@
-#include "kernel/shader_writer.hpp"
+#include "kernel/glsl/shader_writer.hpp"
 
 #include "core/bits.hpp"
 #include "core/fail.hpp"

@@ -11,9 +11,9 @@
 
 #include "db/table_glsl.hpp"
 #include "gpu/commands/fault_log.hpp"
-#include "kernel/input.hpp"
+#include "kernel/glsl/input.hpp"
+#include "kernel/glsl/output_bound.hpp"
 #include "kernel/language/translate.hpp"
-#include "kernel/output_bound.hpp"
 
 namespace throng::detail::kernel {
 

@@ -4,10 +4,10 @@
 
 #include "core/fail.hpp"
 #include "ecs/coherence.hpp"
+#include "ecs/command_queue.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
-#include "ecs/playback.hpp"
-#include "ecs/post.hpp"
+#include "ecs/output_queue.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/scheduler.hpp"
 
@@ -182,14 +182,14 @@ void AnyWorld::trim() {
   state_->arena.trim();
 }
 
-CommandBuffer& AnyWorld::command_buffer() { return state_->playback->direct(); }
+CommandBuffer& AnyWorld::command_buffer() { return state_->commands->direct(); }
 
 std::span<const std::byte> AnyWorld::events_of(const Type& type) const {
   state_->require_own_thread("read events");
   const ComponentState* component = state_->find(type);
   if (component == nullptr) return {};
   // An `each` that no system called is a part of the program's own code.
-  return state_->post->log.read(*component, state_->caller == "each" ? std::string_view() : state_->caller);
+  return state_->outputs->log.read(*component, state_->caller == "each" ? std::string_view() : state_->caller);
 }
 
 WorldState& detail::ecs::state_of(const AnyWorld& world) noexcept { return *world.state_; }

@@ -27,7 +27,7 @@ struct Cell {
   std::size_t stride = 0;
   Page* page = nullptr;        ///< The mirror's record of it, while a chunk's column is attached.
   std::uint64_t written = 0;   ///< The tick of the last write access.
-  std::uint32_t prefetch = 0;  ///< The trip that is bringing its newest values, if any.
+  std::uint32_t prefetch = 0;  ///< The transfer that is bringing its newest values, if any.
   bool ahead = false;          ///< The device has values that the CPU lacks. Never for a chunk with no rows.
   bool wanted = false;         ///< By a `Fetch`.
 

@@ -47,7 +47,7 @@ Use Coherence::use_resource(ComponentState& component, Access access) {
   if (!resource.column.attached()) attach(resource.column, 1);
   if (access == Access::write) {
     resource.cell.prefetch = 0;
-    if (!resource.cell.ahead) get_ahead(Site::of(resource));
+    if (!resource.cell.ahead) get_ahead(ColumnSlice::of(resource));
   }
   return resource.column.use(access);
 }
@@ -81,27 +81,27 @@ void Coherence::count_wait(std::string_view who, std::string_view what, std::uin
   waits.count(who, {&part, 1});
 }
 
-void Coherence::get_ahead(const Site& site) noexcept {
-  site.cell->ahead = true;
+void Coherence::get_ahead(const ColumnSlice& slice) noexcept {
+  slice.cell->ahead = true;
   ++pages_ahead_;
-  if (site.chunk == nullptr) return;
-  ComponentState& component = site.column->component();
-  ++site.column->pages_ahead;
+  if (slice.chunk == nullptr) return;
+  ComponentState& component = slice.column->component();
+  ++slice.column->pages_ahead;
   ++component.pages_ahead;
-  world_.storage->of(component).addresses[chunk_of(site.chunk->first_place)] = nullptr;
+  world_.storage->of(component).addresses[chunk_of(slice.chunk->first_place)] = nullptr;
 }
 
-void Coherence::catch_up(const Site& site) noexcept {
-  site.cell->ahead = false;
-  site.cell->prefetch = 0;
+void Coherence::catch_up(const ColumnSlice& slice) noexcept {
+  slice.cell->ahead = false;
+  slice.cell->prefetch = 0;
   --pages_ahead_;
-  if (site.chunk == nullptr) return;
-  ComponentState& component = site.column->component();
-  --site.column->pages_ahead;
+  if (slice.chunk == nullptr) return;
+  ComponentState& component = slice.column->component();
+  --slice.column->pages_ahead;
   --component.pages_ahead;
-  world_.storage->of(component).addresses[chunk_of(site.chunk->first_place)] = site.cell->data;
+  world_.storage->of(component).addresses[chunk_of(slice.chunk->first_place)] = slice.cell->data;
   // An index fetches its keys before it looks at them, so it need not hear of a dispatch any sooner.
-  for (IndexCore* index : component.indexes) index->touch_if_built({site.chunk->entities(), site.chunk->count()});
+  for (IndexCore* index : component.indexes) index->touch_if_built({slice.chunk->entities(), slice.chunk->count()});
 }
 
 /// Within a plan a column can get ahead by the arrival of rows, but a component that is ahead nowhere cannot.
@@ -137,7 +137,7 @@ void Coherence::forget_empty_chunks() noexcept {
 }
 
 void Coherence::forget_resource(ResourceValue& resource) noexcept {
-  if (resource.cell.ahead) catch_up(Site::of(resource));
+  if (resource.cell.ahead) catch_up(ColumnSlice::of(resource));
   prefetcher.prune();
   ++layout_;
 }
@@ -162,22 +162,22 @@ void Coherence::give_up() noexcept {
   if (std::exchange(gave_up_, true)) return;
   prefetcher.abandon_all();
   world_.move_run.stop();
-  const auto settle = [this](const Site& site) {
-    if (!site.cell->ahead) return;
-    if (!site.column->all_marked(site.rows)) site.column->lost = site.column->component().lost = true;
-    catch_up(site);
+  const auto settle = [this](const ColumnSlice& slice) {
+    if (!slice.cell->ahead) return;
+    if (!slice.column->all_marked(slice.rows)) slice.column->lost = slice.column->component().lost = true;
+    catch_up(slice);
   };
   Storage& storage = *world_.storage;
   for (Archetype* archetype : storage.archetypes()) {
     for (std::size_t column = 0; column < archetype->columns.size(); ++column) {
-      for (const auto& chunk : archetype->used_chunks()) settle(Site::of(*chunk, column));
+      for (const auto& chunk : archetype->used_chunks()) settle(ColumnSlice::of(*chunk, column));
       for (const auto& chunk : archetype->chunks) chunk->cells[column].page = nullptr;
       archetype->columns[column].detach();
     }
   }
   for (std::size_t number = 0; number < world_.registry.size(); ++number) {
     if (const auto& resource = storage.of(world_.registry[number]).resource) {
-      settle(Site::of(*resource));
+      settle(ColumnSlice::of(*resource));
       resource->column.detach();
     }
   }

@@ -74,10 +74,10 @@ class Coherence final : public Recipient {
   /// The device has values for the page that the CPU lacks.
   void set_ahead(Chunk& chunk, std::uint32_t column) noexcept {
     chunk.cells[column].prefetch = 0;
-    if (!chunk.cells[column].ahead) get_ahead(Site::of(chunk, column));
+    if (!chunk.cells[column].ahead) get_ahead(ColumnSlice::of(chunk, column));
   }
   /// The CPU has all the values of a page that was ahead, or all that it will get.
-  void catch_up(const Site& site) noexcept;
+  void catch_up(const ColumnSlice& slice) noexcept;
 
   /// Makes room for rows to leave `from` for `to`, which is null if they are destroyed. Where one may be ahead, the
   /// column that it goes to is attached.
@@ -101,13 +101,13 @@ class Coherence final : public Recipient {
   WorldStatistics statistics;
   WaitLog waits{statistics};
   Prefetcher prefetcher{*this};
-  std::vector<Site> wanted;  ///< By the one `Fetch` that exists.
+  std::vector<ColumnSlice> wanted;  ///< By the one `Fetch` that exists.
 
  private:
   void attach(Archetype& archetype, std::uint32_t column);
   void attach(Column& column, std::uint32_t rows);
   void require_device();
-  void get_ahead(const Site& site) noexcept;
+  void get_ahead(const ColumnSlice& slice) noexcept;
 
   WorldState& world_;
   std::uint64_t layout_ = 1;

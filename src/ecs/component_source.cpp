@@ -14,24 +14,24 @@ ComponentSource::ComponentSource(WorldState& world, const ComponentState& compon
   with_.push_back(component.id);
 }
 
-std::optional<Site> ComponentSource::find(Row row) const noexcept {
+std::optional<ColumnSlice> ComponentSource::find(Row row) const noexcept {
   const Entity entity{row.index, row.generation};
   if (const std::uint32_t place = world_.place_of(entity); place != nowhere) {
     const RowAt at = world_.storage->at(place);
     const std::uint32_t column = at.chunk->archetype->column_of(component_.id);
-    if (column != Archetype::absent) return Site::of_row(at, column);
+    if (column != Archetype::absent) return ColumnSlice::of_row(at, column);
   } else if (entity == AnyValues::resource && world_.storage->of(component_).resource) {
-    return Site::of(*world_.storage->of(component_).resource);
+    return ColumnSlice::of(*world_.storage->of(component_).resource);
   }
   return std::nullopt;
 }
 
 bool ComponentSource::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept {
   std::ranges::transform(rows, addresses, [&](Row row) -> DeviceAddress {
-    const std::optional<Site> site = find(row);
-    if (!site) return 0;
-    if (!site->cell->ahead) return on_host;
-    return site->column->address(site->rows.page) + std::uint64_t{site->rows.first} * component_.size + offset;
+    const std::optional<ColumnSlice> slice = find(row);
+    if (!slice) return 0;
+    if (!slice->cell->ahead) return on_host;
+    return slice->column->address(slice->rows.page) + std::uint64_t{slice->rows.first} * component_.size + offset;
   });
   return std::count(addresses, addresses + rows.size(), 0) == 0;
 }
@@ -65,8 +65,8 @@ void ComponentSource::flush() const {
 }
 
 const std::byte* ComponentSource::host_row(Row row) const noexcept {
-  const std::optional<Site> site = find(row);
-  return site ? site->cell->at(site->rows.first) : nullptr;
+  const std::optional<ColumnSlice> slice = find(row);
+  return slice ? slice->cell->at(slice->rows.first) : nullptr;
 }
 
 void ComponentSource::count_read_back(std::uint64_t bytes) const noexcept {

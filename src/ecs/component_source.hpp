@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "ecs/site.hpp"
+#include "ecs/column_slice.hpp"
 #include "ecs/world_state.hpp"
 #include "mirror/readback/row_source.hpp"
 
@@ -29,7 +29,7 @@ class ComponentSource final : public SplitSource {
   void count_read_back(std::uint64_t bytes) const noexcept override;
 
  private:
-  [[nodiscard]] std::optional<Site> find(Row row) const noexcept;
+  [[nodiscard]] std::optional<ColumnSlice> find(Row row) const noexcept;
 
   WorldState& world_;
   const ComponentState& component_;

@@ -6,7 +6,7 @@
 #include "core/bits.hpp"
 #include "core/fail.hpp"
 #include "ecs/coherence.hpp"
-#include "ecs/playback.hpp"
+#include "ecs/command_queue.hpp"
 
 namespace throng::detail::ecs {
 namespace {
@@ -17,39 +17,39 @@ constexpr std::size_t read_runs_kept = 1024;
 constexpr std::uint64_t read_bytes_kept = std::uint64_t{64} << 20;
 constexpr std::size_t unread_runs_kept = 4096;
 constexpr std::uint64_t unread_bytes_kept = std::uint64_t{1} << 30;
-constexpr std::uint64_t crate_bytes_kept = std::uint64_t{512} << 20;
+constexpr std::uint64_t buffer_bytes_kept = std::uint64_t{512} << 20;
 constexpr std::ptrdiff_t recent_runs = 16;
 constexpr std::uint64_t ticks_to_keep_a_cursor = 256;
 
 }  // namespace
 
-bool EventLog::all_have_read(const Parcel& parcel, const ComponentState* type) const noexcept {
+bool EventLog::all_have_read(const KernelOutput& output, const ComponentState* type) const noexcept {
   bool any = false;
   for (const Cursor& cursor : cursors_) {
     if (cursor.type != type) continue;
-    if (cursor.end < parcel.sequence) return false;
+    if (cursor.end < output.sequence) return false;
     any = true;
   }
   return any;
 }
 
 bool EventLog::must_drop_oldest() const noexcept {
-  if (parcels_.empty() || parcels_.front().has_commands) return false;
-  if (parcels_.size() >= unread_runs_kept || held_.events > unread_bytes_kept) return true;
-  const Parcel& oldest = parcels_.front();
-  return (parcels_.size() > read_runs_kept || held_.events > read_bytes_kept) &&
+  if (outputs_.empty() || outputs_.front().has_commands) return false;
+  if (outputs_.size() >= unread_runs_kept || held_.events > unread_bytes_kept) return true;
+  const KernelOutput& oldest = outputs_.front();
+  return (outputs_.size() > read_runs_kept || held_.events > read_bytes_kept) &&
          std::ranges::all_of(oldest.event_types, [&](const auto* type) { return all_have_read(oldest, type); });
 }
 
 void EventLog::make_room() {
   // The room that a run had on the device is mostly far more than it used.
-  for (auto parcel = parcels_.begin(); held_.crates > crate_bytes_kept && parcel != parcels_.end(); ++parcel) {
-    collect(*parcel);
-    (void)take_crate(*parcel);
+  for (auto output = outputs_.begin(); held_.buffers > buffer_bytes_kept && output != outputs_.end(); ++output) {
+    collect(*output);
+    (void)take_buffer(*output);
   }
   // Even what has been read is a loss, to a reader that is still to come.
-  for (; must_drop_oldest(); release(parcels_.begin())) {
-    const Parcel& oldest = parcels_.front();
+  for (; must_drop_oldest(); release(outputs_.begin())) {
+    const KernelOutput& oldest = outputs_.front();
     for (const ComponentState* type : oldest.event_types) {
       auto loss = std::ranges::find(losses_, type, &Loss::type);
       if (loss == losses_.end()) loss = losses_.emplace(loss);
@@ -58,55 +58,55 @@ void EventLog::make_room() {
   }
 }
 
-Crate EventLog::take_crate(Parcel& parcel) noexcept {
-  held_.crates -= parcel.crate_bytes();
-  return std::exchange(parcel.crate, {});
+OutputBuffer EventLog::take_buffer(KernelOutput& output) noexcept {
+  held_.buffers -= output.buffer_bytes();
+  return std::exchange(output.buffer, {});
 }
 
-void EventLog::pass_crate_to(Parcel& next) noexcept {
-  for (Parcel& parcel : parcels_ | std::views::reverse | std::views::take(recent_runs)) {
-    if (next.crate.host) return;
-    if (!parcel.on_device && parcel.label == next.label) next.crate = take_crate(parcel);
+void EventLog::pass_buffer_to(KernelOutput& next) noexcept {
+  for (KernelOutput& output : outputs_ | std::views::reverse | std::views::take(recent_runs)) {
+    if (next.buffer.host) return;
+    if (!output.on_device && output.label == next.label) next.buffer = take_buffer(output);
   }
 }
 
-void EventLog::count(const Parcel& parcel) noexcept {
-  held_.events += parcel.letter_bytes();
-  held_.crates += parcel.crate_bytes();
+void EventLog::count(const KernelOutput& output) noexcept {
+  held_.events += output.record_bytes();
+  held_.buffers += output.buffer_bytes();
 }
 
-void EventLog::add(Parcels& from, Parcels::iterator parcel) noexcept {
-  parcels_.splice(parcels_.end(), from, parcel);
-  parcel->sequence = ++sequence_;
-  parcel->landed = world_.tick;
-  count(*parcel);
-  move_on_for(*parcel);
+void EventLog::add(OutputList& from, OutputList::iterator output) noexcept {
+  outputs_.splice(outputs_.end(), from, output);
+  output->sequence = ++sequence_;
+  output->landed = world_.tick;
+  count(*output);
+  move_on_for(*output);
 }
 
-void EventLog::settle(Parcels::iterator parcel) noexcept {
-  parcel->has_commands = false;
-  move_on_for(*parcel);
-  if (parcel->event_types.empty()) release(parcel);
+void EventLog::settle(OutputList::iterator output) noexcept {
+  output->has_commands = false;
+  move_on_for(*output);
+  if (output->event_types.empty()) release(output);
 }
 
-void EventLog::release(Parcels::iterator parcel) noexcept {
-  held_.events -= parcel->letter_bytes();
-  held_.crates -= parcel->crate_bytes();
-  spares_.splice(spares_.end(), parcels_, parcel);
+void EventLog::release(OutputList::iterator output) noexcept {
+  held_.events -= output->record_bytes();
+  held_.buffers -= output->buffer_bytes();
+  spares_.splice(spares_.end(), outputs_, output);
 }
 
-void EventLog::collect(Parcel& parcel) {
+void EventLog::collect(KernelOutput& output) {
   struct Recount {
-    ~Recount() { total += of.letter_bytes() - before; }
+    ~Recount() { total += of.record_bytes() - before; }
     std::uint64_t& total;
-    const Parcel& of;
+    const KernelOutput& of;
     std::uint64_t before;
-  } const recount{held_.events, parcel, parcel.letter_bytes()};
-  parcel.collect();
+  } const recount{held_.events, output, output.record_bytes()};
+  output.collect();
 }
 
-void EventLog::move_on_for(const Parcel& parcel) noexcept {
-  for (Cursor& cursor : cursors_) cursor.current = cursor.current && !parcel.can_send(*cursor.type);
+void EventLog::move_on_for(const KernelOutput& output) noexcept {
+  for (Cursor& cursor : cursors_) cursor.current = cursor.current && !output.can_send(*cursor.type);
 }
 
 void EventLog::move_readers_on() noexcept {
@@ -119,8 +119,8 @@ void EventLog::move_on(std::string_view reader) noexcept {
 
 void EventLog::end_tick() noexcept {
   const auto expired = [this](std::uint64_t tick) { return tick + 1 < world_.tick; };
-  while (!parcels_.empty() && expired(parcels_.front().landed) && !parcels_.front().has_commands)
-    release(parcels_.begin());
+  while (!outputs_.empty() && expired(outputs_.front().landed) && !outputs_.front().has_commands)
+    release(outputs_.begin());
   std::erase_if(losses_, [&](const Loss& loss) { return expired(loss.tick); });
   std::erase_if(cursors_, [&](const Cursor& cursor) { return expired(cursor.tick + ticks_to_keep_a_cursor); });
 }
@@ -162,39 +162,39 @@ std::uint64_t EventLog::fill(Cursor& cursor, std::uint64_t begin, std::uint64_t 
   const ComponentState& type = *cursor.type;
   cursor.filled = false;
   cursor.events.clear();
-  auto parcel = parcels_.end();
-  while (parcel != parcels_.begin() && std::prev(parcel)->sequence > begin) --parcel;
-  for (; parcel != parcels_.end() && parcel->sequence <= end; ++parcel) {
-    if (!parcel->can_send(type)) continue;
-    if (parcel->due == parcel->tick && parcel->is_unfinished())
+  auto output = outputs_.end();
+  while (output != outputs_.begin() && std::prev(output)->sequence > begin) --output;
+  for (; output != outputs_.end() && output->sequence <= end; ++output) {
+    if (!output->can_send(type)) continue;
+    if (output->due == output->tick && output->is_unfinished())
       world_.coherence->count_wait(cursor.reader.empty() ? "events" : std::string_view(cursor.reader), type.name, 0);
-    collect(*parcel);
+    collect(*output);
     if (world_.coherence) world_.coherence->transfers.gpu.faults.check();
-    if (const std::optional<Error> failure = parcel->take_failure()) raise(*failure);
+    if (const std::optional<Error> failure = output->take_failure()) raise(*failure);
     // The sync point is yet to put the real entities in.
-    if (!type.entity_offsets.empty() && world_.playback->pending() && parcel->sends_provisional(type)) {
-      end = parcel->sequence - 1;
+    if (!type.entity_offsets.empty() && world_.commands->pending() && output->sends_provisional(type)) {
+      end = output->sequence - 1;
       break;
     }
-    parcel->for_each([&](const Letter& letter) {
-      if (letter.kind != Letter::Kind::event || letter.type != &type) return;
+    output->for_each([&](const OutputRecord& record) {
+      if (record.kind != OutputRecord::Kind::event || record.type != &type) return;
       const std::size_t at = cursor.events.size();
       cursor.events.resize(at + 1 + divide_up(std::max(type.size, 1u), 8u));
-      cursor.events[at] = parcel->tick;
-      std::memcpy(&cursor.events[at + 1], letter.content.data(), letter.content.size_bytes());
+      cursor.events[at] = output->tick;
+      std::memcpy(&cursor.events[at + 1], record.content.data(), record.content.size_bytes());
     });
   }
   cursor.filled = true;
   return end;
 }
 
-void EventLog::replace(Parcels& parcels, std::vector<Cursor>& cursors) noexcept {
-  parcels_.swap(parcels);
+void EventLog::replace(OutputList& outputs, std::vector<Cursor>& cursors) noexcept {
+  outputs_.swap(outputs);
   cursors_.swap(cursors);
   losses_.clear();
-  sequence_ = parcels_.size();
+  sequence_ = outputs_.size();
   held_ = {};
-  for (const Parcel& parcel : parcels_) count(parcel);
+  for (const KernelOutput& output : outputs_) count(output);
 }
 
 }  // namespace throng::detail::ecs

@@ -4,23 +4,23 @@
 #include <string>
 #include <vector>
 
-#include "ecs/parcel.hpp"
+#include "ecs/kernel_output.hpp"
 
 namespace throng::detail::ecs {
 
 struct WorldState;
 
 /// Keeps the output that has landed in this tick and the one before, and gives each reader each event in it once.
-/// Events stay in their parcels, so those that nobody reads are never waited for.
+/// Events stay in their outputs, so those that nobody reads are never waited for.
 class EventLog {
  public:
-  using Parcels = std::list<Parcel>;
+  using OutputList = std::list<KernelOutput>;
 
   /// How far one reader has come in the events of one type.
   struct Cursor {
     std::string reader;  ///< The label of a system or finalizer. Empty for the program itself.
     const ComponentState* type = nullptr;
-    /// It was last given the parcels whose `sequence` is above `begin` and at most `end`.
+    /// It was last given the outputs whose `sequence` is above `begin` and at most `end`.
     std::uint64_t begin = 0;
     std::uint64_t end = 0;
     bool current = false;  ///< Nothing has happened since, so it is given the same again.
@@ -29,18 +29,18 @@ class EventLog {
     std::vector<std::uint64_t> events;  ///< One `Event` after another, if it is `filled`.
   };
 
-  /// Parcels that are done with go to the end of `spares`.
-  EventLog(WorldState& world, Parcels& spares) noexcept : world_(world), spares_(spares) {}
+  /// OutputList that are done with go to the end of `spares`.
+  EventLog(WorldState& world, OutputList& spares) noexcept : world_(world), spares_(spares) {}
 
-  /// Keeps what is held within its limits. Called before a parcel is made.
+  /// Keeps what is held within its limits. Called before an output is made.
   void make_room();
-  /// Gives a new parcel that has no crate that of a recent run of its system, if that has been emptied.
-  void pass_crate_to(Parcel& next) noexcept;
-  void add(Parcels& from, Parcels::iterator parcel) noexcept;
-  /// For a parcel whose commands have been applied or dropped.
-  void settle(Parcels::iterator parcel) noexcept;
-  /// Waits for a parcel of this log, and takes its letters. The caller then checks for faults.
-  void collect(Parcel& parcel);
+  /// Gives a new output that has no buffer that of a recent run of its system, if that has been emptied.
+  void pass_buffer_to(KernelOutput& next) noexcept;
+  void add(OutputList& from, OutputList::iterator output) noexcept;
+  /// For an output whose commands have been applied or dropped.
+  void settle(OutputList::iterator output) noexcept;
+  /// Waits for an output of this log, and takes its records. The caller then checks for faults.
+  void collect(KernelOutput& output);
 
   /// From now on no reader is given again what it has had.
   void move_readers_on() noexcept;
@@ -49,13 +49,13 @@ class EventLog {
   void end_tick() noexcept;
   [[nodiscard]] std::span<const std::byte> read(const ComponentState& type, std::string_view reader);
 
-  [[nodiscard]] Parcels& parcels() noexcept { return parcels_; }
+  [[nodiscard]] OutputList& outputs() noexcept { return outputs_; }
   [[nodiscard]] std::span<const Cursor> cursors() const noexcept { return cursors_; }
-  /// For a snapshot, whose parcels have the sequence numbers from one on.
-  void replace(Parcels& parcels, std::vector<Cursor>& cursors) noexcept;
+  /// For a snapshot, whose outputs have the sequence numbers from one on.
+  void replace(OutputList& outputs, std::vector<Cursor>& cursors) noexcept;
 
  private:
-  /// The newest parcel with events of a type that had to go before its time.
+  /// The newest output with events of a type that had to go before its time.
   struct Loss {
     const ComponentState* type = nullptr;
     std::uint64_t sequence = 0;
@@ -65,23 +65,23 @@ class EventLog {
   Cursor& cursor_of(const ComponentState& type, std::string_view reader);
   void report_loss(Cursor& cursor);
   std::uint64_t fill(Cursor& cursor, std::uint64_t begin, std::uint64_t end);
-  void move_on_for(const Parcel& parcel) noexcept;
-  [[nodiscard]] bool all_have_read(const Parcel& parcel, const ComponentState* type) const noexcept;
+  void move_on_for(const KernelOutput& output) noexcept;
+  [[nodiscard]] bool all_have_read(const KernelOutput& output, const ComponentState* type) const noexcept;
   [[nodiscard]] bool must_drop_oldest() const noexcept;
-  [[nodiscard]] Crate take_crate(Parcel& parcel) noexcept;
-  void count(const Parcel& parcel) noexcept;
-  void release(Parcels::iterator parcel) noexcept;
+  [[nodiscard]] OutputBuffer take_buffer(KernelOutput& output) noexcept;
+  void count(const KernelOutput& output) noexcept;
+  void release(OutputList::iterator output) noexcept;
 
   WorldState& world_;
-  Parcels& spares_;
-  Parcels parcels_;  // By `sequence`.
+  OutputList& spares_;
+  OutputList outputs_;  // By `sequence`.
   std::vector<Cursor> cursors_;
   std::vector<Loss> losses_;
   std::uint64_t sequence_ = 0;
   struct {
     std::uint64_t events = 0;
-    std::uint64_t crates = 0;
-  } held_;  // The parcels' bytes.
+    std::uint64_t buffers = 0;
+  } held_;  // The outputs' bytes.
 };
 
 }  // namespace throng::detail::ecs

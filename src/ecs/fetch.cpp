@@ -6,8 +6,8 @@
 namespace throng::detail::ecs {
 namespace {
 
-/// What one trip takes of staging memory, at most, give or take a page.
-constexpr std::uint64_t trip_bytes = 64 << 20;
+/// What one transfer takes of staging memory, at most, give or take a page.
+constexpr std::uint64_t download_bytes = 64 << 20;
 
 /// Worker threads cannot use the context.
 void require_fetchable(const WorldState& world, const ComponentState& component, std::string_view parameter) {
@@ -25,28 +25,28 @@ Fetch::Fetch(WorldState& world) noexcept : world_(world) {
 
 Fetch::~Fetch() {
   if (coherence_ == nullptr) return;
-  for (const Site& site : coherence_->wanted) site.cell->wanted = false;
+  for (const ColumnSlice& slice : coherence_->wanted) slice.cell->wanted = false;
   coherence_->wanted.clear();
 }
 
-void Fetch::want(const Site& site) {
-  if (!site.cell->ahead || site.cell->wanted) return;
-  coherence_->wanted.push_back(site);
-  site.cell->wanted = site.whole;
+void Fetch::want(const ColumnSlice& slice) {
+  if (!slice.cell->ahead || slice.cell->wanted) return;
+  coherence_->wanted.push_back(slice);
+  slice.cell->wanted = slice.whole;
 }
 
 void Fetch::want(const ComponentState& component, const Filter& filter) {
-  for_each_ahead(*world_.storage, component, filter, [this](const Site& site) { want(site); });
+  for_each_ahead(*world_.storage, component, filter, [this](const ColumnSlice& slice) { want(slice); });
 }
 
 void Fetch::want_resource(const ComponentState& component) {
-  if (const auto& resource = world_.storage->of(component).resource) want(Site::of(*resource));
+  if (const auto& resource = world_.storage->of(component).resource) want(ColumnSlice::of(*resource));
 }
 
 void Fetch::want_removed(RowAt at, const ComponentState& component) {
   if (!component.journal) return;
   const std::uint32_t column = at.chunk->archetype->column_of(component.id);
-  if (column != Archetype::absent) want(Site::of_row(at, column));
+  if (column != Archetype::absent) want(ColumnSlice::of_row(at, column));
 }
 
 void Fetch::want_removed(RowAt at, const Archetype* to) {
@@ -56,10 +56,10 @@ void Fetch::want_removed(RowAt at, const Archetype* to) {
 }
 
 bool Fetch::sift() noexcept {
-  std::erase_if(coherence_->wanted, [this](const Site& site) {
-    if (site.cell->ahead && !site.column->all_marked(site.rows)) return false;
-    if (site.cell->ahead && site.whole) coherence_->catch_up(site);
-    site.cell->wanted = false;
+  std::erase_if(coherence_->wanted, [this](const ColumnSlice& slice) {
+    if (slice.cell->ahead && !slice.column->all_marked(slice.rows)) return false;
+    if (slice.cell->ahead && slice.whole) coherence_->catch_up(slice);
+    slice.cell->wanted = false;
     return true;
   });
   return !coherence_->wanted.empty();
@@ -82,7 +82,7 @@ void Fetch::run(std::string_view action) {
   const TraceSpan span(coherence_->transfers.gpu.tracer, TraceKind::wait, who);
   try {
     std::uint32_t latest = 0;
-    for (const Site& site : coherence_->wanted) latest = std::max(latest, site.cell->prefetch);
+    for (const ColumnSlice& slice : coherence_->wanted) latest = std::max(latest, slice.cell->prefetch);
     if (latest != 0) coherence_->prefetcher.wait_for(latest);
     if (sift()) download();
   } catch (const Error& error) {
@@ -94,11 +94,11 @@ void Fetch::run(std::string_view action) {
 void Fetch::count(std::string_view who) {
   std::vector<WaitLog::Part>& parts = coherence_->waits.scratch;
   parts.clear();
-  for (const Site& site : coherence_->wanted) {
-    const std::string_view name = site.column->component().name;
+  for (const ColumnSlice& slice : coherence_->wanted) {
+    const std::string_view name = slice.column->component().name;
     auto part = std::ranges::find(parts, name, &WaitLog::Part::what);
     if (part == parts.end()) part = parts.insert(part, {name});
-    part->bytes += site.bytes();
+    part->bytes += slice.bytes();
   }
   coherence_->waits.count(who, parts);
 }
@@ -106,10 +106,10 @@ void Fetch::count(std::string_view who) {
 void Fetch::download() {
   Transfers& transfers = coherence_->transfers;
   transfers.mover.replay();
-  for (std::span<Site> left = coherence_->wanted; !left.empty();) {
+  for (std::span<ColumnSlice> left = coherence_->wanted; !left.empty();) {
     Download& download = transfers.start_download();
     std::size_t count = 0;
-    for (; count < left.size() && download.size() < trip_bytes; ++count) left[count].ask(download);
+    for (; count < left.size() && download.size() < download_bytes; ++count) left[count].ask(download);
     transfers.finish_download("the world's columns");
     coherence_->statistics.bytes_read_back += download.size();
     take(left.first(count), download);
@@ -118,26 +118,26 @@ void Fetch::download() {
   }
 }
 
-void Fetch::take(std::span<const Site> sites, const Download& download) {
+void Fetch::take(std::span<const ColumnSlice> slices, const Download& download) {
   constexpr std::uint64_t parallel_bytes = 1 << 20;
   // Single rows may share a page, and so its marks.
-  if (download.size() >= parallel_bytes && std::ranges::all_of(sites, &Site::whole)) {
-    world_.executor->run(static_cast<std::uint32_t>(sites.size()), [&](std::uint32_t i) { sites[i].take(download); });
+  if (download.size() >= parallel_bytes && std::ranges::all_of(slices, &ColumnSlice::whole)) {
+    world_.executor->run(static_cast<std::uint32_t>(slices.size()), [&](std::uint32_t i) { slices[i].take(download); });
   } else {
-    for (const Site& site : sites) site.take(download);
+    for (const ColumnSlice& slice : slices) slice.take(download);
   }
-  for (const Site& site : sites) {
-    if (site.whole) coherence_->catch_up(site);
+  for (const ColumnSlice& slice : slices) {
+    if (slice.whole) coherence_->catch_up(slice);
   }
 }
 
 void fetch_value(WorldState& world, RowAt at, std::size_t column, std::string_view action) {
   if (!at.chunk->cells[column].ahead) return;
-  const Site row = Site::of_row(at, column);
+  const ColumnSlice row = ColumnSlice::of_row(at, column);
   require_fetchable(world, row.column->component(), "Lookup");
   if (row.column->all_marked(row.rows)) return;
   Fetch fetch(world);
-  fetch.want(Site::of(*at.chunk, column));
+  fetch.want(ColumnSlice::of(*at.chunk, column));
   fetch.run(action);
 }
 
@@ -145,7 +145,7 @@ void fetch_resource(WorldState& world, ResourceValue& resource, std::string_view
   if (!resource.cell.ahead) return;
   require_fetchable(world, resource.column.component(), "Resource");
   Fetch fetch(world);
-  fetch.want(Site::of(resource));
+  fetch.want(ColumnSlice::of(resource));
   fetch.run(action);
 }
 

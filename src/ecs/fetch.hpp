@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "ecs/site.hpp"
+#include "ecs/column_slice.hpp"
 #include "ecs/world_state.hpp"
 
 namespace throng::detail::ecs {
@@ -19,7 +19,7 @@ class Fetch {
   /// Whether anything is ahead at all.
   explicit operator bool() const noexcept { return coherence_ != nullptr; }
 
-  void want(const Site& site);
+  void want(const ColumnSlice& slice);
   void want(const ComponentState& component, const Filter& filter = {});
   void want_resource(const ComponentState& component);
   /// For finalizers: the row's value, which is about to be removed, if one watches it.
@@ -40,7 +40,7 @@ class Fetch {
   bool sift() noexcept;
   void count(std::string_view who);
   void download();
-  void take(std::span<const Site> sites, const Download& download);
+  void take(std::span<const ColumnSlice> slices, const Download& download);
 
   WorldState& world_;
   Coherence* coherence_ = nullptr;

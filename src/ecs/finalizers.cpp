@@ -2,8 +2,8 @@
 
 #include "core/containers.hpp"
 #include "core/fail.hpp"
-#include "ecs/playback.hpp"
-#include "ecs/post.hpp"
+#include "ecs/command_queue.hpp"
+#include "ecs/output_queue.hpp"
 
 namespace throng::detail::ecs {
 namespace {
@@ -118,8 +118,8 @@ void Finalizers::gather(Finalizer& finalizer) {
   finalizer.entities.resize(kept);
   std::ranges::transform(entries, finalizer.entities.begin(), &Finalizer::Entry::entity);
   if (kept == 0) return;
-  Playback& playback = *world_.playback;
-  finalizer.buffer = playback.open(1, CommandBuffer::Mode::lasting, playback.take_order(1), finalizer.label);
+  CommandQueue& commands = *world_.commands;
+  finalizer.buffer = commands.open(1, CommandBuffer::Mode::lasting, commands.take_order(1), finalizer.label);
 }
 
 void Finalizers::deliver(const Finalizer& finalizer) {
@@ -130,7 +130,7 @@ void Finalizers::deliver(const Finalizer& finalizer) {
   for (std::size_t first = 0, end = 0; first < entries.size(); first = end) {
     while (end < entries.size() && entries[end].kind == entries[first].kind) ++end;
     const ChangeGroup group{world_, finalizer, entries[first].kind, {&finalizer.entities[first], end - first}};
-    world_.post->log.move_on(finalizer.label);
+    world_.outputs->log.move_on(finalizer.label);
     finalizer.body(AnyChanges(group));
   }
 }
@@ -140,15 +140,15 @@ void Finalizers::run(FirstFailure& failure) {
   for (Finalizer& finalizer : finalizers_) gather(finalizer);
   for (const ComponentState* component : watched_) component->journal->clear_notes();
   for (const Finalizer& finalizer : finalizers_) {
-    const std::size_t nested = world_.playback->open_count();
-    const std::size_t nested_parcels = world_.post->commands_waiting();
+    const std::size_t nested = world_.commands->open_count();
+    const std::size_t nested_outputs = world_.outputs->commands_waiting();
     try {
       deliver(finalizer);
     } catch (...) {
       failure.blame(finalizer.label, std::current_exception());
-      world_.playback->drop_from(nested);
-      world_.post->drop_commands_from(nested_parcels);
-      world_.playback->buffer(finalizer.buffer).drop();
+      world_.commands->drop_from(nested);
+      world_.outputs->drop_commands_from(nested_outputs);
+      world_.commands->buffer(finalizer.buffer).drop();
     }
   }
   // Finalizers cannot remove anything directly, so none of these values is for the next round.
@@ -187,6 +187,6 @@ std::span<const std::byte> AnyChanges::removed_bytes(Entity entity, ComponentId 
 }
 
 ComponentId AnyChanges::id_of(const ComponentType& type) const { return group_->world.intern(type).id; }
-CommandBuffer& AnyChanges::buffer() const noexcept { return group_->world.playback->buffer(group_->finalizer.buffer); }
+CommandBuffer& AnyChanges::buffer() const noexcept { return group_->world.commands->buffer(group_->finalizer.buffer); }
 
 }  // namespace throng

@@ -11,24 +11,24 @@ namespace throng::detail::ecs {
 
 Journal::~Journal() {
   clear_removed_values();
-  ::operator delete(graves_, std::align_val_t{component_.alignment});
+  ::operator delete(removed_, std::align_val_t{component_.alignment});
 }
 
 void Journal::expect(std::uint64_t plan, std::size_t entities, std::size_t removals, std::size_t slot_count) {
   if (written_.size() < slot_count) written_.resize(slot_count);
   reserve_more(events_, event_demand_.add(plan, entities + removals));
-  const std::size_t graves = grave_count_ + grave_demand_.add(plan, removals);
-  if (graves > grave_capacity_) grow_graves(std::max(graves, grave_capacity_ * 2));
+  const std::size_t needed = removed_count_ + removed_demand_.add(plan, removals);
+  if (needed > removed_capacity_) grow_removed(std::max(needed, removed_capacity_ * 2));
 }
 
-void Journal::grow_graves(std::size_t capacity) {
+void Journal::grow_removed(std::size_t capacity) {
   const std::align_val_t alignment{component_.alignment};
   auto* larger =
       static_cast<std::byte*>(::operator new(std::max<std::size_t>(capacity * component_.size, 1), alignment));
-  component_.relocate(larger, graves_, grave_count_);
-  ::operator delete(graves_, alignment);
-  graves_ = larger;
-  grave_capacity_ = capacity;
+  component_.relocate(larger, removed_, removed_count_);
+  ::operator delete(removed_, alignment);
+  removed_ = larger;
+  removed_capacity_ = capacity;
 }
 
 void Journal::note_written(Entity entity) noexcept {
@@ -39,7 +39,7 @@ void Journal::note_written(Entity entity) noexcept {
 
 void Journal::note_removed(Entity entity, void* value) noexcept {
   note(entity, Kind::removed);
-  component_.move(graves_ + std::size_t{grave_count_++} * component_.size, value);
+  component_.move(removed_ + std::size_t{removed_count_++} * component_.size, value);
 }
 
 void Journal::settle() {
@@ -53,7 +53,7 @@ void Journal::settle() {
       has = event->kind != Kind::removed;
       if (has || !had || change.removed) continue;
       change.removed = true;
-      change.grave = event->grave;
+      change.removed_at = event->removed_at;
     }
     change.added = has && (!had || change.removed);
     change.changed = has && !change.added;
@@ -67,7 +67,7 @@ const Journal::Change* Journal::find_removal(Entity entity) const noexcept {
 }
 
 std::span<const std::byte> Journal::removed_value(const Change& change) const noexcept {
-  return {graves_ + std::size_t{change.grave} * component_.size, component_.size};
+  return {removed_ + std::size_t{change.removed_at} * component_.size, component_.size};
 }
 
 void Journal::clear_notes() noexcept {
@@ -76,8 +76,8 @@ void Journal::clear_notes() noexcept {
 }
 
 void Journal::clear_removed_values() noexcept {
-  for (std::size_t i = 0; i < grave_count_; ++i) component_.destroy(graves_ + i * component_.size);
-  grave_count_ = 0;
+  for (std::size_t i = 0; i < removed_count_; ++i) component_.destroy(removed_ + i * component_.size);
+  removed_count_ = 0;
 }
 
 }  // namespace throng::detail::ecs

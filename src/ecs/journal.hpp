@@ -35,7 +35,7 @@ class Journal {
     bool added = false;
     bool removed = false;
     bool changed = false;
-    std::uint32_t grave = 0;
+    std::uint32_t removed_at = 0;
   };
 
   explicit Journal(const ComponentState& component) noexcept : component_(component) {}
@@ -67,22 +67,22 @@ class Journal {
   struct Event {
     Entity entity;
     std::size_t order = 0;
-    std::uint32_t grave = 0;
+    std::uint32_t removed_at = 0;
     Kind kind = Kind::added;
   };
 
-  void note(Entity entity, Kind kind) noexcept { events_.push_back({entity, events_.size(), grave_count_, kind}); }
-  void grow_graves(std::size_t capacity);
+  void note(Entity entity, Kind kind) noexcept { events_.push_back({entity, events_.size(), removed_count_, kind}); }
+  void grow_removed(std::size_t capacity);
 
   const ComponentState& component_;
   std::vector<Event> events_;
   std::vector<bool> written_;  // By entity index: one note of a write is enough.
   std::vector<Change> changes_;
-  std::byte* graves_ = nullptr;
-  std::uint32_t grave_count_ = 0;
-  std::size_t grave_capacity_ = 0;
+  std::byte* removed_ = nullptr;
+  std::uint32_t removed_count_ = 0;
+  std::size_t removed_capacity_ = 0;
   Demand event_demand_;
-  Demand grave_demand_;
+  Demand removed_demand_;
 };
 
 }  // namespace throng::detail::ecs

@@ -3,7 +3,7 @@
 #include <list>
 #include <vector>
 
-#include "ecs/site.hpp"
+#include "ecs/column_slice.hpp"
 
 namespace throng::detail::ecs {
 
@@ -16,11 +16,11 @@ class Prefetcher {
   explicit Prefetcher(Coherence& coherence) noexcept : coherence_(coherence) {}
 
   /// Records the download of those of these pages that are not on their way already.
-  void send(std::span<const Site> sites);
+  void send(std::span<const ColumnSlice> slices);
   [[nodiscard]] bool idle() const noexcept { return in_flight_.empty(); }
   /// Never blocks.
   void land_finished() noexcept;
-  /// Blocks until the trip that a cell names has landed.
+  /// Blocks until the transfer that a cell names has landed.
   void wait_for(std::uint32_t serial);
 
   /// Lets go of the pages that will not land, whose cells may then be destroyed.
@@ -30,23 +30,23 @@ class Prefetcher {
   void abandon_all() noexcept;
 
  private:
-  struct Passenger {
-    Site site;
+  struct Entry {
+    ColumnSlice slice;
     std::uint64_t flushes = 0;
   };
-  struct Trip {
-    Trip(Gpu& gpu, Gather& gather) : download(gpu, gather) {}
+  struct Transfer {
+    Transfer(Gpu& gpu, Gather& gather) : download(gpu, gather) {}
 
     Download download;
-    std::vector<Passenger> passengers;
+    std::vector<Entry> entries;
     std::uint32_t serial = 0;
   };
 
   void retire_oldest() noexcept;
 
   Coherence& coherence_;
-  std::list<Trip> in_flight_;  // Oldest first.
-  std::list<Trip> spare_;
+  std::list<Transfer> in_flight_;  // Oldest first.
+  std::list<Transfer> spare_;
   std::uint32_t serial_ = 0;
 };
 

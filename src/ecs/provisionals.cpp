@@ -72,8 +72,9 @@ void Provisionals::resolve_stored(WorldState& world) {
       const ComponentState& component = world.registry[number];
       if (!can_hold_provisionals(component)) continue;
       fetch.want_resource(component);
-      for_each_chunk_written_since(world, component, stored_since_,
-                                   [&](Chunk& chunk, std::uint32_t column) { fetch.want(Site::of(chunk, column)); });
+      for_each_chunk_written_since(world, component, stored_since_, [&](Chunk& chunk, std::uint32_t column) {
+        fetch.want(ColumnSlice::of(chunk, column));
+      });
     }
     fetch.run("a sync point");
   }

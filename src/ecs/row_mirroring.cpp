@@ -55,7 +55,7 @@ void mirror_value_ahead(WorldState& world, RowAt to, std::uint32_t to_column, Ro
 void mirror_emptied(WorldState& world, Chunk& chunk) noexcept {
   for (std::size_t column = 0; column < chunk.cells.size(); ++column) {
     if (Page* page = chunk.cells[column].page) page->dirty.clear();
-    if (chunk.cells[column].ahead) world.coherence->catch_up(Site::of(chunk, column));
+    if (chunk.cells[column].ahead) world.coherence->catch_up(ColumnSlice::of(chunk, column));
   }
 }
 

@@ -5,10 +5,10 @@
 #include "core/fail.hpp"
 #include "core/worker_scope.hpp"
 #include "ecs/coherence.hpp"
+#include "ecs/command_queue.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/index_core.hpp"
-#include "ecs/playback.hpp"
-#include "ecs/post.hpp"
+#include "ecs/output_queue.hpp"
 #include "ecs/rules.hpp"
 
 namespace throng::detail::ecs {
@@ -65,7 +65,7 @@ void Scheduler::prepare(System& system, bool in_order) {
   using Mode = CommandBuffer::Mode;
   const bool provisional = system.split || system.driver != nullptr;
   const Mode mode = in_order || system.takes_world ? Mode::lasting : provisional ? Mode::split : Mode::alone;
-  system.first_buffer = world_.playback->open(system.tasks.size(), mode, system.order, system.label);
+  system.first_buffer = world_.commands->open(system.tasks.size(), mode, system.order, system.label);
 }
 
 void Scheduler::finish(System& system) noexcept {
@@ -77,10 +77,10 @@ void Scheduler::finish(System& system) noexcept {
       system.thrown = std::current_exception();
     }
   }
-  // A driver has taken the commands, to send them by post.
+  // A driver has taken the commands, to send them as its output.
   const bool keeps = !system.thrown && system.driver == nullptr;
   for (std::size_t task = 0; system.takes_commands && task < system.tasks.size(); ++task) {
-    CommandBuffer& buffer = world_.playback->buffer(system.first_buffer + task);
+    CommandBuffer& buffer = world_.commands->buffer(system.first_buffer + task);
     if (!keeps) buffer.drop();
     if (keeps && system.stores_entities) buffer.stores_entities_since = system.tick;
   }
@@ -102,7 +102,7 @@ void Scheduler::run_job(Job& job) noexcept {
   const TraceSpan span(tracer(), TraceKind::system, traced_name(system));
   try {
     CommandBuffer* commands =
-        system.takes_commands ? &world_.playback->buffer(system.first_buffer + job.task) : nullptr;
+        system.takes_commands ? &world_.commands->buffer(system.first_buffer + job.task) : nullptr;
     system.run_task(world_, job.task, commands);
   } catch (...) {
     job.thrown = std::current_exception();
@@ -129,8 +129,8 @@ void Scheduler::run_here(System& system) {
   prepare(system, true);
   system.begin(world_);
   Job job{&system};
-  const std::size_t nested = world_.playback->open_count();
-  const std::size_t nested_parcels = world_.post->commands_waiting();
+  const std::size_t nested = world_.commands->open_count();
+  const std::size_t nested_outputs = world_.outputs->commands_waiting();
   if (!system.tasks.empty()) {
     const Within running(world_.running);
     const Calling calling(world_.caller, answerable(world_, system));
@@ -140,8 +140,8 @@ void Scheduler::run_here(System& system) {
   }
   system.thrown = job.thrown;
   if (system.thrown) {
-    world_.playback->drop_from(nested);
-    world_.post->drop_commands_from(nested_parcels);
+    world_.commands->drop_from(nested);
+    world_.outputs->drop_commands_from(nested_outputs);
   }
   finish(system);
 }
@@ -205,7 +205,7 @@ void Scheduler::run_stage(std::span<System* const> stage, FirstFailure& failure)
 }
 
 void Scheduler::run_alone(System& system, FirstFailure& failure) {
-  system.order = world_.playback->take_order(1);
+  system.order = world_.commands->take_order(1);
   System* const stage = &system;
   run_stage({&stage, 1}, failure);
 }
@@ -216,7 +216,7 @@ void Scheduler::step(std::string_view schedule) {
   const std::span<System* const> scheduled = systems.in_schedule(schedule);
   if (scheduled.empty() && !schedule.empty()) fail(ErrorCode::not_found, "no system is in schedule '{}'", schedule);
 
-  // Neither a parcel nor a sync point that fails costs the program a tick, and with it that tick's events.
+  // Neither an output nor a sync point that fails costs the program a tick, and with it that tick's events.
   const auto sync_noting = [this](FirstFailure& first_failure) {
     try {
       sync(first_failure);
@@ -225,9 +225,9 @@ void Scheduler::step(std::string_view schedule) {
     }
   };
   FirstFailure late;
-  world_.post->log.move_readers_on();
-  if (schedule.empty() && world_.post->land_due()) sync_noting(late);
-  const std::uint64_t first_order = world_.playback->take_order(count);
+  world_.outputs->log.move_readers_on();
+  if (schedule.empty() && world_.outputs->land_due()) sync_noting(late);
+  const std::uint64_t first_order = world_.commands->take_order(count);
   FirstFailure failure;
   for (auto begin = scheduled.begin(); begin != scheduled.end() && !failure;) {
     const auto end = std::find_if(begin, scheduled.end(), [&](const System* s) { return s->stage != (*begin)->stage; });
@@ -245,7 +245,7 @@ void Scheduler::step(std::string_view schedule) {
 
 void Scheduler::end_tick() noexcept {
   ++world_.tick;
-  world_.post->end_tick();
+  world_.outputs->end_tick();
   for (auto& [name, runs] : world_.random_runs) runs = 0;
 }
 
@@ -256,7 +256,7 @@ void Scheduler::run_named(std::string_view name) {
     fail(ErrorCode::invalid_state, "the code of system '{}' went with its shared library; add it again", name);
   }
   FirstFailure failure;
-  world_.post->log.move_readers_on();
+  world_.outputs->log.move_readers_on();
   run_alone(system, failure);
   sync(failure);
   failure.rethrow();
@@ -268,22 +268,22 @@ void Scheduler::run_now(const Signature& signature, Closure<Batch> body, const S
   System& system = *nameless_[nameless_depth_];
   const Within nested(nameless_depth_);
   const bool outermost = world_.running == 0 && world_.iterating == 0;
-  const std::size_t open_before = world_.playback->open_count();
-  const std::size_t parcels_before = world_.post->commands_waiting();
+  const std::size_t open_before = world_.commands->open_count();
+  const std::size_t outputs_before = world_.outputs->commands_waiting();
   system.label = in_order ? "each" : "run";
   system.declare(world_, signature, options, in_order);
   system.body = std::move(body);
 
   FirstFailure failure;
   if (in_order) {
-    system.order = world_.playback->take_order(1);
+    system.order = world_.commands->take_order(1);
     run_here(system);
     if (system.thrown) std::rethrow_exception(std::exchange(system.thrown, nullptr));
   } else {
     run_alone(system, failure);
   }
-  const bool had_commands = system.takes_commands || world_.playback->open_count() != open_before ||
-                            world_.post->commands_waiting() != parcels_before;
+  const bool had_commands = system.takes_commands || world_.commands->open_count() != open_before ||
+                            world_.outputs->commands_waiting() != outputs_before;
   if (outermost && had_commands && !failure) sync(failure);
   failure.rethrow();
 }
@@ -299,7 +299,7 @@ void Scheduler::run_kept(System& system) {
 void Scheduler::sync(FirstFailure& failure) {
   const TraceSpan span(tracer(), TraceKind::system, "sync point");
   for (int round = 0;; ++round) {
-    world_.playback->apply(failure);
+    world_.commands->apply(failure);
     for (const auto& rule : world_.rules) {
       if (rule->system) run_alone(*rule->system, failure);
     }

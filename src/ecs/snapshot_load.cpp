@@ -7,12 +7,12 @@
 #include "core/fail.hpp"
 #include "ecs/attachments.hpp"
 #include "ecs/coherence.hpp"
+#include "ecs/command_queue.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/index_core.hpp"
 #include "ecs/load_options.hpp"
 #include "ecs/migration.hpp"
-#include "ecs/playback.hpp"
-#include "ecs/post.hpp"
+#include "ecs/output_queue.hpp"
 #include "ecs/references.hpp"
 #include "ecs/renamed_components.hpp"
 #include "ecs/rows.hpp"
@@ -46,14 +46,14 @@ class Loader {
     for (const Payload::Archetype& archetype : payload_.archetypes) add_rows(archetype);
     for (const Payload::Resource& resource : payload_.resources) add_resource(resource);
     link_references();
-    for (const Payload::Output& output : payload_.outputs) fill_parcel(parcels_.emplace_back(), output);
+    for (const Payload::Output& output : payload_.outputs) fill_output(outputs_.emplace_back(), output);
     add_event_log();
     systems_ = world_.scheduler->systems.with_rules();
     detail::reserve_more(world_.references, references_.size());
   }
 
   void commit() noexcept {
-    world_.playback->drop_all();
+    world_.commands->drop_all();
     world_.finalizers->drop_pending();
     for (const Archetype* archetype : restamped_) {
       for (const auto& chunk : archetype->used_chunks()) chunk->arrived = payload_.clock;
@@ -71,13 +71,13 @@ class Loader {
       system->last_run = saved ? saved.mapped() : 0;
     }
     world_.scheduler->systems.other_last_runs.swap(payload_.last_runs);
-    world_.post->replace(parcels_, landed_, cursors_);
+    world_.outputs->replace(outputs_, landed_, cursors_);
     world_.registry.inherited_names.swap(payload_.unused_names);
     world_.random_runs.swap(payload_.random_runs);
     world_.tick = payload_.tick;
     world_.seed = payload_.seed;
     world_.clock = payload_.clock;
-    world_.playback->first_serial = payload_.first_serial;
+    world_.commands->next_serial = payload_.next_serial;
     ++world_.revision;
     ++world_.loads;
     attachments_->commit();
@@ -229,11 +229,11 @@ class Loader {
   }
 
   void add_event_log() {
-    for (const Payload::Output& output : payload_.landed) {
-      Parcel& parcel = landed_.emplace_back();
-      fill_parcel(parcel, output);
-      parcel.landed = output.landed;
-      parcel.sequence = landed_.size();
+    for (const Payload::Output& saved : payload_.landed) {
+      KernelOutput& output = landed_.emplace_back();
+      fill_output(output, saved);
+      output.landed = saved.landed;
+      output.sequence = landed_.size();
     }
     for (const auto& [reader, position, begin, end, current, tick] : payload_.cursors) {
       const ComponentState* type = saved_[position].component;
@@ -243,23 +243,23 @@ class Loader {
     }
   }
 
-  void fill_parcel(Parcel& parcel, const Payload::Output& output) {
-    parcel.label = output.label;
-    parcel.tick = output.tick;
-    parcel.due = output.due;
-    if (!output.failure.empty()) parcel.failure.emplace(ErrorCode::system_failed, output.failure);
-    for (const Payload::Piece& letter : output.letters) {
-      if (Letter{letter.kind}.is_verb()) {
-        parcel.add(letter.kind, letter.entity);
+  void fill_output(KernelOutput& output, const Payload::Output& from) {
+    output.label = from.label;
+    output.tick = from.tick;
+    output.due = from.due;
+    if (!from.failure.empty()) output.failure.emplace(ErrorCode::system_failed, from.failure);
+    for (const Payload::Record& record : from.records) {
+      if (OutputRecord{record.kind}.is_verb()) {
+        output.add(record.kind, record.entity);
         continue;
       }
-      Saved& saved = saved_[letter.component];
+      Saved& saved = saved_[record.component];
       if (saved.component == nullptr) continue;
-      if (SnapshotReader value(letter.value); value.remaining() != 0) {
+      if (SnapshotReader value(record.value); value.remaining() != 0) {
         world_.bytes.resize(saved.component->size);
         read_values(saved, value, world_.bytes.data(), 1);
       }
-      parcel.add(letter.kind, *saved.component, world_.bytes.data());
+      output.add(record.kind, *saved.component, world_.bytes.data());
     }
   }
 
@@ -274,8 +274,8 @@ class Loader {
   std::set<const Archetype*> restamped_;
   std::vector<std::pair<ComponentState*, ReferenceOptions>> references_;
   std::vector<System*> systems_;
-  std::list<Parcel> parcels_;
-  std::list<Parcel> landed_;
+  std::list<KernelOutput> outputs_;
+  std::list<KernelOutput> landed_;
   std::vector<EventLog::Cursor> cursors_;
 };
 

@@ -162,7 +162,7 @@ class PayloadParser {
 
   void read_clocks() {
     const std::uint64_t clock = payload_.clock = reader_.read<std::uint64_t>();
-    const std::uint32_t serial = payload_.first_serial = reader_.read<std::uint32_t>();
+    const std::uint32_t serial = payload_.next_serial = reader_.read<std::uint32_t>();
     if (clock == 0 || serial == 0) fail(ErrorCode::bad_file, "its clock is zero");
     for (std::uint32_t left = read_count(reader_, 12); left > 0; --left) {
       std::string label = reader_.read_text();
@@ -190,8 +190,8 @@ class PayloadParser {
            output.due);
     }
     output.failure = printable(reader_.read_text());
-    for (SnapshotReader letters(read_block(reader_)); letters.remaining() != 0;) {
-      output.letters.push_back(read_letter(letters));
+    for (SnapshotReader records(read_block(reader_)); records.remaining() != 0;) {
+      output.records.push_back(read_record(records));
     }
     return output;
   }
@@ -199,8 +199,8 @@ class PayloadParser {
   void read_landed() {
     Payload::Output& output = payload_.landed.emplace_back(read_output());
     output.landed = reader_.read<std::uint64_t>();
-    const auto is_event = [](const Payload::Piece& letter) { return letter.kind == Letter::Kind::event; };
-    if (output.landed > payload_.tick || !std::ranges::all_of(output.letters, is_event)) {
+    const auto is_event = [](const Payload::Record& record) { return record.kind == OutputRecord::Kind::event; };
+    if (output.landed > payload_.tick || !std::ranges::all_of(output.records, is_event)) {
       fail(ErrorCode::bad_file, "the output of {} cannot have landed", output.label);
     }
   }
@@ -214,15 +214,15 @@ class PayloadParser {
     payload_.cursors.push_back(std::move(cursor));
   }
 
-  Payload::Piece read_letter(SnapshotReader& from) const {
-    const Letter::Kind kind = read_code(from, Letter::Kind::event);
-    if (Letter{kind}.is_verb()) return {.kind = kind, .entity = from.read<Entity>()};
+  Payload::Record read_record(SnapshotReader& from) const {
+    const OutputRecord::Kind kind = read_code(from, OutputRecord::Kind::event);
+    if (OutputRecord{kind}.is_verb()) return {.kind = kind, .entity = from.read<Entity>()};
     const std::uint32_t position = read_position(from);
     const Payload::Component& component = payload_.components[position];
     if (component.kind == ComponentKind::cpu_only) {
       fail(ErrorCode::bad_file, "a kernel's output holds the CPU-only {}", component.name);
     }
-    const bool has_value = component.schema && kind != Letter::Kind::type;
+    const bool has_value = component.schema && kind != OutputRecord::Kind::type;
     return {.kind = kind, .component = position, .value = from.read_bytes(has_value ? component.schema->size() : 0)};
   }
 

@@ -13,7 +13,7 @@
 #include "throng/ecs/reference.hpp"
 
 #include "ecs/attachments.hpp"
-#include "ecs/parcel.hpp"
+#include "ecs/kernel_output.hpp"
 
 namespace throng::detail::ecs {
 
@@ -43,8 +43,8 @@ struct Payload {
     ReferenceOptions options;
     std::vector<std::uint32_t> holders;
   };
-  struct Piece {
-    Letter::Kind kind = Letter::Kind::destroy;
+  struct Record {
+    OutputRecord::Kind kind = OutputRecord::Kind::destroy;
     Entity entity;  ///< Of a verb. The others have the rest.
     std::uint32_t component = 0;
     Bytes value;
@@ -54,7 +54,7 @@ struct Payload {
     std::uint64_t tick = 0;
     std::uint64_t due = 0;
     std::string failure;
-    std::vector<Piece> letters;
+    std::vector<Record> records;
     std::uint64_t landed = 0;  ///< The tick, for those in `landed`.
   };
   /// As `EventLog::Cursor`, with counts of `landed` for sequence numbers.
@@ -75,7 +75,7 @@ struct Payload {
   std::vector<Resource> resources;
   std::vector<Reference> references;
   std::uint64_t clock = 0;
-  std::uint32_t first_serial = 0;
+  std::uint32_t next_serial = 0;
   std::map<std::string, std::uint64_t> last_runs;
   std::uint64_t tick = 0;
   std::uint64_t seed = 0;

@@ -5,10 +5,10 @@
 
 #include "core/fail.hpp"
 #include "ecs/attachments.hpp"
+#include "ecs/command_queue.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
-#include "ecs/playback.hpp"
-#include "ecs/post.hpp"
+#include "ecs/output_queue.hpp"
 #include "ecs/rows.hpp"
 #include "ecs/rules.hpp"
 #include "ecs/scheduler.hpp"
@@ -42,7 +42,7 @@ class Saver {
     write_references();
     if (!for_hash_) {
       write_clocks();
-      write_post();
+      write_delayed_output();
       write_event_log();
       write_unused_names();
     }
@@ -85,16 +85,16 @@ class Saver {
   }
 
   void survey_output() {
-    for (const Parcel& parcel : world_.post->collect_all()) {
-      parcel.for_each([&](const Letter& letter) {
-        if (letter.type != nullptr) include(used_, *letter.type, true);
+    for (const KernelOutput& output : world_.outputs->collect_all()) {
+      output.for_each([&](const OutputRecord& record) {
+        if (record.type != nullptr) include(used_, *record.type, true);
       });
     }
-    for (const Parcel& parcel : world_.post->log.parcels()) {
-      parcel.for_each([&](const Letter& letter) {
-        if (letter.kind != Letter::Kind::event) return;
-        if (event_types_.insert(letter.type).second) include(used_, *letter.type, true);
-        if (landed_.empty() || landed_.back() != &parcel) landed_.push_back(&parcel);
+    for (const KernelOutput& output : world_.outputs->log.outputs()) {
+      output.for_each([&](const OutputRecord& record) {
+        if (record.kind != OutputRecord::Kind::event) return;
+        if (event_types_.insert(record.type).second) include(used_, *record.type, true);
+        if (landed_.empty() || landed_.back() != &output) landed_.push_back(&output);
       });
     }
   }
@@ -243,7 +243,7 @@ class Saver {
 
   void write_clocks() {
     writer_.write(world_.clock);
-    writer_.write(world_.playback->first_serial);
+    writer_.write(world_.commands->next_serial);
     const SystemList& systems = world_.scheduler->systems;
     std::map<std::string, std::uint64_t> last_runs = systems.other_last_runs;
     for (const System* system : systems.with_rules()) last_runs[system->label] = system->last_run;
@@ -254,33 +254,33 @@ class Saver {
     }
   }
 
-  void write_post() {
+  void write_delayed_output() {
     writer_.write(world_.tick);
     writer_.write(world_.seed);
-    const std::list<Parcel>& parcels = world_.post->collect_all();
-    write_count(writer_, parcels.size());
-    for (const Parcel& parcel : parcels) write_parcel(parcel, false);
+    const std::list<KernelOutput>& outputs = world_.outputs->collect_all();
+    write_count(writer_, outputs.size());
+    for (const KernelOutput& output : outputs) write_output(output, false);
   }
 
-  void write_parcel(const Parcel& parcel, bool only_events) {
-    writer_.write_text(parcel.label);
-    writer_.write(parcel.tick);
-    writer_.write(parcel.due);
-    writer_.write_text(parcel.failure ? parcel.failure->what() : "");
+  void write_output(const KernelOutput& output, bool only_events) {
+    writer_.write_text(output.label);
+    writer_.write(output.tick);
+    writer_.write(output.due);
+    writer_.write_text(output.failure ? output.failure->what() : "");
     write_block([&] {
-      parcel.for_each([&](const Letter& letter) {
-        if (!only_events || letter.kind == Letter::Kind::event) write_letter(letter);
+      output.for_each([&](const OutputRecord& record) {
+        if (!only_events || record.kind == OutputRecord::Kind::event) write_record(record);
       });
     });
   }
 
   void write_event_log() {
     write_count(writer_, landed_.size());
-    for (const Parcel* parcel : landed_) {
-      write_parcel(*parcel, true);
-      writer_.write(parcel->landed);
+    for (const KernelOutput* output : landed_) {
+      write_output(*output, true);
+      writer_.write(output->landed);
     }
-    const std::span<const EventLog::Cursor> cursors = world_.post->log.cursors();
+    const std::span<const EventLog::Cursor> cursors = world_.outputs->log.cursors();
     const auto has_events = [&](const EventLog::Cursor& cursor) { return event_types_.contains(cursor.type); };
     write_count(writer_, static_cast<std::size_t>(std::ranges::count_if(cursors, has_events)));
     for (const EventLog::Cursor& cursor : cursors) {
@@ -288,7 +288,7 @@ class Saver {
       writer_.write_text(cursor.reader);
       write_count(writer_, position_of(cursor.type));
       for (const std::uint64_t sequence : {cursor.begin, cursor.end}) {
-        const auto next = std::ranges::upper_bound(landed_, sequence, {}, &Parcel::sequence);
+        const auto next = std::ranges::upper_bound(landed_, sequence, {}, &KernelOutput::sequence);
         write_count(writer_, static_cast<std::size_t>(next - landed_.begin()));
       }
       write_code(writer_, cursor.current);
@@ -296,12 +296,12 @@ class Saver {
     }
   }
 
-  void write_letter(const Letter& letter) {
-    write_code(writer_, letter.kind);
-    const std::span<const std::byte> content = std::as_bytes(letter.content);
-    if (letter.is_verb()) return writer_.write_bytes(content);
-    write_count(writer_, position_of(letter.type));
-    if (!content.empty()) write_values(*letter.type, content.data(), 1);
+  void write_record(const OutputRecord& record) {
+    write_code(writer_, record.kind);
+    const std::span<const std::byte> content = std::as_bytes(record.content);
+    if (record.is_verb()) return writer_.write_bytes(content);
+    write_count(writer_, position_of(record.type));
+    if (!content.empty()) write_values(*record.type, content.data(), 1);
   }
 
   /// By these a load tells a component that is new to the program from one that had no values.
@@ -342,7 +342,7 @@ class Saver {
   bool for_hash_;
   std::vector<const Archetype*> archetypes_;
   ComponentSet used_;
-  std::vector<const Parcel*> landed_;  // Those of the log that have events, which are of the next.
+  std::vector<const KernelOutput*> landed_;  // Those of the log that have events, which are of the next.
   std::set<const ComponentState*> event_types_;
   std::vector<std::vector<ByteRange>> padding_;
 };
@@ -351,7 +351,7 @@ class Saver {
 
 std::vector<std::byte> AnyWorld::save() const {
   state_->require_idle("save");
-  if (state_->playback->pending() || state_->finalizers->pending()) {
+  if (state_->commands->pending() || state_->finalizers->pending()) {
     fail(ErrorCode::invalid_state,
          "cannot save while commands or changes for finalizers are waiting; call sync() first");
   }

@@ -125,7 +125,7 @@ void System::fetch_values(WorldState& world) const {
     if (!in_rows || component->pages_ahead == 0) continue;
     for (Chunk* chunk : chunks) {
       const std::uint32_t column = chunk->archetype->column_of(component->id);
-      if (column != Archetype::absent) fetch.want(Site::of(*chunk, column));
+      if (column != Archetype::absent) fetch.want(ColumnSlice::of(*chunk, column));
     }
   }
   fetch.run(label);

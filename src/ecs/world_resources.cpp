@@ -29,7 +29,7 @@ void put_resource(WorldState& world, ComponentState& component, void* value) {
   if (resource) {
     component.destroy(resource->write());
     component.move(resource->write(), value);
-    if (resource->cell.ahead) world.coherence->catch_up(Site::of(*resource));
+    if (resource->cell.ahead) world.coherence->catch_up(ColumnSlice::of(*resource));
   } else {
     resource =
         std::make_unique<ResourceValue>(component, world.arena, [&](std::byte* to) { component.move(to, value); });

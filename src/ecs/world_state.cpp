@@ -8,11 +8,11 @@
 #include "core/fail.hpp"
 #include "ecs/attachments.hpp"
 #include "ecs/coherence.hpp"
+#include "ecs/command_queue.hpp"
 #include "ecs/destroyer.hpp"
 #include "ecs/finalizers.hpp"
 #include "ecs/index_core.hpp"
-#include "ecs/playback.hpp"
-#include "ecs/post.hpp"
+#include "ecs/output_queue.hpp"
 #include "ecs/rules.hpp"
 #include "ecs/scheduler.hpp"
 #include "gpu/commands/fault_log.hpp"
@@ -94,9 +94,9 @@ WorldState::WorldState(std::shared_ptr<Executor> chosen)
     : executor(chosen ? std::move(chosen) : make_executor()),
       storage(std::make_unique<Storage>(registry, arena, move_run)),
       destroyer(std::make_unique<Destroyer>(*this)),
-      playback(std::make_unique<Playback>(*this)),
+      commands(std::make_unique<CommandQueue>(*this)),
       finalizers(std::make_unique<Finalizers>(*this)),
-      post(std::make_unique<Post>(*this)),
+      outputs(std::make_unique<OutputQueue>(*this)),
       attachments(std::make_unique<Attachments>(*this)),
       scheduler(std::make_unique<Scheduler>(*this)) {
   storage->publish_to(*this);
@@ -177,7 +177,7 @@ void WorldState::depend_on(Library* library) {
 }
 
 void WorldState::forget(Library& library) noexcept {
-  if (running == 0) playback->drop_typed();
+  if (running == 0) commands->drop_typed();
   scheduler->systems.forget(library);
   std::erase_if(extensions, [&](const auto& extension) { return extension.library() == &library; });
   finalizers->forget(library);

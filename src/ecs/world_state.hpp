@@ -18,8 +18,8 @@ class Attachments;
 class Coherence;
 class Destroyer;
 class Finalizers;
-class Playback;
-class Post;
+class CommandQueue;
+class OutputQueue;
 class Scheduler;
 
 /// "entity 12:3": its index and generation.
@@ -148,9 +148,9 @@ struct WorldState : Locator {
   std::vector<Value> values;                        ///< Scratch for one change, as are the bytes.
   std::vector<std::byte> bytes;
   std::unique_ptr<Destroyer> destroyer;
-  std::unique_ptr<Playback> playback;
+  std::unique_ptr<CommandQueue> commands;
   std::unique_ptr<Finalizers> finalizers;
-  std::unique_ptr<Post> post;
+  std::unique_ptr<OutputQueue> outputs;
   std::unique_ptr<Attachments> attachments;
   /// What the layers above keep for each library, and let go of with it. They are never called.
   std::vector<Closure<WorldState>> extensions;

@@ -6,7 +6,7 @@ throng_add_layer(kernel USES ecs db SOURCES
   device/kept_words.cpp device/page_copies.cpp device/undo.cpp
   glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
   dispatch/fault_reports.cpp dispatch/output_room.cpp dispatch/recording.cpp dispatch/work_list.cpp
-  inputs/array.cpp inputs/letter_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp
+  inputs/array.cpp inputs/output_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp
   inputs/reduction_inputs.cpp inputs/row_inputs.cpp inputs/shared_inputs.cpp
   grid/grid.cpp grid/grid_state.cpp
   render/render.cpp render/render_glsl.cpp

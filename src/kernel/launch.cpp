@@ -2,7 +2,7 @@
 
 #include "core/fail.hpp"
 #include "ecs/coherence.hpp"
-#include "ecs/post.hpp"
+#include "ecs/output_queue.hpp"
 #include "ecs/scheduler.hpp"
 #include "gpu/gpu.hpp"
 
@@ -142,24 +142,24 @@ Pass Launch::pass_of(ecs::System& system) const noexcept {
 void Launch::record(ecs::WorldState& world, ecs::System& system) {
   gpu_of(world.coherence->context()).queue.throw_if_lost();
   Pass pass = pass_of(system);
-  if (inputs_.needs.parcel) {
-    world.post->make_room();
-    pass.parcel = &world.post->draft(system, latency_);
+  if (inputs_.needs.output) {
+    world.outputs->make_room();
+    pass.output = &world.outputs->draft(system, latency_);
   }
   recording_.record(pass, inputs_.present, *known_.program);
-  if (pass.parcel != nullptr) world.post->send();
+  if (pass.output != nullptr) world.outputs->send();
 }
 
 void Launch::prepare(ecs::WorldState& world, ecs::System& system) {
-  if (inputs_.needs.parcel) world.post->make_room();
+  if (inputs_.needs.output) world.outputs->make_room();
   for (Input* input : inputs_.present) input->prepare(pass_of(system));
 }
 
 void Launch::finish(ecs::WorldState& world, ecs::System& system) {
   Pass pass = pass_of(system);
-  if (inputs_.needs.parcel) pass.parcel = &world.post->draft(system, latency_);
+  if (inputs_.needs.output) pass.output = &world.outputs->draft(system, latency_);
   for (Input* input : inputs_.present) input->finish(pass);
-  if (pass.parcel != nullptr) world.post->send();
+  if (pass.output != nullptr) world.outputs->send();
 }
 
 void launch(AnyWorld& world, const AnyKernel& kernel, std::optional<std::string_view> name, Side side,

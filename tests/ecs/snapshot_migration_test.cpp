@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "ecs/fixture.hpp"
-#include "ecs/post.hpp"
+#include "ecs/output_queue.hpp"
 #include "ecs/system.hpp"
 #include "ecs/world_state.hpp"
 
@@ -90,17 +90,17 @@ TEST(Migration, AFieldThatIsGoneAtAnyDepthIsRefusedUntilTheUserSaysWhatWasMeant)
 }
 
 TEST(Migration, ReachesResourcesAndWaitingCommands) {
-  using Kind = detail::ecs::Letter::Kind;
+  using Kind = detail::ecs::OutputRecord::Kind;
   World source;
   const Entity entity = source.spawn(A{});
   detail::ecs::WorldState& state = detail::ecs::state_of(source);
   detail::ecs::System system;
-  detail::ecs::Parcel& parcel = state.post->draft(system, 1);
+  detail::ecs::KernelOutput& output = state.outputs->draft(system, 1);
   const first_release::Purse purse{500, 1};
-  parcel.add(Kind::add, entity);
-  parcel.add(Kind::value, state.registry.at(source.component<B>()), &purse);
-  parcel.add(Kind::value, state.registry.at(source.component<first_release::Purse>()), &purse);
-  state.post->send();
+  output.add(Kind::add, entity);
+  output.add(Kind::value, state.registry.at(source.component<B>()), &purse);
+  output.add(Kind::value, state.registry.at(source.component<first_release::Purse>()), &purse);
+  state.outputs->send();
   World world;
   world.component<second_release::Purse>();
   EXPECT_TRUE(fails([&] { world.load(source.save()); }, ErrorCode::unsupported, {"Purse.gold"}));

@@ -170,7 +170,7 @@ TEST(Snapshots, CountsThatDoNotAddUpAreRefused) {
 TEST(Snapshots, ClocksThatAreOutOfRangeAreRefused) {
   World source;
   source.spawn(A{});
-  // From the lists that end a payload: parcels (4 bytes), seed (8), tick (8), systems (4), serial (4), clock (8),
+  // From the lists that end a payload: outputs (4 bytes), seed (8), tick (8), systems (4), serial (4), clock (8),
   // references and resources (8), and the chunk's two stamps.
   constexpr std::ptrdiff_t last_lists = 20;
   const auto with = [&](std::size_t from_end, std::uint64_t value) {

@@ -13,7 +13,7 @@
 #include "throng/ecs/world.hpp"
 #include "throng/kernel/array.hpp"
 
-#include "ecs/post.hpp"
+#include "ecs/output_queue.hpp"
 #include "ecs/snapshot_frame.hpp"
 #include "ecs/system.hpp"
 #include "ecs/world_state.hpp"
@@ -129,32 +129,32 @@ void populate(World& world) {
 
 /// What a kernel with a latency of one tick leaves behind.
 void post_output(World& world) {
-  using Kind = detail::ecs::Letter::Kind;
+  using Kind = detail::ecs::OutputRecord::Kind;
   detail::ecs::WorldState& state = detail::ecs::state_of(world);
   detail::ecs::System system;
   system.label = "system 'kernel'";
-  detail::ecs::Parcel& parcel = state.post->draft(system, 1);
+  detail::ecs::KernelOutput& output = state.outputs->draft(system, 1);
   const auto put = [&]<class T>(Kind kind, const T& value) {
-    parcel.add(kind, state.registry.at(world.component<T>()), &value);
+    output.add(kind, state.registry.at(world.component<T>()), &value);
   };
   const Entity provisional{1u << 31, 0x80000005u};
-  parcel.add(Kind::spawn, provisional);
+  output.add(Kind::spawn, provisional);
   put(Kind::value, older::Unit{});
   put(Kind::value, Idle{});
-  parcel.add(Kind::add, {2, 1});
+  output.add(Kind::add, {2, 1});
   put(Kind::value, Ally{3, provisional});
-  parcel.add(Kind::set, {3, 1});
+  output.add(Kind::set, {3, 1});
   put(Kind::value, Parent{provisional});
-  parcel.add(Kind::remove, {3, 1});
+  output.add(Kind::remove, {3, 1});
   put(Kind::type, Pose{});
   put(Kind::event, Count{9});
-  parcel.add(Kind::destroy, {4, 1});
-  state.post->send();
-  state.post->draft(system, 0).add(Kind::event, state.registry.at(world.component<Count>()), &provisional);
-  state.post->send();
+  output.add(Kind::destroy, {4, 1});
+  state.outputs->send();
+  state.outputs->draft(system, 0).add(Kind::event, state.registry.at(world.component<Count>()), &provisional);
+  state.outputs->send();
   require(world.events<Count>().size() == 1, "an event has not landed");
-  state.post->draft(system, 2).failure.emplace(ErrorCode::limit_exceeded, "it had no room");
-  state.post->send();
+  state.outputs->draft(system, 2).failure.emplace(ErrorCode::limit_exceeded, "it had no room");
+  state.outputs->send();
 }
 
 std::vector<std::byte> resealed(std::string_view input) {

@@ -7,7 +7,7 @@
 #include "throng/kernel/rows.hpp"
 #include "throng/scene/scene.hpp"
 
-#include "ecs/post.hpp"
+#include "ecs/output_queue.hpp"
 #include "ecs/system.hpp"
 #include "ecs/world_state.hpp"
 #include "stored/robot.hpp"
@@ -59,9 +59,9 @@ struct StoredGame : testing::Test {
     detail::ecs::WorldState& state = detail::ecs::state_of(world);
     const detail::ecs::System system;
     const Depot news{4};
-    state.post->draft(system, 0).add(detail::ecs::Letter::Kind::event, state.registry.at(world.component<Depot>()),
-                                     &news);
-    state.post->send();
+    state.outputs->draft(system, 0).add(detail::ecs::OutputRecord::Kind::event,
+                                        state.registry.at(world.component<Depot>()), &news);
+    state.outputs->send();
     (void)world.events<Depot>();
     state.random_runs["scatter"] = 2;
   }

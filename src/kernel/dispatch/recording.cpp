@@ -4,7 +4,7 @@
 
 #include "core/bits.hpp"
 #include "ecs/coherence.hpp"
-#include "ecs/playback.hpp"
+#include "ecs/command_queue.hpp"
 #include "gpu/gpu.hpp"
 
 namespace throng::detail::kernel {
@@ -72,7 +72,7 @@ void Recording::record(const Pass& pass, std::span<Input* const> inputs, const P
   try {
     for (bool first = true; !attempt(inputs, program, first); first = false) {
       abandon();
-      pass.parcel->clear_content();
+      pass.output->clear_content();
     }
   } catch (...) {
     abandon();
@@ -85,10 +85,10 @@ bool Recording::attempt(std::span<Input* const> inputs, const Program& program, 
   uses.clear();
   work_.update(pass, program.columns, uses);
   const OutputRoom::Plan plan = room.plan(work_.rows, program.output_bound);
-  if (first && pass.parcel != nullptr) count_wait(plan);
+  if (first && pass.output != nullptr) count_wait(plan);
   Frame frame;
   bind(inputs, program, frame);
-  if (pass.parcel != nullptr) open_crate(plan.words, frame);
+  if (pass.output != nullptr) open_output_buffer(plan.words, frame);
 
   // The flush is the last thing that can run out of memory. With no rows, no dispatch would do it for those that
   // follow.
@@ -100,18 +100,18 @@ bool Recording::attempt(std::span<Input* const> inputs, const Program& program, 
   }
   WorkList::note_writes(pass, program.columns);
   for (Input* input : inputs) input->follow(*this);
-  if (pass.parcel != nullptr) close_crate();
+  if (pass.output != nullptr) close_output_buffer();
   return true;
 }
 
 /// Before the run, so that a strict world refuses it whole.
 void Recording::count_wait(const OutputRoom::Plan& plan) const {
-  const ecs::Parcel& parcel = *pass_->parcel;
+  const ecs::KernelOutput& output = *pass_->output;
   ecs::Coherence& coherence = *pass_->world.coherence;
   if (plan.on_trial) {
-    coherence.count_wait(parcel.label, "output, which may outgrow its room (see KernelOptions::grow_output)", 0);
-  } else if (parcel.has_commands && parcel.due == parcel.tick) {
-    coherence.count_wait(parcel.label, "commands, at the next sync point (see KernelOptions::latency)", 0);
+    coherence.count_wait(output.label, "output, which may outgrow its room (see KernelOptions::grow_output)", 0);
+  } else if (output.has_commands && output.due == output.tick) {
+    coherence.count_wait(output.label, "commands, at the next sync point (see KernelOptions::latency)", 0);
   }
 }
 
@@ -121,13 +121,13 @@ void Recording::bind(std::span<Input* const> inputs, const Program& program, Fra
   places_ = 0;
   order_fixed_ = false;
   if (pass.system.up != nullptr) update_up_order();
-  if (pass.parcel != nullptr) {
-    for (ecs::ComponentState* type : program.letter_types) pass.parcel->number_of(*type);
+  if (pass.output != nullptr) {
+    for (ecs::ComponentState* type : program.record_types) pass.output->number_of(*type);
   }
   if (pass.system.takes_commands) {
     const auto ordinals =
         static_cast<std::uint32_t>(pass.system.up != nullptr ? pass.system.up_order.places.size() : work_.rows);
-    frame.serial = pass.world.playback->take_serials(ordinals);
+    frame.serial = pass.world.commands->take_serials(ordinals);
   }
   for (Input* input : inputs) input->arrange(*this);
   for (Input* input : inputs) input->bind(*this);
@@ -167,14 +167,14 @@ void Recording::dispatch(const Program& program, Frame& frame) {
 }
 
 bool Recording::dispatch_on_trial(const Program& program, Frame& frame) {
-  ecs::Parcel& parcel = *pass_->parcel;
+  ecs::KernelOutput& output = *pass_->output;
   undo_.keep(context(), uses);
   dispatch(program, frame);
   try {
-    close_crate();
-    const std::uint64_t needed = parcel.words_needed();
-    if (needed <= parcel.crate.capacity) {
-      stamp_crate();
+    close_output_buffer();
+    const std::uint64_t needed = output.words_needed();
+    if (needed <= output.buffer.capacity) {
+      stamp_output_buffer();
       return true;
     }
     room.grow(needed);
@@ -188,33 +188,33 @@ bool Recording::dispatch_on_trial(const Program& program, Frame& frame) {
   }
 }
 
-void Recording::open_crate(std::uint32_t capacity, Frame& frame) {
-  pass_->parcel->prepare_crate(context(), capacity);
-  const ecs::Crate& crate = pass_->parcel->crate;
-  frame.tally = crate.tally->address();
-  frame.letters = crate.host->address() + std::uint64_t{crate.first_word} * 4;
-  frame.letter_capacity = capacity;
+void Recording::open_output_buffer(std::uint32_t capacity, Frame& frame) {
+  pass_->output->prepare_output_buffer(context(), capacity);
+  const ecs::OutputBuffer& buffer = pass_->output->buffer;
+  frame.tally = buffer.tally->address();
+  frame.records = buffer.host->address() + std::uint64_t{buffer.first_word} * 4;
+  frame.record_capacity = capacity;
 
-  stamp_crate();
-  gpu_of(context()).commands.fill(frame.tally, offsetof(ecs::Crate::Tally, stamp), 0);
-  uses.insert(uses.end(), {crate.tally->use(Access::write), crate.host->use(Access::write)});
+  stamp_output_buffer();
+  gpu_of(context()).commands.fill(frame.tally, offsetof(ecs::OutputBuffer::Tally, stamp), 0);
+  uses.insert(uses.end(), {buffer.tally->use(Access::write), buffer.host->use(Access::write)});
 }
 
 /// Gives the tally a stamp that its copy on the host does not have.
-void Recording::stamp_crate() const {
-  ecs::Crate& crate = pass_->parcel->crate;
-  const Use tally = crate.tally->use(Access::write);
+void Recording::stamp_output_buffer() const {
+  ecs::OutputBuffer& buffer = pass_->output->buffer;
+  const Use tally = buffer.tally->use(Access::write);
   Gpu& gpu = gpu_of(context());
   gpu.commands.declare({&tally, 1});
-  crate.stamp = static_cast<std::uint32_t>(ecs::mix(crate.stamp, gpu.statistics.dispatches)) | 1u;
-  gpu.commands.fill(crate.tally->address() + offsetof(ecs::Crate::Tally, stamp), 4, crate.stamp);
+  buffer.stamp = static_cast<std::uint32_t>(ecs::mix(buffer.stamp, gpu.statistics.dispatches)) | 1u;
+  gpu.commands.fill(buffer.tally->address() + offsetof(ecs::OutputBuffer::Tally, stamp), 4, buffer.stamp);
 }
 
 /// The stamp goes last, and so vouches for all the rest.
-void Recording::close_crate() const {
-  ecs::Crate& crate = pass_->parcel->crate;
-  crate.host->copy_from(*crate.tally);
-  pass_->parcel->on_device = true;
+void Recording::close_output_buffer() const {
+  ecs::OutputBuffer& buffer = pass_->output->buffer;
+  buffer.host->copy_from(*buffer.tally);
+  pass_->output->on_device = true;
 }
 
 }  // namespace throng::detail::kernel

@@ -49,11 +49,11 @@ class Recording {
   bool attempt(std::span<Input* const> inputs, const Program& program, bool first);
   void bind(std::span<Input* const> inputs, const Program& program, Frame& frame);
   void count_wait(const OutputRoom::Plan& plan) const;
-  void open_crate(std::uint32_t capacity, Frame& frame);
+  void open_output_buffer(std::uint32_t capacity, Frame& frame);
   void dispatch(const Program& program, Frame& frame);
   bool dispatch_on_trial(const Program& program, Frame& frame);
-  void stamp_crate() const;
-  void close_crate() const;
+  void stamp_output_buffer() const;
+  void close_output_buffer() const;
 
   Undo& undo_;
   const Pass* pass_ = nullptr;

@@ -6,7 +6,7 @@
 
 #include "throng/kernel/detail/takes.hpp"
 
-#include "ecs/parcel.hpp"
+#include "ecs/kernel_output.hpp"
 #include "ecs/system.hpp"
 
 namespace throng::detail::kernel {
@@ -28,8 +28,8 @@ struct ColumnUse {
 /// What a kernel's parameters need of its runs, beyond their terms.
 struct Needs {
   std::vector<ColumnUse> columns;
-  bool letters = false;  ///< It gives commands or sends events.
-  bool parcel = false;   ///< That, or it reduces.
+  bool records = false;  ///< It gives commands or sends events.
+  bool output = false;   ///< That, or it reduces.
   bool random = false;
   bool exclusive = false;  ///< It writes something that is not the world's.
   bool serial = false;     ///< On the CPU, its rows stay on one thread.
@@ -56,8 +56,8 @@ struct Setup {
 struct Pass {
   ecs::WorldState& world;
   ecs::System& system;
-  std::string_view name;          ///< The system's, or else the kernel's.
-  ecs::Parcel* parcel = nullptr;  ///< If the kernel needs one. On the CPU it is there only for `finish`.
+  std::string_view name;                ///< The system's, or else the kernel's.
+  ecs::KernelOutput* output = nullptr;  ///< If the kernel needs one. On the CPU it is there only for `finish`.
 };
 
 /// One parameter of one kernel system, on both sides. To add a kind, specialise `Takes` and derive from this.

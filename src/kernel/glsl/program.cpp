@@ -106,8 +106,8 @@ Program Program::compile(ecs::WorldState& world, Context& context, const AnyKern
   const std::vector<std::uint32_t> spirv =
       shader_compiler(context).compile({.name = name, .text = text, .check_indices = shader.checks_indices});
   return {.pipeline = Pipeline(context, {.name = name, .spirv = spirv, .constants = {&group_size, 1}}),
-          .letter_types = shader.letter_types,
-          .output_bound = inputs.needs.letters
+          .record_types = shader.record_types,
+          .output_bound = inputs.needs.records
                               ? detail::kernel::output_bound(translation.body, translation.entry, shader.output_words)
                               : 0,
           .columns = shader.columns,

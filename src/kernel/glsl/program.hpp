@@ -26,7 +26,7 @@ struct Program {
                                        std::span<const SourceFile> files);
 
   Pipeline pipeline;
-  std::vector<ecs::ComponentState*> letter_types;
+  std::vector<ecs::ComponentState*> record_types;
   /// The most words of commands and events that one row can put out, if that is known.
   std::optional<std::uint64_t> output_bound;
   std::vector<ColumnUse> columns;

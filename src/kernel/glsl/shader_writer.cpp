@@ -19,23 +19,23 @@ constexpr std::string_view frame_members = R"(  ThrongWork work;
   uvec2 slots;
   uvec2 faults;
   uvec2 tally;
-  uvec2 letters;
-  uint letter_capacity;
+  uvec2 records;
+  uint record_capacity;
   uint serial;
 )";
 
 constexpr std::string_view fields_glsl =
     "struct ThrongField_uint { uint offset; };\nstruct ThrongField_int { uint offset; };\n";
 
-/// A letter stands after its row's ordinal. The count goes on past the end, to say how much room was needed.
-constexpr std::string_view letters_glsl = R"(
-uvec2 throng_open_letter(uint heading, uint size) {
+/// A record stands after its row's ordinal. The count goes on past the end, to say how much room was needed.
+constexpr std::string_view records_glsl = R"(
+uvec2 throng_open_record(uint heading, uint size) {
   if (!throng_active) return uvec2(0);
   const uint at = atomicAdd(ThrongWords(throng_frame.tally).at[0], size + 2u);
   const uint end = at + size + 2u;
   if (end < at) atomicAdd(ThrongWords(throng_frame.tally).at[1], 1u);
-  if (end < at || end > throng_frame.letter_capacity) return uvec2(0);
-  const uvec2 record = throng_offset(throng_frame.letters, at * 4u);
+  if (end < at || end > throng_frame.record_capacity) return uvec2(0);
+  const uvec2 record = throng_offset(throng_frame.records, at * 4u);
   ThrongWords(record).at[0] = throng_ordinal;
   ThrongWords(record).at[1] = heading;
   return throng_offset(record, 8u);
@@ -50,7 +50,7 @@ constexpr std::string_view checked_index_glsl = R"(uint throng_checked_index(con
 }}
 )";
 
-/// Statements that store each number of `value` from `words.at[word]` on. Letters are aligned to words only, which a
+/// Statements that store each number of `value` from `words.at[word]` on. Records are aligned to words only, which a
 /// reference to a struct with a 64-bit member may not be.
 void store_words(std::string& text, const Schema& type, const std::string& value, const std::string& word, int depth) {
   if (type.count() != 0) {
@@ -85,7 +85,7 @@ std::uint32_t constant_alignment(const Schema& schema) {
 }
 
 ShaderWriter::ShaderWriter(const Needs& needs, bool raw)
-    : columns(needs.columns), raw_(raw), has_parcel_(needs.parcel) {
+    : columns(needs.columns), raw_(raw), has_output_(needs.output) {
   type(schema_of<Entity>());
 }
 
@@ -214,21 +214,21 @@ void throng_fault(uint site, uvec2 value) {{
   {}
 }}
 )",
-                     row, has_parcel_ ? "ThrongWords(throng_frame.tally).at[2] = 1u;" : "");
+                     row, has_output_ ? "ThrongWords(throng_frame.tally).at[2] = 1u;" : "");
 }
 
-std::string ShaderWriter::open_letter(ecs::Letter::Kind kind, ecs::ComponentState* type, std::uint32_t size) {
-  define("letters", letters_glsl);
-  const auto number = static_cast<std::uint32_t>(std::ranges::find(letter_types, type) - letter_types.begin());
-  if (type != nullptr && number == letter_types.size()) letter_types.push_back(type);
+std::string ShaderWriter::open_record(ecs::OutputRecord::Kind kind, ecs::ComponentState* type, std::uint32_t size) {
+  define("records", records_glsl);
+  const auto number = static_cast<std::uint32_t>(std::ranges::find(record_types, type) - record_types.begin());
+  if (type != nullptr && number == record_types.size()) record_types.push_back(type);
   return fmt::format(
-      "  const uvec2 letter = throng_open_letter({}u, {}u);\n  if (throng_is_null(letter)) return;\n"
-      "  ThrongWords words = ThrongWords(letter);\n",
-      ecs::Letter::heading(kind, type != nullptr ? number : 0), size);
+      "  const uvec2 record = throng_open_record({}u, {}u);\n  if (throng_is_null(record)) return;\n"
+      "  ThrongWords words = ThrongWords(record);\n",
+      ecs::OutputRecord::heading(kind, type != nullptr ? number : 0), size);
 }
 
-std::string ShaderWriter::send_letter(ecs::Letter::Kind kind, ecs::ComponentState& type, std::string_view value) {
-  std::string text = open_letter(kind, &type, type.size / 4);
+std::string ShaderWriter::send_record(ecs::OutputRecord::Kind kind, ecs::ComponentState& type, std::string_view value) {
+  std::string text = open_record(kind, &type, type.size / 4);
   if (!type.schema) return text;
   for (const ByteRange gap : ecs::padding_in(*type.schema)) {
     for (std::uint32_t at = gap.offset; at < gap.offset + gap.size; at += 4)

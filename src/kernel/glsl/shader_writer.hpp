@@ -64,13 +64,13 @@ class ShaderWriter {
   /// are the two `uint` expressions. The row then writes and sends nothing more, and the run's output is dropped.
   std::string fault(FaultSite site, std::string_view first = "0u", std::string_view second = "0u");
 
-  /// Of the output, for a letter of `size` words after its heading.
-  [[nodiscard]] static constexpr std::uint32_t letter_words(std::uint32_t size) noexcept { return size + 2; }
-  /// A statement that starts a letter of `size` words after its heading, and declares `words` for them. It returns from
+  /// Of the output, for a record of `size` words after its heading.
+  [[nodiscard]] static constexpr std::uint32_t record_words(std::uint32_t size) noexcept { return size + 2; }
+  /// A statement that starts a record of `size` words after its heading, and declares `words` for them. It returns from
   /// the function if there is no room.
-  std::string open_letter(ecs::Letter::Kind kind, ecs::ComponentState* type, std::uint32_t size);
-  /// Statements that send a letter with `value` as its content.
-  std::string send_letter(ecs::Letter::Kind kind, ecs::ComponentState& type, std::string_view value);
+  std::string open_record(ecs::OutputRecord::Kind kind, ecs::ComponentState* type, std::uint32_t size);
+  /// Statements that send a record with `value` as its content.
+  std::string send_record(ecs::OutputRecord::Kind kind, ecs::ComponentState& type, std::string_view value);
 
   [[nodiscard]] std::string assemble(const Translation& kernel, std::string_view arguments);
 
@@ -84,7 +84,7 @@ class ShaderWriter {
   std::vector<ecs::ComponentState*> commanded;
 
   // What a run must know of the shader.
-  std::vector<ecs::ComponentState*> letter_types;  ///< By their numbers.
+  std::vector<ecs::ComponentState*> record_types;  ///< By their numbers.
   OutputWords output_words;
   std::vector<ColumnUse> columns;
   std::vector<FaultSite> faults;
@@ -102,7 +102,7 @@ class ShaderWriter {
   [[nodiscard]] std::string fault_function();
 
   bool raw_;
-  bool has_parcel_;
+  bool has_output_;
   TableGlsl library_;
   std::vector<Schema::Member> constants_;
   std::uint32_t constant_bytes_ = 0;
@@ -133,8 +133,8 @@ struct Frame {
   DeviceAddress slots = 0;
   DeviceAddress faults = 0;
   DeviceAddress tally = 0;
-  DeviceAddress letters = 0;
-  std::uint32_t letter_capacity = 0;
+  DeviceAddress records = 0;
+  std::uint32_t record_capacity = 0;
   std::uint32_t serial = 0;  ///< The generation of the first row's provisional entities.
 };
 

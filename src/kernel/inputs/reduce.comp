@@ -1,5 +1,5 @@
 #version 460
-// Folds the workgroups' shares of a reduction, a word to a workgroup, into the resource and into the run's crate.
+// Folds the workgroups' shares of a reduction, a word to a workgroup, into the resource and into the run's output.
 
 #include "throng/gpu/gpu.glsl"
 
@@ -10,7 +10,7 @@ layout(local_size_x = 128) in;
 layout(push_constant, scalar) uniform Push {
   uvec2 shares;  // Those of one word stand together.
   uvec2 result;
-  uvec2 crate;
+  uvec2 result;
   uint words;
   uint share_count;
   uint how;
@@ -29,5 +29,5 @@ void main() {
   total = throng_fold_group(how, type, total);
   if (gl_LocalInvocationID.x != 0u) return;
   ThrongWords(result).at[word] = total;
-  ThrongWords(crate).at[word] = total;
+  ThrongWords(result).at[word] = total;
 }

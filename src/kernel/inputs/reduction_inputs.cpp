@@ -43,7 +43,7 @@ void list_numbers(const Schema& type, const std::string& value, std::vector<std:
 class ReductionInput : public Input {
  public:
   ReductionInput(const Setup& setup, Fold how) : component_(setup.component()), how_(how) {
-    setup.needs.parcel = true;
+    setup.needs.output = true;
     ecs::for_each_scalar(*component_.schema, [&](std::uint32_t /*offset*/, Scalar type) {
       if (type == Scalar::uint32) types_.push_back(Word::uint32);
       if (type == Scalar::int32) types_.push_back(Word::int32);
@@ -70,20 +70,20 @@ class ReductionInput : public Input {
     for (const Totals& share : std::span(shares_).subspan(1)) {
       for (std::size_t i = 0; i < types_.size(); ++i) words_[i] = fold(how_, types_[i], words_[i], share.words[i]);
     }
-    pass.parcel->add(ecs::Letter::Kind::event, component_, words_.data());
+    pass.output->add(ecs::OutputRecord::Kind::event, component_, words_.data());
     pass.world.owner->set_resource_bytes(component_.id, std::as_bytes(std::span(words_).first(types_.size())));
   }
 
   void follow(Recording& recording) override {
-    const ecs::Crate& crate = recording.pass().parcel->crate;
+    const ecs::OutputBuffer& buffer = recording.pass().output->buffer;
     struct {
-      DeviceAddress shares, resource, crate;
+      DeviceAddress shares, resource, result;
       std::uint32_t words, share_count, how;
       std::array<std::uint32_t, 3> identities;
       std::array<std::uint32_t, 4> types;
     } push{scratch_->address(),
            recording.pass().world.coherence->resource_address(component_),
-           crate.host->address() + crate_offset_,
+           buffer.host->address() + buffer_offset_,
            word_count(),
            share_count_,
            static_cast<std::uint32_t>(how_),
@@ -91,7 +91,7 @@ class ReductionInput : public Input {
            {}};
     for (std::uint32_t i = 0; i < std::min(word_count(), 64u); ++i)
       push.types[i / 16] |= static_cast<std::uint32_t>(types_[i]) << i % 16 * 2;
-    const Use uses[] = {scratch_->use(Access::read), resource_, crate.host->use(Access::write)};
+    const Use uses[] = {scratch_->use(Access::read), resource_, buffer.host->use(Access::write)};
     pipeline_->dispatch({.groups = word_count(), .push = bytes_of(push), .uses = uses});
     made_resource_ = false;
   }
@@ -120,7 +120,7 @@ class ReductionInput : public Input {
     // Among the kernel's uses, the resource is flushed before anything is dispatched.
     resource_ = world.coherence->use_resource(component_, Access::write);
     recording.uses.insert(recording.uses.end(), {scratch_->use(Access::write), {resource_.resource, Access::read}});
-    crate_offset_ = recording.pass().parcel->expect_reduction(component_);
+    buffer_offset_ = recording.pass().output->expect_reduction(component_);
     recording.put_address(scratch_->address());
   }
 
@@ -135,7 +135,7 @@ class ReductionInput : public Input {
   const Pipeline* pipeline_ = nullptr;
   Use resource_;
   std::uint32_t share_count_ = 0;
-  std::uint32_t crate_offset_ = 0;
+  std::uint32_t buffer_offset_ = 0;
   bool made_resource_ = false;  // For a run that is not recorded yet.
 };
 

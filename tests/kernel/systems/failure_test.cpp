@@ -45,7 +45,7 @@ struct Family {
     world.add_system("inherit", kernels::inherit, on_gpu, KernelOptions{.latency = 1});
   }
 
-  /// After a run that may have failed, the next must see all that the CPU wrote, and at most one parcel lands.
+  /// After a run that may have failed, the next must see all that the CPU wrote, and at most one output lands.
   void expect_whole(bool failed) {
     EXPECT_EQ(world.get<Depth>(child).total, failed ? 0 : 3);
     EXPECT_EQ(world.find_resource<Census>() == nullptr, failed);

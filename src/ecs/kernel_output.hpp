@@ -17,7 +17,7 @@ namespace throng::detail::ecs {
 class Provisionals;
 
 /// One piece of a kernel's output. In words it is its kind, with a type's number above, and then its content.
-struct Letter {
+struct OutputRecord {
   /// A command is one of the first five, which are the verbs and hold an entity, and then a `value` or `type` for each
   /// of its components. A spawn holds the provisional entity that the kernel was given.
   enum class Kind : std::uint8_t { spawn, add, set, remove, destroy, value, type, event };
@@ -33,13 +33,13 @@ struct Letter {
   std::span<const std::uint32_t> content;
 };
 
-/// Where a dispatch leaves its output. The host buffer has a `Tally`, the values of the reductions, and then letters in
+/// Where a dispatch leaves its output. The host buffer has a `Tally`, the values of the reductions, and then records in
 /// any order, each after the number of its source row.
-struct Crate {
+struct OutputBuffer {
   struct Tally {
     [[nodiscard]] std::uint64_t needed() const noexcept { return std::uint64_t{wraps} << 32 | words; }
 
-    std::uint32_t words = 0;    ///< That the letters needed, whether or not they fitted.
+    std::uint32_t words = 0;    ///< That the records needed, whether or not they fitted.
     std::uint32_t wraps = 0;    ///< Of that count.
     std::uint32_t faulted = 0;  ///< A check failed, so the run puts out nothing, as one that throws on the CPU.
     std::uint32_t stamp = 0;
@@ -48,31 +48,31 @@ struct Crate {
   std::optional<Buffer> host;
   std::optional<Buffer> tally;            ///< On the device, where atomics are fast.
   std::vector<std::uint32_t> reductions;  ///< Their types' numbers.
-  std::uint32_t first_word = 0;           ///< Of the letters.
+  std::uint32_t first_word = 0;           ///< Of the records.
   std::uint32_t capacity = 0;             ///< In words.
   std::uint32_t stamp = 0;
 };
 
 /// The commands, events and reductions of one run of a kernel, on their way to the world. It keeps its memory for
 /// reuse.
-class Parcel {
+class KernelOutput {
  public:
   /// Forgets all that it was drafted with.
   void clear() noexcept;
   /// Forgets only what a run put in.
   void clear_content() noexcept;
 
-  /// The type's number in this parcel's letters.
+  /// The type's number in this output's records.
   std::uint32_t number_of(ComponentState& type);
-  void add(Letter::Kind verb, Entity entity);
-  void add(Letter::Kind kind, ComponentState& type, const void* value);
-  /// Calls `visit(letter)` for each, in order.
+  void add(OutputRecord::Kind verb, Entity entity);
+  void add(OutputRecord::Kind kind, ComponentState& type, const void* value);
+  /// Calls `visit(record)` for each, in order.
   template <class Visit>
   void for_each(Visit&& visit) const {
     for (std::span<const std::uint32_t> rest = words_; !rest.empty();) {
-      const Letter letter = *letter_at(rest);
-      visit(letter);
-      rest = rest.subspan(1 + letter.content.size());
+      const OutputRecord record = *record_at(rest);
+      visit(record);
+      rest = rest.subspan(1 + record.content.size());
     }
   }
 
@@ -80,20 +80,20 @@ class Parcel {
   /// Whether one of its events of that type names a provisional entity.
   [[nodiscard]] bool sends_provisional(const ComponentState& type) const noexcept;
   void resolve_entities(const Provisionals& provisionals) noexcept;
-  [[nodiscard]] std::uint64_t letter_bytes() const noexcept { return words_.size() * 4; }
-  [[nodiscard]] std::uint64_t crate_bytes() const noexcept { return crate.host ? crate.host->size() : 0; }
+  [[nodiscard]] std::uint64_t record_bytes() const noexcept { return words_.size() * 4; }
+  [[nodiscard]] std::uint64_t buffer_bytes() const noexcept { return buffer.host ? buffer.host->size() : 0; }
 
-  /// Lists a reduction in the crate, and returns where its value goes, in bytes.
+  /// Lists a reduction in the buffer, and returns where its value goes, in bytes.
   std::uint32_t expect_reduction(ComponentState& type);
-  /// Gives the crate room for the reductions that it lists and `capacity` words of letters. The caller records the
+  /// Gives the buffer room for the reductions that it lists and `capacity` words of records. The caller records the
   /// commands that fill it, and sets `on_device`.
-  void prepare_crate(Context& context, std::uint32_t capacity);
-  /// Waits for the crate's tally, and returns the words that its letters needed.
+  void prepare_output_buffer(Context& context, std::uint32_t capacity);
+  /// Waits for the buffer's tally, and returns the words that its records needed.
   [[nodiscard]] std::uint64_t words_needed() const;
   /// Whether `collect` would wait.
   [[nodiscard]] bool is_unfinished() const noexcept;
-  /// Waits for the crate if there is one, and takes its letters in the order of their rows. If they did not all fit, or
-  /// the device was lost, it takes none and sets `failure`.
+  /// Waits for the buffer if there is one, and takes its records in the order of their rows. If they did not all fit,
+  /// or the device was lost, it takes none and sets `failure`.
   void collect();
   /// The failure, after the system's name, for whoever asks first.
   [[nodiscard]] std::optional<Error> take_failure();
@@ -110,13 +110,13 @@ class Parcel {
   std::uint64_t landed = 0;                        ///< The tick.
   std::uint64_t sequence = 0;                      ///< Rises in the order of landing.
   std::optional<Error> failure;
-  Crate crate;
+  OutputBuffer buffer;
   bool on_device = false;
 
  private:
-  /// Empty if the words do not start with a whole letter.
-  [[nodiscard]] std::optional<Letter> letter_at(std::span<const std::uint32_t> words) const noexcept;
-  [[nodiscard]] Crate::Tally await_tally() const;
+  /// Empty if the words do not start with a whole record.
+  [[nodiscard]] std::optional<OutputRecord> record_at(std::span<const std::uint32_t> words) const noexcept;
+  [[nodiscard]] OutputBuffer::Tally await_tally() const;
   void unpack();
   void take_in_row_order(std::span<const std::uint32_t> records);
 

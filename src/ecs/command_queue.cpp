@@ -1,4 +1,4 @@
-#include "ecs/playback.hpp"
+#include "ecs/command_queue.hpp"
 
 #include <ranges>
 #include <tuple>
@@ -9,7 +9,7 @@
 #include "ecs/edges.hpp"
 #include "ecs/fetch.hpp"
 #include "ecs/finalizers.hpp"
-#include "ecs/post.hpp"
+#include "ecs/output_queue.hpp"
 #include "ecs/references.hpp"
 #include "ecs/refusals.hpp"
 #include "ecs/rows.hpp"
@@ -18,9 +18,12 @@
 
 namespace throng::detail::ecs {
 
-Playback::Playback(WorldState& world) : world_(world) { buffers_.push_back(std::make_unique<CommandBuffer>(world)); }
+CommandQueue::CommandQueue(WorldState& world) : world_(world) {
+  buffers_.push_back(std::make_unique<CommandBuffer>(world));
+}
 
-std::size_t Playback::open(std::size_t count, CommandBuffer::Mode mode, std::uint64_t order, std::string_view label) {
+std::size_t CommandQueue::open(std::size_t count, CommandBuffer::Mode mode, std::uint64_t order,
+                               std::string_view label) {
   while (buffers_.size() < open_ + count) buffers_.push_back(std::make_unique<CommandBuffer>(world_));
   for (std::size_t number = open_; number < open_ + count; ++number) {
     CommandBuffer& opened = *buffers_[number];
@@ -33,28 +36,28 @@ std::size_t Playback::open(std::size_t count, CommandBuffer::Mode mode, std::uin
   return std::exchange(open_, open_ + count);
 }
 
-std::uint32_t Playback::take_serials(std::uint32_t count) noexcept {
-  if (std::uint64_t{first_serial} + count >= 1u << 31) first_serial = 1;
-  const std::uint32_t first = first_serial;
-  first_serial = std::min(first + count, (1u << 31) - 1);
+std::uint32_t CommandQueue::take_serials(std::uint32_t count) noexcept {
+  if (std::uint64_t{next_serial} + count >= 1u << 31) next_serial = 1;
+  const std::uint32_t first = next_serial;
+  next_serial = std::min(first + count, (1u << 31) - 1);
   return first;
 }
 
-bool Playback::pending() const noexcept {
+bool CommandQueue::pending() const noexcept {
   const auto holds_any = [](const auto& buffer) { return !buffer->commands.empty(); };
-  return !doomed_.empty() || world_.post->commands_waiting() != 0 ||
+  return !doomed_.empty() || world_.outputs->commands_waiting() != 0 ||
          std::ranges::any_of(std::span(buffers_).first(open_), holds_any);
 }
 
-void Playback::apply(FirstFailure& failure) {
+void CommandQueue::apply(FirstFailure& failure) {
   destroy_doomed(failure);
   if (!pending()) return close_buffers();
-  world_.post->give_commands(failure);
+  world_.outputs->give_commands(failure);
   take_ids();
   provisionals_.collect(ordered_);
   if (!provisionals_.empty()) {
     provisionals_.resolve_stored(world_);
-    world_.post->resolve_entities(provisionals_);
+    world_.outputs->resolve_entities(provisionals_);
   }
   try {
     fold_all(failure);
@@ -74,24 +77,24 @@ void Playback::apply(FirstFailure& failure) {
   destroy_doomed(failure);
 }
 
-void Playback::drop_all() noexcept {
+void CommandQueue::drop_all() noexcept {
   for (std::size_t number = 0; number < open_; ++number) buffers_[number]->drop();
   close_buffers();
   doomed_.clear();
   doomed_by_.clear();
 }
 
-void Playback::drop_from(std::size_t number) noexcept {
+void CommandQueue::drop_from(std::size_t number) noexcept {
   for (std::size_t at = open_; at-- > number;) buffers_[at]->drop();
 }
 
-void Playback::drop_typed() noexcept {
+void CommandQueue::drop_typed() noexcept {
   for (std::size_t number = 0; number < open_; ++number) {
     if (buffers_[number]->mode != CommandBuffer::Mode::lasting) buffers_[number]->drop();
   }
 }
 
-void Playback::take_ids() {
+void CommandQueue::take_ids() {
   ordered_.clear();
   std::size_t wanted = 0;
   for (const auto& buffer : std::span(buffers_).first(open_)) {
@@ -108,13 +111,13 @@ void Playback::take_ids() {
   }
 }
 
-bool Playback::will_live(Entity entity) const noexcept {
+bool CommandQueue::will_live(Entity entity) const noexcept {
   if (entity.index >= world_.slot_count) return false;
   const std::uint32_t move = move_by_index_[entity.index];
   return move != none ? moves_[move].entity == entity : world_.place_of(entity) != nowhere;
 }
 
-inline Playback::Move& Playback::start_move(Entity entity, Archetype* from) {
+inline CommandQueue::Move& CommandQueue::start_move(Entity entity, Archetype* from) {
   const auto number = static_cast<std::uint32_t>(moves_.size());
   // Filled in place: a temporary would be copied by loads that must wait for its narrower stores.
   Move& move = moves_.emplace_back();
@@ -125,7 +128,7 @@ inline Playback::Move& Playback::start_move(Entity entity, Archetype* from) {
   return move;
 }
 
-Playback::PendingValue& Playback::value_of(Move& move, ComponentState& component) {
+CommandQueue::PendingValue& CommandQueue::value_of(Move& move, ComponentState& component) {
   for (std::uint32_t at = move.first_value; at != none; at = values_[at].next) {
     if (values_[at].value.component == &component) return values_[at];
   }
@@ -134,7 +137,7 @@ Playback::PendingValue& Playback::value_of(Move& move, ComponentState& component
   return values_.back();
 }
 
-void Playback::fold_all(FirstFailure& failure) {
+void CommandQueue::fold_all(FirstFailure& failure) {
   latest_ = {};
   for (const CommandBuffer* buffer : ordered_) {
     for (const Entity entity : buffer->spawned) start_move(entity, nullptr).buffer = buffer;
@@ -154,7 +157,7 @@ void Playback::fold_all(FirstFailure& failure) {
 }
 
 /// Throws an `Error` only before it has folded in any of the command.
-void Playback::fold(const CommandBuffer& buffer, const CommandBuffer::Command& command, Entity entity) {
+void CommandQueue::fold(const CommandBuffer& buffer, const CommandBuffer::Command& command, Entity entity) {
   if (!will_live(entity)) return;
   if (command.verb == Verb::destroy) return doom(entity, buffer);
   const std::uint32_t known = move_by_index_[entity.index];
@@ -175,7 +178,7 @@ void Playback::fold(const CommandBuffer& buffer, const CommandBuffer::Command& c
   }
 }
 
-inline const Edge& Playback::edge_of(Archetype& from, const CommandBuffer::Command& command) {
+inline const Edge& CommandQueue::edge_of(Archetype& from, const CommandBuffer::Command& command) {
   if (latest_.from != &from || !command.is_like(*latest_.command)) {
     const Edge& edge = edge_from(world_, from, command.verb == Verb::spawn ? Verb::add : command.verb, command.list());
     latest_ = {&from, &command, &edge};
@@ -184,13 +187,13 @@ inline const Edge& Playback::edge_of(Archetype& from, const CommandBuffer::Comma
 }
 
 /// Turns a move's only command into pending values, for another to be folded into.
-void Playback::unfold(Move& move) {
+void CommandQueue::unfold(Move& move) {
   const Edge& edge = *std::exchange(move.edge, nullptr);
   move.to = move.from;
   move.values != nullptr ? fold_values(*move.buffer, move, edge, move.values) : fold_removal(move, edge);
 }
 
-void Playback::check_values(const Move& move, const Edge& edge, void* const* values) {
+void CommandQueue::check_values(const Move& move, const Edge& edge, void* const* values) {
   if (!edge.plain && edge.to != move.to) {
     for (const ComponentState* component : edge.to->components) component->require_code();
   }
@@ -210,7 +213,7 @@ void Playback::check_values(const Move& move, const Edge& edge, void* const* val
 }
 
 /// A derived value that is lost on the way starts afresh if it comes back, as it does when the changes are direct.
-void Playback::follow(Move& move, const Edge& edge) {
+void CommandQueue::follow(Move& move, const Edge& edge) {
   const Archetype& left = *std::exchange(move.to, edge.to);
   if (world_.rules.empty() || move.from == nullptr) return;
   for (ComponentState* component : left.components) {
@@ -220,7 +223,7 @@ void Playback::follow(Move& move, const Edge& edge) {
   }
 }
 
-void Playback::fold_values(const CommandBuffer& buffer, Move& move, const Edge& edge, void* const* values) {
+void CommandQueue::fold_values(const CommandBuffer& buffer, Move& move, const Edge& edge, void* const* values) {
   follow(move, edge);
   for (std::size_t i = 0; i < edge.components.size(); ++i) {
     ComponentState& component = *edge.components[i];
@@ -237,7 +240,7 @@ void Playback::fold_values(const CommandBuffer& buffer, Move& move, const Edge& 
   }
 }
 
-void Playback::fold_removal(Move& move, const Edge& edge) {
+void CommandQueue::fold_removal(Move& move, const Edge& edge) {
   const Archetype& from = *move.to;
   if (!edge.plain && edge.to != &from) {
     for (const ComponentState* component : from.components) component->require_code();
@@ -253,7 +256,7 @@ void Playback::fold_removal(Move& move, const Edge& edge) {
 }
 
 /// Links change during the fold, since each check for a cycle depends on those before it.
-void Playback::link(const ComponentState& reference, Entity holder, Entity target) {
+void CommandQueue::link(const ComponentState& reference, Entity holder, Entity target) {
   Links& links = world_.storage->of(reference).links;
   links.cover(world_.slot_count);
   undo_.push_back({&links, links.position(holder.index)});
@@ -261,13 +264,13 @@ void Playback::link(const ComponentState& reference, Entity holder, Entity targe
   ++world_.revision;
 }
 
-void Playback::doom(Entity entity, const CommandBuffer& buffer) {
+void CommandQueue::doom(Entity entity, const CommandBuffer& buffer) {
   doomed_.push_back(entity);
   doomed_by_.push_back(&buffer);
 }
 
 /// Batches are in the order of their first moves, which does not depend on the world's history.
-void Playback::sort_into_batches() {
+void CommandQueue::sort_into_batches() {
   batch_starts_.clear();
   for (const Move& move : moves_) {
     if (move.to->batch == Archetype::absent) {
@@ -282,7 +285,7 @@ void Playback::sort_into_batches() {
   for (const Move& move : moves_) batched_[batch_starts_[move.to->batch]++] = &move;
 }
 
-void Playback::make_room() {
+void CommandQueue::make_room() {
   world_.begin_plan();
   for (auto first = batched_.begin(); first != batched_.end();) {
     const Move& move = **first;
@@ -301,7 +304,7 @@ void Playback::make_room() {
   }
 }
 
-void Playback::fetch_removed() {
+void CommandQueue::fetch_removed() {
   Fetch fetch(world_);
   if (!fetch || !world_.finalizers->watching()) return;
   for (const Move& move : moves_) {
@@ -316,7 +319,7 @@ void Playback::fetch_removed() {
   fetch.run("a sync point");
 }
 
-void Playback::commit() noexcept {
+void CommandQueue::commit() noexcept {
   for (const Move* move : batched_) {
     if (move->edge != nullptr) {
       take_edge(*move);
@@ -330,14 +333,14 @@ void Playback::commit() noexcept {
   }
 }
 
-inline void Playback::take_edge(const Move& move) noexcept {
+inline void CommandQueue::take_edge(const Move& move) noexcept {
   if (!world_.move_run.continues(move.edge->key, world_.slots[move.entity.index].place)) {
     world_.move_run.start(world_, *move.from, *move.edge);
   }
   take_run(world_, move.entity, move.values);
 }
 
-void Playback::forget_moves() noexcept {
+void CommandQueue::forget_moves() noexcept {
   for (const Move& move : moves_) {
     move_by_index_[move.entity.index] = none;
     move.to->batch = Archetype::absent;
@@ -347,13 +350,13 @@ void Playback::forget_moves() noexcept {
   undo_.clear();
 }
 
-void Playback::close_buffers() noexcept {
+void CommandQueue::close_buffers() noexcept {
   for (std::size_t number = 0; number < open_; ++number) buffers_[number]->clear();
-  world_.post->settle_commands();
+  world_.outputs->settle_commands();
   open_ = 1;
 }
 
-void Playback::destroy_doomed(FirstFailure& failure) {
+void CommandQueue::destroy_doomed(FirstFailure& failure) {
   if (doomed_.empty()) return;
   // All at once, so that a holder and a target that it protects can go in either order.
   const bool together = try_destroy(doomed_);
@@ -370,7 +373,7 @@ void Playback::destroy_doomed(FirstFailure& failure) {
   doomed_by_.clear();
 }
 
-bool Playback::try_destroy(std::span<const Entity> entities) {
+bool CommandQueue::try_destroy(std::span<const Entity> entities) {
   try {
     world_.destroyer->destroy(entities);
     return true;

@@ -12,9 +12,9 @@ namespace throng::detail::ecs {
 ///
 /// The commands for each entity are first folded into one move, without touching a row. The moves are then made in
 /// batches, one for each archetype that they lead to, and the destroys come last.
-class Playback {
+class CommandQueue {
  public:
-  explicit Playback(WorldState& world);
+  explicit CommandQueue(WorldState& world);
 
   /// The buffer of `World::commands`.
   [[nodiscard]] CommandBuffer& direct() const noexcept { return *buffers_.front(); }
@@ -38,7 +38,7 @@ class Playback {
   /// The first of `count` generations for provisional entities, none of which has been given out lately.
   std::uint32_t take_serials(std::uint32_t count) noexcept;
   /// The next of those. A snapshot keeps it, since it shows in provisional entities.
-  std::uint32_t first_serial = 1;
+  std::uint32_t next_serial = 1;
 
  private:
   static constexpr std::uint32_t none = UINT32_MAX;

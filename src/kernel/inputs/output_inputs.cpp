@@ -1,16 +1,16 @@
-// Commands and events, which leave a kernel as letters in its parcel.
+// Commands and events, which leave a kernel as records in its output.
 
 #include "throng/kernel/events.hpp"
 
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
-#include "ecs/playback.hpp"
+#include "ecs/command_queue.hpp"
 #include "kernel/dispatch/recording.hpp"
 
 namespace throng::detail::kernel {
 namespace {
 
-using Kind = ecs::Letter::Kind;
+using Kind = ecs::OutputRecord::Kind;
 
 /// A provisional entity is the row's own: its generation differs from row to row and from run to run.
 constexpr std::string_view commands_glsl = R"(
@@ -28,12 +28,12 @@ Entity throng_end(Commands commands) {{ return throng_commanded; }}
 
 class CommandsInput final : public Input {
  public:
-  explicit CommandsInput(const Setup& setup) { setup.needs.letters = setup.needs.parcel = true; }
+  explicit CommandsInput(const Setup& setup) { setup.needs.records = setup.needs.output = true; }
 
   void finish(const Pass& pass) override {
     for (std::size_t task = 0; task < pass.system.tasks.size(); ++task) {
-      for (const auto& command : pass.world.playback->buffer(pass.system.first_buffer + task).commands)
-        post(pass, command);
+      for (const auto& command : pass.world.commands->buffer(pass.system.first_buffer + task).commands)
+        add_to_output(pass, command);
     }
   }
 
@@ -52,28 +52,28 @@ class CommandsInput final : public Input {
   words.at[1] = entity.generation;
 }}
 )",
-                           function, kind == Kind::remove, shader.open_letter(kind, nullptr, 2));
+                           function, kind == Kind::remove, shader.open_record(kind, nullptr, 2));
     }
-    shader.output_words.command = ShaderWriter::letter_words(2);
+    shader.output_words.command = ShaderWriter::record_words(2);
     shader.define("Commands", fmt::format(commands_glsl, fmt::arg("verbs", verbs)));
     for (ecs::ComponentState* component : shader.commanded) {
       const std::string type = shader.type(*component);
       shader.output_words.component =
-          std::max(shader.output_words.component, ShaderWriter::letter_words(component->size / 4));
+          std::max(shader.output_words.component, ShaderWriter::record_words(component->size / 4));
       const bool is_enum = component->schema && component->schema->kind() == Schema::Kind::enumeration;
       const std::string put = is_enum ? glsl_name("throng_put", component->schema->name()) : "throng_put";
       shader.define(
           fmt::format("{} {}", put, type),
           fmt::format("void {}(Commands commands, {} value) {{\n  if (throng_removing) {{\n{}  return;\n  }}\n{}}}\n",
-                      put, type, shader.open_letter(Kind::type, component, 0),
-                      shader.send_letter(Kind::value, *component, "value")));
+                      put, type, shader.open_record(Kind::type, component, 0),
+                      shader.send_record(Kind::value, *component, "value")));
     }
     return "Commands(0u)";
   }
 
  private:
-  static void post(const Pass& pass, const ecs::CommandBuffer::Command& command) {
-    pass.parcel->add(static_cast<Kind>(command.verb), command.entity);
+  static void add_to_output(const Pass& pass, const ecs::CommandBuffer::Command& command) {
+    pass.output->add(static_cast<Kind>(command.verb), command.entity);
     for (std::uint32_t i = 0; i < command.count; ++i) {
       ecs::ComponentState& component = command.typed != nullptr ? pass.world.intern(*command.typed->types[i])
                                                                 : pass.world.registry.at(command.ids[i]);
@@ -82,7 +82,7 @@ class CommandsInput final : public Input {
              component.name);
       }
       const bool has_value = command.verb != ecs::Verb::remove;
-      pass.parcel->add(has_value ? Kind::value : Kind::type, component, has_value ? command.values[i] : nullptr);
+      pass.output->add(has_value ? Kind::value : Kind::type, component, has_value ? command.values[i] : nullptr);
     }
   }
 };
@@ -90,7 +90,7 @@ class CommandsInput final : public Input {
 class EventsInput final : public Input {
  public:
   explicit EventsInput(const Setup& setup) : component_(setup.component()) {
-    setup.needs.letters = setup.needs.parcel = true;
+    setup.needs.records = setup.needs.output = true;
   }
 
   void prepare(const Pass& pass) override {
@@ -101,15 +101,15 @@ class EventsInput final : public Input {
   void finish(const Pass& pass) override {
     for (const Sent& sent : by_task_) {
       for (std::size_t at = 0; at < sent.bytes.size(); at += component_.size)
-        pass.parcel->add(Kind::event, component_, &sent.bytes[at]);
+        pass.output->add(Kind::event, component_, &sent.bytes[at]);
     }
   }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
-    shader.output_words.event = std::max(shader.output_words.event, ShaderWriter::letter_words(component_.size / 4));
+    shader.output_words.event = std::max(shader.output_words.event, ShaderWriter::record_words(component_.size / 4));
     shader.define(
         type, fmt::format("struct {0} {{ uint unused; }};\nvoid throng_send({0} events, {1} value) {{\n{2}}}\n", type,
-                          shader.type(component_), shader.send_letter(Kind::event, component_, "value")));
+                          shader.type(component_), shader.send_record(Kind::event, component_, "value")));
     return type + "(0u)";
   }
 

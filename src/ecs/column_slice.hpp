@@ -8,17 +8,19 @@
 namespace throng::detail::ecs {
 
 /// Rows of one chunk's column, or a resource: what comes back from the device as one.
-struct Site {
+struct ColumnSlice {
   /// All the rows in use.
-  static Site of(Chunk& chunk, std::size_t column) noexcept {
+  static ColumnSlice of(Chunk& chunk, std::size_t column) noexcept {
     return {&chunk.archetype->columns[column], &chunk.cells[column], &chunk, {chunk.page, 0, chunk.count()}};
   }
-  static Site of(ResourceValue& resource) noexcept { return {&resource.column, &resource.cell, nullptr, {0, 0, 1}}; }
-  static Site of_row(RowAt at, std::size_t column) noexcept {
-    Site site = of(*at.chunk, column);
-    site.rows = {at.chunk->page, at.row, 1};
-    site.whole = false;
-    return site;
+  static ColumnSlice of(ResourceValue& resource) noexcept {
+    return {&resource.column, &resource.cell, nullptr, {0, 0, 1}};
+  }
+  static ColumnSlice of_row(RowAt at, std::size_t column) noexcept {
+    ColumnSlice slice = of(*at.chunk, column);
+    slice.rows = {at.chunk->page, at.row, 1};
+    slice.whole = false;
+    return slice;
   }
 
   [[nodiscard]] std::uint64_t bytes() const noexcept { return std::uint64_t{rows.count} * column->component().size; }
@@ -37,7 +39,7 @@ struct Site {
   std::uint64_t offset = 0;  ///< In its download.
 };
 
-/// Calls `visit(site)` for each of the component's pages that is ahead, in the archetypes that pass the filter.
+/// Calls `visit(slice)` for each of the component's pages that is ahead, in the archetypes that pass the filter.
 template <class Visit>
 void for_each_ahead(Storage& storage, const ComponentState& component, const Filter& filter, Visit&& visit) {
   if (component.pages_ahead == 0) return;
@@ -45,7 +47,7 @@ void for_each_ahead(Storage& storage, const ComponentState& component, const Fil
     const std::uint32_t column = archetype->column_of(component.id);
     if (archetype->columns[column].pages_ahead == 0 || !archetype->matches(filter.with, filter.without)) continue;
     for (const auto& chunk : archetype->used_chunks()) {
-      if (chunk->cells[column].ahead) visit(Site::of(*chunk, column));
+      if (chunk->cells[column].ahead) visit(ColumnSlice::of(*chunk, column));
     }
   }
 }

@@ -1,9 +1,15 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 throng_add_layer(anim USES mirror model SOURCES
-  blob_store.cpp bounds.cpp clip_packing.cpp crowd.cpp crowd_controls.cpp crowd_faults.cpp crowd_queries.cpp
-  crowd_state.cpp culler.cpp evaluator.cpp herd.cpp herd_image.cpp herd_posing.cpp mesh_packing.cpp node_requests.cpp
-  outgoing_clips.cpp passes.cpp playback.cpp pose.cpp rig.cpp rig_digest.cpp root_motion.cpp roster.cpp seats.cpp
-  skeleton.cpp skinner.cpp tiling.cpp track.cpp)
+  characters/outgoing_clips.cpp characters/roster.cpp
+  clip/clip_packing.cpp clip/root_motion.cpp clip/track.cpp
+  crowd/blob_store.cpp crowd/crowd.cpp crowd/crowd_controls.cpp crowd/crowd_faults.cpp crowd/crowd_queries.cpp
+  crowd/crowd_state.cpp crowd/herd_image.cpp crowd/herd_posing.cpp crowd/node_requests.cpp crowd/rig_instances.cpp
+  cull/culler.cpp
+  evaluate/evaluate_nodes.cpp evaluate/evaluate_pose.cpp evaluate/layer_codec.cpp
+  pose/pose_plan.cpp pose/pose_slots.cpp pose/result_pages.cpp
+  rig/bounds.cpp rig/mesh_packing.cpp rig/rig.cpp rig/rig_digest.cpp
+  skeleton/skeleton.cpp skeleton/tiling.cpp
+  skin/skinner.cpp)
 target_link_libraries(throng_anim PRIVATE PkgConfig::xxhash)
-throng_add_shaders(throng_anim cull.comp nodes.comp pose.comp seat.comp skin.comp)
+throng_add_shaders(throng_anim cull/cull.comp crowd/nodes.comp pose/pose.comp pose/pose_slots.comp skin/skin.comp)

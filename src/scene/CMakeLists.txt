@@ -1,9 +1,15 @@
 throng_add_layer(scene USES kernel anim SOURCES
-  animator.cpp binding.cpp binding_watch.cpp cast.cpp chunk_pass.cpp clip_bindings.cpp crowd_attachment.cpp cue.cpp
-  hierarchy.cpp instantiate.cpp rig_matching.cpp saved_character.cpp scene.cpp skin_bindings.cpp)
-throng_add_kernels(throng_scene propagation.hpp)
-throng_add_shaders(throng_scene drive.comp follow_joints.comp place_characters.comp place_children.comp pose_sockets.comp)
-throng_embed_text(throng_scene animator.glsl)
+  instantiate.cpp scene.cpp
+  actors/actor_characters.cpp actors/cue.cpp
+  animator/animator.cpp
+  binding/binding.cpp binding/binding_watch.cpp binding/clip_bindings.cpp binding/skin_bindings.cpp
+  hierarchy/hierarchy.cpp
+  passes/chunk_pass.cpp
+  snapshot/crowd_attachment.cpp snapshot/rig_matching.cpp snapshot/saved_character.cpp)
+throng_add_kernels(throng_scene hierarchy/propagation.hpp)
+throng_add_shaders(throng_scene binding/drive.comp binding/follow_joints.comp place_characters.comp
+  hierarchy/place_children.comp pose_sockets.comp)
+throng_embed_text(throng_scene animator/animator.glsl)
 set_target_properties(throng_scene PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # The text of one of anim's GLSL files with those that it includes in place, each once. Kernels have the lower layers'.

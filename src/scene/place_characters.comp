@@ -1,6 +1,6 @@
 #version 460
 // Columns: Character, WorldTransform, and perhaps PreviousWorldTransform.
-#include "scene/scene.glsl"
+#include "scene/passes/chunk_pass.glsl"
 
 layout(push_constant, scalar) uniform Push {
   ThrongWork work;

@@ -1,6 +1,6 @@
 #version 460
 // Columns: Socket, Parent and SceneSocketMatrix. Each dispatch takes the matrix one stretch up the node's chain.
-#include "scene/scene.glsl"
+#include "scene/passes/chunk_pass.glsl"
 
 layout(push_constant, scalar) uniform Push {
   ThrongWork work;

@@ -1,15 +1,15 @@
 #include "throng/scene/scene.hpp"
 
-#include "anim/crowd_state.hpp"
+#include "anim/crowd/crowd_state.hpp"
 #include "core/fail.hpp"
 #include "ecs/coherence.hpp"
-#include "scene/cast.hpp"
-#include "scene/clip_bindings.hpp"
-#include "scene/components.hpp"
-#include "scene/crowd_attachment.hpp"
-#include "scene/hierarchy.hpp"
+#include "scene/actors/actor_characters.hpp"
+#include "scene/binding/clip_bindings.hpp"
+#include "scene/binding/skin_bindings.hpp"
+#include "scene/hierarchy/hierarchy.hpp"
 #include "scene/instantiate.hpp"
-#include "scene/skin_bindings.hpp"
+#include "scene/passes/components.hpp"
+#include "scene/snapshot/crowd_attachment.hpp"
 
 namespace throng {
 namespace detail::scene {
@@ -56,7 +56,7 @@ struct Animation {
   Animation(World& owner, Crowd& characters)
       : world(owner),
         crowd(characters),
-        cast(std::make_shared<Cast>(world, crowd, failure)),
+        cast(std::make_shared<ActorCharacters>(world, crowd, failure)),
         saved(ecs::state_of(world), state_of(crowd), *cast),
         clips(world, crowd, failure),
         skins(world, crowd, failure),
@@ -78,7 +78,7 @@ struct Animation {
     world.add_rule<SceneSocketMatrix>("scene: socket", world.filter<Socket, Parent>());
     // Weak, since a finalizer cannot be removed while systems run, and a scene may end then.
     world.add_finalizer<Actor>(actors_finalizer, [weak = std::weak_ptr(cast)](const Changes& changes) {
-      if (const std::shared_ptr<Cast> alive = weak.lock()) alive->follow(changes);
+      if (const std::shared_ptr<ActorCharacters> alive = weak.lock()) alive->follow(changes);
     });
     cast->catch_up();
   }
@@ -107,7 +107,7 @@ struct Animation {
   World& world;
   Crowd& crowd;
   ecs::FirstFailure failure;
-  std::shared_ptr<Cast> cast;
+  std::shared_ptr<ActorCharacters> cast;
   CrowdAttachment::OfScene saved;
   ClipBindings clips;
   SkinBindings skins;

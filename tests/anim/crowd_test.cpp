@@ -4,8 +4,8 @@
 #include "throng/anim/culler.hpp"
 #include "throng/anim/skinner.hpp"
 
+#include "anim/characters/roster.hpp"
 #include "anim/crowd_fixture.hpp"
-#include "anim/roster.hpp"
 #include "support/heap.hpp"
 
 namespace throng::test {

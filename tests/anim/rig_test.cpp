@@ -3,7 +3,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "anim/guide.hpp"
+#include "anim/clip/key_index.hpp"
 #include "anim/models.hpp"
 #include "anim/reference.hpp"
 #include "support/errors.hpp"

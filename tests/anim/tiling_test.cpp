@@ -1,4 +1,4 @@
-#include "anim/tiling.hpp"
+#include "anim/skeleton/tiling.hpp"
 
 #include <random>
 #include <vector>

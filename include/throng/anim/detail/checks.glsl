@@ -1,4 +1,4 @@
-// How a shader's call that is given a bad argument reports it. src/anim/crowd_faults.cpp has the sites' texts.
+// How a shader's call that is given a bad argument reports it. src/anim/crowd/crowd_faults.cpp has the sites' texts.
 #ifndef THRONG_ANIM_CHECKS_GLSL
 #define THRONG_ANIM_CHECKS_GLSL
 

@@ -1,5 +1,5 @@
 // Root motion and events are those of the last step, whatever controls come after it. So the first control of a step
-// that a shader gives a character keeps a copy of its layers. `KeptStep` in src/anim/records.hpp is that copy.
+// that a shader gives a character keeps a copy of its layers. `KeptStep` in src/anim/data/records.hpp is that copy.
 #ifndef THRONG_ANIM_KEPT_STEP_GLSL
 #define THRONG_ANIM_KEPT_STEP_GLSL
 

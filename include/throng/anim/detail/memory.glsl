@@ -1,5 +1,5 @@
-// Loads from blobs and rows, and what the files under sampling/ need in order to be GLSL. src/anim/sampling.hpp gives
-// them the same in C++. GLSL has no namespaces, so names that are not for users start with tg_ or Tg.
+// Loads from blobs and rows, and what the files under sampling/ need in order to be GLSL. src/anim/data/sampling.hpp
+// gives them the same in C++. GLSL has no namespaces, so names that are not for users start with tg_ or Tg.
 #ifndef THRONG_ANIM_MEMORY_GLSL
 #define THRONG_ANIM_MEMORY_GLSL
 

@@ -1,5 +1,5 @@
-// Reaches a rig's record and its characters' rows, which src/anim/records.hpp declares. The layout is not promised to
-// other shaders.
+// Reaches a rig's record and its characters' rows, which src/anim/data/records.hpp declares. The layout is not promised
+// to other shaders.
 #ifndef THRONG_ANIM_RIG_GLSL
 #define THRONG_ANIM_RIG_GLSL
 

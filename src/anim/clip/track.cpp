@@ -1,0 +1,112 @@
+#include "anim/clip/track.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "anim/data/sampling.hpp"
+
+namespace throng::detail {
+namespace {
+
+/// Up to four neighbouring floats of each of a curve's values.
+struct Lanes {
+  const Curve& curve;
+  std::size_t width;
+  std::size_t first;
+
+  [[nodiscard]] glm::dvec4 at(std::size_t value) const {
+    glm::dvec4 result(0);
+    for (std::size_t lane = first; lane < std::min(width, first + 4); ++lane) {
+      result[static_cast<int>(lane - first)] = curve.values[value * width + lane];
+    }
+    return result;
+  }
+};
+
+void read_cubic_keys(const Lanes& lanes, Track& track) {
+  for (const float time : lanes.curve.times) track.times.push_back(key_time(time));
+  track.values.emplace_back(lanes.at(1));
+  for (std::size_t key = 1; key < track.times.size(); ++key) {
+    const double third = (double{track.times[key]} - track.times[key - 1]) / 3;
+    track.values.emplace_back(lanes.at(3 * key - 2) + lanes.at(3 * key - 1) * third);
+    track.values.emplace_back(lanes.at(3 * key + 1) - lanes.at(3 * key) * third);
+    track.values.emplace_back(lanes.at(3 * key + 1));
+  }
+}
+
+void read_plain_keys(const Lanes& lanes, Track& track) {
+  double side = 1;
+  for (std::size_t key = 0; key < lanes.curve.times.size(); ++key) {
+    // For keys half a turn apart, this sign is far below what a float's dot product can tell.
+    if (track.rotation && key > 0 && glm::dot(lanes.at(key - 1), lanes.at(key)) < 0) side = -side;
+    const glm::vec4 value = track.rotation ? unit_quaternion(lanes.at(key) * side) : glm::vec4(lanes.at(key));
+    const float time = key_time(lanes.curve.times[key]);
+    if (key > 0 && time == track.times.back() && value == track.values.back()) continue;
+    track.times.push_back(time);
+    track.values.push_back(value);
+  }
+}
+
+Track make_track(const Lanes& lanes, std::uint32_t rest_quad, bool rotation) {
+  Track track{.rest_quad = rest_quad, .rotation = rotation, .interpolation = lanes.curve.interpolation};
+  if (track.interpolation == Interpolation::cubic) {
+    read_cubic_keys(lanes, track);
+  } else {
+    read_plain_keys(lanes, track);
+  }
+  collapse_if_still(track);
+  return track;
+}
+
+}  // namespace
+
+void collapse_if_still(Track& track) {
+  const glm::vec4 first = track.values.front();
+  if (!std::ranges::all_of(track.values, [&](const glm::vec4& value) { return nearly_equal(value, first); })) return;
+  track.interpolation = Interpolation::step;
+  track.times.resize(1);
+  track.values = {track.rotation ? unit_quaternion(first) : first};
+}
+
+float key_time(float time) noexcept { return std::isnormal(time) ? time : 0.0f; }
+
+bool nearly_equal(const glm::vec4& a, const glm::vec4& b) noexcept {
+  const auto largest = [](const glm::vec4& v) { return std::max({v.x, v.y, v.z, v.w}); };
+  return largest(glm::abs(a - b)) <= 0x1p-22f * largest(glm::abs(a));
+}
+
+std::vector<Track> make_tracks(const Clip& clip, const PackedSkeleton& skeleton) {
+  std::vector<Track> tracks;
+  for (const Channel& channel : clip.channels) {
+    const Curve& curve = channel.curve;
+    const SkeletonNode& node = skeleton.nodes[channel.node];
+    const std::size_t values = curve.times.size() * (curve.interpolation == Interpolation::cubic ? 3 : 1);
+    const std::size_t width = curve.values.size() / values;
+    const std::uint32_t plane = sampling::tg_plane_translations + static_cast<std::uint32_t>(channel.property);
+    std::uint32_t quad = plane * skeleton.slots();
+    quad += channel.property == Property::morph_weights ? node.first_group : node.slot;
+    for (std::size_t first = 0; first < width; first += 4) {
+      tracks.push_back(make_track({curve, width, first}, quad++, channel.property == Property::rotation));
+    }
+  }
+  std::ranges::sort(tracks, {}, &Track::rest_quad);
+  return tracks;
+}
+
+std::uint32_t key_at(const std::vector<float>& times, double time) noexcept {
+  const auto later = std::upper_bound(times.begin() + 1, times.end(), time);
+  return static_cast<std::uint32_t>(later - times.begin() - 1);
+}
+
+glm::vec4 value_at(const Track& track, float time) noexcept {
+  const std::uint32_t key = key_at(track.times, time);
+  if (track.interpolation == Interpolation::step || time <= track.times[key] || key + 1 == track.times.size()) {
+    return track.values[key];
+  }
+  const double start = track.times[key];
+  const auto fraction = static_cast<float>((time - start) / (track.times[key + 1] - start));
+  const auto interpolate = track.rotation ? sampling::tg_slerp_keys : sampling::tg_lerp_keys;
+  return interpolate(track.values[key], track.values[key + 1], fraction);
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,73 @@
+#include "anim/crowd/blob_store.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+#include "core/fail.hpp"
+
+namespace throng::detail {
+namespace {
+
+constexpr std::uint64_t blob_alignment = 128;
+constexpr std::uint64_t smallest_shelf = 256 << 10;
+constexpr std::uint64_t largest_shared_shelf = 16 << 20;
+
+DeviceAddress start_of(const Mirror& shelf) { return shelf.find_page(0)->device.address(); }
+
+}  // namespace
+
+BlobStore::Blob::Blob(BlobStore& store, const Quads& content, std::size_t hash)
+    : store_(store), hash_(hash), bytes_(bytes_in(content)), address_(store.allocate(bytes_)) {
+  shelf_ = std::ranges::find_if(store.shelves_,
+                                [this](const Mirror& shelf) { return address_ - start_of(shelf) < shelf.row_bytes(); });
+  Page& page = *shelf_->find_page(0);
+  std::memcpy(page.data + offset(), content.data(), bytes_);
+  shelf_->mark(page, offset() / 4, count_of(content) * 4);
+}
+
+BlobStore::Blob::~Blob() {
+  for (auto [entry, end] = store_.by_hash_.equal_range(hash_); entry != end;) {
+    entry = entry->second.expired() ? store_.by_hash_.erase(entry) : std::next(entry);
+  }
+  if (!store_.ranges_.free(address_)) return;
+  store_.ranges_.remove_block(start_of(*shelf_));
+  store_.shelves_.erase(shelf_);
+}
+
+std::uint32_t BlobStore::Blob::offset() const noexcept {
+  return static_cast<std::uint32_t>(address_ - start_of(*shelf_));
+}
+
+bool BlobStore::Blob::holds(const Quads& content) const noexcept {
+  return bytes_ == bytes_in(content) && std::memcmp(shelf_->find_page(0)->data + offset(), content.data(), bytes_) == 0;
+}
+
+std::shared_ptr<const BlobStore::Blob> BlobStore::share(const Quads& content) {
+  const std::size_t hash =
+      std::hash<std::string_view>{}({reinterpret_cast<const char*>(content.data()), bytes_in(content)});
+  for (auto [entry, end] = by_hash_.equal_range(hash); entry != end; ++entry) {
+    if (auto blob = entry->second.lock(); blob->holds(content)) return blob;
+  }
+  auto blob = std::make_shared<const Blob>(*this, content, hash);
+  by_hash_.emplace(hash, blob);
+  return blob;
+}
+
+DeviceAddress BlobStore::allocate(std::uint64_t bytes) {
+  bytes = round_up(bytes, blob_alignment);
+  if (const auto address = ranges_.allocate(bytes)) return *address;
+
+  std::uint64_t total = 0;
+  for (const Mirror& shelf : shelves_) total += shelf.row_bytes();
+  const std::uint64_t size = std::max(bytes, std::clamp(total, smallest_shelf, largest_shared_shelf));
+  std::list<Mirror> made;
+  Mirror& shelf = made.emplace_back(
+      context_,
+      MirrorOptions{.name = "a crowd's rig data", .row_bytes = static_cast<std::uint32_t>(size), .page_rows = 1});
+  if (!shelf.add_page(0).device) fail(ErrorCode::device_lost, "a rig cannot be added, because the device is lost");
+  ranges_.add_block(start_of(shelf), size);
+  shelves_.splice(shelves_.end(), made);
+  return *ranges_.allocate(bytes);
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <unordered_map>
+
+#include "anim/data/blob.hpp"
+#include "core/memory/range_allocator.hpp"
+#include "mirror/mirror.hpp"
+
+namespace throng::detail {
+
+/// Keeps blobs on the device, once for each content, and frees each with its last user.
+///
+/// A blob lies whole within one shelf, which is a mirror of one page. It never moves, so the loops that read keys and
+/// vertices go by plain addresses and never through a page directory.
+class BlobStore {
+ public:
+  class Blob {
+   public:
+    Blob(BlobStore& store, const Quads& content, std::size_t hash);
+    Blob(const Blob&) = delete;
+    Blob& operator=(const Blob&) = delete;
+    ~Blob();
+
+    [[nodiscard]] DeviceAddress address() const noexcept { return address_; }
+    [[nodiscard]] Use use() const noexcept { return shelf_->use(Access::read); }
+    [[nodiscard]] bool holds(const Quads& content) const noexcept;
+
+   private:
+    [[nodiscard]] std::uint32_t offset() const noexcept;
+
+    BlobStore& store_;
+    std::size_t hash_;
+    std::uint64_t bytes_;
+    DeviceAddress address_;
+    std::list<Mirror>::iterator shelf_;
+  };
+
+  explicit BlobStore(Context& context) : context_(context) {}
+
+  /// `content` is not empty. The store must outlive the result.
+  [[nodiscard]] std::shared_ptr<const Blob> share(const Quads& content);
+
+ private:
+  DeviceAddress allocate(std::uint64_t bytes);
+
+  Context& context_;
+  std::list<Mirror> shelves_;
+  RangeAllocator ranges_;
+  std::unordered_multimap<std::size_t, std::weak_ptr<const Blob>> by_hash_;
+};
+
+}  // namespace throng::detail

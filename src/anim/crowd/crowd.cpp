@@ -1,0 +1,134 @@
+// A crowd's rigs, characters and clock. crowd_controls.cpp steers characters, and crowd_queries.cpp asks about them.
+
+#include "throng/anim/crowd.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "anim/crowd/crowd_state.hpp"
+#include "core/fail.hpp"
+
+namespace throng {
+namespace {
+
+std::uint32_t owner_bits(Owners owners) {
+  if (const Side highest = std::max(owners.playback, owners.placement); highest > on_gpu) {
+    detail::fail(ErrorCode::invalid_argument, "a character's owner is {}, which is no value of Side",
+                 static_cast<std::uint32_t>(highest));
+  }
+  return (owners.playback == on_gpu ? detail::gpu_owns_playback : 0) |
+         (owners.placement == on_gpu ? detail::gpu_owns_placement : 0);
+}
+
+}  // namespace
+
+using detail::CrowdState;
+using detail::RigInstances;
+
+CrowdState& detail::state_of(const Crowd& crowd) noexcept { return *crowd.state_; }
+
+Crowd::Crowd(Context& context, const CrowdOptions& options) : state_(std::make_unique<CrowdState>(context, options)) {}
+Crowd::Crowd(Crowd&&) noexcept = default;
+Crowd& Crowd::operator=(Crowd&&) noexcept = default;
+Crowd::~Crowd() = default;
+
+RigId Crowd::add_rig(const Rig& rig, const RigOptions& options) { return state_->add(rig, options); }
+
+bool Crowd::remove_rig(RigId rig) {
+  if (state_->find(rig) == nullptr) return false;
+  state_->remove(rig.index);
+  return true;
+}
+
+const Rig& Crowd::rig(RigId rig) const { return state_->instances(rig).rig(); }
+
+Character Crowd::spawn(RigId rig, const glm::mat4& placement, std::span<const Layer> layers, Owners owners) {
+  RigInstances& instances = state_->instances(rig);
+  const detail::LayerCodec codec = instances.codec();
+  const Row row = instances.spawn(codec.encode(layers), codec.encode_placement(placement), owner_bits(owners));
+  return {rig, row.index, row.generation};
+}
+
+Result<Character> Crowd::try_spawn(RigId rig, const glm::mat4& placement, std::span<const Layer> layers,
+                                   Owners owners) {
+  return detail::attempt([&] { return spawn(rig, placement, layers, owners); });
+}
+
+bool Crowd::destroy(Character character) {
+  RigInstances* instances = state_->find(character.rig);
+  if (instances == nullptr || !instances->destroy(detail::row_of(character))) return false;
+  ++state_->removals;
+  return true;
+}
+
+std::size_t Crowd::destroy(std::span<const Character> characters) {
+  constexpr std::size_t stretch = 32;
+  std::size_t count = 0;
+  for (std::size_t first = 0; first < characters.size(); first += stretch) {
+    const std::span<const Character> some = characters.subspan(first, std::min(stretch, characters.size() - first));
+    for (const Character character : some) {
+      if (const RigInstances* instances = state_->find(character.rig)) instances->expect_destroy(character.row);
+    }
+    for (const Character character : some) count += destroy(character) ? 1U : 0U;
+  }
+  return count;
+}
+
+bool Crowd::contains(Character character) const noexcept { return state_->contains(character); }
+
+Character Crowd::character_at(RigId rig, std::uint32_t row) const noexcept {
+  const RigInstances* instances = state_->find(rig);
+  const Row found = instances != nullptr ? instances->row_at(row) : Row{};
+  return found ? Character{rig, row, found.generation} : Character{};
+}
+
+std::uint64_t Crowd::size() const noexcept {
+  std::uint64_t count = 0;
+  for (const CrowdState::Slot& slot : state_->slots) count += slot.instances ? slot.instances->size() : 0;
+  return count;
+}
+
+Owners Crowd::owners(Character character) const {
+  const std::uint32_t bits = state_->instances(character).owners(character.row);
+  const auto owner = [bits](std::uint32_t bit) { return (bits & bit) != 0 ? on_gpu : on_cpu; };
+  return {owner(detail::gpu_owns_playback), owner(detail::gpu_owns_placement)};
+}
+
+void Crowd::set_owners(Character character, Owners owners) {
+  state_->instances(character).set_owners(character.row, owner_bits(owners));
+}
+
+double Crowd::advance(double seconds) {
+  constexpr double lifetime_seconds = 2e9;
+  detail::CrowdClock& clock = state_->clock;
+  const double left = lifetime_seconds - static_cast<double>(clock.now) / detail::ticks_a_second;
+  const double step = std::min(seconds, state_->max_step);
+  if (!(std::isfinite(seconds) && step >= 0 && step <= left)) {
+    detail::fail(ErrorCode::invalid_argument, "a crowd's clock cannot advance by {} s; give from 0 to {:.3g}", seconds,
+                 left);
+  }
+  const double ticks = step * detail::ticks_a_second + state_->spare_ticks;
+  const double whole = std::floor(ticks + 0.5);
+  clock = {.before = clock.now, .now = clock.now + static_cast<std::uint64_t>(whole), .steps = clock.steps + 1};
+  state_->spare_ticks = ticks - whole;
+  return step;
+}
+
+void Crowd::pose() {
+  for (const CrowdState::Slot& slot : state_->slots) {
+    if (slot.instances) slot.instances->pose(false);
+  }
+}
+
+Result<> Crowd::try_pose() {
+  return detail::attempt([this] { pose(); });
+}
+
+RigView Crowd::view(RigId rig) const { return state_->instances(rig).view(); }
+std::span<const Use> Crowd::uses(RigId rig) const { return state_->instances(rig).uses(Access::read); }
+CrowdView Crowd::view() const noexcept { return state_->view(); }
+std::span<const Use> Crowd::uses(Access access) const noexcept {
+  return access == Access::read ? state_->reads : state_->writes;
+}
+
+}  // namespace throng

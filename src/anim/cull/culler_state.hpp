@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "throng/anim/culler.hpp"
+
+#include "anim/crowd/crowd_state.hpp"
+
+namespace throng::detail {
+
+struct CullerState {
+  CullerState(CrowdState& owner, RigId id, const CullerOptions& chosen);
+
+  /// Of the word that holds the number of visible characters.
+  [[nodiscard]] DeviceAddress total_address() const noexcept { return counts.address() + 4 * options.levels.size(); }
+
+  CrowdState& crowd;
+  RigId rig;
+  CullerOptions options;
+  const Pipeline& pipeline;
+  Buffer job;
+  Buffer rows;
+  Buffer counts;
+  Buffer draws;
+  Buffer draw_levels;
+  std::vector<Use> uses;  ///< Kept for its memory alone.
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,102 @@
+#pragma once
+
+// What shaders read of a rig and its characters. throng/anim/detail/rig.glsl has the same numbers.
+
+#include <array>
+#include <cstdint>
+
+#include "throng/anim/character.hpp"
+#include "throng/gpu/use.hpp"
+
+#include "anim/data/sampling.hpp"
+
+namespace throng::detail {
+
+inline constexpr std::uint32_t character_page_rows = 1024;
+inline constexpr std::uint32_t rigs_page_rows = 256;
+
+inline constexpr std::uint32_t gpu_owns_playback = 1;
+inline constexpr std::uint32_t gpu_owns_placement = 2;
+inline constexpr std::uint32_t status_posed = 1;
+inline constexpr std::uint32_t status_second_side = 2;
+
+/// `TgStatus`, which only the GPU changes.
+struct CharacterStatus {
+  std::uint32_t flags = 0;
+  /// The GPU ignores this until it has posed the character, so a spawn leaves here how often the rig had been posed.
+  std::uint32_t posed_frame = 0;
+  std::uint32_t culled_frame = 0;
+  std::uint32_t seat = 0;
+};
+
+struct CharacterRow {
+  glm::mat3x4 placement;  ///< Rows.
+  CharacterStatus status;
+  sampling::TgLayers layers;
+};
+static_assert(sizeof(CharacterRow) == 192);
+
+/// Two for each layer, as handover.glsl describes them.
+using OutgoingRow = std::array<sampling::TgLayer, std::size_t{2} * sampling::tg_max_layers>;
+static_assert(sizeof(OutgoingRow) == 256);
+
+/// A character's layers from before a shader's first control since an `advance`: see kept_step.glsl.
+struct KeptStep {
+  OutgoingRow outgoing;
+  sampling::TgLayers layers;
+  std::uint64_t before;  ///< These three say which step it is of, and whose.
+  std::uint64_t now;
+  std::uint32_t generation;
+  std::array<std::uint32_t, 3> padding;
+};
+static_assert(sizeof(KeptStep) == 416);
+
+struct Trail {
+  glm::mat3x4 placement;
+  std::uint32_t moved_frame;
+  std::uint32_t teleported_frame;
+  std::uint64_t padding;
+};
+
+struct RigRecord {
+  DeviceAddress roster;
+  DeviceAddress characters;
+  DeviceAddress poses;
+  DeviceAddress trails;
+  DeviceAddress skeleton;
+  DeviceAddress clips;
+  DeviceAddress meshes;
+  std::uint32_t matrix_count;
+  std::uint32_t part_count;
+
+  std::uint32_t pose_page_shift;
+  std::uint32_t pose_row_bytes;
+  std::uint32_t second_side;
+  std::uint32_t seats;
+
+  std::uint32_t slots;
+  std::uint32_t morph_groups;
+  std::uint32_t node_count;
+  std::uint32_t node_entries;
+
+  std::uint32_t clip_count;
+  std::uint32_t mask_count;
+  std::uint32_t root_slot;  ///< Plus one; zero for none.
+  std::uint32_t unused;
+
+  RigId handle;
+  DeviceAddress outgoing;
+
+  DeviceAddress kept_steps;
+  DeviceAddress faults;
+};
+static_assert(sizeof(RigRecord) == 144);
+
+/// A row of the crowd's directory of rigs.
+struct RigEntry {
+  DeviceAddress record = 0;
+  std::uint32_t generation = 0;
+  std::uint32_t padding = 0;
+};
+
+}  // namespace throng::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "anim/pose/pipeline_set.hpp"
+#include "anim/rig/rig_data.hpp"
+
+namespace throng::detail {
+
+/// The most characters that a workgroup of pose.comp or skin.comp takes.
+inline constexpr std::uint32_t max_batch = 16;
+
+/// How pose.comp shares out one rig's characters.
+struct PosePlan {
+  const Pipeline* pipeline = nullptr;
+  std::uint32_t abreast = 1;
+  std::uint32_t batch = 1;
+};
+
+/// With `hands_over`, for characters whose layers may have outgoing clips. Rigs of similar size share a pipeline.
+[[nodiscard]] PosePlan plan_pose(PipelineSet& pipelines, const RigData& rig, bool hands_over);
+
+}  // namespace throng::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "throng/anim/rig.hpp"
+
+#include "anim/rig/mesh_packing.hpp"
+#include "anim/rig/rig_digest.hpp"
+#include "anim/skeleton/skeleton.hpp"
+
+namespace throng::detail {
+
+struct RigData {
+  std::string name;
+  std::string subject;  ///< What errors call it.
+  PackedSkeleton skeleton;
+  std::vector<std::string> node_names;
+  std::vector<std::string> mask_names;
+  std::vector<std::string> event_names;
+  std::optional<std::uint32_t> root_slot;  ///< Of the node that gives root motion.
+  std::vector<ClipInfo> clips;
+  std::vector<Quads> clip_blobs;
+  PackedMeshes meshes;
+  Sphere bounds;
+  RigDigests digests;
+
+  /// A pose is three planes, which hold one row of every matrix each, and then the morph weights. Its size is a
+  /// multiple of the 32 bytes in which caches write.
+  [[nodiscard]] std::uint32_t pose_bytes() const noexcept;
+
+  /// Throws if there is no such node.
+  [[nodiscard]] std::uint32_t slot_of(std::uint32_t node) const;
+  /// Throws unless a caller's matrices are one a node.
+  void check_node_count(std::size_t matrices) const;
+};
+
+}  // namespace throng::detail

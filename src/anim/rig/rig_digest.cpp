@@ -1,0 +1,124 @@
+#include "anim/rig/rig_digest.hpp"
+
+#include <optional>
+#include <span>
+
+#include <xxhash.h>
+
+#include "throng/core/bytes.hpp"
+#include "throng/model/model.hpp"
+
+namespace throng::detail {
+namespace {
+
+/// Each part's hash seeds the next.
+struct Digest {
+  void add_bytes(std::span<const std::byte> bytes) { value = XXH3_64bits_withSeed(bytes.data(), bytes.size(), value); }
+  void add_word(std::uint64_t word) { add_bytes(bytes_of(word)); }
+  void add_flag(bool flag) { add_word(flag ? 1 : 0); }
+  template <class Items>
+  void add_all(const Items& items) {
+    add_bytes(std::as_bytes(std::span(items)));
+  }
+
+  std::uint64_t value = 0;
+};
+
+void add_part(Digest& digest, const Node& node) {
+  digest.add_all(node.name);
+  for (const auto& index : {node.parent, node.mesh, node.skin}) digest.add_word(index.value_or(UINT32_MAX));
+  digest.add_bytes(bytes_of(node.rest.translation));
+  digest.add_bytes(bytes_of(node.rest.rotation));
+  digest.add_bytes(bytes_of(node.rest.scale));
+  if (node.matrix) digest.add_bytes(bytes_of(*node.matrix));
+  digest.add_all(node.morph_weights);
+  digest.add_flag(node.in_scene);
+}
+
+void add_part(Digest& digest, const Skin& skin) {
+  digest.add_all(skin.joints);
+  digest.add_all(skin.inverse_bind_matrices);
+}
+
+void add_part(Digest& digest, const Mesh& mesh) {
+  digest.add_word(mesh.primitives.size());
+  for (const Primitive& primitive : mesh.primitives) {
+    digest.add_all(primitive.positions);
+    digest.add_all(primitive.normals);
+    digest.add_all(primitive.tangents);
+    digest.add_all(primitive.texture_coordinates);
+    digest.add_all(primitive.colours);
+    digest.add_all(primitive.joints);
+    digest.add_all(primitive.weights);
+    for (const MorphTarget& target : primitive.morph_targets) {
+      digest.add_all(target.positions);
+      digest.add_all(target.normals);
+      digest.add_all(target.tangents);
+    }
+    digest.add_all(primitive.triangles);
+    digest.add_word(primitive.material.value_or(UINT32_MAX));
+  }
+}
+
+void add_part(Digest& digest, const Material& material) {
+  digest.add_bytes(bytes_of(material.base_colour));
+  digest.add_word(material.base_colour_image.value_or(UINT32_MAX));
+  digest.add_bytes(bytes_of(material.alpha_cutoff));
+}
+
+void add_part(Digest& digest, const Image& image) {
+  digest.add_word(image.width);
+  digest.add_all(image.pixels);
+}
+
+template <class Part>
+void add_each(Digest& digest, const std::vector<Part>& parts) {
+  digest.add_word(parts.size());
+  for (const Part& part : parts) add_part(digest, part);
+}
+
+std::uint64_t clip_digest(const Clip& clip) {
+  Digest digest;
+  digest.add_flag(clip.additive);
+  for (const std::optional<float>& bound : {clip.start, clip.end}) {
+    bound ? digest.add_bytes(bytes_of(*bound)) : digest.add_word(0);
+  }
+  for (const Channel& channel : clip.channels) {
+    digest.add_word(channel.node);
+    digest.add_word(static_cast<std::uint64_t>(channel.property));
+    digest.add_word(static_cast<std::uint64_t>(channel.curve.interpolation));
+    digest.add_all(channel.curve.times);
+    digest.add_all(channel.curve.values);
+  }
+  for (const ClipEvent& event : clip.events) {
+    digest.add_all(event.name);
+    digest.add_bytes(bytes_of(event.time));
+  }
+  return digest.value;
+}
+
+}  // namespace
+
+RigDigests digests_of(const Model& model) {
+  RigDigests digests;
+  Digest body;
+  add_each(body, model.nodes);
+  add_each(body, model.skins);
+  add_each(body, model.meshes);
+  add_each(body, model.materials);
+  add_each(body, model.images);
+  if (const std::optional<RootMotion>& motion = model.root_motion) {
+    body.add_word(motion->node);
+    for (const bool taken : {motion->axes.x, motion->axes.y, motion->axes.z, motion->rotation}) body.add_flag(taken);
+  }
+  digests.whole = body.value;
+  for (const Clip& clip : model.clips) digests.whole += digests.clips.emplace_back(clip_digest(clip));
+  for (const NodeMask& mask : model.masks) {
+    Digest digest;
+    digest.add_all(mask.weights);
+    digests.whole += digests.masks.emplace_back(digest.value);
+  }
+  return digests;
+}
+
+}  // namespace throng::detail

@@ -1,0 +1,161 @@
+#include "throng/scene/animator.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <iterator>
+
+#include "throng/anim/crowd.hpp"
+
+#include "anim/crowd/crowd_faults.hpp"
+#include "anim/crowd/crowd_state.hpp"
+#include "core/fail.hpp"
+#include "ecs/world_state.hpp"
+#include "kernel/dispatch/recording.hpp"
+#include "kernel/glsl/shader_writer.hpp"
+#include "scene/actors/cue.hpp"
+#include "scene/snapshot/crowd_attachment.hpp"
+
+namespace throng {
+
+Cue Animator::layer(std::uint32_t index) const {
+  if (!crowd_->contains(character_)) return {};
+  if (index >= max_layers) {
+    detail::fail(ErrorCode::out_of_range, "there is no layer {}; a character has {}", index, max_layers);
+  }
+  return detail::scene::cue_of(crowd_->layers(character_)[index]);
+}
+
+void Animator::set_layer(std::uint32_t index, const Cue& cue) const {
+  if (crowd_->contains(character_)) crowd_->set_layer(character_, index, detail::scene::layer_of(cue));
+}
+
+void Animator::seek(std::uint32_t index, float time) const {
+  if (crowd_->contains(character_)) crowd_->seek(character_, index, time);
+}
+
+void Animator::set_rate(std::uint32_t index, float rate) const {
+  if (crowd_->contains(character_)) crowd_->set_rate(character_, index, rate);
+}
+
+void Animator::set_playing(std::uint32_t index, bool playing) const {
+  if (crowd_->contains(character_)) crowd_->set_playing(character_, index, playing);
+}
+
+void Animator::set_wrap(std::uint32_t index, Wrap wrap) const {
+  if (crowd_->contains(character_)) crowd_->set_wrap(character_, index, wrap);
+}
+
+void Animator::set_weight(std::uint32_t index, float weight, float fade_seconds) const {
+  if (crowd_->contains(character_)) crowd_->set_weight(character_, index, weight, fade_seconds);
+}
+
+std::uint32_t Animator::cross_fade(const Cue& cue, float seconds) const {
+  if (!crowd_->contains(character_)) return Cue::none;
+  return crowd_->cross_fade(character_, detail::scene::layer_of(cue), seconds);
+}
+
+LocalTransform Animator::root_motion() const {
+  if (!crowd_->contains(character_)) return {};
+  const Transform motion = crowd_->root_motion(character_);
+  return {motion.translation, motion.rotation, motion.scale};
+}
+
+std::uint32_t Animator::event_count(std::uint32_t event) const {
+  std::uint32_t count = 0;
+  if (!crowd_->contains(character_)) return count;
+  crowd_->each_event(character_, [&](const PassedEvent& passed) {
+    if (passed.event == event && passed.leads) count += passed.count;
+  });
+  return count;
+}
+
+std::uint32_t Animator::event_count(std::uint32_t event, float least_weight) const {
+  std::uint32_t count = 0;
+  if (!crowd_->contains(character_)) return count;
+  if (!std::isfinite(least_weight)) {
+    detail::fail(ErrorCode::invalid_argument, "the least weight of events is {}; it must be finite", least_weight);
+  }
+  crowd_->each_event(character_, [&](const PassedEvent& passed) {
+    if (passed.event == event && passed.weight > least_weight) count += passed.count;
+  });
+  return count;
+}
+
+void save_with(AnyWorld& world, Crowd& crowd) {
+  detail::ecs::WorldState& state = detail::ecs::state_of(world);
+  state.require_own_thread("add a crowd to snapshots");
+  detail::scene::CrowdAttachment::of(state, detail::state_of(crowd)).outlast_scenes();
+}
+
+namespace detail::kernel {
+namespace {
+
+/// For member.glsl. A failed check ends the invocation's effects, as the kernel's own do. An entity with no character
+/// is no error.
+constexpr std::string_view animator_settings_glsl = R"(#define TG_ONE_CHARACTER
+#define TG_REPORT(site, value, limit) if (site != tg_site_stale) throng_hold_fault(uvec3(site + 1u, value, limit))
+uvec3 throng_held_fault = uvec3(0u);
+void throng_hold_fault(uvec3 fault) {
+  throng_held_fault = throng_active ? fault : throng_held_fault;
+  throng_active = false;
+}
+)";
+constexpr std::string_view control_glsl =
+#include "expanded_control.glsl.inc"
+    ;
+constexpr std::string_view animator_glsl =
+#include "animator.glsl.inc"
+    ;
+
+class AnimatorInput final : public Input {
+ public:
+  explicit AnimatorInput(Setup& setup)
+      : world_(setup.world), column_(setup.column(&setup.world.intern(ecs::type_of<Character>), Access::read)) {
+    setup.needs.exclusive = setup.needs.serial = true;
+  }
+
+  void take(const void* argument) override {
+    crowd_ = static_cast<Crowd*>(const_cast<void*>(argument));
+    attach();
+  }
+  void prepare(const Pass& /*pass*/) override { attach(); }
+  [[nodiscard]] const void* subject() const noexcept override { return crowd_; }
+  void* view(std::uint32_t /*task*/) noexcept override { return crowd_; }
+
+  std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    shader.type(schema_of<Cue>());
+    shader.type(schema_of<LocalTransform>());
+    // One report at the kernel's end serves every check, so their sites stay in a row.
+    shader.epilogue += fmt::format("  throng_report_animator({}u);\n", shader.faults.size());
+    std::ranges::move(character_fault_sites(), std::back_inserter(shader.faults));
+    shader.define("Animator's settings", animator_settings_glsl);
+    shader.include("control.glsl", control_glsl);
+    shader.include("Animator", animator_glsl);
+    const std::string head = shader.constant<glm::uvec4>();
+    const std::string clocks = shader.constant<glm::uvec4>();
+    return fmt::format("throng_animator({}, {}, tg_words_at({}, 0u))", head, clocks, shader.cell(column_));
+  }
+
+  void bind(Recording& recording) override {
+    attach();
+    const std::span<const Use> uses = crowd_->uses(Access::write);
+    recording.uses.insert(recording.uses.end(), uses.begin(), uses.end());
+    for (const glm::uvec4& half : std::bit_cast<std::array<glm::uvec4, 2>>(crowd_->view())) recording.put(half);
+  }
+
+ private:
+  /// At each run too, since a scene that ends takes its crowd out of the world's snapshots.
+  void attach() { scene::CrowdAttachment::of(world_, detail::state_of(*crowd_)); }
+
+  ecs::WorldState& world_;
+  std::uint32_t column_;
+  Crowd* crowd_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Input> make_animator_input(Setup& setup) { return std::make_unique<AnimatorInput>(setup); }
+
+}  // namespace detail::kernel
+}  // namespace throng

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "throng/kernel/options.hpp"
+
+#include "ecs/up_order.hpp"
+#include "scene/passes/chunk_pass.hpp"
+
+namespace throng::detail::scene {
+
+/// Works out world transforms.
+class Hierarchy {
+ public:
+  /// Makes `Parent` a reference, unless it is one, and derives `WorldTransform`.
+  explicit Hierarchy(World& world);
+
+  void propagate(Side side);
+
+ private:
+  void place_plain_children_on_gpu();
+  void publish_order();
+
+  World& world_;
+  Filter children_;
+  ChunkPass pass_;
+  EntityLookup transforms_;
+  ecs::UpOrder order_;
+  std::uint64_t published_version_ = 0;
+  kernel::KeptWords places_{"hierarchy order"};  // Of the children in order, and then of each one's parent.
+};
+
+}  // namespace throng::detail::scene

@@ -13,7 +13,7 @@ INTEROP_HEADER = "include/throng/gpu/vulkan.hpp"
 PLATFORM_FILES = ("src/core/platform.cpp", "apps/cli/platform.cpp")
 SYSTEM_HEADER = re.compile(r"(sys|linux|mach|X11)/|(unistd|dlfcn|fcntl|poll|pthread|sched|signal|spawn|windows)\.h$")
 TABLE_ROW = re.compile(r"^\| `(\w+)` \|[^|]*\|([\w, ]*)\|$", re.MULTILINE)
-FOLDER_ROW = re.compile(r"^\| `src/([\w/]+)` \|[^|]*\|([\w, ]*)\|$", re.MULTILINE)
+FOLDER_ROW = re.compile(r"^\| `((?:src|apps)/[\w/]+)` \|[^|]*\|([\w, ]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 PRINTING = re.compile(r"\b(stdout|stderr|cout|cerr|clog)\b|\b(printf|puts|perror|print|println)\s*\(")
 COMMENT_OR_STRING = re.compile(r'//.*|"(?:\\.|[^"\\])*"')
@@ -28,20 +28,22 @@ def read_layers(root: Path) -> dict[str, set[str]]:
 
 
 def read_folders(root: Path) -> dict[str, set[str]]:
-    """The folders of the large layers, lowest first, each with the other layers that may include it."""
+    """The folders of the large layers and of the programs, lowest first, each with the other layers that may include it."""
     rows = FOLDER_ROW.findall((root / "docs/architecture.md").read_text(encoding="utf-8"))
     return {folder: set(users.replace(",", " ").split()) for folder, users in rows}
 
 
 def folder_fault(path: str, included: str, folders: dict[str, set[str]]) -> str | None:
-    own, target = dirname(path).removeprefix("src/"), dirname(included)
-    layer = own.split("/")[0]
-    if target not in folders or not path.startswith("src/"):
+    root, layer = path.split("/")[:2]
+    own, target = dirname(path), f"{root}/{dirname(included)}"
+    if target not in folders:
         return None
-    if target.split("/")[0] != layer:
-        return None if folders[target] & {layer, "all"} else f"src/{target} is not open to layer {layer}"
+    if target.split("/")[1] != layer and not folders[target] & {layer, "all"}:
+        return f"{target} is not open to layer {layer}"
     order = list(folders)
-    return f"src/{own} may not use src/{target}" if own in folders and order.index(target) > order.index(own) else None
+    # The table of layers orders the library's layers; the programs' folders have only this one.
+    ordered = own in folders and (root == "apps" or target.split("/")[1] == layer)
+    return f"{own} may not use {target}" if ordered and order.index(target) > order.index(own) else None
 
 
 def include_fault(path: str, layer: str | None, included: str, layers: dict[str, set[str]]) -> str | None:
@@ -86,9 +88,8 @@ def faults(root: Path) -> Iterator[str]:
             if layer is not None and layer not in layers:
                 yield f"{path}: {layer} is not in the layer table"
                 continue
-            home = dirname(path).removeprefix("src/")
-            if folder == "src" and home != layer and home not in folders:
-                yield f"{path}: src/{home} is not in the table of folders"
+            if folder in ("src", "apps") and path.count("/") > 2 and dirname(path) not in folders:
+                yield f"{path}: {dirname(path)} is not in the table of folders"
             for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
                 include = INCLUDE.match(line)
                 fault = (include_fault(path, layer, include[1], layers) or folder_fault(path, include[1], folders)

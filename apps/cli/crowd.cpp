@@ -14,8 +14,8 @@
 #include "cli/progress.hpp"
 #include "cli/session.hpp"
 #include "figure/figure.hpp"
-#include "render/canvas.hpp"
-#include "stage/casting.hpp"
+#include "render/device/canvas.hpp"
+#include "stage/clip_chooser.hpp"
 #include "stage/formation.hpp"
 
 namespace throng::apps {
@@ -32,8 +32,8 @@ double median(std::vector<double> values) {
 }
 
 /// The model, and how the command uses it. None of this needs a device.
-struct Cast : RiggedModel {
-  Cast(const CrowdCommand& command, const Session& session)
+struct CrowdModel : RiggedModel {
+  CrowdModel(const CrowdCommand& command, const Session& session)
       : RiggedModel(command.file ? session.load(*command.file, command.out ? Images::decode : Images::skip)
                                  : RiggedModel{make_figure()}) {
     for (const std::string& clip : command.clips) clips.push_back(parse_clip(rig, clip));
@@ -47,11 +47,11 @@ struct Cast : RiggedModel {
 };
 
 /// What drawing needs. It is made before the characters are, so that it cannot fail after a long run.
-struct Studio {
-  Studio(Context& context, Crowd& crowd, RigId rig, const Cast& cast, PictureSize size)
+struct OffscreenRenderer {
+  OffscreenRenderer(Context& context, Crowd& crowd, RigId rig, const CrowdModel& loaded, PictureSize size)
       : device(context),
         canvas(device, {size.width, size.height}),
-        renderer(device, crowd, rig, *cast.geometry, cast.model.images, canvas.target()) {}
+        renderer(device, crowd, rig, *loaded.geometry, loaded.model.images, canvas.target()) {}
 
   Device device;
   Canvas canvas;
@@ -70,16 +70,16 @@ void check_fit(const Context& context, const Rig& rig, std::uint32_t count) {
 
 class CrowdRun {
  public:
-  CrowdRun(const CrowdCommand& command, const Cast& cast, Context& context)
+  CrowdRun(const CrowdCommand& command, const CrowdModel& loaded, Context& context)
       : command_(command),
-        cast_(cast),
+        loaded_(loaded),
         context_(context),
-        formation_(cast.model, cast.rig, cast.clips),
+        formation_(loaded.model, loaded.rig, loaded.clips),
         crowd_(context),
-        rig_(crowd_.add_rig(cast.rig)),
+        rig_(crowd_.add_rig(loaded.rig)),
         timer_(context) {
-    check_fit(context, cast.rig, command.count);
-    if (command.out) studio_.emplace(context, crowd_, rig_, cast, command.size);
+    check_fit(context, loaded.rig, command.count);
+    if (command.out) offscreen_.emplace(context, crowd_, rig_, loaded, command.size);
   }
 
   CrowdTimings animate() {
@@ -108,9 +108,9 @@ class CrowdRun {
     progress_.announce("drawing");
     const Shot shot = formation_.shot(
         command_.count, static_cast<float>(command_.size.width) / static_cast<float>(command_.size.height));
-    const FrameTimes times = timed_frame([&] { studio_->renderer.draw(shot, studio_->canvas.target()); });
-    file.write(studio_->canvas.read());
-    return {.camera = shot.camera, .drawn = studio_->renderer.counts(), .draw_milliseconds = times.device};
+    const FrameTimes times = timed_frame([&] { offscreen_->renderer.draw(shot, offscreen_->canvas.target()); });
+    file.write(offscreen_->canvas.read());
+    return {.camera = shot.camera, .drawn = offscreen_->renderer.counts(), .draw_milliseconds = times.device};
   }
 
  private:
@@ -121,11 +121,11 @@ class CrowdRun {
   };
 
   void spawn() {
-    Casting casting(cast_.rig, cast_.clips);
+    ClipChooser chooser(loaded_.rig, loaded_.clips);
     std::uint32_t spawned = 0;
     formation_.for_each_place(command_.count, [&](const Place& place) {
       if (spawned++ % 4096 == 0) progress_.count("spawning", spawned, command_.count);
-      crowd_.spawn(rig_, formation_.placement(place), casting.next());
+      crowd_.spawn(rig_, formation_.placement(place), chooser.next());
     });
     crowd_.pose();
     context_.wait();
@@ -147,25 +147,25 @@ class CrowdRun {
   }
 
   const CrowdCommand& command_;
-  const Cast& cast_;
+  const CrowdModel& loaded_;
   Context& context_;
   Progress progress_;
   Formation formation_;
   Crowd crowd_;
   RigId rig_;
   Timer timer_;
-  std::optional<Studio> studio_;
+  std::optional<OffscreenRenderer> offscreen_;
 };
 
 CrowdReport run_crowd(const CrowdCommand& command, Session& session) {
   std::optional<PictureFile> file;
   if (command.out) file.emplace(*command.out);
-  const Cast cast(command, session);
+  const CrowdModel loaded(command, session);
   Context& context = session.context();
-  CrowdRun crowd(command, cast, context);
-  const std::set<std::uint32_t> clips(cast.clips.begin(), cast.clips.end());
+  CrowdRun crowd(command, loaded, context);
+  const std::set<std::uint32_t> clips(loaded.clips.begin(), loaded.clips.end());
   CrowdReport report{
-      .device = context.device(), .rig = cast.rig, .clips = {clips.begin(), clips.end()}, .timings = crowd.animate()};
+      .device = context.device(), .rig = loaded.rig, .clips = {clips.begin(), clips.end()}, .timings = crowd.animate()};
   report.gpu_bytes = context.memory().used_bytes;
   if (file) report.picture = crowd.draw(*file);
   return report;

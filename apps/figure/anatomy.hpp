@@ -47,7 +47,7 @@ inline constexpr glm::vec3 heel(0, -0.09f, -0.05f);
 inline constexpr glm::vec3 toe(0, -0.09f, 0.15f);
 
 /// Materials.
-enum Stuff : std::uint32_t { skin, hair, shirt, trousers, shoes };
+enum MaterialIndex : std::uint32_t { skin, hair, shirt, trousers, shoes };
 
 /// Rows of the texture, from 0 at its top to 1, that are wrapped once around a shape. The middle faces forward.
 struct Band {
@@ -58,7 +58,7 @@ inline constexpr Band face_band{0.0f, 0.5f};
 inline constexpr Band plain_band{0.53f, 0.53f};
 inline constexpr Band shirt_band{0.56f, 0.94f};
 
-/// A primitive for each `Stuff`.
+/// A primitive for each `MaterialIndex`.
 [[nodiscard]] Mesh make_body();
 [[nodiscard]] Image paint_texture();
 [[nodiscard]] std::vector<Clip> make_moves();

@@ -132,7 +132,7 @@ void add_leg(std::vector<Primitive>& parts, Side side) {
 
 Mesh make_body() {
   Mesh body{.name = "Body"};
-  for (const Stuff stuff : {skin, hair, shirt, trousers, shoes}) body.primitives.push_back({.material = stuff});
+  for (const MaterialIndex stuff : {skin, hair, shirt, trousers, shoes}) body.primitives.push_back({.material = stuff});
   add_head(body.primitives);
   add_trunk(body.primitives);
   for (const Side side : {Side::left, Side::right}) {

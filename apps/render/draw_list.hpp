@@ -6,7 +6,7 @@
 #include "throng/anim/culler.hpp"
 #include "throng/gpu/vulkan.hpp"
 
-#include "render/geometry.hpp"
+#include "render/geometry/geometry.hpp"
 
 namespace throng::apps {
 

@@ -6,7 +6,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "render/buffers.hpp"
+#include "render/device/buffers.hpp"
 
 namespace throng::apps {
 namespace {

@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "render/bindings.hpp"
 #include "render/camera.hpp"
+#include "render/device/probe.hpp"
 #include "render/draw_list.hpp"
-#include "render/pipelines.hpp"
-#include "render/probe.hpp"
+#include "render/pipelines/bindings.hpp"
+#include "render/pipelines/pipelines.hpp"
 
 namespace throng::apps {
 

@@ -1,1 +1,1 @@
-throng_add_app_library(stage SOURCES casting.cpp formation.cpp USES throng_render)
+throng_add_app_library(stage SOURCES clip_chooser.cpp formation.cpp USES throng_render)

@@ -10,7 +10,7 @@
 
 #include "throng/anim/pose.hpp"
 
-#include "stage/dice.hpp"
+#include "stage/random_sequence.hpp"
 
 namespace throng::apps {
 namespace {
@@ -103,7 +103,7 @@ Formation::Formation(const Model& model, const Rig& rig, std::span<const std::ui
 }
 
 void Formation::for_each_place(std::uint32_t count, FunctionRef<void(const Place&)> visit) const {
-  Dice dice(2);
+  RandomSequence random(2);
   const float stray = 0.26f * std::min(spacing_.x, spacing_.y);
   for (std::uint32_t rank = 0, placed = 0; placed < count; ++rank) {
     const float behind = static_cast<float>(rank) * spacing_.y;
@@ -113,10 +113,10 @@ void Formation::for_each_place(std::uint32_t count, FunctionRef<void(const Place
     for (std::uint32_t file = 0; file < files && placed < count; ++file, ++placed) {
       const float outwards = static_cast<float>(file + (files % 2 == 0 ? 1 - file % 2 : file % 2)) / 2;
       const float unruly = placed == 0 ? 0.0f : 1.0f;
-      const glm::vec3 place{(file % 2 == 0 ? outwards : -outwards) * spacing_.x + unruly * dice.within(stray), 0,
-                            unruly * dice.within(stray) - behind};
-      const float turn = unruly * dice.within(0.22f);
-      const float height = 1 + unruly * dice.within(0.07f);
+      const glm::vec3 place{(file % 2 == 0 ? outwards : -outwards) * spacing_.x + unruly * random.within(stray), 0,
+                            unruly * random.within(stray) - behind};
+      const float turn = unruly * random.within(0.22f);
+      const float height = 1 + unruly * random.within(0.07f);
       visit({place, turn, height});
     }
   }

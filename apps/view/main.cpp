@@ -6,12 +6,12 @@ namespace {
 void view(const CommandLine& line, Session& session) {
   const auto* command = std::get_if<ViewCommand>(&line.command);
   if (command == nullptr) throw UsageError("this program is the viewer alone; start it with `throng view`");
-  const Production production(command->file, session);
-  Window window(production.rig.name() + " - Throng", {command->size.width, command->size.height});
+  const ViewedModel viewed(command->file, session);
+  Window window(viewed.rig.name() + " - Throng", {command->size.width, command->size.height});
   const WindowDevice device(window, session.options());
   Context context({.adopt = &device.vulkan(), .log = session.options().log});
   const std::unique_ptr<Trace> trace = session.trace(context);
-  Viewer(window, device, context, production, *command).run();
+  Viewer(window, device, context, viewed, *command).run();
   if (trace) trace->finish();
 }
 

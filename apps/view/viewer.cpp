@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "view/theme.hpp"
-#include "view/viewport.hpp"
+#include "view/ui/theme.hpp"
+#include "view/ui/viewport.hpp"
 
 namespace throng::apps {
 namespace {
@@ -31,18 +31,18 @@ Settings as_drawn(Settings settings) {
 
 }  // namespace
 
-Viewer::Viewer(Window& window, const WindowDevice& owner, Context& context, const Production& production,
+Viewer::Viewer(Window& window, const WindowDevice& owner, Context& context, const ViewedModel& viewed,
                const ViewCommand& command)
     : window_(window),
       context_(context),
-      production_(production),
+      viewed_(viewed),
       scale_(window.scale()),
       imgui_(make_imgui(scale_), ImGui::DestroyContext),
       input_(window, ImGui::GetIO()),
       device_(context),
       canvas_format_(owner.canvas_format()),
       canvas_(std::make_unique<Canvas>(device_, VkExtent2D{1, 1}, canvas_format_)),
-      scene_(device_, production, command.count, canvas_->target()),
+      scene_(device_, viewed, command.count, canvas_->target()),
       controls_({.count = command.count, .paused = command.paused}),
       orbit_(Camera{}, {}),
       world_panel_(context, scene_.world()),
@@ -83,17 +83,17 @@ void Viewer::frame(VkExtent2D window_size) {
   ImGui::GetIO().DeltaTime = std::max(static_cast<float>(elapsed), 1e-6f);
   input_.feed();
   ImGui::NewFrame();
-  Wishes wishes;
-  controls_.read_keys(wishes);
+  Actions actions;
+  controls_.read_keys(actions);
   const Gesture gesture = read_gesture(layout.scene, orbit_);
-  draw_panels(layout, wishes);
+  draw_panels(layout, actions);
   ImGui::Render();
 
   // Before anything moves, so that it picks from the picture that the user clicked on.
   if (gesture.click) scene_.pick(orbit_.shot(), layout.scene.extent, *gesture.click);
-  obey(wishes);
+  apply(actions);
   const Settings& settings = controls_.settings();
-  const double seconds = settings.paused ? (wishes.step ? step_seconds : 0) : std::min(elapsed, longest_step);
+  const double seconds = settings.paused ? (actions.step ? step_seconds : 0) : std::min(elapsed, longest_step);
   scene_.update(seconds * settings.speed);
   if (seconds > 0 || gesture.moved_camera || drawn_ != as_drawn(settings)) {
     scene_.draw(settings, orbit_.shot(), canvas_->target());
@@ -111,17 +111,17 @@ void Viewer::fit_canvas(VkExtent2D size) {
   drawn_.reset();
 }
 
-void Viewer::draw_panels(const Layout& layout, Wishes& wishes) {
+void Viewer::draw_panels(const Layout& layout, Actions& actions) {
   if (controls_.settings().motion) draw_motion_key(layout.scene);
   if (!layout.has_panels) return;
-  const std::optional<Troupe::Member> picked = scene_.troupe().picked();
+  const std::optional<Characters::Member> picked = scene_.characters().picked();
   begin_panel("controls", layout.controls);
-  controls_.draw({.rig = production_.rig,
+  controls_.draw({.rig = viewed_.rig,
                   .device = context_.device().name,
                   .seconds = scene_.clock(),
                   .picked = picked ? std::optional(picked->entity.index) : std::nullopt,
                   .trouble = trouble_},
-                 wishes);
+                 actions);
   ImGui::End();
   begin_panel("inspector", layout.inspector);
   draw_inspector();
@@ -152,29 +152,29 @@ void Viewer::draw_inspector() {
   if (edited) drawn_.reset();
 }
 
-void Viewer::obey(const Wishes& wishes) {
-  Troupe& troupe = scene_.troupe();
+void Viewer::apply(const Actions& actions) {
+  Characters& characters = scene_.characters();
   Settings& settings = controls_.settings();
-  troupe.direct(settings.direction);
-  if (settings.count != troupe.size()) {
+  characters.play(settings.clips);
+  if (settings.count != characters.size()) {
     try {
-      troupe.resize(settings.count);
+      characters.resize(settings.count);
       trouble_.clear();
     } catch (const Error& error) {
       trouble_ = error.what();
-      settings.count = troupe.size();
+      settings.count = characters.size();
     }
   }
-  if (wishes.reset_camera) orbit_ = first_orbit();
-  if (wishes.focus && troupe.picked()) orbit_.focus(troupe.picked()->place.position);
-  if (wishes.reset_camera || wishes.focus) drawn_.reset();
-  if (wishes.quit) window_.close();
+  if (actions.reset_camera) orbit_ = first_orbit();
+  if (actions.focus && characters.picked()) orbit_.focus(characters.picked()->place.position);
+  if (actions.reset_camera || actions.focus) drawn_.reset();
+  if (actions.quit) window_.close();
 }
 
 void Viewer::follow_pick() {
   if (!scene_.settle_pick()) return;
   drawn_.reset();
-  if (const std::optional<Troupe::Member> picked = scene_.troupe().picked()) {
+  if (const std::optional<Characters::Member> picked = scene_.characters().picked()) {
     world_panel_.choose(picked->entity);
     show_entities_ = true;
   }
@@ -184,8 +184,8 @@ Orbit Viewer::first_orbit() {
   const glm::vec2 size(canvas_->target().size.width, canvas_->target().size.height);
   // The tip of the formation, from near enough that joints can be told apart.
   constexpr std::uint32_t most_framed = 16;
-  const std::uint32_t count = std::min(scene_.troupe().size(), most_framed);
-  const Formation& formation = scene_.troupe().formation();
+  const std::uint32_t count = std::min(scene_.characters().size(), most_framed);
+  const Formation& formation = scene_.characters().formation();
   glm::vec3 middle(0, 1, 0);
   formation.for_each_place(count, [&](const Place& place) { middle += place.position / static_cast<float>(count); });
   return Orbit(formation.shot(count, size.x / size.y).camera, middle);

@@ -9,11 +9,11 @@
 #include "inspect/statistics_panel.hpp"
 #include "inspect/tables_panel.hpp"
 #include "inspect/world_panel.hpp"
-#include "view/input.hpp"
-#include "view/layout.hpp"
-#include "view/orbit.hpp"
-#include "view/scene.hpp"
-#include "view/screen.hpp"
+#include "view/scene/scene.hpp"
+#include "view/ui/layout.hpp"
+#include "view/ui/orbit.hpp"
+#include "view/window/input.hpp"
+#include "view/window/screen.hpp"
 
 namespace throng::apps {
 
@@ -21,7 +21,7 @@ namespace throng::apps {
 class Viewer {
  public:
   /// `context` has adopted `owner`'s device.
-  Viewer(Window& window, const WindowDevice& owner, Context& context, const Production& production,
+  Viewer(Window& window, const WindowDevice& owner, Context& context, const ViewedModel& viewed,
          const ViewCommand& command);
 
   /// Until the window is closed.
@@ -32,15 +32,15 @@ class Viewer {
 
   void frame(VkExtent2D window_size);
   void fit_canvas(VkExtent2D size);
-  void draw_panels(const Layout& layout, Wishes& wishes);
+  void draw_panels(const Layout& layout, Actions& actions);
   void draw_inspector();
-  void obey(const Wishes& wishes);
+  void apply(const Actions& actions);
   void follow_pick();
   [[nodiscard]] Orbit first_orbit();
 
   Window& window_;
   Context& context_;
-  const Production& production_;
+  const ViewedModel& viewed_;
   float scale_;
   std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> imgui_;
   Input input_;

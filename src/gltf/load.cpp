@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "gltf/container.hpp"
-#include "gltf/document.hpp"
-#include "gltf/draco.hpp"
-#include "gltf/import.hpp"
-#include "gltf/json_text.hpp"
-#include "gltf/meshopt.hpp"
+#include "gltf/decode/draco.hpp"
+#include "gltf/decode/meshopt.hpp"
+#include "gltf/import/import.hpp"
+#include "gltf/io/glb.hpp"
+#include "gltf/json/document.hpp"
+#include "gltf/json/json_text.hpp"
 #include "model/label.hpp"
 
 namespace throng {

@@ -5,7 +5,7 @@
 
 #include "apps/program.hpp"
 #include "figure/figure.hpp"
-#include "stage/casting.hpp"
+#include "stage/clip_chooser.hpp"
 
 namespace throng::test {
 
@@ -108,14 +108,14 @@ TEST_F(CrowdCommand, ShowsProgressOnATerminalAndWipesIt) {
   EXPECT_THAT(shown, ::testing::ContainsRegex("\rdrawing +\r +\r$"));
 }
 
-TEST(Casting, GivesEachCharacterItsOwnPhaseAndABlendThatKeepsInStep) {
+TEST(ClipChooser, GivesEachCharacterItsOwnPhaseAndABlendThatKeepsInStep) {
   const Rig rig(apps::make_figure());
-  apps::Casting casting(rig, {0, 1});
-  EXPECT_EQ(casting.next()[0].time, 0);
+  apps::ClipChooser chooser(rig, {0, 1});
+  EXPECT_EQ(chooser.next()[0].time, 0);
   std::set<double> times;
   std::set<std::uint32_t> clips;
   for (int character = 0; character < 100; ++character) {
-    const auto [main, other] = casting.next();
+    const auto [main, other] = chooser.next();
     ASSERT_EQ(*main.clip + *other.clip, 1);
     const double stretch = rig.clips()[*other.clip].duration / rig.clips()[*main.clip].duration;
     EXPECT_NEAR(other.time, stretch * main.time, 1e-6);
@@ -129,7 +129,7 @@ TEST(Casting, GivesEachCharacterItsOwnPhaseAndABlendThatKeepsInStep) {
   EXPECT_EQ(clips.size(), 2);
 }
 
-TEST(Casting, ChoosesClipsThatSuitACrowdOrElseTheFirstFew) {
+TEST(ClipChooser, ChoosesClipsThatSuitACrowdOrElseTheFirstFew) {
   const auto chosen = [](const Words& names) {
     Model model{.nodes = {{}}};
     for (const std::string& name : names) model.clips.push_back({.name = name});

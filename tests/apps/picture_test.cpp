@@ -4,7 +4,7 @@
 
 #include "apps/pixels.hpp"
 #include "apps/program.hpp"
-#include "stage/casting.hpp"
+#include "stage/clip_chooser.hpp"
 #include "stage/formation.hpp"
 
 namespace throng::test {

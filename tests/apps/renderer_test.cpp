@@ -8,8 +8,8 @@
 
 #include "apps/pixels.hpp"
 #include "figure/figure.hpp"
-#include "render/bones.hpp"
-#include "render/canvas.hpp"
+#include "render/device/canvas.hpp"
+#include "render/geometry/bones.hpp"
 #include "support/errors.hpp"
 #include "support/gpu.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "view/theme.hpp"
+#include "view/ui/theme.hpp"
 
 namespace throng::test {
 namespace {

@@ -16,6 +16,8 @@ TABLE = """
 | `src/gpu/low` | e | |
 | `src/gpu/high` | f | db |
 | `src/gpu` | g | all |
+| `apps/draw` | h | all |
+| `apps/show` | i | all |
 """
 
 
@@ -53,6 +55,7 @@ class CheckLayers(unittest.TestCase):
             ("src/gpu/low/a.cpp", '#include "gpu/high/b.hpp"', "src/gpu/low may not use src/gpu/high"),
             ("src/gpu/high/a.cpp", '#include "gpu/b.hpp"', "src/gpu/high may not use src/gpu"),
             ("src/db/a.cpp", '#include "gpu/low/b.hpp"', "src/gpu/low is not open to layer db"),
+            ("apps/draw/a.cpp", '#include "show/b.hpp"', "apps/draw may not use apps/show"),
             ("src/gpu/new/a.cpp", "", "not in the table of folders"),
             ("src/new/a.cpp", "", "not in the layer table"),
         ):

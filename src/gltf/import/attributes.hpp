@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "throng/model/mesh.hpp"
+
+#include "gltf/decode/draco.hpp"
+#include "gltf/import/import.hpp"
+
+namespace throng::detail::gltf {
+
+/// The vertex attributes of a primitive or of a morph target.
+struct Attributes {
+  const Import& in;
+  Element names;
+  const DracoMesh* draco = nullptr;
+  std::optional<std::size_t> vertex_count;  ///< What each attribute must have, once it is known.
+
+  [[nodiscard]] std::optional<Accessor> find(std::string_view name, Widths widths) const;
+};
+
+/// The smallest skin that a mesh is used with.
+struct SkinSize {
+  std::uint32_t skin = 0;
+  std::size_t joints = SIZE_MAX;
+};
+
+/// Joins every JOINTS_n and WEIGHTS_n, and makes each vertex's weights sum to one.
+void read_influences(const Attributes& attributes, SkinSize skin, Primitive& primitive);
+
+}  // namespace throng::detail::gltf

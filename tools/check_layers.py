@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""check_layers.py [ROOT]: holds the sources to the tables in docs/architecture.md, and to the rules beside them."""
+"""check_layers.py [ROOT]: holds the sources to docs/architecture.md, and to the folder tables in the layers' READMEs."""
 
 import re
 import sys
@@ -29,7 +29,8 @@ def read_layers(root: Path) -> dict[str, set[str]]:
 
 def read_folders(root: Path) -> dict[str, set[str]]:
     """The folders of the large layers and of the programs, lowest first, each with the other layers that may include it."""
-    rows = FOLDER_ROW.findall((root / "docs/architecture.md").read_text(encoding="utf-8"))
+    pages = [*root.glob("src/*/README.md"), *root.glob("apps/README.md")]
+    rows = [row for page in pages for row in FOLDER_ROW.findall(page.read_text(encoding="utf-8"))]
     return {folder: set(users.replace(",", " ").split()) for folder, users in rows}
 
 

@@ -12,10 +12,13 @@ TABLE = """
 | `gpu` | b | core |
 | `db` | c | gpu |
 | `model` | d | core |
-
+"""
+GPU_FOLDERS = """
 | `src/gpu/low` | e | |
 | `src/gpu/high` | f | db |
 | `src/gpu` | g | all |
+"""
+APP_FOLDERS = """
 | `apps/draw` | h | all |
 | `apps/show` | i | all |
 """
@@ -23,8 +26,9 @@ TABLE = """
 
 def check(path: str, text: str) -> subprocess.CompletedProcess[str]:
     with tempfile.TemporaryDirectory() as root:
-        for name, content in (("docs/architecture.md", TABLE), (path, text)):
-            Path(root, name).parent.mkdir(parents=True)
+        tables = {"docs/architecture.md": TABLE, "src/gpu/README.md": GPU_FOLDERS, "apps/README.md": APP_FOLDERS}
+        for name, content in (*tables.items(), (path, text)):
+            Path(root, name).parent.mkdir(parents=True, exist_ok=True)
             Path(root, name).write_text(content, encoding="utf-8")
         return subprocess.run([sys.executable, SCRIPT, root], capture_output=True, text=True, check=False)
 

@@ -10,7 +10,7 @@ layout(local_size_x = 128) in;
 layout(push_constant, scalar) uniform Push {
   uvec2 shares;  // Those of one word stand together.
   uvec2 result;
-  uvec2 output;
+  uvec2 readback;  // The result's place in the run's output.
   uint words;
   uint share_count;
   uint how;
@@ -29,5 +29,5 @@ void main() {
   total = throng_fold_group(how, type, total);
   if (gl_LocalInvocationID.x != 0u) return;
   ThrongWords(result).at[word] = total;
-  ThrongWords(output).at[word] = total;
+  ThrongWords(readback).at[word] = total;
 }

@@ -193,7 +193,7 @@ void AnyTable::patch_bytes(std::span<const Row> rows, ByteRange range, std::span
   if (core.owns_runs()) {
     for (const Row row : rows) core.fetch_owned_runs(*core.slots.page_of(row.index), row.index, range);
   }
-  core.reserve_doomed(rows.size());
+  core.reserve_orphans(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     core.write(*core.slots.page_of(rows[i].index), rows[i].index, range, &values[i * range.size]);
   }
@@ -205,7 +205,7 @@ void AnyTable::set_bytes(RowRun run, std::span<const std::byte> values) {
   check_run(*this, run);
   check_rows(core, run.count, values);
   fetch_runs_owned_by(core, run);
-  core.reserve_doomed(run.count);
+  core.reserve_orphans(run.count);
   for (std::uint32_t i = 0; i < run.count; ++i) {
     const std::uint32_t index = run.first.index + i;
     core.write(*core.slots.page_of(index), index, {0, core.row_bytes()}, &values[std::size_t{i} * core.row_bytes()]);
@@ -252,7 +252,7 @@ void AnyTable::remove(Row row) {
 void AnyTable::remove(std::span<const Row> rows) {
   TableCore& core = core_of(*this);
   for (const Row row : rows) removable_page(core, row);
-  core.reserve_doomed(rows.size());
+  core.reserve_orphans(rows.size());
   for (const Row row : rows) {
     // A row that is named twice goes once.
     if (Page* page = core.slots.find(row)) core.destroy(*page, row.index);

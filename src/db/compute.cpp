@@ -158,6 +158,7 @@ std::shared_ptr<FaultSource> open_pass_faults(Gpu& gpu, std::string_view name, s
 
 }  // namespace
 
+/// What an `AnyCompute` holds: the shader that is generated round its body, and the arguments and uses of its dispatch.
 class ComputePass {
  public:
   ComputePass(DatabaseState& database, const ComputeOptions& options)

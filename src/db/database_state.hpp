@@ -10,6 +10,7 @@
 
 namespace throng::detail {
 
+/// What a `Database` holds: its context and its tables.
 struct DatabaseState {
   std::shared_ptr<Context> shared_context;
   Context& context = *shared_context;

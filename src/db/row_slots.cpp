@@ -7,8 +7,7 @@ namespace throng::detail {
 
 RowSlots::RowSlots(Mirror& mirror, std::uint32_t tag, std::uint32_t first_count)
     : mirror_(mirror),
-      shift_(mirror.page_shift()),
-      last_slot_(mirror.page_rows() - 1),
+      ids_(mirror.page_shift(), last_count),
       trailer_at_(mirror.trailer_at()),
       generations_at_(2 + mirror.page_rows() / 32),
       tag_{.bits = tag, .highest_count = 0},
@@ -32,7 +31,7 @@ bool RowSlots::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAdd
     const std::size_t within = slot_of(row.index) * stride + offset;
     if (row.generation == original && row.index / 64 < originals.size() && test_bit(originals.data(), row.index))
         [[likely]] {
-      *addresses++ = pages[row.index >> shift_] + within;
+      *addresses++ = pages[ids_.page_of(row.index)] + within;
     } else {
       const Page* page = find(row);
       *addresses++ = page != nullptr ? page->device.address() + within : 0;
@@ -44,9 +43,7 @@ bool RowSlots::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAdd
 
 RowSlots::History& RowSlots::touch(std::uint32_t page_index) {
   mirror_.check_page_index(page_index);
-  closed_pages_.grow(page_index + 1);
-  page_end_ = std::max(page_end_, page_index + 1);
-  return histories_.touch(page_index);
+  return ids_.touch(page_index);
 }
 
 Page& RowSlots::resident(std::uint32_t page_index) {
@@ -67,31 +64,28 @@ Page& RowSlots::resident(std::uint32_t page_index) {
 }
 
 std::uint32_t RowSlots::prepare_lowest() {
-  const std::uint32_t page_index = closed_pages_.next_clear(none_free_below_ >> shift_);
-  const Page& page = resident(page_index);
-  const std::uint32_t start = page_index == none_free_below_ >> shift_ ? slot_of(none_free_below_) : 0;
-  return none_free_below_ = (page_index << shift_) + find_bit(occupancy(page), start, page_rows(), false);
+  return ids_.lowest_free([this](std::uint32_t page_index) { return occupancy(resident(page_index)); });
 }
 
 void RowSlots::prepare_lowest(std::size_t count) {
   std::size_t room = 0;
-  for (std::uint32_t page_index = none_free_below_ >> shift_; room < count; ++page_index) {
-    page_index = closed_pages_.next_clear(page_index);
+  for (std::uint32_t page_index = ids_.page_of(ids_.search_start()); room < count; ++page_index) {
+    page_index = ids_.next_open_page(page_index);
     const Page& page = resident(page_index);
     // Any row can be the one that wears a page out, so a page that is one generation from it is not counted on.
-    if (histories_[page_index].highest != last_count - 2) room += page_rows() - trailer(page)[0];
+    if (ids_[page_index].highest != last_count - 2) room += page_rows() - trailer(page)[0];
   }
 }
 
 void RowSlots::prepare_at(std::uint32_t index) {
   if (row_at(index))
     fail(ErrorCode::invalid_argument, "{}: index {} is taken; remove its row first", mirror_.name(), index);
-  if (const History* history = histories_.find(index >> shift_); history != nullptr && history->worn_out()) {
+  if (const History* history = ids_.find(ids_.page_of(index)); history != nullptr && ids_.is_worn_out(*history)) {
     fail(ErrorCode::limit_exceeded,
          "{}: the rows near index {} have been reused 2^30 times, and their generations have run out", mirror_.name(),
          index);
   }
-  resident(index >> shift_);
+  resident(ids_.page_of(index));
 }
 
 /// Calls `visit(first slot, length)` for each stretch of free rows, until it returns true.
@@ -106,7 +100,7 @@ void RowSlots::for_each_gap(const Page& page, Visit&& visit) const {
 }
 
 const RowSlots::History& RowSlots::with_gaps(const Page& page) noexcept {
-  History& history = histories_[page.index];
+  History& history = ids_[page.index];
   if (history.gaps_known) return history;
   history.head = history.tail = history.longest = 0;
   for_each_gap(page, [&](std::uint32_t first, std::uint32_t length) {
@@ -122,16 +116,16 @@ const RowSlots::History& RowSlots::with_gaps(const Page& page) noexcept {
 std::uint32_t RowSlots::prepare_first_fit(std::uint32_t count) {
   const History absent{.head = page_rows(), .tail = page_rows(), .longest = page_rows()};
   // `first` starts the free stretch that reaches the page being looked at.
-  std::uint32_t first = none_free_below_ >> shift_ << shift_;
-  for (std::uint32_t page_index = first >> shift_;; ++page_index) {
-    if (const std::uint32_t open = closed_pages_.next_clear(page_index); open != page_index) {
+  std::uint32_t first = ids_.first_of(ids_.page_of(ids_.search_start()));
+  for (std::uint32_t page_index = ids_.page_of(first);; ++page_index) {
+    if (const std::uint32_t open = ids_.next_open_page(page_index); open != page_index) {
       page_index = open;
-      first = open << shift_;
+      first = ids_.first_of(open);
     }
     mirror_.check_page_index(page_index);
     const Page* page = mirror_.find_page(page_index);
     const History& gaps = page != nullptr ? with_gaps(*page) : absent;
-    const std::uint32_t start = page_index << shift_;
+    const std::uint32_t start = ids_.first_of(page_index);
     if (start + gaps.head - first >= count) break;
     if (gaps.longest >= count) {
       for_each_gap(*page, [&](std::uint32_t slot, std::uint32_t length) {
@@ -142,7 +136,7 @@ std::uint32_t RowSlots::prepare_first_fit(std::uint32_t count) {
     }
     if (gaps.tail < page_rows()) first = start + page_rows() - gaps.tail;
   }
-  for (std::uint32_t page_index = first >> shift_; page_index <= (first + count - 1) >> shift_; ++page_index) {
+  for (std::uint32_t page_index = ids_.page_of(first); page_index <= ids_.page_of(first + count - 1); ++page_index) {
     resident(page_index);
   }
   return first;
@@ -151,53 +145,42 @@ std::uint32_t RowSlots::prepare_first_fit(std::uint32_t count) {
 Row RowSlots::take(std::uint32_t index) noexcept {
   Page& page = *page_of(index);
   const std::uint32_t slot = slot_of(index);
-  History& history = histories_[page.index];
+  History& history = ids_[page.index];
   std::uint32_t& generation = generations(page)[slot];
   const std::uint32_t count = std::max(generation != 0 ? generation ^ tag_.bits : 0, history.floor) + 1;
   generation = count ^ tag_.bits;
   history.highest = std::max(history.highest, count + 1);
   tag_.highest_count = std::max(tag_.highest_count, static_cast<std::int32_t>(count));
   history.gaps_known = false;
-
-  occupancy(page)[slot / 64] |= bit_of(slot);
-  if (count == 1 && index / 64 < originals_.size()) originals_[index / 64] |= bit_of(index);
-  if (++trailer(page)[0] == page_rows() || history.worn_out()) closed_pages_.set(page.index);
+  occupy(page, index, history, count);
   page.vacant = false;
-  ++size_;
   note_change(page, slot);
   return {index, generation};
 }
 
 void RowSlots::release(Page& page, std::uint32_t index) noexcept {
   const std::uint32_t slot = slot_of(index);
-  History& history = histories_[page.index];
+  History& history = ids_[page.index];
   std::uint32_t& generation = generations(page)[slot];
   generation = ((generation ^ tag_.bits) + 1) ^ tag_.bits;
   history.gaps_known = false;
 
-  occupancy(page)[slot / 64] &= ~bit_of(slot);
+  ids_.release(index, history, {trailer(page)[0], occupancy(page)});
   if (index / 64 < originals_.size()) originals_[index / 64] &= ~bit_of(index);
-  if (!history.worn_out()) closed_pages_.reset(page.index);
   // The page stays until the next flush, so that a row that comes and goes does not make and free it each time.
   // Its counts go on as a new page's would, so handles do not depend on when that flush comes.
-  if (--trailer(page)[0] == 0) {
+  if (trailer(page)[0] == 0) {
     history.floor = history.highest;
     mirror_.vacate(page);
   }
-  none_free_below_ = std::min(none_free_below_, index);
-  --size_;
   ++removals_;
   note_change(page, slot);
 }
 
 void RowSlots::release_all() noexcept {
-  while (!mirror_.resident_pages().empty()) {
-    const std::uint32_t page_index = mirror_.resident_pages().back();
-    if (!histories_[page_index].worn_out()) closed_pages_.reset(page_index);
-    mirror_.remove_page(*mirror_.find_page(page_index));
-  }
+  ids_.release_all(mirror_.resident_pages());
+  while (!mirror_.resident_pages().empty()) mirror_.remove_page(*mirror_.find_page(mirror_.resident_pages().back()));
   std::ranges::fill(originals_, 0);
-  size_ = none_free_below_ = 0;
   ++removals_;
   mirror_.set_owner_word(0, 0);
 }
@@ -206,7 +189,7 @@ void RowSlots::note_change(Page& page, std::uint32_t slot) noexcept {
   mirror_.mark(page, trailer_at_, 1);
   mirror_.mark(page, trailer_at_ + 2 + slot / 32, 1);
   mirror_.mark(page, trailer_at_ + generations_at_ + slot, 1);
-  mirror_.set_owner_word(0, size_);
+  mirror_.set_owner_word(0, size());
 }
 
 }  // namespace throng::detail

@@ -4,18 +4,16 @@
 
 #include "throng/mirror/row.hpp"
 
-#include "core/bit_set.hpp"
+#include "core/memory/id_allocator.hpp"
 #include "mirror/mirror.hpp"
 #include "mirror/readback/handle_tag.hpp"
 
 namespace throng::detail {
 
-/// Which rows of a mirror are taken, and by which generation. It keeps that in the pages' trailers, where shaders read
-/// it (table.glsl), and it adds and releases the pages.
+/// Gives a table its `Row` handles and says which are current. It keeps each page's occupancy and generations in the
+/// page's trailer, where shaders read them (table.glsl), and it adds and releases the mirror's pages.
 ///
-/// A generation is a count under the table's `HandleTag`, and odd while the row lives; in a new page it is zero. A page
-/// that is made again counts on from the highest that it had, and one whose counts have run out is never used again, so
-/// no handle is ever given twice.
+/// A generation is a count under the table's `HandleTag`, and odd while the row lives; in a new page it is zero.
 class RowSlots {
  public:
   /// All that decides which rows live, and which handles come next.
@@ -39,10 +37,10 @@ class RowSlots {
   RowSlots(Mirror& mirror, std::uint32_t tag, std::uint32_t first_count = 0);
 
   [[nodiscard]] const HandleTag& tag() const noexcept { return tag_; }
-  [[nodiscard]] std::uint32_t size() const noexcept { return size_; }
+  [[nodiscard]] std::uint32_t size() const noexcept { return ids_.size(); }
   [[nodiscard]] std::uint64_t removals() const noexcept { return removals_; }
-  [[nodiscard]] std::uint32_t slot_of(std::uint32_t index) const noexcept { return index & last_slot_; }
-  [[nodiscard]] Page* page_of(std::uint32_t index) const noexcept { return mirror_.find_page(index >> shift_); }
+  [[nodiscard]] std::uint32_t slot_of(std::uint32_t index) const noexcept { return ids_.slot_of(index); }
+  [[nodiscard]] Page* page_of(std::uint32_t index) const noexcept { return mirror_.find_page(ids_.page_of(index)); }
 
   /// The row's page if the handle is current, else null.
   [[nodiscard]] Page* find(Row row) const noexcept {
@@ -89,15 +87,13 @@ class RowSlots {
     std::uint32_t tail = 0;
     std::uint32_t longest = 0;
     bool gaps_known = false;
-
-    [[nodiscard]] bool worn_out() const noexcept { return highest == last_count; }
   };
 
   [[nodiscard]] std::uint32_t* trailer(const Page& page) const noexcept {
     return reinterpret_cast<std::uint32_t*>(page.data) + trailer_at_;
   }
   [[nodiscard]] std::uint32_t* generations(const Page& page) const noexcept { return trailer(page) + generations_at_; }
-  [[nodiscard]] std::uint32_t page_rows() const noexcept { return last_slot_ + 1; }
+  [[nodiscard]] std::uint32_t page_rows() const noexcept { return ids_.page_size(); }
   [[nodiscard]] std::uint32_t first_generation() const noexcept { return tag_.bits | 1; }
 
   History& touch(std::uint32_t page_index);
@@ -107,22 +103,20 @@ class RowSlots {
   void for_each_gap(const Page& page, Visit&& visit) const;
   template <class Visit>
   void for_each_overlap(const Image& saved, Visit&& visit) const;
-  void restore_slot(Page& page, std::uint32_t index, std::uint32_t count) noexcept;
+  /// Gives a free index to the row of an odd `count`.
+  void occupy(Page& page, std::uint32_t index, const History& history, std::uint32_t count) noexcept {
+    ids_.take(index, history, {trailer(page)[0], occupancy(page)});
+    if (count == 1 && index / 64 < originals_.size()) originals_[index / 64] |= bit_of(index);
+  }
   void note_change(Page& page, std::uint32_t slot) noexcept;
 
   Mirror& mirror_;
-  std::uint32_t shift_;
-  std::uint32_t last_slot_;
+  IdAllocator<History> ids_;
   std::uint32_t trailer_at_;
   std::uint32_t generations_at_;
   HandleTag tag_;
   std::uint32_t first_count_;
-  std::uint32_t size_ = 0;
-  std::uint32_t page_end_ = 0;  // Past the last that has a history.
-  std::uint32_t none_free_below_ = 0;
   std::uint64_t removals_ = 0;
-  BitSet closed_pages_;  // Full, or worn out.
-  SparseArray<History> histories_;
   /// For the pages up to the first that was never used: a bit for each row that its first occupant still holds. Most
   /// handles are such, and a bit is found in cache where a generation is not.
   std::vector<std::uint64_t> originals_;

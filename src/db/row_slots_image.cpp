@@ -10,8 +10,8 @@ namespace throng::detail {
 
 RowSlots::Image RowSlots::image() const {
   Image saved{.tag = tag_.bits, .page_rows = page_rows()};
-  for (std::uint32_t index = 0; index < page_end_; ++index) {
-    const History* history = histories_.find(index);
+  for (std::uint32_t index = 0; index < ids_.page_end(); ++index) {
+    const History* history = ids_.find(index);
     if (history == nullptr || history->highest == 0) continue;
     saved.pages.push_back({index, history->highest});
     const Page* page = mirror_.find_page(index);
@@ -41,10 +41,10 @@ void RowSlots::for_each_overlap(const Image& saved, Visit&& visit) const {
 void RowSlots::prepare_restore(const Image& saved) {
   for_each_overlap(saved, [this](const Image::SavedPage& /*page*/, std::uint32_t first, std::uint32_t /*rows*/,
                                  std::span<const std::uint32_t> counts) {
-    touch(first >> shift_);
+    touch(ids_.page_of(first));
     // Not vacant, so that it lasts through a flush.
     if (std::ranges::any_of(counts, [](std::uint32_t count) { return count % 2 == 1; }))
-      resident(first >> shift_).vacant = false;
+      resident(ids_.page_of(first)).vacant = false;
   });
 }
 
@@ -52,7 +52,7 @@ void RowSlots::vacate_empty_pages() noexcept {
   for (const std::uint32_t index : mirror_.resident_pages()) {
     Page& page = *mirror_.find_page(index);
     if (trailer(page)[0] != 0) continue;
-    histories_[index].floor = histories_[index].highest;
+    ids_[index].floor = ids_[index].highest;
     mirror_.vacate(page);
   }
 }
@@ -66,38 +66,27 @@ void RowSlots::restore(const Image& saved) noexcept {
     mirror_.overrule(page);
     if (index < original_pages_.size()) original_pages_[index] = page.device.address();
   }
-  for (std::uint32_t index = 0; index < page_end_; ++index) {
-    if (histories_.find(index) != nullptr) histories_[index] = {};
-    closed_pages_.reset(index);
-  }
+  ids_.reset();
   std::ranges::fill(originals_, 0);
   tag_.bits = saved.tag;
-  size_ = none_free_below_ = 0;
   ++removals_;
 
   for_each_overlap(saved, [this](const Image::SavedPage& from, std::uint32_t first, std::uint32_t rows,
                                  std::span<const std::uint32_t> counts) {
-    History& history = histories_[first >> shift_];
+    History& history = ids_[ids_.page_of(first)];
     history.highest = std::max(history.highest, from.highest);
     tag_.highest_count = std::max(tag_.highest_count, static_cast<std::int32_t>(from.highest));
+    ids_.close_if_worn_out(ids_.page_of(first));
     Page* page = page_of(first);
-    for (std::uint32_t i = 0; page != nullptr && i < rows; ++i)
-      restore_slot(*page, first + i, counts.empty() ? from.highest : counts[i]);
-    if (history.worn_out() || (page != nullptr && trailer(*page)[0] == page_rows())) closed_pages_.set(first >> shift_);
+    for (std::uint32_t i = 0; page != nullptr && i < rows; ++i) {
+      const std::uint32_t count = counts.empty() ? from.highest : counts[i];
+      generations(*page)[slot_of(first + i)] = count != 0 ? count ^ tag_.bits : 0;
+      if (count % 2 == 1) occupy(*page, first + i, history, count);
+    }
   });
   vacate_empty_pages();
-  mirror_.set_owner_word(0, size_);
+  mirror_.set_owner_word(0, size());
   mirror_.set_owner_word(1, tag_.bits);
-}
-
-void RowSlots::restore_slot(Page& page, std::uint32_t index, std::uint32_t count) noexcept {
-  const std::uint32_t slot = slot_of(index);
-  generations(page)[slot] = count != 0 ? count ^ tag_.bits : 0;
-  if (count % 2 == 0) return;
-  occupancy(page)[slot / 64] |= bit_of(slot);
-  if (count == 1 && index / 64 < originals_.size()) originals_[index / 64] |= bit_of(index);
-  ++trailer(page)[0];
-  ++size_;
 }
 
 }  // namespace throng::detail

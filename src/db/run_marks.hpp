@@ -6,7 +6,8 @@
 
 namespace throng::detail {
 
-/// Which rows belong to runs, and where each run starts. Runs are placed by first fit, so the bits need not be sparse.
+/// Records which of a table's rows belong to a `RowRun`, and where each run starts. Runs are placed by first fit, so
+/// the bits need not be sparse.
 class RunMarks {
  public:
   /// Makes room for runs that end at or before `end`.

@@ -79,6 +79,7 @@ class TableStateParser {
   const std::string& label_;
 };
 
+/// Loads a table in two steps: it makes room, which can fail, and then replaces the rows, which cannot.
 class TableRestoration final : public Attachment::Restoration {
  public:
   TableRestoration(TableCore& table, TableStateParser saved, std::span<const std::byte> values)

@@ -8,8 +8,8 @@ namespace throng::detail {
 
 class TableCore;
 
-/// A table's part in the snapshots of the worlds that take it: its rows, its runs, and all that decides which handles
-/// it will give.
+/// Saves and loads a table with the snapshots of the worlds that take it: its rows, its runs, and all that decides
+/// which handles it will give.
 class TableAttachment final : public Attachment {
  public:
   explicit TableAttachment(TableCore& table);

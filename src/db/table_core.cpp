@@ -69,7 +69,7 @@ TableCore::~TableCore() { std::erase(transfers_.tags, &slots.tag()); }
 
 void TableCore::forget_pending() noexcept {
   transfers_.readback.drop_requests_to(*this);
-  doomed_.clear();
+  orphans_.clear();
 }
 
 bool TableCore::can_fetch() const {
@@ -160,7 +160,7 @@ RowRun TableCore::create_run(std::uint32_t count, const std::byte* values) {
 }
 
 void TableCore::destroy(Page& page, std::uint32_t index) {
-  if (!owned_.empty()) doom_runs(bytes(page, index), {0, row_bytes()}, nullptr);
+  if (!owned_.empty()) orphan_runs(bytes(page, index), {0, row_bytes()}, nullptr);
   std::memset(bytes(page, index), 0, row_bytes());
   mirror.mark(page, slots.slot_of(index) * (row_bytes() / 4), row_bytes() / 4);
   slots.release(page, index);
@@ -169,17 +169,17 @@ void TableCore::destroy(Page& page, std::uint32_t index) {
 void TableCore::destroy_run(Row first) {
   const std::uint32_t count = slots.find(first) != nullptr ? runs.length_at(first.index) : 0;
   if (count == 0) return;
-  reserve_doomed(count);
+  reserve_orphans(count);
   runs.remove(first.index, count);
   for (std::uint32_t index = first.index; index < first.index + count; ++index) destroy(*slots.page_of(index), index);
 }
 
 void TableCore::clear() {
   if (!owned_.empty()) {
-    reserve_doomed(slots.size());
+    reserve_orphans(slots.size());
     each_word([this](std::uint32_t first, std::uint64_t live) {
       const Page& page = *slots.page_of(first);
-      for_each_bit(live, [&](std::uint32_t bit) { doom_runs(bytes(page, first + bit), {0, row_bytes()}, nullptr); });
+      for_each_bit(live, [&](std::uint32_t bit) { orphan_runs(bytes(page, first + bit), {0, row_bytes()}, nullptr); });
     });
   }
   slots.release_all();
@@ -204,8 +204,8 @@ void TableCore::own_runs_at(std::uint32_t offset, TableCore& target) {
   }
 }
 
-void TableCore::doom_runs(const std::byte* row, ByteRange range, const std::byte* value) {
-  reserve_doomed(1);
+void TableCore::orphan_runs(const std::byte* row, ByteRange range, const std::byte* value) {
+  reserve_orphans(1);
   for (const Ownership& owned : owned_) {
     Row before;
     std::memcpy(&before, row + owned.offset, sizeof(before));
@@ -218,25 +218,25 @@ void TableCore::doom_runs(const std::byte* row, ByteRange range, const std::byte
     }
     const HandleTag& tag = owned.target->tag();
     const bool kept = before.index == after.index && tag.matches(before.generation, after.generation);
-    if (before && !kept) doomed_.push_back({owned.target, before});
+    if (before && !kept) orphans_.push_back({owned.target, before});
   }
 }
 
-void TableCore::destroy_doomed() {
+void TableCore::destroy_orphans() {
   // One list and no recursion: ownership can chain as deep as there are rows.
-  while (!doomed_.empty()) {
-    const Doomed run = doomed_.back();
+  while (!orphans_.empty()) {
+    const Orphan run = orphans_.back();
     // Room comes first, so that without it the run stays listed for the next call.
     if (!run.table->owned_.empty()) {
       const std::size_t more = run.table->runs.length_at(run.first.index) * run.table->owned_.size();
-      reserve_more(run.table->doomed_, more);
-      if (run.table != this) reserve_more(doomed_, run.table->doomed_.size() + more);
+      reserve_more(run.table->orphans_, more);
+      if (run.table != this) reserve_more(orphans_, run.table->orphans_.size() + more);
     }
-    doomed_.pop_back();
+    orphans_.pop_back();
     run.table->destroy_run(run.first);
     if (run.table == this) continue;
-    doomed_.insert(doomed_.end(), run.table->doomed_.begin(), run.table->doomed_.end());
-    run.table->doomed_.clear();
+    orphans_.insert(orphans_.end(), run.table->orphans_.begin(), run.table->orphans_.end());
+    run.table->orphans_.clear();
   }
 }
 

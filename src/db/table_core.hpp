@@ -19,7 +19,8 @@ namespace throng::detail {
 
 struct DatabaseState;
 
-/// A table's rows, runs and ownership. `AnyTable` checks arguments; the calls here trust them.
+/// Stores a table's rows and runs, and removes the runs that a row owns when it lets go of them. `AnyTable` checks
+/// arguments; the calls here trust them.
 class TableCore final : public RowSource {
  public:
   TableCore(DatabaseState& owner, std::string table_name, Schema row_schema, std::uint32_t page_rows);
@@ -49,7 +50,7 @@ class TableCore final : public RowSource {
   RowRun create_run(std::uint32_t count, const std::byte* values);
 
   void write(Page& page, std::uint32_t index, ByteRange range, const std::byte* value) {
-    if (!owned_.empty()) doom_runs(bytes(page, index), range, value);
+    if (!owned_.empty()) orphan_runs(bytes(page, index), range, value);
     // The value may be the table's own bytes, from `get`.
     copy_words(bytes(page, index) + range.offset, value, range.size);
     mirror.mark(page, (slots.slot_of(index) * row_bytes() + range.offset) / 4, range.size / 4);
@@ -81,10 +82,10 @@ class TableCore final : public RowSource {
   /// Drops the requests and removals that are for the present rows, which a snapshot's are about to replace.
   void forget_pending() noexcept;
   /// Makes room, so that writing or destroying this many rows cannot fail.
-  void reserve_doomed(std::size_t rows) { reserve_more(doomed_, rows * owned_.size()); }
+  void reserve_orphans(std::size_t rows) { reserve_more(orphans_, rows * owned_.size()); }
   /// Removes the runs that writes and removals have taken from their owners, and those that they own in turn.
   void finish() {
-    if (!doomed_.empty()) destroy_doomed();
+    if (!orphans_.empty()) destroy_orphans();
   }
 
   [[nodiscard]] const std::string& label() const noexcept override { return mirror.name(); }
@@ -108,11 +109,13 @@ class TableCore final : public RowSource {
       typed_front[sizeof(AnyTable)] = {};  ///< Room for a `Table<T>`, which needs no destructor.
 
  private:
+  /// A `RowRun` field whose rows, in `target`, go when the field is overwritten or its row is removed.
   struct Ownership {
     std::uint32_t offset;
     TableCore* target;
   };
-  struct Doomed {
+  /// A run that has lost its owner, and is yet to be removed.
+  struct Orphan {
     TableCore* table;
     Row first;
   };
@@ -124,13 +127,13 @@ class TableCore final : public RowSource {
   void fetch_owning_targets();
 
   /// Lists the runs that `row` loses when `range` gets `value`, or zeros if that is null.
-  void doom_runs(const std::byte* row, ByteRange range, const std::byte* value);
-  void destroy_doomed();
+  void orphan_runs(const std::byte* row, ByteRange range, const std::byte* value);
+  void destroy_orphans();
 
   Transfers& transfers_;
   std::size_t short_write_bytes_ = short_copy_bytes;  // Zero once a field owns runs.
   std::vector<Ownership> owned_;
-  std::vector<Doomed> doomed_;
+  std::vector<Orphan> orphans_;
   std::vector<TableCore*> reached_;  // Scratch for `fetch_owning_targets`.
 };
 

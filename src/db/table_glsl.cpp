@@ -54,7 +54,7 @@ std::string assignment(const Schema& type, const std::string& place, const std::
   return text;
 }
 
-/// One table's accessors. Each exists twice: by index, and by `Row`, which also checks the generation.
+/// Writes the GLSL accessors of one table. Each exists twice: by index, and by `Row`, which also checks the generation.
 class AccessorWriter {
  public:
   AccessorWriter(const TableShape& table, const TableGlslOptions& options, std::optional<std::uint32_t> first_site,

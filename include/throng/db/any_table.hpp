@@ -22,6 +22,7 @@ class TableCore;
 TableCore& core_of(const AnyTable& table) noexcept;
 }  // namespace detail
 
+/// What a table holds on each processor, and how many of its pages are newer on one than on the other.
 struct TableMemory {
   std::uint32_t pages = 0;
   std::uint64_t cpu_bytes = 0;
@@ -30,6 +31,7 @@ struct TableMemory {
   std::uint32_t cpu_ahead = 0;  ///< Pages with changes that have not gone up yet.
 };
 
+/// Chooses the accessors that `AnyTable::glsl` writes for a shader of your own.
 struct TableGlslOptions {
   /// A GLSL expression for the table's `address()`, as a `uvec2`, such as a push constant declared before this text.
   std::string address{};

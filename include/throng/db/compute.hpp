@@ -23,6 +23,7 @@ struct TableAccess {
 [[nodiscard]] inline TableAccess writes(AnyTable& table) noexcept { return {&table, Access::write}; }
 
 namespace detail {
+/// Declares a value that a compute pass takes at each run, and its name in the GLSL.
 template <Described T>
 struct NamedParameter {
   std::string name;
@@ -67,6 +68,7 @@ class AnyCompute {
   std::unique_ptr<detail::ComputePass> pass_;
 };
 
+/// An `AnyCompute` whose arguments are checked by their types.
 template <class... Parameters>
 class Compute : public AnyCompute {
  public:

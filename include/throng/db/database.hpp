@@ -37,7 +37,8 @@ struct TableOptions {
 [[nodiscard]] std::string table_glsl(std::string_view name, const Schema& schema, const TableGlslOptions& glsl,
                                      const TableOptions& options = {});
 
-/// Tables by name, and compute passes over them. It can be destroyed with work and requests in flight.
+/// Owns tables, finds them by name, and makes compute passes over them. It can be destroyed with work and requests in
+/// flight.
 class Database {
  public:
   explicit Database(Context& context, const DatabaseOptions& options = {});

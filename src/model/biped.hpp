@@ -28,7 +28,7 @@ enum class BodyPart {
   toes
 };
 
-/// What a model's joints are, as far as their names say that they are a biped's.
+/// Finds which of a model's joints are a biped's hips, spine and limbs, by their names.
 struct Biped {
   explicit Biped(const RestPose& pose);
 

@@ -14,6 +14,7 @@ namespace {
 
 using detail::fail;
 
+/// A curve of one float at one moment.
 struct LanePoint {
   float value = 0;
   float slope = 0;

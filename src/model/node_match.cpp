@@ -13,7 +13,7 @@
 namespace throng::detail {
 namespace {
 
-using Party = NodeMatch::Party;
+using Skeleton = NodeMatch::Skeleton;
 
 /// Meshes are often named as the joints that move them, so a joint comes first.
 std::uint32_t node_named(const RestPose& pose, const std::string& name) {
@@ -34,10 +34,10 @@ std::uint32_t node_named(const RestPose& pose, const std::string& name) {
 }
 
 /// The joints of the spine above the last that is settled.
-std::span<const std::uint32_t> open_spine(const Party& party) {
-  const std::vector<std::uint32_t>& spine = party.biped.spine;
+std::span<const std::uint32_t> open_spine(const Skeleton& skeleton) {
+  const std::vector<std::uint32_t>& spine = skeleton.biped.spine;
   const auto last =
-      std::ranges::find_if(spine | std::views::reverse, [&](std::uint32_t node) { return party.settled[node]; });
+      std::ranges::find_if(spine | std::views::reverse, [&](std::uint32_t node) { return skeleton.settled[node]; });
   return {last.base(), spine.end()};
 }
 
@@ -45,10 +45,10 @@ std::span<const std::uint32_t> open_spine(const Party& party) {
 
 template <class Key>
 void NodeMatch::join_by(const Key& key) {
-  const auto by_key = [&](const Party& party) {
-    std::map<typename decltype(key(party, 0))::value_type, std::optional<std::uint32_t>> nodes;
-    for (std::uint32_t node = 0; node < party.pose.size(); ++node) {
-      const auto found = party.settled[node] ? std::nullopt : key(party, node);
+  const auto by_key = [&](const Skeleton& skeleton) {
+    std::map<typename decltype(key(skeleton, 0))::value_type, std::optional<std::uint32_t>> nodes;
+    for (std::uint32_t node = 0; node < skeleton.pose.size(); ++node) {
+      const auto found = skeleton.settled[node] ? std::nullopt : key(skeleton, node);
       if (found && !nodes.emplace(*found, node).second) nodes[*found].reset();
     }
     return nodes;
@@ -62,29 +62,30 @@ void NodeMatch::join_by(const Key& key) {
 
 NodeMatch::NodeMatch(const Model& source, const Model& target, const std::vector<NodePair>& pairs)
     : from(source), to(target) {
-  const auto exact_name = [](const Party& party, std::uint32_t node) {
-    const std::string_view name = party.pose.node(node).name;
+  const auto exact_name = [](const Skeleton& skeleton, std::uint32_t node) {
+    const std::string_view name = skeleton.pose.node(node).name;
     return name.empty() ? std::nullopt : std::optional(name);
   };
   for (const NodePair& pair : pairs) join_as_given(pair);
-  join_by([&](const Party& party, std::uint32_t node) {
-    return party.pose.is_joint(node) ? exact_name(party, node) : std::nullopt;
+  join_by([&](const Skeleton& skeleton, std::uint32_t node) {
+    return skeleton.pose.is_joint(node) ? exact_name(skeleton, node) : std::nullopt;
   });
-  join_by([](const Party& party, std::uint32_t node) {
-    const BodyPart part = party.biped.parts[node];
+  join_by([](const Skeleton& skeleton, std::uint32_t node) {
+    const BodyPart part = skeleton.biped.parts[node];
     const bool single = part != BodyPart::other && part != BodyPart::spine;
-    return single ? std::optional(std::pair(part, party.biped.names[node].side)) : std::nullopt;
+    return single ? std::optional(std::pair(part, skeleton.biped.names[node].side)) : std::nullopt;
   });
   join_spines();
-  join_by([](const Party& party, std::uint32_t node) {
-    const JointName& name = party.biped.names[node];
-    const bool usable = party.pose.is_joint(node) && !name.word.empty() && party.biped.parts[node] != BodyPart::spine;
+  join_by([](const Skeleton& skeleton, std::uint32_t node) {
+    const JointName& name = skeleton.biped.names[node];
+    const bool usable =
+        skeleton.pose.is_joint(node) && !name.word.empty() && skeleton.biped.parts[node] != BodyPart::spine;
     return usable ? std::optional(name) : std::nullopt;
   });
   // Props and armatures. A skinned mesh ignores its own node, so it is no partner for anything else.
-  join_by([&](const Party& party, std::uint32_t node) {
-    const std::optional<std::string_view> name = exact_name(party, node);
-    return name ? std::optional(std::pair(*name, party.pose.node(node).skin.has_value())) : std::nullopt;
+  join_by([&](const Skeleton& skeleton, std::uint32_t node) {
+    const std::optional<std::string_view> name = exact_name(skeleton, node);
+    return name ? std::optional(std::pair(*name, skeleton.pose.node(node).skin.has_value())) : std::nullopt;
   });
 }
 
@@ -96,11 +97,11 @@ void NodeMatch::join(std::uint32_t source, std::uint32_t target) {
 }
 
 void NodeMatch::join_as_given(const NodePair& pair) {
-  const auto unsettled = [](const Party& party, const std::string& name) {
-    const std::uint32_t node = node_named(party.pose, name);
-    if (party.settled[node]) {
+  const auto unsettled = [](const Skeleton& skeleton, const std::string& name) {
+    const std::uint32_t node = node_named(skeleton.pose, name);
+    if (skeleton.settled[node]) {
       fail(ErrorCode::invalid_argument, "{}: {} is in RetargetOptions::pairs twice; a node has one partner",
-           subject_of(party.pose.model()), label("node", node, name));
+           subject_of(skeleton.pose.model()), label("node", node, name));
     }
     return node;
   };

@@ -11,12 +11,12 @@
 
 namespace throng::detail {
 
-/// Which node of a target follows which of a source, one to one.
+/// Decides, for retargeting, which node of a target model follows which of a source, one to one.
 class NodeMatch {
  public:
   /// One of the two models.
-  struct Party {
-    explicit Party(const Model& model) : pose(model), biped(pose), partners(pose.size()), settled(pose.size()) {}
+  struct Skeleton {
+    explicit Skeleton(const Model& model) : pose(model), biped(pose), partners(pose.size()), settled(pose.size()) {}
 
     RestPose pose;
     Biped biped;
@@ -27,14 +27,14 @@ class NodeMatch {
   /// Throws for a pair that does not name one node of each model. The models must outlive this.
   NodeMatch(const Model& source, const Model& target, const std::vector<NodePair>& pairs);
 
-  Party from;
-  Party to;
+  Skeleton from;
+  Skeleton to;
 
  private:
   void join(std::uint32_t source, std::uint32_t target);
   void join_as_given(const NodePair& pair);
   void join_spines();
-  /// Joins the nodes that are alone with their key on both sides. `key(party, node)` is empty for one that has none.
+  /// Joins the nodes that are alone with their key on both sides. `key(skeleton, node)` is empty for one that has none.
   template <class Key>
   void join_by(const Key& key);
 };

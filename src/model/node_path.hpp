@@ -12,7 +12,7 @@ namespace throng::detail {
 /// For each node, the channels that drive its translation, rotation and scale, or null.
 using NodeChannels = std::vector<std::array<const Channel*, 3>>;
 
-/// How one node moves as seen from another, which depends only on the nodes on the way between them.
+/// Evaluates how one node moves as seen from another, which depends only on the nodes on the way between them.
 class NodePath {
  public:
   /// `pose` and `channels` must outlive this.

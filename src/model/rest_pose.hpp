@@ -15,7 +15,7 @@ using NodeOrModel = std::optional<std::uint32_t>;
 /// commutes with rotations, so an orientation that includes this composes rightly under mirrored nodes.
 [[nodiscard]] glm::quat half_turn_of(glm::vec3 scale);
 
-/// Where a model's nodes are at rest, in the model's space, and how they hang together.
+/// Gives the place, orientation and depth of each of a model's nodes at rest, in the model's space.
 class RestPose {
  public:
   /// Throws unless the model's nodes and skins are valid. The model must outlive this.

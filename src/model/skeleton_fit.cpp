@@ -8,11 +8,11 @@ namespace throng::detail {
 namespace {
 
 /// For each node, its nearest ancestor that has a partner.
-std::vector<NodeOrModel> matched_ancestors(const NodeMatch::Party& party) {
-  std::vector<NodeOrModel> ancestors(party.pose.size());
-  for (const std::uint32_t node : party.pose.order()) {
-    const NodeOrModel parent = party.pose.node(node).parent;
-    ancestors[node] = !parent || party.partners[*parent] ? parent : ancestors[*parent];
+std::vector<NodeOrModel> matched_ancestors(const NodeMatch::Skeleton& skeleton) {
+  std::vector<NodeOrModel> ancestors(skeleton.pose.size());
+  for (const std::uint32_t node : skeleton.pose.order()) {
+    const NodeOrModel parent = skeleton.pose.node(node).parent;
+    ancestors[node] = !parent || skeleton.partners[*parent] ? parent : ancestors[*parent];
   }
   return ancestors;
 }
@@ -118,7 +118,7 @@ void SkeletonFit::link_joints() {
 
 /// Without arms and legs to tell by, both are taken to stand as glTF asks.
 void SkeletonFit::find_facing() {
-  for (const NodeMatch::Party* named : {&match_.from, &match_.to}) {
+  for (const NodeMatch::Skeleton* named : {&match_.from, &match_.to}) {
     glm::vec3 left[2] = {glm::vec3(0), glm::vec3(0)};
     glm::vec3 up[2] = {glm::vec3(0), glm::vec3(0)};
     int found = 0;

@@ -7,7 +7,8 @@
 
 namespace throng::detail {
 
-/// How a target's skeleton sits on a source's: all that retargeting takes from the two rest poses, whatever the clip.
+/// Relates a target's skeleton to a source's, by axes and bone lengths: all that retargeting takes from the two rest
+/// poses, whatever the clip.
 class SkeletonFit {
  public:
   /// A node of the target that has a partner.

@@ -28,7 +28,7 @@ bool all_finite(const T& value) {
   return true;
 }
 
-/// An element of a model, which errors name.
+/// Checks one element of a model, and names it in the error when a check fails.
 class Subject {
  public:
   Subject(const Model& model, std::string_view kind, std::size_t index, std::string_view name = {})

@@ -22,6 +22,7 @@ struct Curve {
 /// What a channel drives: 3 floats, 4 (x, y, z, w; of any length but zero), 3, or one for each morph target.
 enum class Property { translation, rotation, scale, morph_weights };
 
+/// Drives one property of one node by a curve.
 struct Channel {
   std::uint32_t node = 0;
   Property property = Property::translation;

@@ -13,6 +13,7 @@
 
 namespace throng {
 
+/// One element of a model's hierarchy: a joint, the place of a mesh, or just a frame for its children.
 struct Node {
   std::string name{};
   std::optional<std::uint32_t> parent{};  ///< May come before or after its child.
@@ -25,6 +26,7 @@ struct Node {
   bool in_scene = true;                 ///< False for a node that is posed, since it may be a joint, but not shown.
 };
 
+/// The nodes that deform a mesh, and for each the matrix from the mesh's space to that joint's at binding.
 struct Skin {
   std::string name{};
   std::vector<std::uint32_t> joints{};             ///< Nodes. A skin that a node uses has at least one.

@@ -6,7 +6,7 @@
 
 namespace throng {
 
-/// Scale, then rotation, then translation.
+/// Places a node in its parent's space: scale, then rotation, then translation.
 struct Transform {
   glm::vec3 translation{0.0f};
   glm::quat rotation{1.0f, 0.0f, 0.0f, 0.0f};

@@ -1,10 +1,10 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 throng_add_layer(anim USES mirror model SOURCES
-  characters/outgoing_clips.cpp characters/roster.cpp
+  characters/character_ids.cpp characters/outgoing_clips.cpp
   clip/clip_packing.cpp clip/root_motion.cpp clip/track.cpp
-  crowd/blob_store.cpp crowd/crowd.cpp crowd/crowd_controls.cpp crowd/crowd_faults.cpp crowd/crowd_queries.cpp
-  crowd/crowd_state.cpp crowd/herd_image.cpp crowd/herd_posing.cpp crowd/node_requests.cpp crowd/rig_instances.cpp
+  crowd/blob_store.cpp crowd/crowd.cpp crowd/crowd_faults.cpp crowd/crowd_queries.cpp crowd/crowd_state.cpp
+  crowd/node_requests.cpp crowd/rig_instances.cpp crowd/rig_instances_posing.cpp
   cull/culler.cpp
   evaluate/evaluate_nodes.cpp evaluate/evaluate_pose.cpp evaluate/layer_codec.cpp
   pose/pose_plan.cpp pose/pose_slots.cpp pose/result_pages.cpp

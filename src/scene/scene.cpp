@@ -32,10 +32,11 @@ struct SocketPush {
 
 }  // namespace
 
-/// Locks the transforms of driven entities, which also marks the world as having a scene.
-class Tenancy {
+/// Makes it an error to write the `LocalTransform` of a `Driven` entity, for as long as it lives. A world can have only
+/// one, and so only one scene.
+class TransformLock {
  public:
-  explicit Tenancy(World& world) : transform_(component_state<LocalTransform>(world)) {
+  explicit TransformLock(World& world) : transform_(component_state<LocalTransform>(world)) {
     ecs::state_of(world).require_idle("make a scene");
     if (transform_.lock) fail(ErrorCode::invalid_state, "this world has a scene already; end that one first");
     transform_.lock = {world.component<Driven>(),
@@ -43,21 +44,21 @@ class Tenancy {
                        "take it out of every ClipTargets and update the scene"};
     ecs::state_of(world).reconsider();
   }
-  Tenancy(const Tenancy&) = delete;
-  Tenancy& operator=(const Tenancy&) = delete;
-  ~Tenancy() { transform_.lock.reset(); }
+  TransformLock(const TransformLock&) = delete;
+  TransformLock& operator=(const TransformLock&) = delete;
+  ~TransformLock() { transform_.lock.reset(); }
 
  private:
   ecs::ComponentState& transform_;
 };
 
-/// All of a scene that needs a crowd.
+/// The parts of a scene that need a crowd, and the order in which an update runs them.
 struct Animation {
   Animation(World& owner, Crowd& characters)
       : world(owner),
         crowd(characters),
-        cast(std::make_shared<ActorCharacters>(world, crowd, failure)),
-        saved(ecs::state_of(world), state_of(crowd), *cast),
+        actors(std::make_shared<ActorCharacters>(world, crowd, failure)),
+        saved(ecs::state_of(world), state_of(crowd), *actors),
         clips(world, crowd, failure),
         skins(world, crowd, failure),
         sockets(world, {"pose sockets",
@@ -77,10 +78,10 @@ struct Animation {
     world.add_rule<Character>("scene: character", world.filter<Actor>());
     world.add_rule<SceneSocketMatrix>("scene: socket", world.filter<Socket, Parent>());
     // Weak, since a finalizer cannot be removed while systems run, and a scene may end then.
-    world.add_finalizer<Actor>(actors_finalizer, [weak = std::weak_ptr(cast)](const Changes& changes) {
+    world.add_finalizer<Actor>(actors_finalizer, [weak = std::weak_ptr(actors)](const Changes& changes) {
       if (const std::shared_ptr<ActorCharacters> alive = weak.lock()) alive->follow(changes);
     });
-    cast->catch_up();
+    actors->catch_up();
   }
   Animation(const Animation&) = delete;
   Animation& operator=(const Animation&) = delete;
@@ -89,16 +90,16 @@ struct Animation {
   }
 
   void update(Hierarchy& hierarchy, Side side, FunctionRef<void()> before_pose) {
-    cast->catch_up();
+    actors->catch_up();
     clips.update();
     if (sockets.begin()) {
       SocketPush push{socket_characters.prepare(component_state<Character>(world), world, sockets.uses)};
       for (; push.stretch < state_of(crowd).stretches(); ++push.stretch) sockets.dispatch(bytes_of(push));
     }
     hierarchy.propagate(side);
+    skins.prepare(hierarchy, side);
     if (placements.begin()) placements.dispatch();
     before_pose();
-    skins.prepare();
     crowd.pose();
     skins.update();
     std::exchange(failure, {}).rethrow();
@@ -107,7 +108,7 @@ struct Animation {
   World& world;
   Crowd& crowd;
   ecs::FirstFailure failure;
-  std::shared_ptr<ActorCharacters> cast;
+  std::shared_ptr<ActorCharacters> actors;
   CrowdAttachment::OfScene saved;
   ClipBindings clips;
   SkinBindings skins;
@@ -116,11 +117,12 @@ struct Animation {
   ChunkPass placements;
 };
 
+/// What a `Scene` holds.
 struct SceneState {
-  explicit SceneState(World& owner) : world(owner), tenancy(owner), hierarchy(owner) {}
+  explicit SceneState(World& owner) : world(owner), lock(owner), hierarchy(owner) {}
 
   World& world;
-  Tenancy tenancy;
+  TransformLock lock;
   Hierarchy hierarchy;
   std::optional<Animation> animation;
 };

@@ -10,7 +10,7 @@
 #include "throng/anim/culler.hpp"
 #include "throng/mirror/transfer.hpp"
 
-#include "anim/characters/roster.hpp"
+#include "anim/characters/character_ids.hpp"
 #include "anim/crowd_fixture.hpp"
 #include "support/heap.hpp"
 
@@ -37,7 +37,7 @@ TEST_F(BadInput, ForgedHandlesAndNodesReachNobody) {
   for (const Actor& actor : actors) crowd.set_owners(actor.character, {on_gpu, on_gpu});
   crowd.pose();
   const std::uint32_t generation = actors[0].character.generation;
-  // The roster's word for row 0 has the owners in its top two bits.
+  // The id word for row 0 has the owners in its top two bits.
   const Character forgeries[] = {{rig, 0, 0},
                                  {rig, 2, 0},
                                  {rig, 1, generation},
@@ -213,18 +213,18 @@ TEST_F(BadInput, ListsAndPoseBudgetsThatCannotBeHadAreRefusedBeforeAllocating) {
 
 // So many characters would take 15 GB, so each page of rows is worn out by one instead.
 TEST_F(BadInput, ARigsRowsEndAtTheLimit) {
-  detail::Roster roster(gpu, "the roster", detail::Roster::last_generation - 1);
+  detail::CharacterIds ids(gpu, "the ids", detail::CharacterIds::last_generation - 1);
   const detail::RowPages rows(gpu, {.row_bytes = 4, .page_rows = 64});
   Row last;
-  for (std::uint32_t page = 0; page < 67'108'864 / detail::Roster::page_rows; ++page) {
-    if (last) roster.release(last.index);
-    last = roster.take(roster.prepare(rows, 4), 0);
+  for (std::uint32_t page = 0; page < 67'108'864 / detail::CharacterIds::page_rows; ++page) {
+    if (last) ids.release(last.index);
+    last = ids.take(ids.prepare(rows, 4), 0);
     if (page % 64 == 0) gpu.wait();
   }
   gpu.wait();
-  EXPECT_TRUE(fails([&] { (void)roster.prepare(rows, 4); }, ErrorCode::limit_exceeded, {"67108864", "add the rig"}));
-  EXPECT_EQ(roster.mirror().resident_pages().size(), 1U);
-  EXPECT_TRUE(roster.contains(last));
+  EXPECT_TRUE(fails([&] { (void)ids.prepare(rows, 4); }, ErrorCode::limit_exceeded, {"67108864", "add the rig"}));
+  EXPECT_EQ(ids.mirror().resident_pages().size(), 1U);
+  EXPECT_TRUE(ids.contains(last));
 }
 
 }  // namespace

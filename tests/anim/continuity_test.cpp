@@ -167,7 +167,7 @@ TEST_P(Continuity, AReversedLoopBlendsInFromTheStartAtWhichAClampRests) {
   EXPECT_NEAR(x_after(0.1), 3.9, 1e-5) << "One that loops already goes on as it was.";
 }
 
-TEST_P(Continuity, TheLastStepGoesWithThePlaybackToItsNewOwner) {
+TEST_P(Continuity, TheLastStepOutlastsControlsAndOwnersOnBothProcessors) {
   Model model = stopwatch(4);
   model.clips.push_back({.channels = {{0, Property::translation, {.times = {0, 4}, .values = {0, 0, 0, 0, 0, 4}}}}});
   model.clips.push_back({.channels = model.clips[0].channels, .additive = true});
@@ -179,13 +179,11 @@ TEST_P(Continuity, TheLastStepGoesWithThePlaybackToItsNewOwner) {
   crowd.advance(0.5);
   cross_fade({.clip = 0, .time = 2, .rate = 3}, 1);
   const glm::mat4 expected = moved_by(0.75f * 0.5f, 0, 0.25f * 0.5f);
-  for (const Side owner : {GetParam() == on_cpu ? on_gpu : on_cpu, GetParam()}) {
+  for (const Side owner : {GetParam(), GetParam() == on_cpu ? on_gpu : on_cpu, GetParam()}) {
     crowd.set_owners(character, {.playback = owner});
-    if (owner == on_gpu) {
-      EXPECT_TRUE(is_near(glm::mat4(shaders.call(Call::root_motion, {character}).matrix), expected));
-      EXPECT_EQ(shaders.call(Call::event_count, {.character = character, .number = 0.7f}).word, 1);
-      continue;
-    }
+    EXPECT_TRUE(is_near(glm::mat4(shaders.call(Call::root_motion, {character}).matrix), expected));
+    EXPECT_EQ(shaders.call(Call::event_count, {.character = character, .number = 0.7f}).word, 1);
+    if (owner == on_gpu) continue;
     EXPECT_TRUE(is_near(to_matrix(crowd.root_motion(character)), expected));
     float weight = 0;
     crowd.each_event(character, [&](const PassedEvent& passed) { weight += passed.weight; });

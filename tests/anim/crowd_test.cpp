@@ -4,7 +4,7 @@
 #include "throng/anim/culler.hpp"
 #include "throng/anim/skinner.hpp"
 
-#include "anim/characters/roster.hpp"
+#include "anim/characters/character_ids.hpp"
 #include "anim/crowd_fixture.hpp"
 #include "support/heap.hpp"
 
@@ -107,18 +107,18 @@ TEST_F(CrowdTest, ARowsNextOwnerInheritsNoLayer) {
 }
 
 TEST_F(CrowdTest, NoHandleIsGivenTwiceThoughPagesGoAndGenerationsRunOut) {
-  detail::Roster roster(gpu, "roster", detail::Roster::last_generation - 3);
+  detail::CharacterIds ids(gpu, "ids", detail::CharacterIds::last_generation - 3);
   const detail::RowPages rows(gpu, {.row_bytes = 4, .page_rows = 64});
   std::vector<Row> given;
   for (int round = 0; round < 4; ++round) {
-    const Row row = roster.take(roster.prepare(rows, 4), 3);
-    EXPECT_TRUE(roster.contains(row));
-    EXPECT_EQ(row.index, round < 3 ? 0 : detail::Roster::page_rows);
-    for (const Row earlier : given) EXPECT_FALSE(roster.contains(earlier));
+    const Row row = ids.take(ids.prepare(rows, 4), 3);
+    EXPECT_TRUE(ids.contains(row));
+    EXPECT_EQ(row.index, round < 3 ? 0 : detail::CharacterIds::page_rows);
+    for (const Row earlier : given) EXPECT_FALSE(ids.contains(earlier));
     given.push_back(row);
-    roster.release(row.index);
+    ids.release(row.index);
     gpu.wait();
-    EXPECT_TRUE(roster.mirror().resident_pages().empty());
+    EXPECT_TRUE(ids.mirror().resident_pages().empty());
   }
 }
 

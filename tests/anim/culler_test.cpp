@@ -232,6 +232,27 @@ TEST_F(Culling, RoomThatMayNotGrowNeverWaitsAndNobodyIsLeftOutInSilence) {
   EXPECT_TRUE(fails([&] { gpu.wait(); }, ErrorCode::limit_exceeded, {"character 2", "all 2 of RigOptions::max_posed"}));
 }
 
+TEST_F(Culling, RoomThatMayNotGrowLosesNoOverrideInSilence) {
+  // It finds no room at the pose, or loses its room to a cull after the pose.
+  for (const bool evicted : {false, true}) {
+    next_frame();
+    const RigId rig = crowd.add_rig(point, {.max_posed = evicted ? 1U : 2U, .max_posed_grows = false});
+    for (const float x : {0.0f, 100.0f}) crowd.spawn(rig, moved_by(x));
+    const Character ragdoll = crowd.spawn(rig, moved_by(200));
+    Culler culler(crowd, rig);
+    if (!evicted) culler.cull(seeing(0, 120));
+    crowd.pose();
+    shaders.call(Call::override_node, {ragdoll});
+    next_frame();
+    crowd.pose();
+    EXPECT_EQ(shaders.call(Call::override_node, {ragdoll}).word, evicted ? 1U : 0U);
+    culler.cull(seeing(0, 20));
+    EXPECT_NO_THROW(gpu.wait()) << "Nobody sees what is lost.";
+    culler.cull(seeing(200, 220));
+    EXPECT_TRUE(fails([&] { gpu.wait(); }, ErrorCode::limit_exceeded, {"character 2", "without its override"}));
+  }
+}
+
 TEST_F(Culling, ACharacterWhoseNodesAreFollowedIsDrawnWhereTheyAre) {
   const RigId rig = crowd.add_rig(point);
   std::array<Character, 4> far;

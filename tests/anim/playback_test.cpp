@@ -5,7 +5,7 @@
 namespace throng::test {
 namespace {
 
-class Playback : public CrowdTest {
+class LayerControls : public CrowdTest {
  protected:
   Character start(const Layer& layer, float duration = 4) {
     return crowd.spawn(crowd.add_rig(Rig(stopwatch(duration))), origin, {{}, {}, {}, layer});
@@ -20,7 +20,7 @@ class Playback : public CrowdTest {
   static constexpr std::uint32_t last = max_layers - 1;
 };
 
-TEST_F(Playback, LoopsClampsAndPausesInBothDirections) {
+TEST_F(LayerControls, LoopsClampsAndPausesInBothDirections) {
   crowd.advance(100.3);
   const Character forward = start({.clip = 0, .time = 1, .rate = 1.5f});
   const Character backward = start({.clip = 0, .time = 1, .rate = -0.25f});
@@ -37,7 +37,7 @@ TEST_F(Playback, LoopsClampsAndPausesInBothDirections) {
   expect_time(whole_loops, 0);
 }
 
-TEST_F(Playback, StaysExactAfterYears) {
+TEST_F(LayerControls, StaysExactAfterYears) {
   const Character slow = start({.clip = 0, .time = 0.25, .rate = 0.013f}, 1.1f);
   const Character fast = start({.clip = 0, .rate = -7.3f}, 0.7f);
   constexpr long double years = 1e8;
@@ -47,7 +47,7 @@ TEST_F(Playback, StaysExactAfterYears) {
   expect_time(fast, 0.7f + std::fmod(-7.3f * (years + 10'000), 0.7f));
 }
 
-TEST_F(Playback, NoControlButSeekMakesTimeJump) {
+TEST_F(LayerControls, NoControlButSeekMakesTimeJump) {
   const Character character = start({.clip = 0});
   crowd.advance(9);
   crowd.set_rate(character, last, -0.5f);
@@ -72,7 +72,7 @@ TEST_F(Playback, NoControlButSeekMakesTimeJump) {
   EXPECT_EQ(crowd.read_pose_now(character).nodes[0][3].x, 0);
 }
 
-TEST_F(Playback, EachControlUploadsOnlyItsOwnWords) {
+TEST_F(LayerControls, EachControlUploadsOnlyItsOwnWords) {
   const Character character = start({.clip = 0});
   EXPECT_EQ(bytes_uploaded_by([&] {
               crowd.advance(10.1);
@@ -88,7 +88,7 @@ TEST_F(Playback, EachControlUploadsOnlyItsOwnWords) {
   EXPECT_EQ(crowd.placement(character)[1], glm::vec4(0, 2, 0, 0));
 }
 
-TEST_F(Playback, AFadeUploadsNothingAfterItsStart) {
+TEST_F(LayerControls, AFadeUploadsNothingAfterItsStart) {
   const Character character = start(held_at(4));
   EXPECT_EQ(bytes_uploaded_by([&] { crowd.set_weight(character, last, 0, 2); }), 16);
   EXPECT_EQ(bytes_uploaded_by([&] {
@@ -99,7 +99,7 @@ TEST_F(Playback, AFadeUploadsNothingAfterItsStart) {
   EXPECT_FLOAT_EQ(crowd.read_pose_now(character).nodes[0][3].x, 3);
 }
 
-TEST_F(Playback, CapsAStep) {
+TEST_F(LayerControls, CapsAStep) {
   Crowd capped(gpu, {.max_step = 0.25});
   const Character character = capped.spawn(capped.add_rig(Rig(stopwatch(4))), origin, {{.clip = 0}});
   EXPECT_EQ(capped.advance(0.125), 0.125);
@@ -109,7 +109,7 @@ TEST_F(Playback, CapsAStep) {
   EXPECT_TRUE(fails([&] { Crowd(gpu, {.max_step = 0}); }, ErrorCode::invalid_argument, {"max_step"}));
 }
 
-TEST_F(Playback, RefusesBadNumbersAndChangesNothing) {
+TEST_F(LayerControls, RefusesBadNumbersAndChangesNothing) {
   const Character character = start({.clip = 0, .time = 1});
   const auto refused = [&](FunctionRef<void()> call, ErrorCode code, std::string_view word) {
     return bytes_uploaded_by([&] { EXPECT_TRUE(fails(call, code, {word})); }) == 0;

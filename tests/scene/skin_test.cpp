@@ -1,4 +1,5 @@
 #include "throng/anim/culler.hpp"
+#include "throng/mirror/transfer.hpp"
 
 #include "scene/fixture.hpp"
 
@@ -105,6 +106,53 @@ TEST_F(SkinsOnEntities, OfAnInstantiatedModelPlayMorphAndBecomeARagdollWithNoJum
   world.destroy(root);
   frame();
   EXPECT_EQ(world.size() + crowd.size(), 0u);
+}
+
+TEST_F(SkinsOnEntities, CarryTheSocketsOfTheirMeshesWithTheirHistory) {
+  for (const Side side : {on_gpu, on_cpu}) {
+    const Entity wrist = world.spawn(LocalTransform{{0, 5, 0}, turn_about_z(90)});
+    const Entity mesh = world.spawn(at(0, 0, 2), Actor{arm}, SkinnedBy{world.spawn(Joints{{{}, wrist, {}}})});
+    const Entity sword = world.spawn(at(1, 0, 0), Parent{mesh}, Socket{hand}, PreviousWorldTransform{});
+    const Entity belt = world.spawn(at(1, 0, 0), Parent{mesh}, Socket{base});
+    // A rider at the hand, whose own joint hangs from nothing.
+    const Entity rider = world.spawn(at(0, 0, 0), Parent{mesh}, Socket{hand}, Actor{arm},
+                                     SkinnedBy{world.spawn(Joints{{{}, world.spawn(at(3, 3, 3)), {}}})});
+    const Entity whip = world.spawn(at(0, 0, 0), Parent{rider}, Socket{hand});
+    frame(0, side);
+    EXPECT_TRUE(near(position(sword), {0, 6, 0}));
+    EXPECT_TRUE(near(previous_position(sword), {0, 6, 0}));
+    EXPECT_TRUE(near(position(belt), {1, 0, 2})) << "a null joint keeps the mesh's own pose";
+    EXPECT_TRUE(near(position(whip), {3, 3, 3}));
+
+    world.set(wrist, at(7, 0, 0));
+    frame(0, side);
+    EXPECT_TRUE(near(position(sword), {8, 0, 0}));
+    EXPECT_TRUE(near(previous_position(sword), {0, 6, 0}));
+    world.set(belt, Socket{hand});
+    world.remove<Socket>(sword);
+    frame(0, side);
+    EXPECT_TRUE(near(position(belt), {8, 0, 0}));
+    world.remove<SkinnedBy>(mesh);
+    frame(0, side);
+    EXPECT_TRUE(near(position(belt), {2, 0, 2}));
+  }
+}
+
+TEST_F(SkinsOnEntities, KeepAMeshVisibleWhereItsJointsAreThoughItsPlacementIsFarAway) {
+  const Entity joint = world.spawn(at(0, 0, 0.5f));
+  world.spawn(at(500, 0, 0), Actor{arm}, SkinnedBy{world.spawn(Joints{{joint, joint, {}}})});
+  world.spawn(at(500, 0, 0), Actor{arm});
+  Culler culler(crowd, arm);
+  const auto visible = [&] {
+    std::uint32_t count = 0;
+    read_now(culler.counts(), writable_bytes_of(count));
+    return count;
+  };
+  frame();
+  culler.cull({});
+  EXPECT_EQ(visible(), 1U);
+  scene->update(on_gpu, [&] { culler.cull({}); });
+  EXPECT_EQ(visible(), 1U);
 }
 
 TEST_F(SkinsOnEntities, AreNotInstantiatedFromAModelThatIsNotTheRigs) {

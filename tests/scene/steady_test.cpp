@@ -37,8 +37,8 @@ TEST_F(SteadyScene, NeitherWaitsUploadsNorAllocatesAndItsDispatchesDoNotGrow) {
   EXPECT_EQ(test::count_allocations(finished_frame), 0u);
   const Statistics cost = gpu.statistics() - before;
   EXPECT_EQ(cost.bytes_uploaded + cost.bookkeeping_bytes + cost.bytes_read_back, 0u);
-  // The kernel, clips, sockets, three depths, placement, pose and skins.
-  EXPECT_EQ(cost.dispatches, 9u);
+  // The kernel, clips, sockets, three depths, sockets at their joints and two depths again, placement, pose and skins.
+  EXPECT_EQ(cost.dispatches, 12u);
 }
 
 }  // namespace

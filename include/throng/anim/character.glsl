@@ -103,8 +103,7 @@ float throng_node_morph_weight(ThrongCrowdView crowd, ThrongCharacter character,
                           (morphs & 0xffffu) + target / 4u)[target % 4u];
 }
 
-// The rest tell of the last `Crowd::advance`, whatever controls shaders have given since. For a character whose
-// playback the CPU owns they follow its layers as they are now, so ask the CPU instead.
+// The rest tell of the last `Crowd::advance`, whatever controls either processor has given since.
 
 // In the character's own space: multiply its placement by this, on the right.
 ThrongTransform throng_root_motion(ThrongCrowdView crowd, ThrongCharacter character) {

@@ -19,11 +19,11 @@ bool tg_place(ThrongCrowdView crowd, ThrongCharacter character, mat3x4 rows, boo
   TgFault fault = tg_check_member(member, character, tg_gpu_owns_placement);
   tg_check(fault, tg_is_finite(rows), tg_site_matrix, 0u, 0u);
   if (tg_fails(crowd, character, fault)) return false;
-  const uvec2 trail = tg_trail(member.record, character.row);
-  if (!throng_is_null(trail)) {
-    const uvec2 stamps = TgQuads(trail).at[tg_stamps_quad].xy;
-    if (stamps.x != crowd.frame) tg_store_rows(trail, 0u, 1u, tg_placement(member.row));
-    TgQuads(trail).at[tg_stamps_quad] = uvec4(crowd.frame, teleport ? crowd.frame : stamps.y, 0u, 0u);
+  const uvec2 previous = tg_previous_row(member.record, character.row);
+  if (!throng_is_null(previous)) {
+    const uvec2 stamps = TgQuads(previous).at[tg_stamps_quad].xy;
+    if (stamps.x != crowd.frame) tg_store_rows(previous, 0u, 1u, tg_placement(member.row));
+    TgQuads(previous).at[tg_stamps_quad] = uvec4(crowd.frame, teleport ? crowd.frame : stamps.y, 0u, 0u);
   }
   tg_store_rows(member.row, 0u, 1u, rows);
   return true;
@@ -169,9 +169,20 @@ bool throng_watch(ThrongCrowdView crowd, ThrongCharacter character) {
   return true;
 }
 
+// Watches the character. Null if it has no pose.
+uvec2 tg_pose_to_override(ThrongCrowdView crowd, TgMember member) {
+  tg_watch(member);
+  const TgStatus status = tg_status(member.row);
+  if ((status.flags & (tg_posed | tg_has_pose_slot)) == 0u) {
+    ThrongWords(member.row).at[4u * tg_status_quad + 3u] = tg_lost_override_mark(crowd.frame);
+  }
+  return tg_pose(member.record, member.index, status);
+}
+
 // The last two write over part of the pose that `Crowd::pose` made, until it makes the next: for ragdolls, inverse
-// kinematics, and joints that something else animates. Drawing, skinning, posed bounds and history all see the result;
-// throng/anim/character.glsl does not. They take a character of any owner, and watch it. Any invocation may take any
+// kinematics, and joints that something else animates. Drawing, skinning, bounds and history all see the result, while
+// throng/anim/character.glsl goes on giving what the layers make, which is the input of such a shader.
+// They take a character of any owner, and watch it. Any invocation may take any
 // node. For a character that has no pose they return false, which is no error.
 
 // `matrix` is before placement. The node's children do not follow.
@@ -180,8 +191,7 @@ bool throng_override_node(ThrongCrowdView crowd, ThrongCharacter character, uint
   TgFault fault = tg_check_node(crowd, member, character, node);
   tg_check(fault, tg_is_finite(transpose(matrix)), tg_site_matrix, 0u, 0u);
   if (tg_fails(crowd, character, fault)) return false;
-  tg_watch(member);
-  const uvec2 pose = tg_pose(member.record, character.row, tg_status(member.row));
+  const uvec2 pose = tg_pose_to_override(crowd, member);
   if (throng_is_null(pose)) return false;
   const uvec2 skeleton = tg_skeleton(member).blob;
   const uvec2 bindings = tg_node_entry(member, node).zw;
@@ -202,8 +212,7 @@ bool throng_override_morph_weight(ThrongCrowdView crowd, ThrongCharacter charact
   const uint morphs = tg_node_entry(member, node).y;
   tg_check(fault, target < morphs >> 16, tg_site_target, target, morphs >> 16);
   if (tg_fails(crowd, character, fault)) return false;
-  tg_watch(member);
-  const uvec2 pose = tg_pose(member.record, character.row, tg_status(member.row));
+  const uvec2 pose = tg_pose_to_override(crowd, member);
   if (throng_is_null(pose)) return false;
   const uint matrix_count = tg_words_at(member.record, tg_rig_meshes_quad).z;
   ThrongWords(pose).at[4u * (3u * matrix_count + (morphs & 0xffffu)) + target] = floatBitsToUint(weight);

@@ -16,16 +16,14 @@
 // The character in `row`, which may be any number. Its `generation` is zero if none lives there.
 ThrongCharacter throng_character(ThrongRigView rig, uint row) {
   const uvec2 handle = tg_words_at(rig.record, tg_rig_handle_quad).xy;
-  const uint generation = tg_generation_in(tg_roster_word(tg_pair_at(rig.record, tg_rig_roster), row));
+  const uint generation = tg_generation_in(tg_id_word(tg_pair_at(rig.record, tg_rig_ids), row));
   return ThrongCharacter(handle.x, handle.y, row, generation);
 }
 
-bool tg_lives_in(ThrongRigView rig, uint row) { return tg_lives(tg_pair_at(rig.record, tg_rig_roster), row); }
-
-TgLook tg_look_if_alive(ThrongRigView rig, uint row, bool previous) {
-  if (!tg_lives_in(rig, row)) return TgLook(uvec2(0u), mat3x4(0.0));
-  if (previous) return tg_previous_look(rig, row);
-  return tg_look(rig, row);
+TgPlacedPose tg_placed_pose_if_alive(ThrongRigView rig, uint row, bool previous) {
+  if (!tg_lives_in(rig, row)) return TgPlacedPose(uvec2(0u), mat3x4(0.0));
+  if (previous) return tg_previous_placed_pose(rig, row);
+  return tg_placed_pose(rig, row);
 }
 
 // Whether a character lives in `row`, which may be any number, and has a pose.
@@ -43,17 +41,7 @@ mat4x3 throng_placement(ThrongRigView rig, uint row) {
 }
 
 mat4x3 throng_previous_placement(ThrongRigView rig, uint row) {
-  return transpose(tg_look_if_alive(rig, row, true).placement);
-}
-
-// The centre and radius, in world space, of a sphere that holds the character in any pose.
-vec4 throng_bounds(ThrongRigView rig, uint row) {
-  const mat4x3 placement = throng_placement(rig, row);
-  const vec4 sphere = tg_quad_at(tg_meshes(rig.record).blob, 0u);
-  // The largest row sum of the axes' dot products bounds the squared stretch, and equals it when there is no shear.
-  const mat3 products = transpose(mat3(placement)) * mat3(placement);
-  const vec3 sums = abs(products[0]) + abs(products[1]) + abs(products[2]);
-  return vec4(placement * vec4(sphere.xyz, 1.0), sphere.w * sqrt(max(sums.x, max(sums.y, sums.z))));
+  return transpose(tg_placed_pose_if_alive(rig, row, true).placement);
 }
 
 struct ThrongBox {
@@ -65,19 +53,36 @@ struct ThrongBox {
 // `high`. It reads every matrix of the pose.
 ThrongBox throng_posed_bounds(ThrongRigView rig, uint row) {
   const TgMeshes meshes = tg_meshes(rig.record);
-  const TgLook look = tg_look_if_alive(rig, row, false);
+  const TgPlacedPose placed = tg_placed_pose_if_alive(rig, row, false);
   ThrongBox box = ThrongBox(vec3(3e38), vec3(-3e38));
-  for (uint matrix = 0u; matrix < meshes.matrix_count && !throng_is_null(look.pose); ++matrix) {
+  for (uint matrix = 0u; matrix < meshes.matrix_count && !throng_is_null(placed.pose); ++matrix) {
     const uint quad = 1u + 3u * meshes.part_count + 2u * matrix;
     const vec3 half_size = tg_quad_at(meshes.blob, quad + 1u).xyz;
     if (half_size.x < 0.0) continue;
-    const mat3x4 skin = tg_rows_at(look.pose, matrix, meshes.matrix_count);
-    const mat3 rows = mat3(skin) * mat3(look.placement);
-    const vec3 centre = vec4(tg_quad_at(meshes.blob, quad) * skin, 1.0) * look.placement;
+    const mat3x4 skin = tg_rows_at(placed.pose, matrix, meshes.matrix_count);
+    const mat3 rows = mat3(skin) * mat3(placed.placement);
+    const vec3 centre = vec4(tg_quad_at(meshes.blob, quad) * skin, 1.0) * placed.placement;
     const vec3 reach = half_size * mat3(abs(rows[0]), abs(rows[1]), abs(rows[2]));
     box = ThrongBox(min(box.low, centre - reach), max(box.high, centre + reach));
   }
   return box;
+}
+
+// The centre and radius, in world space, of a sphere that holds the character in any pose that its layers can give.
+// While it is watched, as one with an override is, the sphere holds its latest pose too.
+vec4 throng_bounds(ThrongRigView rig, uint row) {
+  const mat4x3 placement = throng_placement(rig, row);
+  const vec4 sphere = tg_quad_at(tg_meshes(rig.record).blob, 0u);
+  const vec3 centre = placement * vec4(sphere.xyz, 1.0);
+  // The largest row sum of the axes' dot products bounds the squared stretch, and equals it when there is no shear.
+  const mat3 products = transpose(mat3(placement)) * mat3(placement);
+  const vec3 sums = abs(products[0]) + abs(products[1]) + abs(products[2]);
+  const float radius = sphere.w * sqrt(max(sums.x, max(sums.y, sums.z)));
+  if (!tg_lives_in(rig, row)) return vec4(centre, radius);
+  if ((tg_status(tg_character(rig.record, row)).flags & tg_watched) == 0u) return vec4(centre, radius);
+  const ThrongBox box = throng_posed_bounds(rig, row);
+  const float reach = box.low.x <= box.high.x ? length(max(box.high - centre, centre - box.low)) : 0.0;
+  return vec4(centre, max(radius, reach));
 }
 
 // A vertex, morphed, skinned and placed: `position` and `normal`, in world space. `part` is an index into `Rig::parts`,
@@ -85,35 +90,35 @@ ThrongBox throng_posed_bounds(ThrongRigView rig, uint row) {
 ThrongVertex throng_vertex(ThrongRigView rig, uint row, uint part, uint vertex) {
   const TgMeshes meshes = tg_meshes(rig.record);
   if (!tg_part_has(rig, row, part, tg_part_vertices, vertex)) return ThrongVertex(vec3(0.0), vec3(0.0));
-  return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_look_if_alive(rig, row, false));
+  return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_placed_pose_if_alive(rig, row, false));
 }
 
 // Of unit length, with the handedness in `w`; zero if the primitive has none.
 vec4 throng_tangent(ThrongRigView rig, uint row, uint part, uint vertex) {
   const TgMeshes meshes = tg_meshes(rig.record);
   if (!tg_part_has(rig, row, part, tg_part_vertices, vertex)) return vec4(0.0);
-  return tg_deform_tangent(meshes, tg_rest_vertex(meshes, part, vertex), tg_look_if_alive(rig, row, false));
+  return tg_deform_tangent(meshes, tg_rest_vertex(meshes, part, vertex), tg_placed_pose_if_alive(rig, row, false));
 }
 
 // From the previous matrices, morph weights and placement.
 vec3 throng_previous_position(ThrongRigView rig, uint row, uint part, uint vertex) {
   const TgMeshes meshes = tg_meshes(rig.record);
   if (!tg_part_has(rig, row, part, tg_part_vertices, vertex)) return vec3(0.0);
-  return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_look_if_alive(rig, row, true)).position;
+  return tg_deform(meshes, tg_rest_vertex(meshes, part, vertex), tg_placed_pose_if_alive(rig, row, true)).position;
 }
 
 // For shaders that skin vertices of their own: the matrix, before placement, of one of the joints of a part's skin
 // (joint 0 for a part that has none), and the weight of one of its morph targets. With no pose, they are zero.
 mat4x3 throng_skin_matrix(ThrongRigView rig, uint row, uint part, uint joint, bool previous) {
   const TgMeshes meshes = tg_meshes(rig.record);
-  const uvec2 pose = tg_look_if_alive(rig, row, previous).pose;
+  const uvec2 pose = tg_placed_pose_if_alive(rig, row, previous).pose;
   if (!tg_part_has(rig, row, part, tg_part_joints, joint) || throng_is_null(pose)) return mat4x3(0.0);
   return transpose(tg_rows_at(pose, tg_part(meshes, part).first_matrix + joint, meshes.matrix_count));
 }
 
 float throng_morph_weight(ThrongRigView rig, uint row, uint part, uint target, bool previous) {
   const TgMeshes meshes = tg_meshes(rig.record);
-  const uvec2 pose = tg_look_if_alive(rig, row, previous).pose;
+  const uvec2 pose = tg_placed_pose_if_alive(rig, row, previous).pose;
   if (!tg_part_has(rig, row, part, tg_part_targets, target) || throng_is_null(pose)) return 0.0;
   return tg_posed_morph_weight(meshes, tg_part(meshes, part), pose, target);
 }

@@ -61,6 +61,7 @@ struct CrowdView {
   std::array<std::uint32_t, 8> opaque{};
 };
 
+/// One of a clip's events, which a character's layer passed in the last `Crowd::advance`.
 struct PassedEvent {
   std::uint32_t event = 0;  ///< An index into `Rig::events`.
   std::uint32_t layer = 0;
@@ -71,13 +72,14 @@ struct PassedEvent {
   bool leads = true;
 };
 
+/// Names one node of one character, for `Crowd::request_nodes`.
 struct CharacterNode {
   Character character{};
   std::uint32_t node = 0;
 };
 
-/// Characters that are animated on the GPU. The CPU spends nothing on one that it leaves alone.
-/// Every call that takes a handle throws if it is stale, unless it says otherwise.
+/// Holds skinned characters, plays their clips and poses them on the GPU. The CPU spends nothing on one that it leaves
+/// alone. Every call that takes a handle throws if it is stale, unless it says otherwise.
 class Crowd {
  public:
   explicit Crowd(Context& context, const CrowdOptions& options = {});

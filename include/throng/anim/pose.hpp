@@ -22,6 +22,7 @@ struct Vertices {
   std::vector<glm::vec3> previous_positions{};  ///< Only from a `Skinner` that keeps them.
 };
 
+/// One character at one moment, in world space: the matrices of its nodes, and its vertices.
 struct Pose {
   std::vector<glm::mat4> nodes{};  ///< The world matrix of every node, in the model's order.
   Vertices vertices{};

@@ -19,6 +19,7 @@ struct RigData;
 const RigData& data_of(const Rig& rig) noexcept;
 }  // namespace detail
 
+/// Describes one of a rig's clips, and how it is stored.
 struct ClipInfo {
   std::string name{};
   /// Where it begins in the curves' time. To sample the model's curves at `t`, give a layer the time `t - start`.
@@ -44,7 +45,7 @@ struct Sphere {
   float radius = 0;
 };
 
-/// Empty, with `low` above `high`, if there is nothing to hold.
+/// An axis-aligned bounding box. It is empty, with `low` above `high`, if there is nothing to hold.
 struct Box {
   glm::vec3 low{0.0f};
   glm::vec3 high{0.0f};

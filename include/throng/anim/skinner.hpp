@@ -22,7 +22,8 @@ struct SkinnedView {
   std::array<std::uint32_t, 5> opaque{};
 };
 
-/// Positions and normals take 24 bytes a vertex. Each of the first two options takes 16 more, and the last 8.
+/// Chooses what a `Skinner` keeps of each vertex. Positions and normals take 24 bytes a vertex. Each of the first two
+/// options takes 16 more, and the last 8.
 struct SkinnerOptions {
   bool tangents = false;
   bool previous_positions = false;  ///< The rig needs `RigOptions::history`.

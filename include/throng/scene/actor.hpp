@@ -34,8 +34,8 @@ struct Actor {
 };
 THRONG_FIELDS(Actor, rig, first_layer, playback);
 
-/// Puts one node of the parent's character between the parent and this entity. While the parent has no character it
-/// does nothing. A node that the rig lacks is an error.
+/// Puts one node of the parent's character, as it is drawn with its layers and its skin, between the parent and this
+/// entity. While the parent has no character it does nothing. A node that the rig lacks is an error.
 struct Socket {
   std::uint32_t node = 0;
 };

@@ -15,8 +15,9 @@ class Crowd;
 /// does a kernel that takes the crowd for an `Animator`.
 void save_with(AnyWorld& world, Crowd& crowd);
 
-/// A kernel's parameter: the row's `Character`, such as an `Actor` has. Its argument is the crowd, which must outlive
-/// the system. Each call does what `Crowd`'s of that name does, and nothing while the entity has no character.
+/// Lets a kernel steer and ask about its entity's `Character`, such as an `Actor` has. The argument for this parameter
+/// is the crowd, which must outlive the system. Each call does what `Crowd`'s of that name does, and nothing while the
+/// entity has no character.
 ///
 /// The kernel must run on the side that `Actor::playback` names, except that the GPU can read any character.
 class Animator {

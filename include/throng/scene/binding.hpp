@@ -10,7 +10,7 @@
 // is bound at an update if every entity in it has a `LocalTransform`, and otherwise does nothing at all.
 namespace throng {
 
-/// Beside an `Actor`: its layers drive these entities' local transforms.
+/// Has the layers of this entity's `Actor` drive the local transforms of these entities.
 struct ClipTargets {
   std::vector<Entity> entities{};
 
@@ -19,8 +19,8 @@ struct ClipTargets {
 };
 THRONG_COMPONENT(ClipTargets);
 
-/// The scene keeps this on the entities that a bound `ClipTargets` names. Nothing else may write their local
-/// transforms.
+/// Marks an entity whose local transform clips own, so that nothing else may write it. The scene keeps this on the
+/// entities that a bound `ClipTargets` names.
 struct Driven {};
 THRONG_COMPONENT(Driven);
 
@@ -33,7 +33,8 @@ struct Joints {
 };
 THRONG_COMPONENT(Joints);
 
-/// Beside an `Actor`: a reference to the entity whose `Joints` deform its meshes, which may be this one.
+/// Has the meshes of this entity's `Actor` deformed by the `Joints` of the entity that it refers to, which may be
+/// itself.
 struct SkinnedBy {
   Entity skin{};
 };

@@ -20,8 +20,9 @@ namespace detail::scene {
 struct SceneState;
 }
 
-/// Gives meaning to the components of the headers above, in one world. A world has one scene at a time, which should be
-/// made before those components are used. The world and the crowd must outlive it, and must not be moved.
+/// Works out a world's transforms from its hierarchy, and keeps a crowd's characters in step with its actors, sockets
+/// and skins. A world has one scene at a time, which should be made before those components are used. The world and the
+/// crowd must outlive it, and must not be moved.
 class Scene {
  public:
   /// For transforms alone. The world needs no context.

@@ -12,7 +12,8 @@
 // The components that say where an entity is. A matrix's columns are its three axes and then its position.
 namespace throng {
 
-/// Scale, then rotation, then translation, in the parent's space. The rotation may have any length but zero.
+/// Places an entity in its parent's space: scale, then rotation, then translation. The rotation may have any length but
+/// zero.
 struct LocalTransform {
   glm::vec3 translation{0.0f};
   glm::quat rotation{1.0f, 0.0f, 0.0f, 0.0f};
@@ -26,13 +27,15 @@ struct LocalMatrix {
 };
 THRONG_FIELDS(LocalMatrix, matrix);
 
-/// A reference, which can be set at any time. A parent that is null or has no transform counts as the origin.
+/// Makes an entity the child of another. It is a reference, which can be set at any time. A parent that is null or has
+/// no transform counts as the origin.
 struct Parent {
   Entity entity{};
 };
 THRONG_FIELDS(Parent, entity);
 
-/// Exactly the entities with a `LocalTransform` have this. It is as the last `Scene::update` left it.
+/// Where an entity is in the world, as the last `Scene::update` left it. Exactly the entities with a `LocalTransform`
+/// have this.
 struct WorldTransform {
   glm::mat4x3 matrix{1.0f};
 };

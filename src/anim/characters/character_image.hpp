@@ -9,22 +9,16 @@
 
 namespace throng::detail {
 
-/// All that decides how one character goes on, from whichever side has it: what a snapshot takes and gives back.
+/// One character as a snapshot takes it and gives it back: all that decides how it goes on, from whichever side has it.
 struct CharacterImage {
-  struct Playing {
-    sampling::TgLayers layers{};
-    OutgoingRow outgoing{};  ///< Only those of layers that hand over mean anything.
-  };
-
   Row row;
   std::uint32_t owners = 0;
   bool posed = false;  ///< Its rig has been posed since it was spawned.
   bool asked = false;  ///< The CPU has asked for one of its nodes, so it has no pose interval.
   glm::mat3x4 placement{1.0f};
-  Playing now;
+  LayerState now;
   /// As the last `advance` found it, if it has been steered since. Root motion and events are read from this.
-  std::optional<Playing> stepped;
-  bool stepped_on_gpu = false;  ///< A shader steered it, so that is the GPU's copy.
+  std::optional<LayerState> stepped;
 };
 
 }  // namespace throng::detail

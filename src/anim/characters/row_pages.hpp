@@ -10,8 +10,8 @@
 
 namespace throng::detail {
 
-/// A mirror whose rows are numbered by somebody else, and whose pages are there while any of their rows is in use.
-/// A row that is given up keeps its bytes, so that costs no upload.
+/// Holds one kind of per-character data in a mirror, at the rows that `CharacterIds` gives. A page exists while any of
+/// its rows is in use. A row that is given up keeps its bytes, so that costs no upload.
 class RowPages {
  public:
   RowPages(Context& context, MirrorOptions options) : mirror(context, std::move(options)) {}
@@ -74,6 +74,31 @@ class RowPages {
   }
 
   std::vector<std::uint32_t> counts_;
+};
+
+/// `RowPages` for data that only some characters have. It remembers which rows are in use.
+class OptionalRows : public RowPages {
+ public:
+  using RowPages::RowPages;
+
+  [[nodiscard]] bool has(std::uint32_t row) const noexcept { return row < has_.size() && has_[row]; }
+
+  void add(std::uint32_t row) {
+    if (has(row)) return;
+    if (row >= has_.size()) has_.resize(row + 1);
+    prepare(row);
+    enter(row);
+    has_[row] = true;
+  }
+
+  void remove(std::uint32_t row) noexcept {
+    if (!has(row)) return;
+    has_[row] = false;
+    leave(row);
+  }
+
+ private:
+  std::vector<bool> has_;
 };
 
 }  // namespace throng::detail

@@ -22,7 +22,7 @@ bool can_resample(const Track& track) {
          std::ranges::adjacent_find(track.times) == track.times.end();
 }
 
-/// Any order in which tracks with the same keys are equal.
+/// Orders tracks by content, so that a set finds those that are equal.
 struct TrackOrder {
   bool operator()(const Track* a, const Track* b) const {
     const auto shape = [](const Track* track) { return std::tie(track->rotation, track->interpolation, track->times); };
@@ -31,6 +31,7 @@ struct TrackOrder {
   }
 };
 
+/// The times of a clip's frames, which the tracks that it carries share.
 struct Timeline {
   Times times;
   bool has_every_key = false;
@@ -62,6 +63,7 @@ Timeline choose_timeline(std::span<const Track> tracks) {
   return {count > 1 ? times : Times{}};
 }
 
+/// Writes one clip's blob, as sampling/cursor.glsl describes it.
 class ClipPacker {
  public:
   ClipPacker(const PackedSkeleton& skeleton, double start, double end)
@@ -120,7 +122,7 @@ class ClipPacker {
     }
   }
 
-  void add_twin(const Track& track, const Track& original) {
+  void add_duplicate(const Track& track, const Track& original) {
     track_word(track.rest_quad) = track_word(original.rest_quad);
   }
 
@@ -210,13 +212,13 @@ PackedClip pack_clip(const Clip& clip, std::span<const Track> tracks, const Pack
   std::vector<const Track*> in_frames;
   std::vector<const Track*> on_their_own;
   std::set<const Track*, TrackOrder> distinct;
-  std::vector<std::pair<const Track*, const Track*>> twins;
+  std::vector<std::pair<const Track*, const Track*>> duplicates;
   for (const Track& track : tracks) {
     packer.note_channel(track);
     if (track.times.size() == 1) {
       packer.add_constant(track);
     } else if (const auto [original, is_new] = distinct.insert(&track); !is_new) {
-      twins.emplace_back(&track, *original);
+      duplicates.emplace_back(&track, *original);
     } else {
       (timeline.carries(track) ? in_frames : on_their_own).push_back(&track);
     }
@@ -228,7 +230,7 @@ PackedClip pack_clip(const Clip& clip, std::span<const Track> tracks, const Pack
               max_blob_bytes);
   packer.add_frames(timeline.times, in_frames);
   packer.add_curves(frame_times, on_their_own);
-  for (const auto& [track, original] : twins) packer.add_twin(*track, *original);
+  for (const auto& [track, original] : duplicates) packer.add_duplicate(*track, *original);
   packer.add_events(clip, event_names);
   Quads blob = std::move(packer).finish();
   check_limit(subject, "bytes of keys", bytes_in(blob), max_blob_bytes);

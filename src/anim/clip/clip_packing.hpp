@@ -10,6 +10,7 @@
 
 namespace throng::detail {
 
+/// A clip in the form that both processors sample.
 struct PackedClip {
   ClipInfo info;
   Quads blob;  ///< As sampling/cursor.glsl describes it.

@@ -6,7 +6,7 @@
 
 namespace throng::detail {
 
-/// How a clip's guide divides time into buckets.
+/// Divides a clip's time into the buckets of its guide, the table from which the search for a key starts.
 struct GuideGrid {
   double rate = 0;   ///< Buckets a second; a power of two.
   double first = 0;  ///< Buckets from time zero to the first.

@@ -9,20 +9,20 @@ namespace throng::detail {
 namespace {
 
 constexpr std::uint64_t blob_alignment = 128;
-constexpr std::uint64_t smallest_shelf = 256 << 10;
-constexpr std::uint64_t largest_shared_shelf = 16 << 20;
+constexpr std::uint64_t smallest_block = 256 << 10;
+constexpr std::uint64_t largest_shared_block = 16 << 20;
 
-DeviceAddress start_of(const Mirror& shelf) { return shelf.find_page(0)->device.address(); }
+DeviceAddress start_of(const Mirror& block) { return block.find_page(0)->device.address(); }
 
 }  // namespace
 
 BlobStore::Blob::Blob(BlobStore& store, const Quads& content, std::size_t hash)
     : store_(store), hash_(hash), bytes_(bytes_in(content)), address_(store.allocate(bytes_)) {
-  shelf_ = std::ranges::find_if(store.shelves_,
-                                [this](const Mirror& shelf) { return address_ - start_of(shelf) < shelf.row_bytes(); });
-  Page& page = *shelf_->find_page(0);
+  block_ = std::ranges::find_if(store.blocks_,
+                                [this](const Mirror& block) { return address_ - start_of(block) < block.row_bytes(); });
+  Page& page = *block_->find_page(0);
   std::memcpy(page.data + offset(), content.data(), bytes_);
-  shelf_->mark(page, offset() / 4, count_of(content) * 4);
+  block_->mark(page, offset() / 4, count_of(content) * 4);
 }
 
 BlobStore::Blob::~Blob() {
@@ -30,16 +30,16 @@ BlobStore::Blob::~Blob() {
     entry = entry->second.expired() ? store_.by_hash_.erase(entry) : std::next(entry);
   }
   if (!store_.ranges_.free(address_)) return;
-  store_.ranges_.remove_block(start_of(*shelf_));
-  store_.shelves_.erase(shelf_);
+  store_.ranges_.remove_block(start_of(*block_));
+  store_.blocks_.erase(block_);
 }
 
 std::uint32_t BlobStore::Blob::offset() const noexcept {
-  return static_cast<std::uint32_t>(address_ - start_of(*shelf_));
+  return static_cast<std::uint32_t>(address_ - start_of(*block_));
 }
 
 bool BlobStore::Blob::holds(const Quads& content) const noexcept {
-  return bytes_ == bytes_in(content) && std::memcmp(shelf_->find_page(0)->data + offset(), content.data(), bytes_) == 0;
+  return bytes_ == bytes_in(content) && std::memcmp(block_->find_page(0)->data + offset(), content.data(), bytes_) == 0;
 }
 
 std::shared_ptr<const BlobStore::Blob> BlobStore::share(const Quads& content) {
@@ -58,15 +58,15 @@ DeviceAddress BlobStore::allocate(std::uint64_t bytes) {
   if (const auto address = ranges_.allocate(bytes)) return *address;
 
   std::uint64_t total = 0;
-  for (const Mirror& shelf : shelves_) total += shelf.row_bytes();
-  const std::uint64_t size = std::max(bytes, std::clamp(total, smallest_shelf, largest_shared_shelf));
+  for (const Mirror& block : blocks_) total += block.row_bytes();
+  const std::uint64_t size = std::max(bytes, std::clamp(total, smallest_block, largest_shared_block));
   std::list<Mirror> made;
-  Mirror& shelf = made.emplace_back(
+  Mirror& block = made.emplace_back(
       context_,
       MirrorOptions{.name = "a crowd's rig data", .row_bytes = static_cast<std::uint32_t>(size), .page_rows = 1});
-  if (!shelf.add_page(0).device) fail(ErrorCode::device_lost, "a rig cannot be added, because the device is lost");
-  ranges_.add_block(start_of(shelf), size);
-  shelves_.splice(shelves_.end(), made);
+  if (!block.add_page(0).device) fail(ErrorCode::device_lost, "a rig cannot be added, because the device is lost");
+  ranges_.add_block(start_of(block), size);
+  blocks_.splice(blocks_.end(), made);
   return *ranges_.allocate(bytes);
 }
 

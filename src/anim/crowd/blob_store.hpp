@@ -13,7 +13,7 @@ namespace throng::detail {
 
 /// Keeps blobs on the device, once for each content, and frees each with its last user.
 ///
-/// A blob lies whole within one shelf, which is a mirror of one page. It never moves, so the loops that read keys and
+/// A blob lies whole within one block, which is a mirror of one page. It never moves, so the loops that read keys and
 /// vertices go by plain addresses and never through a page directory.
 class BlobStore {
  public:
@@ -25,7 +25,7 @@ class BlobStore {
     ~Blob();
 
     [[nodiscard]] DeviceAddress address() const noexcept { return address_; }
-    [[nodiscard]] Use use() const noexcept { return shelf_->use(Access::read); }
+    [[nodiscard]] Use use() const noexcept { return block_->use(Access::read); }
     [[nodiscard]] bool holds(const Quads& content) const noexcept;
 
    private:
@@ -35,7 +35,7 @@ class BlobStore {
     std::size_t hash_;
     std::uint64_t bytes_;
     DeviceAddress address_;
-    std::list<Mirror>::iterator shelf_;
+    std::list<Mirror>::iterator block_;
   };
 
   explicit BlobStore(Context& context) : context_(context) {}
@@ -47,7 +47,7 @@ class BlobStore {
   DeviceAddress allocate(std::uint64_t bytes);
 
   Context& context_;
-  std::list<Mirror> shelves_;
+  std::list<Mirror> blocks_;
   RangeAllocator ranges_;
   std::unordered_multimap<std::size_t, std::weak_ptr<const Blob>> by_hash_;
 };

@@ -1,4 +1,4 @@
-// A crowd's rigs, characters and clock. crowd_controls.cpp steers characters, and crowd_queries.cpp asks about them.
+// The calls that change a crowd; throng/anim/control.glsl has the GPU's forms. crowd_queries.cpp has those that ask.
 
 #include "throng/anim/crowd.hpp"
 
@@ -11,13 +11,26 @@
 namespace throng {
 namespace {
 
+using detail::gpu_owns_placement;
+using detail::gpu_owns_playback;
+using detail::LayerCodec;
+using detail::TgLayer;
+
+/// Replaces a layer with `changed(codec, layer)`.
+template <class Changed>
+void change_layer(const detail::CrowdState& crowd, Character character, std::uint32_t index, const Changed& changed) {
+  detail::RigInstances& instances = crowd.instances(character, gpu_owns_playback);
+  const LayerCodec codec = instances.codec();
+  codec.check_index(index);
+  instances.write_layer(character.row, index, changed(codec, instances.character(character.row).layers.at[index]));
+}
+
 std::uint32_t owner_bits(Owners owners) {
   if (const Side highest = std::max(owners.playback, owners.placement); highest > on_gpu) {
     detail::fail(ErrorCode::invalid_argument, "a character's owner is {}, which is no value of Side",
                  static_cast<std::uint32_t>(highest));
   }
-  return (owners.playback == on_gpu ? detail::gpu_owns_playback : 0) |
-         (owners.placement == on_gpu ? detail::gpu_owns_placement : 0);
+  return (owners.playback == on_gpu ? gpu_owns_playback : 0) | (owners.placement == on_gpu ? gpu_owns_placement : 0);
 }
 
 }  // namespace
@@ -91,11 +104,80 @@ std::uint64_t Crowd::size() const noexcept {
 Owners Crowd::owners(Character character) const {
   const std::uint32_t bits = state_->instances(character).owners(character.row);
   const auto owner = [bits](std::uint32_t bit) { return (bits & bit) != 0 ? on_gpu : on_cpu; };
-  return {owner(detail::gpu_owns_playback), owner(detail::gpu_owns_placement)};
+  return {owner(gpu_owns_playback), owner(gpu_owns_placement)};
 }
 
 void Crowd::set_owners(Character character, Owners owners) {
   state_->instances(character).set_owners(character.row, owner_bits(owners));
+}
+
+glm::mat4 Crowd::placement(Character character) const {
+  return detail::matrix_of(state_->instances(character, gpu_owns_placement).character(character.row).placement);
+}
+
+void Crowd::set_placement(Character character, const glm::mat4& placement) {
+  detail::RigInstances& instances = state_->instances(character, gpu_owns_placement);
+  instances.write_placement(character.row, instances.codec().encode_placement(placement), false);
+}
+
+void Crowd::teleport(Character character, const glm::mat4& placement) {
+  detail::RigInstances& instances = state_->instances(character, gpu_owns_placement);
+  instances.write_placement(character.row, instances.codec().encode_placement(placement), true);
+}
+
+std::array<Layer, max_layers> Crowd::layers(Character character) const {
+  const detail::RigInstances& instances = state_->instances(character, gpu_owns_playback);
+  std::array<Layer, max_layers> result;
+  for (std::uint32_t index = 0; index < max_layers; ++index) {
+    result[index] =
+        instances.codec().decode(instances.character(character.row).layers, instances.outgoing(character.row), index);
+  }
+  return result;
+}
+
+void Crowd::set_layer(Character character, std::uint32_t index, const Layer& layer) {
+  change_layer(*state_, character, index, [&](const LayerCodec& codec, const TgLayer&) { return codec.encode(layer); });
+}
+
+void Crowd::seek(Character character, std::uint32_t index, double time) {
+  change_layer(*state_, character, index,
+               [=](const LayerCodec& codec, const TgLayer& layer) { return codec.with_time(layer, time); });
+}
+
+void Crowd::set_rate(Character character, std::uint32_t index, float rate) {
+  change_layer(*state_, character, index,
+               [=](const LayerCodec& codec, const TgLayer& layer) { return codec.with_rate(layer, rate); });
+}
+
+void Crowd::set_playing(Character character, std::uint32_t index, bool playing) {
+  change_layer(*state_, character, index,
+               [=](const LayerCodec& codec, const TgLayer& layer) { return codec.with_playing(layer, playing); });
+}
+
+void Crowd::set_wrap(Character character, std::uint32_t index, Wrap wrap) {
+  detail::RigInstances& instances = state_->instances(character, gpu_owns_playback);
+  const LayerCodec codec = instances.codec();
+  codec.check_index(index);
+  const detail::TgChange change = codec.with_wrap(instances.character(character.row).layers.at[index],
+                                                  instances.outgoing(character.row), index, wrap);
+  if (change.hands_over) instances.write_handover(character.row, index, change.handover);
+  instances.write_layer(character.row, index, change.layer);
+}
+
+void Crowd::set_weight(Character character, std::uint32_t index, float weight, double fade_seconds) {
+  change_layer(*state_, character, index, [=](const LayerCodec& codec, const TgLayer& layer) {
+    return codec.with_weight(layer, weight, fade_seconds);
+  });
+}
+
+std::uint32_t Crowd::cross_fade(Character character, const Layer& layer, double seconds) {
+  detail::RigInstances& instances = state_->instances(character, gpu_owns_playback);
+  const auto [spare, taken, layers] = instances.codec().cross_fade(instances.character(character.row).layers,
+                                                                   instances.outgoing(character.row), layer, seconds);
+  if (taken.hands_over) instances.write_handover(character.row, spare, taken.handover);
+  for (std::uint32_t index = 0; index < max_layers; ++index)
+    instances.write_layer(character.row, index, layers.at[index]);
+  return spare;
 }
 
 double Crowd::advance(double seconds) {
@@ -109,7 +191,7 @@ double Crowd::advance(double seconds) {
   }
   const double ticks = step * detail::ticks_a_second + state_->spare_ticks;
   const double whole = std::floor(ticks + 0.5);
-  clock = {.before = clock.now, .now = clock.now + static_cast<std::uint64_t>(whole), .steps = clock.steps + 1};
+  clock = {.before = clock.now, .now = clock.now + static_cast<std::uint64_t>(whole)};
   state_->spare_ticks = ticks - whole;
   return step;
 }

@@ -30,7 +30,11 @@ std::vector<FaultSite> character_fault_sites() {
        "that a culler sees; cull first"},
       {out_of_range, "there is no part $2; its rig has $3"},
       {out_of_range, "there is no vertex $2; the part has $3"},
-      {out_of_range, "there is no joint $2; the part has $3"}};
+      {out_of_range, "there is no joint $2; the part has $3"},
+      {limit_exceeded,
+       "it is visible without its override, since it had none of the $2 poses of RigOptions::max_posed to keep that "
+       "in; "
+       "call throng_watch before posing, and raise max_posed or let it grow"}};
 }
 
 }  // namespace throng::detail

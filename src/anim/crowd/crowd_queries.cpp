@@ -1,6 +1,7 @@
 // What gameplay and tools ask of a character.
 
 #include <algorithm>
+#include <tuple>
 
 #include "throng/anim/skinner.hpp"
 
@@ -16,7 +17,8 @@ using detail::RigInstances;
 
 TgStep last_step(const detail::CrowdState& crowd) { return {split(crowd.clock.before), split(crowd.clock.now)}; }
 
-/// A period's events in order of phase: a clip's, and then the same backwards, for a ping-pong's way back.
+/// Finds the events that one layer passed in a step. It walks a period's events in order of phase: the clip's, and then
+/// the same backwards, for a ping-pong's way back.
 class EventRing {
  public:
   EventRing(TgBlob clip, const TgLayer& layer, TgStep step)
@@ -71,9 +73,9 @@ Transform Crowd::root_motion(Character character) const {
   const RigInstances& instances = state_->instances(character, gpu_owns_playback);
   const detail::RigData& rig = instances.data();
   if (!rig.root_slot) return {};
-  return detail::to_transform(tg_root_motion(rig.skeleton.view(), *rig.root_slot, rig.clip_blobs.data(),
-                                             instances.stepped_layers(character.row),
-                                             instances.stepped_outgoing(character.row), last_step(*state_)));
+  const auto [layers, outgoing] = instances.stepped(character.row);
+  return detail::to_transform(
+      tg_root_motion(rig.skeleton.view(), *rig.root_slot, rig.clip_blobs.data(), layers, outgoing, last_step(*state_)));
 }
 
 void Crowd::each_event(Character character, FunctionRef<void(const PassedEvent&)> visit) const {
@@ -81,18 +83,17 @@ void Crowd::each_event(Character character, FunctionRef<void(const PassedEvent&)
   if (instances.data().event_names.empty()) return;
   // Copies, since `visit` may change or remove what they are of.
   const Rig held = instances.rig();
-  const TgLayers layers = instances.stepped_layers(character.row);
-  detail::OutgoingRow outgoing{};
-  if (const TgOutgoing kept = instances.stepped_outgoing(character.row))
-    std::copy_n(kept, outgoing.size(), outgoing.begin());
+  const detail::LayerState state = std::apply(detail::layer_state_of, instances.stepped(character.row));
+  const TgLayers& layers = state.layers;
+  const TgOutgoing outgoing = state.outgoing.data();
   const TgClips clips = detail::data_of(held).clip_blobs.data();
   const TgStep step = last_step(*state_);
   for (std::uint32_t index = 0; index < max_layers; ++index) {
     for (uint number = tg_first_part(layers.at[index]); number <= tg_own_part; ++number) {
-      const TgLayer part = tg_part_in_step(layers.at[index], outgoing.data(), index, number, step);
+      const TgLayer part = tg_part_in_step(layers.at[index], outgoing, index, number, step);
       if (!tg_has_effect(part.control, part.weight)) continue;
       EventRing(tg_clip_of(clips, part.control), part, step).for_each_passed([&](uint event, uint count) {
-        visit({event, index, part.weight, count, tg_leads(clips, layers, outgoing.data(), step, index, number, event)});
+        visit({event, index, part.weight, count, tg_leads(clips, layers, outgoing, step, index, number, event)});
       });
     }
   }

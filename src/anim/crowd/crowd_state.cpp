@@ -12,7 +12,7 @@
 namespace throng::detail {
 namespace {
 
-/// `ThrongCrowdView`.
+/// The content of a `CrowdView`, which shaders know as `ThrongCrowdView`.
 struct CrowdViewWords {
   DeviceAddress rigs;
   std::uint32_t rig_count;
@@ -23,7 +23,8 @@ struct CrowdViewWords {
 
 }  // namespace
 
-CrowdState::CrowdState(Context& owner, const CrowdOptions& options) : Commons(owner), max_step(options.max_step) {
+CrowdState::CrowdState(Context& owner, const CrowdOptions& options)
+    : CrowdResources(owner), max_step(options.max_step) {
   if (!(max_step > 0))
     fail(ErrorCode::invalid_argument, "CrowdOptions::max_step is {}; it must be above zero", max_step);
   std::vector<FaultSite> sites = character_fault_sites();
@@ -95,18 +96,18 @@ void CrowdState::remove(std::uint32_t index) noexcept {
   list_uses();
 }
 
-void CrowdState::reserve_for(std::span<const std::unique_ptr<RigInstances>> herds) {
+void CrowdState::reserve_for(std::span<const std::unique_ptr<RigInstances>> replacements) {
   std::size_t more = 0;
-  for (const auto& made : herds) more += made ? made->uses(Access::read).size() : 0;
+  for (const auto& made : replacements) more += made ? made->uses(Access::read).size() : 0;
   for (std::vector<Use>* uses : {&reads, &writes}) reserve_more(*uses, more);
 }
 
-void CrowdState::replace_instances(std::span<std::unique_ptr<RigInstances>> herds) noexcept {
+void CrowdState::replace_instances(std::span<std::unique_ptr<RigInstances>> replacements) noexcept {
   if (requests) Transfers::of(gpu_of(context)).readback.drop_requests_to(*requests);
-  for (std::uint32_t index = 0; index < herds.size(); ++index) {
-    if (!herds[index]) continue;
-    write_entry(index, {herds[index]->record_address(), slots[index].generation});
-    slots[index].instances.swap(herds[index]);
+  for (std::uint32_t index = 0; index < replacements.size(); ++index) {
+    if (!replacements[index]) continue;
+    write_entry(index, {replacements[index]->record_address(), slots[index].generation});
+    slots[index].instances.swap(replacements[index]);
   }
   ++removals;
   list_uses();

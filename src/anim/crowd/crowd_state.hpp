@@ -13,7 +13,9 @@ namespace throng::detail {
 
 [[nodiscard]] inline Row row_of(Character character) noexcept { return {character.row, character.generation}; }
 
-struct CrowdState : Commons {
+/// What a `Crowd` holds: its rigs, each in a slot that a `RigId` names, and the directory through which shaders find
+/// them.
+struct CrowdState : CrowdResources {
   struct Slot {
     std::unique_ptr<RigInstances> instances;
     std::uint32_t generation = 0;
@@ -36,10 +38,10 @@ struct CrowdState : Commons {
 
   RigId add(const Rig& rig, const RigOptions& options);
   void remove(std::uint32_t index) noexcept;
-  /// For a snapshot: each herd that is not null changes places with that of its slot, whose twin it is. The first call
-  /// makes room for the second.
-  void reserve_for(std::span<const std::unique_ptr<RigInstances>> herds);
-  void replace_instances(std::span<std::unique_ptr<RigInstances>> herds) noexcept;
+  /// For a snapshot: each replacement that is not null changes places with the one in its slot, whose `empty_copy` it
+  /// began as. The first call makes room for the second.
+  void reserve_for(std::span<const std::unique_ptr<RigInstances>> replacements);
+  void replace_instances(std::span<std::unique_ptr<RigInstances>> replacements) noexcept;
   [[nodiscard]] CrowdView view() const noexcept;
   /// The dispatches that a node of any rig takes: see sample.glsl.
   [[nodiscard]] std::uint32_t stretches() const noexcept;

@@ -18,7 +18,7 @@ constexpr std::uint32_t nodes_group_size = 64;
 constexpr std::uint32_t answer_bytes = sizeof(glm::mat4);
 constexpr std::uint32_t request_row_bytes = answer_bytes + 32;  // What was asked for follows the answer.
 
-/// As nodes.comp declares it.
+/// The push constants of nodes.comp.
 struct NodesPush {
   CrowdView crowd;
   DeviceAddress rows;

@@ -1,10 +1,13 @@
 #include "anim/crowd/rig_instances.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstddef>
 
 #include "throng/gpu/context.hpp"
 
 #include "anim/pose/result_pages.hpp"
+#include "gpu/gpu.hpp"
 
 namespace throng::detail {
 namespace {
@@ -12,46 +15,68 @@ namespace {
 constexpr std::uint32_t lower_layers = 2;
 constexpr std::uint32_t lower_bytes = offsetof(CharacterRow, layers) + lower_layers * sizeof(TgLayer);
 
-/// `ThrongRigView`.
+/// The content of a `RigView`, which shaders know as `ThrongRigView`.
 struct RigViewWords {
   std::uint32_t rows;
   std::uint32_t frame;
   DeviceAddress record;
 };
 
+/// The device's rows, read a page at a time for a walk by rising row.
+template <class T>
+class DevicePage {
+ public:
+  explicit DevicePage(Mirror& mirror) : mirror_(mirror) {}
+
+  const T& at(std::uint32_t row) {
+    if (const std::uint32_t first = row / character_page_rows * character_page_rows; rows_.empty() || first != first_) {
+      rows_.resize(character_page_rows);
+      mirror_.read_now(first_ = first, 0, std::as_writable_bytes(std::span(rows_)));
+    }
+    return rows_[row - first_];
+  }
+
+ private:
+  Mirror& mirror_;
+  std::uint32_t first_ = 0;
+  std::vector<T> rows_;
+};
+
 }  // namespace
 
-std::uint32_t Commons::frame() const noexcept { return static_cast<std::uint32_t>(context.statistics().frames + 1); }
+std::uint32_t CrowdResources::frame() const noexcept {
+  return static_cast<std::uint32_t>(context.statistics().frames + 1);
+}
 
-RigInstances::RigInstances(Commons& commons, Rig rig, const RigOptions& options, RigId handle)
-    : commons_(commons),
+RigInstances::RigInstances(CrowdResources& crowd, Rig rig, const RigOptions& options, RigId handle)
+    : crowd_(crowd),
       rig_(std::move(rig)),
       options_(options),
       data_(data_of(rig_)),
-      plan_(plan_pose(commons.pipelines, data_, false)),
-      roster_(commons.context, "the roster of " + data_.subject),
-      characters_(commons.context, {.name = "the characters of " + data_.subject,
-                                    .row_bytes = sizeof(CharacterRow),
-                                    .page_rows = character_page_rows}),
-      poses_(commons.context,
+      plan_(plan_pose(crowd.pipelines, data_, false)),
+      ids_(crowd.context, "the character ids of " + data_.subject),
+      characters_(crowd.context, {.name = "the characters of " + data_.subject,
+                                  .row_bytes = sizeof(CharacterRow),
+                                  .page_rows = character_page_rows}),
+      poses_(crowd.context,
              result_options("the poses of " + data_.subject, data_.pose_bytes() * (options.history ? 2 : 1))),
-      outgoing_(commons.context, data_.subject),
-      writes_{roster_.mirror().use(Access::read), characters_.mirror.use(Access::write),
-              poses_.mirror.use(Access::write), outgoing_.mirror().use(Access::write)} {
+      outgoing_(crowd.context, data_.subject),
+      writes_{ids_.mirror().use(Access::read), characters_.mirror.use(Access::write), poses_.mirror.use(Access::write),
+              outgoing_.mirror().use(Access::write)} {
   if (options.history) {
-    trails_.emplace(commons.context, MirrorOptions{.name = "the previous placements of " + data_.subject,
-                                                   .row_bytes = sizeof(Trail),
+    previous_.emplace(crowd.context, MirrorOptions{.name = "the previous placements of " + data_.subject,
+                                                   .row_bytes = sizeof(PreviousPlacement),
                                                    .page_rows = character_page_rows});
-    writes_.push_back(trails_->mirror.use(Access::write));
+    writes_.push_back(previous_->mirror.use(Access::write));
   }
   if (data_.root_slot || !data_.event_names.empty()) {
-    kept_steps_.emplace(commons.context, MirrorOptions{.name = "the last steps of " + data_.subject,
-                                                       .row_bytes = sizeof(KeptStep),
-                                                       .page_rows = character_page_rows});
+    kept_steps_.emplace(crowd.context, MirrorOptions{.name = "the last steps of " + data_.subject,
+                                                     .row_bytes = sizeof(KeptStep),
+                                                     .page_rows = character_page_rows});
     writes_.push_back(kept_steps_->mirror.use(Access::write));
   }
   if (options.max_posed) {
-    seats_.emplace(commons.context, commons.pipelines, options, poses_.mirror, data_.subject);
+    pose_slots_.emplace(crowd.context, crowd.pipelines, options, poses_.mirror, data_.subject);
   }
   make_record(handle);
   reads_ = writes_;
@@ -60,7 +85,7 @@ RigInstances::RigInstances(Commons& commons, Rig rig, const RigOptions& options,
 
 DeviceAddress RigInstances::keep(const Quads& content) {
   if (content.empty()) return 0;
-  const BlobStore::Blob& blob = *blobs_.emplace_back(commons_.store.share(content));
+  const BlobStore::Blob& blob = *blobs_.emplace_back(crowd_.store.share(content));
   if (std::ranges::find(writes_, blob.use().resource, &Use::resource) == writes_.end()) writes_.push_back(blob.use());
   return blob.address();
 }
@@ -75,10 +100,10 @@ void RigInstances::make_record(RigId handle) {
   clips.reserve(data_.clips.size());
   for (const Quads& clip : data_.clip_blobs) clips.push_back(keep(clip));
   const PackedSkeleton& skeleton = data_.skeleton;
-  record_ = {.roster = roster_.mirror().address(),
+  record_ = {.ids = ids_.mirror().address(),
              .characters = characters_.mirror.address(),
              .poses = poses_.mirror.address(),
-             .trails = trails_ ? trails_->mirror.address() : 0,
+             .previous_placements = previous_ ? previous_->mirror.address() : 0,
              .skeleton = keep(skeleton.blob),
              .clips = keep_all(clips),
              .meshes = keep(data_.meshes.blob),
@@ -86,8 +111,8 @@ void RigInstances::make_record(RigId handle) {
              .part_count = count_of(data_.meshes.parts),
              .pose_page_shift = poses_.mirror.page_shift(),
              .pose_row_bytes = poses_.mirror.row_bytes(),
-             .second_side = trails_ ? data_.pose_bytes() : 0,
-             .seats = seats_ ? seats_->count() : 0,
+             .second_side = previous_ ? data_.pose_bytes() : 0,
+             .pose_slots = pose_slots_ ? pose_slots_->count() : 0,
              .slots = skeleton.slots(),
              .morph_groups = skeleton.morph_groups,
              .node_count = rig_.node_count(),
@@ -98,39 +123,38 @@ void RigInstances::make_record(RigId handle) {
              .handle = handle,
              .outgoing = outgoing_.mirror().address(),
              .kept_steps = kept_steps_ ? kept_steps_->mirror.address() : 0,
-             .faults = commons_.faults->address()};
+             .faults = crowd_.faults->address()};
   record_address_ = keep_all(std::vector{record_});
 }
 
 void RigInstances::give_playback_to_gpu(std::uint32_t row) {
-  if (kept_steps_) kept_steps_->prepare(row);
+  if (kept_steps_) kept_steps_->add(row);
   outgoing_.give_to_gpu(row);
-  if (kept_steps_) kept_steps_->enter(row);
 }
 
-void RigInstances::send_kept_step(std::uint32_t row) {
-  const CrowdClock& clock = commons_.clock;
-  if (stepped_[row].steps != clock.steps) return;
+bool RigInstances::is_of_last_step(const KeptStep& kept, std::uint32_t row) const noexcept {
+  return kept.before == crowd_.clock.before && kept.now == crowd_.clock.now &&
+         kept.generation == row_at(row).generation;
+}
+
+void RigInstances::keep_step(std::uint32_t row) {
+  if (!kept_steps_ || (kept_steps_->has(row) && is_of_last_step(kept_steps_->at<KeptStep>(row), row))) return;
+  write_kept_step(row, layer_state_of(character(row).layers, outgoing(row)), crowd_.clock);
+}
+
+void RigInstances::write_kept_step(std::uint32_t row, const LayerState& state, const CrowdClock& clock) {
+  kept_steps_->add(row);
   auto& kept = kept_steps_->at<KeptStep>(row);
-  kept = {{}, stepped_[row].layers, clock.before, clock.now, row_at(row).generation, {}};
-  std::copy_n(stepped_outgoing(row), kept.outgoing.size(), kept.outgoing.begin());
-  kept_steps_->mark(row, kept);
-}
-
-void RigInstances::fetch_kept_step(std::uint32_t row) {
-  const auto kept = kept_steps_->read_now<KeptStep>(row, 0);
-  if (!commons_.clock.is_step_of(kept, row_at(row))) return;
-  outgoing_.set_step(row, commons_.clock.steps, kept.outgoing);
-  stepped_[row] = {commons_.clock.steps, kept.layers};
+  kept = {state, clock.before, clock.now, row_at(row).generation, {}};
+  if (hands_over(state.layers)) kept_steps_->mark(row, kept.state.outgoing);
+  kept_steps_->mark(row, kept.state.layers, sizeof(KeptStep) - sizeof(OutgoingRow));
 }
 
 Row RigInstances::spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners) {
-  const std::uint32_t index = roster_.prepare(characters_, lower_bytes);
-  const bool keeps_stepped = kept_steps_.has_value();
+  const std::uint32_t index = ids_.prepare(characters_, lower_bytes);
   characters_.prepare(index);
-  if (!seats_) poses_.prepare(index);
-  if (trails_) trails_->prepare(index);
-  if (keeps_stepped && index >= stepped_.size()) stepped_.resize(index + 1);
+  if (!pose_slots_) poses_.prepare(index);
+  if (previous_) previous_->prepare(index);
   if (index / 64 >= has_upper_layers_.size()) {
     newly_asked_.resize(index / 64 + 1);
     has_upper_layers_.resize(index / 64 + 1);
@@ -138,10 +162,9 @@ Row RigInstances::spawn(const TgLayers& layers, const glm::mat3x4& placement, st
   if ((owners & gpu_owns_playback) != 0) give_playback_to_gpu(index);
 
   characters_.enter(index);
-  if (!seats_) poses_.enter(index);
-  // A trail needs no clearing, because a character has no motion until the frame after its first pose.
-  if (trails_) trails_->enter(index);
-  if (keeps_stepped) stepped_[index] = {.steps = commons_.clock.steps};
+  if (!pose_slots_) poses_.enter(index);
+  // A previous placement needs no clearing, because a character has no motion until the frame after its first pose.
+  if (previous_) previous_->enter(index);
   rows_ever_ = std::max(rows_ever_, index + 1);
   posed_at_.reset();
 
@@ -155,18 +178,17 @@ Row RigInstances::spawn(const TgLayers& layers, const glm::mat3x4& placement, st
   for (std::uint32_t layer = 0; layer < lower_layers; ++layer) character.layers.at[layer] = layers.at[layer];
   if (whole) character.layers = layers;
   characters_.mark(index, character, whole ? sizeof character : lower_bytes);
-  return roster_.take(index, owners);
+  return ids_.take(index, owners);
 }
 
 bool RigInstances::destroy(Row row) noexcept {
-  if (!roster_.contains(row)) return false;
-  const bool played_on_gpu = (owners(row.index) & gpu_owns_playback) != 0;
-  outgoing_.release(row.index, played_on_gpu);
-  if (played_on_gpu && kept_steps_) kept_steps_->leave(row.index);
-  roster_.release(row.index);
+  if (!ids_.contains(row)) return false;
+  outgoing_.release(row.index, (owners(row.index) & gpu_owns_playback) != 0);
+  if (kept_steps_) kept_steps_->remove(row.index);
+  ids_.release(row.index);
   characters_.leave(row.index);
-  if (!seats_) poses_.leave(row.index);
-  if (trails_) trails_->leave(row.index);
+  if (!pose_slots_) poses_.leave(row.index);
+  if (previous_) previous_->leave(row.index);
   return true;
 }
 
@@ -175,54 +197,55 @@ void RigInstances::set_owners(std::uint32_t row, std::uint32_t owners) {
   auto& character = characters_.at<CharacterRow>(row);
   if ((taken_back & gpu_owns_placement) != 0) {
     characters_.fetch(row, character.placement);
-    if (trails_) trails_->fetch(row, trails_->at<Trail>(row));
+    if (previous_) previous_->fetch(row, previous_->at<PreviousPlacement>(row));
   }
   if ((taken_back & gpu_owns_playback) != 0) {
     characters_.fetch(row, character.layers);
-    if (kept_steps_) fetch_kept_step(row);
+    if (kept_steps_) kept_steps_->fetch(row, kept_steps_->at<KeptStep>(row));
     outgoing_.take_from_gpu(row, character.layers);
-    if (kept_steps_) kept_steps_->leave(row);
     posed_at_.reset();
   }
   if ((owners & ~this->owners(row) & gpu_owns_playback) != 0) {
     give_playback_to_gpu(row);
-    if (kept_steps_) send_kept_step(row);
     note_upper_layers(row);
   }
-  roster_.set_owners(row, owners);
+  ids_.set_owners(row, owners);
 }
 
-const TgLayers& RigInstances::stepped_layers(std::uint32_t row) const noexcept {
-  const bool changed = !stepped_.empty() && stepped_[row].steps == commons_.clock.steps;
-  return changed ? stepped_[row].layers : character(row).layers;
+std::pair<const TgLayers&, TgOutgoing> RigInstances::stepped(std::uint32_t row) const noexcept {
+  if (kept_steps_ && kept_steps_->has(row)) {
+    const auto& kept = kept_steps_->at<KeptStep>(row);
+    if (is_of_last_step(kept, row)) return {kept.state.layers, kept.state.outgoing.data()};
+  }
+  return {character(row).layers, outgoing(row)};
 }
 
 void RigInstances::write_placement(std::uint32_t row, const glm::mat3x4& placement, bool teleport) noexcept {
   glm::mat3x4& current = characters_.at<CharacterRow>(row).placement;
-  if (trails_) {
-    auto& trail = trails_->at<Trail>(row);
-    const std::uint32_t frame = commons_.frame();
+  if (previous_) {
+    auto& previous = previous_->at<PreviousPlacement>(row);
+    const std::uint32_t frame = crowd_.frame();
     if (teleport) {
-      trails_->mark(row, trail.teleported_frame = frame);
-    } else if (trail.moved_frame != frame) {
+      previous_->mark(row, previous.teleported_frame = frame);
+    } else if (previous.moved_frame != frame) {
       // With the other stamp as it stands, so that this is one write.
-      trail.placement = current;
-      trail.moved_frame = frame;
-      trails_->mark(row, trail);
+      previous.placement = current;
+      previous.moved_frame = frame;
+      previous_->mark(row, previous);
     }
   }
   characters_.mark(row, current = placement);
 }
 
 void RigInstances::write_handover(std::uint32_t row, std::uint32_t index, const sampling::TgHandover& handover) {
-  if (!stepped_.empty()) outgoing_.keep_step(row, commons_.clock.steps);
+  keep_step(row);
   outgoing_.write(row, index, handover);
   posed_at_.reset();
 }
 
-void RigInstances::write_layer(std::uint32_t row, std::uint32_t index, const TgLayer& layer) noexcept {
+void RigInstances::write_layer(std::uint32_t row, std::uint32_t index, const TgLayer& layer) {
+  keep_step(row);
   TgLayers& layers = characters_.at<CharacterRow>(row).layers;
-  if (!stepped_.empty() && stepped_[row].steps != commons_.clock.steps) stepped_[row] = {commons_.clock.steps, layers};
   const auto write = [&](auto& field, const auto& value) {
     if (field == value) return;
     characters_.mark(row, field = value);
@@ -245,7 +268,55 @@ std::uint32_t RigInstances::end_row() const noexcept {
 }
 
 RigView RigInstances::view() const noexcept {
-  return std::bit_cast<RigView>(RigViewWords{end_row(), commons_.frame(), record_address_});
+  return std::bit_cast<RigView>(RigViewWords{end_row(), crowd_.frame(), record_address_});
+}
+
+bool RigInstances::has_any_on_gpu() const noexcept {
+  for (std::uint32_t row = 0, end = end_row(); row < end; ++row) {
+    if (owners(row) != 0) return true;
+  }
+  return false;
+}
+
+void RigInstances::each_image(FunctionRef<void(CharacterImage&)> visit) {
+  DevicePage<CharacterRow> characters(characters_.mirror);
+  DevicePage<OutgoingRow> outgoing_rows(outgoing_.mirror());
+  std::optional<DevicePage<KeptStep>> kept_steps;
+  if (kept_steps_) kept_steps.emplace(kept_steps_->mirror);
+  const bool lost = gpu_of(crowd_.context).queue.lost();
+  for (std::uint32_t row = 0, end = end_row(); row < end; ++row) {
+    if (!row_at(row)) continue;
+    CharacterImage image{.row = row_at(row), .owners = owners(row), .posed = has_met_pose(row)};
+    image.asked = ids_.is_asked(row) || test_bit(newly_asked_.data(), row);
+    const std::uint32_t on_device = lost ? 0 : image.owners;
+    const bool played_there = (on_device & gpu_owns_playback) != 0;
+    image.placement = ((on_device & gpu_owns_placement) != 0 ? characters.at(row) : character(row)).placement;
+    const TgLayers& layers = (played_there ? characters.at(row) : character(row)).layers;
+    image.now =
+        layer_state_of(layers, played_there && hands_over(layers) ? outgoing_rows.at(row).data() : outgoing(row));
+    if (kept_steps && kept_steps_->has(row)) {
+      const KeptStep& kept = played_there ? kept_steps->at(row) : kept_steps_->at<KeptStep>(row);
+      if (is_of_last_step(kept, row)) image.stepped = kept.state;
+    }
+    visit(image);
+  }
+}
+
+std::unique_ptr<RigInstances> RigInstances::empty_copy() const {
+  return std::make_unique<RigInstances>(crowd_, rig_, options_, record_.handle);
+}
+
+void RigInstances::restore(const CharacterImage& image, const CrowdClock& clock) {
+  const std::uint32_t row = image.row.index;
+  ids_.aim_at(image.row);
+  (void)spawn(image.now.layers, image.placement, image.owners);
+  if (image.asked) ids_.set_asked(row);
+  if (kept_steps_ && image.stepped) write_kept_step(row, *image.stepped, clock);
+  for (std::uint32_t layer = 0; layer < max_layers; ++layer) {
+    if (!is_handing_over(image.now.layers.at[layer])) continue;
+    const std::size_t older = std::size_t{2} * layer;
+    outgoing_.write(row, layer, {image.now.outgoing[older], image.now.outgoing[older + 1]});
+  }
 }
 
 }  // namespace throng::detail

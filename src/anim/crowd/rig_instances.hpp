@@ -5,13 +5,14 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "throng/anim/crowd.hpp"
 
+#include "anim/characters/character_ids.hpp"
 #include "anim/characters/character_image.hpp"
 #include "anim/characters/outgoing_clips.hpp"
-#include "anim/characters/roster.hpp"
 #include "anim/characters/row_pages.hpp"
 #include "anim/crowd/blob_store.hpp"
 #include "anim/data/records.hpp"
@@ -24,18 +25,13 @@ namespace throng::detail {
 
 /// The crowd's time, in ticks.
 struct CrowdClock {
-  [[nodiscard]] bool is_step_of(const KeptStep& kept, Row row) const noexcept {
-    return kept.before == before && kept.now == now && kept.generation == row.generation;
-  }
-
-  std::uint64_t before = 0;  ///< The last `advance`.
+  std::uint64_t before = 0;  ///< Where the last `advance` started.
   std::uint64_t now = 0;
-  std::uint64_t steps = 0;
 };
 
-/// What the rigs of a crowd have in common.
-struct Commons {
-  explicit Commons(Context& owner) : shared_context(share(owner)), store(context), pipelines(context) {}
+/// What all the rigs of one crowd share: the device, the store of their data, pipelines and the clock.
+struct CrowdResources {
+  explicit CrowdResources(Context& owner) : shared_context(share(owner)), store(context), pipelines(context) {}
 
   /// What history is stamped with. Memory that is zero has the stamp of no frame.
   [[nodiscard]] std::uint32_t frame() const noexcept;
@@ -48,49 +44,46 @@ struct Commons {
   std::shared_ptr<FaultSource> faults;
 };
 
-/// One rig on the device, with its characters and their poses. All that a character has is found by its row number,
-/// except for its pose if the rig has seats. Rows that are passed in must live.
+/// Holds one rig of a crowd on the device, with its characters and their poses. All that a character has is found by
+/// its row number, except for its pose if the rig has `PoseSlots`. Rows that are passed in must live.
 ///
-/// The roster says which rows live, apart from the rows themselves. So a destroy touches one word, and a spawn
-/// is its row's one write, which a flush sends the short way.
+/// `CharacterIds` says which rows live, apart from the rows themselves. So a destroy touches one word, and a spawn is
+/// its row's one write, which a flush sends the short way.
 class RigInstances {
  public:
-  RigInstances(Commons& commons, Rig rig, const RigOptions& options, RigId handle);
+  RigInstances(CrowdResources& crowd, Rig rig, const RigOptions& options, RigId handle);
 
   [[nodiscard]] const Rig& rig() const noexcept { return rig_; }
   [[nodiscard]] const RigData& data() const noexcept { return data_; }
-  [[nodiscard]] LayerCodec codec() const noexcept { return {data_, commons_.clock.now}; }
-  [[nodiscard]] bool has_history() const noexcept { return trails_.has_value(); }
-  [[nodiscard]] bool has_pose_slots() const noexcept { return seats_.has_value(); }
+  [[nodiscard]] LayerCodec codec() const noexcept { return {data_, crowd_.clock.now}; }
+  [[nodiscard]] bool has_history() const noexcept { return previous_.has_value(); }
+  [[nodiscard]] bool has_pose_slots() const noexcept { return pose_slots_.has_value(); }
 
-  [[nodiscard]] std::uint32_t size() const noexcept { return roster_.size(); }
-  [[nodiscard]] bool contains(Row row) const noexcept { return roster_.contains(row); }
-  [[nodiscard]] Row row_at(std::uint32_t index) const noexcept { return roster_.row_at(index); }
+  [[nodiscard]] std::uint32_t size() const noexcept { return ids_.size(); }
+  [[nodiscard]] bool contains(Row row) const noexcept { return ids_.contains(row); }
+  [[nodiscard]] Row row_at(std::uint32_t index) const noexcept { return ids_.row_at(index); }
   Row spawn(const TgLayers& layers, const glm::mat3x4& placement, std::uint32_t owners);
   /// False if it is gone already.
   bool destroy(Row row) noexcept;
-  void expect_destroy(std::uint32_t row) const noexcept { roster_.prefetch(row); }
+  void expect_destroy(std::uint32_t row) const noexcept { ids_.prefetch(row); }
 
   /// `gpu_owns_playback` and `gpu_owns_placement`.
-  [[nodiscard]] std::uint32_t owners(std::uint32_t row) const noexcept { return roster_.owners(row); }
+  [[nodiscard]] std::uint32_t owners(std::uint32_t row) const noexcept { return ids_.owners(row); }
   void set_owners(std::uint32_t row, std::uint32_t owners);
 
   /// The CPU copy, which is out of date in what the GPU owns.
   [[nodiscard]] const CharacterRow& character(std::uint32_t row) const noexcept {
     return characters_.at<CharacterRow>(row);
   }
-  /// Its layers as the last `advance` found them.
-  [[nodiscard]] const TgLayers& stepped_layers(std::uint32_t row) const noexcept;
-  /// The same two for the clips that its layers are handing over from. Null if it has never had any.
+  /// The clips that its layers are handing over from. Null if it has never had any.
   [[nodiscard]] TgOutgoing outgoing(std::uint32_t row) const noexcept { return outgoing_.of(row); }
-  [[nodiscard]] TgOutgoing stepped_outgoing(std::uint32_t row) const noexcept {
-    return outgoing_.at_step(row, commons_.clock.steps);
-  }
-  /// It can fail, so it comes before the `write_layer` that goes with it.
+  /// Its layers and those clips as the last `advance` found them.
+  [[nodiscard]] std::pair<const TgLayers&, TgOutgoing> stepped(std::uint32_t row) const noexcept;
+  /// Comes before the `write_layer` that goes with it. Of one control's writes, only the first can fail.
   void write_handover(std::uint32_t row, std::uint32_t index, const sampling::TgHandover& handover);
   void write_placement(std::uint32_t row, const glm::mat3x4& placement, bool teleport) noexcept;
   /// Writes those words of a layer that differ from what it has.
-  void write_layer(std::uint32_t row, std::uint32_t index, const TgLayer& layer) noexcept;
+  void write_layer(std::uint32_t row, std::uint32_t index, const TgLayer& layer);
 
   [[nodiscard]] const RigRecord& record() const noexcept { return record_; }
   [[nodiscard]] DeviceAddress record_address() const noexcept { return record_address_; }
@@ -99,27 +92,28 @@ class RigInstances {
     return access == Access::read ? reads_ : writes_;
   }
 
-  // These are for snapshots, and in herd_image.cpp.
+  // These are for snapshots.
 
-  [[nodiscard]] std::span<const std::uint32_t> generations() const noexcept { return roster_.generations(); }
+  [[nodiscard]] std::vector<std::uint32_t> generations() const { return ids_.generations(); }
   /// It sets the phase of pose intervals.
   [[nodiscard]] std::uint32_t pose_count() const noexcept { return epoch_; }
   [[nodiscard]] bool has_any_on_gpu() const noexcept;
   /// By rising row. Blocks if the GPU owns anything; once the device is lost, the CPU's last copy stands.
   void each_image(FunctionRef<void(CharacterImage&)> visit);
-  /// A herd of the same rig, options and handle. Restore characters to it, and then set its generations.
-  [[nodiscard]] std::unique_ptr<RigInstances> empty_twin() const;
+  /// The same rig, options and handle with no characters. Restore characters to it, and then set its generations.
+  [[nodiscard]] std::unique_ptr<RigInstances> empty_copy() const;
   void restore(const CharacterImage& image, const CrowdClock& clock);
-  void set_generations(std::span<const std::uint32_t> generations) { roster_.set_generations(generations); }
+  void set_generations(std::span<const std::uint32_t> generations) { ids_.set_generations(generations); }
   void set_pose_count(std::uint32_t count) noexcept { epoch_ = count; }
 
-  // The rest is in herd_posing.cpp.
+  // The rest is in rig_instances_posing.cpp.
 
-  /// Poses everyone at that clock, as the frame before this one would have. It does nothing with seats.
+  /// Poses everyone at that clock, as the frame before this one would have. It does nothing with pose slots.
   void pose_as_history(std::uint64_t clock);
   /// With `everyone`, no character waits for its interval.
   void pose(bool everyone);
-  /// Follows each cull. After the frame's `pose`, it poses those that this is the first to see, if the rig has seats.
+  /// Follows each cull. After the frame's `pose`, it poses those that this is the first to see, if the rig has pose
+  /// slots.
   void pose_newly_seen();
   /// Says that one of the character's nodes was asked for, so that from the next `pose` on it has no interval. Any
   /// number of threads may call it at once.
@@ -141,18 +135,14 @@ class RigInstances {
 
  private:
   struct Push;
-  /// A character's layers from before their first change since an `advance`.
-  struct Stepped {
-    std::uint64_t steps = 0;
-    TgLayers layers{};
-  };
 
   DeviceAddress keep(const Quads& content);
   void give_playback_to_gpu(std::uint32_t row);
-  /// What the last `advance` found of a character that has been steered since goes with its playback. Fetching blocks.
-  void send_kept_step(std::uint32_t row);
-  void fetch_kept_step(std::uint32_t row);
-  void assign_seats(PoseSlots::Keep keep);
+  [[nodiscard]] bool is_of_last_step(const KeptStep& kept, std::uint32_t row) const noexcept;
+  /// Comes before each change of a character's layers.
+  void keep_step(std::uint32_t row);
+  void write_kept_step(std::uint32_t row, const LayerState& state, const CrowdClock& clock);
+  void assign_pose_slots(PoseSlots::Keep keep);
   void make_record(RigId handle);
   void note_upper_layers(std::uint32_t row) noexcept { has_upper_layers_[row / 64] |= bit_of(row); }
   [[nodiscard]] std::uint32_t end_row() const noexcept;
@@ -161,26 +151,25 @@ class RigInstances {
   void dispatch(Push push, std::span<const Use> uses);
   [[nodiscard]] CharacterStatus read_status(std::uint32_t row);
 
-  Commons& commons_;
+  CrowdResources& crowd_;
   Rig rig_;
   RigOptions options_;
   const RigData& data_;
   PosePlan plan_;
   std::optional<PosePlan> handover_plan_;
-  Roster roster_;
+  CharacterIds ids_;
   RowPages characters_;
   RowPages poses_;
   OutgoingClips outgoing_;
-  std::optional<RowPages> trails_;
-  std::optional<RowPages> kept_steps_;  // `stepped_` for those whose playback the GPU owns.
-  std::optional<PoseSlots> seats_;
-  std::vector<Stepped> stepped_;  // By row, if the rig has events or root motion.
+  std::optional<RowPages> previous_;
+  std::optional<OptionalRows> kept_steps_;  // If the rig has events or root motion.
+  std::optional<PoseSlots> pose_slots_;
   std::uint32_t rows_ever_ = 0;
   // A bit for each row whose last two layers may hold something, on either side. Most never do, and a spawn in one of
   // those writes two cache lines instead of three.
   std::vector<std::uint64_t> has_upper_layers_;
   bool has_intervals_ = false;
-  mutable std::vector<std::uint64_t> newly_asked_;  // A bit for each row that the roster has yet to hear of.
+  mutable std::vector<std::uint64_t> newly_asked_;  // A bit for each row that `ids_` has yet to hear of.
   mutable std::atomic<bool> any_newly_asked_ = false;
 
   std::vector<std::shared_ptr<const BlobStore::Blob>> blobs_;
@@ -188,7 +177,7 @@ class RigInstances {
   DeviceAddress record_address_ = 0;
   std::vector<Use> reads_;
   std::vector<Use> writes_;
-  std::vector<Use> seated_uses_;  // Of a pose with seats. Kept for its memory alone.
+  std::vector<Use> slot_uses_;  // Of a pose with pose slots. Kept for its memory alone.
 
   std::uint32_t epoch_ = 0;
   std::uint32_t posed_frame_ = 0;

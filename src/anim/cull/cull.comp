@@ -97,7 +97,7 @@ void main() {
 
   uint level = hidden;
   uint place = 0u;
-  if (tg_lives(tg_pair_at(rig.record, tg_rig_roster), index)) {
+  if (tg_lives_in(rig, index)) {
     const bool seen = is_visible(index);
     const uint by_distance = level_of(index);
     if (marking != 0u && placing == 0u) mark(index, seen, job.intervals[by_distance]);

@@ -2,6 +2,7 @@
 
 // What shaders read of a rig and its characters. throng/anim/detail/rig.glsl has the same numbers.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -20,15 +21,16 @@ inline constexpr std::uint32_t gpu_owns_placement = 2;
 inline constexpr std::uint32_t status_posed = 1;
 inline constexpr std::uint32_t status_second_side = 2;
 
-/// `TgStatus`, which only the GPU changes.
+/// What posing and culling have recorded of a character: `TgStatus`. Only the GPU changes it.
 struct CharacterStatus {
   std::uint32_t flags = 0;
   /// The GPU ignores this until it has posed the character, so a spawn leaves here how often the rig had been posed.
   std::uint32_t posed_frame = 0;
   std::uint32_t culled_frame = 0;
-  std::uint32_t seat = 0;
+  std::uint32_t pose_slot = 0;
 };
 
+/// What every character has, on both processors.
 struct CharacterRow {
   glm::mat3x4 placement;  ///< Rows.
   CharacterStatus status;
@@ -40,10 +42,30 @@ static_assert(sizeof(CharacterRow) == 192);
 using OutgoingRow = std::array<sampling::TgLayer, std::size_t{2} * sampling::tg_max_layers>;
 static_assert(sizeof(OutgoingRow) == 256);
 
-/// A character's layers from before a shader's first control since an `advance`: see kept_step.glsl.
+[[nodiscard]] inline bool is_handing_over(const sampling::TgLayer& layer) noexcept {
+  return (layer.control & sampling::tg_layer_hands_over) != 0;
+}
+[[nodiscard]] inline bool hands_over(const sampling::TgLayers& layers) noexcept {
+  return std::ranges::any_of(layers.at, is_handing_over);
+}
+
+/// All the clips that one character plays: its layers, and those that they are handing over from.
+struct LayerState {
+  OutgoingRow outgoing{};  ///< Only those of layers that hand over mean anything.
+  sampling::TgLayers layers{};
+};
+
+[[nodiscard]] inline LayerState layer_state_of(const sampling::TgLayers& layers,
+                                               sampling::TgOutgoing outgoing) noexcept {
+  LayerState state{.layers = layers};
+  if (hands_over(layers)) std::copy_n(outgoing, state.outgoing.size(), state.outgoing.begin());
+  return state;
+}
+
+/// A character's layers from before its first control since an `advance`, from which either processor works out that
+/// step's root motion and events: see kept_step.glsl.
 struct KeptStep {
-  OutgoingRow outgoing;
-  sampling::TgLayers layers;
+  LayerState state;
   std::uint64_t before;  ///< These three say which step it is of, and whose.
   std::uint64_t now;
   std::uint32_t generation;
@@ -51,18 +73,20 @@ struct KeptStep {
 };
 static_assert(sizeof(KeptStep) == 416);
 
-struct Trail {
+/// A character's placement before its first move of a frame, for motion vectors.
+struct PreviousPlacement {
   glm::mat3x4 placement;
   std::uint32_t moved_frame;
   std::uint32_t teleported_frame;
   std::uint64_t padding;
 };
 
+/// Tells shaders where one rig's data and characters are, and their sizes.
 struct RigRecord {
-  DeviceAddress roster;
+  DeviceAddress ids;
   DeviceAddress characters;
   DeviceAddress poses;
-  DeviceAddress trails;
+  DeviceAddress previous_placements;
   DeviceAddress skeleton;
   DeviceAddress clips;
   DeviceAddress meshes;
@@ -72,7 +96,7 @@ struct RigRecord {
   std::uint32_t pose_page_shift;
   std::uint32_t pose_row_bytes;
   std::uint32_t second_side;
-  std::uint32_t seats;
+  std::uint32_t pose_slots;
 
   std::uint32_t slots;
   std::uint32_t morph_groups;

@@ -20,7 +20,7 @@ struct KeyPair {
   Float4 to;
 };
 
-/// One layer's way from a track to its two keys. It does by tables what `tg_find_segment` does by tests.
+/// Finds the two keys around one layer's time for each track. It does by tables what `tg_find_segment` does by tests.
 class KeyFinder {
  public:
   KeyFinder() = default;
@@ -72,7 +72,7 @@ Float4x4 weighted(const Float4x4& a, Float4 a_factor, const Float4x4& b, Float4 
 
 using Slots = std::array<uint, 4>;
 
-/// The blend of four slots so far.
+/// Sums the layers' weighted transforms for four nodes at once.
 struct Block {
   std::array<Float4, 4> translations{};
   std::array<Float4, 4> scales{};

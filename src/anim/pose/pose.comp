@@ -1,8 +1,8 @@
 // From the clock to each character's matrices and morph weights, in one dispatch.
 //
-// A workgroup takes a batch of consecutive rows, or seats. First an invocation for each layer works out its time and
-// finds its keys. Then the batch is posed a few characters at a time, with an invocation for each node: it samples and
-// blends in registers, the hierarchy is composed in shared memory as tiling.hpp describes, and the matrices are
+// A workgroup takes a batch of consecutive rows, or pose slots. First an invocation for each layer works out its time
+// and finds its keys. Then the batch is posed a few characters at a time, with an invocation for each node: it samples
+// and blends in registers, the hierarchy is composed in shared memory as tiling.hpp describes, and the matrices are
 // written.
 #version 460
 
@@ -20,20 +20,20 @@ const uint max_batch = 64u / max_layers;
 const uint no_ancestor = 0xffu;
 const uint no_link = ~0u;
 const uint mode_intervals = 1u;
-const uint mode_scratch = 2u;  // The matrices go to `poses` itself, and nothing else is written.
-const uint mode_seats = 4u;    // Without it a pose has its character's row, and `seats` is any valid address.
-const uint mode_unposed = 8u;  // Only characters that have no pose get one.
+const uint mode_scratch = 2u;     // The matrices go to `poses` itself, and nothing else is written.
+const uint mode_pose_slots = 4u;  // Without it a pose has its character's row, and `pose_slots` is any valid address.
+const uint mode_unposed = 8u;     // Only characters that have no pose get one.
 const uint mode_ends_watches = 16u;
 
 layout(push_constant, scalar) uniform Push {
   uvec2 clock;
-  uvec2 roster;
+  uvec2 ids;
   uvec2 characters;
   uvec2 outgoing;
   uvec2 poses;
   uvec2 skeleton;
   uvec2 clips;  // Their addresses.
-  uvec2 seats;
+  uvec2 pose_slots;
   uint first;
   uint end;
   uint batch;
@@ -127,7 +127,7 @@ uvec2 claim_pose(uint index, uvec2 character, uint row) {
   }
   if (posed && !watched && (push.mode & mode_intervals) != 0u && push.frame - status.culled_frame <= 1u) {
     const bool due = (index / push.batch + push.epoch) % max(status.flags >> tg_interval_shift, 1u) == 0u;
-    if (!due && (tg_roster_word(push.roster, row) & tg_asked) == 0u) return uvec2(0u);
+    if (!due && (tg_id_word(push.ids, row) & tg_asked) == 0u) return uvec2(0u);
   }
   if (!posed || (push.second_side != 0u && status.posed_frame != push.frame)) {
     status.flags = posed ? (status.flags ^ tg_second_side) | tg_has_previous : status.flags | tg_posed;
@@ -142,8 +142,8 @@ uvec2 claim_pose(uint index, uvec2 character, uint row) {
 uvec2 find_character(uint index, out uint row) {
   row = index;
   if (index >= push.end) return uvec2(0u);
-  if ((push.mode & mode_seats) != 0u) row = tg_word_at(push.seats, index) - 1u;
-  if (!tg_lives(push.roster, row)) return uvec2(0u);
+  if ((push.mode & mode_pose_slots) != 0u) row = tg_word_at(push.pose_slots, index) - 1u;
+  if (!tg_lives(push.ids, row)) return uvec2(0u);
   return tg_character_in(push.characters, row);
 }
 

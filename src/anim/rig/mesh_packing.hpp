@@ -11,7 +11,8 @@
 
 namespace throng::detail {
 
-/// `TgPart` in throng/anim/detail/deform.glsl, which describes the blob.
+/// Says where one part's vertices are in the meshes' blob. It is `TgPart` in throng/anim/detail/deform.glsl, which
+/// describes the blob.
 struct PartRecord {
   std::uint32_t first_vertex = 0;
   std::uint32_t vertex_count = 0;
@@ -25,6 +26,7 @@ struct PartRecord {
   std::uint32_t joint_count = 1;  ///< Of its skin. Only the check of a joint reads it, so it is not in `TgPart`.
 };
 
+/// A model's vertices in the form that both processors morph and skin.
 struct PackedMeshes {
   std::vector<Part> parts;
   std::vector<PartRecord> records;  ///< By part.

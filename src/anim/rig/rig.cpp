@@ -116,10 +116,10 @@ std::optional<std::uint32_t> Rig::find_event(std::string_view name) const noexce
 }
 
 RigMemory Rig::memory() const noexcept {
-  constexpr std::size_t roster_bytes = 4;
+  constexpr std::size_t id_bytes = 4;
   RigMemory bytes{.skeleton = detail::bytes_in(data_->skeleton.blob) + sizeof(detail::RigRecord),
                   .meshes = detail::bytes_in(data_->meshes.blob),
-                  .per_character = roster_bytes + sizeof(detail::CharacterRow) + data_->pose_bytes()};
+                  .per_character = id_bytes + sizeof(detail::CharacterRow) + data_->pose_bytes()};
   for (const ClipInfo& clip : data_->clips) bytes.clips += clip.gpu_bytes;
   return bytes;
 }

@@ -12,6 +12,7 @@
 
 namespace throng::detail {
 
+/// What a `Rig` holds: a model's packed skeleton, clips and meshes, and their names. It never changes once made.
 struct RigData {
   std::string name;
   std::string subject;  ///< What errors call it.

@@ -11,7 +11,7 @@
 namespace throng::detail {
 namespace {
 
-/// Each part's hash seeds the next.
+/// Hashes a sequence of values. Each one's hash seeds the next.
 struct Digest {
   void add_bytes(std::span<const std::byte> bytes) { value = XXH3_64bits_withSeed(bytes.data(), bytes.size(), value); }
   void add_word(std::uint64_t word) { add_bytes(bytes_of(word)); }

@@ -20,12 +20,12 @@ void bind_skins(const Model& model, std::string_view subject, PackedSkeleton& sk
   for (const Skin& skin : model.skins) {
     check_limit(fmt::format("{}: {}", subject, label("skin", skeleton.skins.size(), skin.name)), "joints in one skin",
                 skin.joints.size(), max_skin_joints);
-    const auto [twin, is_first] = last_with_joints.try_emplace(skin.joints, skeleton.skins.size());
-    if (!is_first && model.skins[twin->second].inverse_bind_matrices == skin.inverse_bind_matrices) {
-      skeleton.skins.push_back(skeleton.skins[twin->second]);
+    const auto [earlier, is_first] = last_with_joints.try_emplace(skin.joints, skeleton.skins.size());
+    if (!is_first && model.skins[earlier->second].inverse_bind_matrices == skin.inverse_bind_matrices) {
+      skeleton.skins.push_back(skeleton.skins[earlier->second]);
       continue;
     }
-    twin->second = skeleton.skins.size();
+    earlier->second = skeleton.skins.size();
     skeleton.skins.push_back({count_of(skeleton.bindings), count_of(skin.joints)});
     for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
       skeleton.bindings.push_back({skin.joints[joint], rows_of(skin.inverse_bind_matrices[joint])});

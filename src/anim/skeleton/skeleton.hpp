@@ -23,6 +23,7 @@ struct Binding {
   glm::mat3x4 inverse_bind{1.0f};
 };
 
+/// Says where one of the model's nodes is in the packed skeleton and in a pose.
 struct SkeletonNode {
   std::optional<std::uint32_t> parent;
   std::uint32_t slot = 0;          ///< Its tile times `tile_slots`, plus its cell.
@@ -36,12 +37,14 @@ struct NodeBlock {
   std::array<std::uint32_t, 4> slots;
 };
 
+/// The bindings of one skin.
 struct SkinRange {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
 };
 
-/// A model's nodes and skins. sample.glsl, member.glsl and pose.comp describe the blob.
+/// A model's nodes and skins in the form that both processors pose. sample.glsl, member.glsl and pose.comp describe the
+/// blob.
 struct PackedSkeleton {
   std::vector<SkeletonNode> nodes;
   std::vector<std::uint32_t> order;         ///< Nodes, parents first.

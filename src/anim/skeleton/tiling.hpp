@@ -12,8 +12,8 @@ namespace throng::detail {
 ///
 /// It is a prefix scan over a tree. In round r, a node whose depth has bit r set multiplies by its ancestor at the
 /// nearest depth whose bits below r are all set and whose bit r is clear. That ancestor rests in the round, so a round
-/// needs one barrier, and a depth of d takes log2(d) rounds. A
-/// matrix stays in its invocation's registers, and goes to its cell only when another invocation is about to read it.
+/// needs one barrier, and a depth of d takes log2(d) rounds. A matrix stays in its invocation's registers, and goes to
+/// its cell only when another invocation is about to read it.
 struct Tiling {
   static constexpr std::uint64_t no_ancestor = 0xff;
 

@@ -47,16 +47,16 @@ uint part_of(TgMeshes meshes, uint vertex) {
 // A culler's list may name a character that has been destroyed since.
 void find_member(uint member, uint index) {
   const uint row = tg_word_at(push.list, index);
-  TgLook look = TgLook(uvec2(0u), mat3x4(0.0));
-  TgLook previous = look;
-  if (push.culled == 0u || tg_lives(tg_pair_at(push.rig.record, tg_rig_roster), row)) {
-    look = tg_look(push.rig, row);
-    if (keeps_previous) previous = tg_previous_look(push.rig, row);
+  TgPlacedPose placed = TgPlacedPose(uvec2(0u), mat3x4(0.0));
+  TgPlacedPose previous = placed;
+  if (push.culled == 0u || tg_lives_in(push.rig, row)) {
+    placed = tg_placed_pose(push.rig, row);
+    if (keeps_previous) previous = tg_previous_placed_pose(push.rig, row);
   }
-  if (push.culled == 0u && throng_is_null(look.pose))
+  if (push.culled == 0u && throng_is_null(placed.pose))
     tg_report_row(push.faults, push.rig.record, row, tg_site_no_pose, index);
-  addresses[member] = uvec4(look.pose, tg_skinned_row(push.result, index));
-  placements[member] = look.placement;
+  addresses[member] = uvec4(placed.pose, tg_skinned_row(push.result, index));
+  placements[member] = placed.placement;
   if (!keeps_previous) return;
   previous_poses[member] = previous.pose;
   previous_placements[member] = previous.placement;
@@ -85,8 +85,8 @@ void main() {
 
   for (uint member = 0u; member < count; ++member) {
     const uvec4 address = addresses[member];
-    const TgLook look = TgLook(address.xy, placements[member]);
-    const ThrongVertex vertex = tg_deform(meshes, rest, look);
+    const TgPlacedPose placed = TgPlacedPose(address.xy, placements[member]);
+    const ThrongVertex vertex = tg_deform(meshes, rest, placed);
     store(address.zw, 0u, index, vec4(vertex.position, vertex.normal.x));
     if ((format & tg_keeps_whole_normals) != 0u) {
       store(address.zw, tg_normal_plane(format), index, vec4(vertex.normal, 0.0));
@@ -94,9 +94,9 @@ void main() {
       TgPairs(address.zw).at[2u * tg_normal_plane(format) * push.result.vertex_count + index] =
           floatBitsToUint(vertex.normal.yz);
     }
-    if ((format & tg_keeps_tangents) != 0u) store(address.zw, 1u, index, tg_deform_tangent(meshes, rest, look));
+    if ((format & tg_keeps_tangents) != 0u) store(address.zw, 1u, index, tg_deform_tangent(meshes, rest, placed));
     if (!keeps_previous) continue;
-    const TgLook previous = TgLook(previous_poses[member], previous_placements[member]);
+    const TgPlacedPose previous = TgPlacedPose(previous_poses[member], previous_placements[member]);
     store(address.zw, tg_previous_plane(format), index, vec4(tg_deform(meshes, rest, previous).position, 1.0));
   }
 }

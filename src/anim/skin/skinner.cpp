@@ -21,7 +21,7 @@ constexpr std::uint32_t skin_spirv[] =
 
 constexpr std::uint32_t skin_group_size = 128;
 
-/// `ThrongSkinnedView`.
+/// The content of a `SkinnedView`, which shaders know as `ThrongSkinnedView`.
 struct SkinnedViewWords {
   std::uint32_t count;
   std::uint32_t vertex_count;
@@ -30,7 +30,7 @@ struct SkinnedViewWords {
   std::uint32_t row_bytes;
 };
 
-/// As skin.comp declares it.
+/// The push constants of skin.comp.
 struct SkinPush {
   RigView rig;
   SkinnedView result;
@@ -84,6 +84,7 @@ struct SkinnedLayout {
   std::uint64_t row_bytes;
 };
 
+/// What a `Skinner` holds: its list of characters, and their vertices on the device.
 struct SkinnerState {
   SkinnerState(CrowdState& owner, RigId id, const RigInstances& instances, const SkinnerOptions& wanted)
       : crowd(owner),

@@ -4,22 +4,22 @@
 
 #include "core/fail.hpp"
 #include "ecs/rows.hpp"
-#include "scene/actors/cue.hpp"
+#include "scene/actors/layer_conversion.hpp"
 
 namespace throng::detail::scene {
 
-std::vector<ActorCharacters::Member> ActorCharacters::members() const {
-  std::vector<Member> living;
-  for (const Member& member : members_) {
-    if (world_.contains(member.entity)) living.push_back(member);
+std::vector<ActorCharacters::Entry> ActorCharacters::entries() const {
+  std::vector<Entry> living;
+  for (const Entry& entry : entries_) {
+    if (world_.contains(entry.entity)) living.push_back(entry);
   }
   return living;
 }
 
-bool ActorCharacters::is_skinned(const Member& member) const { return world_.has<SkinnedBy>(member.entity); }
+bool ActorCharacters::is_skinned(const Entry& entry) const { return world_.has<SkinnedBy>(entry.entity); }
 
-void ActorCharacters::dismiss_all() noexcept {
-  for (Member& member : members_) (void)attempt([&] { dismiss(member); });
+void ActorCharacters::destroy_all() noexcept {
+  for (Entry& entry : entries_) (void)attempt([&] { destroy(entry); });
 }
 
 void ActorCharacters::follow(const Changes& changes) {
@@ -31,8 +31,8 @@ void ActorCharacters::follow(const Changes& changes) {
 void ActorCharacters::catch_up() {
   const std::uint64_t loads = ecs::state_of(world_).loads;
   if (loads_ == loads) return;
-  for (Member& member : members_) {
-    if (!world_.has<Actor>(member.entity)) dismiss(member);
+  for (Entry& entry : entries_) {
+    if (!world_.has<Actor>(entry.entity)) destroy(entry);
   }
   for (const Entity entity : world_.select<Actor>()) refresh(entity, false);
   loads_ = loads;
@@ -41,35 +41,35 @@ void ActorCharacters::catch_up() {
 void ActorCharacters::refresh(Entity entity, bool anew) noexcept {
   try {
     if (const auto* actor = world_.find<Actor>(entity)) {
-      hire(entity, *actor, anew);
-    } else if (entity.index < members_.size() && members_[entity.index].entity == entity) {
-      dismiss(members_[entity.index]);
+      ensure_character(entity, *actor, anew);
+    } else if (entity.index < entries_.size() && entries_[entity.index].entity == entity) {
+      destroy(entries_[entity.index]);
     }
   } catch (...) {
     failure_.blame(fmt::format("the Actor of {}", ecs::entity_text(entity)), std::current_exception());
   }
 }
 
-void ActorCharacters::hire(Entity entity, const Actor& actor, bool anew) {
-  if (members_.size() <= entity.index) members_.resize(ecs::state_of(world_).slot_count);
-  Member& member = members_[entity.index];
+void ActorCharacters::ensure_character(Entity entity, const Actor& actor, bool anew) {
+  if (entries_.size() <= entity.index) entries_.resize(ecs::state_of(world_).slot_count);
+  Entry& entry = entries_[entity.index];
   const Owners owners{.playback = actor.playback, .placement = on_gpu};
-  if (anew || member.entity != entity || member.character.rig != actor.rig || !crowd_.contains(member.character)) {
-    dismiss(member);
-    show(entity, {});
-    member = {entity, crowd_.spawn(actor.rig, glm::mat4(1.0f), {layer_of(actor.first_layer)}, owners)};
+  if (anew || entry.entity != entity || entry.character.rig != actor.rig || !crowd_.contains(entry.character)) {
+    destroy(entry);
+    set_component(entity, {});
+    entry = {entity, crowd_.spawn(actor.rig, glm::mat4(1.0f), {layer_of(actor.first_layer)}, owners)};
   }
-  show(entity, member.character);
-  if (crowd_.owners(member.character) != owners) crowd_.set_owners(member.character, owners);
+  set_component(entity, entry.character);
+  if (crowd_.owners(entry.character) != owners) crowd_.set_owners(entry.character, owners);
 }
 
-void ActorCharacters::dismiss(Member& member) {
-  crowd_.destroy(member.character);
-  member = {};
+void ActorCharacters::destroy(Entry& entry) {
+  crowd_.destroy(entry.character);
+  entry = {};
 }
 
 /// A rule derives the component, so no public call can set it.
-void ActorCharacters::show(Entity entity, Character character) {
+void ActorCharacters::set_component(Entity entity, Character character) {
   if (world_.get<Character>(entity) == character) return;
   ecs::WorldState& world = ecs::state_of(world_);
   const ecs::ComponentState& component = world.intern(ecs::type_of<Character>);

@@ -10,10 +10,11 @@
 
 namespace throng::detail::scene {
 
-/// Keeps a character for each `Actor`. What fails for one entity is noted, and the others go on.
+/// Spawns and destroys the crowd's characters so that each `Actor` has one. What fails for one entity is noted, and the
+/// others go on.
 class ActorCharacters {
  public:
-  struct Member {
+  struct Entry {
     Entity entity;
     Character character;
   };
@@ -22,7 +23,7 @@ class ActorCharacters {
       : world_(world), crowd_(crowd), failure_(failure) {}
   ActorCharacters(const ActorCharacters&) = delete;
   ActorCharacters& operator=(const ActorCharacters&) = delete;
-  ~ActorCharacters() { dismiss_all(); }
+  ~ActorCharacters() { destroy_all(); }
 
   /// For a finalizer that watches `Actor`.
   void follow(const Changes& changes);
@@ -30,22 +31,22 @@ class ActorCharacters {
   void catch_up();
 
   /// For snapshots. Those whose entities live, by rising index.
-  [[nodiscard]] std::vector<Member> members() const;
-  [[nodiscard]] bool is_skinned(const Member& member) const;
-  /// Swaps in a list that has each member at its entity's index, and leaves the old ones' characters alone.
-  void replace_members(std::vector<Member>& members) noexcept { members_.swap(members); }
-  void dismiss_all() noexcept;
+  [[nodiscard]] std::vector<Entry> entries() const;
+  [[nodiscard]] bool is_skinned(const Entry& entry) const;
+  /// Swaps in a list that has each entry at its entity's index, and leaves the old ones' characters alone.
+  void replace_entries(std::vector<Entry>& entries) noexcept { entries_.swap(entries); }
+  void destroy_all() noexcept;
 
  private:
   void refresh(Entity entity, bool anew) noexcept;
-  void hire(Entity entity, const Actor& actor, bool anew);
-  void dismiss(Member& member);
-  void show(Entity entity, Character character);
+  void ensure_character(Entity entity, const Actor& actor, bool anew);
+  void destroy(Entry& entry);
+  void set_component(Entity entity, Character character);
 
   World& world_;
   Crowd& crowd_;
   ecs::FirstFailure& failure_;
-  std::vector<Member> members_;  // By entity index.
+  std::vector<Entry> entries_;  // By entity index.
   std::optional<std::uint64_t> loads_;
 };
 

@@ -13,7 +13,7 @@
 #include "ecs/world_state.hpp"
 #include "kernel/dispatch/recording.hpp"
 #include "kernel/glsl/shader_writer.hpp"
-#include "scene/actors/cue.hpp"
+#include "scene/actors/layer_conversion.hpp"
 #include "scene/snapshot/crowd_attachment.hpp"
 
 namespace throng {
@@ -108,6 +108,7 @@ constexpr std::string_view animator_glsl =
 #include "animator.glsl.inc"
     ;
 
+/// Gives a kernel its `Animator` parameter: the crowd on the CPU, and the crowd's view and GLSL on the GPU.
 class AnimatorInput final : public Input {
  public:
   explicit AnimatorInput(Setup& setup)

@@ -26,12 +26,12 @@ bool BindingWatch::written(const ecs::ComponentState& component) const noexcept 
 }
 
 bool BindingWatch::stale() noexcept {
-  const auto gone = [this](Character witness) { return witness.rig && !crowd_.contains(witness); };
+  const auto gone = [this](Character sample) { return sample.rig && !crowd_.contains(sample); };
   if (revision_ == state_.revision && !written(lists_) && !written(characters_) &&
-      std::ranges::none_of(witnesses_, gone))
+      std::ranges::none_of(rig_samples_, gone))
     return false;
   revision_ = 0;
-  witnesses_.clear();
+  rig_samples_.clear();
   return true;
 }
 
@@ -46,8 +46,8 @@ bool BindingWatch::complete(std::span<const Entity> list) const noexcept {
 
 bool BindingWatch::admits(Entity actor, Character character, std::size_t length) {
   if (!crowd_.contains(character)) return false;
-  if (witnesses_.size() <= character.rig.index) witnesses_.resize(std::size_t{character.rig.index} + 1);
-  witnesses_[character.rig.index] = character;
+  if (rig_samples_.size() <= character.rig.index) rig_samples_.resize(std::size_t{character.rig.index} + 1);
+  rig_samples_[character.rig.index] = character;
   const Rig& rig = crowd_.rig(character.rig);
   if (length == rig.node_count()) return true;
   failure_.note(std::make_exception_ptr(Error(

@@ -11,14 +11,15 @@
 
 namespace throng::detail::scene {
 
-/// What is bound follows from the world's components alone, and so is worked out afresh whenever they may have changed.
-/// That is what makes a binding wait for its entities, let go of dead ones, and survive a snapshot.
+/// Tells `ClipBindings` and `SkinBindings` when to rebuild their lists, and which lists can be bound. What is bound
+/// follows from the world's components alone, and is worked out afresh whenever they may have changed. That is how a
+/// binding waits for its entities, lets go of dead ones, and survives a snapshot.
 class BindingWatch {
  public:
   /// `lists` is the component that holds the entities.
   BindingWatch(World& world, const Crowd& crowd, const ecs::ComponentState& lists, ecs::FirstFailure& failure);
 
-  /// If so, it stays so until `settle`.
+  /// Whether the lists must be rebuilt. If so, it stays so until `settle`.
   [[nodiscard]] bool stale() noexcept;
   void settle() noexcept;
 
@@ -39,7 +40,7 @@ class BindingWatch {
   ecs::FirstFailure& failure_;
   std::uint64_t revision_ = 0;
   std::uint64_t tick_ = 0;
-  std::vector<Character> witnesses_;  // One of each bound rig, by its index, to tell when the rig is removed.
+  std::vector<Character> rig_samples_;  // One of each bound rig, by its index, to tell when the rig is removed.
 };
 
 }  // namespace throng::detail::scene

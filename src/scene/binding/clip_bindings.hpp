@@ -8,7 +8,8 @@
 
 namespace throng::detail::scene {
 
-/// Drives the entities of all `ClipTargets` in one dispatch, and keeps `Driven` on exactly those.
+/// Writes the local transforms of the entities in all `ClipTargets` from their actors' layers, in one dispatch, and
+/// keeps `Driven` on exactly those entities.
 class ClipBindings {
  public:
   ClipBindings(World& world, Crowd& crowd, ecs::FirstFailure& failure);

@@ -25,14 +25,11 @@ void main() {
 
   // A pose is kept before placement.
   const mat4x3 placement = throng_placement(crowd, character);
-  const mat3 undo = inverse(mat3(placement));
   // Scaled to nothing, it shows nothing of its pose.
-  if (!tg_is_finite(mat3x4(undo))) return;
+  if (!tg_is_finite(mat3x4(inverse(mat3(placement))))) return;
   for (uint node = gl_LocalInvocationID.x; node < count; node += gl_WorkGroupSize.x) {
     const uvec2 at = value_of(transforms, tg_pair_at(joints, first + node), matrix_bytes);
     if (throng_is_null(at)) continue;
-    mat4x3 joint = MatrixAt(at).value;
-    joint[3] -= placement[3];
-    throng_override_node(crowd, character, node, undo * joint);
+    throng_override_node(crowd, character, node, relative_to(placement, MatrixAt(at).value));
   }
 }

@@ -38,6 +38,8 @@ void Hierarchy::propagate(Side side) {
   world_.run(kernels::place_plain_children, side);
 }
 
+void Hierarchy::correct_children(Side side) { world_.run(kernels::place_children_again, side); }
+
 void Hierarchy::place_plain_children_on_gpu() {
   order_.update(ecs::state_of(world_), component_state<Parent>(world_), children_.with, {});
   if (published_version_ != order_.version) publish_order();

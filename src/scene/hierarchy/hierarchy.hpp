@@ -7,13 +7,15 @@
 
 namespace throng::detail::scene {
 
-/// Works out world transforms.
+/// Works out every entity's `WorldTransform` from the local transforms and parents, on either processor.
 class Hierarchy {
  public:
   /// Makes `Parent` a reference, unless it is one, and derives `WorldTransform`.
   explicit Hierarchy(World& world);
 
   void propagate(Side side);
+  /// Places children again after their sockets have moved. Unlike `propagate`, it does not age their history.
+  void correct_children(Side side);
 
  private:
   void place_plain_children_on_gpu();

@@ -63,4 +63,15 @@ THRONG_KERNEL void place_children(WorldTransform& world, const LocalTransform& l
   world.matrix = matrix;
 }
 
+THRONG_KERNEL void place_children_again(WorldTransform& world, const LocalTransform& local, Has<Parent> /*children*/,
+                                        Optional<LocalMatrix> fixed, Optional<SceneSocketMatrix> socket,
+                                        Optional<PreviousWorldTransform&> previous, Up<Parent, WorldTransform> parent) {
+  mat4x3 matrix = local_matrix(local);
+  if (fixed.has()) matrix = compose(fixed.get().matrix, matrix);
+  if (socket.has()) matrix = compose(socket.get().matrix, matrix);
+  if (parent.has()) matrix = compose(parent.get().matrix, matrix);
+  if (previous.has() && previous.get().age == 1u) previous.get().matrix = matrix;
+  world.matrix = matrix;
+}
+
 }  // namespace throng::detail::scene

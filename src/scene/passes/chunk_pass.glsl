@@ -28,6 +28,12 @@ bool find_row(ThrongWork work, uint columns) {
 bool has_column(uint column) { return !throng_is_null(ThrongItem(throng_item).pages[column]); }
 uvec2 cell(uint column, uint bytes) { return throng_offset(ThrongItem(throng_item).pages[column], throng_row * bytes); }
 
+// `world` as seen from `placement`. It is not finite if the placement is scaled to nothing.
+mat4x3 relative_to(mat4x3 placement, mat4x3 world) {
+  world[3] -= placement[3];
+  return inverse(mat3(placement)) * world;
+}
+
 struct Values {
   uvec2 slots;
   uvec2 pages;

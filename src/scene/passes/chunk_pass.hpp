@@ -38,8 +38,8 @@ class EntityLookup {
   kernel::PageTable pages_;
 };
 
-/// One of the scene's own shaders, with an invocation for each entity that has certain components. It costs nothing
-/// until there is such an entity. Unlike a system, it can write what is locked.
+/// Runs one of the scene's own shaders, with an invocation for each entity that has certain components. It costs
+/// nothing until there is such an entity. Unlike a system, it can write what is locked.
 class ChunkPass {
  public:
   struct Description {

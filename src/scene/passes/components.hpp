@@ -5,13 +5,14 @@
 // What the scene keeps on entities for itself.
 namespace throng::detail::scene {
 
-/// Of an entity with a `Socket` and a `Parent`: the node's matrix.
+/// Holds the matrix of a socket's node for the hierarchy to apply. Each entity with a `Socket` and a `Parent` has one.
 struct SceneSocketMatrix {
   glm::mat4x3 matrix{1.0f};
 };
 THRONG_FIELDS(SceneSocketMatrix, matrix);
 
-/// Of an entity that clips drive: the local transform that it had before, which the GPU copies when it first drives it.
+/// Holds the local transform that a driven entity had before, which takes the weight that clips leave. The GPU copies
+/// it when it first drives the entity.
 struct SceneRestTransform {
   LocalTransform value;
   Bool known = false;

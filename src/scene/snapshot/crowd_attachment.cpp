@@ -60,6 +60,7 @@ std::vector<RigIdentity> read_rigs(SnapshotReader& reader) {
   return rigs;
 }
 
+/// The crowd's clock as a snapshot holds it.
 struct SavedClock {
   std::uint64_t before = 0;
   std::uint64_t now = 0;
@@ -74,57 +75,58 @@ SavedClock read_clock(SnapshotReader& reader) {
   return clock;
 }
 
-/// Builds each rig's characters in a new herd, which takes the place of the old one at the commit.
+/// Loads a crowd's clock and characters. It builds new `RigInstances`, which replace the old ones at the commit.
 class CrowdRestoration final : public Attachment::Restoration {
  public:
-  CrowdRestoration(CrowdState& crowd, ActorCharacters* cast, SnapshotReader reader,
+  CrowdRestoration(CrowdState& crowd, ActorCharacters* actors, SnapshotReader reader,
                    const ecs::Attachments::Loading& loading)
-      : crowd_(crowd), cast_(cast), clock_(read_clock(reader)), herds_(crowd.slots.size()) {
+      : crowd_(crowd), actors_(actors), clock_(read_clock(reader)), replacements_(crowd.slots.size()) {
     const std::vector<RigIdentity> rigs = read_rigs(reader);
     numbers_ = RigRenumbering::for_load(rigs, crowd, *loading.options);
-    for (std::size_t i = 0; i < rigs.size(); ++i) read_herd(reader, rigs[i], numbers_.entry(i));
-    for (std::size_t index = 0; index < herds_.size(); ++index) {
+    for (std::size_t i = 0; i < rigs.size(); ++i) read_characters(reader, rigs[i], numbers_.entry(i));
+    for (std::size_t index = 0; index < replacements_.size(); ++index) {
       const RigInstances* old = crowd.slots[index].instances.get();
-      if (!herds_[index] && old != nullptr && !old->generations().empty()) herds_[index] = old->empty_twin();
+      if (!replacements_[index] && old != nullptr && !old->generations().empty())
+        replacements_[index] = old->empty_copy();
     }
-    read_members(reader, loading.entity_slots);
+    read_entries(reader, loading.entity_slots);
     if (reader.remaining() != 0) fail(ErrorCode::bad_file, "{} bytes follow the crowd's end", reader.remaining());
-    if (cast_ == nullptr && !members_.empty()) {
+    if (actors_ == nullptr && !entries_.empty()) {
       fail(ErrorCode::unsupported, "it holds a scene's actors, and the world has no scene; make one before loading");
     }
-    crowd.reserve_for(herds_);
+    crowd.reserve_for(replacements_);
   }
 
   void translate(const Schema& type, std::span<std::byte> values) const override { numbers_.apply(type, values); }
 
   void commit() noexcept override {
-    crowd_.replace_instances(herds_);
+    crowd_.replace_instances(replacements_);
     crowd_.clock.before = clock_.before;
     crowd_.clock.now = clock_.now;
     crowd_.spare_ticks = clock_.spare_ticks;
-    if (cast_ != nullptr) cast_->replace_members(members_);
+    if (actors_ != nullptr) actors_->replace_entries(entries_);
   }
 
  private:
-  void read_herd(SnapshotReader& reader, const RigIdentity& saved, const RigRenumbering::RigEntry& numbers) {
+  void read_characters(SnapshotReader& reader, const RigIdentity& saved, const RigRenumbering::RigEntry& numbers) {
     const auto poses = reader.read<std::uint32_t>();
     std::vector<std::uint32_t> generations(ecs::read_count(reader, 4));
     for (std::uint32_t& generation : generations) generation = reader.read<std::uint32_t>();
     const std::span<const std::byte> characters = ecs::read_block(reader);
-    if (generations.size() > max_characters / Roster::page_rows ||
-        std::ranges::any_of(generations, [](std::uint32_t last) { return last > Roster::last_generation; })) {
+    if (generations.size() > max_characters / CharacterIds::page_rows ||
+        std::ranges::any_of(generations, [](std::uint32_t last) { return last > CharacterIds::last_generation; })) {
       fail(ErrorCode::bad_file, "a rig's generations are out of range");
     }
     if (!characters.empty() && !numbers.refusal.empty()) fail(ErrorCode::unsupported, "{}", numbers.refusal);
     if (!numbers.to || (generations.empty() && characters.empty())) return;
 
-    RigInstances& instances = *(herds_[numbers.to.index] = crowd_.instances(numbers.to).empty_twin());
+    RigInstances& instances = *(replacements_[numbers.to.index] = crowd_.instances(numbers.to).empty_copy());
     const CharacterReader parser{saved, numbers, instances.data(), clock_.now};
     const auto restore_those = [&](bool posed) {
       std::uint32_t next_row = 0;
       for (SnapshotReader rest(characters); rest.remaining() != 0;) {
         const CharacterImage image = parser.read(rest);
-        const std::size_t page = image.row.index / Roster::page_rows;
+        const std::size_t page = image.row.index / CharacterIds::page_rows;
         if (image.row.index < next_row || page >= generations.size() || !image.row ||
             image.row.generation > generations[page]) {
           fail(ErrorCode::bad_file, "character {} of {} is out of order or range", image.row.index,
@@ -142,40 +144,40 @@ class CrowdRestoration final : public Attachment::Restoration {
     instances.set_generations(generations);
   }
 
-  void read_members(SnapshotReader& reader, std::size_t entity_slots) {
+  void read_entries(SnapshotReader& reader, std::size_t entity_slots) {
     for (std::uint32_t left = ecs::read_count(reader, 24); left > 0; --left) {
-      ActorCharacters::Member member{reader.read<Entity>(), reader.read<Character>()};
-      if (member.entity.index >= entity_slots || member.entity.index < members_.size()) {
-        fail(ErrorCode::bad_file, "the actor {} is out of order or range", ecs::entity_text(member.entity));
+      ActorCharacters::Entry entry{reader.read<Entity>(), reader.read<Character>()};
+      if (entry.entity.index >= entity_slots || entry.entity.index < entries_.size()) {
+        fail(ErrorCode::bad_file, "the actor {} is out of order or range", ecs::entity_text(entry.entity));
       }
-      member.character.rig = numbers_.rig(member.character.rig);
-      members_.resize(member.entity.index);
-      members_.push_back(member);
+      entry.character.rig = numbers_.rig(entry.character.rig);
+      entries_.resize(entry.entity.index);
+      entries_.push_back(entry);
     }
   }
 
   CrowdState& crowd_;
-  ActorCharacters* cast_;
+  ActorCharacters* actors_;
   SavedClock clock_;
   RigRenumbering numbers_;
-  std::vector<std::unique_ptr<RigInstances>> herds_;  // By slot. Null where nothing changes.
-  std::vector<ActorCharacters::Member> members_;
+  std::vector<std::unique_ptr<RigInstances>> replacements_;  // By slot. Null where nothing changes.
+  std::vector<ActorCharacters::Entry> entries_;
 };
 
-/// For a load that leaves the crowd's clock and characters alone, except that those of a `cast` go, so that every actor
-/// starts from its first layer.
+/// Renumbers rigs for a load that leaves the crowd's clock and characters alone. Those of `actors` go, if it is given,
+/// so that every actor starts from its first layer.
 class RigsOnlyRestoration final : public Attachment::Restoration {
  public:
-  RigsOnlyRestoration(ActorCharacters* cast, RigRenumbering numbers) noexcept
-      : cast_(cast), numbers_(std::move(numbers)) {}
+  RigsOnlyRestoration(ActorCharacters* actors, RigRenumbering numbers) noexcept
+      : actors_(actors), numbers_(std::move(numbers)) {}
 
   void translate(const Schema& type, std::span<std::byte> values) const override { numbers_.apply(type, values); }
   void commit() noexcept override {
-    if (cast_ != nullptr) cast_->dismiss_all();
+    if (actors_ != nullptr) actors_->destroy_all();
   }
 
  private:
-  ActorCharacters* cast_;
+  ActorCharacters* actors_;
   RigRenumbering numbers_;
 };
 
@@ -183,13 +185,13 @@ bool has_a_world(const std::unique_ptr<Attachment>& attachment) { return attachm
 
 }  // namespace
 
-CrowdAttachment::OfScene::OfScene(ecs::WorldState& world, CrowdState& crowd, ActorCharacters& cast)
+CrowdAttachment::OfScene::OfScene(ecs::WorldState& world, CrowdState& crowd, ActorCharacters& actors)
     : attachment_(of(world, crowd)) {
-  attachment_.cast_ = &cast;
+  attachment_.actors_ = &actors;
 }
 
 CrowdAttachment::OfScene::~OfScene() {
-  attachment_.cast_ = nullptr;
+  attachment_.actors_ = nullptr;
   if (attachment_.outlasts_scenes_) return;
   const Attachment* const own = &attachment_;
   std::erase_if(attachment_.crowd_.attachments, [own](const auto& one) { return one.get() == own; });
@@ -230,12 +232,12 @@ Attachment::Content CrowdAttachment::save(bool for_hash) {
   count_wait(for_hash ? "hash" : "save");
   const std::vector<RigIdentity> rigs = identities_in(crowd_);
   canonical_ = for_hash ? RigRenumbering::for_hash(rigs) : RigRenumbering();
-  std::vector<ActorCharacters::Member> members =
-      cast_ != nullptr ? cast_->members() : std::vector<ActorCharacters::Member>();
+  std::vector<ActorCharacters::Entry> entries =
+      actors_ != nullptr ? actors_->entries() : std::vector<ActorCharacters::Entry>();
   // What a skin made of a pose cannot be had from the layers, so such a character comes back with no history.
   std::set<Character> skinned;
-  for (const ActorCharacters::Member& member : members) {
-    if (cast_->is_skinned(member)) skinned.insert(member.character);
+  for (const ActorCharacters::Entry& entry : entries) {
+    if (actors_->is_skinned(entry)) skinned.insert(entry.character);
   }
 
   Content content;
@@ -250,10 +252,11 @@ Attachment::Content CrowdAttachment::save(bool for_hash) {
   for (std::size_t i = 0; i < rigs.size(); ++i) {
     RigInstances& instances = crowd_.instances(rigs[i].id);
     const RigRenumbering::RigEntry* numbers = for_hash ? &canonical_.entry(i) : nullptr;
-    if (for_hash && instances.generations().empty()) continue;
+    const std::vector<std::uint32_t> generations = instances.generations();
+    if (for_hash && generations.empty()) continue;
     for_hash ? writer.write(numbers->to) : writer.write(instances.pose_count());
-    ecs::write_count(writer, instances.generations().size());
-    writer.write_bytes(std::as_bytes(instances.generations()));
+    ecs::write_count(writer, generations.size());
+    writer.write_bytes(std::as_bytes(std::span(generations)));
     std::vector<std::byte> characters;
     SnapshotWriter block(characters);
     instances.each_image([&](CharacterImage& image) {
@@ -263,11 +266,11 @@ Attachment::Content CrowdAttachment::save(bool for_hash) {
     writer.write(std::uint64_t{characters.size()});
     writer.write_bytes(characters);
   }
-  ecs::write_count(writer, members.size());
-  for (ActorCharacters::Member& member : members) {
-    if (for_hash) member.character.rig = canonical_.rig(member.character.rig);
-    writer.write(member.entity);
-    writer.write(member.character);
+  ecs::write_count(writer, entries.size());
+  for (ActorCharacters::Entry& entry : entries) {
+    if (for_hash) entry.character.rig = canonical_.rig(entry.character.rig);
+    writer.write(entry.entity);
+    writer.write(entry.character);
   }
   return content;
 }
@@ -279,18 +282,19 @@ std::unique_ptr<Attachment::Restoration> CrowdAttachment::prepare(const Content&
          "own, or load with {{.drop = {{\"{}\"}}}} to start its actors from their first layers",
          label);
   }
-  return std::make_unique<CrowdRestoration>(crowd_, cast_, SnapshotReader(content.state), world_.attachments->loading);
+  return std::make_unique<CrowdRestoration>(crowd_, actors_, SnapshotReader(content.state),
+                                            world_.attachments->loading);
 }
 
 std::unique_ptr<Attachment::Restoration> CrowdAttachment::prepare_without(const Content& unused, bool keep) {
   const LoadOptions& options = *world_.attachments->loading.options;
-  ActorCharacters* dismissed = keep ? nullptr : cast_;
+  ActorCharacters* restarted = keep ? nullptr : actors_;
   if (unused.state.empty()) {
-    return std::make_unique<RigsOnlyRestoration>(dismissed, RigRenumbering::by_order(crowd_, options));
+    return std::make_unique<RigsOnlyRestoration>(restarted, RigRenumbering::by_order(crowd_, options));
   }
   SnapshotReader reader(unused.state);
   read_clock(reader);
-  return std::make_unique<RigsOnlyRestoration>(dismissed, RigRenumbering::for_load(read_rigs(reader), crowd_, options));
+  return std::make_unique<RigsOnlyRestoration>(restarted, RigRenumbering::for_load(read_rigs(reader), crowd_, options));
 }
 
 }  // namespace throng::detail::scene

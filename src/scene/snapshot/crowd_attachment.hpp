@@ -9,14 +9,14 @@
 
 namespace throng::detail::scene {
 
-/// A crowd's part in one world's snapshots: its clock, all its characters, and with a scene, which actor has which.
-/// The crowd owns it, and it ends with either.
+/// Saves and loads a crowd with one world's snapshots: its clock, all its characters, and with a scene, which actor has
+/// which. The crowd owns it, and it ends with either.
 class CrowdAttachment final : public Attachment {
  public:
-  /// Has the world save the crowd for as long as a scene lasts, and that scene's cast with it.
+  /// Has the world save the crowd for as long as a scene lasts, and that scene's actors with it.
   class OfScene {
    public:
-    OfScene(ecs::WorldState& world, CrowdState& crowd, ActorCharacters& cast);
+    OfScene(ecs::WorldState& world, CrowdState& crowd, ActorCharacters& actors);
     OfScene(const OfScene&) = delete;
     OfScene& operator=(const OfScene&) = delete;
     ~OfScene();
@@ -42,7 +42,7 @@ class CrowdAttachment final : public Attachment {
 
   ecs::WorldState& world_;
   CrowdState& crowd_;
-  ActorCharacters* cast_ = nullptr;  // While there is a scene.
+  ActorCharacters* actors_ = nullptr;  // While there is a scene.
   bool outlasts_scenes_ = false;
   RigRenumbering canonical_;  // For the hash that is being taken.
 };

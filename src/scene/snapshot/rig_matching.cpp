@@ -31,6 +31,7 @@ std::size_t index_for_options(const RigIdentity& rig, std::size_t /*position*/) 
 int closeness(const Identity& /*a*/, const Identity& /*b*/) { return 2; }
 int closeness(const RigIdentity& a, const RigIdentity& b) { return a.variant != b.variant ? 0 : a.id != b.id ? 1 : 2; }
 
+/// Which of the crowd's items a saved one loads as.
 struct Pairing {
   std::optional<std::size_t> present;
   std::string refusal;  ///< Empty if it is paired or dropped.

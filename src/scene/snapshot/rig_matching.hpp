@@ -15,12 +15,13 @@ struct CrowdState;
 
 namespace throng::detail::scene {
 
-/// What a snapshot knows a rig, a clip or a mask by.
+/// The name and content hash by which a load finds a saved rig, clip or mask among the crowd's.
 struct Identity {
   std::string name;
   std::uint64_t digest = 0;
 };
 
+/// What a snapshot says of a rig, in the place of the rig itself.
 struct RigIdentity : Identity {
   RigId id;
   std::uint32_t variant = 0;  ///< Its options, which tell apart two that are otherwise the same.
@@ -33,7 +34,8 @@ struct RigIdentity : Identity {
 /// In an order that does not depend on that in which they were added, unless two are the same in every way.
 [[nodiscard]] std::vector<RigIdentity> identities_in(const CrowdState& crowd);
 
-/// Gives the ids of rigs, and the numbers of their clips and masks, other values that name the same things.
+/// Rewrites the ids of rigs and the numbers of their clips and masks, so that a loaded value names what it named when
+/// it was saved, and so that a hash does not depend on the order in which rigs were added.
 class RigRenumbering {
  public:
   /// What one clip or mask becomes. Using it is an error if there is a `refusal`.
@@ -41,6 +43,7 @@ class RigRenumbering {
     std::uint32_t value = 0;
     std::string refusal{};
   };
+  /// What one rig becomes, with its clips and masks by their old numbers.
   struct RigEntry {
     RigId from;
     RigId to;  ///< Null if it is dropped, or has a `refusal`.

@@ -22,7 +22,6 @@ constexpr std::uint8_t saved_gpu_playback = 1;
 constexpr std::uint8_t saved_gpu_placement = 2;
 constexpr std::uint8_t saved_posed = 4;
 constexpr std::uint8_t saved_stepped = 8;
-constexpr std::uint8_t saved_stepped_on_gpu = 16;
 constexpr std::uint8_t saved_asked = 32;
 
 /// `to` if `bits` has `from`.
@@ -49,13 +48,12 @@ void write_layer(SnapshotWriter& writer, const TgLayer& layer, const RigRenumber
   writer.write(join(layer.fade_end));
 }
 
-void write_playing(SnapshotWriter& writer, const CharacterImage::Playing& playing,
-                   const RigRenumbering::RigEntry* numbers) {
+void write_layer_state(SnapshotWriter& writer, const LayerState& state, const RigRenumbering::RigEntry* numbers) {
   for (std::size_t index = 0; index < max_layers; ++index) {
-    write_layer(writer, playing.layers.at[index], numbers);
-    if ((playing.layers.at[index].control & sampling::tg_layer_hands_over) == 0) continue;
-    write_layer(writer, playing.outgoing[2 * index], numbers);
-    write_layer(writer, playing.outgoing[2 * index + 1], numbers);
+    write_layer(writer, state.layers.at[index], numbers);
+    if (!is_handing_over(state.layers.at[index])) continue;
+    write_layer(writer, state.outgoing[2 * index], numbers);
+    write_layer(writer, state.outgoing[2 * index + 1], numbers);
   }
 }
 
@@ -68,11 +66,10 @@ void write_character(SnapshotWriter& writer, const CharacterImage& image, const 
                               carried(image.owners, gpu_owns_placement, saved_gpu_placement) |
                               (image.posed && numbers == nullptr ? saved_posed : 0u) |
                               (image.asked && numbers == nullptr ? saved_asked : 0u) |
-                              (image.stepped ? saved_stepped : 0u) |
-                              (image.stepped_on_gpu ? saved_stepped_on_gpu : 0u));
+                              (image.stepped ? saved_stepped : 0u));
   writer.write_bytes(bytes_of(image.placement));
-  write_playing(writer, image.now, numbers);
-  if (image.stepped) write_playing(writer, *image.stepped, numbers);
+  write_layer_state(writer, image.now, numbers);
+  if (image.stepped) write_layer_state(writer, *image.stepped, numbers);
 }
 
 CharacterImage CharacterReader::read(SnapshotReader& reader) const {
@@ -87,25 +84,24 @@ CharacterImage CharacterReader::read(SnapshotReader& reader) const {
     if (!std::isfinite(image.placement[i / 4][i % 4]))
       fail(ErrorCode::bad_file, "a character's placement is not finite");
   }
-  image.now = read_playing(reader);
-  if ((flags & saved_stepped) != 0) image.stepped = read_playing(reader);
-  image.stepped_on_gpu = (flags & saved_stepped_on_gpu) != 0 && image.stepped && (flags & saved_gpu_playback) != 0;
+  image.now = read_layer_state(reader);
+  if ((flags & saved_stepped) != 0) image.stepped = read_layer_state(reader);
   return image;
 }
 
-CharacterImage::Playing CharacterReader::read_playing(SnapshotReader& reader) const {
+LayerState CharacterReader::read_layer_state(SnapshotReader& reader) const {
   using namespace sampling;
-  CharacterImage::Playing playing;
+  LayerState state;
   for (std::size_t index = 0; index < max_layers; ++index) {
-    TgLayer& layer = playing.layers.at[index] = read_layer(reader);
-    if ((layer.control & tg_layer_hands_over) == 0) continue;
-    const TgLayer& older = playing.outgoing[2 * index] = read_layer(reader);
-    const TgLayer& newer = playing.outgoing[2 * index + 1] = read_layer(reader);
+    TgLayer& layer = state.layers.at[index] = read_layer(reader);
+    if (!is_handing_over(layer)) continue;
+    const TgLayer& older = state.outgoing[2 * index] = read_layer(reader);
+    const TgLayer& newer = state.outgoing[2 * index + 1] = read_layer(reader);
     // A handover ends at once if one of its clips was dropped.
     const auto is_empty = [](const TgLayer& part) { return (part.control & tg_clip_bits) == 0; };
     if (is_empty(layer) || is_empty(older) || is_empty(newer)) layer.control &= ~tg_layer_hands_over;
   }
-  return playing;
+  return state;
 }
 
 TgLayer CharacterReader::read_layer(SnapshotReader& reader) const {

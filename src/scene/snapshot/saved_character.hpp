@@ -27,7 +27,7 @@ struct CharacterReader {
   std::uint64_t clock = 0;
 
  private:
-  [[nodiscard]] CharacterImage::Playing read_playing(SnapshotReader& reader) const;
+  [[nodiscard]] LayerState read_layer_state(SnapshotReader& reader) const;
   [[nodiscard]] sampling::TgLayer read_layer(SnapshotReader& reader) const;
 };
 

@@ -178,24 +178,24 @@ vec3 tg_transform_normal(mat3 rows, vec3 normal) {
 }
 
 // These two give zeros for a character that has no pose.
-ThrongVertex tg_deform(TgMeshes meshes, TgRestVertex rest, TgLook look) {
-  if (throng_is_null(look.pose)) return ThrongVertex(vec3(0.0), vec3(0.0));
-  const mat3x4 skin = tg_skin_matrix(meshes, rest, look.pose);
-  const ThrongVertex vertex = tg_morph(meshes, rest, look.pose);
-  return ThrongVertex(vec4(vec4(vertex.position, 1.0) * skin, 1.0) * look.placement,
-                      tg_transform_normal(mat3(skin) * mat3(look.placement), vertex.normal));
+ThrongVertex tg_deform(TgMeshes meshes, TgRestVertex rest, TgPlacedPose placed) {
+  if (throng_is_null(placed.pose)) return ThrongVertex(vec3(0.0), vec3(0.0));
+  const mat3x4 skin = tg_skin_matrix(meshes, rest, placed.pose);
+  const ThrongVertex vertex = tg_morph(meshes, rest, placed.pose);
+  return ThrongVertex(vec4(vec4(vertex.position, 1.0) * skin, 1.0) * placed.placement,
+                      tg_transform_normal(mat3(skin) * mat3(placed.placement), vertex.normal));
 }
 
-vec4 tg_deform_tangent(TgMeshes meshes, TgRestVertex rest, TgLook look) {
+vec4 tg_deform_tangent(TgMeshes meshes, TgRestVertex rest, TgPlacedPose placed) {
   const TgPart part = rest.part;
-  if (throng_is_null(look.pose) || part.tangent_planes == 0u) return vec4(0.0);
+  if (throng_is_null(placed.pose) || part.tangent_planes == 0u) return vec4(0.0);
   vec4 tangent = tg_quad_at(meshes.blob, part.tangent_planes + rest.index);
   for (uint target = 0u; target < part.morph_targets; ++target) {
-    const float weight = tg_posed_morph_weight(meshes, part, look.pose, target);
+    const float weight = tg_posed_morph_weight(meshes, part, placed.pose, target);
     if (weight == 0.0) continue;
     tangent += weight * tg_quad_at(meshes.blob, part.tangent_planes + (1u + target) * part.vertex_count + rest.index);
   }
-  const mat3 rows = mat3(tg_skin_matrix(meshes, rest, look.pose)) * mat3(look.placement);
+  const mat3 rows = mat3(tg_skin_matrix(meshes, rest, placed.pose)) * mat3(placed.placement);
   const vec3 direction = tangent.xyz * rows;
   return vec4(direction * tg_inverse_length(direction), determinant(rows) < 0.0 ? -tangent.w : tangent.w);
 }

@@ -1,5 +1,5 @@
 // Root motion and events are those of the last step, whatever controls come after it. So the first control of a step
-// that a shader gives a character keeps a copy of its layers. `KeptStep` in src/anim/data/records.hpp is that copy.
+// keeps a copy of the character's layers, on either processor. `KeptStep` in src/anim/data/records.hpp is that copy.
 #ifndef THRONG_ANIM_KEPT_STEP_GLSL
 #define THRONG_ANIM_KEPT_STEP_GLSL
 
@@ -9,10 +9,10 @@ const uint tg_kept_step_bytes = 416u;
 const uint tg_kept_layers_quad = 16u;  // After the outgoing clips.
 const uint tg_kept_clocks_quad = 24u;  // And then the character's generation.
 
-// Its `rows` are null if the character has no room for a copy.
+// Its `rows` are null if the rig keeps no copies. A character's page is there once the CPU has steered it or handed its
+// playback over.
 TgOutgoing tg_kept_step(TgMember member) {
-  const uvec2 rows = tg_pair_at(member.record, tg_rig_kept_steps);
-  return TgOutgoing((member.owners & tg_gpu_owns_playback) != 0u ? rows : uvec2(0u), member.index, tg_kept_step_bytes);
+  return TgOutgoing(tg_pair_at(member.record, tg_rig_kept_steps), member.index, tg_kept_step_bytes);
 }
 
 bool tg_is_of_this_step(ThrongCrowdView crowd, ThrongCharacter character, uvec2 copy) {
@@ -50,6 +50,7 @@ TgLayers tg_stepped_layers(ThrongCrowdView crowd, ThrongCharacter character, TgM
   outgoing = tg_outgoing(member);
   const TgOutgoing kept = tg_kept_step(member);
   if (throng_is_null(kept.rows)) return tg_layers(member);
+  if (throng_is_null(throng_page(kept.rows, member.index >> tg_character_page_shift))) return tg_layers(member);
   const uvec2 copy = tg_outgoing_row(kept);
   if (!tg_is_of_this_step(crowd, character, copy)) return tg_layers(member);
   outgoing = kept;

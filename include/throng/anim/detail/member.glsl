@@ -46,7 +46,7 @@ TgMember tg_find_member(ThrongCrowdView crowd, ThrongCharacter character) {
   if (character.rig >= crowd.rig_count) return member;
   const uvec4 rig = tg_words_at(throng_resident_row(crowd.rigs, character.rig, tg_rigs_page_shift, 16u), 0u);
   if (rig.z != character.rig_generation || throng_is_null(rig.xy)) return member;
-  const uint word = tg_roster_word(tg_pair_at(rig.xy, tg_rig_roster), character.row);
+  const uint word = tg_id_word(tg_pair_at(rig.xy, tg_rig_ids), character.row);
   if (word == 0u || tg_generation_in(word) != character.generation) return member;
   return TgMember(rig.xy, tg_character(rig.xy, character.row), character.row, word >> tg_owners_shift);
 }

@@ -20,14 +20,14 @@ struct ThrongCharacter {
 };
 
 // A record's addresses, by pair, and its other fields, by quad.
-const uint tg_rig_roster = 0u;
+const uint tg_rig_ids = 0u;
 const uint tg_rig_characters = 1u;
 const uint tg_rig_poses = 2u;
-const uint tg_rig_trails = 3u;  // Null without history.
+const uint tg_rig_previous = 3u;  // Null without history.
 const uint tg_rig_skeleton = 4u;
 const uint tg_rig_clips = 5u;
 const uint tg_rig_meshes_quad = 3u;    // Their address; matrices; parts.
-const uint tg_rig_layout_quad = 4u;    // The poses' page shift, row bytes and bytes to the second side; seats.
+const uint tg_rig_layout_quad = 4u;    // The poses' page shift, row bytes and bytes to the second side; pose slots.
 const uint tg_rig_skeleton_quad = 5u;  // Slots; morph groups; nodes; the quad of the first node's entry.
 const uint tg_rig_limits_quad = 6u;    // Clips; masks; one more than the slot that gives root motion.
 const uint tg_rig_handle_quad = 7u;
@@ -35,8 +35,8 @@ const uint tg_rig_outgoing = 15u;    // By pair again.
 const uint tg_rig_kept_steps = 16u;  // Null if the rig has no events and no root motion.
 const uint tg_rig_faults = 17u;
 
-// The roster has a word for each row: its generation below these flags, or zero.
-const uint tg_roster_page_shift = 12u;
+// The ids are a word for each row: its generation below these flags, or zero.
+const uint tg_ids_page_shift = 12u;
 const uint tg_asked = 1u << 29;  // The CPU has asked for one of its nodes, so it has no pose interval.
 const uint tg_owners_shift = 30u;
 const uint tg_gpu_owns_playback = 1u;
@@ -47,9 +47,9 @@ const uint tg_character_bytes = 192u;
 const uint tg_status_quad = 3u;  // After the placement's rows.
 const uint tg_layers_quad = 4u;
 
-// A trail is a placement's rows as they were before the first move of a frame, and then that frame and the frame of the
+// A previous placement is the rows from before the first move of a frame, and then that frame and the frame of the
 // last teleport.
-const uint tg_trail_bytes = 64u;
+const uint tg_previous_bytes = 64u;
 const uint tg_stamps_quad = 3u;
 
 // What the GPU knows of a character. A spawn clears its flags.
@@ -57,27 +57,31 @@ struct TgStatus {
   uint flags;
   uint posed_frame;  // Only with history.
   uint culled_frame;
-  uint seat;
+  uint pose_slot;
 };
 const uint tg_posed = 1u;
 const uint tg_second_side = 2u;   // Which of its two poses is the current one.
 const uint tg_has_previous = 4u;  // The other side holds the pose before that.
-const uint tg_seated = 8u;
+const uint tg_has_pose_slot = 8u;
 const uint tg_seen = 16u;         // In `culled_frame`, as is the interval.
 const uint tg_watched = 32u;      // A shader has followed or overridden one of its nodes, so its next pose cannot wait.
 const uint tg_seen_before = 64u;  // In the frame before `culled_frame`.
 const uint tg_interval_shift = 8u;
 
+// What `pose_slot` holds while a character has none, if an override of this frame is missing from it for that reason.
+uint tg_lost_override_mark(uint frame) { return frame | 0x80000000u; }
+
 // `row` may be any number. Here and below, what may not be there is loaded from somewhere that is, as in mirror.glsl.
-uint tg_roster_word(uvec2 roster, uint row) {
-  const uvec2 page = throng_page(roster, row >> tg_roster_page_shift);
+uint tg_id_word(uvec2 ids, uint row) {
+  const uvec2 page = throng_page(ids, row >> tg_ids_page_shift);
   const bool absent = throng_is_null(page);
-  const uint word = tg_word_at(absent ? roster : page, absent ? 0u : row & ((1u << tg_roster_page_shift) - 1u));
+  const uint word = tg_word_at(absent ? ids : page, absent ? 0u : row & ((1u << tg_ids_page_shift) - 1u));
   return absent ? 0u : word;
 }
 
-uint tg_generation_in(uint roster_word) { return roster_word & (tg_asked - 1u); }
-bool tg_lives(uvec2 roster, uint row) { return tg_roster_word(roster, row) != 0u; }
+uint tg_generation_in(uint id_word) { return id_word & (tg_asked - 1u); }
+bool tg_lives(uvec2 ids, uint row) { return tg_id_word(ids, row) != 0u; }
+bool tg_lives_in(ThrongRigView rig, uint row) { return tg_lives(tg_pair_at(rig.record, tg_rig_ids), row); }
 
 uvec2 tg_character_in(uvec2 characters, uint row) {
   return throng_resident_row(characters, row, tg_character_page_shift, tg_character_bytes);
@@ -86,12 +90,12 @@ uvec2 tg_character_in(uvec2 characters, uint row) {
 uvec2 tg_character(uvec2 record, uint row) { return tg_character_in(tg_pair_at(record, tg_rig_characters), row); }
 
 // Null without history.
-uvec2 tg_trail(uvec2 record, uint row) {
-  const uvec2 trails = tg_pair_at(record, tg_rig_trails);
-  const bool absent = throng_is_null(trails);
-  const uvec2 rows = absent ? tg_pair_at(record, tg_rig_characters) : trails;
-  const uvec2 trail = throng_resident_row(rows, row, tg_character_page_shift, tg_trail_bytes);
-  return absent ? uvec2(0u) : trail;
+uvec2 tg_previous_row(uvec2 record, uint row) {
+  const uvec2 previous_placements = tg_pair_at(record, tg_rig_previous);
+  const bool absent = throng_is_null(previous_placements);
+  const uvec2 rows = absent ? tg_pair_at(record, tg_rig_characters) : previous_placements;
+  const uvec2 previous = throng_resident_row(rows, row, tg_character_page_shift, tg_previous_bytes);
+  return absent ? uvec2(0u) : previous;
 }
 
 TgStatus tg_status(uvec2 character) {
@@ -100,7 +104,8 @@ TgStatus tg_status(uvec2 character) {
 }
 
 void tg_store_status(uvec2 character, TgStatus status) {
-  TgQuads(character).at[tg_status_quad] = uvec4(status.flags, status.posed_frame, status.culled_frame, status.seat);
+  TgQuads(character).at[tg_status_quad] =
+      uvec4(status.flags, status.posed_frame, status.culled_frame, status.pose_slot);
 }
 
 // The first three quads, of a row that this invocation may have written.
@@ -118,36 +123,36 @@ uvec2 tg_pose_in(uvec2 poses, uvec4 pose_layout, uint index, uint flags) {
 
 uvec2 tg_pose(uvec2 record, uint row, TgStatus status) {
   const uvec4 pose_layout = tg_words_at(record, tg_rig_layout_quad);
-  return tg_pose_in(tg_pair_at(record, tg_rig_poses), pose_layout, pose_layout.w != 0u ? status.seat : row,
+  return tg_pose_in(tg_pair_at(record, tg_rig_poses), pose_layout, pose_layout.w != 0u ? status.pose_slot : row,
                     status.flags);
 }
 
 // A character as one frame shows it.
-struct TgLook {
+struct TgPlacedPose {
   uvec2 pose;  // Null if it has none.
   mat3x4 placement;
 };
 
-TgLook tg_look(ThrongRigView rig, uint row) {
+TgPlacedPose tg_placed_pose(ThrongRigView rig, uint row) {
   const uvec2 character = tg_character(rig.record, row);
-  return TgLook(tg_pose(rig.record, row, tg_status(character)), tg_placement(character));
+  return TgPlacedPose(tg_pose(rig.record, row, tg_status(character)), tg_placement(character));
 }
 
 // Nothing is copied from frame to frame: what carries no stamp of this frame has not changed since the one before.
-TgLook tg_previous_look(ThrongRigView rig, uint row) {
+TgPlacedPose tg_previous_placed_pose(ThrongRigView rig, uint row) {
   const uvec2 character = tg_character(rig.record, row);
-  const uvec2 trail = tg_trail(rig.record, row);
+  const uvec2 previous = tg_previous_row(rig.record, row);
   TgStatus status = tg_status(character);
   uvec2 placement = character;
-  if (!throng_is_null(trail) && (status.flags & tg_posed) != 0u) {
-    const uvec2 stamps = TgQuads(trail).at[tg_stamps_quad].xy;
+  if (!throng_is_null(previous) && (status.flags & tg_posed) != 0u) {
+    const uvec2 stamps = TgQuads(previous).at[tg_stamps_quad].xy;
     const bool posed_now = status.posed_frame == rig.frame;
     if (stamps.y != rig.frame && (!posed_now || (status.flags & tg_has_previous) != 0u)) {
       if (posed_now) status.flags ^= tg_second_side;
-      if (stamps.x == rig.frame) placement = trail;
+      if (stamps.x == rig.frame) placement = previous;
     }
   }
-  return TgLook(tg_pose(rig.record, row, status), tg_placement(placement));
+  return TgPlacedPose(tg_pose(rig.record, row, status), tg_placement(placement));
 }
 
 #endif

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -10,26 +9,28 @@
 #include "throng/mirror/row.hpp"
 
 #include "anim/characters/row_pages.hpp"
-#include "core/bit_set.hpp"
+#include "core/memory/id_allocator.hpp"
 
 namespace throng::detail {
 
-/// Says which rows of a herd live, in one word a row: its generation below its flags, or zero. A table's occupancy
-/// takes three words in three cache lines, and a spawn must read one of them, which is most of the cost of churn.
+/// Gives the characters of one rig their rows and generations, and tells both processors which rows live.
 ///
-/// Generations are counted by page, and the count outlives the page. One whose count has run out is never used again.
-class Roster {
+/// A row has one word: its generation below its flags, or zero. A table's trailer takes three words in three cache
+/// lines, and a spawn would have to read one of them, which is most of the cost of churn. So generations here are
+/// counted by page, not by row.
+class CharacterIds {
  public:
-  static constexpr std::uint32_t page_rows = 4096;
+  static constexpr std::uint32_t page_shift = 12;
+  static constexpr std::uint32_t page_rows = 1U << page_shift;
   static constexpr std::uint32_t owners_shift = 30;
   static constexpr std::uint32_t asked = 1U << 29;  ///< `tg_asked`.
   static constexpr std::uint32_t last_generation = asked - 1;
 
   /// Generations start above `first_generation`.
-  Roster(Context& context, std::string name, std::uint32_t first_generation = 0);
+  CharacterIds(Context& context, std::string name, std::uint32_t first_generation = 0);
 
   [[nodiscard]] Mirror& mirror() noexcept { return words_.mirror; }
-  [[nodiscard]] std::uint32_t size() const noexcept { return size_; }
+  [[nodiscard]] std::uint32_t size() const noexcept { return ids_.size(); }
 
   /// Null if none lives there.
   [[nodiscard]] Row row_at(std::uint32_t index) const noexcept {
@@ -53,14 +54,14 @@ class Roster {
   [[nodiscard]] std::uint32_t prepare(const RowPages& rows, std::uint32_t bytes) {
     find_free(rows, bytes);
     const std::uint32_t index = free_[next_ % free_.size()];
-    if (index / page_rows >= generations_.size()) add_generations();
+    if (index / page_rows >= ids_.page_end()) add_page();
     words_.prepare(index);
     return index;
   }
   Row take(std::uint32_t index, std::uint32_t owners) noexcept;
 
   /// The last that each page has given.
-  [[nodiscard]] std::span<const std::uint32_t> generations() const noexcept { return generations_; }
+  [[nodiscard]] std::vector<std::uint32_t> generations() const;
   /// For a snapshot's rows: the next `prepare` and `take` give this one, which must be free.
   void aim_at(Row row);
   /// Follows the last of those.
@@ -69,17 +70,20 @@ class Roster {
   void release(std::uint32_t index) noexcept {
     write(index, 0);
     words_.leave(index);
-    --size_;
-    if (generations_[index / page_rows] == last_generation) return;
-    taken_.reset(index);
+    PageState& page = ids_[index / page_rows];
+    ids_.release(index, page, {page.count, page.taken.data()});
     next_ = found_ = 0;
-    none_free_below_ = std::min(none_free_below_, index);
   }
 
  private:
+  struct PageState {
+    std::uint32_t highest = 0;  ///< The last generation given.
+    std::uint32_t count = 0;
+    std::array<std::uint64_t, page_rows / 64> taken{};
+  };
+
   void find_free(const RowPages& rows, std::uint32_t bytes) noexcept;
-  void add_generations();
-  void retire_page(std::uint32_t page) noexcept;
+  void add_page();
 
   [[nodiscard]] std::uint32_t word_at(std::uint32_t index) const noexcept {
     const Page* page = words_.mirror.find_page(index / page_rows);
@@ -93,14 +97,11 @@ class Roster {
   }
 
   RowPages words_;
-  BitSet taken_;                            // Or on a page that is worn out.
-  std::vector<std::uint32_t> generations_;  // The last that each page gave.
+  IdAllocator<PageState> ids_{page_shift, last_generation};
   std::uint32_t first_generation_;
-  std::uint32_t none_free_below_ = 0;
   std::array<std::uint32_t, 8> free_{};  // A ring: from `next_` to `found_`, the lowest free indices.
   std::uint32_t next_ = 0;
   std::uint32_t found_ = 0;
-  std::uint32_t size_ = 0;
 };
 
 }  // namespace throng::detail

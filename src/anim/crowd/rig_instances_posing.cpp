@@ -1,4 +1,4 @@
-// How a herd is posed, and how tools read the result.
+// How a rig's characters are posed, and how tools read the result.
 
 #include <bit>
 #include <utility>
@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::uint32_t mode_intervals = 1;
 constexpr std::uint32_t mode_scratch = 2;
-constexpr std::uint32_t mode_seats = 4;
+constexpr std::uint32_t mode_pose_slots = 4;
 constexpr std::uint32_t mode_unposed = 8;
 constexpr std::uint32_t mode_ends_watches = 16;
 
@@ -28,16 +28,16 @@ std::vector<glm::mat4> matrices_in(std::span<const glm::vec4> planes) {
 
 }  // namespace
 
-/// As pose.comp declares it.
+/// The push constants of pose.comp.
 struct RigInstances::Push {
   std::uint64_t clock;
-  DeviceAddress roster;
+  DeviceAddress ids;
   DeviceAddress characters;
   DeviceAddress outgoing;
   DeviceAddress poses;
   DeviceAddress skeleton;
   DeviceAddress clips;
-  DeviceAddress seats;
+  DeviceAddress pose_slots;
   std::uint32_t first;
   std::uint32_t end;
   std::uint32_t batch;
@@ -57,16 +57,16 @@ struct RigInstances::Push {
 
 RigInstances::Push RigInstances::make_push() const noexcept {
   const PackedSkeleton& skeleton = data_.skeleton;
-  return {.clock = commons_.clock.now,
-          .roster = record_.roster,
+  return {.clock = crowd_.clock.now,
+          .ids = record_.ids,
           .characters = record_.characters,
           .outgoing = record_.outgoing,
           .poses = record_.poses,
           .skeleton = record_.skeleton,
           .clips = record_.clips,
-          .seats = seats_ ? seats_->holders() : record_address_,
+          .pose_slots = pose_slots_ ? pose_slots_->holders() : record_address_,
           .first = 0,
-          .end = seats_ ? seats_->count() : end_row(),
+          .end = pose_slots_ ? pose_slots_->count() : end_row(),
           .pose_page_shift = record_.pose_page_shift,
           .pose_row_bytes = record_.pose_row_bytes,
           .second_side = record_.second_side,
@@ -75,14 +75,14 @@ RigInstances::Push RigInstances::make_push() const noexcept {
           .morph_groups = skeleton.morph_groups,
           .matrix_count = record_.matrix_count,
           .palette = skeleton.pose_palette,
-          .frame = commons_.frame(),
+          .frame = crowd_.frame(),
           .epoch = epoch_};
 }
 
 void RigInstances::dispatch(Push push, std::span<const Use> uses) {
-  const bool hands_over = outgoing_.may_show(push.clock);
-  if (hands_over && !handover_plan_) handover_plan_ = plan_pose(commons_.pipelines, data_, true);
-  const PosePlan& plan = hands_over ? *handover_plan_ : plan_;
+  const bool any_outgoing = outgoing_.may_show(push.clock);
+  if (any_outgoing && !handover_plan_) handover_plan_ = plan_pose(crowd_.pipelines, data_, true);
+  const PosePlan& plan = any_outgoing ? *handover_plan_ : plan_;
   push.batch = plan.batch;
   push.abreast = plan.abreast;
   plan.pipeline->dispatch(
@@ -91,7 +91,7 @@ void RigInstances::dispatch(Push push, std::span<const Use> uses) {
 
 void RigInstances::note_asked(std::uint32_t row) const noexcept {
   const std::atomic_ref word(newly_asked_[row / 64]);
-  if ((word.load(std::memory_order_relaxed) & bit_of(row)) != 0 || roster_.is_asked(row)) return;
+  if ((word.load(std::memory_order_relaxed) & bit_of(row)) != 0 || ids_.is_asked(row)) return;
   word.fetch_or(bit_of(row), std::memory_order_relaxed);
   any_newly_asked_.store(true, std::memory_order_relaxed);
 }
@@ -101,29 +101,29 @@ void RigInstances::publish_asked() noexcept {
   for (std::uint32_t index = 0; index < newly_asked_.size(); ++index) {
     for (std::uint64_t bits = std::exchange(newly_asked_[index], 0); bits != 0; bits &= bits - 1) {
       const std::uint32_t row = 64 * index + static_cast<std::uint32_t>(std::countr_zero(bits));
-      if (roster_.row_at(row)) roster_.set_asked(row);
+      if (ids_.row_at(row)) ids_.set_asked(row);
     }
   }
 }
 
-void RigInstances::assign_seats(PoseSlots::Keep keep) {
-  seats_->assign(view(), keep, size(), commons_.faults->address(), writes_);
-  seated_uses_ = writes_;
-  seated_uses_.push_back(seats_->use());
+void RigInstances::assign_pose_slots(PoseSlots::Keep keep) {
+  pose_slots_->assign(view(), keep, size(), crowd_.faults->address(), writes_);
+  slot_uses_ = writes_;
+  slot_uses_.push_back(pose_slots_->use());
 }
 
 void RigInstances::pose_newly_seen() {
-  culled_frame_ = commons_.frame();
-  if (!seats_ || size() == 0 || posed_frame_ != culled_frame_) return;
+  culled_frame_ = crowd_.frame();
+  if (!pose_slots_ || size() == 0 || posed_frame_ != culled_frame_) return;
   late_cull_frame_ = culled_frame_;
-  assign_seats(PoseSlots::Keep::all);
+  assign_pose_slots(PoseSlots::Keep::all);
   Push push = make_push();
-  push.mode = mode_seats | mode_unposed;
-  dispatch(push, seated_uses_);
+  push.mode = mode_pose_slots | mode_unposed;
+  dispatch(push, slot_uses_);
 }
 
 void RigInstances::pose_as_history(std::uint64_t clock) {
-  if (seats_ || size() == 0 || gpu_of(commons_.context).queue.lost()) return;
+  if (pose_slots_ || size() == 0 || gpu_of(crowd_.context).queue.lost()) return;
   Push push = make_push();
   push.clock = clock;
   --push.frame;
@@ -133,13 +133,13 @@ void RigInstances::pose_as_history(std::uint64_t clock) {
 void RigInstances::pose(bool everyone) {
   if (size() == 0) return;
   if (has_intervals_) publish_asked();
-  const std::uint32_t frame = commons_.frame();
+  const std::uint32_t frame = crowd_.frame();
   const bool cull_may_follow = culled_frame_ != frame || (late_cull_frame_ && frame - *late_cull_frame_ <= 1);
-  if (seats_) assign_seats(cull_may_follow ? PoseSlots::Keep::last_frames : PoseSlots::Keep::watched);
+  if (pose_slots_) assign_pose_slots(cull_may_follow ? PoseSlots::Keep::last_frames : PoseSlots::Keep::watched);
   Push push = make_push();
   const bool paced = has_intervals_ && !everyone;
-  push.mode = (paced ? mode_intervals : 0) | (seats_ ? mode_seats : 0) | (everyone ? 0 : mode_ends_watches);
-  dispatch(push, seats_ ? seated_uses_ : writes_);
+  push.mode = (paced ? mode_intervals : 0) | (pose_slots_ ? mode_pose_slots : 0) | (everyone ? 0 : mode_ends_watches);
+  dispatch(push, pose_slots_ ? slot_uses_ : writes_);
   ++epoch_;
   posed_frame_ = push.frame;
   posed_at_ = paced ? std::nullopt : std::optional(push.clock);
@@ -150,8 +150,8 @@ CharacterStatus RigInstances::read_status(std::uint32_t row) {
 }
 
 void RigInstances::refresh(std::uint32_t row) {
-  if (posed_at_ != commons_.clock.now || (owners(row) & gpu_owns_playback) != 0) pose(true);
-  if (seats_ && (read_status(row).flags & status_posed) == 0) {
+  if (posed_at_ != crowd_.clock.now || (owners(row) & gpu_owns_playback) != 0) pose(true);
+  if (pose_slots_ && (read_status(row).flags & status_posed) == 0) {
     fail(ErrorCode::invalid_state,
          "{}: character {} has no pose, because RigOptions::max_posed keeps poses only for those that a "
          "culler sees; cull first, or use Crowd::request_nodes",
@@ -166,7 +166,8 @@ glm::mat4 RigInstances::read_placement(std::uint32_t row) {
 std::vector<glm::mat4> RigInstances::read_matrices(std::uint32_t row) {
   const CharacterStatus status = read_status(row);
   std::vector<glm::vec4> planes(std::size_t{3} * record_.matrix_count);
-  poses_.mirror.read_now(seats_ ? status.seat : row, (status.flags & status_second_side) != 0 ? record_.second_side : 0,
+  poses_.mirror.read_now(pose_slots_ ? status.pose_slot : row,
+                         (status.flags & status_second_side) != 0 ? record_.second_side : 0,
                          std::as_writable_bytes(std::span(planes)));
   return matrices_in(planes);
 }
@@ -174,7 +175,7 @@ std::vector<glm::mat4> RigInstances::read_matrices(std::uint32_t row) {
 std::vector<glm::mat4> RigInstances::read_nodes(std::uint32_t row) {
   std::vector<glm::vec4> planes(std::size_t{3} * record_.node_count);
   if (planes.empty()) return {};
-  const Buffer results(commons_.context,
+  const Buffer results(crowd_.context,
                        {.name = "the nodes of " + data_.subject, .size = planes.size() * sizeof(glm::vec4)});
   Push push = make_push();
   push.mode = mode_scratch;

@@ -88,6 +88,16 @@ TEST_F(LayerControls, EachControlUploadsOnlyItsOwnWords) {
   EXPECT_EQ(crowd.placement(character)[1], glm::vec4(0, 2, 0, 0));
 }
 
+TEST_F(LayerControls, OnlyTheFirstOfAStepUploadsWhatRootMotionNeeds) {
+  Model model = stopwatch(4);
+  model.root_motion = RootMotion{};
+  const Character walker = crowd.spawn(crowd.add_rig(Rig(model)), origin, {{.clip = 0}});
+  crowd.set_weight(walker, 0, 0.9f);
+  crowd.advance(1);
+  EXPECT_EQ(bytes_uploaded_by([&] { crowd.set_weight(walker, 0, 0.5f); }), 164U);
+  EXPECT_EQ(bytes_uploaded_by([&] { crowd.set_weight(walker, 0, 0.25f); }), 4U);
+}
+
 TEST_F(LayerControls, AFadeUploadsNothingAfterItsStart) {
   const Character character = start(held_at(4));
   EXPECT_EQ(bytes_uploaded_by([&] { crowd.set_weight(character, last, 0, 2); }), 16);

@@ -7,7 +7,8 @@
 
 namespace throng::detail {
 
-/// A growable set of bits, with a second level that lets the search for a clear bit skip 4,096 set ones at a step.
+/// A growable array of bits in which the next clear bit is quick to find, for allocators that hand out the lowest free
+/// index. A second level of bits lets the search skip 4,096 set ones at a step.
 class BitSet {
  public:
   /// Makes room for the bits below `count`, so that `set` and `reset` cannot fail.

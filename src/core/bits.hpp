@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// Operations on bit arrays that are stored as 64-bit words, lowest bit first.
+// Integer rounding, and operations on arrays of bits that are stored as 64-bit words, lowest bit first.
 namespace throng::detail {
 
 template <std::unsigned_integral T>
@@ -45,7 +45,7 @@ constexpr void for_each_bit(std::uint64_t word, Visit&& visit) {
   for (; word != 0; word &= word - 1) visit(lowest_bit(word));
 }
 
-/// Calls `visit(first bit, count)` for each stretch of set bits, lowest first.
+/// Calls `visit(first bit, count)` for each run of consecutive set bits, lowest first.
 template <class Visit>
 constexpr void for_each_stretch(std::uint64_t word, Visit&& visit) {
   while (word != 0) {

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstring>
 
+// Inline copies of a few 32-bit words, for rows and fields so short that a call of `memmove` would cost more than the
+// copy.
 namespace throng::detail {
 
 template <std::size_t Size>

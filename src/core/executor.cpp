@@ -18,6 +18,7 @@ int threads_for(std::optional<std::uint32_t> workers) {
   return static_cast<int>(std::min({std::size_t{*workers} + 1, static_cast<std::size_t>(cores), allowed}));
 }
 
+/// The default executor: runs tasks in a oneTBB arena of its own.
 class ArenaExecutor final : public Executor {
  public:
   explicit ArenaExecutor(std::optional<std::uint32_t> workers) : threads_(threads_for(workers)), arena_(threads_) {}

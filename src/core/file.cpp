@@ -13,8 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view draft_ending = ".tmp";
-constexpr std::size_t draft_digits = 8;
+constexpr std::string_view temporary_suffix = ".tmp";
+constexpr std::size_t temporary_digits = 8;
 
 /// The file that the path leads to, which need not exist.
 fs::path end_of_links(const fs::path& path) {
@@ -29,17 +29,18 @@ fs::path end_of_links(const fs::path& path) {
   return target;
 }
 
-bool is_draft(std::string_view name, std::string_view start) {
-  return name.size() == start.size() + draft_digits + draft_ending.size() && name.starts_with(start) &&
-         name.ends_with(draft_ending) &&
-         name.substr(start.size(), draft_digits).find_first_not_of("0123456789abcdef") == std::string_view::npos;
+/// Whether `name` is `start`, hexadecimal digits and the suffix, as `write_file_atomically` names its temporary files.
+bool is_temporary(std::string_view name, std::string_view start) {
+  return name.size() == start.size() + temporary_digits + temporary_suffix.size() && name.starts_with(start) &&
+         name.ends_with(temporary_suffix) &&
+         name.substr(start.size(), temporary_digits).find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
-void clear_drafts(const fs::path& folder, std::string_view start) {
+void remove_abandoned_temporaries(const fs::path& folder, std::string_view start) {
   std::error_code error;
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
        entry.increment(error)) {
-    if (is_draft(entry->path().filename().string(), start)) platform::remove_if_abandoned(entry->path());
+    if (is_temporary(entry->path().filename().string(), start)) platform::remove_if_abandoned(entry->path());
   }
 }
 
@@ -51,14 +52,15 @@ void write_file_atomically(const fs::path& path, std::span<const std::byte> byte
   if (const fs::file_status status = fs::status(target, error); fs::exists(status) && !fs::is_regular_file(status)) {
     fail(ErrorCode::io, "cannot write {}: it is not a regular file", path.string());
   }
-  // A name of 255 bytes leaves no room for an ending.
+  // A name of 255 bytes leaves no room for a suffix.
   const std::string start = target.filename().string().substr(0, 240) + ".";
-  // First, since their room may be needed.
-  clear_drafts(target.parent_path(), start);
+  // First, since their disk space may be needed.
+  remove_abandoned_temporaries(target.parent_path(), start);
   int tries = 16;
   do {
-    const std::string draft = fmt::format("{}{:0{}x}{}", start, std::random_device{}(), draft_digits, draft_ending);
-    error = platform::replace_file(target, target.parent_path() / draft, bytes);
+    const std::string temporary =
+        fmt::format("{}{:0{}x}{}", start, std::random_device{}(), temporary_digits, temporary_suffix);
+    error = platform::replace_file(target, target.parent_path() / temporary, bytes);
   } while (error == std::errc::file_exists && --tries > 0);
   if (error) fail(ErrorCode::io, "cannot write {}: {}", path.string(), error.message());
 }

@@ -6,8 +6,9 @@
 
 namespace throng::detail {
 
-/// Writes aside and renames, so that another process, or a run after a crash, sees all of the file or none of it.
-/// It follows symbolic links, keeps the file's permissions, and clears what killed writers of this file have left.
+/// Replaces a file so that another process, or a run after a crash, sees all of the new content or none of it. It
+/// writes a temporary file beside the target and renames that. It follows symbolic links, keeps the file's permissions,
+/// and removes the temporary files that killed writers of this file have left.
 void write_file_atomically(const std::filesystem::path& path, std::span<const std::byte> bytes);
 
 }  // namespace throng::detail

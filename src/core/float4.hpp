@@ -8,8 +8,8 @@
 #include <xmmintrin.h>
 #endif
 
-// Four floats in one register, by the vector extension of GCC and Clang. Arithmetic works lane by lane, and takes plain
-// floats too.
+// SIMD on four floats, by the vector extension of GCC and Clang. Arithmetic works lane by lane, and takes plain floats
+// too.
 namespace throng::detail {
 
 using Float4 = float __attribute__((vector_size(16)));

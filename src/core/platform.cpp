@@ -26,6 +26,7 @@
 namespace throng::detail::platform {
 namespace {
 
+/// Owns a file descriptor, which is negative if the file did not open.
 struct Descriptor {
   explicit Descriptor(int opened) noexcept : number(opened) {}
   Descriptor(const Descriptor&) = delete;
@@ -88,28 +89,28 @@ std::filesystem::path cache_folder() {
   return {};
 }
 
-std::error_code replace_file(const std::filesystem::path& target, const std::filesystem::path& draft,
+std::error_code replace_file(const std::filesystem::path& target, const std::filesystem::path& temporary,
                              std::span<const std::byte> bytes) noexcept {
   struct stat old{};
   const bool replaces = stat(target.c_str(), &old) == 0;
   // What replaces a private file is never readable by others.
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666));
+  const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666));
   if (file.number < 0) return {errno, std::generic_category()};
-  // Until it is locked, another writer can take it for abandoned.
+  // Until it is locked, another writer can mistake it for abandoned and remove it.
   const bool contested = flock(file.number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-  if (contested || access(draft.c_str(), F_OK) != 0) return std::make_error_code(std::errc::file_exists);
+  if (contested || access(temporary.c_str(), F_OK) != 0) return std::make_error_code(std::errc::file_exists);
 
   const bool written = write_whole(file.number, bytes);
   if (written && replaces) copy_permissions(file.number, target.c_str(), old);
-  if (written && fsync(file.number) == 0 && std::rename(draft.c_str(), target.c_str()) == 0) return {};
+  if (written && fsync(file.number) == 0 && std::rename(temporary.c_str(), target.c_str()) == 0) return {};
   const int reason = errno;
-  unlink(draft.c_str());
+  unlink(temporary.c_str());
   return {reason, std::generic_category()};
 }
 
-void remove_if_abandoned(const std::filesystem::path& draft) noexcept {
-  const Descriptor file(open(draft.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-  if (file.number >= 0 && flock(file.number, LOCK_SH | LOCK_NB) == 0) unlink(draft.c_str());
+void remove_if_abandoned(const std::filesystem::path& temporary) noexcept {
+  const Descriptor file(open(temporary.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  if (file.number >= 0 && flock(file.number, LOCK_SH | LOCK_NB) == 0) unlink(temporary.c_str());
 }
 
 void prefer_huge_pages(void* memory, std::size_t size) noexcept { madvise(memory, size, MADV_HUGEPAGE); }

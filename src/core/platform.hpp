@@ -6,7 +6,7 @@
 #include <span>
 #include <system_error>
 
-// Every call that depends on the operating system or the compiler.
+// The library's calls to the operating system, and its instructions that control the CPU's cache.
 namespace throng::detail::platform {
 
 /// `vkGetInstanceProcAddr` of the system's Vulkan loader, which then stays loaded; null where there is none.
@@ -21,26 +21,27 @@ namespace throng::detail::platform {
 /// The user's folder for data that can be made again; empty where there is none.
 [[nodiscard]] std::filesystem::path cache_folder();
 
-/// Writes `draft`, which must not exist, and once that is on the disk renames it to `target`, whose permissions it
-/// takes, and its owner where that is allowed. The draft is locked meanwhile, and removed if this fails. The error is
-/// `file_exists` if another draft's name might do better.
-[[nodiscard]] std::error_code replace_file(const std::filesystem::path& target, const std::filesystem::path& draft,
+/// Writes `bytes` to `temporary`, which must not exist, and once they are on the disk renames it to `target`. The new
+/// file gets the old one's permissions, and its owner where that is allowed. `temporary` is locked meanwhile, and
+/// removed if this fails. The error `file_exists` means: try again with another temporary name.
+[[nodiscard]] std::error_code replace_file(const std::filesystem::path& target, const std::filesystem::path& temporary,
                                            std::span<const std::byte> bytes) noexcept;
-/// Removes a draft unless a live process is writing it.
-void remove_if_abandoned(const std::filesystem::path& draft) noexcept;
+/// Removes a temporary file of `replace_file`, unless a live process is writing it.
+void remove_if_abandoned(const std::filesystem::path& temporary) noexcept;
 
+/// Asks the system to back this memory with huge pages. It is only a hint.
 void prefer_huge_pages(void* memory, std::size_t size) noexcept;
 
 /// `memcpy` for what the CPU will not read again. The target is neither fetched first nor kept in the cache.
 void copy_past_cache(std::byte* to, const std::byte* from, std::size_t bytes) noexcept;
 
-/// GCC takes a function that only prefetches to have no effect, and removes its calls. The empty statement is one.
+/// Starts loading a cache line. The empty `asm` is a side effect, without which GCC removes the calls of this function.
 inline void prefetch(const void* memory) noexcept {
   __builtin_prefetch(memory);
   asm volatile("");
 }
 
-/// Starts taking ownership of the line `offset` bytes from `memory`, which need not exist.
+/// Starts loading, for writing, the cache line `offset` bytes from `memory`. That address need not be valid.
 inline void prefetch_to_write(const void* memory, std::ptrdiff_t offset) noexcept {
   const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(memory) + static_cast<std::uintptr_t>(offset);
 #ifdef __x86_64__

@@ -2,8 +2,9 @@
 
 namespace throng::detail {
 
-/// Marks the thread as running a user's code that other threads may be running beside, and so as one that must not use
-/// a context. It is for what such code can reach without going through its world.
+/// Marks the current thread, for the scope's lifetime, as running user code in parallel with other threads. Such a
+/// thread must not use a context. Objects that the code can reach without going through its world, such as tables,
+/// check `is_open` before they use the GPU.
 class WorkerScope {
  public:
   WorkerScope() noexcept;

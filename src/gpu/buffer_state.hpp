@@ -7,6 +7,7 @@
 
 namespace throng::detail {
 
+/// The private state of a `Buffer`, which higher layers reach through `state_of`.
 struct BufferState {
   std::shared_ptr<Context> context;
   Gpu& gpu;

@@ -18,25 +18,28 @@ class ShaderCompiler;
 
 namespace throng::detail {
 
-/// How the layer above takes part in frames without this one knowing it.
+/// The hooks through which a context has the mirror layer upload and read back at the right points of a frame, without
+/// depending on that layer.
 class FrameClient {
  public:
   virtual ~FrameClient() = default;
 
-  /// The start of a frame. Also called after device loss, to settle what is in flight.
+  /// Delivers finished readbacks, at the start of a frame. Also called after device loss, to fail those in flight.
   virtual void deliver() noexcept = 0;
   /// Brings up to date on the device every resource in `uses` that `needs_flush`.
   virtual void flush(std::span<const Use> uses) = 0;
-  /// Uploads what no dispatch has asked for.
+  /// Uploads the changes that no command has needed yet, at the end of a frame or before a wait.
   virtual void flush_all() = 0;
-  /// The last commands of a frame.
+  /// Records the frame's readbacks, as its last commands.
   virtual void close_frame() = 0;
   /// Called now and then, to give back memory that has long been unused.
   virtual void trim() noexcept = 0;
 };
 
-/// The inside of a `Context`, as the layers above see it. Whatever refers to it, and is not owned by it or by something
-/// that does so already, holds `share(context)` in a member that is destroyed last.
+/// The state behind a `Context`: its device, queue, allocator and command recorder, which higher layers use directly.
+///
+/// The user's `Context` may be destroyed first. So an object that keeps a reference to this one also holds
+/// `share(context)`, in the member that is destroyed last, unless it is owned by this object or by one that holds it.
 class Gpu : public std::enable_shared_from_this<Gpu> {
   std::function<void(std::string_view)> log_;  // The application's. Every copy of `options.log` calls this one.
 
@@ -46,18 +49,21 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
   Gpu& operator=(const Gpu&) = delete;
   ~Gpu();
 
-  /// The `Context` is going, and others still need the device. Lets go of all that the application lent.
+  /// Called when the user's `Context` is destroyed while other objects still need the device. Releases what belongs to
+  /// the application: its callbacks, its semaphore and an adopted device.
   void outlive_context() noexcept;
   void drop_callbacks() noexcept { log_ = nullptr; }
 
   void begin_frame();
   void end_frame();
   void wait();
-  /// The wait before the host reads what the ticket's work wrote. Throws if a check has failed on the device.
+  /// Waits until the host can read what the ticket's work wrote. Throws if a check has failed on the device.
   void wait_for_values(Ticket ticket);
 
-  /// Checks and flushes the uses of a user's command. Then the command is declared, and `note_writes` called.
+  /// The first step of a user's command: checks that its uses belong to this context, and uploads their changes. The
+  /// caller then declares and records the command, and calls `note_writes`.
   void prepare(std::span<const Use> uses, std::string_view command);
+  /// Counts a write to each resource that the command may change, which puts a mirror's pages ahead on the device.
   static void note_writes(std::span<const Use> uses) noexcept;
 
   /// Submits if much has been recorded, since some systems reset a device that spends two seconds on one submission.

@@ -19,6 +19,7 @@ FaultSite long_loop_site(std::string_view where) {
                               where)};
 }
 
+/// Owns a `VkDescriptorPool` with room for one set.
 struct DescriptorPool final : DeviceObject {
   explicit DescriptorPool(Device& owner) : device(owner) {
     const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1};

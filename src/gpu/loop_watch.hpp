@@ -9,9 +9,11 @@
 
 namespace throng::detail {
 
-/// Turns what one pipeline's loop probe finds into an error that names the dispatch. It is the host's side of
-/// loop_probe.hpp. The probe's arguments come through a descriptor, since push constants may all be taken, and an
-/// address in the code would defeat the caches.
+/// Raises an error that names the dispatch when lavapipe has cut one pipeline's loops short. It supplies the arguments
+/// of the probe that `add_loop_probe` puts in the shader, and the fault record that the probe writes to.
+///
+/// The arguments come through a descriptor, since the shader may use all of the push constants, and an address compiled
+/// into the code would defeat the pipeline cache.
 class LoopWatch {
  public:
   LoopWatch(Gpu& gpu, std::string_view pipeline);

@@ -16,7 +16,7 @@ namespace throng {
 namespace detail {
 namespace {
 
-/// A loop's length is unknown, so this is a guess.
+/// How many plain workgroups one with loops counts as. A loop's length is unknown, so this is a guess.
 constexpr std::uint32_t weight_with_loops = 16;
 
 /// Drivers do not check a shader's capabilities against the device's features; they misbehave.
@@ -65,6 +65,7 @@ VkPipeline create_pipeline(Device& device, const PipelineOptions& options, VkPip
   return pipeline;
 }
 
+/// Owns a `VkPipeline`.
 struct PipelineObject final : DeviceObject {
   PipelineObject(Device& owner, const PipelineOptions& options, VkPipelineCache cache)
       : device(owner), handle(create_pipeline(owner, options, cache)) {}

@@ -11,9 +11,10 @@
 
 namespace throng::detail {
 
-/// A compute pipeline that is retired, not destroyed, when this dies.
+/// A compute pipeline: the private state of a `Pipeline`, and what the library's built-in shaders use directly. The
+/// Vulkan object is destroyed only after the commands that use it have finished.
 struct PipelineState {
-  /// `few` promises that no invocation ever loops more than some thousand times.
+  /// `few` promises that no invocation loops more than some thousand times, so the shader needs no `LoopWatch`.
   enum class Iterations { any, few };
 
   PipelineState(Gpu& owner, const PipelineOptions& options, Iterations iterations = Iterations::any);

@@ -7,6 +7,7 @@
 namespace throng {
 namespace detail {
 
+/// The private state of a `Timer`: a ring of timestamp queries, with a pair for each frame that can be in flight.
 struct TimerState {
   struct Queries final : DeviceObject {
     Queries(Device& owner, std::uint32_t count) : device(owner) {

@@ -16,24 +16,26 @@ namespace throng::detail {
 class AttachmentList;
 class Mirror;
 
-/// State that lives outside a world and that its snapshots hold under a name: an array, a table, a scene's crowd.
-/// The world writes the schema and migrates the values; the owner knows only its own form. This is in a layer that
-/// tables and worlds both see, since neither knows the other.
+/// The interface by which an object outside a world, such as an array, a table or a crowd, is saved in the world's
+/// snapshots and restored from them, under its name. The world writes the schema and migrates the values; the object
+/// encodes the rest of its state. It is in this layer because both tables and worlds use it, and neither depends on the
+/// other.
 class Attachment {
  public:
-  /// What a snapshot holds of one.
+  /// What a snapshot holds of one attachment.
   struct Content {
     std::vector<std::byte> values;  ///< Of the schema, one after another.
     std::vector<std::byte> state;   ///< All else, in a form that docs/snapshots.md gives.
   };
 
-  /// A load that has been checked and has its memory. Destroying it without `commit` changes nothing.
+  /// A load of one attachment that has been checked and has its memory, so that `commit` cannot fail. Destroying it
+  /// without `commit` changes nothing.
   class Restoration {
    public:
     virtual ~Restoration() = default;
 
-    /// Rewrites the ids that saved values have of things in this attachment, as the present ids of the same things.
-    /// Throws for one that has none.
+    /// Saved values may hold ids of things in this attachment, such as a crowd's rigs. This rewrites each to the id
+    /// that the same thing has now, and throws if it has none.
     virtual void translate(const Schema& /*type*/, std::span<std::byte> /*values*/) const {}
     virtual void commit() noexcept = 0;
   };
@@ -42,25 +44,25 @@ class Attachment {
   explicit Attachment(std::string name, std::optional<Schema> type = {}, Mirror* home = nullptr);
   Attachment(const Attachment&) = delete;
   Attachment& operator=(const Attachment&) = delete;
-  /// Leaves its lists.
+  /// Removes it from every list that it is in.
   virtual ~Attachment();
 
-  /// The CPU copy of `mirror` is the newest by then. For a hash it must not depend on the order in which a program set
-  /// things up.
+  /// Returns its state. The caller has brought the CPU copy of `mirror` up to date. With `for_hash`, the result must
+  /// not depend on the order in which the program set things up.
   [[nodiscard]] virtual Content save(bool for_hash) = 0;
-  /// For a hash: rewrites the ids that values have of things in this attachment, so that they do not depend on that
-  /// order either.
+  /// Before values are hashed, rewrites the ids that they hold of things in this attachment, so that those do not
+  /// depend on the order of setting up either.
   virtual void canonicalise(const Schema& /*type*/, std::span<std::byte> /*values*/) const {}
-  /// The values have today's schema, and may be read only at the commit. Throws if the content is broken, or does not
-  /// fit.
+  /// Checks saved content and prepares its load. Throws if the content is broken, or does not fit. The values have been
+  /// migrated to the present schema, and must stay valid until the commit, which may read them.
   [[nodiscard]] virtual std::unique_ptr<Restoration> prepare(const Content& content) = 0;
-  /// Instead, for one with no schema, when a snapshot lacks it or the load is told to drop it or to `keep` what is
-  /// there. `unused` is what the snapshot holds of it, if anything, and still says what the saved ids meant. May give
-  /// null.
+  /// Called instead of `prepare` on an attachment with no schema, when the snapshot lacks it, or the load is told to
+  /// drop it or to `keep` what is there. `unused` is what the snapshot holds of it, if anything, which still says what
+  /// the saved ids meant. May return null.
   [[nodiscard]] virtual std::unique_ptr<Restoration> prepare_without(const Content& /*unused*/, bool /*keep*/) {
     return nullptr;
   }
-  /// Visits those that its values refer to, which are saved wherever it is.
+  /// Visits the attachments that its values refer to. They are saved in every snapshot that holds this one.
   virtual void each_dependency(FunctionRef<void(Attachment&)> /*visit*/) {}
   /// False if it has content that a restoration would overwrite, and that its constructor did not give it.
   [[nodiscard]] virtual bool empty() const noexcept { return true; }
@@ -79,7 +81,8 @@ class Attachment {
   std::vector<AttachmentList*> lists_;
 };
 
-/// Attachments that are alive. A list and its members may be destroyed in any order.
+/// A non-owning list of attachments, from which each removes itself when it is destroyed. A list and its members may be
+/// destroyed in any order.
 class AttachmentList {
  public:
   AttachmentList() = default;

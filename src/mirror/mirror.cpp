@@ -52,7 +52,7 @@ void Mirror::attach(Context& context) {
   Transfers& transfers = Transfers::of(gpu_of(context));
   // Asking for the whole first gives the true figure, and leaves no pages waiting to be freed.
   transfers.gpu.allocator.require_budget(device_bytes_to_reach(resident_.size()), name());
-  transfers.enrol(*this);
+  transfers.add_mirror(*this);
   transfers_ = &transfers;
   resource_.owner = &transfers.gpu;
   try {
@@ -71,7 +71,7 @@ void Mirror::attach(Context& context) {
 void Mirror::detach() noexcept {
   if (!attached()) return;
   for (const std::uint32_t index : resident_) take_off_device(*pages_[index]);
-  transfers_->withdraw(*this);
+  transfers_->remove_mirror(*this);
   transfers_ = nullptr;
   resource_.needs_flush = false;
   directory_.reset();  // Last, since the device may go with it.
@@ -140,9 +140,9 @@ Page& Mirror::add_page(std::uint32_t index, std::uint32_t capacity) {
 
 void Mirror::place_on_device(Page& page) {
   Gpu& gpu = transfers_->gpu;
-  reserve_more(listed_, resident_.size() + 1);
+  reserve_more(dirty_pages_, resident_.size() + 1);
   if (gpu.queue.lost()) return;
-  await_flush();
+  schedule_flush();
   directory_->reserve(page.index, resident_.size());
   Allocation memory = gpu.allocator.allocate(MemoryKind::device, std::uint64_t{page_words()} * 4, name());
   gpu.commands.zero_new(memory, resource_);
@@ -162,11 +162,11 @@ void Mirror::place_on_device(Page& page) {
 }
 
 void Mirror::take_off_device(Page& page) noexcept {
-  if (page.listed_at != Page::unlisted) {
-    listed_.back()->listed_at = page.listed_at;
-    listed_[page.listed_at] = listed_.back();
-    listed_.pop_back();
-    page.listed_at = Page::unlisted;
+  if (page.dirty_index != Page::not_dirty) {
+    dirty_pages_.back()->dirty_index = page.dirty_index;
+    dirty_pages_[page.dirty_index] = dirty_pages_.back();
+    dirty_pages_.pop_back();
+    page.dirty_index = Page::not_dirty;
   }
   if (page.dirty) {
     std::pmr::polymorphic_allocator<> arena(options_.memory);
@@ -196,7 +196,7 @@ void Mirror::remove_page(Page& page) noexcept {
   const auto position = resident_.erase(std::ranges::lower_bound(resident_, page.index));
   if (page.device) {
     directory_->set_page(page.index, 0, static_cast<std::size_t>(position - resident_.begin()));
-    await_flush();
+    schedule_flush();
   }
   pages_[page.index] = nullptr;
   take_off_device(page);
@@ -205,38 +205,18 @@ void Mirror::remove_page(Page& page) noexcept {
 
 void Mirror::vacate(Page& page) noexcept {
   page.vacant = true;
-  if (page.listed_at == Page::unlisted) list(page);
+  if (page.dirty_index == Page::not_dirty) add_dirty_page(page);
 }
 
-void Mirror::list(Page& page) noexcept {
-  page.listed_at = static_cast<std::uint32_t>(listed_.size());
-  listed_.push_back(&page);
-  await_flush();
+void Mirror::add_dirty_page(Page& page) noexcept {
+  page.dirty_index = static_cast<std::uint32_t>(dirty_pages_.size());
+  dirty_pages_.push_back(&page);
+  schedule_flush();
 }
 
-void Mirror::join_flush() noexcept {
+void Mirror::enqueue_flush() noexcept {
   resource_.needs_flush = true;
-  transfers_->await_flush(*this);
-}
-
-void Mirror::reserve_moves(std::size_t count) {
-  if (attached()) transfers_->mover.reserve(count);
-}
-
-bool Mirror::move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint32_t from_row) {
-  Page& target = *to.pages_[to_row >> to.page_shift_];
-  Page& source = *from.pages_[from_row >> from.page_shift_];
-  const std::uint32_t bytes = from.row_bytes();
-  to_row &= to.page_rows() - 1;
-  from_row &= from.page_rows() - 1;
-  if (&target == &source && to_row == from_row) return false;
-  if (from.ahead(source) && to.transfers_ != from.transfers_) {
-    fail(ErrorCode::invalid_state, "a row of {} is newer on the device, which {} is not on", from.name(), to.name());
-  }
-  const bool replayed = follow_move(to, target, to_row, from, source, from_row);
-  if (replayed && from.ahead(source)) target.synced = to.all_synced_ = UINT64_MAX;
-  if (source.data != nullptr) std::memcpy(target.data + to_row * bytes, source.data + from_row * bytes, bytes);
-  return replayed;
+  transfers_->schedule_flush(*this);
 }
 
 bool Mirror::follow_move(Mirror& to, Page& target, std::uint32_t to_row, Mirror& from, Page& source,
@@ -254,8 +234,8 @@ bool Mirror::follow_move(Mirror& to, Page& target, std::uint32_t to_row, Mirror&
     Mover& mover = to.transfers_->mover;
     mover.reserve(1);
     mover.move(target.device.address() + to_row * bytes, source.device.address() + from_row * bytes, bytes);
-    to.await_flush();
-    from.await_flush();
+    to.schedule_flush();
+    from.schedule_flush();
     if (target.dirty.touched()) target.dirty.bits().unmark(target_first, words);
     for (std::uint32_t word = marked ? source.dirty.bits().next_marked(first, end) : end; word < end;) {
       const std::uint32_t stop = source.dirty.bits().next_clean(word, end);
@@ -284,7 +264,7 @@ void Mirror::move_on_device(std::span<const RowMove> moves) noexcept {
     on_device[i] = {target.device.address() + target_at, source.device.address() + source_at, bytes};
     if (target.dirty.touched()) target.dirty.bits().unmark(target_at / 4, bytes / 4);
   }
-  await_flush();
+  schedule_flush();
 }
 
 }  // namespace throng::detail

@@ -18,15 +18,18 @@ namespace throng::detail {
 class Download;
 class Transfers;
 
+/// The shape of a `Mirror`'s pages, and where its CPU copy is kept.
 struct MirrorOptions {
   std::string name;             ///< As errors give it: "table 'lights'".
   std::uint32_t row_bytes = 0;  ///< A multiple of 4 if the mirror is to reach the device.
   std::uint32_t page_rows = 0;  ///< A power of two.
+  /// Words after each page's rows, for the owner's own use. They are mirrored like the rows.
   std::uint32_t trailer_words = 0;
   std::uint32_t alignment = 64;
-  /// False for what the device alone produces.
+  /// False for data that lives only on the device, such as a crowd's poses.
   bool cpu_copy = true;
-  /// The CPU copy is memory of the owner's, which it keeps in `Page::data`. Only marked words are read.
+  /// The owner supplies the CPU copy, by setting `Page::data`, and the mirror allocates none. Only marked words are
+  /// read.
   bool borrowed = false;
   /// False leaves changes on the CPU until a command uses the mirror, rather than until the frame ends.
   bool flush_every_frame = true;
@@ -34,22 +37,26 @@ struct MirrorOptions {
   std::pmr::memory_resource* memory = nullptr;
 };
 
-/// A paged array that lives on the CPU, the device or both. It knows which words the CPU has written and on which pages
-/// the device is ahead, and nothing about what rows mean. A new page is zero on both sides.
+/// A paged array of rows with a copy on the CPU, on the device or on both, which it keeps in step. It is the storage
+/// under tables, worlds' columns, arrays and crowds, and knows nothing about what rows mean.
+///
+/// The owner writes to the CPU copy and *marks* the words that it wrote; the next *flush* uploads those. A page is
+/// *ahead* while commands may have written values that the CPU copy lacks; a *pull* reads those back. A new page is
+/// zero on both sides.
 ///
 /// A call that fails leaves the mirror as it was. After device loss the CPU side goes on working.
 class Mirror {
  public:
-  /// On the CPU alone, until `attach`.
+  /// Makes a mirror that is on the CPU alone, until `attach`.
   explicit Mirror(MirrorOptions options);
   Mirror(Context& context, MirrorOptions options);
   Mirror(const Mirror&) = delete;
   Mirror& operator=(const Mirror&) = delete;
   ~Mirror();
 
-  /// Gives every page a zeroed twin on the device. The owner then marks the rows that it has in use.
+  /// Gives every page zeroed memory on the device. The owner then marks the rows that it has in use.
   void attach(Context& context);
-  /// Leaves the CPU copy as it is, and alone.
+  /// Frees the device's copy, without reading it back. The CPU copy stays as it is.
   void detach() noexcept;
   [[nodiscard]] bool attached() const noexcept { return transfers_ != nullptr; }
 
@@ -70,7 +77,7 @@ class Mirror {
     Page* const* page = pages_.find(index);
     return page != nullptr ? *page : nullptr;
   }
-  /// Rising.
+  /// The indices of the pages that exist, in rising order.
   [[nodiscard]] std::span<const std::uint32_t> resident_pages() const noexcept { return resident_; }
 
   /// Throws if a mirror cannot have this page: there are at most 2^31 rows and 2^21 pages.
@@ -81,38 +88,38 @@ class Mirror {
   /// Gives a small page more room. `relocate(to, from)` moves the rows into the new memory, and does not fail.
   void grow_page(Page& page, std::uint32_t capacity, FunctionRef<void(std::byte*, std::byte*)> relocate);
   void remove_page(Page& page) noexcept;
-  /// Has the next flush remove the page, unless `page.vacant` is cleared first. For attached mirrors.
+  /// Has the next flush remove the page, unless `page.vacant` is cleared first. Only for attached mirrors.
   void vacate(Page& page) noexcept;
 
   /// Says that the CPU has written `count` words of the page, from `first`.
   void mark(Page& page, std::uint32_t first, std::uint32_t count) noexcept {
     if (!page.dirty) return;
     page.dirty.mark(first, count);
-    if (page.listed_at == Page::unlisted) list(page);
+    if (page.dirty_index == Page::not_dirty) add_dirty_page(page);
   }
 
-  /// Moves a row within a mirror, or between two with rows of one size, on both sides and with its marks. What is left
-  /// at the source is undefined. A row of a page that is ahead can go only to an attached mirror, whose page is then
-  /// ahead too. It cannot fail within the count given to `reserve_moves` since the last flush. False if the CPU's copy
-  /// was all that had to move.
-  static bool move_row(Mirror& to, std::uint32_t to_row, Mirror& from, std::uint32_t from_row);
-  /// The part of that which concerns the device and the marks, for an owner that has moved the CPU's copy itself. The
-  /// rows differ, and are given by their pages and their numbers in them.
+  /// Repeats on the device the move of a row whose CPU copy the owner has moved, within a mirror or between two with
+  /// rows of one size. The row's marks go with it, and what is left at the source is undefined. The two rows differ,
+  /// and each is given by its page and its number in that page. It cannot fail if `Mover::reserve` has made room.
+  ///
+  /// Returns whether a move was queued for the device. If not, the row is marked for upload instead, because every word
+  /// of it was marked already or the two pages are not on one device.
   static bool follow_move(Mirror& to, Page& target, std::uint32_t to_row, Mirror& from, Page& source,
                           std::uint32_t from_row);
-  /// The device's part of many moves within the mirror, which were reserved. No two share a row, and the pages that
-  /// they leave have no marks. It is for an owner that moves the CPU's copy, and itself knows which pages are ahead.
+  /// Queues many moves within the mirror for the device alone; `Mover::reserve` must have made room. No two may share a
+  /// row, and the source pages must have no marks. The owner looks after the CPU copy, and tracks which pages are
+  /// ahead.
   void move_on_device(std::span<const RowMove> moves) noexcept;
-  void reserve_moves(std::size_t count);
 
   /// Whether commands may have written the page since the CPU copy last had their values.
   [[nodiscard]] bool ahead(const Page& page) const noexcept { return page.synced != resource_.user_writes; }
   [[nodiscard]] bool any_ahead() const noexcept;
-  /// Brings the rows of those of these pages that are ahead into the CPU copy, except for marked words. Blocks.
+  /// Reads back those of `pages` that are ahead into the CPU copy, except for marked words, which are newer. Blocks.
   void pull(std::span<const std::uint32_t> pages);
-  /// The steps of a pull, for an owner that itself knows which pages commands have written. `ask` adds rows to a
-  /// download, for the gather if it is one of many `scattered` ones, and `take` copies them from their place in it,
-  /// except for marked words. Pending moves must be replayed before it is recorded.
+  /// The two halves of a pull, for an owner that tracks by itself which pages are ahead. `ask` adds rows to a download;
+  /// a single row goes through the gather shader if it is one of many `scattered` ones. `take` copies the rows from
+  /// `offset` in the finished download to the CPU copy, except for marked words. Call `Mover::replay` before the
+  /// download is recorded.
   void ask(Download& download, const Page& page, std::uint32_t first, std::uint32_t rows, bool scattered = false) const;
   void take(const Download& download, std::uint64_t offset, Page& page, std::uint32_t first,
             std::uint32_t rows) const noexcept;
@@ -123,15 +130,17 @@ class Mirror {
   }
   /// Says that the CPU has just written every row of the page that is in use, so the device has nothing newer.
   void overrule(Page& page) const noexcept { page.synced = resource_.user_writes; }
-  /// Reads the device's bytes from `offset` into `row` on, across rows and pages, which must be resident. Blocks.
+  /// Reads the device's bytes, starting at byte `offset` of `row` and going on across rows and pages, which must be
+  /// resident. Blocks.
   void read_now(std::uint32_t row, std::uint32_t offset, std::span<std::byte> target);
 
-  /// For attached mirrors. The address is that of mirror.glsl's root, and never changes.
+  /// The address from which shaders find the pages (`ThrongRoot` in mirror.glsl). It never changes. Only for attached
+  /// mirrors, as are the next two.
   [[nodiscard]] DeviceAddress address() const noexcept { return directory_->address(); }
   [[nodiscard]] Use use(Access access) noexcept { return {&resource_, access}; }
   void set_owner_word(std::uint32_t word, std::uint32_t value) noexcept {
     directory_->set_owner_word(word, value);
-    await_flush();
+    schedule_flush();
   }
 
   /// If set, the bytes of rows that flushes upload are added to it.
@@ -146,16 +155,16 @@ class Mirror {
   void place_on_device(Page& page);
   void take_off_device(Page& page) noexcept;
   void destroy(Page* page) noexcept;
-  void list(Page& page) noexcept;
-  void await_flush() noexcept {
-    if (!resource_.needs_flush) join_flush();
+  void add_dirty_page(Page& page) noexcept;
+  void schedule_flush() noexcept {
+    if (!resource_.needs_flush) enqueue_flush();
   }
-  void join_flush() noexcept;
+  void enqueue_flush() noexcept;
 
-  // The steps of a flush, in mirror_flush.cpp.
+  // The steps of a flush, in mirror_sync.cpp.
   void remove_vacant_pages() noexcept;
   void upload(Uploader& uploader);
-  void forget_changes() noexcept;
+  void clear_changes() noexcept;
 
   MirrorOptions options_;
   std::uint32_t page_shift_;
@@ -165,7 +174,7 @@ class Mirror {
   std::uint64_t all_synced_ = 0;  // As `Page::synced`, when a pull last left no page ahead.
   Transfers* transfers_ = nullptr;
   std::unique_ptr<Directory> directory_;
-  std::vector<Page*> listed_;  // It always has room for every page.
+  std::vector<Page*> dirty_pages_;  // Those that the next flush must visit. It always has room for every page.
 };
 
 }  // namespace throng::detail

@@ -33,7 +33,7 @@ void check_handles(const detail::RowSource& source, std::span<const std::byte> r
     std::memcpy(&row, rows.data() + i * sizeof(Row), sizeof(Row));
     return row;
   };
-  // With no way out of it, the loop runs on vectors.
+  // The loop has no early exit, so that the compiler vectorises it.
   std::uint32_t foreign = 0;
   for (std::size_t i = 0; i < rows.size() / sizeof(Row); ++i) foreign |= tag.is_foreign(row_at(i)) ? 1u : 0u;
   if (foreign == 0) return;

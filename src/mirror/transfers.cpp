@@ -20,14 +20,14 @@ Transfers::Transfers(Gpu& owner)
       readback(gpu, gather),
       download_(gpu, gather) {}
 
-void Transfers::enrol(Mirror& mirror) {
+void Transfers::add_mirror(Mirror& mirror) {
   reserve_more(waiting_, mirrors_.size() + 1);
   reserve_more(flushing_, mirrors_.size() + 1);
   reserve_more(uses_, mirrors_.size() + 1);
   mirrors_.emplace(&mirror.resource_, &mirror);
 }
 
-void Transfers::withdraw(Mirror& mirror) noexcept {
+void Transfers::remove_mirror(Mirror& mirror) noexcept {
   if (mirror.resource_.needs_flush) std::erase(waiting_, &mirror);
   mirrors_.erase(&mirror.resource_);
 }
@@ -70,7 +70,7 @@ void Transfers::flush_where(FunctionRef<bool(const Mirror&)> wanted) {
   for (Mirror* mirror : flushing_) mirror->upload(uploader);
   uploader.finish();
   span.set_bytes(gpu.statistics.bytes_uploaded - before);
-  for (Mirror* mirror : flushing_) mirror->forget_changes();
+  for (Mirror* mirror : flushing_) mirror->clear_changes();
   std::erase_if(waiting_, [](const Mirror* mirror) { return !mirror->resource_.needs_flush; });
 }
 

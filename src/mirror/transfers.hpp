@@ -14,7 +14,8 @@ namespace throng::detail {
 
 class Mirror;
 
-/// Has downloads of its own in flight.
+/// A hook for an object that keeps downloads of its own in flight, such as a world's prefetches, to take in those that
+/// have finished.
 class Recipient {
  public:
   virtual ~Recipient() = default;
@@ -23,21 +24,22 @@ class Recipient {
   virtual void receive() noexcept = 0;
 };
 
-/// A context's one upload path and one readback path, and their part in its frames.
+/// Holds the upload and readback machinery that all of a context's mirrors, buffers and readers share, and runs it at
+/// the right points of each frame. It keeps the list of mirrors that have changes to flush.
 class Transfers final : public FrameClient {
  public:
-  /// Made at first use.
+  /// The context's one instance, which is made at first use.
   static Transfers& of(Gpu& gpu);
   explicit Transfers(Gpu& owner);
 
-  /// A mirror enrols once, after which `await_flush` cannot fail for it.
-  void enrol(Mirror& mirror);
-  void withdraw(Mirror& mirror) noexcept;
-  void await_flush(Mirror& mirror) noexcept { waiting_.push_back(&mirror); }
-  /// The mirror that a use is of, if it is of one that has a CPU copy.
+  /// Registers an attached mirror, after which `schedule_flush` cannot fail for it.
+  void add_mirror(Mirror& mirror);
+  void remove_mirror(Mirror& mirror) noexcept;
+  void schedule_flush(Mirror& mirror) noexcept { waiting_.push_back(&mirror); }
+  /// The mirror that `use` refers to, if it refers to one that has a CPU copy; otherwise null.
   [[nodiscard]] Mirror* two_sided_mirror_of(const Use& use) const noexcept;
 
-  /// A blocking readback: add stretches to the download, finish it, read it, then clear it.
+  /// For a blocking readback: add ranges to the result, call `finish_download`, read it, and then clear it.
   Download& start_download() noexcept;
   void finish_download(std::string_view source);
 
@@ -54,9 +56,9 @@ class Transfers final : public FrameClient {
   Uploader uploader;
   Mover mover;
   Readback readback;
-  AttachmentList tables;               ///< Where a snapshot that is being loaded finds them by name.
+  AttachmentList tables;               ///< The context's tables, which a load finds here by name.
   std::vector<Recipient*> recipients;  ///< Each adds and removes itself.
-  std::vector<const HandleTag*> tags;  ///< Of the context's tables, likewise.
+  std::vector<const HandleTag*> tags;  ///< The tables' tags. Each table adds and removes its own.
 
  private:
   void flush_where(FunctionRef<bool(const Mirror&)> wanted);

@@ -10,7 +10,7 @@
 #include "gpu/cache/disk_cache.hpp"
 #include "gpu/gpu.hpp"
 #include "shader/diagnostics.hpp"
-#include "shader/spirv/finish.hpp"
+#include "shader/spirv/post_process.hpp"
 
 namespace throng {
 namespace {
@@ -24,6 +24,7 @@ shaderc_shader_kind shaderc_kind(ShaderStage stage) {
 
 }  // namespace
 
+/// The private state of a `ShaderCompiler`, which keeps shaderc out of the public header.
 struct ShaderCompiler::State {
   detail::DiskCache cache;
   std::optional<shaderc::Compiler> compiler;  // Started at the first miss.
@@ -40,7 +41,7 @@ ShaderCompiler::~ShaderCompiler() = default;
 
 std::vector<std::uint32_t> ShaderCompiler::compile(const ShaderSource& source) {
   const std::string_view text = detail::without_byte_order_mark(source.text);
-  // The key holds all that the result depends on. Its number changes with the options below, and with `finish`.
+  // The key holds all that the result depends on. Its number changes with the options below, and with `post_process`.
   const std::string key =
       fmt::format("4 {} {} {}\n{}", THRONG_SHADERC_VERSION, static_cast<int>(source.stage), source.check_indices, text);
   if (const auto cached = state_->cache.load(key)) {
@@ -62,7 +63,7 @@ std::vector<std::uint32_t> ShaderCompiler::compile(const ShaderSource& source) {
     detail::fail(ErrorCode::compile_failed, "{} does not compile:\n{}", name,
                  detail::explain_shader_errors(result.GetErrorMessage(), name, text));
   }
-  std::vector<std::uint32_t> words = detail::spirv_passes::finish({result.begin(), result.end()}, source);
+  std::vector<std::uint32_t> words = detail::spirv_passes::post_process({result.begin(), result.end()}, source);
   state_->cache.store(key, std::as_bytes(std::span(words)));
   return words;
 }

@@ -5,8 +5,8 @@
 
 namespace throng::detail {
 
-/// The compiler's log for people: each "file:line:" message is followed by that line of `text`, which is found by
-/// following its `#line` directives. `name` is the file before the first of them.
+/// Returns the compiler's log with the offending line of `text` quoted under each "file:line:" message. The line is
+/// found by following the text's `#line` directives; `name` is the file before the first of them.
 [[nodiscard]] std::string explain_shader_errors(std::string_view log, std::string_view name, std::string_view text);
 
 }  // namespace throng::detail

@@ -43,6 +43,16 @@ class Column {
     mirror.mark(page(row), row % rows_a_page * words_ + word, 1);
   }
 
+  /// Moves a row as an owner does: the CPU's copy by itself, and the rest by `follow_move`, whose result it gives.
+  bool move_in(std::uint32_t row, Column& from, std::uint32_t from_row) {
+    std::memcpy(cpu(row), from.cpu(from_row), std::size_t{words_} * 4);
+    detail::Page& source = from.page(from_row);
+    const bool queued =
+        Mirror::follow_move(mirror, page(row), row % rows_a_page, from.mirror, source, from_row % rows_a_page);
+    if (queued && from.mirror.ahead(source)) page(row).synced = UINT64_MAX;
+    return queued;
+  }
+
   Words device(std::uint32_t row) {
     Words values(words_);
     mirror.read_now(row, 0, std::as_writable_bytes(std::span(values)));
@@ -144,13 +154,10 @@ TEST_F(Mirrors, ARowThatIsAheadMovesOnTheDeviceWithItsMarks) {
   from.mirror.attach(gpu);
   bump(from.mirror);
   from.write(2, 0, 7);
-  EXPECT_TRUE(fails([&] { Mirror::move_row(to.mirror, 20, from.mirror, 2); }, ErrorCode::invalid_state));
   to.mirror.attach(gpu);
-  Mirror::move_row(to.mirror, 20, from.mirror, 2);
+  EXPECT_TRUE(to.move_in(20, from, 2));
   from.mirror.remove_page(from.page(2));
   from.mirror.add_page(0);
-  EXPECT_TRUE(to.mirror.ahead(to.page(20)));
-  EXPECT_FALSE(to.mirror.ahead(to.page(0)));
   gpu.wait();
   EXPECT_EQ(gpu.statistics().bytes_uploaded, 4);
   EXPECT_EQ(gpu.statistics().bytes_read_back, 0);
@@ -162,7 +169,7 @@ TEST_F(Mirrors, APageIsNotReusedWhileAMoveHasYetToReadIt) {
   column.mirror.attach(gpu);
   bump(column.mirror);
   gpu.wait();
-  Mirror::move_row(column.mirror, 20, column.mirror, 2);
+  column.move_in(20, column, 2);
   column.mirror.remove_page(column.page(2));
   column.mirror.add_page(0);
   EXPECT_EQ(column.device(20), (Words{1, 1, 1}));
@@ -177,7 +184,7 @@ TEST(Moves, AreFencedAndReachTheDeviceThroughNonCoherentMemory) {
   column.write(2, 1, 7);
   gpu.wait();
   driver.commands.clear();
-  Mirror::move_row(column.mirror, 20, column.mirror, 2);
+  column.move_in(20, column, 2);
   column.write(20, 0, 6);
   gpu.wait();
   EXPECT_EQ(driver.commands, "BDBDBD") << "gather, scatter, then the upload";
@@ -198,7 +205,7 @@ TEST_F(Mirrors, RandomMovesWritesAndPullsGiveProgramOrdersResult) {
     const std::uint32_t row = pick % rows;
     const std::uint32_t dice = random() % 100;
     if (dice < 55) {
-      Mirror::move_row(columns[hole / rows].mirror, hole % rows, column.mirror, row);
+      columns[hole / rows].move_in(hole % rows, column, row);
       expected[hole] = expected[pick];
       hole = pick;
     } else if (dice < 90) {

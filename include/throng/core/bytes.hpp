@@ -11,6 +11,7 @@ template <class T>
   return std::as_bytes(std::span<const T, 1>(&value, 1));
 }
 
+/// The bytes of one value, as the target of a raw read.
 template <class T>
 [[nodiscard]] std::span<std::byte> writable_bytes_of(T& value) noexcept {
   return std::as_writable_bytes(std::span<T, 1>(&value, 1));

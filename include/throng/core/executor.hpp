@@ -18,8 +18,9 @@ class Executor {
   virtual void run(std::uint32_t count, FunctionRef<void(std::uint32_t)> task) = 0;
 };
 
-/// An executor on oneTBB in which up to `workers` threads help the caller: by default one for each other core.
-/// With zero, tasks run in order on the calling thread. No thread starts before the first parallel work.
+/// Makes the default executor, a oneTBB thread pool in which up to `workers` threads help the calling thread: by
+/// default one for each other core. With zero, tasks run in order on the calling thread. No thread starts before the
+/// first parallel work.
 [[nodiscard]] std::shared_ptr<Executor> make_executor(std::optional<std::uint32_t> workers = {});
 
 }  // namespace throng

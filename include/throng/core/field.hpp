@@ -8,7 +8,8 @@
 
 namespace throng {
 
-/// A part of `Owner`, at any depth. It is accepted wherever a pointer to a member is.
+/// Names a field of `Owner` at any depth, such as a member of a member or an element of an array. Make one with
+/// `field`. It is accepted wherever a pointer to a member is.
 template <class Owner, class Type>
 struct Field {
   std::uint32_t offset = 0;
@@ -18,6 +19,7 @@ namespace detail {
 
 [[noreturn]] void raise_bad_element(std::size_t index, std::size_t count);
 
+/// Gives the owner, type and byte offset of a field, whether a pointer to a member or a `Field` names it.
 template <class Selector>
 struct Select {};
 
@@ -50,6 +52,7 @@ struct Select<T O::*> {
 template <class Selector, class Owner>
 concept FieldOf = std::is_same_v<typename detail::Select<Selector>::Owner, Owner>;
 
+/// The type of the field that a pointer to a member, or a `Field`, names.
 template <class Selector>
 using FieldType = typename detail::Select<Selector>::Type;
 

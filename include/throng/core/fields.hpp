@@ -64,10 +64,12 @@ class Bool {
 
 namespace detail {
 
+/// The argument by which lookup finds the function that `THRONG_FIELDS` or `THRONG_ENUM` defined for `T`.
 template <class T>
 struct Tag : ThrongGlobalScope {};
 
-/// Has `static Schema schema()` for each type that the GPU can hold.
+/// Maps a C++ type to its schema. It is specialised, with `static Schema schema()`, for each type that the GPU can
+/// hold.
 template <class T>
 struct Describe {};
 
@@ -92,12 +94,14 @@ constexpr bool supported_field_type() {
   return Described<F>;
 }
 
+/// One field of type `F`, as `THRONG_FIELDS` records it.
 template <class F>
 struct FieldDeclaration {
   std::string_view name;
   std::size_t offset;
 };
 
+/// What `THRONG_FIELDS` records of a struct at compile time: its name, and a tuple of `FieldDeclaration`s.
 template <class Fields>
 struct StructDeclaration {
   std::string_view name;
@@ -108,7 +112,8 @@ struct StructDeclaration {
                       fields);
   }
 
-  /// No field is named twice and, where the fields cannot be counted, alignment explains every gap between them.
+  /// Whether the fields cover `T`: none is named twice, and any gap between them is only padding. Gaps are not examined
+  /// in an aggregate, whose fields the macro counts instead.
   template <class T>
   [[nodiscard]] constexpr bool tiles() const {
     const auto starting_at = [this](std::size_t offset) {
@@ -156,6 +161,7 @@ struct EnumeratorDeclaration {
   std::int64_t value;
 };
 
+/// What `THRONG_ENUM` records of an enum at compile time: its name, and an array of `EnumeratorDeclaration`s.
 template <class Enumerators>
 struct EnumDeclaration {
   std::string_view name;
@@ -203,6 +209,7 @@ template <Described T, std::size_t N>
   requires(N > 0)
 struct Describe<std::array<T, N>> : Describe<T[N]> {};
 
+/// Refuses, at compile time, a glm type that has padding.
 template <class Glm, class T, std::size_t Lanes>
 struct PackedGlm {
   static_assert(sizeof(Glm) == Lanes * sizeof(T),

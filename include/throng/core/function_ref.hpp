@@ -9,7 +9,7 @@ namespace throng {
 template <class Signature>
 class FunctionRef;
 
-/// A borrowed callable, for parameters. It never allocates, and must not outlive what it refers to.
+/// A non-owning reference to a callable, for use as a parameter. It never allocates, and must not outlive the callable.
 template <class Return, class... Arguments>
 class FunctionRef<Return(Arguments...)> {
  public:

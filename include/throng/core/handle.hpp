@@ -7,7 +7,9 @@
 
 namespace throng {
 
-/// Names one occupant of a slot. Each occupant has a generation of its own, so a handle never reaches the next one.
+/// A generational id for an object such as a row or an entity: the index of its slot, and a generation that changes
+/// each time the slot is reused. So a stale handle never reaches the slot's next object.
+///
 /// All-zero bytes are the null handle, which is not slot 0. `Tag::name` is the handle's name in schemas and GLSL.
 template <class Tag>
 struct Handle {

@@ -12,7 +12,7 @@ namespace throng {
 template <class T = void>
 class Result;
 
-/// Success, or the error that the throwing form of the call would have thrown.
+/// What the `try_` form of a call with no result returns: success, or the error that the plain form would have thrown.
 template <>
 class [[nodiscard]] Result<void> {
  public:
@@ -33,7 +33,7 @@ class [[nodiscard]] Result<void> {
   std::optional<Error> error_;
 };
 
-/// A value, or the error that the throwing form of the call would have thrown.
+/// What the `try_` form of a call returns: its value, or the error that the plain form would have thrown.
 template <class T>
 class [[nodiscard]] Result {
  public:

@@ -9,6 +9,7 @@
 
 namespace throng {
 
+/// The types of number that schemas are built from. A `boolean` takes four bytes.
 enum class Scalar { boolean, int32, uint32, float32, int64, uint64, float64 };
 
 /// A part of a row, in bytes.
@@ -17,13 +18,15 @@ struct ByteRange {
   std::uint32_t size = 0;
 };
 
-/// A type that both processors can hold: its parts, their names and their layout, which is C++'s own.
-/// Get one from `schema_of<T>()`, or build one at run time. Immutable, and cheap to copy.
+/// Describes, at run time, a type that both the CPU and the GPU can hold: its fields, their names and their layout,
+/// which is C++'s own. Get one from `schema_of<T>()`, or build one with the static functions. Immutable, and cheap to
+/// copy.
 class Schema {
  public:
   enum class Kind { scalar, vector, quaternion, matrix, enumeration, handle, array, structure };
 
   struct Member;
+  /// One named value of an enumeration.
   struct Enumerator {
     std::string name;
     std::int64_t value = 0;
@@ -78,6 +81,7 @@ class Schema {
   std::shared_ptr<const Node> node_;
 };
 
+/// One field of a structure. `offset` is in bytes.
 struct Schema::Member {
   std::string name;
   Schema type;

@@ -16,16 +16,18 @@ struct BufferState;
 BufferState& state_of(const Buffer& buffer) noexcept;
 }  // namespace detail
 
+/// Where a buffer lives: in the device's own memory, or in host memory that the device can reach.
 enum class MemoryKind { device, host };
 
+/// The name, size and place of a `Buffer`.
 struct BufferOptions {
   std::string name = "buffer";  ///< What errors call it.
   std::uint64_t size = 0;       ///< In bytes, a multiple of 4. Only 1 GiB is sure to work on every device.
   MemoryKind memory = MemoryKind::device;
 };
 
-/// One stretch of memory that commands can reach, with no CPU copy, for what is neither paged nor patched. It starts
-/// undefined. throng/mirror/transfer.hpp has the calls that write and read it from the CPU.
+/// A block of memory of fixed size that shaders reach by address. Unlike a table it has no pages and no CPU copy. Its
+/// content starts undefined. throng/mirror/transfer.hpp has the calls that write and read it from the CPU.
 class Buffer {
  public:
   Buffer(Context& context, const BufferOptions& options);

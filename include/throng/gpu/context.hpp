@@ -23,10 +23,12 @@ struct VulkanDevice;
 namespace detail {
 class Gpu;
 Gpu& gpu_of(Context& context) noexcept;
-/// For whatever keeps using a context: a stand-in that keeps the device alive, and is the same for all who ask.
+/// Shared ownership of the context's device, for an object that may outlive the user's `Context`. The result points to
+/// an internal `Context`, which is the same for every caller.
 [[nodiscard]] std::shared_ptr<Context> share(Context& context) noexcept;
 }  // namespace detail
 
+/// Chooses a context's device, and sets its limits and debugging aids.
 struct ContextOptions {
   /// An index from `list_devices`, or part of a name in any letter case. Empty takes the best device.
   std::string device{};
@@ -41,10 +43,11 @@ struct ContextOptions {
   std::uint32_t batches_in_flight = 4;
   /// The size that the upload ring may grow to; 2,048 bytes at least. Work is submitted early when half of it fills.
   std::uint64_t staging_bytes = std::uint64_t{64} << 20;
-  /// A changed stretch of this many bytes goes up as a copy, and shorter ones through the scatter shader. By default it
-  /// suits the device, as does the next.
+  /// A changed range of at least this many bytes is uploaded by a copy command, and shorter ones by the scatter shader.
+  /// The default suits the device.
   std::optional<std::uint32_t> min_copy_bytes{};
-  /// A frame that asks for this many rows gets them through the gather shader, and fewer as copies.
+  /// A frame that requests at least this many rows gets them through the gather shader, and fewer by copy commands. The
+  /// default suits the device.
   std::optional<std::uint32_t> min_gather_rows{};
   /// For every shader and pipeline that the context compiles.
   CacheOptions cache = CacheOptions();  // With braces, GCC 12 warns falsely where later members are set.
@@ -61,19 +64,22 @@ struct ContextOptions {
   void* vulkan_entry = nullptr;
 };
 
-/// A device and its frames. It and all that is made from it are used from one thread at a time. They share the device,
-/// which lasts until the last of them has gone, so they can be destroyed in any order, and can be static.
+/// The connection to one GPU, from which tables, worlds and crowds are made. It records their work, and submits it
+/// frame by frame.
 ///
-/// Writes and dispatches are allowed outside a frame too, and are submitted as they add up. So are requests, which
-/// travel with the next `end_frame`.
+/// A context and all that is made from it are used from one thread at a time. They share the device, which lasts until
+/// the last of them has gone, so they can be destroyed in any order, and can be static.
+///
+/// Writes and dispatches are allowed outside a frame too, and are submitted as they add up. Readback requests are
+/// allowed there as well, and are sent by the next `end_frame`.
 class Context {
  public:
   explicit Context(const ContextOptions& options = {});
   [[nodiscard]] static Result<std::unique_ptr<Context>> try_create(const ContextOptions& options = {});
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
-  /// Waits for submitted work. What was made from the context goes on working, but `log` hears no more. An adopted
-  /// device is given back at once, and whatever then needs it throws.
+  /// Waits for submitted work. What was made from the context goes on working, but `log` is no longer called. An
+  /// adopted device is given back at once, and whatever then needs it throws.
   ~Context();
 
   /// Delivers the readback batches that have finished, oldest first.
@@ -95,10 +101,10 @@ class Context {
   [[nodiscard]] const Statistics& frame_statistics() const noexcept;
   [[nodiscard]] MemoryUse memory() const noexcept;
 
-  /// While on, timestamps stand round each dispatch, copy and `vulkan_commands`, which costs the device a little.
+  /// While on, each dispatch, copy and `vulkan_commands` is timed by two timestamps, which costs the device a little.
   void set_pass_timing(bool on);
-  /// The newest frame that had finished at the last `begin_frame` or wait, summed by label in order of first use.
-  /// Empty while timing is off. Never blocks; valid until the next call that is not `const`.
+  /// The device's times in the newest frame that had finished at the last `begin_frame` or wait, summed by label in
+  /// order of first use. Empty while timing is off. Never blocks; valid until the next call that is not `const`.
   [[nodiscard]] std::span<const PassTime> pass_times() const noexcept;
 
  private:

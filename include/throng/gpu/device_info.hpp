@@ -6,9 +6,10 @@
 
 namespace throng {
 
-/// In order of preference.
+/// The kinds of Vulkan device, in the order in which a context prefers them.
 enum class DeviceKind { discrete, integrated, other, software };
 
+/// Describes one Vulkan device, and says whether Throng can use it.
 struct DeviceInfo {
   std::uint32_t index = 0;
   std::string name{};

@@ -18,6 +18,7 @@ namespace detail {
 struct PipelineState;
 }
 
+/// The shader that a `Pipeline` is made from.
 struct PipelineOptions {
   std::string name = "pipeline";  ///< What errors and debuggers call it.
   /// A compute shader with no descriptors, whose entry point is `main`.
@@ -26,11 +27,13 @@ struct PipelineOptions {
   std::span<const std::uint32_t> constants{};
 };
 
+/// One run of a `Pipeline`: its size, its push constants and the memory that it uses.
 struct Dispatch {
   static constexpr std::size_t max_push_bytes = 128;
 
-  /// Workgroups. Past 65,535 they are laid out in two dimensions and a few more run, so such a shader takes its number
-  /// from `throng_group()` in throng/gpu/gpu.glsl and checks it.
+  /// The number of workgroups. More than 65,535 are laid out in two dimensions, and a few extra ones may then run. Such
+  /// a shader takes its workgroup's number from `throng_group()`, in throng/gpu/gpu.glsl, and checks it against the
+  /// count.
   std::uint32_t groups = 0;
   std::span<const std::byte> push{};
   /// Everything that the shader reaches by address.

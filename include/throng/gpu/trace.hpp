@@ -9,17 +9,18 @@ class Context;
 
 namespace detail {
 class Tracer;
-/// Lets a call find the `tracer_of` of a layer above this one.
+/// An argument by which lookup finds the `tracer_of` for a world, which a higher layer declares.
 struct TracerTag {};
 Tracer& tracer_of(Context& context, TracerTag) noexcept;
 }  // namespace detail
 
-/// While it lives, writes frames, systems, GPU passes, transfers and waits to a file that Perfetto opens. Events go
-/// straight to the file, so memory does not grow with the trace's length.
+/// Records a timeline of frames, systems, GPU passes, transfers and waits, in a file that Perfetto opens. It records
+/// from its construction until `finish`. Events go straight to the file, so memory does not grow with the trace's
+/// length.
 class Trace {
  public:
-  /// `source` is a context, which brings its worlds along, or a world. It has one trace at a time. A world without a
-  /// context must outlive it. Waits for submitted work.
+  /// `source` is a context, whose worlds are traced too, or a world. A source has one trace at a time. A world without
+  /// a context must outlive its trace. Waits for submitted work.
   template <class Source>
   Trace(Source& source, const std::filesystem::path& file) : tracer_(&tracer_of(source, detail::TracerTag{})) {
     start(file);

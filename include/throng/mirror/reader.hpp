@@ -19,6 +19,7 @@ namespace detail {
 class Readback;
 class RowSource;
 
+/// The type of handle that names a row of `Table`: its `handle_type` if it has one, and otherwise `Row`.
 template <class Table>
 struct RowType {
   using type = Row;
@@ -30,6 +31,7 @@ struct RowType<Table> {
 };
 }  // namespace detail
 
+/// What has become of a `Reader`'s request.
 enum class RequestStatus : std::uint8_t {
   pending,    ///< No answer yet.
   delivered,  ///< The answer is in the target.
@@ -46,7 +48,7 @@ struct Request {
   std::uint32_t count = 0;  ///< Rows.
 };
 
-/// What a `Reader` can ask: any table, or a world's `values`.
+/// The base of everything that a `Reader` can read from: any table, or a world's `values`.
 class Readable {
  protected:
   explicit Readable(detail::RowSource& source) noexcept : source_(&source) {}
@@ -58,11 +60,12 @@ class Readable {
   detail::RowSource* source_;
 };
 
-/// Asks for the device's values without waiting for them.
+/// Reads rows back from the GPU without waiting: it takes requests now, and their answers arrive some frames later.
 ///
 /// A frame's requests travel as one batch and show the rows as they are at that frame's end. A later `begin_frame`
 /// writes the answers to their targets; no target changes at any other time, and only a delivered row's does. A target
-/// must stay valid while its request is pending, so declare the reader after its targets: it cancels when it dies.
+/// must stay valid while its request is pending. A reader cancels its requests when it is destroyed, so declare it
+/// after its targets.
 class Reader {
   /// A `Row` of a table, or an `Entity`.
   template <class Table>

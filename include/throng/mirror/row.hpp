@@ -12,8 +12,8 @@ struct RowTag {
 };
 }  // namespace detail
 
-/// A row of a table, for as long as that row lives. It can be stored in a field and followed by shaders. Other tables
-/// refuse it.
+/// A handle to a row of a table, valid for as long as that row lives. It can be stored in a field and followed by
+/// shaders. Other tables refuse it.
 using Row = Handle<detail::RowTag>;
 
 }  // namespace throng

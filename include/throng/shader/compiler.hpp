@@ -13,18 +13,22 @@ class Context;
 
 enum class ShaderStage { compute, vertex, fragment };
 
+/// One GLSL shader to compile, and how to compile it.
 struct ShaderSource {
   std::string_view name = "shader";  ///< What errors call it.
   std::string_view text{};           ///< GLSL for Vulkan 1.2, from its `#version` line on.
   ShaderStage stage = ShaderStage::compute;
-  /// Passes each run-time index into a sized array, a vector or a matrix through the text's own
-  /// `uint throng_checked_index(const uint index, const uint count)`, whose result must be below `count`. A store or
-  /// atomic by a bad index is skipped. That covers `main`, and the functions that are defined after that one. The text
-  /// must also call it, say with (0u, 1u), since unused functions are dropped.
+  /// Adds a bounds check to each run-time index into a sized array, a vector or a matrix. The index is replaced by the
+  /// result of `uint throng_checked_index(const uint index, const uint count)`, which the text must define, and whose
+  /// result must be below `count`. A store or an atomic with a bad index is skipped.
+  ///
+  /// `main` is checked, and so are the functions that are defined after `throng_checked_index`. The text must also call
+  /// it, say with (0u, 1u), since unused functions are dropped.
   bool check_indices = false;
 };
 
-/// GLSL to SPIR-V, through a disk cache. A program that has a context uses `shader_compiler`.
+/// Compiles GLSL to optimised SPIR-V, and keeps the results in a disk cache. A program that has a context uses that
+/// context's compiler, from `shader_compiler`.
 class ShaderCompiler {
  public:
   explicit ShaderCompiler(const CacheOptions& cache = {});

@@ -7,8 +7,9 @@
 
 namespace throng::detail {
 
-/// Reuses the nodes of maps and sets, so that steady churn never reaches the heap. It stands in for
-/// `std::pmr::unsynchronized_pool_resource`, which in GCC 12 crashes when the heap fails.
+/// A free-list allocator for the nodes of `std::pmr` maps and sets, so that a container of steady size never reaches
+/// the heap. Larger allocations go straight to the heap. It stands in for `std::pmr::unsynchronized_pool_resource`,
+/// which in GCC 12 crashes when the heap fails.
 class NodePool final : public std::pmr::memory_resource {
   struct Node {
     alignas(std::max_align_t) Node* next;

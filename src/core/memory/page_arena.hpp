@@ -10,8 +10,9 @@
 
 namespace throng::detail {
 
-/// Host memory for pages, cut from slabs that the system may back with huge pages: scattered rows then miss the TLB far
-/// less. Freed memory is kept for reuse, so a steady frame never reaches the heap. Used by one thread at a time.
+/// Allocates the CPU memory of tables' pages and worlds' chunks. It cuts them from large slabs that the system may back
+/// with huge pages, so access to scattered rows misses the TLB far less. Freed memory is kept for reuse until `trim`,
+/// so a steady frame never reaches the heap. Used by one thread at a time.
 class PageArena final : public std::pmr::memory_resource {
  public:
   PageArena() = default;
@@ -19,7 +20,7 @@ class PageArena final : public std::pmr::memory_resource {
   PageArena& operator=(const PageArena&) = delete;
   ~PageArena() override;
 
-  /// Returns the slabs that were empty at the previous call too, and have been ever since.
+  /// Frees the slabs that were empty at the previous call too, and have been ever since.
   void trim() noexcept;
 
  private:
@@ -27,6 +28,7 @@ class PageArena final : public std::pmr::memory_resource {
     RangeAllocator ranges;
     std::size_t bytes = 0;
   };
+  /// One allocation from the heap. It is `idle` if it has been empty since the last `trim`.
   struct Slab {
     Pool* pool = nullptr;
     std::size_t size = 0;

@@ -19,7 +19,7 @@ std::optional<std::uint64_t> RangeAllocator::allocate(std::uint64_t size) {
   Range& range = ranges_.find(address)->second;
   if (range.size > size) add_free_range(address + size, range.size - size, range.block);
   range.size = size;
-  range.ticket = free_.extract(best);
+  range.set_node = free_.extract(best);
   return address;
 }
 
@@ -36,25 +36,25 @@ bool RangeAllocator::free(std::uint64_t address) noexcept {
     const auto previous = std::prev(range);
     free_.erase({previous->second.size, previous->first});
     previous->second.size += range->second.size;
-    previous->second.ticket.swap(range->second.ticket);
+    previous->second.set_node.swap(range->second.set_node);
     ranges_.erase(range);
     range = previous;
   }
-  range->second.ticket.value() = {range->second.size, range->first};
-  free_.insert(free_.end(), std::move(range->second.ticket));
+  range->second.set_node.value() = {range->second.size, range->first};
+  free_.insert(free_.end(), std::move(range->second.set_node));
 
   const auto after = std::next(range);
   return range->first == block && (after == ranges_.end() || after->second.block != block);
 }
 
 void RangeAllocator::add_free_range(std::uint64_t address, std::uint64_t size, std::uint64_t block) {
-  FreeRanges::node_type ticket = free_.extract(free_.emplace(size, address).first);
+  FreeRanges::node_type set_node = free_.extract(free_.emplace(size, address).first);
   ranges_.emplace(address, Range{.size = size, .block = block});
-  free_.insert(free_.end(), std::move(ticket));
+  free_.insert(free_.end(), std::move(set_node));
 }
 
 bool RangeAllocator::joins(Ranges::iterator neighbour, std::uint64_t block) const noexcept {
-  return neighbour != ranges_.end() && neighbour->second.block == block && neighbour->second.ticket.empty();
+  return neighbour != ranges_.end() && neighbour->second.block == block && neighbour->second.set_node.empty();
 }
 
 }  // namespace throng::detail

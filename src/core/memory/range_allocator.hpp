@@ -11,14 +11,16 @@
 
 namespace throng::detail {
 
-/// Best-fit bookkeeping for ranges of addresses inside blocks of memory. Freed neighbours in one block join.
-/// Alignment is the caller's: it keeps every address and size a multiple of one granule.
+/// A best-fit allocator of address ranges inside blocks of memory that the caller owns. It never touches that memory,
+/// so it serves device memory too. Freed neighbours in one block are merged. It aligns nothing: the caller keeps every
+/// address and size a multiple of the alignment that it needs.
 class RangeAllocator {
  public:
   void add_block(std::uint64_t address, std::uint64_t size);
   /// Only for a block that is wholly free.
   void remove_block(std::uint64_t address) noexcept;
 
+  /// The start of the range, or nothing if no block has room.
   [[nodiscard]] std::optional<std::uint64_t> allocate(std::uint64_t size);
   /// Takes an address that `allocate` gave, and says whether its whole block is now free.
   bool free(std::uint64_t address) noexcept;
@@ -29,7 +31,7 @@ class RangeAllocator {
   struct Range {
     std::uint64_t size = 0;
     std::uint64_t block = 0;
-    FreeRanges::node_type ticket;  // Held while the range is in use, so that `free` need not allocate.
+    FreeRanges::node_type set_node;  // Its node of `free_`, kept while it is in use, so that `free` need not allocate.
   };
   using Ranges = std::pmr::map<std::uint64_t, Range>;
 

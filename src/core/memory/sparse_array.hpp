@@ -6,8 +6,9 @@
 
 namespace throng::detail {
 
-/// An array whose memory follows the indices that were touched. Untouched elements count as `T{}`. Low indices, which
-/// are all that most arrays have, take one step; the others go through leaves.
+/// An array over all 32-bit indices that takes memory only near the indices in use. An element that was never touched
+/// counts as `T{}`. The first 2,048 elements, which are all that most arrays have, are one flat vector; the others are
+/// in leaves of 2,048.
 template <class T>
 class SparseArray {
  public:

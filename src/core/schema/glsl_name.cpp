@@ -26,10 +26,6 @@ constexpr std::string_view reserved_words =
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
-}
-
 /// Removes the first of `starts` that `text` starts with, and says whether there was one.
 bool consume(std::string_view& text, std::initializer_list<std::string_view> starts) {
   const auto* found = std::ranges::find_if(starts, [&](std::string_view start) { return text.starts_with(start); });
@@ -41,7 +37,12 @@ bool is_sized_scalar(std::string_view name) {
   return consume(name, {"int", "uint", "float"}) && consume(name, {"8", "16", "32", "64"}) && name == "_t";
 }
 
-/// Without the prefix that gives its component type.
+/// This and the next take a name without the prefix that gives its component type.
+bool is_vector_or_matrix(std::string_view name) {
+  return consume(name, {"vec", "mat"}) && (name.size() == 1 || (name.size() == 3 && name[1] == 'x')) &&
+         is_digit(name[0]);
+}
+
 bool is_opaque_type(std::string_view name) {
   const bool image = consume(name, {"sampler", "image", "texture"});
   if (!(image ? consume(name, {"1D", "2D", "3D", "Cube", "Buffer", "ExternalOES", "External2DY2YEXT"})
@@ -59,11 +60,7 @@ bool is_type_name(std::string_view name) {
        {"", "b", "d", "f", "h", "i", "u", "f16", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"}) {
     if (!name.starts_with(prefix)) continue;
     const std::string_view rest = name.substr(prefix.size());
-    if (starts_with_any(rest, {"vec", "mat"}) && (rest.size() == 4 || (rest.size() == 6 && rest[4] == 'x')) &&
-        is_digit(rest[3])) {
-      return true;
-    }
-    if (is_opaque_type(rest)) return true;
+    if (is_vector_or_matrix(rest) || is_opaque_type(rest)) return true;
   }
   return false;
 }
@@ -79,7 +76,8 @@ std::string glsl_name(std::string_view name) {
       result += '_';
     }
   }
-  if (result.empty() || is_digit(result[0]) || starts_with_any(result, {"gl_", "GL_"})) result.insert(0, "n_");
+  if (result.empty() || is_digit(result[0]) || result.starts_with("gl_") || result.starts_with("GL_"))
+    result.insert(0, "n_");
   if (reserved_words.find(' ' + result + ' ') != std::string_view::npos || is_type_name(result)) result += '_';
   return result;
 }

@@ -9,11 +9,12 @@ namespace throng::detail {
 /// cannot start an identifier gets `n_` in front, and a word that GLSL reserves gets `_` behind.
 [[nodiscard]] std::string glsl_name(std::string_view name);
 
-/// What GLSL calls a struct. There a type shares its scope with every function and variable, whose names are in lower
-/// case, so one whose own name does not start with a capital gets `_` behind.
+/// `name` as the name of a GLSL struct. In GLSL a type shares its scope with functions and variables, whose names are
+/// in lower case. So a type whose unqualified name does not start with a capital gets `_` behind, to keep clear of
+/// them.
 [[nodiscard]] std::string glsl_type_name(std::string_view name);
 
-/// `outer_inner`, by the same rule.
+/// The two names joined by `_`, as a GLSL identifier.
 [[nodiscard]] std::string glsl_name(std::string_view outer, std::string_view inner);
 
 }  // namespace throng::detail

@@ -9,8 +9,9 @@
 
 namespace throng::detail {
 
-/// Writes the GLSL declarations of schemas, each type once and after the types it uses. Under scalar block layout they
-/// have C++'s offsets and sizes. Each has an include guard, so that texts made separately can meet in one shader.
+/// Generates the GLSL declarations of the types that a shader uses, each once and after the types that it contains.
+/// Under scalar block layout they have C++'s offsets and sizes. Each has an include guard, so that texts generated
+/// separately can be included in one shader.
 class GlslTypes {
  public:
   /// Declares `type` if need be, and returns what GLSL calls it. Throws if its name already means another type.
@@ -22,7 +23,7 @@ class GlslTypes {
   /// The extensions that the types need, then the declarations.
   [[nodiscard]] std::string text() const;
 
-  /// An ending for an identifier that differs from type to type, such as "4xfloat".
+  /// The type spelt as a suffix for an identifier, different for each type: "4xfloat" for `float[4]`.
   [[nodiscard]] static std::string word(const Schema& type);
 
   /// An expression of `type` whose bytes are all zero. The type must have been declared.
@@ -40,10 +41,11 @@ class GlslTypes {
 /// `definition` under an include guard, which stops the compiler if `name` has been defined as something else.
 [[nodiscard]] std::string guarded_glsl(std::string_view name, std::string_view definition);
 
-/// What starts generated accessors, so that texts from different layouts of memory cannot meet in one shader.
+/// The first lines of generated accessors. They stop the compiler if one shader includes accessors from releases with
+/// different `layout_version`s.
 [[nodiscard]] std::string glsl_layout_version();
 
-/// Embedded files of GLSL without their `#include` lines and comment lines, for a text that has what they include.
+/// Strips the `#include` lines and comment lines from GLSL, so that embedded files can be joined into one text.
 [[nodiscard]] std::string without_includes(std::string_view files);
 
 }  // namespace throng::detail

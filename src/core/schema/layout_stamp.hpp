@@ -7,19 +7,20 @@
 
 namespace throng::detail {
 
-/// Rises in each release that changes what a `.glsl` file under include/throng, or render.glsl, assumes of memory.
-/// mirror.glsl has the same number.
+/// The version of the layout of device memory that shaders are compiled against. Raise it, here and in mirror.glsl, in
+/// each release that changes what render.glsl or a `.glsl` file under include/throng assumes of memory.
 constexpr std::uint32_t layout_version = 2;
 
-/// A hash of all that generated accessors assume of memory. It is both in their text and beside the data, so a shader
-/// that was built for other types can tell. It is the same in every build of one `layout_version`.
+/// A hash of a memory layout, by which a shader detects that it was built for other types than the data has. One copy
+/// is compiled into the generated accessors, and one is stored beside the data. It is the same in every build of one
+/// `layout_version`.
 class LayoutStamp {
  public:
   LayoutStamp() noexcept { add(layout_version); }
 
   LayoutStamp& add(std::uint64_t number) noexcept;
   LayoutStamp& add(std::string_view text) noexcept;
-  /// The names, types and places of its parts. What a structure or an enumeration is called makes no difference.
+  /// Adds the names, types and offsets of its fields. What a structure or an enumeration is called makes no difference.
   LayoutStamp& add(const Schema& type);
 
   [[nodiscard]] std::uint32_t value() const noexcept { return hash_; }

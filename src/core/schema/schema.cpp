@@ -6,6 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "throng/core/field.hpp"
+
 #include "core/bits.hpp"
 #include "core/fail.hpp"
 
@@ -13,6 +15,7 @@ namespace throng {
 
 using detail::fail;
 
+/// What a schema describes, shared by all of its copies.
 struct Schema::Node {
   Kind kind = Kind::scalar;
   std::string name;
@@ -27,6 +30,7 @@ struct Schema::Node {
 
 namespace {
 
+/// A scalar type's name in GLSL, the prefix of its vectors' and matrices' names, and its size in bytes.
 struct ScalarFacts {
   const char* name;
   const char* prefix;
@@ -101,6 +105,11 @@ std::string member_difference(const Schema& a, const Schema& b) {
 }
 
 }  // namespace
+
+void detail::raise_bad_element(std::size_t index, std::size_t count) {
+  fail(ErrorCode::out_of_range, "a field names element {} of an array of {}", static_cast<std::ptrdiff_t>(index),
+       count);
+}
 
 Schema::Schema(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
 

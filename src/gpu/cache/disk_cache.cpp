@@ -31,14 +31,14 @@ std::uint64_t entry_checksum(std::string_view key, std::span<const std::byte> by
 
 std::uint64_t bytes_on_disk(std::uint64_t size) { return round_up<std::uint64_t>(size, 4096); }
 
-/// What follows the hash in the name of an entry or its draft; empty for a file of somebody else's.
+/// What follows the hash in the name of an entry or of its temporary file; empty for a file that is not the cache's.
 std::string cache_file_suffix(const std::filesystem::path& file) {
   constexpr std::size_t hash_digits = 32;
   const std::string name = file.filename().string();
   return name.find_first_not_of("0123456789abcdef") == hash_digits ? name.substr(hash_digits) : "";
 }
 
-/// Deletes the entries that were used longest ago until the rest take `bytes` at most, and drafts that were abandoned.
+/// Deletes the entries that were used longest ago until the rest take `bytes` at most, and abandoned temporary files.
 /// Other processes may be adding and deleting files meanwhile.
 void evict_entries(const std::filesystem::path& folder, std::uint64_t bytes) {
   namespace fs = std::filesystem;
@@ -53,14 +53,14 @@ void evict_entries(const std::filesystem::path& folder, std::uint64_t bytes) {
   for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator(); next.increment(error)) {
     const std::string suffix = cache_file_suffix(next->path());
     const bool is_entry = suffix == ".spv" || suffix == ".pipeline";
-    const bool is_draft = (suffix.starts_with(".spv.") || suffix.starts_with(".pipeline.")) && suffix.ends_with(".tmp");
-    if (!is_entry && !is_draft) continue;
+    const bool is_temp = (suffix.starts_with(".spv.") || suffix.starts_with(".pipeline.")) && suffix.ends_with(".tmp");
+    if (!is_entry && !is_temp) continue;
     std::error_code gone;
     const fs::file_time_type used = next->last_write_time(gone);
     const std::uint64_t size = gone ? 0 : next->file_size(gone);
     if (gone) continue;
     if (is_entry) entries.push_back({used, bytes_on_disk(size), next->path()});
-    if (is_draft && used < long_ago) fs::remove(next->path(), gone);
+    if (is_temp && used < long_ago) fs::remove(next->path(), gone);
   }
   std::ranges::sort(entries, std::greater(), &Found::used);
   std::uint64_t total = 0;

@@ -12,12 +12,15 @@
 
 namespace throng::detail {
 
-/// Bytes by a key that holds all that they depend on. An entry is a file named for the key's 128-bit hash; it holds the
-/// bytes and then their 64-bit hash, seeded with the key's. Anything that goes wrong is a miss. A file's
-/// time is that of its last use.
+/// Keeps compiled shaders or pipelines on disk between runs, as bytes under a key. The key must contain everything that
+/// the bytes depend on. Any failure to read an entry counts as a miss.
+///
+/// An entry is a file named by the key's 128-bit hash. It holds the bytes and then their 64-bit checksum, seeded with a
+/// hash of the key. A file's modification time is that of its last use, and the oldest are evicted first.
 class DiskCache {
  public:
-  /// Entries end in `extension`, a literal. `log` hears of the first one that cannot be written.
+  /// Entries' names end in `extension`, which must be a literal. `log` is told of the first entry that cannot be
+  /// written.
   DiskCache(const CacheOptions& options, std::string_view extension, std::function<void(std::string_view)> log = {});
 
   [[nodiscard]] bool is_on() const noexcept { return !folder_.empty(); }
@@ -27,7 +30,7 @@ class DiskCache {
  private:
   [[nodiscard]] std::filesystem::path entry(std::string_view key) const;
   void mark_used(const std::filesystem::path& file) const noexcept;
-  /// After an entry of `bytes` was stored.
+  /// Counts a new entry of `bytes`, and evicts old ones if that is due.
   void keep_within_bound(std::uint64_t bytes);
 
   std::filesystem::path folder_;

@@ -9,8 +9,9 @@
 
 namespace throng::detail {
 
-/// The driver's cache for the making of one pipeline. Each pipeline has an entry of its own on disk, so processes never
-/// lose each other's work, and nothing is left to save at exit. A cache that cannot be made is null.
+/// A `VkPipelineCache` for creating one pipeline, loaded from the disk cache and saved to it. Each pipeline has an
+/// entry of its own, so processes never overwrite each other's work, and nothing is left to save at exit. The handle is
+/// null if the disk cache is off or the driver refuses.
 class PipelineCache {
  public:
   PipelineCache(Device& device, DiskCache& disk, const PipelineOptions& options);

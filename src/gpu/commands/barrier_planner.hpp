@@ -8,8 +8,9 @@
 
 namespace throng::detail {
 
-/// Decides where barriers go. A barrier orders everything before it against everything after it, across submissions
-/// too, so one is needed exactly when a command conflicts with another since the last barrier.
+/// Decides whether a command needs a barrier before it. Barriers are global: each orders everything before it against
+/// everything after it, across submissions too. So one is needed exactly when a command conflicts with another since
+/// the last barrier, which means that both use one resource and at least one writes it.
 class BarrierPlanner {
  public:
   [[nodiscard]] bool conflicts(std::span<const Use> uses) const noexcept {
@@ -18,7 +19,7 @@ class BarrierPlanner {
     });
   }
 
-  /// Whether a command that may read anything would conflict.
+  /// Whether anything was written since the last barrier.
   [[nodiscard]] bool has_writes() const noexcept { return write_epoch_ == epoch_; }
 
   void note(std::span<const Use> uses) noexcept {

@@ -11,23 +11,25 @@ namespace throng::detail {
 
 class PassTimer;
 
+/// One region of a copy command. The size is in bytes.
 struct Copy {
   DeviceAddress from = 0;
   DeviceAddress to = 0;
   std::uint64_t size = 0;
 };
 
-/// What a dispatch binds.
+/// The Vulkan objects that a dispatch binds.
 struct ComputePipeline {
   VkPipeline pipeline = VK_NULL_HANDLE;
-  /// How many plain workgroups one of its own counts as, in an estimate of a submission's time.
+  /// The cost of one of its workgroups in `Commands::Load`. It is higher for a shader with loops.
   std::uint32_t weight = 1;
   VkDescriptorSet loop_watch = VK_NULL_HANDLE;  ///< If it has one.
   std::uint32_t loop_watch_offset = 0;
 };
 
-/// Records commands on addresses, and the barriers between them. Each call can fail only in opening a command buffer,
-/// before it has changed anything.
+/// Records copies, fills and dispatches into the open command buffer, and places the barriers between them. Declare the
+/// uses of a command first, and then record it. A call that records can fail only in opening a command buffer, before
+/// it has changed anything.
 class Commands {
  public:
   /// An estimate of the work that has been recorded and not submitted. Copies and fills count as workgroups too.
@@ -39,13 +41,15 @@ class Commands {
   Commands(Device& device, Queue& queue, Allocator& allocator, Statistics& statistics, Tracer& tracer);
   ~Commands();
 
-  /// Announces the accesses of the commands that follow, which must not conflict with each other.
+  /// Announces the uses of the commands that follow, and places a barrier if they conflict with earlier ones. Those
+  /// commands must not conflict with each other.
   void declare(std::span<const Use> uses);
-  /// For commands that go on with the same accesses after a submission, whose barrier and ticket do not cover them.
+  /// Notes the declared uses again, when a submission has come between the commands that were declared together. The
+  /// later commands have a new ticket, and the submission may have ended with a barrier.
   void resume(std::span<const Use> uses);
   /// Announces commands that may read any memory. They must be followed by `barrier_to_host`.
   void declare_reading_everything();
-  /// Announces commands that the application records, at any stage.
+  /// Announces commands that the application records in Throng's command buffer, at any pipeline stage, and returns it.
   VkCommandBuffer declare_foreign(std::span<const Use> uses, std::string_view label);
   /// Submits, and announces commands in the application's own command buffers, which end with `Queue::take_back`.
   [[nodiscard]] VulkanPoint hand_over(std::span<const Use> uses);
@@ -67,7 +71,7 @@ class Commands {
   /// Submits if `ticket` needs it, and blocks until it has finished.
   void wait(Ticket ticket);
 
-  /// Once there is a timer, passes are timed while `set_pass_timing` or a trace is on.
+  /// Makes the `PassTimer` if there is none. Passes are then timed while `set_pass_timing` or a trace is on.
   void make_timer();
   void set_pass_timing(bool on);
   [[nodiscard]] std::span<const PassTime> pass_times() const noexcept;
@@ -93,7 +97,7 @@ class Commands {
   std::unique_ptr<PassTimer> timer_;
   bool timing_ = false;
   bool in_pass_ = false;
-  bool after_foreign_ = false;  // The next barrier is due before anything else, and must cover every stage.
+  bool after_foreign_ = false;  // After the application's commands: a barrier over every stage is due.
   bool host_written_ = false;   // A barrier to the host is due before the submission ends.
 };
 

@@ -11,7 +11,7 @@
 namespace throng::detail {
 namespace {
 
-/// As fault.glsl writes it.
+/// A report of a failed check, as fault.glsl writes it.
 struct FaultRecord {
   std::uint32_t site = 0;  // One more than its number, or zero.
   std::array<std::uint32_t, 4> words{};
@@ -47,7 +47,7 @@ void FaultLog::clear(FaultSource& source) {
   allocator_.flush(source.address(), sizeof(FaultRecord));
 }
 
-/// Later work may be writing the word, which only ever leaves zero.
+/// The load is atomic because unfinished work may be writing the word. The device only ever changes it from zero.
 bool FaultLog::has_report(const FaultSource& source) const {
   allocator_.invalidate(source.address(), sizeof(FaultRecord));
   return std::atomic_ref(*reinterpret_cast<std::uint32_t*>(source.record_.data())).load(std::memory_order_relaxed) != 0;

@@ -11,7 +11,8 @@
 
 namespace throng::detail {
 
-/// What `FaultLog::check` throws. It is thrown only once, so code that passes over errors must let it through.
+/// The error for a check that failed in a shader. `FaultLog::check` throws it only once, so code that catches and
+/// ignores errors must rethrow this one.
 class DeviceFault : public Error {
  public:
   using Error::Error;
@@ -27,8 +28,9 @@ struct FaultSite {
   friend bool operator==(const FaultSite&, const FaultSite&) = default;
 };
 
-/// Where the shaders of one system, pass or crowd report a failed check. They pass `address()` to `throng_report_fault`
-/// in throng/gpu/detail/fault.glsl. It needs no `Use`, since only the first report is kept and only the host reads it.
+/// The record in host memory to which the shaders of one owner, such as a system or a table, report a failed check.
+/// They pass `address()` to `throng_report_fault` in throng/gpu/detail/fault.glsl. Only the first report is kept and
+/// only the host reads it, so a command needs no `Use` for it.
 class FaultSource {
  public:
   [[nodiscard]] DeviceAddress address() const noexcept { return record_.address(); }
@@ -37,10 +39,14 @@ class FaultSource {
   std::string label;
   /// By the number that the shader reports. Sites may be added while the source is in use.
   std::vector<FaultSite> sites;
-  /// If set, says where it happened, given words 0 and 1. The owner clears it before it lets go.
+  /// If set, says where the check failed, given words 0 and 1 of the report. The owner must clear it before it drops
+  /// the source, which the log may keep for longer.
   std::function<std::string(std::uint32_t, std::uint32_t)> locate;
 
  private:
+  /// Turns checks that failed in shaders into exceptions on the host. It keeps a context's `FaultSource`s, and is
+  /// consulted before any value from the device is handed out, so that no result of a failed run is seen before its
+  /// error.
   friend class FaultLog;
 
   Allocation record_;
@@ -53,12 +59,13 @@ class FaultLog {
   FaultLog(Queue& queue, Allocator& allocator, Commands& commands) noexcept
       : queue_(queue), allocator_(allocator), commands_(commands) {}
 
-  /// What a source's shaders report is thrown even if its owner has let go of it by then.
+  /// Makes a source. What its shaders report is thrown even if its owner has dropped it by then.
   [[nodiscard]] std::shared_ptr<FaultSource> open(std::string label, std::vector<FaultSite> sites);
 
   /// Throws what finished work has reported, once. Call it between waiting for a value and handing it out.
   void check();
-  /// Whether the ticket has finished and `check` has nothing to throw. For what hands out values and cannot throw.
+  /// Whether the ticket has finished and `check` has nothing to throw. For callers that hand out values and cannot
+  /// throw.
   [[nodiscard]] bool finished_cleanly(Ticket ticket) noexcept;
 
  private:

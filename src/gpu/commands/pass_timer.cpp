@@ -100,8 +100,9 @@ std::chrono::nanoseconds PassTimer::read_timestamp(std::uint32_t query) noexcept
 }
 
 void PassTimer::read_until(std::uint64_t last) noexcept {
-  // No pass began before it was sent or ends after now. Moving the epoch only as far as that demands finds it to within
-  // the shortest delay of a submission, and follows drift, with no extension.
+  // Ties the device's clock to the CPU's without a Vulkan extension. No pass began before it was submitted, or ends
+  // after now, and the epoch moves only as far as those two facts demand. That finds it to within the shortest delay of
+  // a submission, and follows drift.
   for (std::uint64_t index = collected_; index < last; ++index) {
     Pass& pass = passes_[slot(index)];
     pass.begin = read_timestamp(2 * slot(index));

@@ -8,8 +8,9 @@
 
 namespace throng::detail {
 
-/// Timestamps round each pass. They are copied to host memory as each submission ends, so reading them never waits.
-/// Finished passes go to the tracer, and are summed by name and frame.
+/// Measures the device's time for each pass (a dispatch, a fill or a set of copies), for `Context::pass_times` and
+/// traces. It writes a timestamp before and after the pass. These are copied to host memory as each submission ends, so
+/// reading them never waits. Finished passes go to the tracer, and are summed by name and frame.
 class PassTimer {
  public:
   PassTimer(Device& device, Queue& queue, Allocator& allocator, const Statistics& statistics, Tracer& tracer);
@@ -32,6 +33,7 @@ class PassTimer {
   static constexpr std::uint32_t reset_together = 64;
   static constexpr std::size_t max_names = 1024;  // Further ones are summed as "other".
 
+  /// One timed pass, from its recording until its timestamps are read.
   struct Pass {
     std::string_view name;
     std::uint64_t bytes = 0;

@@ -11,7 +11,7 @@ namespace throng::detail::spirv {
 
 using Words = std::vector<std::uint32_t>;
 
-/// Part of a module that is being written.
+/// Collects the instructions of one section of a SPIR-V module, encoded as words.
 class Section {
  public:
   void add(Op op, std::span<const std::uint32_t> operands);
@@ -23,8 +23,11 @@ class Section {
   Words words_;
 };
 
-/// Writes a changed copy of a compute shader, for a driver that needs one. The old decorations, types, constants and
-/// variables are kept. The caller writes `head` and `code` from `old_head` and `old_code`.
+/// Builds a changed copy of a compute shader's SPIR-V, for the lavapipe workarounds. The old types, constants and
+/// variables are copied for the caller, which itself fills `head` and `code` from `old_head` and `old_code`.
+///
+/// The shader layer's `Module` does more, but needs SPIRV-Tools, which a program with only precompiled shaders does not
+/// link.
 class Editor {
  public:
   /// `instructions` are those of `words`, and both must outlive the editor.

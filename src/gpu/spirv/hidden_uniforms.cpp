@@ -9,6 +9,7 @@
 namespace throng::detail {
 namespace {
 
+/// Carries out `hide_uniforms`: its constructor writes the new module to the editor.
 class UniformHider {
  public:
   explicit UniformHider(spirv::Editor& editor) : editor_(editor), bool_(editor.unique_type(Op::type_bool, {})) {

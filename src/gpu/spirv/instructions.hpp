@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// As much of SPIR-V as it takes to check a shader and to change one.
+// A minimal SPIR-V parser, and the opcodes and enumerants that Throng's checks and rewrites use.
 namespace throng::detail::spirv {
 
 /// The header's words that are used.
@@ -13,7 +13,9 @@ constexpr std::size_t version_word = 1;
 constexpr std::size_t bound_word = 3;
 constexpr std::size_t header_words = 5;
 
+// Enumerants of the SPIR-V specification.
 constexpr std::uint32_t uniform_class = 2;
+constexpr std::uint32_t aligned_access = 2;
 constexpr std::uint32_t array_stride_decoration = 6;
 constexpr std::uint32_t offset_decoration = 35;
 
@@ -32,7 +34,6 @@ enum class Op : std::uint16_t {
   type_vector = 23,
   type_matrix = 24,
   type_array = 28,
-  type_runtime_array = 29,
   type_struct = 30,
   type_pointer = 32,
   type_function = 33,
@@ -81,12 +82,13 @@ enum class Op : std::uint16_t {
   atomic_f_add = 6035,
 };
 
+/// A view of one instruction of a module. The operands include its type and its result, if it has them.
 struct Instruction {
   Op op;
   std::span<const std::uint32_t> operands;
 };
 
-/// Throws unless `words` is a header and whole instructions. `name` is the shader's.
+/// Splits a module into instructions. Throws unless `words` is a header and whole instructions. `name` is the shader's.
 [[nodiscard]] std::vector<Instruction> parse(std::span<const std::uint32_t> words, std::string_view name);
 
 /// The string literal that `operands` starts with.

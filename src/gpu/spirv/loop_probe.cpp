@@ -14,7 +14,7 @@ using spirv::Instruction;
 using spirv::Op;
 using spirv::Words;
 
-/// Builds the new entry point, and what it needs in each section of the module.
+/// Carries out `add_loop_probe`: its constructor writes a new entry point, which calls the old one and then the probe.
 class ProbeWriter {
  public:
   /// `main` is the shader's `OpFunction`.
@@ -40,7 +40,6 @@ class ProbeWriter {
   static constexpr std::uint32_t block_decoration = 2;
   static constexpr std::uint32_t binding_decoration = 33;
   static constexpr std::uint32_t set_decoration = 34;
-  static constexpr std::uint32_t aligned_access = 2;
   static constexpr std::uint32_t version_1_4 = 0x10400;
   static constexpr std::uint32_t version_1_5 = 0x10500;
 
@@ -127,7 +126,7 @@ class ProbeWriter {
     code.add(Op::label, {report});
     const std::uint32_t pointer = pointer_to(address_class, uint_);
     const std::uint32_t target = editor_.new_value(Op::bitcast, pointer, {argument(0, uvec2_)});
-    code.add(Op::store, {target, argument(1, uint_), aligned_access, 4});
+    code.add(Op::store, {target, argument(1, uint_), spirv::aligned_access, 4});
     code.add(Op::branch, {end});
 
     code.add(Op::label, {end});

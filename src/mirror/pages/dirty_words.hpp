@@ -9,8 +9,9 @@
 
 namespace throng::detail {
 
-/// A bit for each word of a page, and above those a bit for each 64 that may hold any, so that a search skips 4,096
-/// clean words at a step.
+/// A bitmap with a bit for each 32-bit word of a page, set if the word must be uploaded. A second level has a bit for
+/// each 64 words that may have any set, so that a search skips 4,096 clean words at a step. It does not own its
+/// storage.
 class WordBits {
  public:
   WordBits() = default;
@@ -77,19 +78,21 @@ class WordBits {
   std::uint64_t* bits_ = nullptr;
 };
 
-/// Which words of a page the CPU has written since the last flush.
+/// Records which words of a page the CPU has written since the last flush: as a short list of writes at first, and as a
+/// bitmap once it has *spilled*.
 ///
-/// The first few short writes are only listed. Their bits would each lie in a cache line of their own, to be missed
-/// once by the write and again by the flush, which triples the cost of a scattered patch. When the list is full, or
-/// somebody needs the bits, it spills into them, and they hold everything until the next flush.
+/// A list is cheaper for a few scattered writes. Their bits would each lie in a cache line of their own, missed once by
+/// the write and again by the flush, which triples the cost of a scattered patch. The list spills when it is full, when
+/// a write is too long for it, or when a caller needs the bits. The bitmap then holds everything until the next flush.
 ///
-/// The first entry can be of any length, and takes in the writes that touch it while it is alone. So rows that are
-/// written in order need no bits either, which are a thirty-second of the page to set, search and clear.
+/// The list's first entry can be of any length, and while it is the only one it absorbs the writes that touch it. So
+/// rows that are written in order need no bitmap either.
 class DirtyWords {
  public:
   static constexpr std::uint32_t list_capacity = 128;
   static constexpr std::uint32_t longest_listed = 64;
 
+  /// A range of words that was written.
   struct Write {
     std::uint32_t first;
     std::uint32_t count;
@@ -117,8 +120,9 @@ class DirtyWords {
     }
   }
 
-  /// `mark`, in the two cases that make up a long series of writes: one that goes on from the only entry, and one that
-  /// lies in a single word of the bits. Either way the page had marks before. `count` is not zero.
+  /// The fast path of `mark` for a long series of writes. It handles one that continues the list's only entry, and one
+  /// that lies in a single word of the bitmap; otherwise it does nothing and returns false. It succeeds only on a page
+  /// that had marks before. `count` is not zero.
   [[nodiscard]] bool try_continue(std::uint32_t first, std::uint32_t count) noexcept {
     if (listed_ != 1) return spilled() && bits_.try_mark_in_one_word(first, count);
     if (list_->end() != first) return false;
@@ -126,20 +130,21 @@ class DirtyWords {
     return true;
   }
 
-  /// `mark`, if it takes no more than adding to a list that has been started. `count` is from 1 to `longest_listed`.
+  /// The fast path of `mark` for scattered writes. It appends to a list that has been started and has room; otherwise
+  /// it does nothing and returns false. `count` is from 1 to `longest_listed`.
   [[nodiscard]] bool try_extend_list(std::uint32_t first, std::uint32_t count) noexcept {
     if (listed_ - 1 >= list_capacity - 1) return false;
     list_[listed_++] = {first, count};
     return true;
   }
 
-  /// If not, there are no marks.
+  /// False if nothing was marked since the last flush.
   [[nodiscard]] bool touched() const noexcept { return listed_ != 0; }
   [[nodiscard]] bool spilled() const noexcept { return listed_ == spilled_mark; }
   /// Until it has spilled: the writes, which may overlap.
   [[nodiscard]] std::span<const Write> list() const noexcept { return {list_, listed_}; }
 
-  /// Only once between flushes.
+  /// Moves the list into the bitmap. Only once between flushes.
   [[gnu::noinline]] void spill() noexcept {
     for (const Write write : list()) bits_.mark(write.first, write.count);
     listed_ = spilled_mark;

@@ -8,20 +8,22 @@
 
 namespace throng::detail {
 
-/// A page of a mirror: its rows, then a trailer of words that belong to the mirror's owner.
+/// One page of a `Mirror`: where its copies are on the CPU and the device, and how they differ. Each copy holds the
+/// page's rows, and then a trailer of words that belong to the mirror's owner.
 struct alignas(64) Page {
-  static constexpr std::uint32_t unlisted = UINT32_MAX;
+  static constexpr std::uint32_t not_dirty = UINT32_MAX;
 
   std::byte* data = nullptr;  ///< The CPU copy, if there is one.
-  DirtyWords dirty;           ///< Only once the page is on both sides.
+  DirtyWords dirty;           ///< Has storage only once the page is on both sides.
   std::uint32_t index = 0;
-  std::uint32_t listed_at = unlisted;  ///< Its place among the mirror's pages that await a flush.
+  std::uint32_t dirty_index = not_dirty;  ///< Its place in the mirror's list of pages to flush.
   Allocation device;
   std::uint32_t capacity = 0;  ///< Rows that the CPU copy has room for.
   bool vacant = false;         ///< The next flush releases it.
-  /// Flushes that took marks from it. A download that was recorded before one no longer knows which words to skip.
+  /// How many flushes have cleared its marks. If this changes after a download was recorded, the marks no longer say
+  /// which of the downloaded words are out of date.
   std::uint64_t flushes = 0;
-  /// The mirror's count of device writes when the CPU copy last had them all.
+  /// The mirror's `Resource::user_writes` when the CPU copy was last up to date. The page is ahead while they differ.
   std::uint64_t synced = 0;
 };
 

@@ -5,9 +5,10 @@
 
 namespace throng::detail {
 
-/// A loop over scattered rows starts loading each one this many turns before it needs it.
+/// The prefetch distance of loops over scattered rows, in iterations.
 constexpr std::size_t miss_lead = 24;
 
+/// The move of one row within a mirror, by row index.
 struct RowMove {
   std::uint32_t to = 0;
   std::uint32_t from = 0;

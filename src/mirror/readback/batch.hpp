@@ -11,18 +11,20 @@
 
 namespace throng::detail {
 
-/// One frame's requests, from their making until their statuses expire.
+/// Holds one frame's readback requests: it sends them as one download, writes the answers to their targets, and keeps
+/// their statuses until those expire. It is then opened again for a later frame.
 class Batch {
  public:
-  /// Requests for the same bytes of some rows, whose targets follow each other.
-  struct Ask {
+  /// Consecutive requests that are handled as one: they are for the same bytes of rows of one source, and their targets
+  /// follow each other in memory. `first` and `count` are its place in the batch's list of rows.
+  struct Group {
     const RowSource* source = nullptr;
     const Reader* reader = nullptr;
     std::byte* target = nullptr;
     ByteRange range;
     std::uint32_t first = 0;
     std::uint32_t count = 0;
-    std::uint64_t removals = 0;    ///< The source's, when the batch was sent.
+    std::uint64_t removals = 0;    ///< The source's counter, when the batch was sent.
     std::byte* handles = nullptr;  ///< If set, where the rows' handles are delivered.
     bool split = false;            ///< It was sent to a `SplitSource`.
   };
@@ -31,28 +33,29 @@ class Batch {
 
   void open(std::uint64_t serial) noexcept;
   [[nodiscard]] std::uint64_t serial() const noexcept { return serial_; }
-  [[nodiscard]] bool empty() const noexcept { return asks_.empty(); }
+  [[nodiscard]] bool empty() const noexcept { return groups_.empty(); }
 
-  /// Makes room for `ask.count` rows, whose handles the caller then writes to `rows_of` the result.
-  Request add(const Ask& ask) {
+  /// Adds `group.count` rows. The caller then writes their handles to `rows_of` the result.
+  Request add(const Group& group) {
     const auto first = static_cast<std::uint32_t>(size_);
-    if (size_ + ask.count > rows_.size()) grow(size_ + ask.count);
-    if (Ask* last = asks_.empty() ? nullptr : &asks_.back();
-        last != nullptr && ask.handles == nullptr && continues(*last, ask.source, ask.reader, ask.range, ask.target)) {
-      last->count += ask.count;
+    if (size_ + group.count > rows_.size()) grow(size_ + group.count);
+    if (Group* last = groups_.empty() ? nullptr : &groups_.back();
+        last != nullptr && group.handles == nullptr &&
+        continues(*last, group.source, group.reader, group.range, group.target)) {
+      last->count += group.count;
     } else {
-      asks_.emplace_back(ask).first = first;
+      groups_.emplace_back(group).first = first;
     }
-    size_ += ask.count;
-    return {.batch = serial_, .first = first, .count = ask.count};
+    size_ += group.count;
+    return {.batch = serial_, .first = first, .count = group.count};
   }
-  /// The short way to add one row that continues the last ask, whose checks hold for it too.
+  /// The fast path for one row: whether it can join the last group, whose checks hold for it too, by `continue_with`.
   [[nodiscard]] bool can_continue(const RowSource* source, const Reader* reader, ByteRange range,
                                   const std::byte* target) const noexcept {
-    return !asks_.empty() && size_ < rows_.size() && continues(asks_.back(), source, reader, range, target);
+    return !groups_.empty() && size_ < rows_.size() && continues(groups_.back(), source, reader, range, target);
   }
   Request continue_with(Row row) noexcept {
-    ++asks_.back().count;
+    ++groups_.back().count;
     rows_[size_] = row;
     return {.batch = serial_, .first = static_cast<std::uint32_t>(size_++), .count = 1};
   }
@@ -71,19 +74,20 @@ class Batch {
   void cancel_requests_of(const Reader& reader) noexcept;
   void drop_requests_to(const RowSource& source) noexcept;
 
-  /// Makes as much room as `other` has.
+  /// Reserves as much memory as `other` has.
   void reserve_like(const Batch& other);
 
  private:
-  /// How far a delivery has come in the download, in `from_device_` and in `held_`.
+  /// How far a delivery has come in the download, in `from_device_` and in `host_answers_`.
   struct Cursor {
     std::uint64_t stream = 0;
     std::size_t row = 0;
-    std::size_t held = 0;
+    std::size_t host_answer = 0;
   };
 
-  // The range is compared whole. By halves, GCC stores one and loads both, and that stall is a third of a request.
-  static bool continues(const Ask& last, const RowSource* source, const Reader* reader, ByteRange range,
+  // The range is compared as one word. Compared by halves, GCC stores one half and loads both, and that
+  // store-forwarding stall is a third of a request's time.
+  static bool continues(const Group& last, const RowSource* source, const Reader* reader, ByteRange range,
                         const std::byte* target) noexcept {
     return last.source == source && last.reader == reader &&
            std::bit_cast<std::uint64_t>(last.range) == std::bit_cast<std::uint64_t>(range) &&
@@ -91,28 +95,28 @@ class Batch {
   }
 
   void grow(std::size_t rows);
-  void locate(const Ask& ask, std::uint32_t first, std::span<DeviceAddress> addresses) noexcept;
-  void locate_all(const Ask& ask, FunctionRef<void(DeviceAddress)> visit);
-  /// Returns how many of its rows come from the device.
-  std::uint32_t send_split(const Ask& ask, const SplitSource& source);
-  void deliver(const Ask& ask, std::uint64_t offset) noexcept;
-  void deliver_split(const Ask& ask, Cursor& at) noexcept;
-  void deliver_handles(const Ask& ask) noexcept;
+  void locate(const Group& group, std::uint32_t first, std::span<DeviceAddress> addresses) noexcept;
+  void locate_all(const Group& group, FunctionRef<void(DeviceAddress)> visit);
+  /// Sends a group of which the CPU can answer some rows itself. Returns how many of its rows come from the device.
+  std::uint32_t send_split(const Group& group, const SplitSource& source);
+  void deliver(const Group& group, std::uint64_t offset) noexcept;
+  void deliver_split(const Group& group, Cursor& at) noexcept;
+  void deliver_handles(const Group& group) noexcept;
   void settle(RequestStatus outcome) noexcept;
-  void mark_rows(std::uint32_t first, std::uint32_t count, RequestStatus outcome) noexcept;
+  void set_status(std::uint32_t first, std::uint32_t count, RequestStatus outcome) noexcept;
 
   Statistics& statistics_;
   Thresholds thresholds_;
   Download download_;
   std::uint64_t serial_ = 0;
   RequestStatus status_ = RequestStatus::expired;
-  std::vector<Ask> asks_;
-  std::vector<Row> rows_;             // Both are longer than `size_`.
-  std::vector<RequestStatus> marks_;  // A row that is `pending` here shares the batch's outcome.
-  std::vector<bool> from_device_;     // For each row of the split asks.
-  std::vector<std::byte> held_;       // The answers for the others of those.
+  std::vector<Group> groups_;
+  std::vector<Row> rows_;                    // This and the next are at least `size_` long.
+  std::vector<RequestStatus> row_statuses_;  // A row that is `pending` here shares the batch's outcome.
+  std::vector<bool> from_device_;            // For each row of a `SplitSource`: whether it is downloaded.
+  std::vector<std::byte> host_answers_;      // The answers for those rows that are not.
   std::size_t size_ = 0;
-  std::size_t marked_ = 0;  // Rows with an outcome of their own. While there are none, marks are not looked at.
+  std::size_t decided_ = 0;  // Rows that were dropped or cancelled. While there are none, `row_statuses_` is skipped.
 };
 
 }  // namespace throng::detail

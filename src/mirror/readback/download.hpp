@@ -7,24 +7,28 @@
 
 namespace throng::detail {
 
-/// One trip from the device to the host: stretches and rows of whole words are named, and come back as one stream in
-/// that order. An address of zero keeps its place in the stream, and reads nothing. It can be cleared and used again
+/// Copies device memory to the host; every read of a mirror or of a device buffer goes through one. Add ranges and rows
+/// of whole words, `record` the commands, wait for `ticket`, check `arrived`, and `read`. The data comes back as one
+/// stream of bytes, in the order in which it was added.
+///
+/// An address of zero keeps its place in the stream, and reads nothing. A download can be cleared and used again
 /// without allocating.
 class Download {
  public:
   Download(Gpu& gpu, Gather& gather) : gpu_(gpu), gather_(gather) {}
 
-  /// Goes as a copy, which it shares with the stretch before it if it continues that one.
+  /// Adds a range that is read by a copy command. It is merged with the range before it if it continues that one.
   void add(DeviceAddress from, std::uint64_t bytes);
-  /// Makes room in the gather for some of `count` rows, and at least one. The caller writes their addresses.
+  /// Adds up to `count` rows, and at least one, that are read by the gather shader. The caller writes their addresses
+  /// to the result, and calls again for the rest.
   std::span<DeviceAddress> add_rows(std::uint32_t count, std::uint32_t row_bytes);
 
   /// Records the commands, which see every earlier one. If it fails, it has recorded nothing.
   void record();
   [[nodiscard]] Ticket ticket() const noexcept { return ticket_; }
 
-  /// Once the ticket has finished: whether the device really wrote it all. A lost device can report that it has
-  /// finished over memory that it never reached, so each part of the work ends by writing a stamp.
+  /// Once the ticket has finished: whether the device really wrote it all. A lost device can report work as finished
+  /// that it never did, so each part of the work ends by writing a known value, its stamp.
   [[nodiscard]] bool arrived() noexcept;
   /// Copies from the stream, once it has arrived.
   void read(std::uint64_t offset, void* target, std::uint64_t bytes) const noexcept;
@@ -36,7 +40,8 @@ class Download {
   void abandon() noexcept;
 
  private:
-  /// Its memory holds one part of the stream, then its packets, then its stamps.
+  /// About 4 MiB of the stream, with an allocation of its own. That holds the bytes, then the gather's packets, then
+  /// the stamps.
   struct Piece {
     std::uint64_t start = 0;  // In the stream.
     std::uint32_t bytes = 0;

@@ -6,10 +6,10 @@
 
 namespace throng::detail {
 
-/// The shader that collects scattered rows into host memory.
+/// Dispatches gather.comp, which copies scattered rows from device memory to one packed array in host memory.
 class Gather {
  public:
-  /// In bytes. A workgroup is too few threads for more.
+  /// In bytes. One workgroup copies a whole row, so longer rows go by copy commands.
   static constexpr std::uint32_t longest_row = 64 << 10;
 
   /// The work of one workgroup: rows of one size, which it writes end to end. A zero address gives zeros.
@@ -24,7 +24,7 @@ class Gather {
   static_assert(sizeof(Packet) == 512);
 
   /// The shader's push constants. It writes `stamp` for each packet that it has done.
-  struct Trip {
+  struct Push {
     DeviceAddress packets = 0;
     DeviceAddress answers = 0;
     DeviceAddress stamps = 0;
@@ -36,8 +36,8 @@ class Gather {
 
   /// Makes the pipeline, which many programs never need. After this, `record` cannot fail for it.
   void prepare();
-  void record(const Trip& trip) {
-    gpu_.commands.dispatch(pipeline_->handle, trip.count, bytes_of(trip), pipeline_->name);
+  void record(const Push& push) {
+    gpu_.commands.dispatch(pipeline_->handle, push.count, bytes_of(push), pipeline_->name);
   }
 
  private:

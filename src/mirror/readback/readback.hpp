@@ -7,7 +7,8 @@
 
 namespace throng::detail {
 
-/// A context's batches of requests: one open, some in flight, and those that the last `begin_frame` settled.
+/// Sends and delivers the requests of all of a context's `Reader`s, in a `Batch` for each frame. One batch is open for
+/// new requests, some are in flight, and those that the last `begin_frame` settled are kept for their statuses.
 class Readback {
  public:
   Readback(Gpu& gpu, Gather& gather);
@@ -18,6 +19,7 @@ class Readback {
 
   /// Sends the open batch, or refuses it if too many are in flight or there is no memory for it.
   void close_frame();
+  /// Expires the settled batches, delivers the finished ones oldest first, and stalls those that were refused.
   void deliver() noexcept;
 
   [[nodiscard]] std::uint64_t pending_rows_of(const Reader& reader) const noexcept;

@@ -13,7 +13,8 @@ namespace throng::detail {
 class Readback;
 class SplitSource;
 
-/// Rows that can be asked for by handle. Its pending requests are dropped when it dies.
+/// The interface through which readback finds rows by their handles. A table implements it, and so does a world for
+/// each component that is requested. Destroying a source drops its pending requests.
 class RowSource {
  public:
   RowSource(Gpu& gpu, std::uint32_t row_bytes);
@@ -29,7 +30,7 @@ class RowSource {
   [[nodiscard]] virtual const std::string& label() const noexcept = 0;
   /// Writes where byte `offset` of each row is on the device now, or zero for a dead row. True if all are alive.
   virtual bool locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept = 0;
-  /// Changes whenever a row dies, so that rows need no second check while it stands.
+  /// A counter that changes whenever a row dies. If it has not changed by delivery, the rows need no second check.
   [[nodiscard]] virtual std::uint64_t removals() const noexcept = 0;
   [[nodiscard]] virtual std::uint32_t live_rows() const noexcept = 0;
   /// Writes `live_rows()` handles.
@@ -46,7 +47,8 @@ class RowSource {
   std::uint32_t row_bytes_;
 };
 
-/// Rows that are read from whichever side has their newest values. `locate` gives `on_host` for the CPU's.
+/// A `RowSource` whose rows are each read from whichever side has the newest value, as a world's components are.
+/// `locate` gives `on_host` for a row that is newest on the CPU, and `host_row` then gives its bytes.
 class SplitSource : public RowSource {
  public:
   static constexpr DeviceAddress on_host = 1;
@@ -54,7 +56,7 @@ class SplitSource : public RowSource {
   using RowSource::RowSource;
   [[nodiscard]] const SplitSource* split() const noexcept final { return this; }
 
-  /// Uploads what the rows that are read from the device lack.
+  /// Uploads the CPU's changes, so that the rows that are read from the device include them.
   virtual void flush() const = 0;
   [[nodiscard]] virtual const std::byte* host_row(Row row) const noexcept = 0;
   virtual void count_read_back(std::uint64_t bytes) const noexcept = 0;

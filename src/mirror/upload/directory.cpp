@@ -73,7 +73,7 @@ void Directory::upload(Uploader& uploader, std::span<const std::uint32_t> reside
   gpu_.statistics.bookkeeping_bytes += words * 4;
 }
 
-void Directory::forget_changes() noexcept {
+void Directory::clear_changes() noexcept {
   for (const std::uint32_t page : changed_pages_) entries_[page].changed = false;
   changed_pages_.clear();
   new_leaves_.clear();

@@ -11,14 +11,15 @@
 
 namespace throng::detail {
 
-/// What shaders find a mirror's pages by (mirror.glsl): a root that never moves, leaves of page addresses that exist
-/// only where pages have been, and the list of resident pages.
+/// A mirror's page table on the device, from which shaders find each page's address; mirror.glsl reads it. It has a
+/// root that never moves, leaves of page addresses that exist only where pages have been, and the list of resident
+/// pages. Changes reach the device with the mirror's next flush.
 class Directory {
  public:
   static constexpr std::uint32_t leaf_pages = 2048;
   static constexpr std::uint32_t max_pages = 1024 * leaf_pages;
   static constexpr std::uint32_t owner_words = 4;
-  /// For `set_owner_word`: the root's `stamp`, which stands apart from the others.
+  /// Given to `set_owner_word`, selects the root's layout stamp rather than one of its `owner` words.
   static constexpr std::uint32_t stamp_word = owner_words;
 
   /// The root is made no shorter than `row_bytes`, since shaders load from it in place of a row that is not there.
@@ -36,7 +37,7 @@ class Directory {
   }
 
   void upload(Uploader& uploader, std::span<const std::uint32_t> resident);
-  void forget_changes() noexcept;
+  void clear_changes() noexcept;
 
  private:
   struct Entry {

@@ -6,20 +6,20 @@
 namespace throng::detail {
 namespace {
 
-/// At least. Most searches are for a place that is no move's target, and in an emptier table those end at once.
-constexpr std::size_t buckets_a_move = 4;
+/// The least. Most searches are for an address that is no move's target, and in an emptier table those end at once.
+constexpr std::size_t buckets_per_move = 4;
 
 }  // namespace
 
 void Mover::grow(std::size_t count) {
   const std::size_t room = std::bit_ceil(moves_.size() + count);
   moves_.reserve(room);
-  buckets_.reserve(room * buckets_a_move);
+  buckets_.reserve(room * buckets_per_move);
   room_ = room;
 }
 
 void Mover::rehash() noexcept {
-  buckets_.assign(std::bit_ceil(moves_.size()) * buckets_a_move, 0);
+  buckets_.assign(std::bit_ceil(moves_.size()) * buckets_per_move, 0);
   for (std::uint32_t i = 0; i < composed_; ++i) {
     moves_[i].bucket = bucket_of(moves_[i].to);
     buckets_[moves_[i].bucket] = i + 1;
@@ -27,7 +27,7 @@ void Mover::rehash() noexcept {
 }
 
 /// The words of 64 bytes start in neighbouring buckets, so a walk along rows misses the cache less often.
-std::uint32_t Mover::home_of(DeviceAddress to) const noexcept {
+std::uint32_t Mover::home_bucket(DeviceAddress to) const noexcept {
   const auto line = static_cast<std::uint32_t>((to >> 6) * 0x9E3779B97F4A7C15 >> 32);
   const auto scaled = static_cast<std::uint32_t>(std::uint64_t{line} * buckets_.size() >> 32);
   return (scaled + static_cast<std::uint32_t>(to >> 2 & 15)) & static_cast<std::uint32_t>(buckets_.size() - 1);
@@ -35,19 +35,19 @@ std::uint32_t Mover::home_of(DeviceAddress to) const noexcept {
 
 std::uint32_t Mover::bucket_of(DeviceAddress to) const noexcept {
   const auto last = static_cast<std::uint32_t>(buckets_.size() - 1);
-  std::uint32_t bucket = home_of(to);
+  std::uint32_t bucket = home_bucket(to);
   while (buckets_[bucket] != 0 && moves_[buckets_[bucket] - 1].to != to) bucket = (bucket + 1) & last;
   return bucket;
 }
 
 void Mover::compose() noexcept {
-  if (buckets_.size() < moves_.size() * buckets_a_move) rehash();
+  if (buckets_.size() < moves_.size() * buckets_per_move) rehash();
   const std::span<const Move> fresh = std::span(moves_).subspan(composed_);
   for (std::size_t i = 0; i < fresh.size(); ++i) {
-    if (i % composed_together == 0) {
-      for (const Move& soon : fresh.subspan(i, std::min(composed_together, fresh.size() - i))) {
-        platform::prefetch(&buckets_[home_of(soon.from)]);
-        platform::prefetch(&buckets_[home_of(soon.to)]);
+    if (i % compose_batch == 0) {
+      for (const Move& soon : fresh.subspan(i, std::min(compose_batch, fresh.size() - i))) {
+        platform::prefetch(&buckets_[home_bucket(soon.from)]);
+        platform::prefetch(&buckets_[home_bucket(soon.to)]);
       }
     }
     Move move = fresh[i];
@@ -58,7 +58,7 @@ void Mover::compose() noexcept {
     moves_[buckets_[move.bucket] - 1] = move;
   }
   moves_.resize(composed_);
-  tangled_ = false;
+  needs_composing_ = false;
 }
 
 std::size_t Mover::plan_group(std::size_t first) {
@@ -94,7 +94,7 @@ std::size_t Mover::plan_group(std::size_t first) {
 
 void Mover::replay() {
   if (moves_.empty()) return;
-  if (tangled_) compose();
+  if (needs_composing_) compose();
   groups_.clear();
   for (std::size_t next = 0; next < moves_.size();) next = plan_group(next);
 
@@ -113,21 +113,21 @@ void Mover::replay() {
   gpu_.statistics.rows_moved += moves_.size();
   for (const Move& move : std::span(moves_).first(composed_)) buckets_[move.bucket] = 0;
   // A table that one great batch has left too large would miss the cache for every small one.
-  if (buckets_.size() > moves_.size() * buckets_a_move * 16) buckets_.resize(buckets_.size() / 2);
+  if (buckets_.size() > moves_.size() * buckets_per_move * 16) buckets_.resize(buckets_.size() / 2);
   moves_.clear();
   composed_ = 0;
   groups_.clear();
-  held_.clear();
+  released_pages_.clear();
 }
 
 void Mover::expect_page() {
-  reserve_more(held_, pages_ + 1);
+  reserve_more(released_pages_, pages_ + 1);
   ++pages_;
 }
 
 void Mover::release_page(Allocation page) noexcept {
   --pages_;
-  if (!moves_.empty()) held_.push_back(std::move(page));
+  if (!moves_.empty()) released_pages_.push_back(std::move(page));
 }
 
 }  // namespace throng::detail

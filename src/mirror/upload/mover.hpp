@@ -8,10 +8,14 @@
 
 namespace throng::detail {
 
-/// The row moves that the device has yet to see. They are composed as they come, so each target names the place that
-/// held its row at the last replay. A replay gathers every source before it writes any target, so it cannot race.
+/// Queues the row moves that the CPU has made, and replays them on the device in one batch.
+///
+/// Moves are composed as they come: A to B and then B to C makes C's source A. So each target names the place that held
+/// its row at the last replay. A replay copies every source to scratch memory before it writes any target, so moves
+/// cannot race.
 class Mover {
  public:
+  /// The move of one row. `bucket` is its place in the hash table, once it has been composed.
   struct Move {
     DeviceAddress to = 0;
     DeviceAddress from = 0;
@@ -27,26 +31,27 @@ class Mover {
   }
   void move(DeviceAddress to, DeviceAddress from, std::uint32_t bytes) noexcept {
     moves_.push_back({to, from, bytes, 0});
-    tangled_ = true;
-    if (moves_.size() - composed_ >= composed_together) compose();
+    needs_composing_ = true;
+    if (moves_.size() - composed_ >= compose_batch) compose();
   }
-  /// As many calls of `move`, which the caller fills in. If they are `apart`, no other move so far has any of their
-  /// places, nor do they share one, so they need no composing.
-  [[nodiscard]] Move* append(std::size_t count, bool apart) noexcept {
-    tangled_ = tangled_ || !apart;
+  /// Adds `count` moves, which the caller fills in. `disjoint` promises that they share no address with each other or
+  /// with any queued move, so that they need no composing.
+  [[nodiscard]] Move* append(std::size_t count, bool disjoint) noexcept {
+    needs_composing_ = needs_composing_ || !disjoint;
     moves_.resize(moves_.size() + count);
     return moves_.data() + moves_.size() - count;
   }
-  /// If it fails, it has recorded nothing and the moves stand.
+  /// Records the queued moves. If it fails, it has recorded nothing and the moves stay queued.
   void replay();
 
-  /// Each page is announced once, and released once. Its memory is held back while a move may read or write it.
+  /// Call `expect_page` when a page gets device memory, so that `release_page` cannot fail for it. A released page's
+  /// memory is kept until the next replay, since a queued move may read or write it.
   void expect_page();
   void release_page(Allocation page) noexcept;
 
  private:
-  /// So that their cache misses overlap.
-  static constexpr std::size_t composed_together = 64;
+  /// Moves are composed this many at a time, so that their cache misses overlap.
+  static constexpr std::size_t compose_batch = 64;
 
   /// Consecutive moves that share a scratch allocation. Its windows are those of the gather, then those of the scatter.
   struct Group {
@@ -58,7 +63,7 @@ class Mover {
   void grow(std::size_t count);
   void rehash() noexcept;
   void compose() noexcept;
-  [[nodiscard]] std::uint32_t home_of(DeviceAddress to) const noexcept;
+  [[nodiscard]] std::uint32_t home_bucket(DeviceAddress to) const noexcept;
   [[nodiscard]] std::uint32_t bucket_of(DeviceAddress to) const noexcept;
   std::size_t plan_group(std::size_t first);
 
@@ -66,10 +71,10 @@ class Mover {
   ScatterShader& scatter_;
   std::vector<Move> moves_;
   std::size_t composed_ = 0;            // The moves after these are as they were given.
-  bool tangled_ = false;                // If not, composing those would change nothing.
+  bool needs_composing_ = false;        // If false, composing those would change nothing.
   std::vector<std::uint32_t> buckets_;  // Open addressing by target: an index into `moves_` plus one, or zero.
   std::vector<Group> groups_;
-  std::vector<Allocation> held_;
+  std::vector<Allocation> released_pages_;
   std::size_t room_ = 0;  // For moves, and for their buckets.
   std::size_t pages_ = 0;
 };

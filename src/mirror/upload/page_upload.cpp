@@ -53,7 +53,7 @@ std::uint64_t upload_marked(Uploader& uploader, Page& page, std::uint32_t from, 
   return words;
 }
 
-/// Starts loading the start of one later page's list, and the record of a page later still.
+/// Prefetches the list of writes of the page two ahead, and the `Page` of the one four ahead.
 void look_ahead(std::span<Page* const> pages) noexcept {
   constexpr std::size_t writes_a_line = 64 / sizeof(DirtyWords::Write);
   if (pages.size() > 4) platform::prefetch(pages[4]);
@@ -92,7 +92,7 @@ void PageUpload::send_stretch(const Page& page, DirtyWords::Write write, Uploade
 }
 
 bool PageUpload::send_list(const Page& page, Uploader& uploader) const {
-  // Writes that each lie in a row of their own cannot overlap. Rows that share a bit here merely go the longer way.
+  // Writes that each lie in a row of their own cannot overlap. Two rows that share a bit of `seen` only cost time.
   constexpr std::uint32_t tracked_rows = 4096;
   std::uint64_t seen[tracked_rows / 64] = {};
   std::array<DirtyWords::Write, DirtyWords::list_capacity> writes;
@@ -118,15 +118,15 @@ bool PageUpload::send_list(const Page& page, Uploader& uploader) const {
     words += count;
     windows += (count + Window::words - 1) / Window::words;
   }
-  if (Uploader::room_bytes(words, windows) > uploader.largest_room()) return false;
+  if (Uploader::reservation_bytes(words, windows) > uploader.chunk_bytes()) return false;
 
-  Uploader::Room room = uploader.take_room(words, windows);
+  Uploader::Reservation staged = uploader.reserve(words, windows);
   const DeviceAddress to = page.device.address();
   const std::byte* const from = page.data;
   for (const auto [first, count] : std::span(writes).first(kept)) {
     for (std::uint32_t done = 0; done < count; done += Window::words) {
       const std::size_t at = std::size_t{first + done} * 4;
-      room.add(to + at, from + at, std::min(count - done, Window::words));
+      staged.add(to + at, from + at, std::min(count - done, Window::words));
     }
   }
   statistics_.bytes_uploaded += std::uint64_t{words} * 4;

@@ -7,19 +7,21 @@
 
 namespace throng::detail {
 
-/// Hands the marked words of a mirror's pages to the uploader, each word once, and counts them.
+/// Turns the marks of a mirror's pages into calls of the `Uploader`, so that each marked word is sent once, and counts
+/// what was sent in the statistics.
 class PageUpload {
  public:
   /// `trailer_at` and `end` are in words.
   PageUpload(Statistics& statistics, std::uint32_t row_words, std::uint32_t trailer_at, std::uint32_t end)
       : statistics_(statistics), row_words_(row_words), trailer_at_(trailer_at), end_(end) {}
 
-  /// Every word that was marked stays marked.
+  /// Leaves the marks set, so that a flush that fails can be repeated.
   void send(std::span<Page* const> pages, Uploader& uploader) const;
 
  private:
   void send_stretch(const Page& page, DirtyWords::Write write, Uploader& uploader) const;
-  /// False if the list needs bits to sort it out.
+  /// False, with nothing sent, if the listed writes may overlap or do not suit this path. `send_bits` then takes the
+  /// page.
   bool send_list(const Page& page, Uploader& uploader) const;
   void send_bits(Page& page, Uploader& uploader) const;
 

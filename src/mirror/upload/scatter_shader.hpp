@@ -5,7 +5,7 @@
 
 namespace throng::detail {
 
-/// Up to 32 words near one address, and where they stand in a packed array.
+/// The scatter shader's unit of work: any of the 32 words from one address, and their place in a packed array.
 struct Window {
   static constexpr std::uint32_t words = 32;
 
@@ -19,7 +19,8 @@ struct Window {
   }
 };
 
-/// The shader that scatters uploads, and gathers and scatters the rows that move.
+/// Dispatches scatter_shader.comp, which copies words between a packed array and scattered addresses, in either
+/// direction. It serves scattered uploads and row moves. Pass times and traces call it "shuttle".
 class ScatterShader {
  public:
   /// Each workgroup takes this many windows.

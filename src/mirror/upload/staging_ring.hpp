@@ -6,8 +6,9 @@
 
 namespace throng::detail {
 
-/// Host memory for uploads, as chunks that are reused in turn. It grows only while the device lags behind. The first
-/// chunk is made at once, so an upload can always go on by waiting.
+/// The host memory that uploads are packed into, as a ring of chunks that are reused in turn. It grows, up to
+/// `ContextOptions::staging_bytes`, only while the device lags behind. The first chunk is allocated at once, so an
+/// upload can always go on by waiting.
 class StagingRing {
  public:
   explicit StagingRing(Gpu& gpu);

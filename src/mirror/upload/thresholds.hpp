@@ -4,8 +4,9 @@
 
 namespace throng::detail {
 
-/// When a copy command beats a shader. A GPU pays microseconds for each copy region, in which the bus could carry
-/// 100 KB; a software device pays little for a region and much for a dispatch.
+/// The sizes at which transfers switch between copy commands and shaders: those of `ContextOptions`, or defaults for
+/// the device. A GPU pays microseconds for each copy region, in which the bus could carry 100 KB; a software device
+/// pays little for a region and much for a dispatch.
 struct Thresholds {
   explicit Thresholds(const Gpu& gpu) {
     const bool software = gpu.device.adapter.info.kind == DeviceKind::software;

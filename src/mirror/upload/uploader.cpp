@@ -42,9 +42,9 @@ std::uint64_t Uploader::staged_bytes(std::uint64_t bytes) const noexcept {
 
 std::uint32_t Uploader::scatter(DeviceAddress to, const void* from, std::uint32_t mask) {
   const std::uint32_t words = count_bits(mask);
-  const Room room = take_room(words, 1);
-  *room.windows = {.address = to, .packed = room.packed, .mask = mask};
-  std::byte* packed = room.chunk + std::size_t{room.packed} * 4;
+  const Reservation staged = reserve(words, 1);
+  *staged.windows = {.address = to, .packed = staged.packed, .mask = mask};
+  std::byte* packed = staged.chunk + std::size_t{staged.packed} * 4;
   for_each_stretch(mask, [&](std::uint32_t first, std::uint32_t count) {
     copy_words(packed, static_cast<const std::byte*>(from) + first * 4, count * 4);
     packed += count * 4;
@@ -55,7 +55,7 @@ std::uint32_t Uploader::scatter(DeviceAddress to, const void* from, std::uint32_
 void Uploader::scatter_stretch(DeviceAddress to, const std::byte* from, std::uint64_t words) {
   for (std::uint64_t done = 0; done < words; done += Window::words) {
     const auto part = static_cast<std::uint32_t>(std::min<std::uint64_t>(words - done, Window::words));
-    take_room(part, 1).add(to + done * 4, from + done * 4, part);
+    reserve(part, 1).add(to + done * 4, from + done * 4, part);
   }
 }
 

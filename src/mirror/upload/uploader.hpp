@@ -12,8 +12,9 @@
 
 namespace throng::detail {
 
-/// Packs words into staging, and records the copies and the scatter that put them in place. Between `begin` and
-/// `finish` no two targets may overlap, and sources must stay as they are. After a failure, start again from `begin`.
+/// Copies words from the CPU to device memory. It packs them into the staging ring, and records copy commands for long
+/// ranges and a dispatch of the scatter shader for the rest. Between `begin` and `finish` no two targets may overlap,
+/// and sources must stay as they are. After a failure, start again from `begin`.
 class Uploader {
  public:
   Uploader(Gpu& gpu, ScatterShader& scatter);
@@ -24,28 +25,27 @@ class Uploader {
 
   [[nodiscard]] bool goes_as_copy(std::uint64_t bytes) const noexcept { return bytes >= thresholds_.min_copy_bytes; }
 
-  /// A stretch of whole words, by whichever path suits its length.
+  /// Uploads a range of whole words, by whichever path suits its length.
   void put(DeviceAddress to, const void* from, std::uint64_t bytes);
-  /// The same for one that `fits_one_chunk`. None of it is recorded before `finish`, which records all or none.
+  /// `put` for a range that `fits_one_chunk`, and all or nothing: none of it is recorded before `finish`.
   void put_together(DeviceAddress to, const void* from, std::uint64_t bytes);
-  [[nodiscard]] bool fits_one_chunk(std::uint64_t bytes) const noexcept {
-    return staged_bytes(bytes) <= largest_room();
-  }
+  [[nodiscard]] bool fits_one_chunk(std::uint64_t bytes) const noexcept { return staged_bytes(bytes) <= chunk_bytes(); }
 
   /// The words at `from` that `mask` selects, as a `Window`'s does. Returns how many they are.
   std::uint32_t scatter(DeviceAddress to, const void* from, std::uint32_t mask);
   /// One or more consecutive words, through the scatter.
   void scatter_stretch(DeviceAddress to, const std::byte* from, std::uint64_t words);
 
-  /// Staging for words and windows of the scatter, to be filled at once and wholly.
-  struct Room {
+  /// Staging memory that `reserve` has set aside for the scatter shader. The caller must fill all of its words and
+  /// windows before it uses the uploader again.
+  struct Reservation {
     std::byte* chunk;
     std::uint32_t packed;  ///< Where the next word goes, in words.
     Window* windows;
 
     /// From 1 to 32 consecutive words.
     void add(DeviceAddress to, const std::byte* from, std::uint32_t words) noexcept {
-      // The device has read these lines since the CPU last wrote them, so each must be won back.
+      // The device has read these lines since the CPU last wrote them, so the CPU must take ownership of each again.
       constexpr std::ptrdiff_t ahead = 1024;
       std::byte* const target = chunk + std::size_t{packed} * 4;
       platform::prefetch_to_write(windows, -ahead);
@@ -57,20 +57,22 @@ class Uploader {
     }
   };
 
-  static constexpr std::size_t room_bytes(std::uint32_t words, std::uint32_t windows) {
+  static constexpr std::size_t reservation_bytes(std::uint32_t words, std::uint32_t windows) {
     return std::size_t{words} * 4 + windows * sizeof(Window);
   }
-  [[nodiscard]] std::size_t largest_room() const noexcept { return ring_.chunk().size(); }
+  [[nodiscard]] std::size_t chunk_bytes() const noexcept { return ring_.chunk().size(); }
 
-  Room take_room(std::uint32_t words, std::uint32_t windows) {
-    if (back_ - front_ < room_bytes(words, windows)) next_chunk();
+  Reservation reserve(std::uint32_t words, std::uint32_t windows) {
+    if (back_ - front_ < reservation_bytes(words, windows)) next_chunk();
     back_ -= windows * std::uint32_t{sizeof(Window)};
-    const Room room{.chunk = chunk_, .packed = front_ / 4, .windows = reinterpret_cast<Window*>(chunk_ + back_)};
+    const Reservation staged{
+        .chunk = chunk_, .packed = front_ / 4, .windows = reinterpret_cast<Window*>(chunk_ + back_)};
     front_ += words * 4;
-    return room;
+    return staged;
   }
 
  private:
+  /// One task of copying bytes into staging, put off until `pack` so that workers can share them.
   struct Packing {
     std::byte* to;
     const std::byte* from;

@@ -1,4 +1,3 @@
-#include <string_view>
 #include <unordered_map>
 
 #include "shader/spirv/passes.hpp"
@@ -6,14 +5,12 @@
 namespace throng::detail::spirv_passes {
 namespace {
 
-/// As glslang names it, with its parameters' types.
-constexpr std::string_view checker_name = "throng_checked_index(u1;u1;";
-
 bool writes_through_pointer(Op op) {
   return op == Op::store || (op >= Op::atomic_store && op <= Op::atomic_xor) || op == Op::atomic_f_min ||
          op == Op::atomic_f_max || op == Op::atomic_f_add;
 }
 
+/// Rewrites a module's code so that each run-time index goes through the checker, and a write by a bad one is skipped.
 class IndexChecks {
  public:
   IndexChecks(Module& module, Id checker) : module_(module), checker_(checker) {}
@@ -108,17 +105,14 @@ class IndexChecks {
 }  // namespace
 
 bool check_indices(Module& module) {
-  for (const Instruction& global : module.globals()) {
-    if (global.op != Op::name || spirv::text_of(std::span(global.operands).subspan(1)) != checker_name) continue;
-    const Id checker = global.operands[0];
-    // Parameters that are not `const` are passed as pointers.
-    const Id number = module.uint_type();
-    const Id signature = module.definition(checker).operands[1];
-    if (module.definition(signature).operands != std::vector{number, number, number}) return false;
-    IndexChecks(module, checker).run();
-    return true;
-  }
-  return false;
+  const Id checker = module.find_named("throng_checked_index(u1;u1;");
+  if (checker == 0) return false;
+  // Parameters that are not `const` are passed as pointers.
+  const Id number = module.uint_type();
+  const Id signature = module.definition(checker).operands[1];
+  if (module.definition(signature).operands != std::vector{number, number, number}) return false;
+  IndexChecks(module, checker).run();
+  return true;
 }
 
 }  // namespace throng::detail::spirv_passes

@@ -1,28 +1,13 @@
 #include <algorithm>
-#include <string_view>
 #include <unordered_set>
 #include <utility>
 
 #include "shader/spirv/passes.hpp"
 
 namespace throng::detail::spirv_passes {
-namespace {
-
-/// As glslang names it.
-constexpr std::string_view failure_test_name = "throng_has_failed(";
-
-Id find_failure_test(const Module& module) {
-  for (const Instruction& global : module.globals()) {
-    if (global.op == Op::name && spirv::text_of(std::span(global.operands).subspan(1)) == failure_test_name)
-      return global.operands[0];
-  }
-  return 0;
-}
-
-}  // namespace
 
 void leave_loops_after_failure(Module& module) {
-  const Id test = find_failure_test(module);
+  const Id test = module.find_named("throng_has_failed(");
   if (test == 0) return;
   const auto is_test = [test](const Instruction& instruction) { return instruction.result == test; };
   // Every invocation must reach a barrier as often as the others.

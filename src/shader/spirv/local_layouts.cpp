@@ -21,8 +21,8 @@ std::span<const Id> part_types(const Instruction& type) {
   return type.op == Op::type_struct ? std::span(type.operands) : std::span<const Id>();
 }
 
-/// Gives every value and local variable a plain twin of its type. Only loads and stores of other memory then know the
-/// types with a layout, and each converts with `OpCopyLogical`.
+/// Changes the type of every value and local variable that has an explicit layout to a copy of that type without one,
+/// its twin. Only loads and stores of buffers then use the types with a layout, and each converts with `OpCopyLogical`.
 class PlainTypes {
  public:
   explicit PlainTypes(Module& module) : module_(module) {

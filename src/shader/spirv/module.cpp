@@ -14,7 +14,7 @@ namespace {
 using spirv::bound_word;
 using spirv::header_words;
 
-/// Which opcodes have a type or a result is SPIRV-Tools' to know. The callback must not throw, so it has room.
+/// SPIRV-Tools knows which opcodes have a type or a result. Its callback must not throw, so the list is reserved first.
 std::vector<spv_parsed_instruction_t> parse_instructions(std::span<const std::uint32_t> words) {
   using List = std::vector<spv_parsed_instruction_t>;
   List list;
@@ -85,6 +85,13 @@ Id Module::global(Op op, Id type, const std::vector<std::uint32_t>& operands) {
     return other.op == op && other.type == type && other.operands == operands;
   });
   return known != globals_.end() ? known->result : declare({op, type, new_id(), operands});
+}
+
+Id Module::find_named(std::string_view name) const {
+  for (const Instruction& each : globals_) {
+    if (each.op == Op::name && spirv::text_of(std::span(each.operands).subspan(1)) == name) return each.operands[0];
+  }
+  return 0;
 }
 
 Id Module::to_uint(Id value) {

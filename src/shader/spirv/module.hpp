@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -15,6 +16,7 @@ using Id = std::uint32_t;
 
 enum class StorageClass : std::uint32_t { workgroup = 4, invocation = 6, function = 7, push_constant = 9 };
 
+/// One SPIR-V instruction in a form that can be edited. The operands leave out its type and its result.
 struct Instruction {
   Op op{};
   Id type = 0;  ///< Zero if it has none, and likewise the result.
@@ -26,7 +28,8 @@ struct Instruction {
   }
 };
 
-/// A SPIR-V module as lists of instructions, for passes that rewrite its code from start to end.
+/// An editable SPIR-V module, which knows the definition and type of each id. A pass takes its list of instructions,
+/// and puts them back in order with its changes.
 class Module {
  public:
   explicit Module(std::span<const std::uint32_t> words);
@@ -55,6 +58,8 @@ class Module {
   /// Any integer as a `uint`, by emitting a conversion if it needs one.
   Id to_uint(Id value);
 
+  /// What has this debug name, or zero. glslang names a function "name(", followed by the types of its parameters.
+  [[nodiscard]] Id find_named(std::string_view name) const;
   [[nodiscard]] const Instruction& definition(Id id) const { return definitions_.at(id); }
   [[nodiscard]] Id type_of(Id value) const { return definition(value).type; }
   [[nodiscard]] bool is_constant(Id value) const { return definition(value).op == Op::constant; }

@@ -2,27 +2,30 @@
 
 #include "shader/spirv/module.hpp"
 
+// The rewrites that `post_process` applies to a compiled shader. Each has a source file of its own.
 namespace throng::detail::spirv_passes {
 
-/// Does what `ShaderSource::check_indices` says. It takes glslang's own output, before any optimiser. False if the
-/// shader lacks the function.
+/// Adds the bounds checks that `ShaderSource::check_indices` describes, to glslang's output before it is optimised.
+/// False if the shader lacks `throng_checked_index`.
 [[nodiscard]] bool check_indices(Module& module);
 
-/// A search that goes on after a failed check, with zeros for what it could not read, may never end. This makes each
-/// loop in the functions that follow the shader's `bool throng_has_failed()` end once that is true. It does nothing if
-/// there is no such function, or one of those has a barrier. It takes glslang's own output.
+/// Makes loops end once a check has failed, since a search that goes on with zeros for what it could not read may never
+/// end. It applies to the functions that follow the shader's `bool throng_has_failed()`, in glslang's output before it
+/// is optimised. It does nothing if there is no such function, or if one of those has a barrier.
 void leave_loops_after_failure(Module& module);
 
-/// glslang stores a struct that holds a `bool` member by member, and claims each member's offset as its alignment: zero
-/// for the first, and too much for others. This claims only what scalar layout gives. It takes glslang's own output.
+/// Lowers the alignment of some stores to what scalar layout guarantees, in glslang's output before it is optimised.
+/// glslang stores a struct that holds a `bool` member by member, and gives each member's offset as its alignment: zero
+/// for the first, and too much for others.
 void correct_store_alignments(Module& module);
 
-/// Push constants may be indexed only by a value that is the same in all invocations, and an optimiser that removes a
-/// local copy breaks that rule for us. This turns each load by a run-time index into a choice among loads by constants.
+/// Turns each load of a push constant by a run-time index into a choice among loads by constant indices. Vulkan
+/// requires such an index to be the same in all invocations, and the optimiser breaks that rule when it removes a local
+/// copy.
 void select_push_constants(Module& module);
 
-/// glslang gives a local or shared array the type of a buffer's equal array, stride and all, which Vulkan forbids
-/// (VUID-StandaloneSpirv-None-10684). This gives such variables types with no layout.
+/// Gives local and shared variables types with no explicit layout. glslang gives such an array the type of an equal
+/// array in a buffer, stride included, which Vulkan forbids (VUID-StandaloneSpirv-None-10684).
 void remove_local_layouts(Module& module);
 
 }  // namespace throng::detail::spirv_passes

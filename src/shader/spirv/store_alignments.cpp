@@ -5,8 +5,6 @@
 namespace throng::detail::spirv_passes {
 namespace {
 
-constexpr std::uint32_t aligned_access = 2;
-
 std::uint32_t largest_scalar_bytes(const Module& module, Id type_id) {
   const Instruction& type = module.definition(type_id);
   if (type.op == Op::type_int || type.op == Op::type_float) return type.operands[0] / 8;
@@ -22,7 +20,7 @@ std::uint32_t largest_scalar_bytes(const Module& module, Id type_id) {
 void correct_store_alignments(Module& module) {
   for (Instruction& instruction : module.take_code()) {
     std::vector<std::uint32_t>& operands = instruction.operands;
-    if (instruction.op == Op::store && operands.size() > 3 && (operands[2] & aligned_access) != 0) {
+    if (instruction.op == Op::store && operands.size() > 3 && (operands[2] & spirv::aligned_access) != 0) {
       // Only such stores have a chain that starts from another.
       const Instruction& pointer = module.definition(operands[0]);
       if (pointer.is_access_chain() && module.definition(pointer.operands[0]).is_access_chain()) {

@@ -1,6 +1,6 @@
-#include "throng/mirror/transfer.hpp"
-
 #include <cstring>
+
+#include "throng/mirror/transfer.hpp"
 
 #include "core/fail.hpp"
 #include "gpu/buffer_state.hpp"
@@ -29,8 +29,8 @@ detail::Allocation allocate_upload_scratch(const detail::BufferState& buffer, st
   }
 }
 
-/// Staging takes this many bytes in parts, any of which can fail. So they are gathered aside, and copied in one
-/// command.
+/// An upload this large passes through staging in parts, any of which can fail. So that a failure leaves the buffer as
+/// it was, the parts are collected in scratch memory, and copied to the buffer by one command.
 void upload_through_scratch(detail::BufferState& buffer, std::uint64_t offset, std::span<const std::byte> bytes) {
   detail::Gpu& gpu = buffer.gpu;
   const detail::Allocation scratch = allocate_upload_scratch(buffer, bytes.size());

@@ -1,4 +1,4 @@
-#include "shader/spirv/finish.hpp"
+#include "shader/spirv/post_process.hpp"
 
 #include <string>
 
@@ -31,7 +31,7 @@ std::vector<std::uint32_t> optimise(std::span<const std::uint32_t> words, std::s
 
 }  // namespace
 
-std::vector<std::uint32_t> finish(std::span<const std::uint32_t> words, const ShaderSource& source) {
+std::vector<std::uint32_t> post_process(std::span<const std::uint32_t> words, const ShaderSource& source) {
   Module compiled(words);
   correct_store_alignments(compiled);
   if (source.check_indices && !check_indices(compiled)) {

@@ -1,4 +1,4 @@
-// What crosses the bus for a mirror: its marked words up, and its rows down.
+// The members of `Mirror` that bring its two copies into step: the steps of a flush, and pulls.
 
 #include "core/fail.hpp"
 #include "mirror/mirror.hpp"
@@ -8,8 +8,8 @@
 namespace throng::detail {
 
 void Mirror::remove_vacant_pages() noexcept {
-  for (std::size_t i = listed_.size(); i-- > 0;) {
-    if (listed_[i]->vacant) remove_page(*listed_[i]);
+  for (std::size_t i = dirty_pages_.size(); i-- > 0;) {
+    if (dirty_pages_[i]->vacant) remove_page(*dirty_pages_[i]);
   }
 }
 
@@ -17,18 +17,18 @@ void Mirror::upload(Uploader& uploader) {
   directory_->upload(uploader, resident_);
   Statistics& statistics = transfers_->gpu.statistics;
   const std::uint64_t before = statistics.bytes_uploaded;
-  PageUpload(statistics, row_bytes() / 4, trailer_at(), page_words()).send(listed_, uploader);
+  PageUpload(statistics, row_bytes() / 4, trailer_at(), page_words()).send(dirty_pages_, uploader);
   if (uploaded_bytes != nullptr) *uploaded_bytes += statistics.bytes_uploaded - before;
 }
 
-void Mirror::forget_changes() noexcept {
-  for (Page* page : listed_) {
+void Mirror::clear_changes() noexcept {
+  for (Page* page : dirty_pages_) {
     page->dirty.clear();
     ++page->flushes;
-    page->listed_at = Page::unlisted;
+    page->dirty_index = Page::not_dirty;
   }
-  listed_.clear();
-  directory_->forget_changes();
+  dirty_pages_.clear();
+  directory_->clear_changes();
   resource_.needs_flush = false;
 }
 
@@ -65,14 +65,14 @@ bool Mirror::any_ahead() const noexcept {
 }
 
 void Mirror::pull(std::span<const std::uint32_t> pages) {
-  constexpr std::uint64_t trip_bytes = 64 << 20;
+  constexpr std::uint64_t download_bytes = 64 << 20;
   const auto wanted = [this](std::uint32_t index) { return options_.cpu_copy && ahead(*pages_[index]); };
   while (std::ranges::any_of(pages, wanted)) {
     transfers_->gpu.queue.throw_if_lost();
     transfers_->mover.replay();
     Download& download = transfers_->start_download();
     std::size_t count = 0;
-    for (; count < pages.size() && download.size() < trip_bytes; ++count) {
+    for (; count < pages.size() && download.size() < download_bytes; ++count) {
       const Page& page = *pages_[pages[count]];
       if (wanted(page.index)) ask(download, page, 0, page.capacity);
     }

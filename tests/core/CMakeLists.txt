@@ -1,4 +1,5 @@
-throng_add_tests(core SOURCES bits_test.cpp executor_test.cpp memory_test.cpp result_test.cpp schema_test.cpp)
+throng_add_tests(core SOURCES bits_test.cpp counting_sort_test.cpp executor_test.cpp memory_test.cpp result_test.cpp
+  schema_test.cpp)
 
 add_library(accepted_fields OBJECT refused_fields.cpp)
 target_link_libraries(accepted_fields PRIVATE throng::core)

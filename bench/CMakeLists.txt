@@ -1,9 +1,9 @@
 find_package(benchmark REQUIRED)
 
-add_executable(throng-bench anim_cases.cpp anim_models.cpp boids_case.cpp db_cases.cpp ecs_cases.cpp
-  ecs_churn_cases.cpp harness.cpp kernel_cases.cpp limit_cases.cpp main.cpp scene_cases.cpp)
-target_link_libraries(throng-bench PRIVATE throng::anim throng::db throng::ecs throng::gltf throng::kernel throng::scene
-  benchmark::benchmark)
+add_executable(throng-bench anim_cases.cpp anim_models.cpp boids_case.cpp compute_cases.cpp db_cases.cpp
+  ecs_cases.cpp ecs_churn_cases.cpp harness.cpp kernel_cases.cpp limit_cases.cpp main.cpp scene_cases.cpp)
+target_link_libraries(throng-bench PRIVATE throng::anim throng::compute throng::db throng::ecs throng::gltf throng::kernel
+  throng::scene benchmark::benchmark)
 target_compile_definitions(throng-bench PRIVATE THRONG_SAMPLES="${THRONG_SAMPLES}")
 set_target_properties(throng-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 throng_add_shaders(throng-bench copy.comp)

@@ -41,6 +41,7 @@ Seconds timed(FunctionRef<void()> call);
 void warm_up(Context& gpu);
 
 void add_limit_cases(const Setup& setup);
+void add_compute_cases(const Setup& setup);
 void add_db_cases(const Setup& setup);
 void add_ecs_cases(const Setup& setup);
 /// Only where the build found EnTT.

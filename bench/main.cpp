@@ -55,6 +55,7 @@ int run_cases(int argc, char** argv) {
   }
 
   add_limit_cases(setup);
+  add_compute_cases(setup);
   add_db_cases(setup);
   add_ecs_cases(setup);
 #ifdef THRONG_BENCH_ENTT

@@ -1,6 +1,6 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-throng_add_layer(anim USES mirror model SOURCES
+throng_add_layer(anim USES mirror model compute SOURCES
   characters/character_ids.cpp characters/outgoing_clips.cpp
   clip/clip_packing.cpp clip/root_motion.cpp clip/track.cpp
   crowd/blob_store.cpp crowd/crowd.cpp crowd/crowd_faults.cpp crowd/crowd_queries.cpp crowd/crowd_state.cpp
@@ -12,4 +12,5 @@ throng_add_layer(anim USES mirror model SOURCES
   skeleton/skeleton.cpp skeleton/tiling.cpp
   skin/skinner.cpp)
 target_link_libraries(throng_anim PRIVATE PkgConfig::xxhash)
-throng_add_shaders(throng_anim cull/cull.comp crowd/nodes.comp pose/pose.comp pose/pose_slots.comp skin/skin.comp)
+throng_add_shaders(throng_anim cull/cull.comp cull/cull_draws.comp crowd/nodes.comp pose/pose.comp
+  pose/pose_slots.comp skin/skin.comp)

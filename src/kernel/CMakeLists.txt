@@ -2,7 +2,7 @@ add_subdirectory(language)
 add_subdirectory(embed)
 add_subdirectory(grid)
 
-throng_add_layer(kernel USES ecs db SOURCES
+throng_add_layer(kernel USES ecs db compute SOURCES
   device/kept_words.cpp device/page_copies.cpp device/undo.cpp
   glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
   dispatch/fault_reports.cpp dispatch/output_room.cpp dispatch/recording.cpp dispatch/work_list.cpp

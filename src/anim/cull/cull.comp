@@ -1,5 +1,5 @@
-// A counting sort of the visible characters by level of detail: one dispatch counts them, and a second places them in
-// the list and fills in the draws. Near characters so come first, and hide the others before those are shaded.
+// Gives each row its level of detail, by which the rows are then sorted, and counts the characters of each level. A row
+// that is empty or out of view gets the level after the last.
 #version 460
 
 #include "throng/anim/crowd.glsl"
@@ -7,7 +7,6 @@
 layout(local_size_x = 128) in;
 
 const uint max_levels = 16u;
-const uint hidden = max_levels;
 
 layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Job {
   vec4 planes[6];  // With unit normals that point inwards.
@@ -16,27 +15,22 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Job {
   float body_radius;  // Not the w of a vec4: lavapipe 22.3 misreads a lone component here.
   float distances[max_levels];
   uint intervals[max_levels];
-  uint placed[max_levels];
 };
 
 layout(push_constant, scalar) uniform Push {
   ThrongRigView rig;
   Job job;
   ThrongWords rows;
+  ThrongWords row_levels;
   ThrongWords counts;
-  ThrongWords draws;  // Five words each.
-  ThrongWords draw_levels;
-  uint draw_count;
   uint level_count;
   uint posed_bounds;
   uint marking;
-  uint placing;
 };
 
-// Longer than the job's arrays, since glslang 12 would otherwise give these their type, and so a stride that shared
+// Longer than the job's arrays, since glslang 12 would otherwise give this their type, and so a stride that shared
 // memory may not have.
 shared uint group_counts[max_levels + 1u];
-shared uint group_starts[max_levels + 1u];
 
 bool is_visible(uint row) {
   // A box with rounded corners, which is either all corners or has none.
@@ -83,45 +77,29 @@ void mark(uint row, bool seen, uint interval) {
   tg_store_status(character, status);
 }
 
-uint first_of(uint level) {
-  uint first = 0u;
-  for (uint other = 0u; other < level; ++other) first += counts.at[other];
-  return first;
-}
-
 void main() {
   const uint invocation = gl_LocalInvocationIndex;
   const uint index = throng_group() * gl_WorkGroupSize.x + invocation;
   if (invocation < max_levels) group_counts[invocation] = 0u;
   barrier();
 
-  uint level = hidden;
-  uint place = 0u;
+  uint level = level_count;
   if (tg_lives_in(rig, index)) {
     const bool seen = is_visible(index);
     const uint by_distance = level_of(index);
-    if (marking != 0u && placing == 0u) mark(index, seen, job.intervals[by_distance]);
+    if (marking != 0u) mark(index, seen, job.intervals[by_distance]);
     if (seen) {
       level = by_distance;
-      place = atomicAdd(group_counts[level], 1u);
+      atomicAdd(group_counts[level], 1u);
     }
+  }
+  if (index < rig.rows) {
+    rows.at[index] = index;
+    row_levels.at[index] = level;
   }
   barrier();
 
   if (invocation < level_count && group_counts[invocation] != 0u) {
-    if (placing == 0u) {
-      atomicAdd(counts.at[invocation], group_counts[invocation]);
-    } else {
-      group_starts[invocation] = first_of(invocation) + atomicAdd(job.placed[invocation], group_counts[invocation]);
-    }
-  }
-  if (placing == 0u) return;
-  barrier();
-
-  if (level != hidden) rows.at[group_starts[level] + place] = index;
-  if (index == 0u) counts.at[level_count] = first_of(level_count);
-  if (index < draw_count) {
-    draws.at[5u * index + 1u] = counts.at[draw_levels.at[index]];
-    draws.at[5u * index + 4u] = first_of(draw_levels.at[index]);
+    atomicAdd(counts.at[invocation], group_counts[invocation]);
   }
 }

@@ -17,6 +17,9 @@ namespace {
 constexpr std::uint32_t cull_spirv[] =
 #include "cull.comp.inc"
     ;
+constexpr std::uint32_t cull_draws_spirv[] =
+#include "cull_draws.comp.inc"
+    ;
 
 constexpr std::uint32_t cull_group_size = 128;
 constexpr std::uint32_t max_pose_interval = 255;
@@ -28,21 +31,27 @@ struct CullJob {
   Sphere body;
   std::array<float, max_detail_levels> distances{};
   std::array<std::uint32_t, max_detail_levels> intervals{};
-  std::array<std::uint32_t, max_detail_levels> placed{};
 };
 
+/// `Push` in cull.comp.
 struct CullPush {
   RigView rig;
   DeviceAddress job;
   DeviceAddress rows;
+  DeviceAddress row_levels;
+  DeviceAddress counts;
+  std::uint32_t level_count;
+  std::uint32_t posed_bounds;
+  std::uint32_t marking;
+};
+
+/// `Push` in cull_draws.comp.
+struct CullDrawsPush {
   DeviceAddress counts;
   DeviceAddress draws;
   DeviceAddress draw_levels;
   std::uint32_t draw_count;
   std::uint32_t level_count;
-  std::uint32_t posed_bounds;
-  std::uint32_t marking;
-  std::uint32_t placing;
 };
 
 bool is_finite(const glm::vec4& vector) { return vector * 0.0f == glm::vec4(0); }
@@ -106,6 +115,15 @@ Buffer words_buffer(Context& context, const char* name, std::size_t words) {
   return buffer;
 }
 
+void fill_draws(const CullerState& state) {
+  const CullDrawsPush push{state.counts.address(), state.draws.address(), state.draw_levels.address(),
+                           count_of(state.options.draws), count_of(state.options.levels)};
+  const Use uses[] = {state.counts.use(Access::write), state.draws.use(Access::write),
+                      state.draw_levels.use(Access::read)};
+  const std::uint32_t groups = divide_up(std::max(push.draw_count, 1U), cull_group_size);
+  state.draws_pipeline.dispatch({.groups = groups, .push = bytes_of(push), .uses = uses});
+}
+
 }  // namespace
 
 CullerState::CullerState(CrowdState& owner, RigId id, const CullerOptions& chosen)
@@ -113,8 +131,11 @@ CullerState::CullerState(CrowdState& owner, RigId id, const CullerOptions& chose
       rig(id),
       options(checked_options(chosen, owner.instances(id).data().subject)),
       pipeline(owner.pipelines.get("cull", cull_spirv)),
+      draws_pipeline(owner.pipelines.get("cull draws", cull_draws_spirv)),
+      algorithms(owner.context, {.name = "a culler's sort"}),
       job(words_buffer(owner.context, "a culler's view", sizeof(CullJob) / 4)),
       rows(words_buffer(owner.context, "a culler's rows", 1)),
+      row_levels(words_buffer(owner.context, "the levels of a culler's rows", 1)),
       counts(words_buffer(owner.context, "a culler's counts", options.levels.size() + 1)),
       draws(words_buffer(owner.context, "a culler's draws", 5 * options.draws.size())),
       draw_levels(words_buffer(owner.context, "the levels of a culler's draws", options.draws.size())) {
@@ -149,32 +170,34 @@ void Culler::cull(const CullView& view) {
       std::ranges::any_of(options.levels, [](const DetailLevel& level) { return level.pose_interval > 1; });
   const bool marks = paces || instances.has_pose_slots();
   const std::span<const Use> rig_uses = instances.uses(marks ? Access::write : Access::read);
-  state.uses.reserve(rig_uses.size() + 5);
+  state.uses.reserve(rig_uses.size() + 4);
   if (state.rows.size() / 4 < rig.rows)
     state.rows = detail::words_buffer(state.crowd.context, "a culler's rows", std::bit_ceil(rig.rows));
+  if (state.row_levels.size() < state.rows.size())
+    state.row_levels =
+        detail::words_buffer(state.crowd.context, "the levels of a culler's rows", state.rows.size() / 4);
   state.uses.assign(rig_uses.begin(), rig_uses.end());
-  state.uses.insert(state.uses.end(),
-                    {state.job.use(Access::write), state.rows.use(Access::write), state.counts.use(Access::write),
-                     state.draws.use(Access::write), state.draw_levels.use(Access::read)});
+  state.uses.insert(state.uses.end(), {state.job.use(Access::read), state.rows.use(Access::write),
+                                       state.row_levels.use(Access::write), state.counts.use(Access::write)});
   upload(state.job, bytes_of(job));
   state.counts.fill(0);
   if (paces) instances.expect_intervals();
 
-  detail::CullPush push{.rig = rig,
-                        .job = state.job.address(),
-                        .rows = state.rows.address(),
-                        .counts = state.counts.address(),
-                        .draws = state.draws.address(),
-                        .draw_levels = state.draw_levels.address(),
-                        .draw_count = detail::count_of(options.draws),
-                        .level_count = detail::count_of(options.levels),
-                        .posed_bounds = options.posed_bounds ? 1U : 0U,
-                        .marking = marks ? 1U : 0U};
-  const std::uint32_t groups = detail::divide_up(std::max(rig.rows, push.draw_count), detail::cull_group_size);
-  for (const std::uint32_t placing : {0U, 1U}) {
-    push.placing = placing;
-    state.pipeline.dispatch({.groups = groups, .push = bytes_of(push), .uses = state.uses});
-  }
+  const detail::CullPush push{.rig = rig,
+                              .job = state.job.address(),
+                              .rows = state.rows.address(),
+                              .row_levels = state.row_levels.address(),
+                              .counts = state.counts.address(),
+                              .level_count = detail::count_of(options.levels),
+                              .posed_bounds = options.posed_bounds ? 1U : 0U,
+                              .marking = marks ? 1U : 0U};
+  const std::uint32_t groups = detail::divide_up(rig.rows, detail::cull_group_size);
+  state.pipeline.dispatch({.groups = groups, .push = bytes_of(push), .uses = state.uses});
+  detail::fill_draws(state);
+  // Near characters come first, and so hide the others before those are shaded.
+  const auto level_bits = static_cast<std::uint32_t>(std::bit_width(push.level_count));
+  state.algorithms.sort<std::uint32_t>(
+      {.keys = state.row_levels, .values = &state.rows, .count = rig.rows, .key_bits = level_bits});
   instances.pose_newly_seen();
 }
 

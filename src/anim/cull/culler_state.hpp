@@ -3,11 +3,13 @@
 #include <vector>
 
 #include "throng/anim/culler.hpp"
+#include "throng/compute/algorithms.hpp"
 
 #include "anim/crowd/crowd_state.hpp"
 
 namespace throng::detail {
 
+/// Holds what a `Culler` keeps from frame to frame: its options, its pipelines and the buffers that it fills.
 struct CullerState {
   CullerState(CrowdState& owner, RigId id, const CullerOptions& chosen);
 
@@ -18,8 +20,11 @@ struct CullerState {
   RigId rig;
   CullerOptions options;
   const Pipeline& pipeline;
+  const Pipeline& draws_pipeline;
+  DeviceAlgorithms algorithms;
   Buffer job;
   Buffer rows;
+  Buffer row_levels;  ///< The keys by which `rows` is sorted.
   Buffer counts;
   Buffer draws;
   Buffer draw_levels;

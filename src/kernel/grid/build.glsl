@@ -15,12 +15,11 @@ struct Chunk {
 };
 
 layout(buffer_reference, scalar, buffer_reference_align = 8) buffer Chunks { Chunk at[]; };
-// A bucket and an ordinal.
-layout(buffer_reference, scalar, buffer_reference_align = 8) buffer Pairs { uvec2 at[]; };
 
 layout(push_constant, scalar) uniform Arguments {
   Chunks chunks;
-  Pairs pairs;
+  ThrongWords buckets;  // Each row's, with its ordinal: in the rows' order, and after the sort in the grid's.
+  ThrongWords ordinals;
   ThrongGridPoints points;
   ThrongGridEntities entities;
   ThrongWords starts;

@@ -14,7 +14,7 @@
 
 namespace throng::detail::grid {
 
-/// The points of this many fill the 1 GiB that one allocation is sure to hold.
+/// This many points fill the 1 GiB that one allocation is sure to hold.
 constexpr std::uint32_t max_points = (1u << 26) - 64;
 constexpr std::uint32_t min_bucket_bits = 8;
 constexpr std::uint32_t max_bucket_bits = 23;
@@ -24,11 +24,13 @@ constexpr std::uint32_t max_bucket_bits = 23;
 constexpr std::uint32_t tag_per_y = 0x9e3779b9;
 constexpr std::uint32_t tag_per_z = 0x6a09e667;
 
+/// One entity's key as a built grid stores it, with the tag of its line of cells.
 struct Point {
   glm::vec3 position;
   std::uint32_t tag;
 };
 
+/// Maps positions to cells, and cells to buckets, for one build of a grid.
 struct Cells {
   /// For `count` keys: at least a bucket each, up to the limit.
   static Cells of(float cell_size, std::uint32_t dimensions, std::uint32_t count) noexcept {

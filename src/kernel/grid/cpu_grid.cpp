@@ -1,9 +1,8 @@
 #include "kernel/grid/cpu_grid.hpp"
 
-#include <algorithm>
 #include <cstring>
-#include <numeric>
-#include <utility>
+
+#include "core/counting_sort.hpp"
 
 namespace throng::detail::grid {
 namespace {
@@ -18,29 +17,14 @@ void grow_to(std::vector<T>& vector, std::size_t size) {
 
 }  // namespace
 
-template <class Visit>
-void CpuGrid::for_each_row(const CpuChunk& chunk, std::size_t stride, Visit&& visit) const noexcept {
-  const Cells cells = view_.cells;
-  for (std::uint32_t index = 0; index < chunk.count; ++index) {
-    const std::byte* key = chunk.keys + index * stride;
-    std::array<float, 3> parts{};
-    std::memcpy(parts.data(), key, 2 * sizeof(float));
-    if (cells.dimensions == 3) std::memcpy(&parts[2], key + 2 * sizeof(float), sizeof(float));
-    Row row{.point = {{parts[0], parts[1], parts[2]}, 0}, .entity = chunk.entities[index], .bucket = cells.buckets()};
-    if (is_finite(row.point.position)) {
-      const glm::uvec3 cell = cells.cell_of(row.point.position);
-      row.point.tag = tag_of(cell.y, cell.z);
-      row.bucket = cells.bucket_of(row.point.tag, cell.x);
-    }
-    visit(row, row.bucket >> (cells.bucket_bits - min_bucket_bits));
-  }
-}
-
 void CpuGrid::build(const Cells& cells, std::span<const CpuChunk> chunks, std::size_t stride, Executor& executor) {
+  range_starts_.resize(chunks.size());
   std::uint32_t count = 0;
-  for (const CpuChunk& chunk : chunks) count += chunk.count;
-  grow_to(cursors_, chunks.size());
-  grow_to(dealt_, count);
+  for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
+    range_starts_[chunk][0] = count;
+    count += chunks[chunk].count;
+  }
+  grow_to(by_range_, count);
   grow_to(view_.points, count);
   grow_to(view_.entities, count);
   grow_to(view_.starts, std::size_t{cells.buckets()} + 1);
@@ -53,50 +37,50 @@ void CpuGrid::build(const Cells& cells, std::span<const CpuChunk> chunks, std::s
       for (std::uint32_t number = 0; number < tasks; ++number) task(number);
     }
   };
-  share(chunks.size(), [&](std::uint32_t chunk) {
-    PerRange counts{};
-    for_each_row(chunks[chunk], stride, [&](const Row& /*row*/, std::uint32_t range) { ++counts[range]; });
-    cursors_[chunk] = counts;
-  });
-  place_ranges(chunks.size());
-  share(chunks.size(), [&](std::uint32_t chunk) {
-    PerRange cursors = cursors_[chunk];
-    for_each_row(chunks[chunk], stride, [&](const Row& row, std::uint32_t range) { dealt_[cursors[range]++] = row; });
-  });
+  share(chunks.size(), [&](std::uint32_t chunk) { sort_chunk(chunks[chunk], stride, range_starts_[chunk]); });
   // The last range holds the keys that are not finite, which no search reaches.
   share(ranges - 1, [&](std::uint32_t range) { sort_range(range); });
-  view_.starts[cells.buckets()] = range_starts_[ranges - 1];
 }
 
-void CpuGrid::place_ranges(std::size_t chunk_count) noexcept {
-  const std::span<PerRange> chunks(cursors_.data(), chunk_count);
-  PerRange totals{};
-  for (PerRange& chunk : chunks) {
-    for (std::uint32_t range = 0; range < ranges; ++range) {
-      const std::uint32_t rows = std::exchange(chunk[range], totals[range]);
-      totals[range] += rows;
+void CpuGrid::sort_chunk(const CpuChunk& chunk, std::size_t stride, RangeStarts& starts) noexcept {
+  const Cells cells = view_.cells;
+  const auto for_each_row = [&](auto&& visit) {
+    for (std::uint32_t index = 0; index < chunk.count; ++index) {
+      const std::byte* key = chunk.keys + index * stride;
+      std::array<float, 3> parts{};
+      std::memcpy(parts.data(), key, 2 * sizeof(float));
+      if (cells.dimensions == 3) std::memcpy(&parts[2], key + 2 * sizeof(float), sizeof(float));
+      Row row{.point = {{parts[0], parts[1], parts[2]}, 0}, .entity = chunk.entities[index], .bucket = cells.buckets()};
+      if (is_finite(row.point.position)) {
+        const glm::uvec3 cell = cells.cell_of(row.point.position);
+        row.point.tag = tag_of(cell.y, cell.z);
+        row.bucket = cells.bucket_of(row.point.tag, cell.x);
+      }
+      visit(row.bucket >> (cells.bucket_bits - min_bucket_bits), row);
     }
-  }
-  std::inclusive_scan(totals.begin(), totals.end(), range_starts_.begin() + 1);
-  for (PerRange& chunk : chunks) {
-    for (std::uint32_t range = 0; range < ranges; ++range) chunk[range] += range_starts_[range];
-  }
+  };
+  const auto put = [rows = by_range_.data()](std::uint32_t place, const Row& row) { rows[place] = row; };
+  counting_sort(std::span(starts).subspan(1), for_each_row, put, starts[0]);
 }
 
 void CpuGrid::sort_range(std::uint32_t range) noexcept {
   const std::uint32_t width = view_.cells.buckets() >> min_bucket_bits;
-  const std::span<std::uint32_t> starts(view_.starts.data() + std::size_t{range} * width, width);
-  const std::span<const Row> rows(dealt_.data() + range_starts_[range], dealt_.data() + range_starts_[range + 1]);
-  std::ranges::fill(starts, 0);
-  for (const Row& row : rows) ++view_.starts[row.bucket];
-  starts.front() += range_starts_[range];
-  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
-  // Each bucket fills from its end, which leaves its start behind.
-  for (std::size_t index = rows.size(); index-- > 0;) {
-    const std::uint32_t to = --view_.starts[rows[index].bucket];
-    view_.points[to] = rows[index].point;
-    view_.entities[to] = rows[index].entity;
-  }
+  const std::uint32_t first_bucket = range * width;
+  std::uint32_t rows_before = 0;
+  for (const RangeStarts& starts : range_starts_) rows_before += starts[range] - starts[0];
+  const auto for_each_row = [&](auto&& visit) {
+    for (const RangeStarts& starts : range_starts_) {
+      for (const Row& row : std::span(by_range_.data() + starts[range], by_range_.data() + starts[range + 1])) {
+        visit(row.bucket - first_bucket, row);
+      }
+    }
+  };
+  const auto put = [this](std::uint32_t place, const Row& row) {
+    view_.points[place] = row.point;
+    view_.entities[place] = row.entity;
+  };
+  // Each bucket's end is the next one's start, and the first always starts at zero.
+  counting_sort(std::span(view_.starts).subspan(first_bucket + 1, width), for_each_row, put, rows_before);
 }
 
 }  // namespace throng::detail::grid

@@ -11,14 +11,15 @@
 
 namespace throng::detail::grid {
 
+/// Tells a build on the CPU where one chunk's keys and entities are.
 struct CpuChunk {
   const std::byte* keys = nullptr;  ///< The first row's.
   const Entity* entities = nullptr;
   std::uint32_t count = 0;
 };
 
-/// A grid in host memory. A build is a stable counting sort in two steps, each shared among workers: chunks deal their
-/// rows into a few hundred ranges of buckets, and then each range is sorted within the cache.
+/// Builds and holds a grid in host memory. A build is a stable sort by bucket in two steps, each shared among workers:
+/// each chunk sorts its rows into a few hundred ranges of buckets, and then each range is sorted within the cache.
 class CpuGrid {
  public:
   /// The chunks hold at most `max_points` rows. A failure leaves the last build in place.
@@ -30,23 +31,21 @@ class CpuGrid {
  private:
   /// Those of the ring, and one for the bucket after it.
   static constexpr std::uint32_t ranges = (1u << min_bucket_bits) + 1;
-  using PerRange = std::array<std::uint32_t, ranges>;
 
   struct Row {
     Point point;
     Entity entity;
     std::uint32_t bucket;
   };
+  /// Where each range of one chunk starts in `by_range_`, and then where the chunk ends.
+  using RangeStarts = std::array<std::uint32_t, ranges + 1>;
 
-  template <class Visit>
-  void for_each_row(const CpuChunk& chunk, std::size_t stride, Visit&& visit) const noexcept;
-  void place_ranges(std::size_t chunk_count) noexcept;
+  void sort_chunk(const CpuChunk& chunk, std::size_t stride, RangeStarts& starts) noexcept;
   void sort_range(std::uint32_t range) noexcept;
 
   View view_;
-  std::vector<PerRange> cursors_;  // For each chunk, how many rows it has in each range, and then where they go.
-  std::array<std::uint32_t, ranges + 1> range_starts_{};
-  std::vector<Row> dealt_;
+  std::vector<RangeStarts> range_starts_;
+  std::vector<Row> by_range_;  // Chunk after chunk.
 };
 
 }  // namespace throng::detail::grid

@@ -7,7 +7,7 @@
 
 namespace throng::detail::grid {
 
-/// The rows that a grid holds.
+/// Selects the entities that a grid holds: those of a world that have the key component and pass the filter.
 struct Members {
   /// Calls `visit(archetype, the key's column)`, in an order that does not depend on the world's history.
   template <class Visit>
@@ -27,7 +27,8 @@ struct Members {
   Filter filter;  ///< It requires the key.
 };
 
-/// Tells whether a build still shows its members, at a cost of one look at each chunk.
+/// Tells whether a grid must be rebuilt, because its entities or their keys have changed since its last build. A check
+/// costs one look at each chunk.
 class Freshness {
  public:
   [[nodiscard]] bool holds(const Members& members) const noexcept {

@@ -31,7 +31,8 @@ constexpr std::uint32_t padding_points = 3;
 /// As in build.glsl.
 struct BuildArguments {
   DeviceAddress chunks;
-  DeviceAddress pairs;
+  DeviceAddress buckets;
+  DeviceAddress ordinals;
   DeviceAddress points;
   DeviceAddress entities;
   DeviceAddress starts;
@@ -50,7 +51,7 @@ GpuGrid::GpuGrid(Gpu& gpu, std::string label)
       gpu_(gpu),
       label_(std::move(label)),
       find_buckets_(gpu, {.name = "grid buckets", .spirv = grid_buckets_spirv}),
-      sort_(gpu),
+      algorithms_(gpu.context, {.name = label_}),
       fill_(gpu, {.name = "grid fill", .spirv = grid_fill_spirv}),
       resource_{.owner = &gpu} {}
 
@@ -65,7 +66,6 @@ void GpuGrid::build(const Cells& cells, const Source& source) {
   cells_ = cells;
 
   BuildArguments arguments{.chunks = chunks_.address(),
-                           .pairs = arrays_.pairs.address(),
                            .points = arrays_.points.address(),
                            .entities = arrays_.entities.address(),
                            .starts = starts_.address(),
@@ -76,15 +76,16 @@ void GpuGrid::build(const Cells& cells, const Source& source) {
                            .stride = source.stride};
   Commands& commands = gpu_.commands;
   if (source.count != 0) {
+    Buffer& buckets = *arrays_.buckets;
+    Buffer& ordinals = *arrays_.ordinals;
+    arguments.buckets = buckets.address();
+    arguments.ordinals = ordinals.address();
+    uses_.insert(uses_.end(), {buckets.use(Access::write), ordinals.use(Access::write)});
     commands.declare(uses_);
     commands.dispatch(find_buckets_.handle, divide_up(source.count, build_group_size), bytes_of(arguments),
                       find_buckets_.name);
-    arguments.pairs = sort_.record({.pairs = arrays_.pairs.address(),
-                                    .spare = arrays_.spare_pairs.address(),
-                                    .scratch = arrays_.scratch.address(),
-                                    .count = source.count,
-                                    .key_bits = cells.bucket_bits + 1});
-    commands.barrier();
+    algorithms_.sort<std::uint32_t>(
+        {.keys = buckets, .values = &ordinals, .count = source.count, .key_bits = cells.bucket_bits + 1});
   }
   commands.declare(uses_);
   commands.dispatch(fill_.handle, divide_up(std::max(source.count, cells.buckets() + 1), build_group_size),
@@ -107,9 +108,9 @@ void GpuGrid::reserve(std::uint32_t count, std::uint32_t buckets) {
   grown.points = allocate((rows + padding_points) * sizeof(Point));
   grown.entities = allocate(rows * sizeof(Entity));
   grown.places = allocate(rows * sizeof(std::uint32_t));
-  grown.pairs = allocate(rows * 2 * sizeof(std::uint32_t));
-  grown.spare_pairs = allocate(rows * 2 * sizeof(std::uint32_t));
-  grown.scratch = allocate(RadixSort::scratch_bytes(capacity));
+  const BufferOptions words{.name = label_, .size = rows * sizeof(std::uint32_t)};
+  grown.buckets.emplace(*context_, words);
+  grown.ordinals.emplace(*context_, words);
   arrays_ = std::move(grown);
 }
 

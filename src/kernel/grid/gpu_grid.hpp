@@ -1,16 +1,20 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "throng/compute/algorithms.hpp"
+
+#include "gpu/pipeline_state.hpp"
 #include "kernel/grid/cells.hpp"
-#include "kernel/grid/radix_sort.hpp"
 
 namespace throng::detail::grid {
 
-/// One row or more.
+/// Tells a build on the GPU where one chunk's keys and entities are: `Chunk` in build.glsl. It has one row or more.
 struct GpuChunk {
   DeviceAddress keys = 0;  ///< The first row's.
   DeviceAddress entities = 0;
@@ -20,7 +24,7 @@ struct GpuChunk {
   friend bool operator==(const GpuChunk&, const GpuChunk&) = default;
 };
 
-/// What a shader searches: `ThrongGrid` in walk.glsl.
+/// Tells a shader where a built grid is, so that it can search it: `ThrongGrid` in walk.glsl.
 struct GpuView {
   DeviceAddress points = 0;
   DeviceAddress entities = 0;
@@ -28,9 +32,11 @@ struct GpuView {
   Cells cells;
 };
 
-/// A grid in device memory, with the same contents as a `CpuGrid` of the same rows. It is built with no readback.
+/// Builds and holds a grid in device memory, for shaders to search. It has the same contents as a `CpuGrid` of the same
+/// rows, and is built with no readback.
 class GpuGrid {
  public:
+  /// The rows to build from.
   struct Source {
     std::span<const GpuChunk> chunks;
     std::uint32_t count = 0;  ///< Up to `max_points`.
@@ -57,14 +63,14 @@ class GpuGrid {
   [[nodiscard]] static std::string_view glsl() noexcept;
 
  private:
+  /// The memory that grows with the number of rows.
   struct Arrays {
     std::uint32_t capacity = 0;
     Allocation points;
     Allocation entities;
     Allocation places;
-    Allocation pairs;
-    Allocation spare_pairs;
-    Allocation scratch;
+    std::optional<Buffer> buckets;
+    std::optional<Buffer> ordinals;
   };
 
   Allocation allocate(std::uint64_t bytes);
@@ -75,7 +81,7 @@ class GpuGrid {
   Gpu& gpu_;
   std::string label_;
   PipelineState find_buckets_;
-  RadixSort sort_;
+  DeviceAlgorithms algorithms_;
   PipelineState fill_;
   Resource resource_;
   Cells cells_;

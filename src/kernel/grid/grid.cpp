@@ -25,6 +25,8 @@ const std::shared_ptr<GridState>& AnyGrid::state() const {
 
 const View& AnyGrid::refreshed_view() const { return state()->refresh_for_caller(); }
 
+/// Gives a kernel its `Neighbours` parameter: brings the grid up to date on the side that the kernel runs on, and binds
+/// it.
 class GridInput final : public kernel::Input {
  public:
   explicit GridInput(const kernel::Setup& setup) : world_(setup.world) {}

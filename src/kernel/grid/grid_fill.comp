@@ -1,10 +1,10 @@
-// Fills the grid from the sorted pairs. An invocation takes one point and one bucket.
+// Fills the grid from the sorted rows. An invocation takes one point and one bucket.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "kernel/grid/build.glsl"
 
 void copy_point(uint index) {
-  const uint ordinal = pairs.at[index].y;
+  const uint ordinal = ordinals.at[index];
   const Chunk chunk = chunks.at[chunk_with(ordinal)];
   const uint row = ordinal - chunk.first_ordinal;
   const uvec3 bits = key_bits(chunk, row);
@@ -15,12 +15,12 @@ void copy_point(uint index) {
 }
 
 // By a search, so that neither a crowded bucket nor a long stretch of empty ones gives an invocation a long loop.
-uint pairs_before(uint bucket) {
+uint rows_before(uint bucket) {
   uint low = 0u;
   uint high = count;
   while (low < high) {
     const uint middle = (low + high) / 2;
-    if (pairs.at[middle].x < bucket) {
+    if (buckets.at[middle] < bucket) {
       low = middle + 1;
     } else {
       high = middle;
@@ -32,5 +32,5 @@ uint pairs_before(uint bucket) {
 void main() {
   const uint index = invocation();
   if (index < count) copy_point(index);
-  if (index <= 1u << cells.bucket_bits) starts.at[index] = pairs_before(index);
+  if (index <= 1u << cells.bucket_bits) starts.at[index] = rows_before(index);
 }

@@ -13,7 +13,8 @@
 
 namespace throng::detail::grid {
 
-/// A grid over a world's rows: a build on each side, made when it is asked for and kept while it is right.
+/// Keeps a `Grid` up to date with its world. It has one build on the CPU and one on the GPU; each is made when a search
+/// on that side needs it, and reused until the entities or their keys change.
 class GridState {
  public:
   GridState(ecs::WorldState& world, ecs::ComponentState& key, std::optional<KeyField> part, const GridOptions& options);

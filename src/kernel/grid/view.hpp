@@ -8,7 +8,8 @@
 
 namespace throng::detail::grid {
 
-/// A built grid on the CPU. Its arrays never shrink, so a search that outlasts a rebuild stays inside them.
+/// Holds the arrays of a built grid, for searches on the CPU. They never shrink, so a search that outlasts a rebuild
+/// stays inside them.
 struct View {
   Cells cells;
   std::vector<Point> points;  ///< By bucket, and within a bucket in the order in which they were given.

@@ -6,7 +6,7 @@ option(THRONG_BUILD_APPS "Build the throng command and the examples" ${PROJECT_I
 option(THRONG_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_BUILD_BENCH "Build throng-bench" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_BUILD_FUZZERS "Link the fuzz targets among the tests with libFuzzer, as the fuzz preset does" OFF)
-option(THRONG_BUILD_GLTF "Build throng::gltf, which needs nlohmann-json, Draco, meshoptimizer and stb"
+option(THRONG_BUILD_GLTF "Build throng::gltf, which needs the libraries that docs/building.md lists for it"
        ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_INSTALL "Install Throng with the project" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_WERROR "Treat warnings in Throng's own code as errors" OFF)

@@ -44,6 +44,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd" pkg-config libglm-dev libvulkan-dev
          libfmt-dev libtbb-dev libxxhash-dev libzstd-dev libshaderc-dev glslang-dev spirv-tools libdraco-dev
-         libmeshoptimizer-dev fonts-dejavu-core)
+         libmeshoptimizer-dev libspng-dev libturbojpeg0-dev libutf8proc-dev fonts-dejavu-core)
   include(CPack)
 endif()

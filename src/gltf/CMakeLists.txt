@@ -1,15 +1,15 @@
 find_package(nlohmann_json REQUIRED)
 find_package(meshoptimizer REQUIRED)
 pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
-find_path(THRONG_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+pkg_check_modules(gltf_codecs REQUIRED IMPORTED_TARGET GLOBAL spng libturbojpeg libutf8proc)
 
-throng_add_layer(gltf
-  SOURCES decode/accessors.cpp import/attributes.cpp decode/buffer_views.cpp import/clips.cpp io/glb.cpp import/decompose.cpp json/document.cpp decode/draco.cpp
-          decode/draco_decoder.cpp json/element.cpp io/file_name.cpp io/files.cpp import/forecast.cpp decode/image.cpp import/influences.cpp decode/jpeg.cpp
-          json/json_text.cpp load.cpp import/materials.cpp import/meshes.cpp decode/meshopt.cpp import/nodes.cpp io/uri.cpp json/warnings.cpp
-  USES model)
-# stb_image's arithmetic overflows on a broken JPEG.
-set_source_files_properties(decode/image.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fwrapv>)
-target_include_directories(throng_gltf SYSTEM PRIVATE ${THRONG_STB_INCLUDE_DIR})
+throng_add_layer(gltf USES model SOURCES
+  load.cpp
+  decode/accessors.cpp decode/buffer_views.cpp decode/draco.cpp decode/draco_decoder.cpp decode/image.cpp
+  decode/meshopt.cpp
+  import/attributes.cpp import/clips.cpp import/decompose.cpp import/influences.cpp import/materials.cpp
+  import/memory_estimate.cpp import/meshes.cpp import/nodes.cpp
+  io/files.cpp io/glb.cpp io/uri.cpp
+  json/document.cpp json/element.cpp json/json_text.cpp json/warnings.cpp)
 target_link_libraries(throng_gltf PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-                      meshoptimizer::meshoptimizer PkgConfig::draco)
+                      meshoptimizer::meshoptimizer PkgConfig::draco PkgConfig::gltf_codecs)

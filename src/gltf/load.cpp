@@ -57,7 +57,7 @@ void read_model(const std::filesystem::path& file, const GltfOptions& options, W
   Accessors accessors(root, views, budget);
   const Import in{root, budget, warnings, files, views, accessors};
   const std::vector<TextureMapping> mappings = read_materials(in, model);
-  check_forecast(in, mappings);
+  check_memory_estimate(in, mappings);
   read_skins(in, model);
   read_nodes(in, model);
   read_meshes(in, mappings, model);

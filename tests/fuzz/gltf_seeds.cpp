@@ -103,7 +103,8 @@ std::vector<std::string> seeds() {
   add(add_motion);
   add(add_meshopt);
   all.push_back("\xEF\xBB\xBF" + add(add_shading));
-  for (const std::string& image : {test::png(), test::black_png(9), test::jpeg()}) {
+  for (const std::string& image : {test::png(), test::black_png(9), test::palette_png("a comment"), test::jpeg(),
+                                   test::progressive_cmyk_jpeg(9)}) {
     add(add_texture, image);
     GltfBuilder file;
     add_texture(file, "");

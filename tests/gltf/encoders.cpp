@@ -1,11 +1,14 @@
 #include "gltf/encoders.hpp"
 
+#include <cstdlib>
 #include <memory>
 #include <stdexcept>
 #include <utility>
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
+#include <spng.h>
+#include <turbojpeg.h>
 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
@@ -47,6 +50,39 @@ std::string black_png(int side) {
   std::string file;
   stbi_write_png_to_func(append_encoded, &file, side, side, 4, pixels.data(), 0);
   return file;
+}
+
+std::string palette_png(std::string comment) {
+  const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> encoder(spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free);
+  spng_ihdr header{
+      .width = 1, .height = 2, .bit_depth = 8, .color_type = SPNG_COLOR_TYPE_INDEXED, .interlace_method = 1};
+  spng_plte palette{2, {{255, 0, 0}, {0, 0, 255}}};
+  spng_trns alphas{.n_type3_entries = 2, .type3_alpha = {255, 64}};
+  spng_text text{.keyword = "Comment", .type = SPNG_ZTXT, .length = comment.size(), .text = comment.data()};
+  const Bytes pixels{0, 1};
+  spng_set_option(encoder.get(), SPNG_ENCODE_TO_BUFFER, 1);
+  spng_set_ihdr(encoder.get(), &header);
+  spng_set_plte(encoder.get(), &palette);
+  spng_set_trns(encoder.get(), &alphas);
+  spng_set_text(encoder.get(), &text, 1);
+  spng_encode_image(encoder.get(), pixels.data(), pixels.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE);
+  std::size_t size = 0;
+  int error = 0;
+  const std::unique_ptr<void, void (*)(void*)> file(spng_get_png_buffer(encoder.get(), &size, &error), std::free);
+  if (!file) throw std::runtime_error(spng_strerror(error));
+  return {static_cast<const char*>(file.get()), size};
+}
+
+std::string progressive_cmyk_jpeg(int side) {
+  Bytes pixels;
+  for (int pixel = 0; pixel < side * side; ++pixel) pixels.insert(pixels.end(), {255, 128, 0, 200});
+  const std::unique_ptr<void, int (*)(tjhandle)> encoder(tjInitCompress(), tjDestroy);
+  unsigned char* bytes = nullptr;
+  unsigned long size = 0;
+  tjCompress2(encoder.get(), pixels.data(), side, 0, side, TJPF_CMYK, &bytes, &size, TJSAMP_444, 100,
+              TJFLAG_PROGRESSIVE);
+  const std::unique_ptr<unsigned char, void (*)(unsigned char*)> file(bytes, tjFree);
+  return {bytes, bytes + size};
 }
 
 std::string encode_draco(draco::MeshEncoderMethod method) {

@@ -60,15 +60,16 @@ TEST_F(Json, MayHaveAByteOrderMarkAndWindowsLineEnds) {
   EXPECT_TRUE(has_triangle("\xEF\xBB\xBF" + with_member("\r\n\"extras\": 1\r\n") + "\r\n\x1A"));
 }
 
-TEST_F(Json, MayBeUtf16OrLatin1) {
+TEST_F(Json, IsRefusedWithTheCauseUnlessItIsUtf8) {
   std::u16string utf16 =
       u"\uFEFF"
       uR"({"asset": {"version": "2.0"}, "nodes": [{"name": "é😀"}]})";
   std::string bytes = bytes_of(std::vector(utf16.begin(), utf16.end()));
-  EXPECT_EQ(load(bytes).nodes.at(0).name, "é😀");
+  EXPECT_TRUE(refuses(bytes, ErrorCode::bad_file, "it is UTF-16 text, and glTF must be UTF-8"));
   for (std::size_t at = 0; at < bytes.size(); at += 2) std::swap(bytes[at], bytes[at + 1]);
-  EXPECT_EQ(load(bytes).nodes.at(0).name, "é😀");
-  EXPECT_EQ(load("{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"\xE9\"}]}").nodes.at(0).name, "é");
+  EXPECT_TRUE(refuses(bytes, ErrorCode::bad_file, "it is UTF-16 text, and glTF must be UTF-8"));
+  EXPECT_TRUE(fails([&] { load(with_member("\n\"extras\": \"caf\xE9\"")); }, ErrorCode::bad_file,
+                    {"line 2, column 16", "glTF must be UTF-8"}));
 }
 
 TEST_F(Json, MayHoldNanWhereNothingReadsIt) {
@@ -124,7 +125,7 @@ TEST_F(Uris, FindFilesHoweverExportersSpellThem) {
       {"g+h.bin", "g+h.bin"},         {"10%.bin", "10%.bin"},       {"i%20j.bin", "i%20j.bin"},
       {"k l%.bin", "k%20l%.bin"},     {"m#1.bin", "m#1.bin"},       {"n.bin", "n.bin?v=2"},
       {"sub/o.bin", ".\\sub\\o.bin"}, {"Data/P.BIN", "data/p.bin"}, {"❤.bin", "%E2%9D%A4.bin"},
-      {"é.bin", "%E9.bin"},           {"u\u0308.bin", "Ü.bin"},     {"rig:q.bin", "rig:q.bin"},
+      {"\xE9.bin", "%E9.bin"},        {"u\u0308.bin", "Ü.bin"},     {"rig:q.bin", "rig:q.bin"},
       {"r.bin", "file://r.bin"},      {"s.bin", "nowhere/../s.bin"}};
   for (const auto& [name, uri] : spellings) {
     write(name, buffer());

@@ -46,15 +46,47 @@ TEST_F(Materials, ReadJpeg) {
   EXPECT_NEAR(load().images.at(0).pixels.at(0), 100, 1);
 }
 
-TEST_F(Materials, StopAPngThatInflatesPastItsSize) {
-  write("skin.png", black_png(512).replace(16, 8, std::string("\0\0\0\1\0\0\0\1", 8)));
-  expect_no_texture("image 1: its data is corrupt: it holds far more than 1 by 1 pixels");
+TEST_F(Materials, ReadAnInterlacedPngWithATransparentPalette) {
+  write("skin.png", palette_png("a comment"));
+  EXPECT_THAT(load().images.at(0).pixels, ElementsAre(255, 0, 0, 255, 0, 0, 255, 64));
 }
 
-TEST_F(Materials, HoldTheDecodersOwnMemoryToTheLimit) {
+TEST_F(Materials, ReadAProgressiveCmykJpeg) {
+  write("skin.png", progressive_cmyk_jpeg(1));
+  const auto near = [](int value) { return ::testing::AllOf(::testing::Ge(value - 2), ::testing::Le(value + 2)); };
+  EXPECT_THAT(load().images.at(0).pixels, ElementsAre(near(200), near(100), near(0), 255));
+  EXPECT_THAT(warnings, IsEmpty());
+}
+
+TEST_F(Materials, WarnOfAJpegThatIsDamagedButReadable) {
+  std::string file = jpeg();
+  write("skin.png", file.insert(file.find("\xFF\xDA"), "junk"));
+  EXPECT_NEAR(load().images.at(0).pixels.at(0), 100, 1);
+  EXPECT_THAT(warnings, ElementsAre(::testing::ContainsRegex("image 1: it is damaged.*4 extraneous bytes")));
+  write("skin.png", jpeg().substr(0, jpeg().size() - 4));
+  load();
+  EXPECT_THAT(warnings, ElementsAre(::testing::ContainsRegex("image 1: it is damaged.*Premature end")));
+}
+
+TEST_F(Materials, InflateNoMoreOfAPngThanItsSize) {
+  write("skin.png", black_png(512).replace(16, 8, std::string("\0\0\0\1\0\0\0\1", 8)));
+  options.memory_budget = 512 << 10;
+  EXPECT_THAT(load().images.at(0).pixels, ElementsAre(0, 0, 0, 0));
+}
+
+TEST_F(Materials, RefuseAPngWhoseMetadataInflatesFarPastItsFile) {
+  write("skin.png", palette_png(std::string(4 << 20, 'x')));
+  expect_no_texture("image 1: its metadata takes more than 1.0 MiB");
+}
+
+TEST_F(Materials, HoldPixelsAndTheDecodersOwnMemoryToTheLimit) {
   write("skin.png", black_png(512));
-  options.memory_budget = 2 << 20;  // Twice the pixels, and the decoder holds them twice more.
-  expect_no_texture("image 1: it needs");
+  options.memory_budget = 1 << 20;
+  expect_no_texture("image 1: it needs 1 MiB");
+  options.memory_budget = 2 << 20;
+  EXPECT_EQ(load().images.at(0).width, 512);
+  write("skin.png", progressive_cmyk_jpeg(512));  // Its coefficients take twice as much as its pixels.
+  expect_no_texture("image 1: it needs 2.3 MiB");
   options.memory_budget = 4 << 20;
   EXPECT_EQ(load().images.at(0).width, 512);
 }
@@ -62,18 +94,16 @@ TEST_F(Materials, HoldTheDecodersOwnMemoryToTheLimit) {
 TEST_F(Materials, RefuseAJpegWithTooManyHuffmanCodes) {
   std::string file = jpeg();
   write("skin.png", file.replace(file.find("\xFF\xC4") + 5, 16, 16, '\xFF'));
-  expect_no_texture("image 1: its data is corrupt: a Huffman table has 4080 codes");
+  expect_no_texture("image 1: its data is corrupt or truncated: Bogus Huffman table");
 }
 
-TEST_F(Materials, CountEachScanOfAJpegAgainstTheLimit) {
-  std::string file = jpeg();
-  file.replace(file.find("\xFF\xC0") + 5, 4, "\1\1\1\1");  // 257 pixels a side.
-  const std::size_t scan = file.find("\xFF\xDA");
+TEST_F(Materials, RefuseAJpegWithHundredsOfScans) {
+  std::string file = progressive_cmyk_jpeg(8);
+  const std::size_t scan = file.rfind("\xFF\xDA");
   const std::string once = file.substr(scan, file.size() - 2 - scan);
   for (int again = 0; again < 1000; ++again) file.insert(scan, once);
   write("skin.png", file);
-  options.memory_budget = 4 << 20;
-  expect_no_texture("image 1: it needs 16.0 MiB");
+  expect_no_texture("more than 500 scans");
 }
 
 TEST_F(Materials, ShareAnImage) {
@@ -99,6 +129,10 @@ TEST_F(Materials, OnlyWarnOfATextureThatCannotBeHad) {
   expect_no_texture("image 1: 16385 pixels a side are more than the limit of 16384");
   write("skin.png", png().replace(16, 8, std::string("\0\0\x4E\x20\0\0\x4E\x20", 8)));
   expect_no_texture("image 1: 20000 pixels a side are more than the limit of 16384");
+  write("skin.png", jpeg().replace(jpeg().find("\xFF\xC0") + 5, 2, "\x40\x01"));
+  expect_no_texture("image 1: 16385 pixels a side are more than the limit of 16384");
+  write("skin.png", jpeg().substr(0, 45));
+  expect_no_texture("image 1: its data is corrupt or truncated");
   write("skin.png", "RIFF");
   expect_no_texture("image 1: it is not a PNG or a JPEG");
   set("/images/1/uri", R"("gone.png")");

@@ -10,6 +10,7 @@
 
 namespace throng {
 
+/// What `load_gltf` may read and allocate, and where it reports what it has mended.
 struct GltfOptions {
   /// Hears one line for each kind of fault that was mended and each texture that was left out.
   std::function<void(std::string_view)> log{};

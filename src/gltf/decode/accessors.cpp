@@ -116,7 +116,7 @@ Accessors::Data Accessors::locate(const Element& user, std::size_t count, std::s
   return {.first = view.bytes.data() + offset, .stride = stride};
 }
 
-Accessors::Data Accessors::claim(const Accessor& accessor, std::size_t bytes_an_element) {
+Accessors::Data Accessors::locate_and_spend(const Accessor& accessor, std::size_t bytes_an_element) {
   const std::size_t element_bytes = accessor.width * size_of(accessor.component);
   Data data;
   if (accessor.decoded != nullptr) {
@@ -152,7 +152,7 @@ template void Accessors::read(const Accessor&, Data, float*, std::size_t);
 
 template <class Out>
 std::vector<Out> Accessors::components(const Accessor& accessor) {
-  const Data data = claim(accessor, accessor.width * sizeof(Out));
+  const Data data = locate_and_spend(accessor, accessor.width * sizeof(Out));
   std::vector<Out> result(accessor.count * accessor.width);
   read(accessor, data, result.data(), accessor.width);
   return result;

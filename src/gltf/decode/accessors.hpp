@@ -13,12 +13,13 @@
 
 namespace throng::detail::gltf {
 
-/// With glTF's codes.
+/// The type of each number in an accessor, with glTF's `componentType` codes.
 enum class Component { int8 = 5120, uint8, int16, uint16, int32, uint32, float32 };
 
 std::size_t size_of(Component component);
 
-/// An array in the file. Its data is not looked at until it is read.
+/// Describes one typed array of the file, such as the positions of a primitive. Its data is not looked at until it is
+/// read.
 struct Accessor {
   Element source;
   Component component = Component::float32;
@@ -28,7 +29,7 @@ struct Accessor {
   const std::string* decoded = nullptr;  ///< Packed elements that stand in for those of its buffer view.
 };
 
-/// The widths that a use of an accessor accepts.
+/// The range of components an element that one use of an accessor accepts.
 struct Widths {
   std::size_t least;
   std::size_t most = least;
@@ -40,6 +41,8 @@ std::span<float> floats_of(std::vector<T>& values) {
   return {reinterpret_cast<float*>(values.data()), values.size() * sizeof(T) / sizeof(float)};
 }
 
+/// Reads the file's accessors as floats or indices, whatever their component type, stride and sparse part. Each read
+/// checks its range and spends its size before it allocates.
 class Accessors {
  public:
   Accessors(const Element& root, BufferViews& views, Budget& budget)
@@ -57,7 +60,7 @@ class Accessors {
   /// The elements as glm vectors or matrices. Components that the accessor lacks are those of `blank`.
   template <class T>
   std::vector<T> elements(const Accessor& accessor, const T& blank = T(0.0f)) {
-    const Data data = claim(accessor, sizeof(T));
+    const Data data = locate_and_spend(accessor, sizeof(T));
     std::vector<T> result(accessor.count, blank);
     read(accessor, data, floats_of(result).data(), sizeof(T) / sizeof(float));
     return result;
@@ -71,7 +74,7 @@ class Accessors {
   };
 
   /// Checks the accessor's range, then spends what reading it takes.
-  Data claim(const Accessor& accessor, std::size_t bytes_an_element);
+  Data locate_and_spend(const Accessor& accessor, std::size_t bytes_an_element);
   Data locate(const Element& user, std::size_t count, std::size_t element_bytes, bool may_be_strided);
   template <class Out>
   std::vector<Out> components(const Accessor& accessor);

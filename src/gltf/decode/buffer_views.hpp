@@ -14,13 +14,15 @@
 
 namespace throng::detail::gltf {
 
+/// The bytes of one buffer view, after any decompression.
 struct BufferView {
   std::uint32_t index = 0;
   std::string_view bytes;
   std::uint64_t stride = 0;  ///< Zero when elements are packed.
 };
 
-/// Buffers are read, and views decompressed, when first used. Their bytes live as long as this object.
+/// Gives the bytes behind the file's buffer views. Buffers are read, and views decompressed, when first used. Their
+/// bytes live as long as this object.
 class BufferViews {
  public:
   BufferViews(const Element& root, std::optional<std::string_view> binary_chunk, Files& files, Budget& budget);

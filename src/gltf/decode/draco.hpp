@@ -14,12 +14,14 @@ namespace throng::detail::gltf {
 
 inline constexpr std::string_view draco_extension = "KHR_draco_mesh_compression";
 
+/// One vertex attribute as Draco decoded it, which stands in for its accessor's data.
 struct DracoAttribute {
   Component component = Component::float32;
   std::size_t width = 0;
   std::string bytes;  ///< Packed, with one element a vertex.
 };
 
+/// The decoded geometry of one Draco-compressed primitive.
 struct DracoMesh {
   std::size_t vertex_count = 0;
   std::vector<std::uint32_t> triangles;

@@ -14,10 +14,12 @@
 namespace throng::detail::gltf {
 namespace {
 
-/// Reads ahead of the decoder.
-class DracoScout {
+/// Reads counts from a copy of Draco's stream, so that they can be checked before its decoder allocates by them. A read
+/// past the end fails the load.
+class DracoLookahead {
  public:
-  DracoScout(const Element& compression, const draco::DecoderBuffer& from) : compression_(compression), rest_(from) {}
+  DracoLookahead(const Element& compression, const draco::DecoderBuffer& from)
+      : compression_(compression), rest_(from) {}
 
   template <class T>
   T plain() {
@@ -67,36 +69,37 @@ class DracoScout {
 };
 
 /// Spends what the stream's metadata and connectivity take. The bytes for each count here are estimates.
-void claim_connectivity(const Element& compression, const draco::DracoHeader& header, DracoScout scout,
+void spend_connectivity(const Element& compression, const draco::DracoHeader& header, DracoLookahead ahead,
                         Budget& budget) {
-  const std::uint64_t stream_bytes = scout.left();
+  const std::uint64_t stream_bytes = ahead.left();
   if ((header.flags & METADATA_FLAG_MASK) != 0) {
-    for (std::uint64_t attributes = scout.varint(); attributes > 0; --attributes) {
-      scout.varint();
-      scout.skip_metadata();
+    for (std::uint64_t attributes = ahead.varint(); attributes > 0; --attributes) {
+      ahead.varint();
+      ahead.skip_metadata();
     }
-    scout.skip_metadata();
+    ahead.skip_metadata();
   }
-  budget.spend(compression, stream_bytes + 128 * (stream_bytes - scout.left()));
+  budget.spend(compression, stream_bytes + 128 * (stream_bytes - ahead.left()));
 
   std::uint64_t vertices = 0;
   std::uint64_t faces = 0;
   std::uint64_t seam_tables = 0;
   if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
-    faces = scout.varint();
-    vertices = scout.varint();
+    faces = ahead.varint();
+    vertices = ahead.varint();
   } else {
-    scout.skip(1);
-    vertices = scout.varint();
-    faces = scout.varint();
-    seam_tables = scout.plain<std::uint8_t>();
+    ahead.skip(1);
+    vertices = ahead.varint();
+    faces = ahead.varint();
+    seam_tables = ahead.plain<std::uint8_t>();
   }
   check_limit(compression, vertices, max_vertices, "vertices");
   check_limit(compression, 3 * faces, max_indices, "indices");
   budget.spend(compression, (vertices + faces) * (64 + 24 * seam_tables));
 }
 
-/// A decoder that spends what the attributes take, once it has read their descriptions.
+/// Holds one of Draco's decoders to the memory budget: it spends what the attributes take, once it has read their
+/// descriptions.
 template <class Decoder>
 class MeteredDraco : public Decoder {
  public:
@@ -133,9 +136,9 @@ class MeteredDraco : public Decoder {
     const bool portable = method == draco::MESH_PREDICTION_TEX_COORDS_PORTABLE;
     if (!portable && method != draco::MESH_PREDICTION_TEX_COORDS_DEPRECATED) return;
     if (width != 2) compression_.fail("its data is corrupt: texture coordinates have {} components", width);
-    DracoScout scout(compression_, *stream_);
-    scout.skip_integers(static_cast<std::uint32_t>(values * width), width);
-    const std::uint64_t orientations = portable ? scout.plain<std::uint32_t>() : scout.varint();
+    DracoLookahead ahead(compression_, *stream_);
+    ahead.skip_integers(static_cast<std::uint32_t>(values * width), width);
+    const std::uint64_t orientations = portable ? ahead.plain<std::uint32_t>() : ahead.varint();
     if (orientations > static_cast<std::uint64_t>(values)) {
       compression_.fail("its data is corrupt: {} texture coordinates have {} orientations", values, orientations);
     }
@@ -171,7 +174,7 @@ std::unique_ptr<draco::Mesh> run_draco(const Element& compression, std::string_v
       header.version_major != 2 || header.version_minor != 2) {
     compression.fail(ErrorCode::unsupported, "its data is not a triangle mesh in version 2.2 of Draco's format");
   }
-  claim_connectivity(compression, header, {compression, body}, budget);
+  spend_connectivity(compression, header, {compression, body}, budget);
   return header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING
              ? run_metered<draco::MeshSequentialDecoder>(compression, stream, budget)
              : run_metered<draco::MeshEdgebreakerDecoder>(compression, stream, budget);

@@ -5,12 +5,13 @@
 namespace throng::detail::gltf {
 namespace {
 
-/// The library only asserts what it requires, so each codec and filter comes with a check.
+/// One of meshoptimizer's decoders, with a check of its arguments, since the library only asserts what it requires.
 struct MeshoptCodec {
   int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
   bool (*accepts)(std::uint64_t count, std::uint64_t stride);
 };
 
+/// One of meshoptimizer's filters for decoded data, with a check of the stride.
 struct MeshoptFilter {
   void (*decode)(void*, std::size_t, std::size_t);
   bool (*accepts)(std::uint64_t stride);

@@ -11,7 +11,8 @@
 
 namespace throng::detail::gltf {
 
-/// The vertex attributes of a primitive or of a morph target.
+/// Finds the accessors of a primitive's or a morph target's vertex attributes, and checks their counts. Draco's data
+/// takes the place of an accessor's.
 struct Attributes {
   const Import& in;
   Element names;
@@ -21,7 +22,7 @@ struct Attributes {
   [[nodiscard]] std::optional<Accessor> find(std::string_view name, Widths widths) const;
 };
 
-/// The smallest skin that a mesh is used with.
+/// Bounds the joint indices of a mesh: the smallest skin that the mesh is used with.
 struct SkinSize {
   std::uint32_t skin = 0;
   std::size_t joints = SIZE_MAX;

@@ -22,25 +22,14 @@ constexpr std::pair<std::string_view, Property> properties[] = {{"translation", 
 
 using Target = std::pair<std::uint32_t, Property>;
 
-/// Splits a pointer such as "/nodes/3/rotation". Pointers to materials, lights and cameras give nothing.
-std::optional<std::pair<std::uint32_t, std::string_view>> split_pointer(std::string_view pointer) {
-  constexpr std::string_view prefix = "/nodes/";
-  if (!pointer.starts_with(prefix)) return std::nullopt;
-  std::uint32_t node = 0;
-  const char* end = pointer.data() + pointer.size();
-  const auto [after, error] = std::from_chars(pointer.data() + prefix.size(), end, node);
-  if (error != std::errc() || after == end || *after != '/') return std::nullopt;
-  return std::pair(node, std::string_view(after + 1, end));
-}
-
-/// The number in a path such as "weights/2", by which a pointer drives one morph target alone.
-std::optional<std::uint32_t> single_weight(std::string_view path) {
-  constexpr std::string_view prefix = "weights/";
-  if (!path.starts_with(prefix)) return std::nullopt;
-  std::uint32_t weight = 0;
-  const char* end = path.data() + path.size();
-  const auto [after, error] = std::from_chars(path.data() + prefix.size(), end, weight);
-  return error == std::errc() && after == end ? std::optional(weight) : std::nullopt;
+/// The number that follows `prefix` at the start of `text`, and what is left after it.
+std::optional<std::pair<std::uint32_t, std::string_view>> split_number(std::string_view text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return std::nullopt;
+  std::uint32_t number = 0;
+  const char* end = text.data() + text.size();
+  const auto [after, error] = std::from_chars(text.data() + prefix.size(), end, number);
+  if (error != std::errc()) return std::nullopt;
+  return std::pair(number, std::string_view(after, end));
 }
 
 /// Nothing for a channel that drives something other than a pose.
@@ -146,11 +135,12 @@ using SingleWeights = std::map<std::uint32_t, std::vector<std::optional<Curve>>>
 bool read_single_weight(const Import& in, const Element& element, const List& samplers, const List& nodes,
                         const Model& model, SingleWeights& singles) {
   const auto [node, path] = channel_target(element, nodes);
-  const std::optional<std::uint32_t> weight = single_weight(path);
-  if (!node || !weight) return false;
+  const auto split = split_number(path, "weights/");  // By such a path, a pointer drives one morph target alone.
+  if (!node || !split || !split->second.empty()) return false;
+  const std::uint32_t weight = split->first;
   const std::size_t targets = model.nodes[*node].morph_weights.size();
-  if (*weight >= targets) {
-    in.warnings.add(element, "it drives weight {} of node {}, which has {}, and is ignored", *weight, *node, targets);
+  if (weight >= targets) {
+    in.warnings.add(element, "it drives weight {} of node {}, which has {}, and is ignored", weight, *node, targets);
     return true;
   }
   Curve curve = read_curve(in, element.follow(samplers, "sampler"), Property::morph_weights, 1);
@@ -159,7 +149,7 @@ bool read_single_weight(const Import& in, const Element& element, const List& sa
     return true;
   }
   if (!singles.contains(*node)) in.budget.spend(element, targets * sizeof(std::optional<Curve>));
-  std::optional<Curve>& lane = singles.try_emplace(*node, targets).first->second[*weight];
+  std::optional<Curve>& lane = singles.try_emplace(*node, targets).first->second[weight];
   if (lane) in.warnings.add(element, "it replaces an earlier channel for the same property of node {}", *node);
   lane = std::move(curve);
   return true;
@@ -207,8 +197,11 @@ ChannelTarget channel_target(const Element& channel, const List& nodes) {
   const Element target = channel.object("target");
   std::optional<std::uint32_t> node = target.index_into(nodes, "node");
   std::string_view path = target.text("path");
-  if (const auto pointer = split_pointer(target.extension("KHR_animation_pointer").text("pointer"))) {
-    std::tie(node, path) = *pointer;
+  // A pointer such as "/nodes/3/rotation". Those to materials, lights and cameras name no node.
+  const auto pointer = split_number(target.extension("KHR_animation_pointer").text("pointer"), "/nodes/");
+  if (pointer && pointer->second.starts_with('/')) {
+    node = pointer->first;
+    path = pointer->second.substr(1);
     if (*node >= nodes.size()) {
       target.fail("pointer refers to node {}, but the number of nodes is {}", *node, nodes.size());
     }

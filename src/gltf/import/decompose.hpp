@@ -6,6 +6,7 @@
 
 namespace throng::detail::gltf {
 
+/// A node's matrix as a translation, a rotation and a scale.
 struct Decomposition {
   Transform transform;
   bool exact = false;  ///< False when the matrix has a shear, which `transform` leaves out.

@@ -19,7 +19,7 @@
 
 namespace throng::detail::gltf {
 
-/// What the steps of one load share.
+/// Gives each step of one load the JSON, the budget, the warnings and the readers of data.
 struct Import {
   Element root;
   Budget& budget;
@@ -35,7 +35,7 @@ struct TextureMapping {
   glm::mat3x2 transform{1.0f};
 };
 
-/// With glTF's codes; those below are points and lines.
+/// How a primitive's indices make triangles, with glTF's `mode` codes. Lower codes are points and lines.
 enum class Topology { triangles = 4, strip, fan };
 
 /// What a channel drives, whether it is named directly or by a pointer.
@@ -54,7 +54,7 @@ std::size_t morph_targets_of(const Element& mesh);
 /// All but the materials' images. Returns each material's mapping.
 std::vector<TextureMapping> read_materials(const Import& in, Model& model);
 /// Fails if the skins, meshes and clips are sure to need more than is left of the budget.
-void check_forecast(const Import& in, std::span<const TextureMapping> mappings);
+void check_memory_estimate(const Import& in, std::span<const TextureMapping> mappings);
 void read_skins(const Import& in, Model& model);
 /// All but the nodes' morph weights.
 void read_nodes(const Import& in, Model& model);

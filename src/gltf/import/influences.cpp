@@ -7,6 +7,7 @@
 namespace throng::detail::gltf {
 namespace {
 
+/// A primitive's JOINTS_n and the WEIGHTS_n that goes with it.
 struct InfluenceSet {
   Accessor joints;
   Accessor weights;

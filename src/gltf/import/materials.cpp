@@ -8,7 +8,7 @@
 namespace throng::detail::gltf {
 namespace {
 
-/// Decodes each image once, when a material first uses it.
+/// Turns materials' references to textures into the model's images. It decodes each image once, when it is first used.
 class Textures {
  public:
   Textures(const Import& in, std::vector<Image>& decoded)
@@ -35,8 +35,9 @@ class Textures {
     const auto [known, is_new] = known_.try_emplace(*source);
     if (!is_new) return known->second;
     const Element image = images_[*source];
-    decoded_.push_back(in_.views.is_named_by(image) ? decode_image(image, in_.views.of(image).bytes, in_.budget)
-                                                    : decode_image(image, in_.files.read(image), in_.budget));
+    const auto decode = [&](std::string_view bytes) { return decode_image(image, bytes, in_.budget, in_.warnings); };
+    decoded_.push_back(in_.views.is_named_by(image) ? decode(in_.views.of(image).bytes)
+                                                    : decode(in_.files.read(image)));
     return known->second = static_cast<std::uint32_t>(decoded_.size() - 1);
   }
 

@@ -36,7 +36,7 @@ Transform read_transform(const Import& in, const Element& element) {
   return transform;
 }
 
-void read_place(const Import& in, const Element& element, Node& node) {
+void read_rest_transform(const Import& in, const Element& element, Node& node) {
   node.rest = read_transform(in, element);
   const std::vector<float> numbers = element.numbers("matrix", 16);
   if (numbers.empty()) return;
@@ -111,7 +111,7 @@ void read_nodes(const Import& in, Model& model) {
   for (const Element element : elements) {
     Node& node = model.nodes[element.index()];
     node.name = element.name();
-    read_place(in, element, node);
+    read_rest_transform(in, element, node);
     node.mesh = element.index_into(meshes, "mesh");
     node.skin = element.index_into(skins, "skin");
     if (node.skin && (!node.mesh || model.skins[*node.skin].joints.empty())) node.skin.reset();

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <fstream>
+#include <memory>
+#include <new>
 
-#include "gltf/io/file_name.hpp"
+#include <utf8proc.h>
+
 #include "gltf/io/uri.hpp"
 #include "model/label.hpp"
 
@@ -16,6 +20,19 @@ namespace fs = std::filesystem;
 constexpr std::size_t max_path_bytes = 4096;
 
 fs::path utf8_path(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+
+/// Equal for names that Windows or macOS take for the same: those that differ only in letter case, or in whether their
+/// accents are composed. A name that is not UTF-8 equals only itself.
+std::string folded_name(const fs::path& name) {
+  const std::u8string text = name.u8string();
+  constexpr auto folding = static_cast<utf8proc_option_t>(UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD);
+  utf8proc_uint8_t* folded = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str()), 0, &folded, folding);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(folded, std::free);
+  if (size == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
+  return size < 0 ? path_text(name) : std::string(folded, folded + size);
+}
 
 /// Absolute, with the links in the part that exists followed. Empty if they cannot be.
 fs::path real_path(const fs::path& path) {
@@ -37,7 +54,7 @@ bool is_under(const fs::path& path, const fs::path& folder) {
 fs::path step_towards(const fs::path& folder, const fs::path& from, const fs::path& name) {
   const auto [left, step] = std::ranges::mismatch(from, folder);
   if (left != from.end() || step == folder.end()) return {};
-  return folded_name(path_text(*step)) == folded_name(path_text(name)) ? *step : fs::path();
+  return folded_name(*step) == folded_name(name) ? *step : fs::path();
 }
 
 /// On any system.
@@ -135,7 +152,7 @@ fs::path Files::resolve(const Element& owner, const fs::path& path) {
       found /= step;
       continue;
     }
-    const auto [first, last] = listing(found).equal_range(folded_name(path_text(name)));
+    const auto [first, last] = listing(found).equal_range(folded_name(name));
     if (first == last) return {};
     if (std::next(first) != last) {
       owner.fail(ErrorCode::io, "{} could be {} or {}; spell it as the file is spelled", quoted_text(path_text(name)),
@@ -153,7 +170,7 @@ const Files::Listing& Files::listing(const fs::path& folder) {
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const fs::path name = entry->path().filename();
-    known->second.emplace(folded_name(path_text(name)), name);
+    known->second.emplace(folded_name(name), name);
   }
   return known->second;
 }

@@ -15,7 +15,8 @@ std::string path_text(const std::filesystem::path& path);
 /// The bytes of a regular file. Errors call it `what`.
 std::string read_file(const std::filesystem::path& file, const Element& where, std::string_view what, Budget& budget);
 
-/// What a model's URIs may reach: their own data, and files under two folders, wherever links lead.
+/// Finds and reads what a model's URIs name. They reach only their own data, and regular files under the model's folder
+/// or the reachable folder, wherever links lead.
 class Files {
  public:
   Files(const std::filesystem::path& model, const std::filesystem::path& reachable_folder, Budget& budget,
@@ -26,7 +27,7 @@ class Files {
 
  private:
   /// A folder's entries by their folded names.
-  using Listing = std::multimap<std::u32string, std::filesystem::path>;
+  using Listing = std::multimap<std::string, std::filesystem::path>;
 
   std::filesystem::path locate(const Element& owner, std::string_view uri);
   /// Where `path` really leads, with names matched as loosely as Windows and macOS match them; empty if nowhere.

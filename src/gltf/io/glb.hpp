@@ -5,6 +5,7 @@
 
 namespace throng::detail::gltf {
 
+/// A file's JSON text and its binary chunk, as views of the file's bytes.
 struct Chunks {
   std::string_view json;
   std::optional<std::string_view> binary;

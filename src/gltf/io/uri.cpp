@@ -5,8 +5,6 @@
 #include <charconv>
 #include <cstdint>
 
-#include "model/label.hpp"
-
 namespace throng::detail::gltf {
 namespace {
 
@@ -92,7 +90,6 @@ std::vector<std::string> uri_readings(std::string_view uri) {
   for (std::string reading :
        {unescape(uri), std::string(uri), unescape(uri.substr(0, uri.find_first_of("?#"))), unescape(form_encoded)}) {
     std::ranges::replace(reading, '\\', '/');
-    reading = as_utf8(reading);
     // The system would take a zero byte for the end of the name.
     if (reading.find('\0') == std::string::npos && std::ranges::count(readings, reading) == 0)
       readings.push_back(reading);

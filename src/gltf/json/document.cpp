@@ -18,7 +18,8 @@ namespace {
 std::string describe_syntax_error(std::string_view message) {
   message.remove_prefix(message.find("] ") + 2);
   constexpr std::size_t longest = 200;
-  return printable(message.substr(0, std::min(message.find("; last read"), longest)));
+  message = message.substr(0, std::min(message.find("; last read"), longest));
+  return printable(message) + (message.ends_with("UTF-8 byte") ? "; glTF must be UTF-8, so save it as that" : "");
 }
 
 /// Gives this thread the C locale while it lives. The parser reads numbers with `strtod`, and drops their fractions

@@ -9,7 +9,7 @@
 
 namespace throng::detail::gltf {
 
-/// Parsed JSON, which must outlive its elements.
+/// Parses a file's JSON and owns the tree. It must outlive its elements.
 class Document {
  public:
   /// `text` comes from `prepare_json`.

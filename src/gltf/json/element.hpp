@@ -16,8 +16,8 @@ namespace throng::detail::gltf {
 
 class List;
 
-/// An object of the file's JSON that knows where it is, so that its errors name it. Members are checked as they are
-/// read. One that is missing, null or empty is absent, as are all members of an absent element.
+/// Reads the members of one JSON object with their types checked, and names the object's place in the file in its
+/// errors. A member that is missing, null or empty is absent, as are all members of an absent element.
 class Element {
  public:
   Element() = default;
@@ -84,6 +84,7 @@ class Element {
  private:
   friend class List;
 
+  /// One level of the path from the root to an element, for messages.
   struct Step {
     std::string_view kind;
     std::optional<std::uint32_t> index;
@@ -103,7 +104,7 @@ class Element {
   std::size_t depth_ = 0;
 };
 
-/// An array of elements.
+/// Gives the objects of one JSON array, such as the file's nodes, as elements. An absent array is empty.
 class List {
  public:
   class Iterator {

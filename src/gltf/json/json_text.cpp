@@ -3,28 +3,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "model/label.hpp"
 
 namespace throng::detail::gltf {
 namespace {
-
-/// JSON has text outside ASCII only in strings, where an escape stands for exactly one UTF-16 unit.
-std::string from_utf16(std::string_view bytes, std::size_t high_byte) {
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const unsigned unit = static_cast<unsigned char>(bytes[at + high_byte]) * 256U +
-                          static_cast<unsigned char>(bytes[at + 1 - high_byte]);
-    text += unit < 0x80 ? std::string(1, static_cast<char>(unit)) : fmt::format("\\u{:04x}", unit);
-  }
-  return text;
-}
-
-std::string decode_text(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), 1);
-  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), 0);
-  bytes = without_byte_order_mark(bytes);
-  return as_utf8(bytes);
-}
 
 /// The length of the string that `text` starts with, or of all of `text` if the string does not end.
 std::size_t string_length(std::string_view text) {
@@ -48,13 +29,17 @@ std::string_view object_text(std::string_view text) {
   constexpr std::string_view blanks{" \t\r\n\x1A\0", 6};  // With DOS's end mark, and what some pad a chunk with.
   text = text.substr(0, text.find_last_not_of(blanks) + 1);
   if (text.empty()) fail(ErrorCode::bad_file, "it is empty");
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    fail(ErrorCode::bad_file, "it is UTF-16 text, and glTF must be UTF-8; save it as UTF-8");
+  }
   if (text[text.find_first_not_of(blanks)] != '{') {
     fail(ErrorCode::bad_file, "it is not glTF: it starts with {}", quoted_text(text.substr(0, 40)));
   }
   return text;
 }
 
-/// Follows the outline of the text, to hold it to the limits before the parser allocates for it.
+/// Measures JSON text as it is scanned, to hold its nesting and lists to the limits and to estimate the parser's memory
+/// before the parser runs.
 class JsonOutline {
  public:
   void string(std::string_view quoted) {
@@ -107,10 +92,7 @@ class JsonOutline {
 }  // namespace
 
 std::string prepare_json(std::string_view bytes, Budget& budget) {
-  budget.spend({}, bytes.size());
-  budget.require({}, 2 * std::uint64_t{bytes.size()});
-  const std::string decoded = decode_text(bytes);
-  const std::string_view text = object_text(decoded);
+  const std::string_view text = object_text(without_byte_order_mark(bytes));
   budget.spend({}, 2 * std::uint64_t{text.size()});
 
   std::string result;

@@ -7,8 +7,8 @@
 
 namespace throng::detail::gltf {
 
-/// The file's text as UTF-8 that a strict parser accepts, with `null` for NaN and the infinities. Checks its nesting
-/// and the lengths of its main lists, and spends what parsing it will take.
+/// The file's text as a strict parser accepts it, with `null` for NaN and the infinities. Checks its nesting and the
+/// lengths of its main lists, and spends what parsing it will take.
 std::string prepare_json(std::string_view bytes, Budget& budget);
 
 }  // namespace throng::detail::gltf

@@ -22,8 +22,9 @@ inline void check_limit(const Element& where, std::uint64_t count, std::uint64_t
   if (count > limit) where.fail(ErrorCode::limit_exceeded, "{} {} are more than the limit of {}", count, what, limit);
 }
 
-/// Counts memory before it is allocated. A small file can ask for any amount, through compression, accessors without
-/// data or many uses of one accessor. Nothing is given back, so this bounds the time of a load too.
+/// Holds one load to `GltfOptions::memory_budget`, by counting memory before it is allocated. A small file can ask for
+/// any amount, through compression, accessors without data or many uses of one accessor. Nothing is given back, so this
+/// bounds the time of a load too.
 class Budget {
  public:
   explicit Budget(std::uint64_t bytes) : limit_(bytes), left_(bytes) {}

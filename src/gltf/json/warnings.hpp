@@ -10,7 +10,8 @@
 
 namespace throng::detail::gltf {
 
-/// Faults that did not stop a load. An exporter repeats its mistakes, so each kind is told once, with a count.
+/// Collects the faults that did not stop a load, for `GltfOptions::log`. An exporter repeats its mistakes, so each kind
+/// is told once, with a count.
 class Warnings {
  public:
   /// Warnings with the same `format` are of one kind.

@@ -12,10 +12,11 @@
 namespace throng::detail::gltf {
 namespace {
 
-/// Each of its sums is at most what the step that reads the element spends.
-class Forecast {
+/// Works out from the JSON alone how much memory each skin, mesh, node and clip will take. Each figure is at most what
+/// the step that reads the element spends.
+class MemoryEstimate {
  public:
-  Forecast(const Import& in, std::span<const TextureMapping> mappings)
+  MemoryEstimate(const Import& in, std::span<const TextureMapping> mappings)
       : accessors_(in.root.list("accessors", "accessor")),
         materials_(in.root.list("materials", "material")),
         meshes_(in.root.list("meshes", "mesh")),
@@ -135,16 +136,16 @@ class Forecast {
 
 }  // namespace
 
-void check_forecast(const Import& in, std::span<const TextureMapping> mappings) {
-  const Forecast forecast(in, mappings);
+void check_memory_estimate(const Import& in, std::span<const TextureMapping> mappings) {
+  const MemoryEstimate estimate(in, mappings);
   Budget trial = in.budget;
-  for (const Element skin : in.root.list("skins", "skin")) trial.spend(skin, forecast.skin_bytes(skin));
-  for (const Element mesh : in.root.list("meshes", "mesh")) trial.spend(mesh, forecast.mesh_bytes(mesh));
+  for (const Element skin : in.root.list("skins", "skin")) trial.spend(skin, estimate.skin_bytes(skin));
+  for (const Element mesh : in.root.list("meshes", "mesh")) trial.spend(mesh, estimate.mesh_bytes(mesh));
   for (const Element node : in.root.list("nodes", "node")) {
-    trial.spend(node, sizeof(Node) + sizeof(float) * forecast.morph_weights(node));
+    trial.spend(node, sizeof(Node) + sizeof(float) * estimate.morph_weights(node));
   }
   for (const Element animation : in.root.list("animations", "animation")) {
-    trial.spend(animation, forecast.clip_bytes(animation));
+    trial.spend(animation, estimate.clip_bytes(animation));
   }
 }
 

@@ -7,7 +7,8 @@
 #include <glm/glm.hpp>
 #include <stb_image_write.h>
 
-/// A photograph of points of light, which add up. (0, 0) is its bottom left corner and (1, 1) its top right.
+/// Draws an example's result as points of light, which add up, and saves it. (0, 0) is its bottom left corner and (1,
+/// 1) its top right.
 class Picture {
  public:
   Picture(int width, int height, glm::vec3 background)

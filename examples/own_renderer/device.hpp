@@ -16,7 +16,8 @@ struct HostBuffer {
   void* data = nullptr;
 };
 
-/// The program's own instance, device and queue, and the objects made on them, which all die with it.
+/// Makes the instance, device and queue for Throng to adopt, and owns the objects made on them. It does not call
+/// `make_vulkan_device`, because it shows what an engine adds to the set-up that it has already.
 class Device {
  public:
   /// With `messages`, the validation layers check everything, synchronisation too, and count their complaints there.

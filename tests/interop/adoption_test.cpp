@@ -123,6 +123,35 @@ TEST_F(Adoption, NamesObjectsAndPasses) {
               ::testing::IsSupersetOf({"idle", "Throng device memory", "Throng timeline", "Throng commands"}));
 }
 
+TEST(MadeDevice, HasTheExtensionsThatWereAskedForAndNoOthers) {
+  const char* const surface[] = {VK_KHR_SURFACE_EXTENSION_NAME};
+  const char* const swapchain[] = {VK_KHR_SWAPCHAIN_EXTENSION_NAME};
+  const auto with = make_vulkan_device(for_tests(), {.instance_extensions = surface, .device_extensions = swapchain});
+  EXPECT_NE(vkGetInstanceProcAddr(with->handles.instance, "vkDestroySurfaceKHR"), nullptr);
+  EXPECT_NE(vkGetDeviceProcAddr(with->handles.device, "vkCreateSwapchainKHR"), nullptr);
+  const auto without = make_vulkan_device(for_tests());
+  EXPECT_EQ(vkGetInstanceProcAddr(without->handles.instance, "vkDestroySurfaceKHR"), nullptr);
+  EXPECT_TRUE(
+      fails([&] { (void)make_vulkan_device({.adopt = without.get()}); }, ErrorCode::invalid_argument, {"adopt"}));
+}
+
+TEST(MadeDevice, IsOneThatSuitsTheProgram) {
+  VkPhysicalDevice accepted = VK_NULL_HANDLE;
+  const auto only_the_first = [&](const VulkanHandles& handles) {
+    if (accepted == VK_NULL_HANDLE) accepted = handles.physical_device;
+    return accepted == handles.physical_device;
+  };
+  const auto made = make_vulkan_device(for_tests(), {.suits = only_the_first});
+  EXPECT_EQ(made->handles.physical_device, accepted);
+
+  const VulkanNeeds impossible{.suits = [](const VulkanHandles&) { return false; }, .purpose = "make tea"};
+  const std::string name = shared_context().device().name;
+  EXPECT_TRUE(fails([&] { (void)make_vulkan_device({}, impossible); }, ErrorCode::unsupported,
+                    {"no usable device can make tea"}));
+  EXPECT_TRUE(fails([&] { (void)make_vulkan_device({.device = name}, impossible); }, ErrorCode::unsupported,
+                    {"device '" + name + "' cannot make tea"}));
+}
+
 TEST(DebugNames, AreOffUnlessAskedFor) {
   for (const bool asked : {false, true}) {
     FaultDriver driver;

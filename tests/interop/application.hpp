@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,8 +11,8 @@
 
 namespace throng::test {
 
-/// Somebody else's engine: an instance, a device, a queue and a timeline, made with the system's loader and validated
-/// as `for_tests` says. A context that adopts them calls Vulkan through `driver`.
+/// Stands in for an engine that has its own device, queue and timeline, which it uses through the system's loader,
+/// validated as `for_tests` says. A context that adopts them calls Vulkan through `driver`.
 class Application {
  public:
   Application();
@@ -34,10 +35,7 @@ class Application {
   VulkanDevice device;
 
  private:
-  void make_instance(bool validation);
-  void make_device(std::string_view name);
-
-  VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+  std::shared_ptr<const VulkanDevice> owner_;
   VkSemaphore timeline_ = VK_NULL_HANDLE;
   std::uint64_t signalled_ = 0;
   VkCommandPool pool_ = VK_NULL_HANDLE;

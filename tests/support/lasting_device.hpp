@@ -2,9 +2,9 @@
 
 namespace throng::test {
 
-/// For a test that makes a context for each of many cases. A real GPU takes about 0.3 s to make an instance and a
-/// device, so contexts that go through `entry` all get the first one's, and end neither. With the validation layers
-/// each still has its own, since those find leaks when a device ends.
+/// Lets the many contexts of one test share a Vulkan instance and device, which take a real GPU about 0.3 s to make.
+/// Contexts that go through `entry` all get the first one's, and end neither. With the validation layers each still has
+/// its own, since those find leaks when a device ends.
 ///
 /// One exists at a time, and outlives its contexts, which follow each other and ask for the same features.
 class LastingDevice {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -16,7 +17,9 @@
 namespace throng {
 
 class Context;
+struct ContextOptions;
 
+/// Names a Vulkan device, with the instance and the queue family that go with it. It owns nothing.
 struct VulkanHandles {
   PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr;
   VkInstance instance = VK_NULL_HANDLE;  ///< Made for Vulkan 1.2 or later.
@@ -40,7 +43,7 @@ constexpr Structure blank(VkStructureType type) noexcept {
 
 }  // namespace detail
 
-/// Throng neither follows nor sets the `pNext` members.
+/// The features to make a device with, or that one was made with. Throng neither follows nor sets the `pNext` members.
 struct VulkanFeatures {
   VkPhysicalDeviceFeatures vulkan10{};
   VkPhysicalDeviceVulkan11Features vulkan11 =
@@ -67,6 +70,23 @@ struct VulkanDevice {
   std::function<void(FunctionRef<void()> call)> with_queue{};
 };
 
+/// What a program needs of a device that Throng makes for it, beyond what Throng needs itself.
+struct VulkanNeeds {
+  std::span<const char* const> instance_extensions{};
+  std::span<const char* const> device_extensions{};
+  /// Whether a physical device and its queue family will do, for example because they can present to a window.
+  /// `handles.device` does not exist yet. If this is empty, any will.
+  std::function<bool(const VulkanHandles& handles)> suits{};
+  /// Completes the error "no usable device can ...", which is thrown when `suits` accepts none.
+  std::string_view purpose = "meet the program's needs";
+};
+
+/// Makes an instance, a device and a queue as a context would from `options`, for a program that has no Vulkan set-up
+/// of its own but needs extensions or the queue. Give the result to `ContextOptions::adopt`. They are destroyed with
+/// the last copy of the pointer, by which time all that was made on them must be gone.
+[[nodiscard]] std::shared_ptr<const VulkanDevice> make_vulkan_device(const ContextOptions& options,
+                                                                     const VulkanNeeds& needs = {});
+
 /// The frame's command buffer, with `uses` flushed and a full barrier before and after what the caller records.
 /// It is valid until the next call into Throng, by which time any render pass must have ended.
 /// `label` is what debuggers, `Context::pass_times` and traces call those commands.
@@ -89,7 +109,8 @@ struct VulkanPoint {
 /// The semaphore must live until the context has next finished a `wait`, or is destroyed.
 void vulkan_take_back(Context& context, VulkanPoint done);
 
-/// The buffer serves as storage, uniform, index, vertex, indirect and transfer buffer.
+/// Where a device address lies, for Vulkan calls that take a buffer and an offset. The buffer serves as storage,
+/// uniform, index, vertex, indirect and transfer buffer.
 struct VulkanLocation {
   VkBuffer buffer = VK_NULL_HANDLE;
   VkDeviceSize offset = 0;

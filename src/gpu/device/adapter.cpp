@@ -154,6 +154,19 @@ const Adapter& choose_adapter(std::span<const Adapter> adapters, std::string_vie
   return *best;
 }
 
+Adapter choose_adapter(const Instance& instance, std::string_view wanted, const VulkanNeeds& needs) {
+  std::vector<Adapter> adapters = list_adapters(instance);
+  Adapter best = choose_adapter(adapters, wanted);
+  if (!needs.suits) return best;
+  std::erase_if(adapters, [&](const Adapter& adapter) {
+    return !adapter.info.missing.empty() || !adapter_matches(adapter.info, wanted) ||
+           !needs.suits({instance.entry, instance.handle, adapter.handle, VK_NULL_HANDLE, adapter.queue_family});
+  });
+  if (!adapters.empty()) return choose_adapter(adapters, wanted);
+  if (wanted.empty()) fail(ErrorCode::unsupported, "no usable device can {}", needs.purpose);
+  fail(ErrorCode::unsupported, "device '{}' cannot {}", best.info.name, needs.purpose);
+}
+
 Adapter find_adapter(const Instance& instance, const VulkanHandles& handles) {
   for (Adapter& adapter : list_adapters(instance)) {
     if (adapter.handle == handles.physical_device) return std::move(adapter);

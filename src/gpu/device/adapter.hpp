@@ -10,7 +10,8 @@
 
 namespace throng::detail {
 
-/// A physical device, and what Throng would use of it.
+/// Describes a physical device and the features and queue family that Throng would use, so that one can be chosen and
+/// opened.
 struct Adapter {
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   DeviceInfo info;
@@ -30,6 +31,8 @@ struct Adapter {
 
 /// The device that `ContextOptions::device` asks for. Errors list the devices that there are.
 [[nodiscard]] const Adapter& choose_adapter(std::span<const Adapter> adapters, std::string_view wanted);
+/// The same, among the instance's devices that suit the program.
+[[nodiscard]] Adapter choose_adapter(const Instance& instance, std::string_view wanted, const VulkanNeeds& needs);
 
 /// The physical device of `handles`.
 [[nodiscard]] Adapter find_adapter(const Instance& instance, const VulkanHandles& handles);

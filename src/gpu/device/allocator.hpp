@@ -15,7 +15,8 @@ namespace throng::detail {
 
 class Allocator;
 
-/// Owns a piece of a block. Letting go of it retires it: it is reused once the commands recorded so far have finished.
+/// Owns one range of GPU-visible memory from the `Allocator`. Once it is destroyed, the range is reused when the
+/// commands recorded so far have finished.
 class Allocation {
  public:
   Allocation() = default;
@@ -43,12 +44,14 @@ class Allocation {
   std::byte* data_ = nullptr;
 };
 
-/// Cuts pages and buffers from a few large blocks, each of which is one buffer over one allocation of the driver.
+/// Allocates all of a context's GPU-visible memory, within its budget. It cuts pages and buffers from a few large
+/// blocks, each of which is one buffer over one allocation of the driver.
 class Allocator {
  public:
   /// Sizes are multiples of this, which is the largest `nonCoherentAtomSize` that Vulkan allows.
   static constexpr std::uint64_t granule = 256;
 
+  /// One allocation of the driver, with a buffer over all of it.
   struct Block {
     DeviceAddress address = 0;
     std::uint64_t size = 0;
@@ -105,6 +108,7 @@ class Allocator {
     std::uint64_t used = 0;
     std::uint64_t reserved = 0;
   };
+  /// A freed range that waits for the submission `ticket` to finish.
   struct Retired {
     DeviceAddress address;
     std::uint64_t size;

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
+#include <vector>
 
 #include "throng/gpu/pipeline.hpp"
+
+#include "core/fail.hpp"
 
 namespace throng::detail {
 namespace {
@@ -19,17 +23,17 @@ std::array<char, 128> debug_name(std::string_view text) noexcept {
 
 }  // namespace
 
-Device::Device(const ContextOptions& options)
-    : instance(options),
+Device::Device(const ContextOptions& options, const VulkanNeeds& needs)
+    : instance(options, needs.instance_extensions),
       adapter(options.adopt != nullptr ? adopt_adapter(instance, *options.adopt)
-                                       : choose_adapter(list_adapters(instance), options.device)),
+                                       : choose_adapter(instance, options.device, needs)),
       adopted_(options.adopt != nullptr) {
   if (adopted_) {
     handle = options.adopt->handles.device;
     queue_ = options.adopt->queue;
     with_queue_ = options.adopt->with_queue;
   } else {
-    open();
+    open(needs.device_extensions);
   }
   try {
     load_functions(*this, instance.functions.vkGetDeviceProcAddr, handle);
@@ -67,7 +71,7 @@ void Device::make_layouts() {
   layout = made;
 }
 
-void Device::open() {
+void Device::open(std::span<const char* const> wanted) {
   const float priority = 1.0f;
   const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueFamilyIndex = adapter.queue_family,
@@ -82,14 +86,22 @@ void Device::open() {
         return instance.functions.vkEnumerateDeviceExtensionProperties(adapter.handle, nullptr, count, found);
       },
       subset);
+  std::vector<const char*> extensions(wanted.begin(), wanted.end());
+  if (is_subset) extensions.push_back(subset);
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &chain,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue_info,
-                                .enabledExtensionCount = is_subset ? 1u : 0u,
-                                .ppEnabledExtensionNames = &subset,
+                                .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data(),
                                 .pEnabledFeatures = &adapter.features};
   check(instance.functions.vkCreateDevice(adapter.handle, &info, nullptr, &handle), "open " + adapter.info.name);
+}
+
+VulkanDevice Device::for_adoption() const {
+  return {.handles = {instance.entry, instance.handle, adapter.handle, handle, adapter.queue_family},
+          .queue = queue_,
+          .features = {adapter.features, adapter.features11, adapter.features12}};
 }
 
 void Device::close() noexcept {
@@ -129,3 +141,15 @@ void Device::end_label(VkCommandBuffer commands) const noexcept {
 }
 
 }  // namespace throng::detail
+
+namespace throng {
+
+std::shared_ptr<const VulkanDevice> make_vulkan_device(const ContextOptions& options, const VulkanNeeds& needs) {
+  if (options.adopt != nullptr) {
+    detail::fail(ErrorCode::invalid_argument, "make_vulkan_device makes a device; leave ContextOptions::adopt null");
+  }
+  const auto device = std::make_shared<const detail::Device>(options, needs);
+  return {new VulkanDevice(device->for_adoption()), [device](const VulkanDevice* made) { delete made; }};
+}
+
+}  // namespace throng

@@ -1,20 +1,25 @@
 #pragma once
 
+#include <functional>
+#include <span>
 #include <string_view>
 
 #include "gpu/device/adapter.hpp"
 
 namespace throng::detail {
 
-/// The chosen or adopted device and its one queue. Vulkan calls on it read `device.vkCreateBuffer(device.handle, ...)`.
+/// Opens a Vulkan device with one queue, or adopts the application's, and holds the functions that are called on it, as
+/// in `device.vkCreateBuffer(device.handle, ...)`. It destroys only what it made.
 class Device : public DeviceFunctions {
  public:
-  explicit Device(const ContextOptions& options);
+  explicit Device(const ContextOptions& options, const VulkanNeeds& needs = {});
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   ~Device();
 
   [[nodiscard]] bool is_adopted() const noexcept { return adopted_; }
+  /// What another context needs to adopt this device.
+  [[nodiscard]] VulkanDevice for_adoption() const;
   /// Makes the last calls on the device. Later calls of this do nothing.
   void close() noexcept;
 
@@ -38,7 +43,7 @@ class Device : public DeviceFunctions {
   VkDescriptorSetLayout loop_watch_layout = VK_NULL_HANDLE;  ///< Only where the driver ends long loops.
 
  private:
-  void open();
+  void open(std::span<const char* const> wanted);
   void make_layouts();
   void name_object(VkObjectType type, std::uint64_t object, std::string_view text) const noexcept;
 

@@ -8,13 +8,14 @@
 
 namespace throng::detail {
 
-/// A Vulkan object that must outlive the commands recorded with it.
+/// The base of a Vulkan object, such as a pipeline, whose destruction must wait for the commands recorded with it.
 class DeviceObject {
  public:
   virtual ~DeviceObject() = default;
 };
 
-/// Keeps a context's pipelines and query pools until their owners have let go and their commands have finished.
+/// Defers the destruction of a context's pipelines and query pools until their owners are gone and their commands have
+/// finished.
 class DeviceObjects {
   struct Entry {
     std::unique_ptr<DeviceObject> object;
@@ -22,7 +23,8 @@ class DeviceObjects {
   };
 
  public:
-  /// A claim on one object. The object has a list node of its own, so letting go cannot fail.
+  /// Keeps one object alive, and retires it when it is destroyed. The object has a list node of its own, so that cannot
+  /// fail.
   class Owner {
    public:
     explicit Owner(DeviceObjects& objects) noexcept : objects_(objects) {}

@@ -10,7 +10,7 @@
 namespace throng::detail {
 namespace {
 
-/// Has no destructor to run, since it is used while static objects die.
+/// The list of all queues to drain at exit. It has no destructor to run, since it is used while static objects die.
 struct Watches {
   std::mutex mutex;
   ExitWatch* first = nullptr;
@@ -25,6 +25,7 @@ void on_process_exit() noexcept {
   ExitWatch::finish_all_work();
 }
 
+/// Drains the queues when the main thread's `thread_local` objects are destroyed.
 struct MainThreadEnd {
   ~MainThreadEnd() { on_process_exit(); }
 };

@@ -33,15 +33,17 @@
 
 namespace throng::detail {
 
-/// Vulkan is called only through these tables, so nothing links to a loader and tests can stand in for the driver.
+// Vulkan is called only through these tables, so nothing links to a loader and tests can stand in for the driver.
 #define THRONG_DECLARE_FUNCTION(name) PFN_vk##name vk##name = nullptr;
+/// The Vulkan functions that Throng calls on an instance.
 struct InstanceFunctions {
   THRONG_INSTANCE_FUNCTIONS(THRONG_DECLARE_FUNCTION)
 };
-/// All null unless the instance has VK_EXT_debug_utils on.
+/// The Vulkan functions that name objects and passes. All are null unless the instance has VK_EXT_debug_utils on.
 struct DebugFunctions {
   THRONG_DEBUG_FUNCTIONS(THRONG_DECLARE_FUNCTION)
 };
+/// The Vulkan functions that Throng calls on a device.
 struct DeviceFunctions {
   THRONG_DEVICE_FUNCTIONS(THRONG_DECLARE_FUNCTION)
 };

@@ -18,8 +18,8 @@ VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBi
 
 }  // namespace
 
-Instance::Instance(const ContextOptions& options) : log_(options.log) {
-  options.adopt != nullptr ? adopt(options.adopt->handles) : create(options);
+Instance::Instance(const ContextOptions& options, std::span<const char* const> extensions) : log_(options.log) {
+  options.adopt != nullptr ? adopt(options.adopt->handles) : create(options, extensions);
 }
 
 Instance::Instance(const VulkanHandles& adopted) { adopt(adopted); }
@@ -38,7 +38,7 @@ void Instance::adopt(const VulkanHandles& handles) {
   debug = load_debug_functions(entry, handle);
 }
 
-void Instance::create(const ContextOptions& options) {
+void Instance::create(const ContextOptions& options, std::span<const char* const> wanted) {
   void* found = options.vulkan_entry != nullptr ? options.vulkan_entry : platform::load_vulkan_entry();
   if (found == nullptr) {
     fail(ErrorCode::unsupported,
@@ -66,7 +66,7 @@ void Instance::create(const ContextOptions& options) {
             entry(VK_NULL_HANDLE, "vkEnumerateInstanceExtensionProperties"))(nullptr, count, offered);
       },
       VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
-  std::vector<const char*> extensions;
+  std::vector<const char*> extensions(wanted.begin(), wanted.end());
   if (has_names) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   if (options.validation) extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
   if (lists_portable) extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string_view>
 
 #include "throng/gpu/context.hpp"
@@ -10,10 +11,11 @@
 
 namespace throng::detail {
 
-/// The application's Vulkan instance, or one of our own, whose validation messages go to the context's log.
+/// Creates a Vulkan instance, or adopts the application's, and holds the functions that are called on it. The
+/// validation messages of one that it created go to the context's log.
 class Instance {
  public:
-  explicit Instance(const ContextOptions& options);
+  explicit Instance(const ContextOptions& options, std::span<const char* const> extensions = {});
   explicit Instance(const VulkanHandles& adopted);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
@@ -26,7 +28,7 @@ class Instance {
 
  private:
   void adopt(const VulkanHandles& handles);
-  void create(const ContextOptions& options);
+  void create(const ContextOptions& options, std::span<const char* const> wanted);
   void destroy() noexcept;
 
   bool adopted_ = false;

@@ -43,17 +43,17 @@ void Queue::submit() {
     throw_if_lost();
   }
   const Ticket next = submitted_ + 1;
-  const std::uint32_t waits = loan_done_.semaphore != VK_NULL_HANDLE ? 1 : 0;
+  const std::uint32_t waits = application_done_.semaphore != VK_NULL_HANDLE ? 1 : 0;
   const VkPipelineStageFlags all_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
                                              .waitSemaphoreValueCount = waits,
-                                             .pWaitSemaphoreValues = &loan_done_.value,
+                                             .pWaitSemaphoreValues = &application_done_.value,
                                              .signalSemaphoreValueCount = 1,
                                              .pSignalSemaphoreValues = &next};
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                           .pNext = &values,
                           .waitSemaphoreCount = waits,
-                          .pWaitSemaphores = &loan_done_.semaphore,
+                          .pWaitSemaphores = &application_done_.semaphore,
                           .pWaitDstStageMask = &all_stages,
                           .commandBufferCount = static_cast<std::uint32_t>(unsent_.size()),
                           .pCommandBuffers = unsent_.data(),
@@ -62,8 +62,8 @@ void Queue::submit() {
   check_and_watch(device_.submit(info), "submit work");
   submitted_ = next;
   if (waits > 0) has_waited_for_application_ = true;
-  loan_ = Loan::none;
-  loan_done_ = {};
+  hand_over_ = HandOverState::none;
+  application_done_ = {};
   unsent_.clear();
   ++statistics_.submissions;
 }
@@ -101,7 +101,7 @@ void Queue::wait(Ticket ticket) {
 
 void Queue::drain() noexcept {
   if (finished_ < submitted_ && sleep_until({timeline_, submitted_}) == VK_SUCCESS && !lost_) finished_ = submitted();
-  if (loan_done_.semaphore != VK_NULL_HANDLE) sleep_until(loan_done_);
+  if (application_done_.semaphore != VK_NULL_HANDLE) sleep_until(application_done_);
 }
 
 void Queue::drain_at_exit() noexcept {
@@ -113,25 +113,25 @@ void Queue::drain_at_exit() noexcept {
 }
 
 VulkanPoint Queue::hand_over() noexcept {
-  loan_ = Loan::out;
+  hand_over_ = HandOverState::handed_over;
   return {timeline_, submitted_};
 }
 
 void Queue::take_back(VulkanPoint done) {
-  if (loan_ != Loan::out) {
+  if (hand_over_ != HandOverState::handed_over) {
     fail(ErrorCode::invalid_state, "vulkan_take_back was called with nothing lent; call vulkan_hand_over first");
   }
   if (done.semaphore == timeline_) {
     fail(ErrorCode::invalid_argument,
          "vulkan_take_back was given Throng's timeline; give one that the application signals");
   }
-  loan_ = Loan::returned;
-  loan_done_ = done;
+  hand_over_ = HandOverState::taken_back;
+  application_done_ = done;
 }
 
 void Queue::end_loan() noexcept {
-  if (is_handed_over()) loan_ = Loan::returned;
-  loan_done_ = {};
+  if (is_handed_over()) hand_over_ = HandOverState::taken_back;
+  application_done_ = {};
 }
 
 void Queue::throw_if_closed() const {

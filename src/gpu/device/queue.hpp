@@ -14,7 +14,8 @@ namespace throng::detail {
 /// The number of a submission, which is the value that it signals on the timeline. Ticket 0 has always finished.
 using Ticket = std::uint64_t;
 
-/// Command buffers, their submission, and the timeline that says how far the device has come.
+/// Hands out the command buffer to record into, submits it, and tracks on a timeline semaphore which submissions have
+/// finished.
 class Queue {
  public:
   Queue(Device& device, Statistics& statistics, Tracer& tracer);
@@ -30,7 +31,9 @@ class Queue {
   [[nodiscard]] bool is_open() const noexcept { return open_ != VK_NULL_HANDLE; }
 
   /// The ticket that covers every command recorded so far, and the application's own under a hand-over.
-  [[nodiscard]] Ticket ticket() const noexcept { return submitted_ + (unsent_.empty() && loan_ == Loan::none ? 0 : 1); }
+  [[nodiscard]] Ticket ticket() const noexcept {
+    return submitted_ + (unsent_.empty() && hand_over_ == HandOverState::none ? 0 : 1);
+  }
   [[nodiscard]] Ticket submitted() const noexcept { return submitted_; }
 
   /// Does nothing when `ticket` is submitted already. If the driver refuses, the commands go with the next submission.
@@ -56,7 +59,7 @@ class Queue {
   void take_back(VulkanPoint done);
   /// After `drain`: forgets the application's semaphore, and a hand-over that was never ended.
   void end_loan() noexcept;
-  [[nodiscard]] bool is_handed_over() const noexcept { return loan_ == Loan::out; }
+  [[nodiscard]] bool is_handed_over() const noexcept { return hand_over_ == HandOverState::handed_over; }
   void throw_if_handed_over() const;
 
   [[nodiscard]] bool lost() const noexcept { return lost_; }
@@ -69,7 +72,7 @@ class Queue {
     Ticket ticket = 0;
   };
 
-  enum class Loan { none, out, returned };
+  enum class HandOverState { none, handed_over, taken_back };
 
   void begin();
   VkCommandPool pool();
@@ -89,8 +92,8 @@ class Queue {
   std::atomic<Ticket> submitted_ = 0;
   std::atomic<Ticket> finished_ = 0;
   std::atomic<bool> has_waited_for_application_ = false;
-  Loan loan_ = Loan::none;
-  VulkanPoint loan_done_;
+  HandOverState hand_over_ = HandOverState::none;
+  VulkanPoint application_done_;
   bool lost_ = false;
 };
 

@@ -13,7 +13,7 @@ inline constexpr std::uint32_t max_frames = 10'000'000;
 inline constexpr std::uint32_t max_picture_side = 8192;
 inline constexpr std::uint32_t max_picture_pixels = 8192 * 4096;
 
-/// A mistake on the command line.
+/// Reports a mistake on the command line, for which the program ends with status 2.
 class UsageError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

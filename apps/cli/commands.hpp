@@ -13,6 +13,7 @@ namespace throng::apps {
 
 class Session;
 
+/// The arguments of `throng pose`.
 struct PoseCommand {
   std::string file;
   std::optional<std::string> clip;
@@ -23,6 +24,7 @@ struct PoseCommand {
   bool json = false;
 };
 
+/// The arguments of `throng crowd`.
 struct CrowdCommand {
   std::optional<std::string> file;
   std::uint32_t count = 2000;
@@ -33,6 +35,7 @@ struct CrowdCommand {
   bool json = false;
 };
 
+/// The arguments of `throng view`.
 struct ViewCommand {
   std::optional<std::string> file;
   std::uint32_t count = 500;
@@ -40,6 +43,7 @@ struct ViewCommand {
   bool paused = false;
 };
 
+/// The arguments of `throng info`.
 struct InfoCommand {
   std::optional<std::string> file;
   bool json = false;
@@ -52,6 +56,7 @@ void run(const InfoCommand& command, Session& session);
 /// window system and no Vulkan loader, and starts where there are none.
 [[noreturn]] void start_viewer(char* const* argv);
 
+/// The subcommand that was given, and the options that go with any.
 struct CommandLine {
   std::variant<PoseCommand, CrowdCommand, ViewCommand, InfoCommand> command;
   std::string device;

@@ -31,7 +31,7 @@ double median(std::vector<double> values) {
   return *middle;
 }
 
-/// The model, and how the command uses it. None of this needs a device.
+/// The model of `throng crowd`, with the clips to play and the geometry to draw. None of this needs a device.
 struct CrowdModel : RiggedModel {
   CrowdModel(const CrowdCommand& command, const Session& session)
       : RiggedModel(command.file ? session.load(*command.file, command.out ? Images::decode : Images::skip)
@@ -46,7 +46,7 @@ struct CrowdModel : RiggedModel {
   std::optional<Geometry> geometry;
 };
 
-/// What drawing needs. It is made before the characters are, so that it cannot fail after a long run.
+/// Draws the picture of `--out`. It is made before the characters are, so that it cannot fail after a long run.
 struct OffscreenRenderer {
   OffscreenRenderer(Context& context, Crowd& crowd, RigId rig, const CrowdModel& loaded, PictureSize size)
       : device(context),
@@ -68,6 +68,7 @@ void check_fit(const Context& context, const Rig& rig, std::uint32_t count) {
                           byte_count(count * each), context.device().name, byte_count(free), free / each));
 }
 
+/// Spawns the crowd of `throng crowd`, animates and draws it, and times each step.
 class CrowdRun {
  public:
   CrowdRun(const CrowdCommand& command, const CrowdModel& loaded, Context& context)

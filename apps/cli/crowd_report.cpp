@@ -49,7 +49,7 @@ std::string clip_names(const CrowdReport& report) {
 
 void print_crowd(const CrowdCommand& command, const CrowdReport& report) {
   const auto line = [](std::string_view label, std::string_view text) {
-    write_output(fmt::format("{:9}{}\n", label, displayable(text)));
+    write_output(fmt::format("{:9}{}\n", label, printable(text)));
   };
   const CrowdTimings& timings = report.timings;
   line("device", fmt::format("{}, {}", report.device.name, report.device.driver));

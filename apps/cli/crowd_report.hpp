@@ -9,7 +9,7 @@
 
 namespace throng::apps {
 
-/// Milliseconds. Those of a frame are medians.
+/// How long the steps of `throng crowd` took, in milliseconds. Those of a frame are medians.
 struct CrowdTimings {
   double setup = 0;  ///< Spawning and uploading.
   double pose = 0;   ///< On the device.
@@ -17,12 +17,14 @@ struct CrowdTimings {
   double frame = 0;  ///< From its beginning until the device has finished it.
 };
 
+/// What `throng crowd` says of the picture that it drew.
 struct PictureReport {
   Camera camera;
   DrawCounts drawn;
   double draw_milliseconds = 0;  ///< On the device: culling, shadows and the picture.
 };
 
+/// All that `throng crowd` prints.
 struct CrowdReport {
   DeviceInfo device;
   Rig rig;

@@ -28,7 +28,7 @@ void print_device(const DeviceInfo& device, bool chosen) {
   std::string line = fmt::format("{} {}  {}: {}, {}, {}", chosen ? '*' : ' ', device.index, device.name,
                                  name_of(device.kind), byte_count(device.memory_bytes), device.driver);
   if (!device.missing.empty()) line += "; cannot be used, as it lacks " + device.missing;
-  write_output(displayable(line) + '\n');
+  write_output(printable(line) + '\n');
 }
 
 void list_all_devices(Session& session, bool as_json) {
@@ -92,7 +92,7 @@ void write_model(JsonWriter& json, const Model& model, const Rig& rig) {
 
 void print_model(const Model& model, const Rig& rig) {
   const RigMemory bytes = rig.memory();
-  write_output(fmt::format("model    {}\n", displayable(model.name)));
+  write_output(fmt::format("model    {}\n", printable(model.name)));
   write_output(
       fmt::format("rig      nodes {}, skins {}, clips {}\n", rig.node_count(), model.skins.size(), rig.clips().size()));
   write_output(fmt::format("meshes   primitives {}, vertices {}, triangles {}\n", rig.parts().size(),
@@ -103,12 +103,12 @@ void print_model(const Model& model, const Rig& rig) {
 
   if (!model.skins.empty()) write_output("\nskin   joints  name\n");
   for (std::size_t index = 0; const Skin& skin : model.skins) {
-    write_output(fmt::format("{:4} {:8}  {}\n", index++, skin.joints.size(), displayable(skin.name)));
+    write_output(fmt::format("{:4} {:8}  {}\n", index++, skin.joints.size(), printable(skin.name)));
   }
   if (!rig.clips().empty()) write_output("\nclip    start  seconds   frames  own curves         GPU  name\n");
   for (std::size_t index = 0; const ClipInfo& clip : rig.clips()) {
     write_output(fmt::format("{:4} {:8.3f} {:8.3f} {:8} {:11} {:>11}  {}\n", index++, clip.start, clip.duration,
-                             clip.frames, clip.own_curves, byte_count(clip.gpu_bytes), displayable(clip.name)));
+                             clip.frames, clip.own_curves, byte_count(clip.gpu_bytes), printable(clip.name)));
   }
 }
 

@@ -1,5 +1,9 @@
 #include "cli/json_writer.hpp"
 
+#include <utility>
+
+#include "throng/core/text.hpp"
+
 #include "cli/output.hpp"
 
 namespace throng::apps {
@@ -14,12 +18,8 @@ JsonWriter& JsonWriter::key(std::string_view name) {
 }
 
 void JsonWriter::text(std::string_view value) {
-  std::string escaped;
-  for (const char letter : value) {
-    if (letter == '"' || letter == '\\') escaped += '\\';
-    escaped += letter;
-  }
-  token('"' + displayable(escaped) + '"');
+  separate();
+  write_json_string(value, &write_output);
 }
 
 void JsonWriter::numbers(std::span<const float> values) {
@@ -28,10 +28,13 @@ void JsonWriter::numbers(std::span<const float> values) {
   });
 }
 
+void JsonWriter::separate() {
+  if (std::exchange(after_value_, true)) write_output(",");
+}
+
 void JsonWriter::token(std::string_view spelling) {
-  if (after_value_) write_output(",");
+  separate();
   write_output(spelling);
-  after_value_ = true;
 }
 
 void JsonWriter::nest(std::string_view open, FunctionRef<void()> content, std::string_view close) {

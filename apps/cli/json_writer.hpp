@@ -31,6 +31,8 @@ class JsonWriter {
   void numbers(std::span<const float> values);
 
  private:
+  /// Writes the comma that goes before a value, if one does.
+  void separate();
   void token(std::string_view spelling);
   void nest(std::string_view open, FunctionRef<void()> content, std::string_view close);
 

@@ -7,8 +7,8 @@
 
 namespace throng::apps {
 
-/// Where a picture will go: a PNG, or a JPEG if the name says so. A file that is there stays whole until the new one
-/// is.
+/// Writes a picture as a PNG, or as a JPEG if the name says so. The path is tried before the picture is made, and a
+/// file that is there stays whole until the new one is.
 class PictureFile {
  public:
   /// Throws if the file could not be written, and leaves nothing behind.

@@ -77,7 +77,7 @@ void write_meshes(JsonWriter& json, std::span<const Part> parts, const Pose& pos
 void print_pose(const Model& model, std::span<const Part> parts, const Pose& pose) {
   for (std::size_t node = 0; node < model.nodes.size(); ++node) {
     if (!model.nodes[node].in_scene) continue;
-    write_output(fmt::format("node {} \"{}\"\n", node, displayable(model.nodes[node].name)));
+    write_output(fmt::format("node {} \"{}\"\n", node, printable(model.nodes[node].name)));
     const glm::mat4& world = pose.nodes[node];
     for (int row = 0; row < 3; ++row) {
       write_output(fmt::format("{:14.6f} {:14.6f} {:14.6f} {:14.6f}\n", world[0][row], world[1][row], world[2][row],

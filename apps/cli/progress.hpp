@@ -6,7 +6,7 @@
 
 namespace throng::apps {
 
-/// A line on standard error that says how a long run is going. It shows only on a terminal, and is wiped at the end.
+/// Shows on one line of standard error how a long run is going. It shows only on a terminal, and is wiped at the end.
 class Progress {
  public:
   Progress();

@@ -16,12 +16,14 @@ struct CommandLine;
 
 enum class Images { skip, decode };
 
+/// A loaded model and the rig that was built from it.
 struct RiggedModel {
   Model model;
   Rig rig{model};
 };
 
-/// What the commands of one run share: how files are loaded, and the device, opened only if a command asks for it.
+/// Applies the options that go with any subcommand: it loads files, and opens the device and the trace when they are
+/// first asked for.
 class Session {
  public:
   explicit Session(const CommandLine& line);

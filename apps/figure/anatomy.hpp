@@ -24,6 +24,7 @@ constexpr std::uint32_t on(Side side, Joint joint) {
 /// Takes a point on the left to its twin on `side`.
 inline glm::vec3 on(Side side, glm::vec3 point) { return {side == Side::right ? -point.x : point.x, point.y, point.z}; }
 
+/// Describes one joint of the figure's skeleton.
 struct Bone {
   std::string_view name;
   Joint parent;     ///< The root names itself.
@@ -46,7 +47,7 @@ inline constexpr std::array<Bone, foot + 1> bones{{{"Hips", hips, {0, 0.90f, 0}}
 inline constexpr glm::vec3 heel(0, -0.09f, -0.05f);
 inline constexpr glm::vec3 toe(0, -0.09f, 0.15f);
 
-/// Materials.
+/// The figure's materials.
 enum MaterialIndex : std::uint32_t { skin, hair, shirt, trousers, shoes };
 
 /// Rows of the texture, from 0 at its top to 1, that are wrapped once around a shape. The middle faces forward.

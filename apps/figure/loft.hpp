@@ -6,7 +6,7 @@
 
 namespace throng::apps::figure {
 
-/// A level ellipse around the y axis.
+/// One cross-section of a `Loft`: a level ellipse around the y axis.
 struct Ring {
   float y = 0;
   float half_width = 0;
@@ -14,7 +14,7 @@ struct Ring {
   float forward = 0;
 };
 
-/// A smooth surface through rings, on the figure's left or in its middle.
+/// Describes one part of the figure's body as a smooth surface through rings, on its left or in its middle.
 struct Loft {
   std::vector<Ring> rings;  ///< From the top down. One of no size closes an end.
   /// What it bends with, from the top down: each takes over around the height of its joint with the one before.

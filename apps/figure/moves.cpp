@@ -9,7 +9,7 @@
 namespace throng::apps::figure {
 namespace {
 
-/// The body at one moment.
+/// The figure's pose at one moment of a clip: each joint's rotation, from which the hips' height follows.
 class Stance {
  public:
   /// Degrees for a left joint or a middle one; the right side mirrors them. A positive x swings a hanging limb back and
@@ -52,7 +52,7 @@ float angle_at(const Cycle& cycle, float phase) {
   return b + t / 2 * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
 }
 
-/// In degrees.
+/// Describes a walk or a run by its joints' angles over one stride, in degrees.
 struct Gait {
   Cycle hip;    // Forward.
   Cycle knee;   // Bent.

@@ -35,7 +35,7 @@ bool LiveValue::edit(Patch patch) {
       refusal_ = error.what();
     }
   }
-  if (!refusal_.empty()) coloured_text(trouble_colour, refusal_.c_str());
+  if (!refusal_.empty()) coloured_text(error_colour, refusal_.c_str());
   return range && refusal_.empty();
 }
 

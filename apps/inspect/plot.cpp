@@ -26,7 +26,7 @@ void titled_plot(const Caption& caption, std::span<const Series> stack, float he
   const float room = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(caption.title).x - ImGui::GetFontSize();
   const Label with_peak("{}, peak {}", caption.figure, caption.peak != nullptr ? caption.peak : "");
   ImGui::TextUnformatted(caption.title);
-  aside(caption.peak != nullptr && ImGui::CalcTextSize(with_peak).x < room ? with_peak : caption.figure);
+  right_aligned_text(caption.peak != nullptr && ImGui::CalcTextSize(with_peak).x < room ? with_peak : caption.figure);
   const ImVec2 size(ImGui::GetContentRegionAvail().x, std::floor(height - ImGui::GetTextLineHeightWithSpacing()));
   ImGui::Dummy(size);
   const ImVec2 low = ImGui::GetItemRectMin();

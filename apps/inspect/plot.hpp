@@ -9,7 +9,7 @@
 
 namespace throng::apps {
 
-/// One number for each of the last frames.
+/// The history of one quantity, for a plot: a number for each of the last frames.
 struct Series {
   static constexpr std::size_t frames = 120;
 

@@ -43,7 +43,7 @@ void draw_pass(const Series& pass) {
   ImGui::Dummy({0, 0});
   const float latest =
       *std::ranges::find_if(pass.values.rbegin(), pass.values.rend(), [](float time) { return time > 0; });
-  aside(time_label(latest), ImGui::GetColorU32(pass.newest() > 0 ? ImGuiCol_Text : ImGuiCol_TextDisabled));
+  right_aligned_text(time_label(latest), ImGui::GetColorU32(pass.newest() > 0 ? ImGuiCol_Text : ImGuiCol_TextDisabled));
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ StatisticsPanel::StatisticsPanel(Context& context)
       last_(first_),
       uploaded_{.name = "Uploaded", .colour = cpu_colour},
       read_back_{.name = "Read back", .colour = gpu_colour},
-      waits_{.name = "Waits", .colour = trouble_colour} {
+      waits_{.name = "Waits", .colour = error_colour} {
   context.set_pass_timing(true);
 }
 

@@ -27,11 +27,11 @@ void TablesPanel::draw_tables() {
       rows_ = table->rows();
       choose(rows_.empty() ? Row{} : rows_.front());
     }
-    aside(Label("{} {}", table->size(), table->size() == 1 ? "row" : "rows"));
+    right_aligned_text(Label("{} {}", table->size(), table->size() == 1 ? "row" : "rows"));
     ImGui::Indent();
     ImGui::TextDisabled("%s", table->schema().name().c_str());
     const TableMemory memory = table->memory();
-    side_aside(memory.gpu_bytes, memory.gpu_ahead > 0, memory.cpu_ahead > 0);
+    show_side_ahead(memory.gpu_bytes, memory.gpu_ahead > 0, memory.cpu_ahead > 0);
     ImGui::Unindent();
     ImGui::PopID();
   }

@@ -17,20 +17,20 @@ void coloured_text(ImU32 colour, const char* text) {
   ImGui::PopStyleColor();
 }
 
-void aside(const char* text, ImU32 colour) {
+void right_aligned_text(const char* text, ImU32 colour) {
   ImGui::SameLine();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
                        std::max(ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(text).x, 0.0f));
   ImGui::TextColored(ImColor(colour), "%s", text);
 }
 
-void side_aside(std::uint64_t gpu_bytes, bool gpu_ahead, bool cpu_ahead) {
+void show_side_ahead(std::uint64_t gpu_bytes, bool gpu_ahead, bool cpu_ahead) {
   if (gpu_ahead) {
-    aside(cpu_ahead ? "both ahead" : "GPU ahead", gpu_colour);
+    right_aligned_text(cpu_ahead ? "both ahead" : "GPU ahead", gpu_colour);
   } else if (cpu_ahead) {
-    aside("CPU ahead", cpu_colour);
+    right_aligned_text("CPU ahead", cpu_colour);
   } else {
-    aside(gpu_bytes > 0 ? "in step" : "CPU only");
+    right_aligned_text(gpu_bytes > 0 ? "in step" : "CPU only");
   }
   if (gpu_bytes > 0 && ImGui::IsItemHovered()) {
     ImGui::SetTooltip("%s on the GPU", static_cast<const char*>(bytes_label(static_cast<double>(gpu_bytes))));

@@ -17,9 +17,9 @@ namespace throng::apps {
 /// One colour for each processor, wherever the inspector shows that it is ahead or that it sent something.
 inline constexpr ImU32 cpu_colour = IM_COL32(86, 180, 233, 255);
 inline constexpr ImU32 gpu_colour = IM_COL32(240, 168, 48, 255);
-inline constexpr ImU32 trouble_colour = IM_COL32(255, 99, 88, 255);
+inline constexpr ImU32 error_colour = IM_COL32(255, 99, 88, 255);
 
-/// A line of text for ImGui, formatted without allocating. What does not fit is cut off.
+/// Formats a line of text for ImGui without allocating. What does not fit is cut off.
 class Label {
  public:
   template <class... Values>
@@ -38,9 +38,9 @@ class Label {
 
 void coloured_text(ImU32 colour, const char* text);
 /// Text at the right end of the last item's line.
-void aside(const char* text, ImU32 colour = ImGui::GetColorU32(ImGuiCol_TextDisabled));
-/// Says, as an aside, which processor has values that the other lacks.
-void side_aside(std::uint64_t gpu_bytes, bool gpu_ahead, bool cpu_ahead);
+void right_aligned_text(const char* text, ImU32 colour = ImGui::GetColorU32(ImGuiCol_TextDisabled));
+/// Says, at the right end of the line, which processor has values that the other lacks.
+void show_side_ahead(std::uint64_t gpu_bytes, bool gpu_ahead, bool cpu_ahead);
 /// A dimmed title, with a rule under it.
 void heading(const char* title);
 

@@ -27,7 +27,7 @@ void draw_columns(const AnyWorld& world, const ArchetypeInfo& archetype) {
   ImGui::Indent();
   for (const ColumnInfo& column : archetype.columns) {
     ImGui::TextDisabled("%s", world.info(column.component).name.c_str());
-    side_aside(column.gpu_bytes, column.gpu_ahead > 0, column.cpu_ahead > 0);
+    show_side_ahead(column.gpu_bytes, column.gpu_ahead > 0, column.cpu_ahead > 0);
   }
   ImGui::Unindent();
 }
@@ -66,7 +66,7 @@ std::uint32_t WorldPanel::draw_archetypes() {
       open(components);
       choose(members_.front());
     }
-    aside(Label("{}", archetype.entities));
+    right_aligned_text(Label("{}", archetype.entities));
     draw_columns(world_, archetype);
     if (components == archetype_) members = archetype.entities;
   }
@@ -90,7 +90,7 @@ bool WorldPanel::draw_component(ComponentId component) {
   const ComponentInfo info = world_.info(component);
   ImGui::TextUnformatted(info.name.c_str());
   if (!info.schema) {
-    aside(info.kind == ComponentKind::tag ? "a tag" : "no declared fields");
+    right_aligned_text(info.kind == ComponentKind::tag ? "a tag" : "no declared fields");
     return false;
   }
   LiveValue& value = values_.try_emplace(component, context_, *info.schema).first->second;
@@ -118,7 +118,7 @@ bool WorldPanel::draw_resources() {
     const ComponentInfo info = world_.info(component);
     if (!info.resource) continue;
     ImGui::TextUnformatted(info.name.c_str());
-    side_aside(info.resource->gpu_bytes, info.resource->gpu_ahead > 0, info.resource->cpu_ahead > 0);
+    show_side_ahead(info.resource->gpu_bytes, info.resource->gpu_ahead > 0, info.resource->cpu_ahead > 0);
     if (!info.schema) continue;
     LiveValue& value = resources_.try_emplace(component, context_, *info.schema).first->second;
     // A resource can only be set whole.
@@ -136,7 +136,8 @@ void WorldPanel::draw_systems() const {
     ImGui::TextUnformatted(system.name.c_str());
     ImGui::SameLine();
     ImGui::TextDisabled("%s%s", system.schedule.c_str(), system.loaded ? "" : " (unloaded)");
-    aside(system.side == on_gpu ? "on the GPU" : "on the CPU", system.side == on_gpu ? gpu_colour : cpu_colour);
+    right_aligned_text(system.side == on_gpu ? "on the GPU" : "on the CPU",
+                       system.side == on_gpu ? gpu_colour : cpu_colour);
   }
 }
 

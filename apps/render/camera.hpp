@@ -6,7 +6,8 @@
 
 namespace throng::apps {
 
-/// The world is in metres, with y up and the ground at y = 0. A camera does not look straight up or down.
+/// Where a picture is seen from. The world is in metres, with y up and the ground at y = 0. A camera does not look
+/// straight up or down.
 struct Camera {
   glm::vec3 eye{0.0f, 2.0f, 5.0f};
   glm::vec3 target{0.0f};

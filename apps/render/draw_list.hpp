@@ -10,12 +10,13 @@
 
 namespace throng::apps {
 
+/// How much of a crowd a view drew.
 struct DrawCounts {
   std::uint64_t characters = 0;
   std::uint64_t triangles = 0;
 };
 
-/// The characters that one view may show, as an indirect draw for each batch of a geometry.
+/// Culls a crowd for one view, and holds the result as an indirect draw for each batch of a geometry.
 class DrawList {
  public:
   /// `indices` is where the geometry's are. The draws count them from the start of that `VkBuffer`, because lavapipe

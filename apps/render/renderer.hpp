@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "render/camera.hpp"
-#include "render/device/probe.hpp"
+#include "render/device/pick_target.hpp"
 #include "render/draw_list.hpp"
 #include "render/pipelines/bindings.hpp"
 #include "render/pipelines/pipelines.hpp"
 
 namespace throng::apps {
 
-/// A camera, and how far its picture reaches.
+/// What a picture is taken with: a camera, and how far its haze and shadows reach.
 struct Shot {
   Camera camera;
   float haze_distance = 300;  ///< Metres of air that let about a third of the light through.
@@ -32,7 +32,7 @@ struct Props {
 };
 
 /// A character to outline, and where on the ground to ring it.
-struct Mark {
+struct Highlight {
   std::uint32_t row = 0;
   glm::vec3 feet{0.0f};
 };
@@ -42,7 +42,7 @@ struct Overlays {
   bool skeletons = false;  ///< It needs `add_bones`.
   /// Paints the characters with their motion, which took this long. It needs `RigOptions::history`.
   std::optional<float> motion_seconds;
-  std::optional<Mark> mark;
+  std::optional<Highlight> highlight;
   std::span<const Props> props;
 };
 
@@ -71,7 +71,7 @@ class Renderer {
 
  private:
   /// Made at its first use.
-  VkPipeline pipeline(Subject subject, bool cuts_out, const Target& target);
+  VkPipeline pipeline(DrawKind kind, bool cuts_out, const Target& target);
 
   /// A render pass that is open, for the characters of a list.
   struct Pass {
@@ -82,22 +82,22 @@ class Renderer {
   };
   [[nodiscard]] Pass begin(std::string_view label, const DrawList& list, const Target& target,
                            std::span<const Props> props = {});
-  void draw_batches(const Pass& pass, Subject subject);
+  void draw_batches(const Pass& pass, DrawKind kind);
 
   const Device& device_;
   const Crowd& crowd_;
   RigId rig_;
   std::vector<Batch> batches_;
-  Buffer corners_;
+  Buffer vertices_;
   Buffer indices_;
   Buffer tints_;
   DeviceImage shadow_map_;
   Framebuffer shadow_framebuffer_;
-  std::optional<Probe> probe_;
+  std::optional<PickTarget> pick_target_;
   Bindings bindings_;
   DrawList casters_;
   DrawList seen_;
-  std::map<std::pair<Subject, bool>, Owned<VkPipeline>> pipelines_;
+  std::map<std::pair<DrawKind, bool>, Owned<VkPipeline>> pipelines_;
   std::vector<Owned<VkPipeline>> props_pipelines_;
   std::vector<Use> uses_;
 };

@@ -19,7 +19,7 @@ namespace throng::apps {
 /// Enough colours to tell neighbours apart, while a model keeps its own.
 [[nodiscard]] Palette light_tints();
 
-/// Says what each character of a crowd plays.
+/// Chooses the clips, phase and pace of each character of a crowd in turn, the same on every run.
 class ClipChooser {
  public:
   ClipChooser(Rig rig, std::vector<std::uint32_t> clips) : rig_(std::move(rig)), clips_(std::move(clips)) {}

@@ -20,6 +20,7 @@ constexpr float march_heading = -0.55f;  // Radians. A stride shows best from a 
 constexpr float wedge_slope = 0.72f;
 constexpr glm::vec3 y_axis(0.0f, 1.0f, 0.0f);
 
+/// An axis-aligned bounding box, which leaves out points that are not finite.
 struct Box {
   glm::vec3 low{std::numeric_limits<float>::max()};
   glm::vec3 high{std::numeric_limits<float>::lowest()};

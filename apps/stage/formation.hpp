@@ -11,7 +11,7 @@
 
 namespace throng::apps {
 
-/// Where a character stands on the stage.
+/// Where a character stands on the ground, which way it faces and how large it is.
 struct Place {
   glm::vec3 position{0.0f};
   float heading = 0;  ///< Radians about the vertical.

@@ -6,7 +6,7 @@ target_compile_definitions(throng_theme PRIVATE THRONG_VIEWER_FONT="${THRONG_VIE
 add_executable(throng-view main.cpp viewer.cpp
   scene/characters.cpp scene/decorations.cpp scene/picker.cpp scene/scene.cpp
   ui/controls.cpp ui/layout.cpp ui/orbit.cpp ui/viewport.cpp
-  window/input.cpp window/screen.cpp window/swapchain.cpp window/window.cpp window/window_device.cpp)
+  window/input.cpp window/presenter.cpp window/swapchain.cpp window/window.cpp window/window_device.cpp)
 target_link_libraries(throng-view PRIVATE throng::kernel throng_cli throng_figure throng_inspect throng_stage throng_theme
                       PkgConfig::windowing)
 throng_add_kernels(throng-view scene/drift.hpp)

@@ -47,7 +47,7 @@ Viewer::Viewer(Window& window, const WindowDevice& owner, Context& context, cons
       orbit_(Camera{}, {}),
       world_panel_(context, scene_.world()),
       tables_panel_(context, scene_.database()),
-      screen_(owner, device_) {
+      presenter_(owner, device_) {
   fit_canvas(lay_out(window.size(), scale_, true).scene.extent);
   orbit_ = first_orbit();
   statistics_panel_.emplace(context);  // Last, so that it does not count the waits of setting up.
@@ -71,7 +71,7 @@ void Viewer::run() {
 }
 
 void Viewer::frame(VkExtent2D window_size) {
-  const VkExtent2D size = screen_.begin_frame(window_size);
+  const VkExtent2D size = presenter_.begin_frame(window_size);
   const Layout layout = lay_out(size, scale_, controls_.settings().panels);
   fit_canvas(layout.scene.extent);
   context_.begin_frame();
@@ -101,12 +101,12 @@ void Viewer::frame(VkExtent2D window_size) {
   }
   context_.end_frame();
   statistics_panel_->record();
-  screen_.show(*canvas_, layout.scene.offset, *ImGui::GetDrawData());
+  presenter_.show(*canvas_, layout.scene.offset, *ImGui::GetDrawData());
 }
 
 void Viewer::fit_canvas(VkExtent2D size) {
   if (size.width == 0 || size.height == 0 || same_size(size, canvas_->target().size)) return;
-  screen_.drain();
+  presenter_.drain();
   canvas_ = std::make_unique<Canvas>(device_, size, canvas_format_);
   drawn_.reset();
 }
@@ -120,7 +120,7 @@ void Viewer::draw_panels(const Layout& layout, Actions& actions) {
                   .device = context_.device().name,
                   .seconds = scene_.clock(),
                   .picked = picked ? std::optional(picked->entity.index) : std::nullopt,
-                  .trouble = trouble_},
+                  .error = error_},
                  actions);
   ImGui::End();
   begin_panel("inspector", layout.inspector);
@@ -159,9 +159,9 @@ void Viewer::apply(const Actions& actions) {
   if (settings.count != characters.size()) {
     try {
       characters.resize(settings.count);
-      trouble_.clear();
+      error_.clear();
     } catch (const Error& error) {
-      trouble_ = error.what();
+      error_ = error.what();
       settings.count = characters.size();
     }
   }

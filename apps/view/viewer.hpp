@@ -10,14 +10,15 @@
 #include "inspect/tables_panel.hpp"
 #include "inspect/world_panel.hpp"
 #include "view/scene/scene.hpp"
+#include "view/ui/controls.hpp"
 #include "view/ui/layout.hpp"
 #include "view/ui/orbit.hpp"
 #include "view/window/input.hpp"
-#include "view/window/screen.hpp"
+#include "view/window/presenter.hpp"
 
 namespace throng::apps {
 
-/// The frame loop, which joins the window, the scene and the panels.
+/// Runs the viewer's frame loop, which joins the window, the scene and the panels.
 class Viewer {
  public:
   /// `context` has adopted `owner`'s device.
@@ -53,12 +54,12 @@ class Viewer {
   WorldPanel world_panel_;
   TablesPanel tables_panel_;
   std::optional<StatisticsPanel> statistics_panel_;
-  Screen screen_;  // After the canvas, which it may be reading until it is destroyed.
+  Presenter presenter_;  // After the canvas, which it may be reading until it is destroyed.
 
   Clock::time_point last_frame_ = Clock::now();
   std::optional<Settings> drawn_;  // What the canvas shows; empty if anything else has changed since.
   bool show_entities_ = false;
-  std::string trouble_;
+  std::string error_;
 };
 
 }  // namespace throng::apps

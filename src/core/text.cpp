@@ -1,84 +1,104 @@
 #include "core/text.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <bit>
+#include <cstddef>
 
-namespace throng::detail {
+#include <fmt/format.h>
+
+namespace throng {
 namespace {
 
-unsigned byte_at(std::string_view text, std::size_t at) {
-  return at < text.size() ? static_cast<unsigned char>(text[at]) : 0U;
+using TextSink = FunctionRef<void(std::string_view)>;
+
+bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
+
+/// One character of a text. A byte that is not UTF-8 has its own value as `code`, and no `length`.
+struct CodePoint {
+  char32_t code = 0;
+  std::size_t length = 0;
+};
+
+/// Written here so that a program which loads no glTF links no Unicode library.
+CodePoint first_code_point(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return {lead, 1};
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length < 2 || length > 4 || length > text.size()) return {lead, 0};
+  char32_t code = lead & (0x7FU >> length);
+  for (const char byte : text.substr(1, length - 1)) {
+    if (!is_continuation(byte)) return {lead, 0};
+    code = code << 6U | static_cast<char32_t>(byte & 0x3F);
+  }
+  constexpr char32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+  if (code < least[length] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return {lead, 0};
+  return {code, length};
 }
 
-bool is_continuation(unsigned byte) { return (byte & 0xC0U) == 0x80U; }
-
 /// Control characters, line and paragraph separators, and those that change the direction of text.
-bool steers_a_terminal(char32_t code) {
+bool controls_a_terminal(char32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x61C || code == 0x200E || code == 0x200F ||
          (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
 
-}  // namespace
+enum class Escaping { none, terminal, json };
 
-std::size_t character_length(std::string_view text, std::size_t at) noexcept {
-  const unsigned lead = byte_at(text, at);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const unsigned second = byte_at(text, at + 1);
-  const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
-  const bool no_character = (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F);
-  if (overlong || no_character) return 0;
-  const std::size_t length = lead < 0xE0 ? 2 : (lead < 0xF0 ? 3 : 4);
-  for (std::size_t i = 1; i < length; ++i) {
-    if (!is_continuation(byte_at(text, at + i))) return 0;
-  }
-  return length;
-}
-
-std::string as_utf8(std::string_view text) {
-  std::string result;
-  result.reserve(text.size());
-  std::size_t copied = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    if (const std::size_t length = character_length(text, at)) {
-      at += length;
+void write_escaped(std::string_view text, Escaping escaping, TextSink write) {
+  std::size_t plain = 0;  // How much of `text` is known to stay as it is.
+  while (plain < text.size()) {
+    const auto [code, length] = first_code_point(text.substr(plain));
+    const bool controls = escaping != Escaping::none && controls_a_terminal(code);
+    const bool is_syntax = escaping == Escaping::json && (code == '"' || code == '\\');
+    if (length > 0 && !controls && !is_syntax) {
+      plain += length;
       continue;
     }
-    result += text.substr(copied, at - copied);
-    result += static_cast<char>(0xC0U | (byte_at(text, at) >> 6U));
-    result += static_cast<char>(0x80U | (byte_at(text, at) & 0x3FU));
-    copied = ++at;
-  }
-  result += text.substr(copied);
-  return result;
-}
-
-char32_t take_character(std::string_view& text) {
-  const std::size_t length = character_length(text, 0);
-  unsigned code = byte_at(text, 0) & (length > 1 ? 0x7FU >> length : 0xFFU);
-  for (std::size_t i = 1; i < length; ++i) code = code << 6U | (byte_at(text, i) & 0x3FU);
-  text.remove_prefix(length == 0 ? 1 : length);
-  return code;
-}
-
-std::string printable(std::string_view text) {
-  const std::string utf8 = as_utf8(text);
-  std::string result;
-  for (std::string_view rest = utf8; !rest.empty();) {
-    const std::string_view from = rest;
-    if (const char32_t code = take_character(rest); steers_a_terminal(code)) {
-      result += fmt::format("\\u{:04x}", static_cast<unsigned>(code));
+    write(text.substr(0, plain));
+    char spelling[6];
+    if (is_syntax) {
+      write(code == '"' ? R"(\")" : R"(\\)");
+    } else if (length == 0 && escaping == Escaping::json) {
+      write("\\ufffd");
+    } else if (controls) {
+      write({spelling, fmt::format_to(spelling, "\\u{:04x}", static_cast<unsigned>(code))});
     } else {
-      result += from.substr(0, from.size() - rest.size());
+      spelling[0] = static_cast<char>(0xC0U | code >> 6U);
+      spelling[1] = static_cast<char>(0x80U | (code & 0x3FU));
+      write({spelling, 2});
     }
+    text.remove_prefix(plain + std::max<std::size_t>(length, 1));
+    plain = 0;
   }
+  if (!text.empty()) write(text);
+}
+
+std::string escaped_text(std::string_view text, Escaping escaping) {
+  std::string result;
+  write_escaped(text, escaping, [&](std::string_view piece) { result += piece; });
   return result;
 }
+
+}  // namespace
+
+std::string printable(std::string_view text) { return escaped_text(text, Escaping::terminal); }
+
+void write_json_string(std::string_view text, TextSink write) {
+  write("\"");
+  write_escaped(text, Escaping::json, write);
+  write("\"");
+}
+
+}  // namespace throng
+
+namespace throng::detail {
+
+std::string as_utf8(std::string_view text) { return escaped_text(text, Escaping::none); }
 
 std::string quoted_text(std::string_view text) {
   constexpr std::size_t longest = 120;
   if (text.size() <= longest) return fmt::format("\"{}\"", printable(text));
   std::size_t end = longest;
-  while (end > 0 && is_continuation(byte_at(text, end))) --end;
+  while (end > 0 && is_continuation(text[end])) --end;
   return fmt::format("\"{}...\"", printable(text.substr(0, end)));
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "throng/core/text.hpp"
+
 namespace throng::detail {
 
-/// The length of the well-formed UTF-8 character at `at`, or zero.
-[[nodiscard]] std::size_t character_length(std::string_view text, std::size_t at) noexcept;
+using throng::printable;
 
 /// Editors on Windows put one before a file's text.
 [[nodiscard]] constexpr std::string_view without_byte_order_mark(std::string_view text) noexcept {
@@ -19,12 +19,6 @@ namespace throng::detail {
 
 /// `text` with each byte that is not part of well-formed UTF-8 read as Latin-1.
 [[nodiscard]] std::string as_utf8(std::string_view text);
-
-/// Removes the first character of `text`, which is read in the same way and must not be empty.
-char32_t take_character(std::string_view& text);
-
-/// `text` as one line of UTF-8 that a terminal only displays: control characters are written as `\u001b`.
-[[nodiscard]] std::string printable(std::string_view text);
 
 /// Printable, in quotation marks, and cut short if it is long.
 [[nodiscard]] std::string quoted_text(std::string_view text);

@@ -130,7 +130,7 @@ TEST_F(Command, KeepsNamesAsTextInJsonAndOnATerminal) {
   const std::string shown = R"(a"b\c\u000a\u001b[2J\u009b\u202e\u202c Hüfte ❤)";
   EXPECT_THAT(run({"pose", save(), "--cpu"}).output, HasSubstr(shown));
   EXPECT_THAT(run({"info", save()}).output, HasSubstr(shown));
-  EXPECT_TRUE(refused(run({"pose", save(), "--clip", "\xFF\xED\xA0\x80"}), 2, {shown, R"(\u00ff\u00ed\u00a0\u0080)"}));
+  EXPECT_TRUE(refused(run({"pose", save(), "--clip", "\xFF\xED\xA0\x80"}), 2, {shown, "'ÿí\u00A0\\u0080'"}));
 
   card.json["nodes"][0]["rotation"] = {0, 0, 0, 0};
   EXPECT_THAT(run({"info", save()}).errors, ::testing::AllOf(HasSubstr("warning"), HasSubstr(shown)));

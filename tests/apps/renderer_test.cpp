@@ -62,7 +62,7 @@ TEST(Levels, GoFromTheWholeModelToAFewDozenTriangles) {
     EXPECT_GT(geometry.levels.back().triangles, 0);
     EXPECT_LT(geometry.levels.back().triangles, 60);
     EXPECT_TRUE(std::ranges::is_sorted(geometry.levels, {}, &apps::Level::error));
-    EXPECT_LT(std::ranges::max(geometry.indices), geometry.corners.size());
+    EXPECT_LT(std::ranges::max(geometry.indices), geometry.vertices.size());
   }
 }
 

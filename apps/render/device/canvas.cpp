@@ -44,13 +44,7 @@ Image Canvas::read() const {
   picture.pixels.resize(std::size_t{4} * size.width * size.height);
   const Buffer copy(device_.context,
                     {.name = "the picture", .size = picture.pixels.size(), .memory = MemoryKind::host});
-  const VulkanLocation to = vulkan_location(device_.context, copy.address());
-  const VkBufferImageCopy region{.bufferOffset = to.offset,
-                                 .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                 .imageExtent = {size.width, size.height, 1}};
-  const Use uses[] = {copy.use(Access::write)};
-  device_.vkCmdCopyImageToBuffer(vulkan_commands(device_.context, uses), resolved_.image,
-                                 VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to.buffer, 1, &region);
+  copy_to_buffer(device_, resolved_.image, size, copy, "application");
   read_now(copy, std::as_writable_bytes(std::span(picture.pixels)));
   return picture;
 }

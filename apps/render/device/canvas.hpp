@@ -5,7 +5,7 @@
 
 namespace throng::apps {
 
-/// An anti-aliased target that needs no window.
+/// An anti-aliased off-screen image for a renderer to draw to, which can then be read back or copied to a window.
 class Canvas {
  public:
   /// Throws if the device cannot draw a picture so large. `format` is an sRGB one of four bytes.

@@ -50,4 +50,41 @@ Device::Device(Context& owner) : context(owner) {
   THRONG_DRAWING_FUNCTIONS(THRONG_LOAD_DRAWING)
 }
 
+Owned<VkImageView> Device::make_view(VkImage image, VkFormat format, VkImageAspectFlags aspect) const {
+  return make(vkCreateImageView, vkDestroyImageView,
+              {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+               .image = image,
+               .viewType = VK_IMAGE_VIEW_TYPE_2D,
+               .format = format,
+               .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, 1}},
+              "make an image view");
+}
+
+Owned<VkFramebuffer> Device::make_framebuffer(VkRenderPass pass, std::span<const VkImageView> views,
+                                              VkExtent2D size) const {
+  return make(vkCreateFramebuffer, vkDestroyFramebuffer,
+              {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+               .renderPass = pass,
+               .attachmentCount = static_cast<std::uint32_t>(views.size()),
+               .pAttachments = views.data(),
+               .width = size.width,
+               .height = size.height,
+               .layers = 1},
+              "make a framebuffer");
+}
+
+void Device::change_layout(VkCommandBuffer commands, VkPipelineStageFlags stages, VkImage image, VkImageLayout from,
+                           VkImageLayout to) const {
+  const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                     .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                     .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                                     .oldLayout = from,
+                                     .newLayout = to,
+                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                     .image = image,
+                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0, 1}};
+  vkCmdPipelineBarrier(commands, stages, stages, 0, 0, nullptr, 0, nullptr, 1, &barrier);
+}
+
 }  // namespace throng::apps

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -29,7 +30,7 @@ void check(VkResult result, std::string_view action);
   return a.width == b.width && a.height == b.height;
 }
 
-/// A Vulkan object that is destroyed with this one. No unfinished command may use it by then.
+/// Owns one Vulkan object of a device, and destroys it. No unfinished command may use it by then.
 template <class Object>
 class Owned {
  public:
@@ -57,7 +58,7 @@ class Owned {
   Destroy destroy_ = nullptr;
 };
 
-/// A context's device, with the Vulkan functions that drawing needs.
+/// Makes the Vulkan objects that drawing needs on a context's device, through functions that it loads from there.
 struct Device {
   /// Throws if the device cannot draw.
   explicit Device(Context& owner);
@@ -71,6 +72,15 @@ struct Device {
     check(create(handle, &info, nullptr, &object), action);
     return {handle, object, destroy};
   }
+
+  /// A view of all of a 2D image.
+  [[nodiscard]] Owned<VkImageView> make_view(VkImage image, VkFormat format,
+                                             VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT) const;
+  [[nodiscard]] Owned<VkFramebuffer> make_framebuffer(VkRenderPass pass, std::span<const VkImageView> views,
+                                                      VkExtent2D size) const;
+  /// Orders the change of all of a colour image after the earlier commands of `stages`, and before the later ones.
+  void change_layout(VkCommandBuffer commands, VkPipelineStageFlags stages, VkImage image, VkImageLayout from,
+                     VkImageLayout to) const;
 
   /// Blocks until nothing uses what is about to be destroyed. A device that has failed uses nothing either.
   void drain() const noexcept { static_cast<void>(context.try_wait()); }

@@ -33,21 +33,6 @@ Image halved(const Image& image) {
   return half;
 }
 
-void change_layout(const Device& device, VkImage image, VkImageLayout from, VkImageLayout to) {
-  constexpr VkPipelineStageFlags everything = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-  const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                     .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                     .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-                                     .oldLayout = from,
-                                     .newLayout = to,
-                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                     .image = image,
-                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0, 1}};
-  device.vkCmdPipelineBarrier(vulkan_commands(device.context, {}, "textures"), everything, everything, 0, 0, nullptr, 0,
-                              nullptr, 1, &barrier);
-}
-
 void copy_to_level(const Device& device, const Image& source, VkImage target, std::uint32_t level) {
   Buffer staging(device.context, {.name = "a texture", .size = source.pixels.size(), .memory = MemoryKind::host});
   upload(staging, std::as_bytes(std::span(source.pixels)));
@@ -83,14 +68,18 @@ DeviceImage::DeviceImage(const Device& device, const DeviceImageOptions& options
   check(device.vkBindImageMemory(device.handle, image, memory, 0), "bind an image");
 
   const bool depth = (options.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0;
-  const VkImageAspectFlags aspect = depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
-  view = device.make(device.vkCreateImageView, device.vkDestroyImageView,
-                     {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                      .image = image,
-                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                      .format = options.format,
-                      .subresourceRange = {aspect, 0, options.mip_levels, 0, 1}},
-                     "make an image view");
+  view = device.make_view(image, options.format, depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT);
+}
+
+void copy_to_buffer(const Device& device, VkImage image, VkExtent2D size, const Buffer& buffer,
+                    std::string_view label) {
+  const VulkanLocation to = vulkan_location(device.context, buffer.address());
+  const VkBufferImageCopy region{.bufferOffset = to.offset,
+                                 .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                 .imageExtent = {size.width, size.height, 1}};
+  const Use uses[] = {buffer.use(Access::write)};
+  device.vkCmdCopyImageToBuffer(vulkan_commands(device.context, uses, label), image,
+                                VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to.buffer, 1, &region);
 }
 
 DeviceImage make_texture(const Device& device, const Image& image) {
@@ -107,12 +96,15 @@ DeviceImage make_texture(const Device& device, const Image& image) {
   DeviceImage texture(device, {.size = {levels[0]->width, levels[0]->height},
                                .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
                                .mip_levels = level_count});
+  const auto change_layout = [&](VkImageLayout from, VkImageLayout to) {
+    device.change_layout(vulkan_commands(device.context, {}, "textures"), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         texture.image, from, to);
+  };
   try {
-    change_layout(device, texture.image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    change_layout(VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     for (std::uint32_t level = 0; level < level_count; ++level)
       copy_to_level(device, *levels[level], texture.image, level);
-    change_layout(device, texture.image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
-                  VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    change_layout(VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
     device.context.wait();
   } catch (...) {
     device.drain();

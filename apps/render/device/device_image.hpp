@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
+#include "throng/gpu/buffer.hpp"
 #include "throng/model/mesh.hpp"
 
 #include "render/device/device.hpp"
@@ -16,7 +18,7 @@ struct DeviceImageOptions {
   std::uint32_t mip_levels = 1;
 };
 
-/// A 2D image, its memory and a view of all of it.
+/// Owns a 2D image on the device, with its memory and a view of all of it.
 struct DeviceImage {
   DeviceImage(const Device& device, const DeviceImageOptions& options);
 
@@ -24,6 +26,9 @@ struct DeviceImage {
   Owned<VkImage> image;
   Owned<VkImageView> view;
 };
+
+/// Records a copy of a colour image, which is laid out as the source of a transfer, to the start of `buffer`.
+void copy_to_buffer(const Device& device, VkImage image, VkExtent2D size, const Buffer& buffer, std::string_view label);
 
 /// Uploads `image` and its mipmaps, leaving out those that are too large for the device. Blocks.
 [[nodiscard]] DeviceImage make_texture(const Device& device, const Image& image);

@@ -49,15 +49,7 @@ Framebuffer::Framebuffer(const Device& device, VkExtent2D size, std::span<const 
     : size_(size), samples_(attachments[0].samples), pass_(make_pass(device, attachments)) {
   std::vector<VkImageView> views;
   for (const Attachment& attachment : attachments) views.push_back(attachment.view);
-  framebuffer_ = device.make(device.vkCreateFramebuffer, device.vkDestroyFramebuffer,
-                             {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                              .renderPass = pass_,
-                              .attachmentCount = static_cast<std::uint32_t>(views.size()),
-                              .pAttachments = views.data(),
-                              .width = size.width,
-                              .height = size.height,
-                              .layers = 1},
-                             "make a framebuffer");
+  framebuffer_ = device.make_framebuffer(pass_, views, size);
 }
 
 void begin_pass(const Device& device, VkCommandBuffer commands, const Target& target) {

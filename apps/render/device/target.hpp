@@ -15,6 +15,7 @@ struct Target {
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
 };
 
+/// Describes one image of a `Framebuffer`, and what a pass does with it.
 struct Attachment {
   VkImageView view = VK_NULL_HANDLE;
   VkFormat format = VK_FORMAT_UNDEFINED;
@@ -24,7 +25,7 @@ struct Attachment {
   bool cleared = false;  ///< To zero. A depth always is.
 };
 
-/// The pass and framebuffer of a target.
+/// Owns the render pass and the framebuffer that a `Target` names.
 class Framebuffer {
  public:
   /// `attachments` are the depth, then any colour, and then any image that the colour is resolved to.

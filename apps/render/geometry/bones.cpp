@@ -19,8 +19,8 @@ void add_bones(Geometry& geometry, const Model& model) {
     const std::optional<std::uint32_t> parent = model.nodes[node].parent;
     if (!is_joint[node] || !parent || !is_joint[*parent]) continue;
     for (const glm::vec2 place : {glm::vec2(0, -1), glm::vec2(0, 1), glm::vec2(1, 0)}) {
-      geometry.indices.push_back(static_cast<std::uint32_t>(geometry.corners.size()));
-      geometry.corners.push_back({.source = {*parent, node}, .texture_coordinates = place, .colour = cyan});
+      geometry.indices.push_back(static_cast<std::uint32_t>(geometry.vertices.size()));
+      geometry.vertices.push_back({.source = {*parent, node}, .texture_coordinates = place, .colour = cyan});
       ++batch.index_count;
     }
   }

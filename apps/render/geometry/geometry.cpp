@@ -27,13 +27,13 @@ std::vector<glm::uvec2> pack_palettes(std::span<const Palette> palettes, std::ve
   return ranges;
 }
 
-void add_corners(const Primitive& primitive, Corner corner, std::vector<Corner>& corners) {
-  const glm::vec4 base_colour = corner.colour;
-  for (std::uint32_t vertex = 0; vertex < primitive.positions.size(); ++vertex) {
-    corner.source.y = vertex;
-    if (!primitive.texture_coordinates.empty()) corner.texture_coordinates = primitive.texture_coordinates[vertex];
-    if (!primitive.colours.empty()) corner.colour = base_colour * primitive.colours[vertex];
-    corners.push_back(corner);
+void add_vertices(const Primitive& primitive, DrawVertex vertex, std::vector<DrawVertex>& vertices) {
+  const glm::vec4 base_colour = vertex.colour;
+  for (std::uint32_t local = 0; local < primitive.positions.size(); ++local) {
+    vertex.source.y = local;
+    if (!primitive.texture_coordinates.empty()) vertex.texture_coordinates = primitive.texture_coordinates[local];
+    if (!primitive.colours.empty()) vertex.colour = base_colour * primitive.colours[local];
+    vertices.push_back(vertex);
   }
 }
 
@@ -71,11 +71,11 @@ Geometry build_geometry(const Model& model, const Rig& rig, std::span<const Pale
     const Primitive& primitive = model.meshes[part.mesh].primitives[part.primitive];
     const Material& material = primitive.material ? model.materials[*primitive.material] : plain;
     const std::size_t palette = std::min<std::size_t>(primitive.material.value_or(UINT32_MAX), tints.size() - 1);
-    add_corners(primitive, {.source = {index, 0}, .tints = tints[palette], .colour = material.base_colour},
-                geometry.corners);
+    add_vertices(primitive, {.source = {index, 0}, .tints = tints[palette], .colour = material.base_colour},
+                 geometry.vertices);
     if (!is_shown(model, part)) continue;
     std::vector<std::uint32_t>& indices = by_surface[{material.alpha_cutoff, material.base_colour_image}];
-    for (const std::uint32_t vertex : primitive.triangles) indices.push_back(part.first_vertex + vertex);
+    for (const std::uint32_t local : primitive.triangles) indices.push_back(part.first_vertex + local);
   }
 
   std::vector<Surface> surfaces;

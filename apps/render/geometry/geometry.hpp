@@ -13,22 +13,22 @@ namespace throng::apps {
 /// Linear colours, one of which multiplies a material's on each character. The character in row 0 takes the first.
 using Palette = std::vector<glm::vec3>;
 
-/// What the vertex shader reads of a vertex. Its position and normal come from the crowd.
-struct Corner {
+/// One entry of the vertex buffer. It has no position or normal, which the vertex shader gets from the crowd.
+struct DrawVertex {
   glm::uvec2 source{0};  ///< The part, and the vertex in it.
   glm::uvec2 tints{0};   ///< The first and the count, in `Geometry::tints`.
   glm::vec2 texture_coordinates{0.0f};
   glm::vec4 colour{1.0f};
 };
 
-/// Triangles that are drawn together, whatever parts they are from.
+/// The triangles of one draw call: those of one level of detail that share a texture and an alpha cutoff.
 struct Batch {
   std::optional<std::uint32_t> image;
   float alpha_cutoff = 0;
   std::uint32_t level = 0;
   std::uint32_t first_index = 0;
   std::uint32_t index_count = 0;
-  bool bones = false;  ///< Its corners are those of bone.vert.
+  bool bones = false;  ///< Its vertices are those of bone.vert.
 };
 
 /// A level of detail.
@@ -41,7 +41,7 @@ struct Level {
 struct Geometry {
   static constexpr std::uint32_t max_levels = 12;
 
-  std::vector<Corner> corners;
+  std::vector<DrawVertex> vertices;
   std::vector<std::uint32_t> indices;
   std::vector<glm::vec3> tints;
   std::vector<Batch> batches;  ///< By level, and then any of bones.

@@ -26,7 +26,7 @@ std::uint32_t triangles_of(std::span<const Surface> surfaces) {
   return static_cast<std::uint32_t>(indices / 3);
 }
 
-/// Moves and scales the corners that are used into a sphere of diameter one, and returns the sphere that they were in.
+/// Moves and scales the vertices that are used into a sphere of diameter one, and returns the sphere that they were in.
 Sphere normalise(std::span<glm::vec3> positions, std::span<const Surface> surfaces) {
   glm::dvec3 low(std::numeric_limits<double>::max());
   glm::dvec3 high = -low;
@@ -66,25 +66,26 @@ void check_area(std::string_view name, std::span<const Surface> surfaces, Positi
                   name, area, most));
 }
 
-/// Whether a typical corner is shared by hundreds of triangles. meshoptimizer's best algorithms visit them all for
+/// Whether a typical vertex is shared by hundreds of triangles. meshoptimizer's best algorithms visit them all for
 /// each.
-bool has_hubs(const Indices& indices, std::size_t vertices) {
-  constexpr std::uint64_t most_sharers = 256;
-  Indices sharers(vertices);
+bool has_high_valence(const Indices& indices, std::size_t vertices) {
+  constexpr std::uint64_t high_valence = 256;
+  Indices valences(vertices);
   std::uint64_t pairs = 0;
-  for (const std::uint32_t index : indices) pairs += sharers[index]++;
-  return 2 * pairs > most_sharers * indices.size();
+  for (const std::uint32_t index : indices) pairs += valences[index]++;
+  return 2 * pairs > high_valence * indices.size();
 }
 
-/// A surface with only the vertices that it uses, so that work on it costs its own size and not the model's.
-class Patch {
+/// Simplifies one surface. It copies only the vertices that the surface uses, so that the work costs the surface's size
+/// and not the model's.
+class Submesh {
  public:
-  Patch(const Indices& indices, Positions positions) {
+  Submesh(const Indices& indices, Positions positions) {
     std::unordered_map<std::uint32_t, std::uint32_t> local;
     for (const std::uint32_t index : indices) {
-      const auto [entry, added] = local.try_emplace(index, static_cast<std::uint32_t>(corners_.size()));
+      const auto [entry, added] = local.try_emplace(index, static_cast<std::uint32_t>(vertices_.size()));
       if (added) {
-        corners_.push_back(index);
+        vertices_.push_back(index);
         positions_.push_back(positions[index]);
       }
       indices_.push_back(entry->second);
@@ -95,30 +96,30 @@ class Patch {
   void weld() { indices_ = welded(); }
 
   /// Keeps about `share` of the triangles, or more if that would move the surface by over `limit`. Returns how far it
-  /// did move. `tear` gives up the topology; without it, a patch with hubs stays as it is.
-  float simplify(double share, float limit, bool tear) {
-    if (!tear && has_hubs(welded(), positions_.size())) return 0;
+  /// did move. `sloppy` gives up the topology; without it, a submesh of high valence stays as it is.
+  float simplify(double share, float limit, bool sloppy) {
+    if (!sloppy && has_high_valence(welded(), positions_.size())) return 0;
     const auto wanted = static_cast<std::size_t>(static_cast<double>(indices_.size()) * share) / 3 * 3;
     const float* points = &positions_[0].x;
     const float scale = meshopt_simplifyScale(points, positions_.size(), stride);
     const float allowed = scale > limit ? limit / scale : 1.0f;
     Indices fewer(indices_.size());
     float error = 0;
-    fewer.resize(tear ? meshopt_simplifySloppy(fewer.data(), indices_.data(), indices_.size(), points,
-                                               positions_.size(), stride, wanted, allowed, &error)
-                      : meshopt_simplify(fewer.data(), indices_.data(), indices_.size(), points, positions_.size(),
-                                         stride, wanted, allowed, 0, &error));
+    fewer.resize(sloppy ? meshopt_simplifySloppy(fewer.data(), indices_.data(), indices_.size(), points,
+                                                 positions_.size(), stride, wanted, allowed, &error)
+                        : meshopt_simplify(fewer.data(), indices_.data(), indices_.size(), points, positions_.size(),
+                                           stride, wanted, allowed, 0, &error));
     indices_ = std::move(fewer);
     return error * scale;
   }
 
-  /// Into the model's corners, in an order that suits the vertex cache unless there are hubs.
+  /// Into the model's vertices, in an order that suits the vertex cache unless its valence is high.
   [[nodiscard]] Indices indices() const {
     Indices result = indices_;
-    if (!has_hubs(indices_, positions_.size())) {
+    if (!has_high_valence(indices_, positions_.size())) {
       meshopt_optimizeVertexCache(result.data(), indices_.data(), indices_.size(), positions_.size());
     }
-    for (std::uint32_t& index : result) index = corners_[index];
+    for (std::uint32_t& index : result) index = vertices_[index];
     return result;
   }
 
@@ -133,13 +134,14 @@ class Patch {
   }
 
   Indices indices_;
-  Indices corners_;
+  Indices vertices_;
   std::vector<glm::vec3> positions_;
 };
 
-/// Each of these gives up more than the one before, and can go further. The last cannot fail.
-enum class Method { keep_seams, weld, tear, thin };
+/// The ways to simplify a level. Each gives up more than the one before, and can go further. The last cannot fail.
+enum class Method { keep_seams, weld, sloppy, thin };
 
+/// The surfaces of a coarser level, and how far they are from those that they were made from.
 struct Simplified {
   std::vector<Surface> surfaces{};
   float error = 0;
@@ -173,11 +175,11 @@ Simplified simplify(std::span<const Surface> surfaces, Positions positions, doub
   const float limit = method == Method::keep_seams ? 0.01f : 1.0f;
   Simplified result;
   for (const Surface& surface : surfaces) {
-    Patch patch(surface.indices, positions);
-    if (method == Method::weld && !surface.image) patch.weld();
-    const float error = patch.simplify(share, limit, method == Method::tear);
+    Submesh submesh(surface.indices, positions);
+    if (method == Method::weld && !surface.image) submesh.weld();
+    const float error = submesh.simplify(share, limit, method == Method::sloppy);
     result.error = std::max(result.error, error);
-    if (Indices indices = patch.indices(); !indices.empty()) {
+    if (Indices indices = submesh.indices(); !indices.empty()) {
       result.surfaces.push_back({surface.image, surface.alpha_cutoff, std::move(indices)});
     }
   }
@@ -195,8 +197,8 @@ glm::vec3 texel_at(const Image& image, glm::vec2 coordinates) {
 }
 
 /// A triangle across a texture's seam would show the wrong part of it. So, before seams are given up, this turns the
-/// textures of opaque surfaces into the colours of new corners, and joins those surfaces into one.
-void bake_textures(std::vector<Surface>& surfaces, std::vector<Corner>& corners, std::vector<glm::vec3>& positions,
+/// textures of opaque surfaces into the colours of new vertices, and joins those surfaces into one.
+void bake_textures(std::vector<Surface>& surfaces, std::vector<DrawVertex>& vertices, std::vector<glm::vec3>& positions,
                    std::span<const Image> images) {
   const auto opaque = [](const Surface& surface) { return surface.alpha_cutoff <= 0; };
   Surface joined;
@@ -204,12 +206,12 @@ void bake_textures(std::vector<Surface>& surfaces, std::vector<Corner>& corners,
   for (const Surface& surface : surfaces) {
     if (!opaque(surface)) continue;
     for (const std::uint32_t index : surface.indices) {
-      const auto [copy, added] = copies.try_emplace(index, static_cast<std::uint32_t>(corners.size()));
+      const auto [copy, added] = copies.try_emplace(index, static_cast<std::uint32_t>(vertices.size()));
       joined.indices.push_back(copy->second);
       if (!added) continue;
-      Corner corner = corners[index];
-      if (surface.image) corner.colour *= glm::vec4(texel_at(images[*surface.image], corner.texture_coordinates), 1.0f);
-      corners.push_back(corner);
+      DrawVertex vertex = vertices[index];
+      if (surface.image) vertex.colour *= glm::vec4(texel_at(images[*surface.image], vertex.texture_coordinates), 1.0f);
+      vertices.push_back(vertex);
       positions.push_back(positions[index]);
     }
   }
@@ -235,7 +237,7 @@ void add_levels(Geometry& geometry, std::vector<Surface> surfaces, std::vector<g
                 std::span<const Image> images, std::string_view name) {
   geometry.rest_bounds = normalise(positions, surfaces);
   check_area(name, surfaces, positions);
-  for (Surface& surface : surfaces) surface.indices = Patch(surface.indices, positions).indices();
+  for (Surface& surface : surfaces) surface.indices = Submesh(surface.indices, positions).indices();
   add_level(geometry, surfaces, 0);
 
   Method method = Method::keep_seams;
@@ -246,8 +248,8 @@ void add_levels(Geometry& geometry, std::vector<Surface> surfaces, std::vector<g
     const double share = std::min(0.5, std::pow(fewest_triangles / before, 1 / levels_left));
     Simplified next = simplify(surfaces, positions, share, method);
     if (const double after = triangles_of(next.surfaces); after == 0 || after > 1.4 * share * before) {
-      if (method == Method::tear && before < 2.5 * fewest_triangles) return;  // Few enough, and not worth holes.
-      if (method == Method::keep_seams) bake_textures(surfaces, geometry.corners, positions, images);
+      if (method == Method::sloppy && before < 2.5 * fewest_triangles) return;  // Few enough, and not worth holes.
+      if (method == Method::keep_seams) bake_textures(surfaces, geometry.vertices, positions, images);
       method = static_cast<Method>(static_cast<int>(method) + 1);
       continue;
     }

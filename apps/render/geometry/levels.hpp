@@ -6,7 +6,8 @@
 
 namespace throng::apps {
 
-/// Triangles that look alike, as indices into `Geometry::corners`.
+/// The triangles that share a texture and an alpha cutoff, and so are simplified together, as indices into
+/// `Geometry::vertices`.
 struct Surface {
   std::optional<std::uint32_t> image;
   float alpha_cutoff = 0;
@@ -14,7 +15,7 @@ struct Surface {
 };
 
 /// Fills in the levels, batches and indices of `geometry`: first `surfaces` as they are, then ever simpler ones.
-/// `positions` are those of its corners, at rest. Throws, with the model's `name`, if they have too much area to draw.
+/// `positions` are those of its vertices, at rest. Throws, with the model's `name`, if they have too much area to draw.
 void add_levels(Geometry& geometry, std::vector<Surface> surfaces, std::vector<glm::vec3> positions,
                 std::span<const Image> images, std::string_view name);
 

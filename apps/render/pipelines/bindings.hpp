@@ -13,7 +13,7 @@
 
 namespace throng::apps {
 
-/// `Frame` in frame.glsl.
+/// What every shader is told of the camera and the light: `Frame` in frame.glsl.
 struct FrameUniforms {
   glm::mat4 view_projection{1.0f};
   glm::mat4 shadow_projection{1.0f};
@@ -27,7 +27,7 @@ struct FrameUniforms {
   float step_seconds = 0;
 };
 
-/// `Push` in corner.glsl.
+/// The push constants of a draw of characters: `Push` in vertex.glsl.
 struct DrawPush {
   RigView rig;
   DeviceAddress rows = 0;
@@ -37,7 +37,7 @@ struct DrawPush {
 };
 static_assert(offsetof(DrawPush, alpha_cutoff) == 64, "surface.glsl gives this offset");
 
-/// All that the renderer's shaders are given, other than vertices: the frame, the shadow map and the textures.
+/// Owns and binds the descriptors of the renderer's shaders: the frame's uniforms, the shadow map and the textures.
 class Bindings {
  public:
   /// Uploads those of `images` that `batches` use.

@@ -4,7 +4,7 @@
 
 #extension GL_EXT_control_flow_attributes : require
 
-#include "corner.glsl"
+#include "vertex.glsl"
 
 // Drawn this much nearer, a bone shows through its own body, but not through the character in front.
 const float lift = 0.55;
@@ -16,15 +16,15 @@ void main() {
   vec3 child = vec3(0.0);
   [[dont_unroll]] for (uint end = 0u; end < 2u; ++end) {
     parent = child;
-    const mat4x3 node = throng_node_matrix(crowd, throng_character(rig, row), corner_source[end]);
+    const mat4x3 node = throng_node_matrix(crowd, throng_character(rig, row), vertex_source[end]);
     child = throng_placement(rig, row) * vec4(node[3], 1.0);
   }
-  coordinates = corner_coordinates;
-  colour = corner_colour;
+  coordinates = vertex_coordinates;
+  colour = vertex_colour;
   const vec3 across = cross(child - parent, parent - frame.eye);
   const float half_width = min(0.2 * distance(parent, child), 0.022);
-  const vec3 corner = mix(parent, child, corner_coordinates.x) +
-                      corner_coordinates.y * half_width * across * inversesqrt(max(dot(across, across), 1e-30));
+  const vec3 corner = mix(parent, child, vertex_coordinates.x) +
+                      vertex_coordinates.y * half_width * across * inversesqrt(max(dot(across, across), 1e-30));
   const float nearer = min(lift / distance(corner, frame.eye), 0.5);
   gl_Position = frame.view_projection * vec4(mix(corner, frame.eye, nearer), 1.0);
 }

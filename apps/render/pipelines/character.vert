@@ -1,6 +1,6 @@
 #version 460
 
-#include "corner.glsl"
+#include "vertex.glsl"
 
 layout(location = 2) out vec3 position;
 layout(location = 3) out vec3 normal;
@@ -15,9 +15,9 @@ uint scramble(uint bits) {
 
 void main() {
   const uint row = rows.at[gl_InstanceIndex];
-  const ThrongVertex vertex = start_corner(row);
+  const ThrongVertex vertex = fetch_vertex(row);
   // The palette's place is in the hash, so that a character's choices from two palettes are unrelated.
-  colour.rgb *= tints.at[corner_source.z + scramble(row * (2u * corner_source.z + 1u)) % corner_source.w];
+  colour.rgb *= tints.at[vertex_source.z + scramble(row * (2u * vertex_source.z + 1u)) % vertex_source.w];
   marked = uint(row == frame.marked_row);
   position = vertex.position;
   normal = vertex.normal;

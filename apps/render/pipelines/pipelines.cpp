@@ -4,10 +4,37 @@
 #include <span>
 
 #include "render/geometry/geometry.hpp"
-#include "render/pipelines/shaders.hpp"
 
 namespace throng::apps {
 namespace {
+
+#include "drawing_shaders.inc"
+
+/// The SPIR-V of a graphics pipeline's two stages.
+struct Shaders {
+  std::span<const std::uint32_t> vertex;
+  std::span<const std::uint32_t> fragment;
+};
+
+Shaders shaders_for(const DrawPipelineOptions& options) {
+  switch (options.kind) {
+    case DrawKind::characters:
+      return {character_vert, character_frag};
+    case DrawKind::shadows:
+      return {shadow_vert, shadow_frag};
+    case DrawKind::motion:
+      return {motion_vert, motion_frag};
+    case DrawKind::identities:
+      return {identity_vert, identity_frag};
+    case DrawKind::bones:
+      return {bone_vert, bone_frag};
+    case DrawKind::landscape:
+      return {landscape_vert, landscape_frag};
+    case DrawKind::props:
+      break;
+  }
+  return {options.prop_shader, prop_frag};
+}
 
 Owned<VkShaderModule> make_module(const Device& device, std::span<const std::uint32_t> spirv) {
   return device.make(
@@ -16,18 +43,18 @@ Owned<VkShaderModule> make_module(const Device& device, std::span<const std::uin
       "load a shader");
 }
 
-constexpr VkVertexInputBindingDescription corner_binding{.stride = sizeof(Corner)};
-constexpr VkVertexInputAttributeDescription corner_attributes[] = {
-    {0, 0, VK_FORMAT_R32G32B32A32_UINT, offsetof(Corner, source)},
-    {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(Corner, texture_coordinates)},
-    {2, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Corner, colour)}};
+constexpr VkVertexInputBindingDescription vertex_binding{.stride = sizeof(DrawVertex)};
+constexpr VkVertexInputAttributeDescription vertex_attributes[] = {
+    {0, 0, VK_FORMAT_R32G32B32A32_UINT, offsetof(DrawVertex, source)},
+    {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(DrawVertex, texture_coordinates)},
+    {2, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(DrawVertex, colour)}};
 constexpr VkPipelineVertexInputStateCreateInfo no_input{.sType =
                                                             VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-constexpr VkPipelineVertexInputStateCreateInfo corner_input{.sType = no_input.sType,
+constexpr VkPipelineVertexInputStateCreateInfo vertex_input{.sType = no_input.sType,
                                                             .vertexBindingDescriptionCount = 1,
-                                                            .pVertexBindingDescriptions = &corner_binding,
+                                                            .pVertexBindingDescriptions = &vertex_binding,
                                                             .vertexAttributeDescriptionCount = 3,
-                                                            .pVertexAttributeDescriptions = corner_attributes};
+                                                            .pVertexAttributeDescriptions = vertex_attributes};
 constexpr VkPipelineInputAssemblyStateCreateInfo triangle_list{
     .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
     .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
@@ -54,13 +81,13 @@ constexpr VkPipelineDynamicStateCreateInfo any_size{.sType = VK_STRUCTURE_TYPE_P
 
 Owned<VkPipeline> make_pipeline(const Device& device, VkPipelineLayout layout, const Target& target,
                                 const DrawPipelineOptions& options) {
-  const bool shadows = options.subject == Subject::shadows;
+  const bool shadows = options.kind == DrawKind::shadows;
   const VkBool32 cuts_out = options.cuts_out ? VK_TRUE : VK_FALSE;
   const VkSpecializationMapEntry entry{.size = sizeof(cuts_out)};
   const VkSpecializationInfo specialisation{1, &entry, sizeof(cuts_out), &cuts_out};
-  const auto stage = [&](VkShaderStageFlagBits kind, VkShaderModule shader) {
+  const auto stage = [&](VkShaderStageFlagBits which, VkShaderModule shader) {
     return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                           .stage = kind,
+                                           .stage = which,
                                            .module = shader,
                                            .pName = "main",
                                            .pSpecializationInfo = &specialisation};
@@ -77,7 +104,7 @@ Owned<VkPipeline> make_pipeline(const Device& device, VkPipelineLayout layout, c
       .stageCount = shadows && !options.cuts_out ? 1U : 2U,
       .pStages = stages,
       .pVertexInputState =
-          options.subject == Subject::landscape || options.subject == Subject::props ? &no_input : &corner_input,
+          options.kind == DrawKind::landscape || options.kind == DrawKind::props ? &no_input : &vertex_input,
       .pInputAssemblyState = &triangle_list,
       .pViewportState = &one_viewport,
       .pRasterizationState = &both_sides,

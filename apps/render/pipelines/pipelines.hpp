@@ -7,16 +7,17 @@
 
 namespace throng::apps {
 
-/// `motion`, `identities` and `bones` are other looks of the characters.
-enum class Subject { characters, shadows, motion, identities, bones, landscape, props };
+/// What a graphics pipeline draws. `motion`, `identities` and `bones` are other looks of the characters.
+enum class DrawKind { characters, shadows, motion, identities, bones, landscape, props };
 
 struct DrawPipelineOptions {
-  Subject subject = Subject::characters;
+  DrawKind kind = DrawKind::characters;
   bool cuts_out = false;                       ///< Whether fragments below the alpha cutoff are dropped.
   std::span<const std::uint32_t> prop_shader;  ///< Props bring their own vertex shader.
 };
 
-/// A pipeline for any target whose pass is compatible with this one's. All but the landscape and props read `Corner`s.
+/// A pipeline for any target whose pass is compatible with this one's. All but the landscape and props read
+/// `DrawVertex`s.
 [[nodiscard]] Owned<VkPipeline> make_pipeline(const Device& device, VkPipelineLayout layout, const Target& target,
                                               const DrawPipelineOptions& options);
 

@@ -1,5 +1,5 @@
 #version 460
 
-#include "corner.glsl"
+#include "vertex.glsl"
 
-void main() { gl_Position = frame.shadow_projection * vec4(start_corner(rows.at[gl_InstanceIndex]).position, 1.0); }
+void main() { gl_Position = frame.shadow_projection * vec4(fetch_vertex(rows.at[gl_InstanceIndex]).position, 1.0); }

@@ -15,7 +15,7 @@ namespace throng::apps {
 
 THRONG_FIELDS(Place, position, heading, scale);
 
-/// A number that is not one of the rig's clips plays nothing.
+/// The component that says what a character plays. A number that is not one of the rig's clips plays nothing.
 struct Playback {
   std::int32_t clip = -1;
   std::int32_t second_clip = -1;
@@ -27,7 +27,7 @@ struct Playback {
 };
 THRONG_FIELDS(Playback, clip, second_clip, blend, pace, playing);
 
-/// An entity's character, and what the crowd was last told of it.
+/// The component that ties an entity to its character, and keeps what the crowd was last told of it.
 struct CrowdLink {
   Character character;
   Place place;

@@ -20,8 +20,8 @@ struct ClipChoice {
   friend bool operator==(const ClipChoice&, const ClipChoice&) = default;
 };
 
-/// The viewer's characters. Each is an entity, and two systems pass changes to its components on to the crowd, so
-/// whatever edits those, the controls or the inspector, is seen.
+/// Keeps the viewer's crowd, with an entity for each character. Two systems pass changes to its components on to the
+/// crowd, so whatever edits those, the controls or the inspector, is seen.
 class Characters {
  public:
   Characters(Context& context, World& world, const Model& model, const Rig& rig, std::uint32_t count);

@@ -12,6 +12,7 @@
 
 namespace throng::apps {
 
+/// A row of the table "confetti": one falling piece of paper.
 struct Scrap {
   glm::vec3 position;
   float fall;  ///< Metres a second.

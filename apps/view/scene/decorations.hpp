@@ -15,8 +15,8 @@ namespace balloons {
 struct Air;
 }
 
-/// Balloons, which are entities that a kernel moves, and confetti, which is a table that a compute pass moves. Both are
-/// drawn from where they are on the GPU, which is therefore ahead of the CPU.
+/// Gives the inspector data that the GPU is changing: balloons, which are entities that a kernel moves, and confetti,
+/// which is a table that a compute pass moves. Both are drawn from where they are on the GPU.
 class Decorations {
  public:
   Decorations(Context& context, World& world, Database& database, Renderer& renderer, const Target& target);

@@ -9,7 +9,7 @@
 
 namespace throng::apps {
 
-/// A row of the table "picks".
+/// The last clicked pixel and who was found there, as a row of the table "picks".
 struct Pick {
   glm::uvec2 pixel{0};
   std::int32_t character = -1;  ///< The row in the crowd that the GPU found there, or -1.

@@ -34,7 +34,7 @@ void Scene::draw(const Settings& settings, const Shot& shot, const Target& targe
   Overlays overlays{.skeletons = settings.skeletons};
   if (settings.motion) overlays.motion_seconds = static_cast<float>(last_step_);
   if (const std::optional<Characters::Member> picked = characters_.picked())
-    overlays.mark = {picked->row, picked->place.position};
+    overlays.highlight = {picked->row, picked->place.position};
   if (settings.decorations) overlays.props = decorations_.props();
   renderer_.draw(shot, target, overlays);
 }

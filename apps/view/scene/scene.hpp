@@ -27,7 +27,7 @@ struct Settings {
   friend bool operator==(const Settings&, const Settings&) = default;
 };
 
-/// A model, and all that is prepared from it with no device.
+/// The model that the viewer shows, with its rig and the geometry to draw. None of this needs a device.
 struct ViewedModel : RiggedModel {
   /// With no file, the built-in figure.
   ViewedModel(const std::optional<std::string>& file, const Session& session);
@@ -35,7 +35,7 @@ struct ViewedModel : RiggedModel {
   Geometry geometry;
 };
 
-/// What the viewer shows, and the world and tables behind it. It knows nothing of windows.
+/// Updates and draws what the viewer shows, and owns the world and tables behind it. It knows nothing of windows.
 class Scene {
  public:
   /// It can draw to any target like `target`.

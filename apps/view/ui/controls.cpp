@@ -57,7 +57,7 @@ void draw_camera(const Status& status, Actions& actions) {
   heading("MOUSE AND KEYS");
   for (const auto& [action, how] : help) {
     ImGui::TextUnformatted(action);
-    aside(how);
+    right_aligned_text(how);
   }
 }
 
@@ -99,7 +99,7 @@ void Controls::draw_crowd(const Status& status) {
   ImGui::SliderScalar("##count", ImGuiDataType_U32, &count_, &least, &most, nullptr, logarithmic);
   counting_ = ImGui::IsItemActive();
   if (!counting_) settings_.count = count_;
-  if (!status.trouble.empty()) coloured_text(trouble_colour, status.trouble.c_str());
+  if (!status.error.empty()) coloured_text(error_colour, status.error.c_str());
 
   ClipChoice& choice = settings_.clips;
   ImGui::BeginDisabled(status.rig.clips().empty());
@@ -127,7 +127,7 @@ void Controls::draw_overlays() {
   heading("SHOW");
   const auto toggle = [](const char* name, const char* key, bool& on) {
     ImGui::Checkbox(name, &on);
-    aside(key);
+    right_aligned_text(key);
   };
   toggle("Skeletons", "S", settings_.skeletons);
   toggle("Motion vectors", "M", settings_.motion);

@@ -18,16 +18,16 @@ struct Actions {
   bool quit = false;
 };
 
-/// What the controls only show.
+/// The facts that the controls display and cannot change.
 struct Status {
   const Rig& rig;
   const std::string& device;
   double seconds = 0;
   std::optional<std::uint32_t> picked;  ///< An entity's index.
-  const std::string& trouble;
+  const std::string& error;
 };
 
-/// The keys, and the left panel.
+/// Turns the keys and the left panel into the viewer's `Settings` and each frame's `Actions`.
 class Controls {
  public:
   explicit Controls(const Settings& start) : settings_(start), count_(start.count) {}

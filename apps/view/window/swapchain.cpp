@@ -38,30 +38,13 @@ Swapchain::Swapchain(const WindowDevice& owner, const Device& device, VkRenderPa
   check(vkGetSwapchainImagesKHR(device.handle, handle_, &count, nullptr), "list the window's images");
   std::vector<VkImage> images(count);
   check(vkGetSwapchainImagesKHR(device.handle, handle_, &count, images.data()), "list the window's images");
-  for (VkImage image : images) add_picture(image, pass);
-}
-
-void Swapchain::add_picture(VkImage image, VkRenderPass pass) {
-  Picture picture{.index = static_cast<std::uint32_t>(pictures_.size()), .image = image};
-  picture.view = device_.make(vkCreateImageView, vkDestroyImageView,
-                              {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                               .image = image,
-                               .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                               .format = owner_.format(),
-                               .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}},
-                              "make an image view");
-  VkImageView view = picture.view;
-  picture.framebuffer = device_.make(vkCreateFramebuffer, vkDestroyFramebuffer,
-                                     {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                      .renderPass = pass,
-                                      .attachmentCount = 1,
-                                      .pAttachments = &view,
-                                      .width = size_.width,
-                                      .height = size_.height,
-                                      .layers = 1},
-                                     "make a framebuffer");
-  picture.drawn = make_semaphore(device_);
-  pictures_.push_back(std::move(picture));
+  for (VkImage image : images) {
+    Picture& picture = pictures_.emplace_back(Picture{static_cast<std::uint32_t>(pictures_.size()), image});
+    picture.view = device.make_view(image, owner.format());
+    const VkImageView views[] = {picture.view};
+    picture.framebuffer = device.make_framebuffer(pass, views, size_);
+    picture.drawn = make_semaphore(device);
+  }
 }
 
 const Swapchain::Picture* Swapchain::acquire(VkSemaphore ready) {

@@ -8,9 +8,10 @@
 
 namespace throng::apps {
 
-/// A window's images, at one size. The queue must be idle when it is destroyed.
+/// Owns the images that are drawn to and shown on a window, at one size. The queue must be idle when it is destroyed.
 class Swapchain {
  public:
+  /// One of the window's images, with what is needed to draw to it.
   struct Picture {
     std::uint32_t index = 0;
     VkImage image = VK_NULL_HANDLE;
@@ -31,7 +32,6 @@ class Swapchain {
   void present(const Picture& picture);
 
  private:
-  void add_picture(VkImage image, VkRenderPass pass);
   void note(VkResult result, std::string_view action);
 
   const WindowDevice& owner_;

@@ -26,6 +26,7 @@ class Window {
   [[nodiscard]] float scale() const;
 
  private:
+  /// Keeps GLFW initialised while it lives.
   struct Library {
     Library();
     Library(const Library&) = delete;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <functional>
-#include <string_view>
+#include <memory>
 
 #include "throng/gpu/context.hpp"
 #include "throng/gpu/vulkan.hpp"
@@ -10,15 +9,30 @@
 
 namespace throng::apps {
 
-/// The viewer's own Vulkan: an instance, a window's surface and a device that presents to it, for a context to adopt.
+/// Owns the `VkSurfaceKHR` through which Vulkan presents to a window. The window and the instance must outlive it.
+class WindowSurface {
+ public:
+  WindowSurface(const Window& window, VkInstance instance);
+  WindowSurface(const WindowSurface&) = delete;
+  WindowSurface& operator=(const WindowSurface&) = delete;
+  ~WindowSurface() { vkDestroySurfaceKHR(instance_, handle_, nullptr); }
+
+  [[nodiscard]] VkSurfaceKHR handle() const noexcept { return handle_; }
+
+ private:
+  VkInstance instance_;
+  VkSurfaceKHR handle_ = VK_NULL_HANDLE;
+};
+
+/// Chooses and opens a device that can present to a window, for the viewer's context to adopt.
 class WindowDevice {
  public:
   /// Follows the `device`, `validation` and `log` of `options`.
   WindowDevice(const Window& window, const ContextOptions& options);
 
   /// For `ContextOptions::adopt`.
-  [[nodiscard]] const VulkanDevice& vulkan() const noexcept { return held_.vulkan; }
-  [[nodiscard]] VkSurfaceKHR surface() const noexcept { return held_.surface; }
+  [[nodiscard]] const VulkanDevice& vulkan() const noexcept { return *vulkan_; }
+  [[nodiscard]] VkSurfaceKHR surface() const noexcept { return surface_.handle(); }
   /// Of the window's images: eight bits a channel, taken as they are.
   [[nodiscard]] VkFormat format() const noexcept { return format_; }
   /// The sRGB format with the same bytes.
@@ -27,25 +41,9 @@ class WindowDevice {
   }
 
  private:
-  /// Destroys as much as has been made.
-  struct Held {
-    Held() = default;
-    Held(const Held&) = delete;
-    Held& operator=(const Held&) = delete;
-    ~Held();
-
-    VulkanDevice vulkan;
-    VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
-    VkSurfaceKHR surface = VK_NULL_HANDLE;
-  };
-
-  void make_instance(bool validation);
-  void choose_device(const std::string& wanted);
-  void make_device();
-
-  std::function<void(std::string_view)> log_;
-  Held held_;
-  VkFormat format_ = VK_FORMAT_UNDEFINED;
+  std::shared_ptr<const VulkanDevice> vulkan_;
+  WindowSurface surface_;
+  VkFormat format_;
 };
 
 }  // namespace throng::apps

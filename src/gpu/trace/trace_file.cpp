@@ -5,8 +5,9 @@
 #include <charconv>
 #include <system_error>
 
+#include "throng/core/text.hpp"
+
 #include "core/fail.hpp"
-#include "core/text.hpp"
 
 namespace throng::detail {
 namespace {
@@ -81,9 +82,8 @@ void TraceFile::begin_event(char phase, std::size_t track, std::string_view name
   put({&phase, 1});
   put(R"(","pid":1,"tid":)");
   put_number(track);
-  put(R"(,"name":")");
-  put_escaped(name);
-  put("\"");
+  put(R"(,"name":)");
+  write_json_string(name, [this](std::string_view piece) { put(piece); });
 }
 
 void TraceFile::put(std::string_view text) noexcept {
@@ -100,25 +100,6 @@ void TraceFile::put_time(std::string_view key, TraceClock::duration time) noexce
   char digits[32];
   put(key);
   put({digits, std::to_chars(digits, std::end(digits), microseconds, std::chars_format::fixed, 3).ptr});
-}
-
-void TraceFile::put_escaped(std::string_view text) noexcept {
-  std::size_t plain = 0;  // How much of `text` is known to need no escape.
-  while (plain < text.size()) {
-    const auto byte = static_cast<unsigned char>(text[plain]);
-    const std::size_t length = character_length(text, plain);
-    if (length > 0 && byte >= 0x20 && byte != '"' && byte != '\\') {
-      plain += length;
-      continue;
-    }
-    constexpr std::string_view hex = "0123456789abcdef";
-    const char escape[] = {'\\', 'u', '0', '0', hex[byte >> 4], hex[byte & 15]};
-    put(text.substr(0, plain));
-    put(length == 0 ? "\\ufffd" : std::string_view(escape, sizeof(escape)));
-    text.remove_prefix(plain + 1);
-    plain = 0;
-  }
-  if (!text.empty()) put(text);
 }
 
 }  // namespace throng::detail

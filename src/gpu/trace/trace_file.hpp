@@ -9,7 +9,8 @@
 
 namespace throng::detail {
 
-/// Writes events as they come in the Trace Event format, a JSON that Perfetto reads. Its memory is fixed.
+/// Writes a trace's events, as they come, in the Trace Event format: JSON that Perfetto reads. It allocates nothing
+/// after it is opened.
 class TraceFile {
  public:
   explicit TraceFile(const std::filesystem::path& path);
@@ -29,7 +30,6 @@ class TraceFile {
   void put(std::string_view text) noexcept;
   void put_number(std::uint64_t value) noexcept;
   void put_time(std::string_view key, TraceClock::duration time) noexcept;
-  void put_escaped(std::string_view text) noexcept;
 
   std::string path_;
   std::array<char, 1 << 16> buffer_;

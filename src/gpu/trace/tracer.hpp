@@ -15,9 +15,10 @@ class TraceFile;
 
 using TraceClock = std::chrono::steady_clock;
 
-/// A `pass` ran on the device, and all others on the thread that reports them.
+/// The category of a span in a trace. A `pass` ran on the device, and all others on the thread that reports them.
 enum class TraceKind { frame, system, transfer, wait, compile, pass };
 
+/// One named span of time in a trace.
 struct TraceEvent {
   TraceKind kind = TraceKind::frame;
   std::string_view name;
@@ -26,7 +27,8 @@ struct TraceEvent {
   std::uint64_t bytes = 0;  ///< Left out if zero.
 };
 
-/// Where the events of a context, or of a world that has none, go while a `Trace` lives. Any thread may report them.
+/// Passes the events of a context, or of a world that has none, to the trace file while a `Trace` lives, and drops them
+/// otherwise. Any thread may report them.
 class Tracer {
  public:
   explicit Tracer(Gpu* owner = nullptr) noexcept;
@@ -50,7 +52,8 @@ class Tracer {
   std::unique_ptr<TraceFile> file_;
 };
 
-/// Reports its own lifetime. While no trace is on it costs a branch at each end. `name` must outlive it.
+/// Times a scope, and reports it to the trace when the scope ends. While no trace is on it costs a branch at each end.
+/// `name` must outlive it.
 class TraceSpan {
  public:
   TraceSpan(Tracer& tracer, TraceKind kind, std::string_view name) noexcept

@@ -1,4 +1,4 @@
-#include "view/window/screen.hpp"
+#include "view/window/presenter.hpp"
 
 #include <backends/imgui_impl_vulkan.h>
 
@@ -41,16 +41,9 @@ void begin_commands(VkCommandBuffer commands) {
 
 /// A copy keeps the bytes, so the canvas's sRGB colours arrive as the display wants them. The window's own format is
 /// not an sRGB one, because ImGui's colours are encoded already.
-void copy_canvas(VkCommandBuffer commands, const Canvas& canvas, VkImage image, VkOffset2D at) {
-  const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                     .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                     .newLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
-                                     .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                     .image = image,
-                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0,
-                       nullptr, 1, &barrier);
+void copy_canvas(const Device& device, VkCommandBuffer commands, const Canvas& canvas, VkImage image, VkOffset2D at) {
+  device.change_layout(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, image, VK_IMAGE_LAYOUT_UNDEFINED,
+                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
   constexpr VkImageSubresourceLayers colour{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
   const VkExtent2D size = canvas.target().size;
   const VkImageCopy region{colour, {}, colour, {at.x, at.y, 0}, {size.width, size.height, 1}};
@@ -60,18 +53,18 @@ void copy_canvas(VkCommandBuffer commands, const Canvas& canvas, VkImage image, 
 
 }  // namespace
 
-Screen::Screen(const WindowDevice& owner, const Device& device)
+Presenter::Presenter(const WindowDevice& owner, const Device& device)
     : owner_(owner), device_(device), pass_(make_panel_pass(device, owner.format())) {
   make_frames();
   start_imgui();
 }
 
-Screen::~Screen() {
+Presenter::~Presenter() {
   drain();
   ImGui_ImplVulkan_Shutdown();
 }
 
-void Screen::make_frames() {
+void Presenter::make_frames() {
   pool_ = device_.make(vkCreateCommandPool, vkDestroyCommandPool,
                        {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
@@ -88,7 +81,7 @@ void Screen::make_frames() {
   }
 }
 
-void Screen::start_imgui() {
+void Presenter::start_imgui() {
   const VkDescriptorPoolSize font{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
   descriptors_ = device_.make(
       vkCreateDescriptorPool, vkDestroyDescriptorPool,
@@ -114,7 +107,7 @@ void Screen::start_imgui() {
   ImGui_ImplVulkan_DestroyFontUploadObjects();
 }
 
-VkExtent2D Screen::begin_frame(VkExtent2D window_size) {
+VkExtent2D Presenter::begin_frame(VkExtent2D window_size) {
   if (!swapchain_ || swapchain_->is_stale() || !same_size(window_size, window_size_)) {
     drain();
     swapchain_.emplace(owner_, device_, pass_, window_size);
@@ -125,14 +118,14 @@ VkExtent2D Screen::begin_frame(VkExtent2D window_size) {
   return swapchain_->size();
 }
 
-void Screen::show(const Canvas& canvas, VkOffset2D at, ImDrawData& panels) {
+void Presenter::show(const Canvas& canvas, VkOffset2D at, ImDrawData& panels) {
   const Frame& frame = frames_[next_];
   const Swapchain::Picture* picture = swapchain_->acquire(frame.acquired);
   if (picture == nullptr) return;
   next_ = (next_ + 1) % frames_.size();
 
   begin_commands(frame.commands);
-  copy_canvas(frame.commands, canvas, picture->image, at);
+  copy_canvas(device_, frame.commands, canvas, picture->image, at);
   const VkRenderPassBeginInfo pass{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = pass_,
                                    .framebuffer = picture->framebuffer,
@@ -144,7 +137,7 @@ void Screen::show(const Canvas& canvas, VkOffset2D at, ImDrawData& panels) {
   swapchain_->present(*picture);
 }
 
-void Screen::submit(const Frame& frame, const Swapchain::Picture* picture) const {
+void Presenter::submit(const Frame& frame, const Swapchain::Picture* picture) const {
   check(vkEndCommandBuffer(frame.commands), "end commands");
   const std::uint32_t semaphores = picture != nullptr ? 1 : 0;
   VkSemaphore acquired = frame.acquired;
@@ -165,6 +158,6 @@ void Screen::submit(const Frame& frame, const Swapchain::Picture* picture) const
 }
 
 // A device that has failed uses nothing either.
-void Screen::drain() const noexcept { static_cast<void>(vkQueueWaitIdle(owner_.vulkan().queue)); }
+void Presenter::drain() const noexcept { static_cast<void>(vkQueueWaitIdle(owner_.vulkan().queue)); }
 
 }  // namespace throng::apps

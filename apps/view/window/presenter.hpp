@@ -12,13 +12,13 @@ namespace throng::apps {
 
 /// Puts a canvas on the window, with the panels over it. It submits commands of its own to the queue that the context
 /// uses, whose order is all that they need: they read the canvas, and none of the context's memory.
-class Screen {
+class Presenter {
  public:
   /// Uploads the fonts of the current ImGui context.
-  Screen(const WindowDevice& owner, const Device& device);
-  Screen(const Screen&) = delete;
-  Screen& operator=(const Screen&) = delete;
-  ~Screen();
+  Presenter(const WindowDevice& owner, const Device& device);
+  Presenter(const Presenter&) = delete;
+  Presenter& operator=(const Presenter&) = delete;
+  ~Presenter();
 
   /// Follows the window's size, holds the CPU to two frames ahead, and returns the size to lay the next frame out for.
   [[nodiscard]] VkExtent2D begin_frame(VkExtent2D window_size);

@@ -1,4 +1,4 @@
-// What the characters' vertex shaders do: find a corner's place, and pass on what surface.glsl needs.
+// What the characters' vertex shaders do: find where a vertex is, and pass on what surface.glsl needs.
 
 #define THRONG_ANIM_NO_REPORTS
 #include "throng/anim/character.glsl"
@@ -17,15 +17,15 @@ layout(push_constant, scalar) uniform Push {
   float alpha_cutoff;
 };
 
-layout(location = 0) in uvec4 corner_source;  // Part, vertex, first tint and count of tints.
-layout(location = 1) in vec2 corner_coordinates;
-layout(location = 2) in vec4 corner_colour;
+layout(location = 0) in uvec4 vertex_source;  // Part, vertex, first tint and count of tints.
+layout(location = 1) in vec2 vertex_coordinates;
+layout(location = 2) in vec4 vertex_colour;
 
 layout(location = 0) out vec2 coordinates;
 layout(location = 1) out vec4 colour;
 
-ThrongVertex start_corner(uint row) {
-  coordinates = corner_coordinates;
-  colour = corner_colour;
-  return throng_vertex(rig, row, corner_source.x, corner_source.y);
+ThrongVertex fetch_vertex(uint row) {
+  coordinates = vertex_coordinates;
+  colour = vertex_colour;
+  return throng_vertex(rig, row, vertex_source.x, vertex_source.y);
 }

@@ -10,10 +10,10 @@
 
 namespace throng::apps {
 
-/// A target of one pixel, which is a word and starts as zero.
-class Probe {
+/// A render target of one 32-bit pixel, for finding what is under the mouse. The pixel starts each pass as zero.
+class PickTarget {
  public:
-  explicit Probe(const Device& device);
+  explicit PickTarget(const Device& device);
 
   /// Takes clip space to that of one pixel of a picture of this size.
   [[nodiscard]] static glm::mat4 narrowing(VkExtent2D size, glm::uvec2 pixel);

@@ -8,16 +8,9 @@ target_compile_options(throng_test_program PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang
 add_dependencies(throng_test_program throng)
 
 throng_add_tests(apps
-  SOURCES command_test.cpp crowd_test.cpp figure_test.cpp picture_test.cpp renderer_test.cpp
-  LINK throng_figure throng_stage throng::gltf throng_test_program)
-
-foreach(processor IN ITEMS Gpu Cpu Entities)
-  add_test(NAME apps.Samples.MatchTheirExpectedPosesOnThe${processor}
-           COMMAND ${CMAKE_COMMAND} -D PYTHON=${Python3_EXECUTABLE} -D PROGRAM=$<TARGET_FILE:throng>
-                   -D SAMPLES=${THRONG_SAMPLES} -D PROCESSOR=${processor} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_samples.cmake)
-  set_tests_properties(apps.Samples.MatchTheirExpectedPosesOnThe${processor} PROPERTIES
-                       SKIP_REGULAR_EXPRESSION "Skipped: there are no samples" TIMEOUT 600)
-endforeach()
+  SOURCES command_test.cpp crowd_test.cpp figure_test.cpp picture_test.cpp renderer_test.cpp samples_test.cpp
+  LINK throng_figure throng_stage throng::gltf throng::scene throng_test_program)
+target_compile_definitions(apps-tests PRIVATE THRONG_SAMPLES="${THRONG_SAMPLES}" THRONG_PYTHON="${Python3_EXECUTABLE}")
 
 if(THRONG_BUILD_VIEWER)
   # Apart from the tests' own code, so that it is optimised: it reads every pixel of many screenshots.
@@ -28,5 +21,6 @@ if(THRONG_BUILD_VIEWER)
 
   throng_add_tests(view SOURCES view_fixture.cpp view_test.cpp LINK throng_test_desktop throng_test_program)
   add_dependencies(view-tests throng-view)
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/slow_tests.cmake)
   throng_add_tests(inspect SOURCES view_inspect_test.cpp LINK throng::kernel throng_inspect throng_test_gpu)
 endif()

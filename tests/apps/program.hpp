@@ -17,17 +17,21 @@ using Json = nlohmann::json;
 using Words = std::vector<std::string>;
 using ::testing::HasSubstr;
 
+/// `word` quoted for `std::system`.
+[[nodiscard]] std::string for_shell(std::string_view word);
+
 /// The build puts the program one folder above the tests.
 [[nodiscard]] std::filesystem::path program_path();
 
+/// How a run of the program ended, and what it printed.
 struct Outcome {
   int status = -1;
   std::string output;
   std::string errors;
 };
 
-/// A glTF file's JSON. It starts as node 0, "Card": an upright magenta square with no normals, from (-1, 0, 0) to
-/// (1, 2, 0), whose texture coordinates start at its top left.
+/// Builds a small glTF file for the program to load. It starts as node 0, "Card": an upright magenta square with no
+/// normals, from (-1, 0, 0) to (1, 2, 0), whose texture coordinates start at its top left.
 class CardFile {
  public:
   CardFile();

@@ -33,7 +33,7 @@ inline constexpr double ticks_a_second = 0x1p32;
 namespace throng::detail::sampling {
 
 using glm::clamp, glm::cross, glm::dot, std::abs, std::floor, std::max, std::min;
-using glm::mat3x4, glm::uint, glm::uvec2, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
+using glm::mat3, glm::mat3x4, glm::uint, glm::uvec2, glm::uvec4, glm::vec2, glm::vec3, glm::vec4;
 
 inline float inversesqrt(float value) { return 1.0f / std::sqrt(value); }
 inline Float4 inversesqrt(Float4 value) { return 1.0f / square_root(value); }
@@ -51,11 +51,16 @@ using TgClips = const Quads*;
 inline uvec4 tg_words_at(TgBlob blob, uint quad) { return blob[quad]; }
 inline vec4 tg_quad_at(TgBlob blob, uint quad) { return uintBitsToFloat(blob[quad]); }
 inline uint tg_word_at(TgBlob blob, uint word) { return blob[word / 4][static_cast<int>(word % 4)]; }
+inline bool throng_is_null(TgBlob blob) { return blob == nullptr; }
 inline TgBlob tg_clip_at(TgClips clips, uint index) { return clips[index].data(); }
 
 inline uvec2 tg_pair_at(TgBlob blob, uint pair) {
   const uvec4& quad = blob[pair / 2];
   return pair % 2 == 0 ? uvec2(quad.x, quad.y) : uvec2(quad.z, quad.w);
+}
+
+inline mat3x4 tg_rows_at(TgBlob blob, uint first, uint stride) {
+  return {tg_quad_at(blob, first), tg_quad_at(blob, first + stride), tg_quad_at(blob, first + 2 * stride)};
 }
 
 inline uvec2 split(std::uint64_t wide) { return {static_cast<uint>(wide), static_cast<uint>(wide >> 32)}; }
@@ -86,6 +91,11 @@ inline TgLayer tg_outgoing_at(TgOutgoing outgoing, uint index) { return outgoing
 #include "throng/anim/detail/sampling/playback.glsl"
 #include "throng/anim/detail/sampling/blend.glsl"
 #include "throng/anim/detail/sampling/step.glsl"
+struct TgPlacedPose {
+  TgBlob pose;
+  mat3x4 placement;
+};
+#include "throng/anim/detail/sampling/vertex.glsl"
 // clang-format on
 #undef TG_IN
 #undef TG_WIDE

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <map>
 
 #include "anim/data/limits.hpp"
@@ -19,7 +20,7 @@ void append_plane(Quads& blob, const std::vector<glm::vec3>& attribute, std::siz
 }
 
 /// Heaviest first, so that a shader can stop at the first weight that is zero.
-void write_influences(const Primitive& primitive, const PartRecord& record, Quads& blob) {
+void write_influences(const Primitive& primitive, const sampling::TgPart& record, Quads& blob) {
   struct Influence {
     std::uint32_t joint = 0;
     float weight = 0;
@@ -52,7 +53,7 @@ void write_influences(const Primitive& primitive, const PartRecord& record, Quad
 }
 
 /// Fills in what a record says about the primitive itself.
-PartRecord pack_primitive(const Primitive& primitive, std::string_view subject, Quads& blob) {
+sampling::TgPart pack_primitive(const Primitive& primitive, std::string_view subject, Quads& blob) {
   const std::size_t vertices = primitive.positions.size();
   const std::uint32_t sets = divide_up(primitive.influences, 4);
   const std::size_t influence_planes = sets == 0 ? 0 : 2 * sets - 1;
@@ -60,10 +61,11 @@ PartRecord pack_primitive(const Primitive& primitive, std::string_view subject, 
   const std::size_t quads = vertices * (influence_planes + attributes * (1 + primitive.morph_targets.size()));
   check_limit(subject, "bytes of vertices or more", bytes_in(blob) + quads * sizeof(Quad), max_blob_bytes);
 
-  PartRecord record{.vertex_count = count_of(primitive.positions),
-                    .planes = count_of(blob),
-                    .influence_sets = sets,
-                    .morph_targets = count_of(primitive.morph_targets)};
+  sampling::TgPart record{};
+  record.vertex_count = count_of(primitive.positions);
+  record.planes = count_of(blob);
+  record.influence_sets = sets;
+  record.morph_targets = count_of(primitive.morph_targets);
   append_plane(blob, primitive.positions, vertices);
   append_plane(blob, primitive.normals, vertices);
   append_plane(blob, {}, influence_planes * vertices);
@@ -113,23 +115,22 @@ PackedMeshes pack_meshes(const Model& model, std::vector<Part> parts, const Pack
     meshes.blob.push_back(std::bit_cast<Quad>(glm::vec4(low / 2.0f + high / 2.0f, 1)));
     meshes.blob.push_back(std::bit_cast<Quad>(glm::vec4(high / 2.0f - low / 2.0f, 0)));
   }
-  std::map<const Primitive*, PartRecord> packed;
-  for (const Part& part : meshes.parts) {
+  std::map<const Primitive*, sampling::TgPart> packed;
+  for (std::size_t quad = 1; const Part& part : meshes.parts) {
     const Node& node = model.nodes[part.node];
     const Primitive& primitive = model.meshes[part.mesh].primitives[part.primitive];
     if (!packed.contains(&primitive)) packed[&primitive] = pack_primitive(primitive, subject, meshes.blob);
-    PartRecord record = packed[&primitive];
+    sampling::TgPart record = packed[&primitive];
     record.first_vertex = part.first_vertex;
     record.first_morph_group = skeleton.nodes[part.node].first_group;
-    if (is_skinned(node, primitive)) {
-      record.first_matrix = skeleton.skins[*node.skin].first;
-      record.joint_count = skeleton.skins[*node.skin].count;
-    } else {
-      record.first_matrix = skeleton.nodes[part.node].rigid_matrix;
-      record.influence_sets = 0;
-    }
-    std::memcpy(static_cast<void*>(&meshes.blob[1 + 3 * meshes.records.size()]), &record, sizeof record);
-    meshes.records.push_back(record);
+    const bool skinned = is_skinned(node, primitive);
+    const SkinRange matrices =
+        skinned ? skeleton.skins[*node.skin] : SkinRange{skeleton.nodes[part.node].rigid_matrix, 1};
+    record.first_matrix = matrices.first;
+    if (!skinned) record.influence_sets = 0;
+    std::memcpy(static_cast<void*>(&meshes.blob[quad]), &record, sizeof record);
+    meshes.blob[quad + 2].y = matrices.count;  // Only the check of a joint reads it, so it is not in `TgPart`.
+    quad += 3;
     meshes.vertex_count += part.vertex_count;
   }
   return meshes;

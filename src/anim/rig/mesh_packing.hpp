@@ -11,25 +11,9 @@
 
 namespace throng::detail {
 
-/// Says where one part's vertices are in the meshes' blob. It is `TgPart` in throng/anim/detail/deform.glsl, which
-/// describes the blob.
-struct PartRecord {
-  std::uint32_t first_vertex = 0;
-  std::uint32_t vertex_count = 0;
-  std::uint32_t planes = 0;
-  std::uint32_t first_matrix = 0;
-  std::uint32_t influence_sets = 0;
-  std::uint32_t morph_targets = 0;
-  std::uint32_t morph_planes = 0;
-  std::uint32_t first_morph_group = 0;
-  std::uint32_t tangent_planes = 0;
-  std::uint32_t joint_count = 1;  ///< Of its skin. Only the check of a joint reads it, so it is not in `TgPart`.
-};
-
-/// A model's vertices in the form that both processors morph and skin.
+/// A model's vertices in the form that both processors morph and skin. sampling/vertex.glsl describes the blob.
 struct PackedMeshes {
   std::vector<Part> parts;
-  std::vector<PartRecord> records;  ///< By part.
   std::uint32_t vertex_count = 0;
   Quads blob;
 

@@ -54,8 +54,10 @@ std::vector<FaultSite> skinned_fault_sites() {
 /// Smaller where a vertex's loops are long, to stay under some drivers' limit on iterations.
 std::uint32_t choose_skin_batch(const RigData& rig) {
   std::uint32_t iterations = 1;
-  for (const PartRecord& part : rig.meshes.records)
+  for (std::uint32_t index = 0; index < rig.meshes.parts.size(); ++index) {
+    const sampling::TgPart part = sampling::tg_part({rig.meshes.blob.data(), 0, 0}, index);
     iterations = std::max(iterations, part.morph_targets + part.influence_sets);
+  }
   return std::clamp(16'384 / iterations, 1u, max_batch);
 }
 

@@ -2,14 +2,23 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 throng_add_layer(ecs USES mirror SOURCES
-  any_world.cpp archetype.cpp attachments.cpp coherence.cpp column.cpp command_buffer.cpp command_queue.cpp
-  component_source.cpp destroyer.cpp device_slots.cpp edges.cpp entity_table.cpp enum_migration.cpp erasure.cpp
-  event_log.cpp fetch.cpp finalizers.cpp index_core.cpp indexes.cpp journal.cpp kernel_output.cpp library.cpp
-  links.cpp migration.cpp move_run.cpp output_queue.cpp prefetcher.cpp provisionals.cpp references.cpp refusals.cpp
-  registry.cpp renamed_components.cpp row_mirroring.cpp rows.cpp rules.cpp scheduler.cpp schema_tools.cpp
-  snapshot_frame.cpp snapshot_load.cpp snapshot_payload.cpp snapshot_save.cpp storage.cpp structure.cpp
-  system_declaration.cpp system_list.cpp system_run.cpp up_order.cpp wait_log.cpp world_coherence.cpp world_info.cpp
-  world_resources.cpp world_state.cpp)
+  common/activity.cpp common/first_failure.cpp common/library.cpp
+  schema/enum_migration.cpp schema/migration.cpp schema/schema_layout.cpp schema/serialisation.cpp
+  components/component_state.cpp components/journal.cpp components/registry.cpp
+  storage/archetype.cpp storage/column.cpp storage/device_slots.cpp storage/entity_table.cpp storage/links.cpp
+  storage/storage.cpp
+  device/coherence.cpp device/component_source.cpp device/fetch.cpp device/prefetcher.cpp device/row_mirroring.cpp
+  device/wait_log.cpp
+  structure/destroyable.cpp structure/destroyer.cpp structure/direct_changes.cpp structure/edges.cpp
+  structure/move_run.cpp structure/references.cpp structure/resources.cpp structure/row_eraser.cpp structure/rows.cpp
+  structure/rules.cpp
+  indexes/entity_index.cpp indexes/index_list.cpp
+  commands/command_buffer.cpp commands/command_queue.cpp commands/provisionals.cpp
+  systems/system_declaration.cpp systems/system_list.cpp systems/system_run.cpp systems/up_order.cpp
+  output/event_log.cpp output/kernel_output.cpp output/output_queue.cpp
+  schedule/command_applier.cpp schedule/finalizers.cpp schedule/scheduler.cpp
+  snapshot/attachments.cpp snapshot/container.cpp snapshot/payload.cpp snapshot/renamed_components.cpp
+  world/any_world.cpp world/any_world_entities.cpp world/load_world.cpp world/save_world.cpp world/world_state.cpp)
 target_link_libraries(throng_ecs PRIVATE PkgConfig::xxhash PkgConfig::zstd)
 # Its files share most of their headers, so a few large units build several times faster than many small ones.
 set_target_properties(throng_ecs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)

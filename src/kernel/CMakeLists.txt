@@ -3,9 +3,9 @@ add_subdirectory(embed)
 add_subdirectory(grid)
 
 throng_add_layer(kernel USES ecs db compute SOURCES
-  device/kept_words.cpp device/page_copies.cpp device/undo.cpp
+  device/uploaded_words.cpp device/page_copies.cpp device/run_backup.cpp
   glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
-  dispatch/fault_reports.cpp dispatch/output_room.cpp dispatch/recording.cpp dispatch/work_list.cpp
+  dispatch/fault_reports.cpp dispatch/output_capacity.cpp dispatch/recording.cpp dispatch/work_list.cpp
   inputs/array.cpp inputs/output_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp
   inputs/reduction_inputs.cpp inputs/row_inputs.cpp inputs/shared_inputs.cpp
   grid/grid.cpp grid/grid_state.cpp
@@ -16,5 +16,5 @@ target_link_libraries(throng_kernel PRIVATE throng_kernel_language)
 throng_add_shaders(throng_kernel device/page_copies.comp inputs/reduce.comp)
 throng_embed_text(throng_kernel ${PROJECT_SOURCE_DIR}/include/throng/gpu/gpu.glsl
   ${PROJECT_SOURCE_DIR}/include/throng/gpu/detail/fault.glsl render/render.glsl
-  glsl/system.glsl inputs/fold.glsl inputs/random.glsl ../ecs/slots.glsl)
+  glsl/system.glsl inputs/fold.glsl inputs/random.glsl ../ecs/extension/slots.glsl)
 set_target_properties(throng_kernel PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

@@ -1,9 +1,8 @@
 #include "kernel/launch.hpp"
 
+#include <array>
+
 #include "core/fail.hpp"
-#include "ecs/coherence.hpp"
-#include "ecs/output_queue.hpp"
-#include "ecs/scheduler.hpp"
 #include "gpu/gpu.hpp"
 
 namespace throng::detail::kernel {
@@ -18,15 +17,11 @@ void in_name_of(std::string_view label, Work&& work) {
   try {
     work();
   } catch (...) {
-    ecs::FirstFailure failure;
-    failure.blame(label, std::current_exception());
-    failure.rethrow();
+    ecs::rethrow_blaming(label, std::current_exception());
   }
 }
 
-bool is_own_row(ecs::Role role) {
-  return ecs::writes_column(role) || role == ecs::Role::read || role == ecs::Role::optional_read;
-}
+bool is_own_row(ecs::Role role) { return ecs::writes_column(role) || ecs::reads_column(role); }
 
 /// C++ would see two such parameters as one value, and GLSL as two copies.
 bool terms_alias(const ecs::Term& a, const ecs::Term& b) {
@@ -43,7 +38,7 @@ Launch::Launch(Runtime& runtime, KnownKernel& known)
     : runtime_(runtime),
       known_(known),
       inputs_(runtime.world, known.kernel),
-      recording_(runtime.pipelines, runtime.undo) {
+      recording_(runtime.pipelines, runtime.backup) {
   const std::span<const ecs::Term> terms = known.kernel.signature.terms;
   for (auto term = terms.begin(); term != terms.end(); ++term) {
     if (std::none_of(terms.begin(), term, [&](const ecs::Term& earlier) { return terms_alias(earlier, *term); }))
@@ -65,9 +60,9 @@ void Launch::check_aliases() const {
 }
 
 void Launch::take(Side side, const void* const* arguments, const KernelOptions& options) {
-  if (options.output_bytes > OutputRoom::max_bytes) {
+  if (options.output_bytes > OutputCapacity::max_bytes) {
     fail(ErrorCode::limit_exceeded, "KernelOptions::output_bytes is {}, and {} is the limit", *options.output_bytes,
-         OutputRoom::max_bytes);
+         OutputCapacity::max_bytes);
   }
   if (options.latency > max_latency) {
     fail(ErrorCode::limit_exceeded, "KernelOptions::latency is {} ticks, and {} is the limit", options.latency,
@@ -75,7 +70,7 @@ void Launch::take(Side side, const void* const* arguments, const KernelOptions& 
   }
   if (side == on_cpu && known_.kernel.glsl) fail(ErrorCode::invalid_argument, "it is GLSL, so it runs only on_gpu");
   latency_ = options.latency;
-  recording_.room.set_options(options);
+  recording_.output_capacity.set_options(options);
   for (std::size_t i = 0; i < inputs_.by_parameter.size(); ++i) {
     if (arguments[i] != nullptr) inputs_.by_parameter[i]->take(arguments[i]);
   }
@@ -93,13 +88,13 @@ ecs::Signature Launch::signature(Side side) noexcept {
 }
 
 ecs::Closure<ecs::Batch> Launch::body(ecs::Closure<ecs::Batch>::Release release) noexcept {
-  const auto never_called = [](void* /*object*/, const ecs::Batch& /*batch*/) {};
-  return {this, known_.kernel.loop != nullptr ? known_.kernel.loop : +never_called, release, known_.kernel.library};
+  const auto call = [](void* object, const ecs::Batch& batch) { static_cast<Launch*>(object)->run_rows(batch); };
+  return {this, call, release, known_.kernel.library};
 }
 
 void Launch::add(Runtime& runtime, KnownKernel& known, std::string_view name, Side side, const void* const* arguments,
                  const KernelOptions& options) {
-  runtime.world.require_idle("add a system");
+  runtime.world.activity.require_idle("add a system");
   std::unique_ptr<Launch> launch;
   in_name_of(fmt::format("system '{}'", name), [&] {
     launch = std::make_unique<Launch>(runtime, known);
@@ -110,7 +105,7 @@ void Launch::add(Runtime& runtime, KnownKernel& known, std::string_view name, Si
       .schedule = options.schedule, .sync_before = options.sync_before, .filter = options.filter};
   const ecs::Signature signature = launch->signature(side);
   auto body = launch.release()->body([](void* object) noexcept { delete static_cast<Launch*>(object); });
-  runtime.world.scheduler->systems.add(name, signature, std::move(body), declared);
+  runtime.world.add_system(name, signature, std::move(body), declared);
 }
 
 void Launch::run(Side side, const void* const* arguments, const KernelOptions& options) {
@@ -122,50 +117,61 @@ void Launch::run(Side side, const void* const* arguments, const KernelOptions& o
   if (own_filter_ != options.filter) {
     own_filter_.reset();
     recording_.invalidate();
-    own_system_.declare(runtime_.world, signature(side), {.filter = options.filter}, false);
+    runtime_.world.declare(own_system_, signature(side), options.filter);
     own_system_.body = body(nullptr);
     own_filter_ = options.filter;
   }
   in_name_of(own_system_.label, [&] { take(side, arguments, options); });
   own_system_.on_device = side == on_gpu;
-  runtime_.world.scheduler->run_kept(own_system_);
+  runtime_.world.run(own_system_);
 }
 
-void Launch::find_views(std::uint32_t task, void** views) const noexcept {
-  for (const auto& input : inputs_.by_parameter) *views++ = input ? input->view(task) : nullptr;
+/// An error names its row's entity, as the same error does on the device.
+void Launch::run_rows(const ecs::Batch& batch) const {
+  std::array<void*, max_parameters> views;
+  std::ranges::transform(inputs_.by_parameter, views.begin(),
+                         [&](const auto& input) { return input ? input->view(batch.task) : nullptr; });
+  std::size_t reached = 0;
+  try {
+    known_.kernel.loop(batch, views.data(), reached);
+  } catch (const Error& error) {
+    if (batch.entities == nullptr) throw;
+    const Entity entity = batch.entities[batch.places != nullptr ? ecs::row_of(batch.places[reached]) : reached];
+    fail(error.code(), "at {}, {}", ecs::entity_text(entity), error.what());
+  }
 }
 
 Pass Launch::pass_of(ecs::System& system) const noexcept {
   return {runtime_.world, system, system.name.empty() ? name_of(known_.kernel) : system.name};
 }
 
-void Launch::record(ecs::WorldState& world, ecs::System& system) {
-  gpu_of(world.coherence->context()).queue.throw_if_lost();
+void Launch::record(ecs::System& system) {
+  gpu_of(runtime_.context()).queue.throw_if_lost();
   Pass pass = pass_of(system);
   if (inputs_.needs.output) {
-    world.outputs->make_room();
-    pass.output = &world.outputs->draft(system, latency_);
+    runtime_.world.expect_output();
+    pass.output = &runtime_.world.draft_output(system, latency_);
   }
   recording_.record(pass, inputs_.present, *known_.program);
-  if (pass.output != nullptr) world.outputs->send();
+  if (pass.output != nullptr) runtime_.world.send_output();
 }
 
-void Launch::prepare(ecs::WorldState& world, ecs::System& system) {
-  if (inputs_.needs.output) world.outputs->make_room();
+void Launch::prepare(ecs::System& system) {
+  if (inputs_.needs.output) runtime_.world.expect_output();
   for (Input* input : inputs_.present) input->prepare(pass_of(system));
 }
 
-void Launch::finish(ecs::WorldState& world, ecs::System& system) {
+void Launch::finish(ecs::System& system) {
   Pass pass = pass_of(system);
-  if (inputs_.needs.output) pass.output = &world.outputs->draft(system, latency_);
+  if (inputs_.needs.output) pass.output = &runtime_.world.draft_output(system, latency_);
   for (Input* input : inputs_.present) input->finish(pass);
-  if (pass.output != nullptr) world.outputs->send();
+  if (pass.output != nullptr) runtime_.world.send_output();
 }
 
 void launch(AnyWorld& world, const AnyKernel& kernel, std::optional<std::string_view> name, Side side,
             const void* const* arguments, const KernelOptions& options) {
-  ecs::WorldState& state = ecs::state_of(world);
-  state.require_own_thread("run a kernel");
+  ecs::WorldAccess& state = ecs::access_of(world);
+  state.activity.require_own_thread("run a kernel");
   Runtime& runtime = Runtime::of(state, *kernel.library);
   KnownKernel& known = runtime.know(kernel);
   if (name) return Launch::add(runtime, known, *name, side, arguments, options);
@@ -174,10 +180,6 @@ void launch(AnyWorld& world, const AnyKernel& kernel, std::optional<std::string_
                [&] { known.direct = std::make_unique<Launch>(runtime, known); });
   }
   known.direct->run(side, arguments, options);
-}
-
-void find_views(void* object, std::uint32_t task, void** views) noexcept {
-  static_cast<const Launch*>(object)->find_views(task, views);
 }
 
 }  // namespace throng::detail::kernel

@@ -5,7 +5,7 @@
 
 namespace throng::detail::kernel {
 
-/// A kernel with its arguments: the body and the driver of one system.
+/// Makes a system of a kernel and its arguments: it is that system's body on the CPU, and its driver on both sides.
 class Launch final : public ecs::SystemDriver {
  public:
   Launch(Runtime& runtime, KnownKernel& known);
@@ -16,16 +16,16 @@ class Launch final : public ecs::SystemDriver {
   /// For one that is not. Its own system is kept from run to run, and with it the order of its rows.
   void run(Side side, const void* const* arguments, const KernelOptions& options);
 
-  void find_views(std::uint32_t task, void** views) const noexcept;
-
-  void record(ecs::WorldState& world, ecs::System& system) override;
-  void prepare(ecs::WorldState& world, ecs::System& system) override;
-  void finish(ecs::WorldState& world, ecs::System& system) override;
+  void record(ecs::System& system) override;
+  void prepare(ecs::System& system) override;
+  void finish(ecs::System& system) override;
 
  private:
   /// Checks and keeps what the caller gave, and compiles for the GPU.
   void take(Side side, const void* const* arguments, const KernelOptions& options);
   void check_aliases() const;
+  /// The body of its system on the CPU.
+  void run_rows(const ecs::Batch& batch) const;
   [[nodiscard]] Pass pass_of(ecs::System& system) const noexcept;
   [[nodiscard]] ecs::Signature signature(Side side) noexcept;
   [[nodiscard]] ecs::Closure<ecs::Batch> body(ecs::Closure<ecs::Batch>::Release release) noexcept;

@@ -2,27 +2,23 @@
 
 #include "throng/kernel/reload.hpp"
 
-#include "core/containers.hpp"
 #include "core/fail.hpp"
-#include "ecs/coherence.hpp"
 #include "gpu/gpu.hpp"
 #include "kernel/launch.hpp"
 
 namespace throng::detail::kernel {
 
-Runtime& Runtime::of(ecs::WorldState& world, ecs::Library& library) {
-  for (const auto& extension : world.extensions) {
+Runtime& Runtime::of(ecs::WorldAccess& world, ecs::Library& library) {
+  for (const auto& extension : world.extensions()) {
     if (extension.library() == &library) return *static_cast<Runtime*>(extension.object());
   }
-  world.depend_on(&library);
-  reserve_more(world.extensions);
   auto* runtime = new Runtime(world);
-  world.extensions.emplace_back(
-      runtime, nullptr, [](void* object) noexcept { delete static_cast<Runtime*>(object); }, &library);
+  world.add_extension(
+      {runtime, nullptr, [](void* object) noexcept { delete static_cast<Runtime*>(object); }, &library});
   return *runtime;
 }
 
-Runtime::Runtime(ecs::WorldState& owner) : world(owner) {}
+Runtime::Runtime(ecs::WorldAccess& owner) : world(owner) {}
 
 Runtime::~Runtime() = default;
 
@@ -37,7 +33,7 @@ KnownKernel& Runtime::know(const AnyKernel& kernel) {
                       kernel.definition.name);
   if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
   // GLSL that nothing else holds can never run again.
-  if (world.running == 0)
+  if (world.activity.running == 0)
     std::erase_if(kernels_, [](const auto& entry) { return entry.second.kernel.glsl.use_count() == 1; });
   return kernels_.try_emplace(key, KnownKernel{kernel}).first->second;
 }
@@ -76,10 +72,10 @@ std::uint32_t Runtime::reload() {
 namespace throng {
 
 std::uint32_t reload_kernels(AnyWorld& world) {
-  detail::ecs::WorldState& state = detail::ecs::state_of(world);
-  state.require_idle("reload kernels");
+  detail::ecs::WorldAccess& state = detail::ecs::access_of(world);
+  state.activity.require_idle("reload kernels");
   std::uint32_t count = 0;
-  for (const auto& extension : state.extensions)
+  for (const auto& extension : state.extensions())
     count += static_cast<detail::kernel::Runtime*>(extension.object())->reload();
   return count;
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "kernel/device/undo.hpp"
+#include "kernel/device/run_backup.hpp"
 #include "kernel/glsl/program.hpp"
 #include "kernel/language/sources.hpp"
 
@@ -14,18 +14,19 @@ namespace throng::detail::kernel {
 
 class Launch;
 
-/// All that is kept of one kernel in one world.
+/// All that one world keeps of one kernel.
 struct KnownKernel {
   AnyKernel kernel;
   std::optional<Program> program;  ///< From its first use on the GPU.
   std::unique_ptr<Launch> direct;  ///< The system that `World::run` uses.
 };
 
-/// What the kernels of one program or plugin share in one world. It goes when either does.
+/// The kernels that one program or plugin has used in one world, with their shaders and shared scratch memory. It is
+/// destroyed with the world, or when that code is unloaded.
 class Runtime {
  public:
-  [[nodiscard]] static Runtime& of(ecs::WorldState& world, ecs::Library& library);
-  explicit Runtime(ecs::WorldState& owner);
+  [[nodiscard]] static Runtime& of(ecs::WorldAccess& world, ecs::Library& library);
+  explicit Runtime(ecs::WorldAccess& owner);
   ~Runtime();
 
   /// Throws if the world has none.
@@ -37,9 +38,9 @@ class Runtime {
   /// Compiles the kernels whose files have changed, and returns how many. If one fails, none is replaced.
   std::uint32_t reload();
 
-  ecs::WorldState& world;
+  ecs::WorldAccess& world;
   BuiltInPipelines pipelines;
-  Undo undo{pipelines};
+  RunBackup backup{pipelines};
 
  private:
   // By module and name, or by GLSL text. The caller's `Kernel` may be a copy that is soon gone.

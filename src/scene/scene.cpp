@@ -2,7 +2,6 @@
 
 #include "anim/crowd/crowd_state.hpp"
 #include "core/fail.hpp"
-#include "ecs/coherence.hpp"
 #include "scene/actors/actor_characters.hpp"
 #include "scene/binding/clip_bindings.hpp"
 #include "scene/binding/skin_bindings.hpp"
@@ -37,12 +36,12 @@ struct SocketPush {
 class TransformLock {
  public:
   explicit TransformLock(World& world) : transform_(component_state<LocalTransform>(world)) {
-    ecs::state_of(world).require_idle("make a scene");
+    ecs::access_of(world).activity.require_idle("make a scene");
     if (transform_.lock) fail(ErrorCode::invalid_state, "this world has a scene already; end that one first");
-    transform_.lock = {world.component<Driven>(),
-                       "an entity that is Driven, since clips own it; leave such entities out with Without<Driven>, or "
-                       "take it out of every ClipTargets and update the scene"};
-    ecs::state_of(world).reconsider();
+    ecs::access_of(world).lock(
+        transform_, {world.component<Driven>(),
+                     "an entity that is Driven, since clips own it; leave such entities out with Without<Driven>, or "
+                     "take it out of every ClipTargets and update the scene"});
   }
   TransformLock(const TransformLock&) = delete;
   TransformLock& operator=(const TransformLock&) = delete;
@@ -58,7 +57,7 @@ struct Animation {
       : world(owner),
         crowd(characters),
         actors(std::make_shared<ActorCharacters>(world, crowd, failure)),
-        saved(ecs::state_of(world), state_of(crowd), *actors),
+        saved(ecs::access_of(world), state_of(crowd), *actors),
         clips(world, crowd, failure),
         skins(world, crowd, failure),
         sockets(world, {"pose sockets",
@@ -132,7 +131,7 @@ struct SceneState {
 Scene::Scene(World& world) : state_(std::make_unique<detail::scene::SceneState>(world)) {}
 
 Scene::Scene(World& world, Crowd& crowd) {
-  const auto& coherence = detail::ecs::state_of(world).coherence;
+  const auto& coherence = detail::ecs::access_of(world).coherence;
   if (!coherence || &coherence->context() != &detail::state_of(crowd).context) {
     detail::fail(ErrorCode::invalid_argument, "a scene's world and crowd must be made with one context");
   }
@@ -155,7 +154,7 @@ void Scene::update(Side side) {
 
 void Scene::update(Side side, FunctionRef<void()> before_pose) {
   World& world = state_->world;
-  detail::ecs::state_of(world).require_idle("update a scene");
+  detail::ecs::access_of(world).activity.require_idle("update a scene");
   world.sync();
   if (state_->animation) return state_->animation->update(state_->hierarchy, side, before_pose);
   state_->hierarchy.propagate(side);

@@ -363,7 +363,7 @@ TEST_F(Coherence, TheEntityTableOnTheGpuFollowsEveryChange) {
         {.groups = static_cast<std::uint32_t>(asked.size() / 64 + 1), .push = bytes_of(push), .uses = uses});
     std::vector<Entity> answers(asked.size());
     read_now(buffer, std::as_writable_bytes(std::span(answers)));
-    for (std::size_t i = 0; i < asked.size(); ++i) ASSERT_EQ(answers[i].index, state.place_of(asked[i])) << i;
+    for (std::size_t i = 0; i < asked.size(); ++i) ASSERT_EQ(answers[i].index, state.storage.place_of(asked[i])) << i;
   };
   check();
   EXPECT_EQ(moved().bookkeeping_bytes, 800);

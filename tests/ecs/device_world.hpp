@@ -4,8 +4,8 @@
 
 #include "throng/gpu/pipeline.hpp"
 
-#include "ecs/coherence.hpp"
 #include "ecs/fixture.hpp"
+#include "ecs/world/world_state.hpp"
 #include "support/gpu.hpp"
 
 namespace throng::test {
@@ -35,10 +35,10 @@ struct DeviceWorld {
   void add_on_gpu(int amount, Filter filter = {}, std::optional<std::uint32_t> page = {}) {
     const ComponentId id = world.component<T>();
     filter.with.push_back(id);
-    state.begin_plan();
-    coherence().expect_write(state.registry.at(id), world.count(filter));
-    const std::uint64_t tick = state.clock++;
-    state.storage->for_each_match(filter.with, filter.without, [&](detail::ecs::Archetype& archetype) {
+    state.storage.begin_plan();
+    state.storage.expect_writes(state.registry.at(id), world.count(filter));
+    const std::uint64_t tick = state.storage.clock++;
+    state.storage.for_each_match(filter.with, filter.without, [&](detail::ecs::Archetype& archetype) {
       const std::uint32_t column = archetype.column_of(id);
       for (const auto& chunk : archetype.used_chunks()) {
         if (page.value_or(chunk->page) != chunk->page) continue;
@@ -53,7 +53,7 @@ struct DeviceWorld {
   template <class T>
   void read_on_gpu() {
     const ComponentId id = world.component<T>();
-    state.storage->for_each_match({&id, 1}, {}, [&](detail::ecs::Archetype& archetype) {
+    state.storage.for_each_match({&id, 1}, {}, [&](detail::ecs::Archetype& archetype) {
       dispatch(coherence().use(archetype, archetype.column_of(id), Access::read), 0, 0, 0);
     });
   }

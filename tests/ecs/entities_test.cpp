@@ -1,5 +1,5 @@
-#include "ecs/entity_table.hpp"
 #include "ecs/fixture.hpp"
+#include "ecs/storage/entity_table.hpp"
 
 namespace throng::test {
 

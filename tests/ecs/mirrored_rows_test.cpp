@@ -62,7 +62,7 @@ class MirroredRows : public ::testing::Test, public DeviceWorld {
     add_on_gpu<A>(1, {}, page);
     add_on_gpu<Pair>(1, {}, page);
     for (auto& [entity, values] : expected) {
-      if (page && state.storage->row_of_entity(entity.index).chunk->page != *page) continue;
+      if (page && state.storage.row_of_entity(entity.index).chunk->page != *page) continue;
       ++values.a;
       if (values.pair) values.pair = {values.pair->first + 1, values.pair->second + 1};
     }

@@ -1,7 +1,7 @@
 // Replaces the index of each entity in a list with its place.
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "ecs/slots.glsl"
+#include "ecs/extension/slots.glsl"
 
 layout(local_size_x = 64) in;
 layout(push_constant, scalar) uniform Arguments {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "ecs/fixture.hpp"
-#include "ecs/schema_tools.hpp"
-#include "ecs/snapshot_frame.hpp"
+#include "ecs/schema/serialisation.hpp"
+#include "ecs/snapshot/container.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace throng::test {

@@ -1,9 +1,7 @@
 #include <cstring>
 
 #include "ecs/fixture.hpp"
-#include "ecs/output_queue.hpp"
-#include "ecs/system.hpp"
-#include "ecs/world_state.hpp"
+#include "ecs/world/world_state.hpp"
 
 namespace throng::test {
 namespace {
@@ -95,12 +93,12 @@ TEST(Migration, ReachesResourcesAndWaitingCommands) {
   const Entity entity = source.spawn(A{});
   detail::ecs::WorldState& state = detail::ecs::state_of(source);
   detail::ecs::System system;
-  detail::ecs::KernelOutput& output = state.outputs->draft(system, 1);
+  detail::ecs::KernelOutput& output = state.outputs.draft(system, 1);
   const first_release::Purse purse{500, 1};
   output.add(Kind::add, entity);
   output.add(Kind::value, state.registry.at(source.component<B>()), &purse);
   output.add(Kind::value, state.registry.at(source.component<first_release::Purse>()), &purse);
-  state.outputs->send();
+  state.outputs.send();
   World world;
   world.component<second_release::Purse>();
   EXPECT_TRUE(fails([&] { world.load(source.save()); }, ErrorCode::unsupported, {"Purse.gold"}));

@@ -13,10 +13,8 @@
 #include "throng/ecs/world.hpp"
 #include "throng/kernel/array.hpp"
 
-#include "ecs/output_queue.hpp"
-#include "ecs/snapshot_frame.hpp"
-#include "ecs/system.hpp"
-#include "ecs/world_state.hpp"
+#include "ecs/snapshot/container.hpp"
+#include "ecs/world/world_state.hpp"
 #include "fuzz/target.hpp"
 
 // An input is a snapshot whose checksum need not match. The checksum's first byte chooses the world that loads it.
@@ -133,7 +131,7 @@ void post_output(World& world) {
   detail::ecs::WorldState& state = detail::ecs::state_of(world);
   detail::ecs::System system;
   system.label = "system 'kernel'";
-  detail::ecs::KernelOutput& output = state.outputs->draft(system, 1);
+  detail::ecs::KernelOutput& output = state.outputs.draft(system, 1);
   const auto put = [&]<class T>(Kind kind, const T& value) {
     output.add(kind, state.registry.at(world.component<T>()), &value);
   };
@@ -149,12 +147,12 @@ void post_output(World& world) {
   put(Kind::type, Pose{});
   put(Kind::event, Count{9});
   output.add(Kind::destroy, {4, 1});
-  state.outputs->send();
-  state.outputs->draft(system, 0).add(Kind::event, state.registry.at(world.component<Count>()), &provisional);
-  state.outputs->send();
+  state.outputs.send();
+  state.outputs.draft(system, 0).add(Kind::event, state.registry.at(world.component<Count>()), &provisional);
+  state.outputs.send();
   require(world.events<Count>().size() == 1, "an event has not landed");
-  state.outputs->draft(system, 2).failure.emplace(ErrorCode::limit_exceeded, "it had no room");
-  state.outputs->send();
+  state.outputs.draft(system, 2).failure.emplace(ErrorCode::limit_exceeded, "it had no room");
+  state.outputs.send();
 }
 
 std::vector<std::byte> resealed(std::string_view input) {
@@ -209,7 +207,7 @@ std::vector<std::string> seeds() {
   for (int n = 0; n < 3; ++n) world.add_bytes(world.spawn(), world.component(wide_schema(Reader::same)), bytes_of(n));
   snapshots.push_back(world.save());
   const SharedArray<older::Unit> units(world, "units", 2);
-  detail::ecs::state_of(world).random_runs["roll"] = 3;
+  detail::ecs::state_of(world).timeline.random_runs["roll"] = 3;
   snapshots.push_back(world.save());
 
   std::vector<std::string> all;

@@ -6,7 +6,7 @@
 
 #include "throng/ecs/world.hpp"
 
-#include "ecs/coherence.hpp"
+#include "ecs/world/world_state.hpp"
 #include "gpu/gpu.hpp"
 #include "interop/timing.hpp"
 #include "support/heap.hpp"
@@ -92,9 +92,9 @@ TEST_F(HeldTiming, AContextsTraceNamesTheSystemThatWaited) {
   world.add_system("count", [](const Coin&) {});
   // As a kernel that writes the column leaves it.
   detail::ecs::WorldState& state = detail::ecs::state_of(world);
-  state.storage->for_each_match(std::array{world.component<Coin>()}, {}, [&](detail::ecs::Archetype& archetype) {
+  state.storage.for_each_match(std::array{world.component<Coin>()}, {}, [&](detail::ecs::Archetype& archetype) {
     (void)vulkan_commands(gpu, std::array{state.coherence->use(archetype, 1, Access::write)});
-    state.coherence->wrote(*archetype.chunks[0], 1, state.clock++);
+    state.coherence->wrote(*archetype.chunks[0], 1, state.storage.clock++);
   });
   Trace trace(gpu, file);
   world.step();

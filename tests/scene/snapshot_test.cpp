@@ -6,7 +6,7 @@
 #include "throng/anim/culler.hpp"
 #include "throng/kernel/array.hpp"
 
-#include "ecs/snapshot_frame.hpp"
+#include "ecs/snapshot/container.hpp"
 #include "scene/fixture.hpp"
 
 namespace play {

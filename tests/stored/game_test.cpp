@@ -7,9 +7,7 @@
 #include "throng/kernel/rows.hpp"
 #include "throng/scene/scene.hpp"
 
-#include "ecs/output_queue.hpp"
-#include "ecs/system.hpp"
-#include "ecs/world_state.hpp"
+#include "ecs/world/world_state.hpp"
 #include "stored/robot.hpp"
 #include "support/gpu.hpp"
 #include "support/scratch_folder.hpp"
@@ -59,11 +57,11 @@ struct StoredGame : testing::Test {
     detail::ecs::WorldState& state = detail::ecs::state_of(world);
     const detail::ecs::System system;
     const Depot news{4};
-    state.outputs->draft(system, 0).add(detail::ecs::OutputRecord::Kind::event,
-                                        state.registry.at(world.component<Depot>()), &news);
-    state.outputs->send();
+    state.outputs.draft(system, 0).add(detail::ecs::OutputRecord::Kind::event,
+                                       state.registry.at(world.component<Depot>()), &news);
+    state.outputs.send();
     (void)world.events<Depot>();
-    state.random_runs["scatter"] = 2;
+    state.timeline.random_runs["scatter"] = 2;
   }
 
   void expect_populated(RigId rig) {
@@ -76,7 +74,7 @@ struct StoredGame : testing::Test {
     EXPECT_EQ((std::array{fog.get(1), fog.get(2)}), (std::array{1u, 9u}));
     ASSERT_EQ(world.events<Depot>().size(), 1u);
     EXPECT_EQ(world.events<Depot>()[0].value.stock, 4);
-    EXPECT_EQ(detail::ecs::state_of(world).random_runs.at("scatter"), 2u);
+    EXPECT_EQ(detail::ecs::state_of(world).timeline.random_runs.at("scatter"), 2u);
 
     const Character character = world.get<Character>(hero);
     EXPECT_TRUE(world.get<Actor>(hero).rig == rig && character.rig == rig);

@@ -11,9 +11,10 @@ namespace detail::ecs {
 struct ChangeGroup;
 }
 
-/// Entities whose watched components all changed in the same way since the last sync point. The change is the net one:
-/// a component that came and went is not reported, and one that went and came back is both removed and added.
-/// Asking about a component that is not watched is an error. Valid during the finalizer's call.
+/// What a finalizer is told: a group of entities whose watched components all changed in the same way since the last
+/// sync point. The change is the net one: a component that came and went is not reported, and one that went and came
+/// back is both removed and added. Asking about a component that is not watched is an error. Valid during the
+/// finalizer's call.
 class AnyChanges {
  public:
   explicit AnyChanges(const detail::ecs::ChangeGroup& group) noexcept : group_(&group) {}

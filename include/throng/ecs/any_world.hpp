@@ -28,10 +28,15 @@ class Tracer;
 struct TracerTag;
 Tracer& tracer_of(AnyWorld& world, TracerTag) noexcept;
 namespace ecs {
+struct WorldState;
+class WorldAccess;
 WorldState& state_of(const AnyWorld& world) noexcept;
-}
+/// How the layers above reach a world.
+WorldAccess& access_of(const AnyWorld& world) noexcept;
+}  // namespace ecs
 }  // namespace detail
 
+/// How a `World` is made.
 struct WorldOptions {
   /// By default the context's, or with none `make_executor()`. Results never depend on it.
   std::shared_ptr<Executor> executor{};
@@ -39,6 +44,7 @@ struct WorldOptions {
   std::uint64_t seed = 0;
 };
 
+/// Describes one component type, for tools.
 struct ComponentInfo {
   ComponentId id{};
   std::string name{};
@@ -50,6 +56,7 @@ struct ComponentInfo {
   std::optional<ColumnInfo> resource{};  ///< If one is set.
 };
 
+/// Describes the entities that share one set of components, and their memory, for tools.
 struct ArchetypeInfo {
   std::vector<ComponentId> components{};
   std::uint32_t entities = 0;
@@ -58,6 +65,7 @@ struct ArchetypeInfo {
   std::vector<ColumnInfo> columns{};  ///< For those of its components that are not tags.
 };
 
+/// Describes one added system, for tools.
 struct SystemInfo {
   std::string name{};
   std::string schedule{};
@@ -209,8 +217,8 @@ class AnyWorld {
   using Terms = std::span<const detail::ecs::Term>;
   using SystemBody = detail::ecs::Closure<detail::ecs::Batch>;
 
-  explicit AnyWorld(const WorldOptions& options);
-  AnyWorld(Context& context, const WorldOptions& options);
+  /// `context` may be null.
+  AnyWorld(Context* context, const WorldOptions& options);
   AnyWorld(AnyWorld&& other) noexcept;
   AnyWorld& operator=(AnyWorld&& other) noexcept;
   ~AnyWorld();

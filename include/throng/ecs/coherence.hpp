@@ -10,8 +10,8 @@
 // What a world with a context tells of where its values are, and of what it cost to move them.
 namespace throng {
 
-/// One component's values in one archetype, or a resource, which is one chunk. Both sides can be ahead at once, even in
-/// one chunk.
+/// Tells where the newest values are of one component in one archetype, or of a resource, which counts as one chunk.
+/// Both sides can be ahead at once, even in one chunk.
 struct ColumnInfo {
   ComponentId component{};
   std::uint64_t gpu_bytes = 0;  ///< Zero until the GPU needs it.
@@ -20,7 +20,7 @@ struct ColumnInfo {
   bool lost = false;            ///< The GPU was ahead when the device failed.
 };
 
-/// Since the world was made. Subtract two to get what happened between them.
+/// Counts a world's waits and transfers since it was made. Subtract two to get what happened between them.
 struct WorldStatistics {
   std::uint64_t waits = 0;              ///< One may bring several components.
   std::uint64_t bytes_uploaded = 0;     ///< Of columns and resources.
@@ -58,6 +58,7 @@ class AnyValues : public Readable {
   explicit AnyValues(detail::RowSource& source) noexcept : Readable(source) {}
 };
 
+/// `AnyValues` for a component whose type is known.
 template <class T>
 class Values : public AnyValues {
  public:

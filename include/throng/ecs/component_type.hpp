@@ -24,7 +24,8 @@ enum class ComponentKind {
 
 namespace detail::ecs {
 
-/// What only a type's own code can do. Each is null where the type has no such thing, or where bytes will do.
+/// The functions through which the compiled core moves, destroys, makes and saves values of a C++ type. Each is null
+/// where the type has no such thing, or where bytes will do.
 struct Hooks {
   void (*move)(void* to, void* from) noexcept = nullptr;
   void (*destroy)(void* value) noexcept = nullptr;

@@ -8,12 +8,14 @@
 
 namespace throng {
 
+/// What happens to the holders of a reference when its target is destroyed.
 enum class OnTargetDestroyed {
   remove_reference,
   destroy_holder,
   refuse,  ///< The target cannot be destroyed unless its holders are destroyed with it.
 };
 
+/// How a component behaves as a reference; see `World::add_reference`.
 struct ReferenceOptions {
   OnTargetDestroyed on_target_destroyed = OnTargetDestroyed::remove_reference;
   /// For a reference that is no hierarchy, such as whom an entity is chasing. Systems cannot run `Up` along it.

@@ -49,6 +49,7 @@ struct Chunk;
 struct System;
 class SystemDriver;
 
+/// How a system uses a component, which decides what it runs over and what it conflicts with.
 enum class Role : std::uint8_t {
   read,
   write,
@@ -69,6 +70,7 @@ enum class Role : std::uint8_t {
   world,
 };
 
+/// One component that a system's parameter names, and its role.
 struct Term {
   Role role = Role::has;
   const ComponentType* type = nullptr;

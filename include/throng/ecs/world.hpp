@@ -31,10 +31,10 @@ class World : public AnyWorld {
   using AnyWorld::select;
   using AnyWorld::values;
 
-  World() : AnyWorld(WorldOptions{}) {}
-  explicit World(const WorldOptions& options) : AnyWorld(options) {}
+  World() : AnyWorld(nullptr, {}) {}
+  explicit World(const WorldOptions& options) : AnyWorld(nullptr, options) {}
   /// Its systems can run on the GPU too.
-  explicit World(Context& context, const WorldOptions& options = {}) : AnyWorld(context, options) {}
+  explicit World(Context& context, const WorldOptions& options = {}) : AnyWorld(&context, options) {}
 
   template <class T>
   ComponentId component() {

@@ -51,6 +51,7 @@ class AnyArray {
   std::shared_ptr<ArrayState> state_;
 };
 
+/// Where an array's elements are on the CPU, during one run of a kernel.
 struct ArrayPages {
   std::byte* const* pages = nullptr;
   std::uint32_t size = 0;
@@ -60,6 +61,7 @@ struct ArrayPages {
 
 [[noreturn]] void raise_bad_index(const ArrayState& array, std::uint64_t index);
 
+/// The base of both forms of `Array`: checked access to the elements.
 template <class T>
 class ArrayView {
  public:

@@ -27,7 +27,7 @@ namespace detail::kernel {
 
 MakeInput make_events_input;
 
-/// For a `View` through which a kernel puts out `T`s.
+/// The base of a `Takes` for a `View` through which a kernel puts out `T`s.
 template <class View, class State, class T>
 struct TakesOutput : TakesView<View, State> {
   using TakesView<View, State>::TakesView;

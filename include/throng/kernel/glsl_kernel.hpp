@@ -8,6 +8,7 @@
 
 namespace throng {
 
+/// The text of a `GlslKernel`, and the names that it uses.
 struct GlslKernelOptions {
   std::string name{};
   /// What the body calls the parameters, in their order. Filters have no name.
@@ -27,8 +28,10 @@ using GlslParam = detail::kernel::Given<T>;
 
 namespace detail::kernel {
 
+/// The options under a name that launch.hpp can declare.
 struct GlslText : GlslKernelOptions {};
 
+/// What `World::run` and `World::add_system` see of a `GlslKernel`.
 template <class... Ps>
 struct GlslDefinition {
   using is_kernel = void;  // NOLINT(readability-identifier-naming)

@@ -13,6 +13,7 @@ namespace throng {
 
 class AnyWorld;
 
+/// How a `Grid` is made.
 struct GridOptions {
   /// The side of a cell, from 1e-18 to 1e18. Any radius can be searched, and those near this are the quickest.
   float cell_size = 0;

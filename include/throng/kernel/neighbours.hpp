@@ -20,6 +20,7 @@ struct Neighbour {
   operator Entity() const noexcept { return entity; }
 };
 
+/// The same for a search in two dimensions.
 struct Neighbour2 {
   Entity entity;
   glm::vec2 position;

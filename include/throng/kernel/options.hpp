@@ -9,7 +9,7 @@
 
 namespace throng {
 
-/// What may follow a kernel's arguments.
+/// Options for one kernel system or run, given after the kernel's arguments.
 struct KernelOptions {
   /// As in `SystemOptions`.
   std::string schedule{};

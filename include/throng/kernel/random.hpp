@@ -24,6 +24,7 @@ inline glm::uvec4 philox(glm::uvec4 counter, glm::uvec2 key) noexcept {
   return counter;
 }
 
+/// The state behind one row's `Random`: the run's key, the entity, and how many numbers it has drawn.
 struct Draws {
   glm::uvec2 key{0};
   Entity entity{};

@@ -35,6 +35,7 @@ struct Totals {
 
 [[noreturn]] void raise_bad_bin(std::uint32_t bin, std::size_t count);
 
+/// The base of `Sum`, `Min` and `Max`: folds each value into its task's totals.
 template <Fold How, Described T>
 class Folding {
   static constexpr std::size_t size = sizeof(T) / 4;
@@ -66,6 +67,7 @@ struct Min : detail::kernel::Folding<detail::kernel::Fold::min, T> {
   using Min::Folding::Folding;
 };
 
+/// The same for the greatest of each.
 template <class T>
 struct Max : detail::kernel::Folding<detail::kernel::Fold::max, T> {
   using Max::Folding::Folding;

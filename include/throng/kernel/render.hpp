@@ -57,6 +57,7 @@ template <class... Terms>
   return query;
 }
 
+/// Options for `render_glsl`.
 struct RenderGlslOptions {
   /// Whether a batch of another query, as after a change that the shader missed, becomes an error. That takes a store,
   /// which costs a fragment shader its early depth test. Without it, a stage that draws finds no instances instead.

@@ -14,6 +14,7 @@ void save_with(AnyWorld& world, AnyTable& table);
 
 namespace detail::kernel {
 
+/// The base of both forms of `Rows`: checked access to a table's rows.
 template <class T>
 class RowsView {
  public:

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <span>
-
 #include "kernel/device/built_in_pipelines.hpp"
-#include "kernel/device/kept_words.hpp"
+#include "kernel/device/uploaded_words.hpp"
 
 namespace throng::detail::kernel {
 
@@ -22,7 +20,7 @@ class PageCopies {
 
  private:
   const char* name_;
-  KeptWords list_;
+  UploadedWords list_;
   std::uint32_t count_ = 0;
   std::uint32_t longest_ = 0;  // In words.
 };

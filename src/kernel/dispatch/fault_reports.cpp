@@ -1,7 +1,5 @@
 #include "kernel/dispatch/fault_reports.hpp"
 
-#include "ecs/coherence.hpp"
-
 namespace throng::detail::kernel {
 
 DeviceAddress FaultReports::address(const Pass& pass, const Program& program, const WorkList& work) {

@@ -7,8 +7,8 @@
 
 namespace throng::detail::kernel {
 
-/// One system's source in the context's fault log. It turns the row that a shader reports into an entity, so that a
-/// kernel needs no column of entities on the device for its errors alone.
+/// Reports one system's failed checks through the context's fault log. It turns the row that a shader reports into an
+/// entity, so that a kernel needs no column of entities on the device for its errors alone.
 class FaultReports {
  public:
   FaultReports() = default;

@@ -1,10 +1,6 @@
 #include "kernel/dispatch/recording.hpp"
 
-#include <bit>
-
 #include "core/bits.hpp"
-#include "ecs/coherence.hpp"
-#include "ecs/command_queue.hpp"
 #include "gpu/gpu.hpp"
 
 namespace throng::detail::kernel {
@@ -23,28 +19,12 @@ void Recording::run_in_order(DeviceAddress places, std::uint32_t count) noexcept
   place_count_ = count;
 }
 
-/// Calls `visit(work, groups)`. Rows in `up` order take a dispatch for each depth, and any others one in all.
+/// Rows in `up` order take a dispatch for each depth, and any others one in all.
 template <class Visit>
 void Recording::for_each_dispatch(Visit&& visit) const {
-  if (work_.items == 0) return;
-  Frame::Work work{.items = work_.address()};
-  if (places_ == 0) {
-    work.count = work_.items;
-    work.shift = static_cast<std::uint32_t>(std::bit_width(divide_up(work_.longest, group_size) - 1));
-    return visit(work, work.count << work.shift);
-  }
-  work.shift = work_.numbers_at;
   const bool up = pass_->system.up != nullptr;
-  std::uint32_t first = 0;
-  for (const std::uint32_t end : up ? std::span(pass_->system.up_order.level_ends) : std::span(&place_count_, 1)) {
-    if (end == first) continue;
-    work.places = places_ + std::uint64_t{first} * 4;
-    work.count = end - first;
-    work.first_ordinal = up ? first : ~0u;
-    visit(work, divide_up(work.count, group_size));
-    work.first_group += divide_up(work.count, group_size);
-    first = end;
-  }
+  work_.for_each_dispatch(
+      {places_, up ? std::span(pass_->system.up_order.level_ends) : std::span(&place_count_, 1), up}, visit);
 }
 
 std::uint32_t Recording::groups() const noexcept {
@@ -84,7 +64,7 @@ bool Recording::attempt(std::span<Input* const> inputs, const Program& program, 
   const Pass& pass = *pass_;
   uses.clear();
   work_.update(pass, program.columns, uses);
-  const OutputRoom::Plan plan = room.plan(work_.rows, program.output_bound);
+  const OutputCapacity::Plan plan = output_capacity.plan(work_.rows, program.output_bound);
   if (first && pass.output != nullptr) count_wait(plan);
   Frame frame;
   bind(inputs, program, frame);
@@ -105,7 +85,7 @@ bool Recording::attempt(std::span<Input* const> inputs, const Program& program, 
 }
 
 /// Before the run, so that a strict world refuses it whole.
-void Recording::count_wait(const OutputRoom::Plan& plan) const {
+void Recording::count_wait(const OutputCapacity::Plan& plan) const {
   const ecs::KernelOutput& output = *pass_->output;
   ecs::Coherence& coherence = *pass_->world.coherence;
   if (plan.on_trial) {
@@ -127,7 +107,7 @@ void Recording::bind(std::span<Input* const> inputs, const Program& program, Fra
   if (pass.system.takes_commands) {
     const auto ordinals =
         static_cast<std::uint32_t>(pass.system.up != nullptr ? pass.system.up_order.places.size() : work_.rows);
-    frame.serial = pass.world.commands->take_serials(ordinals);
+    frame.serial = pass.world.take_serials(ordinals);
   }
   for (Input* input : inputs) input->arrange(*this);
   for (Input* input : inputs) input->bind(*this);
@@ -168,7 +148,7 @@ void Recording::dispatch(const Program& program, Frame& frame) {
 
 bool Recording::dispatch_on_trial(const Program& program, Frame& frame) {
   ecs::KernelOutput& output = *pass_->output;
-  undo_.keep(context(), uses);
+  backup_.keep(context(), uses);
   dispatch(program, frame);
   try {
     close_output_buffer();
@@ -177,13 +157,13 @@ bool Recording::dispatch_on_trial(const Program& program, Frame& frame) {
       stamp_output_buffer();
       return true;
     }
-    room.grow(needed);
-    undo_.restore(context());
+    output_capacity.grow(needed);
+    backup_.restore(context());
     return false;
   } catch (...) {
     // The rows' words are the same afterwards, unless this fails too.
     WorkList::note_writes(*pass_, program.columns);
-    undo_.restore(context());
+    backup_.restore(context());
     throw;
   }
 }

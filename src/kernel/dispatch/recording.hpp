@@ -2,18 +2,20 @@
 
 #include <vector>
 
-#include "kernel/device/undo.hpp"
+#include "kernel/device/run_backup.hpp"
 #include "kernel/dispatch/fault_reports.hpp"
-#include "kernel/dispatch/output_room.hpp"
+#include "kernel/dispatch/output_capacity.hpp"
 #include "kernel/dispatch/work_list.hpp"
 #include "kernel/glsl/program.hpp"
 
 namespace throng::detail::kernel {
 
-/// Records one system's runs on the device, and keeps what they share. Its public part is what inputs bind to.
+/// Records the dispatches of one kernel system, run after run, and keeps the device memory that they share. Inputs put
+/// their constants and uses into it as they are bound.
 class Recording {
  public:
-  Recording(BuiltInPipelines& shared_pipelines, Undo& undo) noexcept : pipelines(shared_pipelines), undo_(undo) {}
+  Recording(BuiltInPipelines& shared_pipelines, RunBackup& backup) noexcept
+      : pipelines(shared_pipelines), backup_(backup) {}
 
   /// Records all of a run, or throws having changed nothing in the world.
   void record(const Pass& pass, std::span<Input* const> inputs, const Program& program);
@@ -39,7 +41,7 @@ class Recording {
 
   BuiltInPipelines& pipelines;
   std::vector<Use> uses;
-  OutputRoom room;
+  OutputCapacity output_capacity;
 
  private:
   template <class Visit>
@@ -48,20 +50,20 @@ class Recording {
   /// False if its output did not fit, in which case it has been taken back and there is more room for the next.
   bool attempt(std::span<Input* const> inputs, const Program& program, bool first);
   void bind(std::span<Input* const> inputs, const Program& program, Frame& frame);
-  void count_wait(const OutputRoom::Plan& plan) const;
+  void count_wait(const OutputCapacity::Plan& plan) const;
   void open_output_buffer(std::uint32_t capacity, Frame& frame);
   void dispatch(const Program& program, Frame& frame);
   bool dispatch_on_trial(const Program& program, Frame& frame);
   void stamp_output_buffer() const;
   void close_output_buffer() const;
 
-  Undo& undo_;
+  RunBackup& backup_;
   const Pass* pass_ = nullptr;
   WorkList work_;
   FaultReports faults_;
-  KeptWords up_order_{"up order"};
+  UploadedWords up_order_{"up order"};
   std::uint64_t up_version_ = 0;
-  KeptWords spilled_{"kernel constants"};
+  UploadedWords spilled_{"kernel constants"};
   std::vector<std::byte> constants_;
   DeviceAddress places_ = 0;
   std::uint32_t place_count_ = 0;

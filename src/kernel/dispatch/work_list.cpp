@@ -4,8 +4,6 @@
 #include <cstring>
 #include <utility>
 
-#include "ecs/coherence.hpp"
-
 namespace throng::detail::kernel {
 namespace {
 
@@ -14,10 +12,23 @@ using namespace ecs;
 /// Stands for the page of a tag, which has none.
 constexpr DeviceAddress tag_page = 16;
 
-bool is_tag_use(const ColumnUse& column) noexcept { return column.component != nullptr && column.component->size == 0; }
-
 std::uint32_t column_in(const Archetype& archetype, const ColumnUse& column) noexcept {
   return column.component != nullptr ? archetype.column_of(column.component->id) : 0;
+}
+
+bool is_tag_use(const ColumnUse& column) noexcept { return column.component != nullptr && column.component->size == 0; }
+
+}  // namespace
+
+void use_columns(Coherence& coherence, std::span<Archetype* const> archetypes, std::span<const ColumnUse> columns,
+                 std::vector<Use>& uses) {
+  for (const ColumnUse& column : columns) {
+    for (Archetype* archetype : archetypes) {
+      const std::uint32_t number = column_in(*archetype, column);
+      if (number != Archetype::absent && !is_tag_use(column))
+        uses.push_back(coherence.use(*archetype, number, column.access));
+    }
+  }
 }
 
 DeviceAddress page_for(const Coherence& coherence, const Chunk& chunk, const ColumnUse& column) noexcept {
@@ -26,9 +37,9 @@ DeviceAddress page_for(const Coherence& coherence, const Chunk& chunk, const Col
   return is_tag_use(column) ? tag_page : coherence.address(chunk, number);
 }
 
-}  // namespace
-
-Layout Layout::of(const WorldState& world) noexcept { return {world.revision, world.coherence->layout()}; }
+LayoutVersion LayoutVersion::of(const WorldAccess& world) noexcept {
+  return {world.storage.revision, world.coherence->layout()};
+}
 
 void WorkList::find_items(const Pass& pass) {
   const std::uint64_t addresses = pass.world.coherence->layout();
@@ -45,22 +56,15 @@ void WorkList::find_items(const Pass& pass) {
 }
 
 void WorkList::update(const Pass& pass, std::span<const ColumnUse> columns, std::vector<Use>& uses) {
-  Coherence& coherence = *pass.world.coherence;
   if (!pass.system.changed.empty()) invalidate();
-  if (layout_ != Layout::of(pass.world)) {
+  if (layout_ != LayoutVersion::of(pass.world)) {
     invalidate();
     find_items(pass);
   }
+  use_columns(*pass.world.coherence, archetypes_, columns, uses);
+  if (layout_ != LayoutVersion::of(pass.world)) rebuild(pass, columns);
   for (const ColumnUse& column : columns) {
-    for (Archetype* archetype : archetypes_) {
-      const std::uint32_t number = column_in(*archetype, column);
-      if (number != Archetype::absent && !is_tag_use(column))
-        uses.push_back(coherence.use(*archetype, number, column.access));
-    }
-  }
-  if (layout_ != Layout::of(pass.world)) rebuild(pass, columns);
-  for (const ColumnUse& column : columns) {
-    if (column.access == Access::write) coherence.expect_write(*column.component, rows);
+    if (column.access == Access::write) pass.world.expect_writes(*column.component, rows);
   }
   uses.push_back(words_.use());
 }
@@ -73,14 +77,14 @@ void WorkList::rebuild(const Pass& pass, std::span<const ColumnUse> columns) {
   const std::size_t item_words = 2 + 2 * columns.size();
   words.resize(known_.size() * item_words);
   items = static_cast<std::uint32_t>(known_.size());
-  rows = longest = 0;
+  rows = longest_ = 0;
   std::uint32_t* word = words.data();
   DeviceAddress* page = pages_.data();
   for (Item& item : known_) {
     const std::uint32_t count = std::min(item.archetype->size - item.first_row, item.archetype->chunk_rows());
     *word++ = count;
     *word++ = std::exchange(rows, rows + count);
-    longest = std::max(longest, count);
+    longest_ = std::max(longest_, count);
     for (const ColumnUse& column : columns) {
       if (!item.has_pages) *page = page_for(coherence, *item.chunk, column);
       std::memcpy(std::exchange(word, word + 2), page++, sizeof(DeviceAddress));
@@ -88,23 +92,23 @@ void WorkList::rebuild(const Pass& pass, std::span<const ColumnUse> columns) {
     item.has_pages = true;
   }
   if (pass.system.once) {
-    items = rows = longest = 1;
+    items = rows = longest_ = 1;
     words.assign(item_words, 0);
     words[0] = 1;
     pages_.assign(columns.size(), 0);
   }
-  numbers_at = static_cast<std::uint32_t>(words.size());
-  words.resize(words.size() + pass.world.storage->chunk_number_end(), ~0u);
-  for (std::uint32_t item = 0; item < known_.size(); ++item) words[numbers_at + known_[item].number] = item;
+  numbers_at_ = static_cast<std::uint32_t>(words.size());
+  words.resize(words.size() + pass.world.storage.chunk_number_end(), ~0u);
+  for (std::uint32_t item = 0; item < known_.size(); ++item) words[numbers_at_ + known_[item].number] = item;
   words_.publish(coherence.context());
-  layout_ = Layout::of(pass.world);
+  layout_ = LayoutVersion::of(pass.world);
   ++version;
 }
 
-Entity WorkList::entity_at(const WorldState& world, const System& system, std::uint32_t ordinal) const noexcept {
-  if (layout_.revision != world.revision) return {};
+Entity WorkList::entity_at(const WorldAccess& world, const System& system, std::uint32_t ordinal) const noexcept {
+  if (layout_.revision != world.storage.revision) return {};
   if (system.up != nullptr) {
-    const RowAt at = world.storage->at(system.up_order.places[ordinal]);
+    const RowAt at = world.storage.at(system.up_order.places[ordinal]);
     return at.chunk->entities()[at.row];
   }
   for (const Item& item : known_) {
@@ -124,14 +128,14 @@ void WorkList::note_writes(const Pass& pass, std::span<const ColumnUse> columns)
   }
 }
 
-void PageTable::update(WorldState& world, const ComponentState& component, std::vector<Use>& uses) {
+void PageTable::update(WorldAccess& world, const ComponentState& component, std::vector<Use>& uses) {
   Coherence& coherence = *world.coherence;
   for_each_column(world, component, [&](Archetype& archetype, std::uint32_t column) {
     if (column != 0) uses.push_back(coherence.use(archetype, column, Access::read));
   });
-  if (layout_ != Layout::of(world)) {
+  if (layout_ != LayoutVersion::of(world)) {
     std::vector<std::uint32_t>& words = words_.draft();
-    words.resize(std::size_t{world.storage->chunk_number_end()} * 2);
+    words.resize(std::size_t{world.storage.chunk_number_end()} * 2);
     for_each_column(world, component, [&](const Archetype& archetype, std::uint32_t column) {
       for (const auto& chunk : archetype.used_chunks()) {
         const DeviceAddress page = column != 0 ? coherence.address(*chunk, column) : tag_page;
@@ -139,7 +143,7 @@ void PageTable::update(WorldState& world, const ComponentState& component, std::
       }
     });
     words_.publish(coherence.context());
-    layout_ = Layout::of(world);
+    layout_ = LayoutVersion::of(world);
   }
   uses.push_back(words_.use());
 }

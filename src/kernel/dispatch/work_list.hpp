@@ -1,36 +1,73 @@
 #pragma once
 
+#include <bit>
 #include <vector>
 
-#include "kernel/device/kept_words.hpp"
-#include "kernel/glsl/input.hpp"
+#include "core/bits.hpp"
+#include "kernel/device/uploaded_words.hpp"
+#include "kernel/glsl/shader_writer.hpp"
 
 namespace throng::detail::kernel {
 
-/// Tells whether anything that is kept about a world's chunks and their addresses may be out of date.
-struct Layout {
-  [[nodiscard]] static Layout of(const ecs::WorldState& world) noexcept;
-  friend bool operator==(const Layout&, const Layout&) = default;
+/// Attaches those of the columns that the archetypes have, and adds their uses.
+void use_columns(ecs::Coherence& coherence, std::span<ecs::Archetype* const> archetypes,
+                 std::span<const ColumnUse> columns, std::vector<Use>& uses);
+/// The address of the chunk's page of an attached column. It is null if the chunk lacks the component, and for a tag
+/// that it has, some other address that must not be read.
+[[nodiscard]] DeviceAddress page_for(const ecs::Coherence& coherence, const ecs::Chunk& chunk,
+                                     const ColumnUse& column) noexcept;
+
+/// The version of a world's chunks and of their device addresses. A list that was built from those is valid while this
+/// is equal.
+struct LayoutVersion {
+  [[nodiscard]] static LayoutVersion of(const ecs::WorldAccess& world) noexcept;
+  friend bool operator==(const LayoutVersion&, const LayoutVersion&) = default;
 
   std::uint64_t revision = 0;
   std::uint64_t addresses = 0;
 };
 
-/// A system's chunks on the device, so that one dispatch covers them all: for each a `ThrongItem` of system.glsl, and
-/// then the item of each chunk number.
+/// An order in which invocations take their rows, other than that of the chunks.
+struct RowOrder {
+  DeviceAddress places = 0;               ///< The rows' places on the device. Null for the order of chunks.
+  std::span<const std::uint32_t> ends{};  ///< Of the stretches of that list, each of which is a dispatch.
+  bool gives_ordinals = true;             ///< A row's position in the list is its ordinal.
+};
+
+/// The list of a system's chunks that a shader reads, so that one dispatch covers them all: a `ThrongItem` of
+/// system.glsl for each, and then the item of each chunk number. It is rebuilt only when chunks or their addresses
+/// change.
 class WorkList {
  public:
   /// Brings the columns to the device and the list up to date, and adds the uses of both.
   void update(const Pass& pass, std::span<const ColumnUse> columns, std::vector<Use>& uses);
+  /// Calls `visit(work, groups)` for each dispatch that it takes to cover the rows.
+  template <class Visit>
+  void for_each_dispatch(const RowOrder& order, Visit&& visit) const {
+    if (items == 0) return;
+    if (order.places == 0) {
+      const auto shift = static_cast<std::uint32_t>(std::bit_width(divide_up(longest_, group_size) - 1));
+      return visit(Frame::Work{.items = words_.address(), .count = items, .shift = shift}, items << shift);
+    }
+    Frame::Work work{.items = words_.address(), .shift = numbers_at_};
+    std::uint32_t first = 0;
+    for (const std::uint32_t end : order.ends) {
+      if (end == first) continue;
+      work.places = order.places + std::uint64_t{first} * 4;
+      work.count = end - first;
+      work.first_ordinal = order.gives_ordinals ? first : ~0u;
+      visit(work, divide_up(work.count, group_size));
+      work.first_group += divide_up(work.count, group_size);
+      first = end;
+    }
+  }
   /// For after the dispatch.
   static void note_writes(const Pass& pass, std::span<const ColumnUse> columns) noexcept;
   void invalidate() noexcept { layout_ = {}; }
 
   /// The entity of one of this version's rows, or null if the world's rows have changed since.
-  [[nodiscard]] Entity entity_at(const ecs::WorldState& world, const ecs::System& system,
+  [[nodiscard]] Entity entity_at(const ecs::WorldAccess& world, const ecs::System& system,
                                  std::uint32_t ordinal) const noexcept;
-
-  [[nodiscard]] DeviceAddress address() const noexcept { return words_.address(); }
 
   /// The pages of the first item's columns.
   [[nodiscard]] std::span<const std::byte> first_pages(std::size_t columns) const noexcept {
@@ -40,12 +77,10 @@ class WorkList {
   std::uint32_t version = 0;
   std::uint32_t items = 0;
   std::uint32_t rows = 0;
-  std::uint32_t longest = 0;     ///< The rows of the largest item.
-  std::uint32_t numbers_at = 0;  ///< In words.
 
  private:
-  /// What stays true of a chunk while `Layout::addresses` does. A rebuild need then not visit it, which misses the
-  /// cache.
+  /// What stays true of a chunk while `LayoutVersion::addresses` does. A rebuild need then not visit it, which misses
+  /// the cache.
   struct Item {
     const ecs::Chunk* chunk = nullptr;
     ecs::Archetype* archetype = nullptr;
@@ -60,27 +95,29 @@ class WorkList {
   std::vector<Item> known_;
   std::vector<DeviceAddress> pages_;  // Of each item's columns.
   std::uint64_t known_addresses_ = 0;
+  std::uint32_t longest_ = 0;     // The rows of the largest item.
+  std::uint32_t numbers_at_ = 0;  // In words.
   std::vector<ecs::Archetype*> archetypes_;
-  KeptWords words_{"work list"};
-  Layout layout_;
+  UploadedWords words_{"work list"};
+  LayoutVersion layout_;
 };
 
-/// Where one component's pages are on the device, by chunk number: how a kernel reaches any entity's value.
+/// The device addresses of one component's pages, by chunk number, through which a shader reads any entity's value.
 class PageTable {
  public:
   /// Brings the component's columns to the device and the table up to date, and adds the uses of both.
-  void update(ecs::WorldState& world, const ecs::ComponentState& component, std::vector<Use>& uses);
+  void update(ecs::WorldAccess& world, const ecs::ComponentState& component, std::vector<Use>& uses);
   [[nodiscard]] DeviceAddress address() const noexcept { return words_.address(); }
 
  private:
-  KeptWords words_{"page table"};
-  Layout layout_;
+  UploadedWords words_{"page table"};
+  LayoutVersion layout_;
 };
 
 /// Calls `visit(archetype, column)` for each that has entities with the component. The column of a tag is zero.
 template <class Visit>
-void for_each_column(ecs::WorldState& world, const ecs::ComponentState& component, Visit&& visit) {
-  for (ecs::Archetype* archetype : world.storage->of(component).archetypes) {
+void for_each_column(ecs::WorldAccess& world, const ecs::ComponentState& component, Visit&& visit) {
+  for (ecs::Archetype* archetype : world.storage.of(component).archetypes) {
     if (archetype->size != 0) visit(*archetype, archetype->column_of(component.id));
   }
 }

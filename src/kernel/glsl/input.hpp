@@ -6,15 +6,14 @@
 
 #include "throng/kernel/detail/takes.hpp"
 
-#include "ecs/kernel_output.hpp"
-#include "ecs/system.hpp"
+#include "ecs/extension/world_access.hpp"
 
 namespace throng::detail::kernel {
 
 class Recording;
 class ShaderWriter;
 
-/// A vector of these is aligned for any value that a kernel can take.
+/// A unit of memory that is aligned for any value that a kernel can take.
 struct alignas(64) CacheLine {
   std::byte bytes[64];
 };
@@ -25,7 +24,7 @@ struct ColumnUse {
   Access access = Access::read;
 };
 
-/// What a kernel's parameters need of its runs, beyond their terms.
+/// What a kernel's parameters need of its runs, beyond their terms. Each input adds to it as it is made.
 struct Needs {
   std::vector<ColumnUse> columns;
   bool records = false;  ///< It gives commands or sends events.
@@ -35,7 +34,7 @@ struct Needs {
   bool serial = false;     ///< On the CPU, its rows stay on one thread.
 };
 
-/// What an input is made from.
+/// What an `Input` is made from: the world, its parameter, and the kernel's needs.
 struct Setup {
   /// One of the parameter's `components`.
   [[nodiscard]] ecs::ComponentState& component(std::size_t which = 0) const {
@@ -47,21 +46,23 @@ struct Setup {
     return static_cast<std::uint32_t>(needs.columns.size() - 1);
   }
 
-  ecs::WorldState& world;
+  ecs::WorldAccess& world;
   const Description& parameter;
   Needs& needs;
 };
 
-/// One run of a kernel on either side. The system's `chunks` are known, and on the CPU its `tasks`.
+/// One run of a kernel, on either side, as its inputs see it. The system's `chunks` are known, and on the CPU its
+/// `tasks`.
 struct Pass {
-  ecs::WorldState& world;
+  ecs::WorldAccess& world;
   ecs::System& system;
   std::string_view name;                ///< The system's, or else the kernel's.
   ecs::KernelOutput* output = nullptr;  ///< If the kernel needs one. On the CPU it is there only for `finish`.
 };
 
-/// One parameter of one kernel system, on both sides. To add a kind, specialise `Takes` and derive from this.
-/// What a call throws is blamed on the system.
+/// Supplies one parameter of one kernel system: it prepares the value for the CPU's loop, writes the parameter's GLSL,
+/// and binds it for a dispatch. To add a kind, specialise `Takes` and derive from this. What a call throws is blamed on
+/// the system.
 class Input {
  public:
   virtual ~Input() = default;

@@ -64,7 +64,8 @@ std::size_t after_loop(GlslTokens body, std::size_t keyword) noexcept {
   return end != rest.end() && *end == ";" ? first + static_cast<std::size_t>(end - rest.begin()) : body.size();
 }
 
-/// Adds up what calls put out. Every branch counts as taken, and a name as the worst of its overloads.
+/// Adds up the words that a GLSL function and those that it calls can put out. Every branch counts as taken, and a name
+/// as the worst of its overloads.
 class OutputCounter {
  public:
   OutputCounter(GlslTokens tokens, const OutputWords& words) : words_(words) {

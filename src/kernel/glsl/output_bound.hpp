@@ -6,7 +6,7 @@
 
 namespace throng::detail::kernel {
 
-/// The words that one call of each kind takes of a run's output.
+/// The most words of a run's output that one call of each kind takes.
 struct OutputWords {
   std::uint32_t command = 0;
   std::uint32_t component = 0;  ///< The largest that a command can name.

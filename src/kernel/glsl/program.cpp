@@ -12,7 +12,7 @@ namespace throng::detail::kernel {
 namespace {
 
 /// What GLSL calls a parameter's type, as the rewriter would spell it.
-std::string glsl_type_of(const Description& parameter, ecs::WorldState& world, ShaderWriter& shader) {
+std::string glsl_type_of(const Description& parameter, ecs::WorldAccess& world, ShaderWriter& shader) {
   std::vector<std::string> held;
   for (const ecs::ComponentType* type : parameter.components) {
     if (type == nullptr) continue;
@@ -27,7 +27,7 @@ std::string glsl_type_of(const Description& parameter, ecs::WorldState& world, S
 }
 
 /// Gives raw GLSL the shape of a translated kernel.
-Translation wrap_glsl(const AnyKernel& kernel, ecs::WorldState& world, ShaderWriter& shader) {
+Translation wrap_glsl(const AnyKernel& kernel, ecs::WorldAccess& world, ShaderWriter& shader) {
   const GlslText& text = *kernel.glsl;
   const auto named = std::ranges::count_if(kernel.parameters, [](const Description& p) { return p.make != nullptr; });
   if (std::cmp_not_equal(named, text.parameters.size())) {
@@ -50,11 +50,11 @@ Translation wrap_glsl(const AnyKernel& kernel, ecs::WorldState& world, ShaderWri
       "#line 1 \"{0} helpers\"\n{1}\n#line 1 \"{0} parameters\"\nvoid throng_kernel({2}) {{\n#line 1 "
       "\"{0}\"\n{3}\n}}\n",
       file, without_byte_order_mark(text.helpers), list, without_byte_order_mark(text.body));
-  for (const ComponentId id : text.components) shader.commanded.push_back(&world.registry.at(id));
+  for (const ComponentId id : text.components) shader.commanded.push_back(&world.storage.registry.at(id));
   return wrapped;
 }
 
-Translation translate_kernel(const AnyKernel& kernel, std::span<const SourceFile> files, ecs::WorldState& world,
+Translation translate_kernel(const AnyKernel& kernel, std::span<const SourceFile> files, ecs::WorldAccess& world,
                              ShaderWriter& shader) {
   const auto& [name, module] = kernel.definition;
   Translation translation = translate(files, *module, name, shader.types());
@@ -80,7 +80,7 @@ std::string_view name_of(const AnyKernel& kernel) noexcept {
   return kernel.glsl ? std::string_view(kernel.glsl->name) : kernel.definition.name;
 }
 
-Inputs::Inputs(ecs::WorldState& world, const AnyKernel& kernel) {
+Inputs::Inputs(ecs::WorldAccess& world, const AnyKernel& kernel) {
   for (const Description& parameter : kernel.parameters) {
     Setup setup{world, parameter, needs};
     by_parameter.push_back(parameter.make != nullptr ? parameter.make(setup) : nullptr);
@@ -88,7 +88,7 @@ Inputs::Inputs(ecs::WorldState& world, const AnyKernel& kernel) {
   }
 }
 
-Program Program::compile(ecs::WorldState& world, Context& context, const AnyKernel& kernel,
+Program Program::compile(ecs::WorldAccess& world, Context& context, const AnyKernel& kernel,
                          std::span<const SourceFile> files) {
   const Inputs inputs(world, kernel);
   ShaderWriter shader(inputs.needs, kernel.glsl != nullptr);
@@ -105,17 +105,11 @@ Program Program::compile(ecs::WorldState& world, Context& context, const AnyKern
   const std::string text = shader.assemble(translation, arguments);
   const std::vector<std::uint32_t> spirv =
       shader_compiler(context).compile({.name = name, .text = text, .check_indices = shader.checks_indices});
-  return {.pipeline = Pipeline(context, {.name = name, .spirv = spirv, .constants = {&group_size, 1}}),
-          .record_types = shader.record_types,
-          .output_bound = inputs.needs.records
-                              ? detail::kernel::output_bound(translation.body, translation.entry, shader.output_words)
-                              : 0,
-          .columns = shader.columns,
-          .faults = shader.faults,
-          .reports_entities = shader.reports_entities,
-          .uses_slots = shader.uses_slots,
-          .constants_fit_push = shader.constants_fit_push(),
-          .pages_fit_push = shader.pages_fit_push()};
+  Pipeline compiled(context, {.name = name, .spirv = spirv, .constants = {&group_size, 1}});
+  const std::optional<std::uint64_t> bound =
+      inputs.needs.records ? detail::kernel::output_bound(translation.body, translation.entry, shader.output_words) : 0;
+  const ShaderInterface& described = shader;
+  return {described, std::move(compiled), bound, shader.constants_fit_push(), shader.pages_fit_push()};
 }
 
 }  // namespace throng::detail::kernel

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "throng/kernel/detail/launch.hpp"
@@ -10,29 +9,24 @@
 
 namespace throng::detail::kernel {
 
-/// A kernel's parameters in one world.
+/// The `Input`s of one kernel's parameters in one world, and what they need together.
 struct Inputs {
-  Inputs(ecs::WorldState& world, const AnyKernel& kernel);
+  Inputs(ecs::WorldAccess& world, const AnyKernel& kernel);
 
   Needs needs;
   std::vector<std::unique_ptr<Input>> by_parameter;  ///< Null for a filter.
   std::vector<Input*> present;
 };
 
-/// A kernel compiled for one world. All of its systems there share it.
-struct Program {
+/// A kernel's compiled shader, and what a dispatch must know of it. All of the kernel's systems in one world share it.
+struct Program : ShaderInterface {
   /// `files` are the text of a single-source kernel: as embedded, or newer.
-  [[nodiscard]] static Program compile(ecs::WorldState& world, Context& context, const AnyKernel& kernel,
+  [[nodiscard]] static Program compile(ecs::WorldAccess& world, Context& context, const AnyKernel& kernel,
                                        std::span<const SourceFile> files);
 
   Pipeline pipeline;
-  std::vector<ecs::ComponentState*> record_types;
   /// The most words of commands and events that one row can put out, if that is known.
   std::optional<std::uint64_t> output_bound;
-  std::vector<ColumnUse> columns;
-  std::vector<FaultSite> faults;
-  bool reports_entities = false;
-  bool uses_slots = false;
   bool constants_fit_push = true;
   bool pages_fit_push = false;
 };

@@ -3,7 +3,6 @@
 #include "core/bits.hpp"
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
-#include "ecs/schema_tools.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -85,7 +84,7 @@ std::uint32_t constant_alignment(const Schema& schema) {
 }
 
 ShaderWriter::ShaderWriter(const Needs& needs, bool raw)
-    : columns(needs.columns), raw_(raw), has_output_(needs.output) {
+    : ShaderInterface{needs.columns}, raw_(raw), has_output_(needs.output) {
   type(schema_of<Entity>());
 }
 

@@ -17,9 +17,19 @@
 
 namespace throng::detail::kernel {
 
+/// What a dispatch must supply to a kernel's shader, and how to read what it reports.
+struct ShaderInterface {
+  std::vector<ColumnUse> columns;
+  std::vector<ecs::ComponentState*> record_types{};  ///< By their numbers.
+  std::vector<FaultSite> faults{};
+  /// Faults give the entity, which the kernel has anyway. If not, a last constant is the version of the work list.
+  bool reports_entities = false;
+  bool uses_slots = false;
+};
+
 /// Collects what a kernel's inputs add to its shader, and puts the shader together. In it, system.glsl's variables give
 /// the invocation's row.
-class ShaderWriter {
+class ShaderWriter : public ShaderInterface {
  public:
   /// Raw GLSL is also called by invocations that have no row, and gets what a translation's preamble would define.
   ShaderWriter(const Needs& needs, bool raw);
@@ -83,15 +93,8 @@ class ShaderWriter {
   /// What the kernel's commands may name.
   std::vector<ecs::ComponentState*> commanded;
 
-  // What a run must know of the shader.
-  std::vector<ecs::ComponentState*> record_types;  ///< By their numbers.
   OutputWords output_words;
-  std::vector<ColumnUse> columns;
-  std::vector<FaultSite> faults;
-  /// Faults give the entity, which the kernel has anyway. If not, a last constant is the version of the work list.
-  bool reports_entities = false;
   bool checks_indices = false;
-  bool uses_slots = false;
   [[nodiscard]] bool constants_fit_push() const noexcept;
   /// Whether one chunk's pages fit after those.
   [[nodiscard]] bool pages_fit_push() const noexcept;
@@ -119,7 +122,7 @@ constexpr std::uint32_t group_size = 128;
 /// As scalar block layout has it, whatever C++'s `alignas` says.
 [[nodiscard]] std::uint32_t constant_alignment(const Schema& schema);
 
-/// What every kernel's constants start with. The addresses are null unless the shader uses them.
+/// The push constants that every kernel's shader starts with. The addresses are null unless the shader uses them.
 struct Frame {
   /// system.glsl's `ThrongWork`.
   struct Work {

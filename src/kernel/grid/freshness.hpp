@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "ecs/world_state.hpp"
+#include "ecs/extension/world_access.hpp"
 
 namespace throng::detail::grid {
 
@@ -12,8 +12,8 @@ struct Members {
   /// Calls `visit(archetype, the key's column)`, in an order that does not depend on the world's history.
   template <class Visit>
   void for_each_archetype(Visit&& visit) const {
-    world.storage->for_each_match(filter.with, filter.without,
-                                  [&](ecs::Archetype& archetype) { visit(archetype, archetype.column_of(key.id)); });
+    world.storage.for_each_match(filter.with, filter.without,
+                                 [&](ecs::Archetype& archetype) { visit(archetype, archetype.column_of(key.id)); });
   }
   template <class Visit>
   void for_each_chunk(Visit&& visit) const {
@@ -22,7 +22,7 @@ struct Members {
     });
   }
 
-  ecs::WorldState& world;
+  ecs::WorldAccess& world;
   ecs::ComponentState& key;
   Filter filter;  ///< It requires the key.
 };
@@ -32,7 +32,7 @@ struct Members {
 class Freshness {
  public:
   [[nodiscard]] bool holds(const Members& members) const noexcept {
-    if (!built_ || loads_ != members.world.loads) return false;
+    if (!built_ || loads_ != members.world.storage.loads) return false;
     bool same = true;
     std::size_t next = 0;
     members.for_each_chunk([&](const ecs::Chunk& chunk, std::uint32_t column) {
@@ -50,7 +50,7 @@ class Freshness {
     members.for_each_chunk([&](const ecs::Chunk& chunk, std::uint32_t /*column*/) {
       chunks_.push_back({chunk.first_place, chunk.count()});
     });
-    loads_ = members.world.loads;
+    loads_ = members.world.storage.loads;
     seen_ = tick;
     built_ = true;
   }

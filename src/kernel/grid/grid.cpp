@@ -13,8 +13,8 @@ namespace throng::detail::grid {
 
 AnyGrid::AnyGrid(AnyWorld& world, const ecs::ComponentType& key, std::optional<KeyField> part,
                  const GridOptions& options) {
-  ecs::WorldState& inside = ecs::state_of(world);
-  inside.require_own_thread("make a grid");
+  ecs::WorldAccess& inside = ecs::access_of(world);
+  inside.activity.require_own_thread("make a grid");
   state_ = std::make_shared<GridState>(inside, inside.intern(key), part, options);
 }
 
@@ -71,7 +71,7 @@ class GridInput final : public kernel::Input {
   }
 
  private:
-  const ecs::WorldState& world_;
+  const ecs::WorldAccess& world_;
   std::shared_ptr<GridState> grid_;
   const View* view_ = nullptr;
   GpuView gpu_view_;

@@ -1,9 +1,6 @@
 #include "kernel/grid/grid_state.hpp"
 
 #include "core/fail.hpp"
-#include "ecs/coherence.hpp"
-#include "ecs/fetch.hpp"
-#include "ecs/rows.hpp"
 
 namespace throng::detail::grid {
 namespace {
@@ -33,7 +30,7 @@ KeyField only_key_field(const Schema& component, std::string_view label) {
 
 }  // namespace
 
-GridState::GridState(ecs::WorldState& world, ecs::ComponentState& key, std::optional<KeyField> part,
+GridState::GridState(ecs::WorldAccess& world, ecs::ComponentState& key, std::optional<KeyField> part,
                      const GridOptions& options)
     : members_{world, key, options.filter},
       label_(fmt::format("the grid of {}", key.name)),
@@ -48,12 +45,12 @@ GridState::GridState(ecs::WorldState& world, ecs::ComponentState& key, std::opti
     fail(ErrorCode::out_of_range, "{}: a vec{} at byte {} is not a part of the component", label_, part_.dimensions,
          part_.offset);
   }
-  world.check(options.filter);
+  world.storage.registry.check(options.filter);
   members_.filter.with.push_back(key.id);
 }
 
 std::uint32_t GridState::count_members() const {
-  const std::uint32_t count = members_.world.storage->count(members_.filter.with, members_.filter.without);
+  const std::uint32_t count = members_.world.storage.count(members_.filter.with, members_.filter.without);
   if (count > max_points) {
     fail(ErrorCode::limit_exceeded, "{} would hold {} entities, and {} is the limit; narrow its filter", label_, count,
          max_points);
@@ -62,15 +59,15 @@ std::uint32_t GridState::count_members() const {
 }
 
 const View& GridState::refresh_for_caller() {
-  ecs::WorldState& world = members_.world;
-  if (world.iterating != 0) {
+  ecs::WorldAccess& world = members_.world;
+  if (world.activity.iterating != 0) {
     fail(ErrorCode::invalid_state,
          "{} cannot be brought up to date inside each, a finalizer or a system that does not take World&; call "
          "neighbours() before, and capture the result",
          label_);
   }
   // Like a system's run, this takes a tick, so that writes before it can be told from those after.
-  const std::uint64_t tick = world.clock++;
+  const std::uint64_t tick = world.take_stamp();
   if (!cpu_freshness_.holds(members_)) {
     build_on_cpu("neighbours");
     cpu_freshness_.note_build(members_, tick);
@@ -79,13 +76,13 @@ const View& GridState::refresh_for_caller() {
 }
 
 const View& GridState::refresh_on_cpu(const ecs::System& system) {
-  const ecs::WorldState& world = members_.world;
+  const ecs::WorldAccess& world = members_.world;
   // The systems of a stage share a plan, and none of them begins until all are prepared.
-  if (cpu_plan_ == world.plan || cpu_freshness_.holds(members_)) return cpu_.view();
+  if (cpu_plan_ == world.storage.plan || cpu_freshness_.holds(members_)) return cpu_.view();
   build_on_cpu(system.label);
   // An `each` around the system can go on writing keys under a tick that has passed.
-  if (world.iterating == 0) cpu_freshness_.note_build(members_, world.clock - 1);
-  cpu_plan_ = world.plan;
+  if (world.activity.iterating == 0) cpu_freshness_.note_build(members_, world.storage.clock - 1);
+  cpu_plan_ = world.storage.plan;
   return cpu_.view();
 }
 
@@ -96,14 +93,12 @@ void GridState::note_finished(const ecs::System& system) noexcept {
 void GridState::build_on_cpu(std::string_view who) {
   cpu_freshness_.forget();
   const Cells cells = Cells::of(cell_size_, part_.dimensions, count_members());
-  ecs::Fetch fetch(members_.world);
-  fetch.want(members_.key, members_.filter);
-  fetch.run(who);
+  ecs::fetch_component(members_.world.coherence, members_.key, members_.filter, who);
   cpu_chunks_.clear();
   members_.for_each_chunk([this](const ecs::Chunk& chunk, std::uint32_t column) {
-    cpu_chunks_.push_back({ecs::read_values(chunk, column) + part_.offset, chunk.entities(), chunk.count()});
+    cpu_chunks_.push_back({chunk.cells[column].data + part_.offset, chunk.entities(), chunk.count()});
   });
-  cpu_.build(cells, cpu_chunks_, members_.key.size, *members_.world.executor);
+  cpu_.build(cells, cpu_chunks_, members_.key.size, members_.world.executor);
 }
 
 GpuGrid& GridState::refresh_on_gpu(const ecs::System& system) {

@@ -6,7 +6,6 @@
 
 #include "throng/kernel/grid.hpp"
 
-#include "ecs/system.hpp"
 #include "kernel/grid/cpu_grid.hpp"
 #include "kernel/grid/freshness.hpp"
 #include "kernel/grid/gpu_grid.hpp"
@@ -17,9 +16,10 @@ namespace throng::detail::grid {
 /// on that side needs it, and reused until the entities or their keys change.
 class GridState {
  public:
-  GridState(ecs::WorldState& world, ecs::ComponentState& key, std::optional<KeyField> part, const GridOptions& options);
+  GridState(ecs::WorldAccess& world, ecs::ComponentState& key, std::optional<KeyField> part,
+            const GridOptions& options);
 
-  [[nodiscard]] const ecs::WorldState& world() const noexcept { return members_.world; }
+  [[nodiscard]] const ecs::WorldAccess& world() const noexcept { return members_.world; }
   [[nodiscard]] const std::string& label() const noexcept { return label_; }
 
   /// For plain code, outside any iteration.

@@ -5,7 +5,6 @@
 #include "core/bits.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "ecs/coherence.hpp"
 #include "gpu/gpu.hpp"
 #include "kernel/inputs/array_state.hpp"
 
@@ -14,6 +13,7 @@ namespace {
 
 constexpr std::uint32_t array_page_bytes = 1u << 20;
 
+/// Writes a snapshot's values into an array when the load is committed.
 class ArrayRestoration final : public Attachment::Restoration {
  public:
   ArrayRestoration(ArrayState& array, std::span<const std::byte> values) noexcept : array_(array), values_(values) {}
@@ -68,7 +68,7 @@ void mark_rows(Mirror& mirror, std::uint32_t rows) noexcept {
   }
 }
 
-ArrayState::ArrayState(ecs::WorldState& owner, std::string_view name, std::uint32_t count, const Schema& element)
+ArrayState::ArrayState(ecs::WorldAccess& owner, std::string_view name, std::uint32_t count, const Schema& element)
     : world(owner),
       context(owner.coherence ? share(owner.coherence->context()) : nullptr),
       size(count),
@@ -83,7 +83,7 @@ ArrayState::ArrayState(ecs::WorldState& owner, std::string_view name, std::uint3
     pages.push_back(mirror.add_page(page).data);
 }
 
-ecs::WorldState& ArrayState::living_world() const {
+ecs::WorldAccess& ArrayState::living_world() const {
   if (attachment.list_count() == 0) fail(ErrorCode::stale_handle, "the world of {} has ended", mirror.name());
   return world;
 }
@@ -113,11 +113,11 @@ void raise_bad_index(const ArrayState& array, std::uint64_t index) {
 
 AnyArray::AnyArray(AnyWorld& world, std::string_view name, std::uint32_t size, std::span<const std::byte> value,
                    const Schema& schema)
-    : state_(std::make_shared<ArrayState>(ecs::state_of(world), name, size, schema)) {
-  state_->world.require_own_thread("make an array");
+    : state_(std::make_shared<ArrayState>(ecs::access_of(world), name, size, schema)) {
+  state_->world.activity.require_own_thread("make an array");
   state_->fill(value);
   state_->attachment.initial.assign(value.begin(), value.end());
-  state_->world.attachments->add(state_->attachment);
+  state_->world.attachments.add(state_->attachment);
 }
 
 std::uint32_t AnyArray::size() const noexcept { return state_->size; }
@@ -127,8 +127,8 @@ const std::byte* AnyArray::read(std::uint32_t index) const {
   Mirror& mirror = state_->mirror;
   const std::uint32_t page = index >> mirror.page_shift();
   if (mirror.ahead(*mirror.find_page(page))) {
-    state_->living_world().require_own_thread("fetch an array from the GPU");
-    fetch_pages(state_->world, mirror, {&page, 1}, "get");
+    state_->living_world().activity.require_own_thread("fetch an array from the GPU");
+    ecs::fetch_pages(state_->world.coherence, mirror, {&page, 1}, "get");
   }
   return state_->pages[page] + std::size_t{index & (mirror.page_rows() - 1)} * mirror.row_bytes();
 }
@@ -136,7 +136,7 @@ const std::byte* AnyArray::read(std::uint32_t index) const {
 void AnyArray::write(std::uint32_t first, std::span<const std::byte> values) {
   const std::uint64_t end = first + values.size() / state_->mirror.row_bytes();
   if (end > size()) raise_bad_index(*state_, std::max(end - 1, std::uint64_t{first}));
-  state_->living_world().require_own_thread("write an array");
+  state_->living_world().activity.require_own_thread("write an array");
   state_->write(first, 0, values);
 }
 
@@ -146,12 +146,12 @@ void AnyArray::write_part(std::uint32_t index, std::uint32_t offset, std::span<c
     fail(ErrorCode::out_of_range, "{}: {} bytes at {} are not a part of an element", state_->mirror.name(),
          value.size(), offset);
   }
-  state_->living_world().require_own_thread("write an array");
+  state_->living_world().activity.require_own_thread("write an array");
   state_->write(index, offset, value);
 }
 
 void AnyArray::write_all(std::span<const std::byte> value) {
-  state_->living_world().require_own_thread("write an array");
+  state_->living_world().activity.require_own_thread("write an array");
   state_->fill(value);
 }
 

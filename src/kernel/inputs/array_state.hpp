@@ -5,8 +5,7 @@
 
 #include "throng/kernel/array.hpp"
 
-#include "ecs/attachments.hpp"
-#include "ecs/world_state.hpp"
+#include "ecs/extension/world_access.hpp"
 #include "mirror/mirror.hpp"
 
 namespace throng::detail::kernel {
@@ -14,7 +13,7 @@ namespace throng::detail::kernel {
 /// Says that the CPU has written the first `rows` rows of the mirror, or those of them that are resident.
 void mark_rows(Mirror& mirror, std::uint32_t rows) noexcept;
 
-/// An array's part in its world's snapshots.
+/// Saves and restores an array with its world's snapshots.
 class ArrayAttachment final : public Attachment {
  public:
   ArrayAttachment(ArrayState& array, const Schema& element);
@@ -26,18 +25,19 @@ class ArrayAttachment final : public Attachment {
   ArrayState& array_;
 };
 
-/// A mirror whose pages are all resident. It is on the CPU alone until a kernel on the GPU takes it.
+/// The data behind a `SharedArray`: a mirror whose pages are all resident. It is on the CPU alone until a kernel on the
+/// GPU takes it.
 struct ArrayState {
-  ArrayState(ecs::WorldState& owner, std::string_view name, std::uint32_t count, const Schema& element);
+  ArrayState(ecs::WorldAccess& owner, std::string_view name, std::uint32_t count, const Schema& element);
 
   /// Writes whole words from `offset` in an element on, across elements and pages.
   void write(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> bytes) noexcept;
   void fill(std::span<const std::byte> value) noexcept;
 
   /// Throws if it has ended.
-  [[nodiscard]] ecs::WorldState& living_world() const;
+  [[nodiscard]] ecs::WorldAccess& living_world() const;
 
-  ecs::WorldState& world;
+  ecs::WorldAccess& world;
   std::shared_ptr<Context> context;  ///< The mirror needs it, and may outlive the world.
   std::uint32_t size;
   Mirror mirror;

@@ -3,9 +3,6 @@
 #include "throng/kernel/before.hpp"
 
 #include "core/bits.hpp"
-#include "ecs/coherence.hpp"
-#include "ecs/references.hpp"
-#include "ecs/rows.hpp"
 #include "kernel/device/page_copies.hpp"
 #include "kernel/dispatch/recording.hpp"
 
@@ -40,6 +37,7 @@ std::string write_lookup(ShaderWriter& shader, const std::string& type, const ec
   return fmt::format("{}({})", type, shader.address());
 }
 
+/// Supplies `Lookup<T>`, which reads any entity's value through a page table.
 class LookupInput : public Input {
  public:
   LookupInput(const Setup& setup, std::size_t which) : component_(setup.component(which)) {}
@@ -59,6 +57,7 @@ class LookupInput : public Input {
   PageTable pages_;
 };
 
+/// Supplies `Via` and `Up`, which look up the target of the row's reference.
 class ViaInput final : public LookupInput {
  public:
   explicit ViaInput(Setup& setup)
@@ -85,19 +84,20 @@ class ViaInput final : public LookupInput {
   std::uint32_t column_;
 };
 
-/// Copies every value of the component, chunk after chunk, and gives the kernel the addresses of the copies.
+/// Supplies `Before<T>`: it copies every value of the component, chunk after chunk, and gives the kernel the addresses
+/// of the copies.
 class BeforeInput final : public Input {
  public:
   explicit BeforeInput(const Setup& setup) : component_(setup.component()) {}
 
   void prepare(const Pass& pass) override {
-    if (pass.world.coherence) pass.world.coherence->fetch(component_, pass.system.label);
+    ecs::fetch_component(pass.world.coherence, component_, {}, pass.system.label);
     values_.resize(lay_out(pass.world) / sizeof(CacheLine));
-    addresses_.assign(pass.world.storage->chunk_number_end(), nullptr);
-    pass.world.executor->run(static_cast<std::uint32_t>(copies_.size()), [&](std::uint32_t i) {
+    addresses_.assign(pass.world.storage.chunk_number_end(), nullptr);
+    pass.world.executor.run(static_cast<std::uint32_t>(copies_.size()), [&](std::uint32_t i) {
       const auto& [chunk, column, offset] = copies_[i];
       std::byte* const copy = values_.front().bytes + offset;
-      std::memcpy(copy, ecs::read_values(*chunk, column), bytes_in(*chunk));
+      std::memcpy(copy, chunk->cells[column].data, bytes_in(*chunk));
       addresses_[ecs::chunk_of(chunk->first_place)] = copy;
     });
   }
@@ -108,12 +108,12 @@ class BeforeInput final : public Input {
   }
 
   void bind(Recording& recording) override {
-    ecs::WorldState& world = recording.pass().world;
+    ecs::WorldAccess& world = recording.pass().world;
     uses_.clear();
     for_each_column(world, component_, [&](ecs::Archetype& archetype, std::uint32_t column) {
       uses_.push_back(world.coherence->use(archetype, column, Access::read));
     });
-    if (layout_ != Layout::of(world)) list_copies(world, recording.context());
+    if (layout_ != LayoutVersion::of(world)) list_copies(world, recording.context());
     uses_.push_back(scratch_->use(Access::write));
     page_copies_.record(recording.context(), recording.pipelines, PageCopies::Direction::forth, uses_);
     recording.uses.insert(recording.uses.end(), {pages_.use(), scratch_->use(Access::read)});
@@ -132,7 +132,7 @@ class BeforeInput final : public Input {
   }
 
   /// Fills `copies_`, and returns the bytes that they take.
-  std::size_t lay_out(ecs::WorldState& world) {
+  std::size_t lay_out(ecs::WorldAccess& world) {
     std::size_t end = 0;
     copies_.clear();
     for_each_column(world, component_, [&](const ecs::Archetype& archetype, std::uint32_t column) {
@@ -144,11 +144,11 @@ class BeforeInput final : public Input {
     return end;
   }
 
-  void list_copies(ecs::WorldState& world, Context& context) {
+  void list_copies(ecs::WorldAccess& world, Context& context) {
     layout_ = {};
     make_room(scratch_, context, "copy for Before", lay_out(world));
     std::vector<std::uint32_t>& words = pages_.draft();
-    words.resize(std::size_t{world.storage->chunk_number_end()} * 2);
+    words.resize(std::size_t{world.storage.chunk_number_end()} * 2);
     page_copies_.start();
     for (const auto& [chunk, column, offset] : copies_) {
       const DeviceAddress copy = scratch_->address() + offset;
@@ -157,7 +157,7 @@ class BeforeInput final : public Input {
     }
     pages_.publish(context);
     page_copies_.publish(context);
-    layout_ = Layout::of(world);
+    layout_ = LayoutVersion::of(world);
   }
 
   ecs::ComponentState& component_;
@@ -167,9 +167,9 @@ class BeforeInput final : public Input {
   std::vector<const std::byte*> addresses_;
 
   std::optional<Buffer> scratch_;
-  KeptWords pages_{"page table for Before"};
+  UploadedWords pages_{"page table for Before"};
   PageCopies page_copies_{"copy for Before"};
-  Layout layout_;
+  LayoutVersion layout_;
   std::vector<Use> uses_;
 };
 

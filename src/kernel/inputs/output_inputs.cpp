@@ -4,7 +4,6 @@
 
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
-#include "ecs/command_queue.hpp"
 #include "kernel/dispatch/recording.hpp"
 
 namespace throng::detail::kernel {
@@ -26,14 +25,14 @@ void throng_begin_spawn(Commands commands) {{
 Entity throng_end(Commands commands) {{ return throng_commanded; }}
 )";
 
+/// Supplies `Commands`. On the CPU it copies the tasks' command buffers into the run's output.
 class CommandsInput final : public Input {
  public:
   explicit CommandsInput(const Setup& setup) { setup.needs.records = setup.needs.output = true; }
 
   void finish(const Pass& pass) override {
     for (std::size_t task = 0; task < pass.system.tasks.size(); ++task) {
-      for (const auto& command : pass.world.commands->buffer(pass.system.first_buffer + task).commands)
-        add_to_output(pass, command);
+      for (const auto& command : pass.world.commands_of(pass.system, task).commands) add_to_output(pass, command);
     }
   }
 
@@ -76,7 +75,7 @@ class CommandsInput final : public Input {
     pass.output->add(static_cast<Kind>(command.verb), command.entity);
     for (std::uint32_t i = 0; i < command.count; ++i) {
       ecs::ComponentState& component = command.typed != nullptr ? pass.world.intern(*command.typed->types[i])
-                                                                : pass.world.registry.at(command.ids[i]);
+                                                                : pass.world.storage.registry.at(command.ids[i]);
       if (component.kind == ComponentKind::cpu_only) {
         fail(ErrorCode::invalid_argument, "it gives a command with {0}, but {0} has no THRONG_FIELDS declaration",
              component.name);
@@ -87,6 +86,7 @@ class CommandsInput final : public Input {
   }
 };
 
+/// Supplies `Events<T>`. On the CPU each task collects its own, and they join the output in the order of tasks.
 class EventsInput final : public Input {
  public:
   explicit EventsInput(const Setup& setup) : component_(setup.component()) {

@@ -10,6 +10,7 @@ constexpr std::string_view random_glsl =
 #include "random.glsl.inc"
     ;
 
+/// Supplies `Random`, with a key for each run made from the world's seed and tick and the system's name.
 class RandomInput final : public Input {
  public:
   explicit RandomInput(Setup& setup) : column_(setup.column(nullptr, Access::read)) {
@@ -17,12 +18,13 @@ class RandomInput final : public Input {
   }
 
   void prepare(const Pass& pass) override {
-    ecs::WorldState& world = pass.world;
-    auto runs = world.random_runs.find(pass.name);
-    if (runs == world.random_runs.end()) runs = world.random_runs.emplace(pass.name, 0).first;
+    ecs::WorldAccess& world = pass.world;
+    auto runs = world.timeline.random_runs.find(pass.name);
+    if (runs == world.timeline.random_runs.end()) runs = world.timeline.random_runs.emplace(pass.name, 0).first;
     // The factor is odd, so no two runs of a tick share a key.
-    const std::uint64_t key = ecs::mix(ecs::mix(ecs::mix(world.seed, pass.name), world.tick), world.seed) +
-                              runs->second++ * 0x9E3779B97F4A7C15;
+    const std::uint64_t key =
+        ecs::mix(ecs::mix(ecs::mix(world.timeline.seed, pass.name), world.timeline.tick), world.timeline.seed) +
+        runs->second++ * 0x9E3779B97F4A7C15;
     key_ = {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32)};
   }
   void* view(std::uint32_t /*task*/) noexcept override { return &key_; }
@@ -44,7 +46,7 @@ class RandomInput final : public Input {
   }
   void follow(Recording& /*recording*/) override { counted_ = false; }
   void abandon(const Pass& pass) noexcept override {
-    if (std::exchange(counted_, false)) --pass.world.random_runs.find(pass.name)->second;
+    if (std::exchange(counted_, false)) --pass.world.timeline.random_runs.find(pass.name)->second;
   }
 
  private:

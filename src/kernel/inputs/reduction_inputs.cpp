@@ -9,8 +9,6 @@
 #include "core/bits.hpp"
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
-#include "ecs/coherence.hpp"
-#include "ecs/schema_tools.hpp"
 #include "kernel/dispatch/recording.hpp"
 
 namespace throng::detail::kernel {
@@ -40,6 +38,8 @@ void list_numbers(const Schema& type, const std::string& value, std::vector<std:
   if (type.members().empty()) numbers.push_back(value);
 }
 
+/// The base of the reductions: it folds the shares of tasks or workgroups into the resource, and sends that as an
+/// event.
 class ReductionInput : public Input {
  public:
   ReductionInput(const Setup& setup, Fold how) : component_(setup.component()), how_(how) {
@@ -71,7 +71,7 @@ class ReductionInput : public Input {
       for (std::size_t i = 0; i < types_.size(); ++i) words_[i] = fold(how_, types_[i], words_[i], share.words[i]);
     }
     pass.output->add(ecs::OutputRecord::Kind::event, component_, words_.data());
-    pass.world.owner->set_resource_bytes(component_.id, std::as_bytes(std::span(words_).first(types_.size())));
+    pass.world.set_resource(component_, words_.data());
   }
 
   void follow(Recording& recording) override {
@@ -96,10 +96,7 @@ class ReductionInput : public Input {
     made_resource_ = false;
   }
   void abandon(const Pass& pass) noexcept override {
-    if (!std::exchange(made_resource_, false)) return;
-    auto& resource = pass.world.storage->of(component_).resource;
-    pass.world.coherence->forget_resource(*resource);
-    resource.reset();
+    if (std::exchange(made_resource_, false)) pass.world.remove_resource(component_);
   }
 
  protected:
@@ -107,14 +104,14 @@ class ReductionInput : public Input {
 
   /// Gives the kernel room for `share_count` shares, and readies the pass that follows it.
   void bind_shares(Recording& recording, std::uint32_t share_count) {
-    ecs::WorldState& world = recording.pass().world;
+    ecs::WorldAccess& world = recording.pass().world;
     pipeline_ = &recording.pipelines.get(recording.context(), "reduction", reduce_spirv);
     share_count_ = share_count;
     make_room(scratch_, recording.context(), "reduction", std::uint64_t{share_count} * component_.size);
-    if (!world.storage->of(component_).resource) {
+    if (!world.storage.of(component_).resource) {
       words_.resize(types_.size());
       std::ranges::transform(types_, words_.begin(), [&](Word type) { return identity(how_, type); });
-      world.owner->set_resource_bytes(component_.id, std::as_bytes(std::span(words_)));
+      world.set_resource(component_, words_.data());
       made_resource_ = true;
     }
     // Among the kernel's uses, the resource is flushed before anything is dispatched.
@@ -139,6 +136,7 @@ class ReductionInput : public Input {
   bool made_resource_ = false;  // For a run that is not recorded yet.
 };
 
+/// Supplies `Sum`, `Min` and `Max`, with a share for each workgroup.
 class FoldInput final : public ReductionInput {
  public:
   using ReductionInput::ReductionInput;
@@ -176,7 +174,8 @@ class FoldInput final : public ReductionInput {
   }
 };
 
-/// Integer sums have no order, so all workgroups add to one share. They count in shared memory first, if it is small.
+/// Supplies `Histogram`. Integer sums have no order, so all workgroups add to one share. They count in shared memory
+/// first, if it is small.
 class HistogramInput final : public ReductionInput {
  public:
   explicit HistogramInput(const Setup& setup) : ReductionInput(setup, Fold::sum) {

@@ -3,7 +3,6 @@
 #include "throng/kernel/current_tick.hpp"
 
 #include "core/bits.hpp"
-#include "ecs/coherence.hpp"
 #include "kernel/dispatch/recording.hpp"
 
 namespace throng::detail::kernel {
@@ -13,6 +12,7 @@ Access access_of(const Setup& setup) {
   return setup.parameter.writes && setup.component().size != 0 ? Access::write : Access::read;
 }
 
+/// Supplies the row's `T&` or `const T&`.
 class ComponentInput final : public Input {
  public:
   explicit ComponentInput(Setup& setup) : component_(setup.component()), access_(access_of(setup)) {
@@ -36,6 +36,7 @@ class ComponentInput final : public Input {
   std::uint32_t column_ = 0;
 };
 
+/// Supplies the row's `Optional<T>`.
 class OptionalInput final : public Input {
  public:
   explicit OptionalInput(Setup& setup)
@@ -57,6 +58,7 @@ class OptionalInput final : public Input {
   std::uint32_t column_;
 };
 
+/// Supplies the row's `Entity`.
 class EntityInput final : public Input {
  public:
   explicit EntityInput(Setup& setup) : column_(setup.column(nullptr, Access::read)) {}
@@ -72,6 +74,7 @@ class EntityInput final : public Input {
   std::uint32_t column_;
 };
 
+/// Supplies a `Param<T>`, from its own copy of the caller's argument.
 class ValueInput : public Input {
  public:
   explicit ValueInput(const Setup& setup)
@@ -97,18 +100,20 @@ class ValueInput : public Input {
   std::vector<CacheLine> value_;
 };
 
+/// Supplies `CurrentTick`.
 class TickInput final : public ValueInput {
  public:
   using ValueInput::ValueInput;
 
   void prepare(const Pass& pass) override {
-    const CurrentTick tick{static_cast<std::uint32_t>(pass.world.tick),
-                           static_cast<std::uint32_t>(pass.world.tick >> 32)};
+    const CurrentTick tick{static_cast<std::uint32_t>(pass.world.timeline.tick),
+                           static_cast<std::uint32_t>(pass.world.timeline.tick >> 32)};
     take(&tick);
   }
   void arrange(Recording& recording) override { prepare(recording.pass()); }
 };
 
+/// Supplies `Resource<T>`.
 class ResourceInput final : public Input {
  public:
   explicit ResourceInput(const Setup& setup) : component_(setup.component()) {}

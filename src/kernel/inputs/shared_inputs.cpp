@@ -12,7 +12,8 @@
 namespace throng::detail::kernel {
 namespace {
 
-/// For an input whose GLSL type has `uvec2 throng_element(type, key)`, which is null for a bad key.
+/// The base of the inputs of arrays and tables. Its GLSL type must have `uvec2 throng_element(type, key)`, which is
+/// null for a bad key.
 class SharedInput : public Input {
  public:
   explicit SharedInput(const Setup& setup) : schema_(setup.parameter.schema()), writes_(setup.parameter.writes) {
@@ -22,7 +23,7 @@ class SharedInput : public Input {
  protected:
   /// The mark comes first, since a kernel that throws keeps what it wrote.
   void prepare_mirror(const Pass& pass, Mirror& mirror, std::uint32_t rows) const {
-    fetch_pages(pass.world, mirror, mirror.resident_pages(), pass.system.label);
+    ecs::fetch_pages(pass.world.coherence, mirror, mirror.resident_pages(), pass.system.label);
     if (writes_) mark_rows(mirror, rows);
   }
   void bind_mirror(Recording& recording, Mirror& mirror) const {
@@ -76,9 +77,10 @@ class SharedInput : public Input {
   bool writes_;
 };
 
+/// Supplies `Rows<T>`, from a table.
 class RowsInput final : public SharedInput {
  public:
-  explicit RowsInput(const Setup& setup) : SharedInput(setup), attachments_(*setup.world.attachments) {}
+  explicit RowsInput(const Setup& setup) : SharedInput(setup), attachments_(setup.world.attachments) {}
 
   void take(const void* argument) override {
     table_ = &core_of(*static_cast<const AnyTable*>(argument));
@@ -129,6 +131,7 @@ bool throng_contains({0} rows, Row row) {{ return !throng_is_null(throng_element
   std::weak_ptr<const void> database_lifetime_;
 };
 
+/// Supplies `Array<T>`, from a `SharedArray`.
 class ArrayInput final : public SharedInput {
  public:
   explicit ArrayInput(const Setup& setup) : SharedInput(setup), world_(setup.world) {}
@@ -143,7 +146,7 @@ class ArrayInput final : public SharedInput {
   [[nodiscard]] const void* subject() const noexcept override { return array_.get(); }
 
   void prepare(const Pass& pass) override {
-    pass.world.attachments->note_use(array_->attachment);
+    pass.world.attachments.note_use(array_->attachment);
     prepare_mirror(pass, array_->mirror, array_->size);
     pages_ = {array_->pages.data(), array_->size, array_->mirror.page_shift(), array_.get()};
   }
@@ -167,7 +170,7 @@ uint throng_size({0} array) {{ return array.count; }}
     return fmt::format("{}({}, {}, {})", type, root, shift, shader.constant<std::uint32_t>());
   }
   void bind(Recording& recording) override {
-    recording.pass().world.attachments->note_use(array_->attachment);
+    recording.pass().world.attachments.note_use(array_->attachment);
     if (!array_->mirror.attached()) {
       array_->mirror.attach(recording.context());
       mark_rows(array_->mirror, array_->size);
@@ -177,7 +180,7 @@ uint throng_size({0} array) {{ return array.count; }}
   }
 
  private:
-  const ecs::WorldState& world_;
+  const ecs::WorldAccess& world_;
   std::shared_ptr<ArrayState> array_;
   ArrayPages pages_;
 };
@@ -192,9 +195,9 @@ std::unique_ptr<Input> make_rows_input(Setup& setup) { return std::make_unique<R
 namespace throng {
 
 void save_with(AnyWorld& world, AnyTable& table) {
-  detail::ecs::WorldState& state = detail::ecs::state_of(world);
-  state.require_own_thread("add a table to snapshots");
-  state.attachments->add(detail::core_of(table).attachment);
+  detail::ecs::WorldAccess& state = detail::ecs::access_of(world);
+  state.activity.require_own_thread("add a table to snapshots");
+  state.attachments.add(detail::core_of(table).attachment);
 }
 
 }  // namespace throng

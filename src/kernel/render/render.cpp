@@ -3,23 +3,23 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "ecs/coherence.hpp"
 #include "kernel/dispatch/work_list.hpp"
 #include "kernel/render/render_terms.hpp"
 
 namespace throng {
 namespace detail::kernel {
 
-/// Keeps on the device the list that render.glsl reads: where the pages of the matching archetypes are.
+/// The state behind a `RenderSystem`. It keeps on the device the list that render.glsl reads: where the pages of the
+/// matching archetypes are.
 class RenderState {
  public:
   RenderState(AnyWorld& world, const RenderQuery& query, Filter filter)
-      : world_(ecs::state_of(world)),
+      : world_(ecs::access_of(world)),
         label_(fmt::format("render system '{}'", query.name)),
         filter_(std::move(filter)) {
     const std::vector<RenderTerm> terms = render_terms(query);
     if (!world_.coherence) fail(ErrorCode::invalid_state, "{} needs a world that was made with a context", label_);
-    world_.check(filter_);
+    world_.storage.registry.check(filter_);
     stamp_ = stamp_of(terms);
     faults_ = world_.coherence->transfers.gpu.faults.open(
         label_, {{ErrorCode::invalid_argument,
@@ -32,7 +32,7 @@ class RenderState {
         continue;
       }
       const ComponentId id = term.schema != nullptr ? world.component(*term.schema) : world.tag(term.name);
-      terms_.push_back({id, term.schema == nullptr});
+      terms_.push_back({&world_.storage.registry.at(id)});
       if (term.optional) continue;
       if (std::ranges::count(filter_.without, id) > 0) {
         fail(ErrorCode::invalid_argument, "{} reads {}, which its filter excludes", label_, term.name);
@@ -42,7 +42,7 @@ class RenderState {
   }
 
   RenderBatch prepare() {
-    if (world_.iterating != 0) {
+    if (world_.activity.iterating != 0) {
       fail(ErrorCode::invalid_state,
            "{} cannot be prepared while a system or finalizer is iterating; do it between steps, or in a system that "
            "takes World&",
@@ -50,33 +50,18 @@ class RenderState {
     }
     const TraceSpan span(world_.coherence->transfers.gpu.tracer, TraceKind::system, label_);
     archetypes_.clear();
-    world_.storage->for_each_match(filter_.with, filter_.without,
-                                   [this](ecs::Archetype& archetype) { archetypes_.push_back(&archetype); });
+    world_.storage.for_each_match(filter_.with, filter_.without,
+                                  [this](ecs::Archetype& archetype) { archetypes_.push_back(&archetype); });
     uses_.clear();
-    for (ecs::Archetype* archetype : archetypes_) {
-      for (const Term& term : terms_) {
-        const std::uint32_t column = term.column_in(*archetype);
-        if (column == ecs::Archetype::absent || term.is_tag) continue;
-        uses_.push_back(world_.coherence->use(*archetype, column, Access::read));
-      }
-    }
+    use_columns(*world_.coherence, archetypes_, terms_, uses_);
     // Only now, since the first use of a column gives it its addresses.
-    if (layout_ != Layout::of(world_)) publish_list();
+    if (layout_ != LayoutVersion::of(world_)) publish_list();
     uses_.push_back(list_.use());
     return {.count = count_, .address = list_.address() + owner_words * 4, .uses = uses_};
   }
 
  private:
   static constexpr std::size_t owner_words = 4;  // ThrongInstancesOwner.
-
-  struct Term {
-    [[nodiscard]] std::uint32_t column_in(const ecs::Archetype& archetype) const noexcept {
-      return component ? archetype.column_of(*component) : 0;
-    }
-
-    std::optional<ComponentId> component;  // None for the entity itself.
-    bool is_tag = false;
-  };
 
   void publish_list() {
     constexpr std::size_t header_words = 2;
@@ -91,7 +76,7 @@ class RenderState {
       std::ranges::copy(run, &words[header_words + run_words * i]);
       count_ += archetype.size;
       for (const auto& chunk : archetype.used_chunks()) {
-        for (const Term& term : terms_) list_.add(page_of(*chunk, term));
+        for (const ColumnUse& term : terms_) list_.add(page_for(*world_.coherence, *chunk, term));
       }
     }
     words[0] = count_;
@@ -103,27 +88,20 @@ class RenderState {
                                               static_cast<std::uint32_t>(faults >> 32), stamp_};
     words.insert(words.begin(), std::begin(owner), std::end(owner));
     list_.publish(world_.coherence->context());
-    layout_ = Layout::of(world_);
+    layout_ = LayoutVersion::of(world_);
   }
 
-  [[nodiscard]] DeviceAddress page_of(const ecs::Chunk& chunk, const Term& term) const noexcept {
-    constexpr DeviceAddress any_but_null = 16;
-    const std::uint32_t column = term.column_in(*chunk.archetype);
-    if (column == ecs::Archetype::absent) return 0;
-    return term.is_tag ? any_but_null : world_.coherence->address(chunk, column);
-  }
-
-  ecs::WorldState& world_;
+  ecs::WorldAccess& world_;
   std::string label_;
   Filter filter_;
-  std::vector<Term> terms_;
+  std::vector<ColumnUse> terms_;
   std::vector<ecs::Archetype*> archetypes_;
   std::vector<Use> uses_;
-  KeptWords list_{"instance list"};
+  UploadedWords list_{"instance list"};
   std::shared_ptr<FaultSource> faults_;
   std::uint32_t stamp_ = 0;
   std::size_t longest_term_ = 0;  // In bytes.
-  Layout layout_;
+  LayoutVersion layout_;
   std::uint32_t count_ = 0;
 };
 

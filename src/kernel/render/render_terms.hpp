@@ -9,6 +9,7 @@
 
 namespace throng::detail::kernel {
 
+/// One component or tag that a render query names.
 struct RenderTerm {
   std::string_view name;
   const Schema* schema = nullptr;  ///< Null for a tag.

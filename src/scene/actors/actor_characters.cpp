@@ -3,7 +3,6 @@
 #include "throng/scene/binding.hpp"
 
 #include "core/fail.hpp"
-#include "ecs/rows.hpp"
 #include "scene/actors/layer_conversion.hpp"
 
 namespace throng::detail::scene {
@@ -29,7 +28,7 @@ void ActorCharacters::follow(const Changes& changes) {
 }
 
 void ActorCharacters::catch_up() {
-  const std::uint64_t loads = ecs::state_of(world_).loads;
+  const std::uint64_t loads = ecs::access_of(world_).storage.loads;
   if (loads_ == loads) return;
   for (Entry& entry : entries_) {
     if (!world_.has<Actor>(entry.entity)) destroy(entry);
@@ -51,7 +50,7 @@ void ActorCharacters::refresh(Entity entity, bool anew) noexcept {
 }
 
 void ActorCharacters::ensure_character(Entity entity, const Actor& actor, bool anew) {
-  if (entries_.size() <= entity.index) entries_.resize(ecs::state_of(world_).slot_count);
+  if (entries_.size() <= entity.index) entries_.resize(ecs::access_of(world_).storage.slot_count);
   Entry& entry = entries_[entity.index];
   const Owners owners{.playback = actor.playback, .placement = on_gpu};
   if (anew || entry.entity != entity || entry.character.rig != actor.rig || !crowd_.contains(entry.character)) {
@@ -71,13 +70,8 @@ void ActorCharacters::destroy(Entry& entry) {
 /// A rule derives the component, so no public call can set it.
 void ActorCharacters::set_component(Entity entity, Character character) {
   if (world_.get<Character>(entity) == character) return;
-  ecs::WorldState& world = ecs::state_of(world_);
-  const ecs::ComponentState& component = world.intern(ecs::type_of<Character>);
-  world.begin_plan();
-  ecs::expect_writes(world, component, 1);
-  const ecs::RowAt at = world.storage->row_of_entity(entity.index);
-  std::memcpy(ecs::write_value(world, at, at.chunk->archetype->column_of(component.id), {0, sizeof(character)}),
-              &character, sizeof(character));
+  ecs::WorldAccess& world = ecs::access_of(world_);
+  world.overwrite(entity, world.intern(ecs::type_of<Character>), bytes_of(character));
 }
 
 }  // namespace throng::detail::scene

@@ -6,7 +6,7 @@
 #include "throng/ecs/world.hpp"
 #include "throng/scene/actor.hpp"
 
-#include "ecs/world_state.hpp"
+#include "ecs/extension/world_access.hpp"
 
 namespace throng::detail::scene {
 

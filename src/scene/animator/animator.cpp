@@ -10,7 +10,6 @@
 #include "anim/crowd/crowd_faults.hpp"
 #include "anim/crowd/crowd_state.hpp"
 #include "core/fail.hpp"
-#include "ecs/world_state.hpp"
 #include "kernel/dispatch/recording.hpp"
 #include "kernel/glsl/shader_writer.hpp"
 #include "scene/actors/layer_conversion.hpp"
@@ -83,8 +82,8 @@ std::uint32_t Animator::event_count(std::uint32_t event, float least_weight) con
 }
 
 void save_with(AnyWorld& world, Crowd& crowd) {
-  detail::ecs::WorldState& state = detail::ecs::state_of(world);
-  state.require_own_thread("add a crowd to snapshots");
+  detail::ecs::WorldAccess& state = detail::ecs::access_of(world);
+  state.activity.require_own_thread("add a crowd to snapshots");
   detail::scene::CrowdAttachment::of(state, detail::state_of(crowd)).outlast_scenes();
 }
 
@@ -149,7 +148,7 @@ class AnimatorInput final : public Input {
   /// At each run too, since a scene that ends takes its crowd out of the world's snapshots.
   void attach() { scene::CrowdAttachment::of(world_, detail::state_of(*crowd_)); }
 
-  ecs::WorldState& world_;
+  ecs::WorldAccess& world_;
   std::uint32_t column_;
   Crowd* crowd_ = nullptr;
 };

@@ -10,7 +10,7 @@ namespace throng::detail::scene {
 BindingWatch::BindingWatch(World& world, const Crowd& crowd, const ecs::ComponentState& lists,
                            ecs::FirstFailure& failure)
     : world_(world),
-      state_(ecs::state_of(world)),
+      state_(ecs::access_of(world)),
       crowd_(crowd),
       lists_(lists),
       characters_(component_state<Character>(world)),
@@ -27,7 +27,7 @@ bool BindingWatch::written(const ecs::ComponentState& component) const noexcept 
 
 bool BindingWatch::stale() noexcept {
   const auto gone = [this](Character sample) { return sample.rig && !crowd_.contains(sample); };
-  if (revision_ == state_.revision && !written(lists_) && !written(characters_) &&
+  if (revision_ == state_.storage.revision && !written(lists_) && !written(characters_) &&
       std::ranges::none_of(rig_samples_, gone))
     return false;
   revision_ = 0;
@@ -36,8 +36,8 @@ bool BindingWatch::stale() noexcept {
 }
 
 void BindingWatch::settle() noexcept {
-  revision_ = state_.revision;
-  tick_ = state_.clock++;
+  revision_ = state_.storage.revision;
+  tick_ = state_.take_stamp();
 }
 
 bool BindingWatch::complete(std::span<const Entity> list) const noexcept {

@@ -7,7 +7,7 @@
 #include "throng/anim/crowd.hpp"
 #include "throng/ecs/world.hpp"
 
-#include "ecs/world_state.hpp"
+#include "ecs/extension/world_access.hpp"
 
 namespace throng::detail::scene {
 
@@ -32,7 +32,7 @@ class BindingWatch {
   [[nodiscard]] bool written(const ecs::ComponentState& component) const noexcept;
 
   World& world_;
-  ecs::WorldState& state_;
+  ecs::WorldAccess& state_;
   const Crowd& crowd_;
   const ecs::ComponentState& lists_;
   const ecs::ComponentState& characters_;

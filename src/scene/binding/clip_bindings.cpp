@@ -3,7 +3,6 @@
 #include "throng/scene/binding.hpp"
 
 #include "core/fail.hpp"
-#include "ecs/coherence.hpp"
 #include "scene/passes/components.hpp"
 
 namespace throng::detail::scene {
@@ -58,7 +57,7 @@ void ClipBindings::forget_sources(std::size_t kept) noexcept {
 void ClipBindings::find_sources() {
   world_.each([this](Entity actor, const Character& character, const ClipTargets& targets) {
     if (!watch_.admits(actor, character, targets.entities.size()) || !watch_.complete(targets.entities)) return;
-    first_sources_.resize(std::max(first_sources_.size(), ecs::state_of(world_).slot_count), none);
+    first_sources_.resize(std::max(first_sources_.size(), ecs::access_of(world_).storage.slot_count), none);
     add_sources(actor, character, targets.entities);
   });
 }
@@ -109,7 +108,7 @@ void ClipBindings::publish_plan() {
     }
   });
   words[row] = static_cast<std::uint32_t>(words.size());
-  plan_.publish(ecs::state_of(world_).coherence->context());
+  plan_.publish(ecs::access_of(world_).coherence->context());
 }
 
 }  // namespace throng::detail::scene

@@ -7,7 +7,6 @@
 #include "throng/scene/transform.hpp"
 
 #include "anim/crowd/crowd_state.hpp"
-#include "ecs/coherence.hpp"
 #include "scene/passes/components.hpp"
 
 namespace throng::detail::scene {
@@ -27,7 +26,7 @@ constexpr std::uint32_t joints_at_once = 64;
 SkinBindings::SkinBindings(World& world, Crowd& crowd, ecs::FirstFailure& failure)
     : world_(world),
       crowd_(crowd),
-      context_(ecs::state_of(world).coherence->context()),
+      context_(ecs::access_of(world).coherence->context()),
       watch_(world, crowd, component_state<Joints>(world), failure),
       sockets_(world, {"follow sockets",
                        follow_sockets_spirv,

@@ -1,6 +1,5 @@
 #include "scene/hierarchy/hierarchy.hpp"
 
-#include "ecs/coherence.hpp"
 #include "propagation.kernels.hpp"
 
 namespace throng::detail::scene {
@@ -34,14 +33,14 @@ void Hierarchy::propagate(Side side) {
   }
   if (world_.count(children_) == 0) return;
   if (!plain) return world_.run(kernels::place_children, side);
-  if (side == on_gpu && ecs::state_of(world_).coherence) return place_plain_children_on_gpu();
+  if (side == on_gpu && ecs::access_of(world_).coherence) return place_plain_children_on_gpu();
   world_.run(kernels::place_plain_children, side);
 }
 
 void Hierarchy::correct_children(Side side) { world_.run(kernels::place_children_again, side); }
 
 void Hierarchy::place_plain_children_on_gpu() {
-  order_.update(ecs::state_of(world_), component_state<Parent>(world_), children_.with, {});
+  ecs::access_of(world_).sort_by_depth(order_, component_state<Parent>(world_), children_);
   if (published_version_ != order_.version) publish_order();
   if (!pass_.begin()) return;
   pass_.uses.push_back(places_.use());
@@ -50,13 +49,13 @@ void Hierarchy::place_plain_children_on_gpu() {
     DeviceAddress parent_places;
   } constants{transforms_.prepare(component_state<WorldTransform>(world_), world_, pass_.uses),
               places_.address() + order_.places.size() * sizeof(std::uint32_t)};
-  pass_.dispatch_levels(places_.address(), order_.level_ends, bytes_of(constants));
+  pass_.dispatch(bytes_of(constants), {places_.address(), order_.level_ends});
 }
 
 /// A parent that is no child itself can change rows without a new sort, so its place is left out.
 void Hierarchy::publish_order() {
-  ecs::WorldState& world = ecs::state_of(world_);
-  ecs::Storage& storage = *world.storage;
+  ecs::WorldAccess& world = ecs::access_of(world_);
+  const ecs::Storage& storage = world.storage;
   const ecs::Links& links = storage.of(component_state<Parent>(world_)).links;
   std::vector<std::uint32_t>& words = places_.draft();
   words.reserve(2 * order_.places.size());

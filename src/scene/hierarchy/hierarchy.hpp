@@ -2,7 +2,6 @@
 
 #include "throng/kernel/options.hpp"
 
-#include "ecs/up_order.hpp"
 #include "scene/passes/chunk_pass.hpp"
 
 namespace throng::detail::scene {
@@ -27,7 +26,7 @@ class Hierarchy {
   EntityLookup transforms_;
   ecs::UpOrder order_;
   std::uint64_t published_version_ = 0;
-  kernel::KeptWords places_{"hierarchy order"};  // Of the children in order, and then of each one's parent.
+  kernel::UploadedWords places_{"hierarchy order"};  // Of the children in order, and then of each one's parent.
 };
 
 }  // namespace throng::detail::scene

@@ -3,7 +3,7 @@
 // Each needs those before it.
 // clang-format off
 #include "throng/anim/control.glsl"
-#include "ecs/slots.glsl"
+#include "ecs/extension/slots.glsl"
 #include "kernel/glsl/system.glsl"
 // clang-format on
 

@@ -8,13 +8,12 @@
 #include "throng/gpu/pipeline.hpp"
 
 #include "kernel/dispatch/work_list.hpp"
-#include "kernel/glsl/shader_writer.hpp"
 
 namespace throng::detail::scene {
 
 template <class T>
 [[nodiscard]] ecs::ComponentState& component_state(World& world) {
-  return ecs::state_of(world).intern(ecs::type_of<T>);
+  return ecs::access_of(world).intern(ecs::type_of<T>);
 }
 
 template <class T>
@@ -56,19 +55,14 @@ class ChunkPass {
   /// Finds the entities, and returns whether there are any. If so, add to `uses` and call `dispatch`.
   [[nodiscard]] bool begin();
   /// The shader's push constants are a `ThrongWork`, a `ThrongCrowdView` if it has a crowd, and then `more`.
-  void dispatch(std::span<const std::byte> more = {});
-  /// The same with a dispatch for each stretch of a list of the rows' places, whose positions are then their ordinals.
-  void dispatch_levels(DeviceAddress places, std::span<const std::uint32_t> level_ends,
-                       std::span<const std::byte> more);
+  void dispatch(std::span<const std::byte> more = {}, const kernel::RowOrder& order = {});
 
   std::vector<Use> uses;
 
  private:
   [[nodiscard]] kernel::Pass pass() noexcept { return {world_, system_, description_.name}; }
-  void record(const kernel::Frame::Work& work, std::uint32_t groups, std::span<const std::byte> more);
-  void note_writes() noexcept;
 
-  ecs::WorldState& world_;
+  ecs::WorldAccess& world_;
   Description description_;
   ecs::System system_;
   kernel::WorkList work_;

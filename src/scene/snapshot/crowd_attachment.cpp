@@ -10,9 +10,6 @@
 #include "anim/crowd/crowd_state.hpp"
 #include "anim/data/limits.hpp"
 #include "core/fail.hpp"
-#include "ecs/attachments.hpp"
-#include "ecs/coherence.hpp"
-#include "ecs/schema_tools.hpp"
 #include "scene/snapshot/saved_character.hpp"
 
 namespace throng::detail::scene {
@@ -185,7 +182,7 @@ bool has_a_world(const std::unique_ptr<Attachment>& attachment) { return attachm
 
 }  // namespace
 
-CrowdAttachment::OfScene::OfScene(ecs::WorldState& world, CrowdState& crowd, ActorCharacters& actors)
+CrowdAttachment::OfScene::OfScene(ecs::WorldAccess& world, CrowdState& crowd, ActorCharacters& actors)
     : attachment_(of(world, crowd)) {
   attachment_.actors_ = &actors;
 }
@@ -197,7 +194,7 @@ CrowdAttachment::OfScene::~OfScene() {
   std::erase_if(attachment_.crowd_.attachments, [own](const auto& one) { return one.get() == own; });
 }
 
-CrowdAttachment& CrowdAttachment::of(ecs::WorldState& world, CrowdState& crowd) {
+CrowdAttachment& CrowdAttachment::of(ecs::WorldAccess& world, CrowdState& crowd) {
   std::erase_if(crowd.attachments, std::not_fn(has_a_world));
   for (const std::unique_ptr<Attachment>& one : crowd.attachments) {
     if (auto& known = static_cast<CrowdAttachment&>(*one); &known.world_ == &world) return known;
@@ -208,14 +205,14 @@ CrowdAttachment& CrowdAttachment::of(ecs::WorldState& world, CrowdState& crowd) 
   return attachment;
 }
 
-CrowdAttachment::CrowdAttachment(ecs::WorldState& world, CrowdState& crowd)
+CrowdAttachment::CrowdAttachment(ecs::WorldAccess& world, CrowdState& crowd)
     : Attachment(std::string(crowd_label)), world_(world), crowd_(crowd) {
-  if (world.attachments->is_waiting(label)) {
+  if (world.attachments.is_waiting(label)) {
     fail(ErrorCode::invalid_state,
          "the world has loaded a snapshot with a crowd, and had no crowd to match its rigs; make the scene or call "
          "save_with(world, crowd), and add the rigs, before loading");
   }
-  world.attachments->add(*this);
+  world.attachments.add(*this);
 }
 
 void CrowdAttachment::count_wait(std::string_view who) const {
@@ -282,12 +279,11 @@ std::unique_ptr<Attachment::Restoration> CrowdAttachment::prepare(const Content&
          "own, or load with {{.drop = {{\"{}\"}}}} to start its actors from their first layers",
          label);
   }
-  return std::make_unique<CrowdRestoration>(crowd_, actors_, SnapshotReader(content.state),
-                                            world_.attachments->loading);
+  return std::make_unique<CrowdRestoration>(crowd_, actors_, SnapshotReader(content.state), world_.attachments.loading);
 }
 
 std::unique_ptr<Attachment::Restoration> CrowdAttachment::prepare_without(const Content& unused, bool keep) {
-  const LoadOptions& options = *world_.attachments->loading.options;
+  const LoadOptions& options = *world_.attachments.loading.options;
   ActorCharacters* restarted = keep ? nullptr : actors_;
   if (unused.state.empty()) {
     return std::make_unique<RigsOnlyRestoration>(restarted, RigRenumbering::by_order(crowd_, options));

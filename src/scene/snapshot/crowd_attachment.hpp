@@ -16,7 +16,7 @@ class CrowdAttachment final : public Attachment {
   /// Has the world save the crowd for as long as a scene lasts, and that scene's actors with it.
   class OfScene {
    public:
-    OfScene(ecs::WorldState& world, CrowdState& crowd, ActorCharacters& actors);
+    OfScene(ecs::WorldAccess& world, CrowdState& crowd, ActorCharacters& actors);
     OfScene(const OfScene&) = delete;
     OfScene& operator=(const OfScene&) = delete;
     ~OfScene();
@@ -27,8 +27,8 @@ class CrowdAttachment final : public Attachment {
 
   /// Finds or makes the one of this world and crowd. Throws if the world has loaded a crowd before it met one, since
   /// the ids of rigs could not be matched then.
-  static CrowdAttachment& of(ecs::WorldState& world, CrowdState& crowd);
-  CrowdAttachment(ecs::WorldState& world, CrowdState& crowd);
+  static CrowdAttachment& of(ecs::WorldAccess& world, CrowdState& crowd);
+  CrowdAttachment(ecs::WorldAccess& world, CrowdState& crowd);
 
   void outlast_scenes() noexcept { outlasts_scenes_ = true; }
 
@@ -40,7 +40,7 @@ class CrowdAttachment final : public Attachment {
  private:
   void count_wait(std::string_view who) const;
 
-  ecs::WorldState& world_;
+  ecs::WorldAccess& world_;
   CrowdState& crowd_;
   ActorCharacters* actors_ = nullptr;  // While there is a scene.
   bool outlasts_scenes_ = false;

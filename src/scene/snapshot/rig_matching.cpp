@@ -11,7 +11,7 @@
 #include "anim/crowd/crowd_state.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "ecs/load_options.hpp"
+#include "ecs/extension/world_access.hpp"
 
 namespace throng::detail::scene {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "anim/rig/rig_data.hpp"
 #include "core/fail.hpp"
-#include "ecs/schema_tools.hpp"
+#include "ecs/extension/world_access.hpp"
 
 namespace throng::detail::scene {
 namespace {

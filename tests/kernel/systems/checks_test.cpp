@@ -43,6 +43,34 @@ TEST_F(OnTheGpu, ABadAccessNamesItsSystemItsEntityAndTheValueAndItsRowIsLeftAlon
   EXPECT_EQ(world.get<Shield>(scout).charge, 4);
 }
 
+TEST_P(OnEitherSide, ABadAccessNamesTheEntityOfItsOwnRow) {
+  world.add_reference<Parent>();
+  const Entity fit = world.spawn(Health{}, Depth{}, Target{}, Place{}, Frozen{});
+  world.set(fit, Target{fit});
+  // Entity 8000 is in the middle of a later chunk.
+  const auto entities = populate(8999, [&](int i) {
+    return Components{Health{i == 7999 ? 2000 : 0}, Depth{}, Target{i == 7999 ? Entity{} : fit}, Place{}};
+  });
+  const SharedArray<Flow> flow(world, "flow", 10);
+  const auto expect_named = [&](ErrorCode code, std::string_view start, const auto& run) {
+    EXPECT_TRUE(fails([&] { run(), gpu.wait(); }, code, {start}));
+  };
+  using enum ErrorCode;
+  expect_named(stale_handle, "scout_blindly': at entity 8000:1, ", [&] { world.run(kernels::scout_blindly, side); });
+  expect_named(out_of_range, "sort_out': at entity 8000:1, ", [&] { world.run(kernels::sort_out, side); });
+  expect_named(out_of_range, "drift': at entity 8000:1, ", [&] { world.run(kernels::drift, side, flow); });
+}
+
+TEST_P(OnEitherSide, ABadAccessInUpOrderNamesTheEntityOfItsOwnRow) {
+  world.add_reference<Parent>();
+  const Entity root = world.spawn(Wind{});
+  const Entity leaf = world.spawn(Depth{}, Parent{});
+  const Entity orphan = world.spawn(Depth{}, Parent{root});  // The second row, and the first to run.
+  world.set(leaf, Parent{orphan});
+  EXPECT_TRUE(fails([&] { world.run(habits::kernels::climb_blindly, side), gpu.wait(); }, ErrorCode::not_found,
+                    {"at entity 2:1, there is no Depth"}));
+}
+
 TEST_F(OnTheGpu, ARowIsNamedByItsNumberOnlyIfRowsHaveMovedAndTheKernelTakesNoEntity) {
   const auto entities = populate(9000, [](int i) { return Components{Health{i == 8000 ? 2000 : 0}, Depth{}}; });
   world.run(kernels::sort_out, on_gpu);

@@ -5,7 +5,7 @@
 
 #include "throng/db/database.hpp"
 
-#include "ecs/scheduler.hpp"
+#include "ecs/world/world_state.hpp"
 #include "kernel/systems/fixture.hpp"
 
 namespace game {
@@ -242,7 +242,7 @@ TEST_P(OnEitherSide, UpFollowsRowsThatChangePlacesAndKeepsItsOrderThroughOtherCh
   const Entity grandchild = world.spawn(Depth{}, Health{100}, Parent{child});
   const auto sorts = [&] {
     world.step();
-    return detail::ecs::state_of(world).scheduler->systems.all()[0]->up_order.version;
+    return detail::ecs::state_of(world).scheduler.systems.all()[0]->up_order.version;
   };
   world.add_system("inherit", kernels::inherit, side);
   EXPECT_EQ(sorts(), 1u);

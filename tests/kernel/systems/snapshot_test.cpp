@@ -3,7 +3,7 @@
 
 #include "throng/db/database.hpp"
 
-#include "ecs/snapshot_frame.hpp"
+#include "ecs/snapshot/container.hpp"
 #include "kernel/systems/fixture.hpp"
 #include "support/fault_driver.hpp"
 

@@ -12,10 +12,18 @@
 
 namespace throng::detail::ecs {
 
-struct WorldState;
+class Library;
 
-/// Stands for the program or shared library that it is compiled into. It is destroyed while that code is still mapped,
-/// and then has every world that holds any of the code let go of it.
+/// A world as a `Library` sees it: something that keeps pointers into the library's code.
+class LibraryUser {
+ public:
+  virtual ~LibraryUser() = default;
+  /// Lets go of all of the library's code, which is about to be unloaded, and calls its `remove_user`.
+  virtual void forget(Library& library) noexcept = 0;
+};
+
+/// Tells worlds when the program or shared library that it is compiled into is unloaded. It is destroyed while that
+/// code is still mapped, and then has every world that holds any of the code let go of it.
 class Library {
  public:
   Library();
@@ -23,8 +31,8 @@ class Library {
   Library& operator=(const Library&) = delete;
   ~Library();
 
-  void add_user(WorldState& world);
-  void remove_user(WorldState& world) noexcept;
+  void add_user(LibraryUser& world);
+  void remove_user(LibraryUser& world) noexcept;
 
  private:
   struct Users;

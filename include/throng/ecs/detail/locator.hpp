@@ -16,6 +16,7 @@ constexpr std::uint32_t nowhere = 0;
 constexpr std::uint32_t chunk_of(std::uint32_t place) noexcept { return place >> place_row_bits; }
 constexpr std::uint32_t row_of(std::uint32_t place) noexcept { return place & (max_chunk_rows - 1); }
 
+/// One entity index's entry in the entity table.
 struct Slot {
   std::uint32_t generation = 0;
   std::uint32_t place = nowhere;
@@ -26,6 +27,7 @@ using Addresses = const std::byte* const*;
 
 /// The part of a world that inline code reads, to get from an entity to a value with no call.
 struct Locator {
+  /// The addresses of one C++ type's values, cached by the top bits of its fingerprint.
   struct Known {
     std::uint64_t key = 0;
     Addresses addresses = nullptr;

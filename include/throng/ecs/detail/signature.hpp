@@ -25,7 +25,7 @@ THRONG_DETAIL_PER_LIBRARY constexpr auto terms_for() {
   return terms;
 }
 
-/// For `Value`, which is const unless it is written.
+/// The term of a parameter that reaches one component, `Value`, which is const unless it is written.
 template <class Value, Role Read, Role Write, unsigned P>
 struct Accessing {
   static constexpr unsigned pace = P;
@@ -37,13 +37,15 @@ struct Accessing {
 template <class Value, unsigned P>
 using Required = Accessing<Value, is_tag<Value> ? Role::has : Role::read, is_tag<Value> ? Role::has : Role::write, P>;
 
+/// The base of a parameter that names no component.
 template <unsigned P>
 struct Termless {
   static constexpr unsigned pace = P;
   static constexpr std::array<Term, 0> terms() { return {}; }
 };
 
-/// `P` is the parameter as declared. `get` makes the argument from the `data` of its own terms.
+/// How a system takes one parameter: its `pace`, its `terms`, and `get`, which makes the argument from the `data` of
+/// those terms. `P` is the parameter as declared.
 template <class P, class Bare = std::remove_cvref_t<P>>
 struct Parameter : Required<Accessed<P>, by_row> {
   static Accessed<P>& get(const Batch& /*batch*/, void* const* data, std::size_t row) noexcept {
@@ -105,6 +107,7 @@ struct Parameter<P, Lookup<T>> : Accessing<const T, Role::lookup, Role::lookup, 
   }
 };
 
+/// The base of `Via` and `Up`, which read a `T` of the entity that the row's `Reference` points to.
 template <class Result, class Reference, class T, Role Step, Role Read, unsigned P>
 struct Following {
   static constexpr unsigned pace = P;
@@ -122,6 +125,7 @@ struct Parameter<P, Via<R, T>> : Following<Via<R, T>, R, T, Role::via, Role::loo
 template <class P, class R, class T>
 struct Parameter<P, Up<R, T>> : Following<Up<R, T>, R, T, Role::via_up, Role::lookup_up, by_row | in_up_order> {};
 
+/// The base of `Has`, `Without` and `Changed`, which choose rows and have no value.
 template <class Result, Role R, class... Parts>
 struct Filtering {
   static constexpr unsigned pace = filtered;
@@ -160,6 +164,7 @@ struct Parameter<P, World> {
 template <class... Ps>
 THRONG_DETAIL_PER_LIBRARY inline constexpr auto terms_of = join<Term>(Parameter<Ps>::terms()...);
 
+/// A system's whole parameter list: its `Signature`, and the loop that calls its body for a batch of rows.
 template <class... Ps>
 struct Parameters {
   static constexpr unsigned pace = (Parameter<Ps>::pace | ... | 0u);
@@ -201,6 +206,7 @@ struct Parameters {
   }
 };
 
+/// Finds the parameters of a function or lambda.
 template <class Body>
 struct Deduce {
   static_assert(sizeof(Body) == 0, "a generic lambda's parameters cannot be deduced: write each<Position&>(body)");

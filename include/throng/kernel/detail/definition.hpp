@@ -8,6 +8,7 @@ namespace throng::detail::kernel {
 
 struct Captured;
 
+/// The text of one kernel header.
 struct SourceFile {
   std::string_view path;
   std::string_view text;
@@ -27,6 +28,7 @@ struct Module {
   std::span<const std::string_view> include_folders;
 };
 
+/// Where a kernel's text is: its name, and the module that has it.
 struct Definition {
   std::string_view name;  ///< With its namespaces.
   const Module* module = nullptr;

@@ -17,10 +17,14 @@ namespace throng::detail::kernel {
 
 struct GlslText;
 
+/// Of a kernel that has a C++ function. `Kernel` has a bit for each.
+constexpr std::size_t max_parameters = 64;
+
 /// A kernel with its types erased. It has a definition and a loop, or else GLSL.
 struct AnyKernel {
   Definition definition{};
-  ecs::Closure<ecs::Batch>::Call loop = nullptr;
+  /// Calls the kernel for a batch of rows, given each parameter's view. `reached` is set to how many calls returned.
+  void (*loop)(const ecs::Batch& batch, void* const* views, std::size_t& reached) = nullptr;
   std::shared_ptr<const GlslText> glsl{};
   std::span<const Description> parameters{};
   ecs::Signature signature{};
@@ -30,8 +34,6 @@ struct AnyKernel {
 /// Runs the kernel, or adds it as a system if there is a name. There is an argument for each parameter, or null.
 void launch(AnyWorld& world, const AnyKernel& kernel, std::optional<std::string_view> name, Side side,
             const void* const* arguments, const KernelOptions& options);
-/// Writes each parameter's view for a task, given the object of the kernel's system.
-void find_views(void* object, std::uint32_t task, void** views) noexcept;
 
 template <class... Ts>
 THRONG_DETAIL_PER_LIBRARY inline constexpr std::array<Description, sizeof...(Ts)> descriptions_of{Ts::description()...};
@@ -43,7 +45,15 @@ template <class T>
 using ArgumentsOf = std::conditional_t<std::is_void_v<typename T::Argument>, std::tuple<>,
                                        std::tuple<std::type_identity<typename T::Argument>>>;
 
-/// `Ts` are a kernel's `Takes`.
+/// The row loop's counter, which is stored once, when the loop ends or throws. Until then it can stay in a register.
+struct RowCounter {
+  ~RowCounter() { reached = i; }
+
+  std::size_t& reached;
+  std::size_t i = 0;
+};
+
+/// Starts a kernel with its arguments, and has the loop that runs it on the CPU. `Ts` are its parameters' `Takes`.
 template <class... Ts>
 class Launcher {
   static constexpr unsigned pace = (Ts::pace | ... | 0u);
@@ -85,11 +95,10 @@ class Launcher {
   }
 
   template <auto Function>
-  static void loop(void* object, const ecs::Batch& batch) {
-    std::array<void*, count + 1> views;
-    find_views(object, batch.task, views.data());
+  static void loop(const ecs::Batch& batch, [[maybe_unused]] void* const* views, std::size_t& reached) {
+    static_assert(count <= max_parameters, "a kernel can have 64 parameters");
     [&]<std::size_t... I>(std::index_sequence<I...>) {
-      rows<Function>(batch, Ts(Source{batch, batch.data + first_terms[I], views[I]})...);
+      rows<Function>(batch, reached, Ts(Source{batch, batch.data + first_terms[I], views[I]})...);
     }(std::index_sequence_for<Ts...>{});
   }
 
@@ -101,10 +110,10 @@ class Launcher {
 
   // Everything is a local copy, which no row can alias, so the loop vectorises.
   template <auto Function>
-  static void rows(const ecs::Batch batch, Ts... held) {
+  static void rows(const ecs::Batch batch, std::size_t& reached, Ts... held) {
     const std::size_t calls = pace == ecs::any_pace ? 1 : batch.count;
-    for (std::size_t i = 0; i < calls; ++i) {
-      [[maybe_unused]] const std::size_t row = (pace & ecs::in_up_order) != 0 ? ecs::row_of(batch.places[i]) : i;
+    for (RowCounter at{reached}; at.i < calls; ++at.i) {
+      [[maybe_unused]] const std::size_t row = (pace & ecs::in_up_order) != 0 ? ecs::row_of(batch.places[at.i]) : at.i;
       Function(held.at(batch, row)...);
     }
   }

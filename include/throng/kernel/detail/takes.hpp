@@ -15,7 +15,7 @@ class Input;
 struct Setup;
 using MakeInput = std::unique_ptr<Input>(Setup& setup);
 
-/// One parameter, as the compiled core sees it.
+/// Describes one parameter of a kernel to the compiled core: how to make its `Input`, and the types that it names.
 struct Description {
   MakeInput* make = nullptr;  ///< Null for a filter, which has no value.
   std::string_view family{};  ///< Its template, such as "Lookup". Empty if GLSL gets the value itself.
@@ -24,23 +24,23 @@ struct Description {
   bool writes = false;
 };
 
-/// What a parameter's holder is made from, once for each batch of rows on the CPU.
+/// What a `Takes` is made from, once for each batch of rows on the CPU.
 struct Source {
   const ecs::Batch& batch;
   void* const* data;  ///< Of the parameter's own terms.
   void* view;         ///< What its input gave for this task.
 };
 
-/// A specialisation has `pace` and `terms()` as a CPU system's parameter does, a `description()`, the `Argument` that
-/// the caller gives for it or else void, and a constructor from a `Source`. `at(batch, row)` gives the kernel's
-/// argument.
+/// How a kernel on the CPU takes one kind of parameter. A specialisation has `pace` and `terms()` as a CPU system's
+/// parameter does, a `description()`, the `Argument` that the caller gives for it or else void, and a constructor from
+/// a `Source`. `at(batch, row)` gives the kernel's argument.
 template <class P, class Bare = std::remove_cvref_t<P>>
 struct Takes;
 
 MakeInput make_component_input, make_optional_input, make_entity_input, make_value_input, make_resource_input,
     make_lookup_input, make_via_input, make_commands_input;
 
-/// For a parameter that the CPU passes as it does to any system.
+/// The base of a `Takes` for a parameter that the CPU passes as it does to any system.
 template <class P>
 struct TakesAsSystem {
   using Argument = void;
@@ -57,7 +57,7 @@ struct TakesAsSystem {
   std::array<void*, ecs::Parameter<P>::terms().size()> data;
 };
 
-/// For one that is a `View` made from its input's `State`.
+/// The base of a `Takes` for a parameter that is a `View` made from its input's `State`.
 template <class View, class State>
 struct TakesView : ecs::Termless<ecs::any_pace> {
   using Argument = void;
@@ -80,12 +80,18 @@ Schema schema_for() {
   return schema_of<std::remove_cvref_t<T>>();
 }
 
+/// A component of the row, or else `Has`, `Without` or `Changed`, which have no value and so no input.
 template <class P, class Bare>
 struct Takes : TakesAsSystem<P> {
-  static_assert(Component<Bare>, "a kernel cannot take this; docs/kernels.md lists its parameters");
+  static constexpr bool is_filter = ecs::Parameter<P>::pace == ecs::filtered;
+  static_assert(is_filter || Component<Bare>, "a kernel cannot take this; docs/kernels.md lists its parameters");
   using TakesAsSystem<P>::TakesAsSystem;
   static constexpr Description description() {
-    return {.make = make_component_input, .components = {component_of<P>}, .writes = is_written<P>};
+    if constexpr (is_filter) {
+      return {};
+    } else {
+      return {.make = make_component_input, .components = {component_of<P>}, .writes = is_written<P>};
+    }
   }
 };
 
@@ -134,27 +140,6 @@ template <class P>
 struct Takes<P, throng::Commands> : TakesAsSystem<P> {
   using TakesAsSystem<P>::TakesAsSystem;
   static constexpr Description description() { return {make_commands_input, "Commands"}; }
-};
-
-template <class P>
-struct TakesFilter : TakesAsSystem<P> {
-  using TakesAsSystem<P>::TakesAsSystem;
-  static constexpr Description description() { return {}; }
-};
-
-template <class P, class... Parts>
-struct Takes<P, Has<Parts...>> : TakesFilter<P> {
-  using TakesFilter<P>::TakesFilter;
-};
-
-template <class P, class... Parts>
-struct Takes<P, Without<Parts...>> : TakesFilter<P> {
-  using TakesFilter<P>::TakesFilter;
-};
-
-template <class P, class... Parts>
-struct Takes<P, Changed<Parts...>> : TakesFilter<P> {
-  using TakesFilter<P>::TakesFilter;
 };
 
 /// Stands for a parameter whose value the caller gives.

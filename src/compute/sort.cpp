@@ -24,6 +24,8 @@ constexpr std::uint32_t sort_scatter_spirv[] =
 
 constexpr std::uint32_t max_digit_bits = 8;
 constexpr std::uint32_t max_digits = 1U << max_digit_bits;
+/// Up to this many tiles, each adds up the others' counts sooner than a dispatch could scan them.
+constexpr std::uint32_t max_unscanned_tiles = 16;
 constexpr std::uint32_t key_sign_bit = 1U << 31;
 
 struct SortArrays {
@@ -44,6 +46,8 @@ struct SortArguments {
   std::uint32_t shift = 0;
   std::uint32_t digit_mask = 0;
   std::uint32_t copies = 0;
+  std::uint32_t is_scanned = 0;
+  std::uint32_t padding = 0;
 };
 
 void check_key_bits(std::uint32_t key_bits, ElementType type) {
@@ -77,6 +81,7 @@ void record_sort(JobResources& resources, const SortJob& job, ElementType type) 
   arguments.row_words = round_up(divide_up(room, resources.tile_size()), 4);
   arguments.totals = operands.add_scratch(resources.scratch(Scratch::sums, max_digits * (1 + arguments.row_words)));
   arguments.tile_counts = arguments.totals + sizeof(std::uint32_t) * max_digits;
+  arguments.is_scanned = tiles > max_unscanned_tiles ? 1 : 0;
 
   const JobResources::Variant variant{has_values ? 1U : 0U, 0};
   const Pipeline& count = resources.pipeline("sort count", sort_count_spirv, variant);
@@ -96,7 +101,7 @@ void record_sort(JobResources& resources, const SortJob& job, ElementType type) 
     arguments.copies = pass == 0 ? passes % 2 : 0;
     run(count, tiles);
     if (arguments.copies != 0) std::swap(arguments.from, arguments.to);
-    run(offsets, arguments.digit_mask + 1);
+    if (arguments.is_scanned != 0) run(offsets, arguments.digit_mask + 1);
     run(scatter, tiles);
     std::swap(arguments.from, arguments.to);
   }

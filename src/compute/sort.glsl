@@ -20,6 +20,7 @@ layout(push_constant, scalar) uniform Arguments {
   uint shift;
   uint digit_mask;
   uint copies;
+  uint is_scanned;  // Whether sort_offsets.comp runs. If not, the scatter adds up the counts itself.
 };
 
 uint digit_of(uint key) { return (key ^ flip ^ (uint(int(key) >> 31) & flip_if_negative)) >> shift & digit_mask; }

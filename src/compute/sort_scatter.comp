@@ -35,6 +35,18 @@ uint rank_in_strip(uint tally, uint member) {
 // The smallest workgroup has an invocation for every two digits. One that is past `digit_mask` is idle.
 uint own_digit(uint which) { return which * group_size + gl_LocalInvocationID.x; }
 
+// How many keys have this digit: in all the tiles, and in those before `tile`.
+uvec2 digit_counts(uint digit, uint tile, uint tiles) {
+  if (is_scanned != 0u) return uvec2(totals.at[digit], tile_counts.at[digit * row_words + tile]);
+  uvec2 counts = uvec2(0u);
+  for (uint start = 0u; start < tiles; start += 4u) {
+    const uvec4 quad = Quads(tile_counts).at[(digit * row_words + start) / 4u];
+    counts.x += sum_of(mix(uvec4(0u), quad, are_below(start, tiles)));
+    counts.y += sum_of(mix(uvec4(0u), quad, are_below(start, tile)));
+  }
+  return counts;
+}
+
 // Turns the tallies into places, and fills in `output_offsets`. The arguments are of this invocation's two digits.
 void place_digits(uvec2 in_all_tiles, uvec2 in_earlier_tiles) {
   uvec2 in_tile = uvec2(0u);
@@ -80,8 +92,9 @@ void main() {
   [[unroll]] for (uint which = 0u; which < 2u; ++which) {
     const uint digit = own_digit(which);
     if (digit <= digit_mask) {
-      in_all_tiles[which] = totals.at[digit];
-      in_earlier_tiles[which] = tile_counts.at[digit * row_words + tile];
+      const uvec2 counts = digit_counts(digit, tile, divide_up(end, tile_size));
+      in_all_tiles[which] = counts.x;
+      in_earlier_tiles[which] = counts.y;
     }
   }
   [[unroll]] for (uint item = 0u; item < items; ++item)

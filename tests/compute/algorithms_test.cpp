@@ -133,6 +133,11 @@ TEST_P(AgainstStd, SortOrdersKeysAndMovesTheirValues) {
   for (const std::uint32_t count : edge_sizes) check_sort<std::uint32_t>(random_words(count + margin), 32, std::less());
 }
 
+TEST_P(AgainstStd, SortOrdersKeysWhoseTilesNeedAScan) {
+  check_sort<std::uint32_t>(random_words(70'001 + margin), 32, std::less());
+  check_sort<std::uint32_t>(random_words(70'001 + margin, 7), 3, std::less());
+}
+
 TEST_P(AgainstStd, SortKeepsEqualKeysInOrder) {
   for (const std::uint32_t mask : {0U, 1U, 0x81000180U}) {
     check_sort<std::uint32_t>(random_words(9001 + margin, mask), 32, std::less());

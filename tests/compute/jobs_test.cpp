@@ -50,7 +50,7 @@ TEST_F(Jobs, CutDownADeviceCountThatIsTooLarge) {
 }
 
 TEST_F(Jobs, PutABarrierBeforeEachStep) {
-  Buffer keys = buffer_of(gpu, random_words(10'000));
+  Buffer keys = buffer_of(gpu, random_words(70'000));
   const Statistics before = gpu.statistics();
   algorithms.sort<std::uint32_t>({.keys = keys, .key_bits = 16});
   algorithms.exclusive_scan({keys, keys});

@@ -108,7 +108,7 @@ def installed(trial: Trial) -> None:
 
 def components(trial: Trial) -> None:
     prefix = trial.scratch / "some layers"
-    for layer in ("core", "gpu", "mirror", "db", "ecs"):
+    for layer in ("core", "gpu", "compute", "mirror", "db", "ecs"):
         trial.run(trial.cmake, "--install", trial.build, "--prefix", prefix, "--component", layer)
     found = f"-DCMAKE_PREFIX_PATH={prefix}"
     answer = trial.run(trial.cmake, "-S", trial.consumer(), "-B", "refused", "-DDATA_ONLY=ON", found, fails=True)

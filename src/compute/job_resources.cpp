@@ -14,7 +14,7 @@ constexpr std::uint32_t items_per_invocation = 16;  // As in tile.glsl.
 constexpr std::uint32_t guaranteed_group_size = 128;
 /// A larger tile gives the sort longer runs to write.
 constexpr std::uint32_t preferred_group_size = 256;
-/// Covers sort_scatter.comp, which needs the most.
+/// Covers sort_scatter.glsl, which needs the most.
 constexpr std::uint32_t shared_bytes_per_invocation = 96;
 
 std::uint32_t group_size_for(const DeviceInfo& device) noexcept {
@@ -26,7 +26,10 @@ std::uint32_t group_size_for(const DeviceInfo& device) noexcept {
 }  // namespace
 
 JobResources::JobResources(Context& context, std::string scratch_name)
-    : context_(share(context)), scratch_name_(std::move(scratch_name)), group_size_(group_size_for(context.device())) {}
+    : context_(share(context)),
+      scratch_name_(std::move(scratch_name)),
+      group_size_(group_size_for(context.device())),
+      is_software_(context.device().kind == DeviceKind::software) {}
 
 std::uint32_t JobResources::tile_size() const noexcept { return group_size_ * items_per_invocation; }
 

@@ -15,8 +15,7 @@
 
 namespace throng::detail {
 
-/// Keeps what a `DeviceAlgorithms` reuses from job to job: its pipelines and its scratch memory, each made on first
-/// use.
+/// Keeps the pipelines and scratch memory that a `DeviceAlgorithms` reuses from job to job. Each is made on first use.
 class JobResources {
  public:
   enum class Scratch { sums, keys, values };
@@ -27,6 +26,7 @@ class JobResources {
 
   /// The number of elements that one workgroup takes.
   [[nodiscard]] std::uint32_t tile_size() const noexcept;
+  [[nodiscard]] bool is_software() const noexcept { return is_software_; }
 
   /// `name` is a literal, and tells the shaders apart.
   const Pipeline& pipeline(std::string_view name, std::span<const std::uint32_t> spirv, Variant variant = {});
@@ -37,6 +37,7 @@ class JobResources {
   std::shared_ptr<Context> context_;
   std::string scratch_name_;
   std::uint32_t group_size_;
+  bool is_software_;
   std::map<std::pair<std::string_view, Variant>, Pipeline> pipelines_;
   std::array<std::optional<Buffer>, 3> scratch_;
 };

@@ -21,6 +21,9 @@ constexpr std::uint32_t sort_offsets_spirv[] =
 constexpr std::uint32_t sort_scatter_spirv[] =
 #include "sort_scatter.comp.inc"
     ;
+constexpr std::uint32_t sort_scatter_rolled_spirv[] =
+#include "sort_scatter_rolled.comp.inc"
+    ;
 
 constexpr std::uint32_t max_digit_bits = 8;
 constexpr std::uint32_t max_digits = 1U << max_digit_bits;
@@ -85,8 +88,11 @@ void record_sort(JobResources& resources, const SortJob& job, ElementType type) 
 
   const JobResources::Variant variant{has_values ? 1U : 0U, 0};
   const Pipeline& count = resources.pipeline("sort count", sort_count_spirv, variant);
-  const Pipeline& offsets = resources.pipeline("sort offsets", sort_offsets_spirv);
-  const Pipeline& scatter = resources.pipeline("sort scatter", sort_scatter_spirv, variant);
+  const Pipeline* offsets =
+      arguments.is_scanned != 0 ? &resources.pipeline("sort offsets", sort_offsets_spirv) : nullptr;
+  const Pipeline& scatter = resources.is_software()
+                                ? resources.pipeline("sort scatter", sort_scatter_rolled_spirv, variant)
+                                : resources.pipeline("sort scatter", sort_scatter_spirv, variant);
   const auto run = [&](const Pipeline& pipeline, std::uint32_t groups) {
     pipeline.dispatch({.groups = groups, .push = bytes_of(arguments), .uses = operands.uses()});
   };
@@ -101,7 +107,7 @@ void record_sort(JobResources& resources, const SortJob& job, ElementType type) 
     arguments.copies = pass == 0 ? passes % 2 : 0;
     run(count, tiles);
     if (arguments.copies != 0) std::swap(arguments.from, arguments.to);
-    if (arguments.is_scanned != 0) run(offsets, arguments.digit_mask + 1);
+    if (offsets != nullptr) run(*offsets, arguments.digit_mask + 1);
     run(scatter, tiles);
     std::swap(arguments.from, arguments.to);
   }

@@ -23,4 +23,9 @@ layout(push_constant, scalar) uniform Arguments {
   uint is_scanned;  // Whether sort_offsets.comp runs. If not, the scatter adds up the counts itself.
 };
 
-uint digit_of(uint key) { return (key ^ flip ^ (uint(int(key) >> 31) & flip_if_negative)) >> shift & digit_mask; }
+// Read once, so that unrolled loops do not repeat the loads.
+uvec4 digit_rule = uvec4(flip, flip_if_negative, shift, digit_mask);
+
+uint digit_of(uint key) {
+  return (key ^ digit_rule.x ^ (uint(int(key) >> 31) & digit_rule.y)) >> digit_rule.z & digit_rule.w;
+}

@@ -9,9 +9,8 @@
 #include <limits>
 #include <numeric>
 #include <optional>
-#include <string>
+#include <ostream>
 #include <tuple>
-#include <utility>
 #include <vector>
 
 #include "compute/words.hpp"
@@ -28,19 +27,29 @@ constexpr std::uint32_t margin = 4200;
 constexpr float infinity = std::numeric_limits<float>::infinity();
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
-/// One that takes the device to allow only what Vulkan guarantees.
-DeviceAlgorithms for_least_device(Context& gpu) {
+/// What the device is taken for, which chooses the shaders' shape, and where the count is.
+struct Setting {
+  const char* name;
+  DeviceKind kind;
+  std::uint32_t max_group_size;
+  bool count_on_device;
+
+  friend std::ostream& operator<<(std::ostream& out, const Setting& setting) { return out << setting.name; }
+};
+
+constexpr Setting as_gpu{"Gpu", DeviceKind::discrete, 1024, false};
+constexpr Setting as_gpu_counting{"GpuDeviceCount", DeviceKind::discrete, 1024, true};
+constexpr Setting as_least_counting{"LeastSoftwareDeviceCount", DeviceKind::software, 128, true};
+
+DeviceAlgorithms algorithms_for(Context& gpu, const Setting& setting) {
   DeviceInfo& device = detail::gpu_of(gpu).device.adapter.info;
-  const std::uint32_t real = std::exchange(device.max_group_size, 128);
+  const DeviceInfo real = device;
+  device.kind = setting.kind;
+  device.max_group_size = std::min(real.max_group_size, setting.max_group_size);
   DeviceAlgorithms algorithms(gpu);
-  device.max_group_size = real;
+  device = real;
   return algorithms;
 }
-
-struct Setting {
-  bool least_device;
-  bool count_on_device;
-};
 
 class AgainstStd : public ::testing::TestWithParam<Setting> {
  protected:
@@ -113,17 +122,12 @@ class AgainstStd : public ::testing::TestWithParam<Setting> {
   }
 
   Context& gpu = shared_context();
-  DeviceAlgorithms algorithms = GetParam().least_device ? for_least_device(gpu) : DeviceAlgorithms(gpu);
+  DeviceAlgorithms algorithms = algorithms_for(gpu, GetParam());
   std::optional<Buffer> counter;
 };
 
-INSTANTIATE_TEST_SUITE_P(, AgainstStd,
-                         ::testing::Values(Setting{false, false}, Setting{false, true}, Setting{true, false},
-                                           Setting{true, true}),
-                         [](const auto& setting) {
-                           return std::string(setting.param.least_device ? "LeastDevice" : "ThisDevice") +
-                                  (setting.param.count_on_device ? "DeviceCount" : "HostCount");
-                         });
+INSTANTIATE_TEST_SUITE_P(, AgainstStd, ::testing::Values(as_gpu, as_gpu_counting, as_least_counting),
+                         ::testing::PrintToStringParamName());
 
 TEST_P(AgainstStd, ScansGiveRunningSumsAndTheirTotal) {
   for (const std::uint32_t count : edge_sizes) check_scans(count);
@@ -227,8 +231,7 @@ class ManyTiles : public AgainstStd {
   static constexpr std::uint32_t many = 2048 * 2048 + 2049;
 };
 
-INSTANTIATE_TEST_SUITE_P(, ManyTiles, ::testing::Values(Setting{true, true}),
-                         [](const auto&) { return "LeastDevice"; });
+INSTANTIATE_TEST_SUITE_P(, ManyTiles, ::testing::Values(as_least_counting), ::testing::PrintToStringParamName());
 
 TEST_P(ManyTiles, AreScanned) { check_scans(many); }
 

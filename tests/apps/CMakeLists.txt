@@ -21,6 +21,5 @@ if(THRONG_BUILD_VIEWER)
 
   throng_add_tests(view SOURCES view_fixture.cpp view_test.cpp LINK throng_test_desktop throng_test_program)
   add_dependencies(view-tests throng-view)
-  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/slow_tests.cmake)
   throng_add_tests(inspect SOURCES view_inspect_test.cpp LINK throng::kernel throng_inspect throng_test_gpu)
 endif()

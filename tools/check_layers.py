@@ -3,12 +3,14 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from posixpath import dirname
 
 SOURCE_SUFFIXES = {".cpp", ".hpp", ".glsl", ".comp", ".vert", ".frag"}
 CLIENTS = ("apps", "bench", "examples")
+MOST_FILES = 30
 INTEROP_HEADER = "include/throng/gpu/vulkan.hpp"
 PLATFORM_FILES = ("src/core/platform.cpp", "apps/cli/platform.cpp")
 SYSTEM_HEADER = re.compile(r"(sys|linux|mach|X11)/|(unistd|dlfcn|fcntl|poll|pthread|sched|signal|spawn|windows)\.h$")
@@ -77,7 +79,15 @@ def code_fault(path: str, layer: str | None, code: str) -> str | None:
     return None
 
 
+def crowded_folders(root: Path) -> Iterator[str]:
+    files = (file for top in ("include", "src", "tests", *CLIENTS) for file in (root / top).rglob("*") if file.is_file())
+    for folder, count in sorted(Counter(file.parent for file in files).items()):
+        if count > MOST_FILES:
+            yield f"{folder.relative_to(root).as_posix()}: {count} files, and a folder may hold {MOST_FILES}"
+
+
 def faults(root: Path) -> Iterator[str]:
+    yield from crowded_folders(root)
     layers = read_layers(root)
     folders = read_folders(root)
     for folder in ("include/throng", "src", *CLIENTS):

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <clocale>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -111,6 +112,14 @@ std::error_code replace_file(const std::filesystem::path& target, const std::fil
 void remove_if_abandoned(const std::filesystem::path& temporary) noexcept {
   const Descriptor file(open(temporary.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
   if (file.number >= 0 && flock(file.number, LOCK_SH | LOCK_NB) == 0) unlink(temporary.c_str());
+}
+
+PlainLocale::PlainLocale() noexcept
+    : plain_(newlocale(LC_ALL_MASK, "C", locale_t{})), before_(uselocale(static_cast<locale_t>(plain_))) {}
+
+PlainLocale::~PlainLocale() {
+  uselocale(static_cast<locale_t>(before_));
+  if (plain_ != nullptr) freelocale(static_cast<locale_t>(plain_));
 }
 
 void prefer_huge_pages(void* memory, std::size_t size) noexcept { madvise(memory, size, MADV_HUGEPAGE); }

@@ -29,6 +29,19 @@ namespace throng::detail::platform {
 /// Removes a temporary file of `replace_file`, unless a live process is writing it.
 void remove_if_abandoned(const std::filesystem::path& temporary) noexcept;
 
+/// Gives this thread the C locale while it lives.
+class PlainLocale {
+ public:
+  PlainLocale() noexcept;
+  PlainLocale(const PlainLocale&) = delete;
+  PlainLocale& operator=(const PlainLocale&) = delete;
+  ~PlainLocale();
+
+ private:
+  void* plain_;
+  void* before_;
+};
+
 /// Asks the system to back this memory with huge pages. It is only a hint.
 void prefer_huge_pages(void* memory, std::size_t size) noexcept;
 

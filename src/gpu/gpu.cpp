@@ -62,7 +62,7 @@ Gpu::~Gpu() {
 
 void Gpu::outlive_context() noexcept {
   queue.drain();
-  queue.end_loan();
+  queue.end_hand_over();
   if (device.is_adopted()) {
     queue.close();
     objects.close();

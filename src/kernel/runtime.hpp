@@ -8,7 +8,7 @@
 
 #include "kernel/device/run_backup.hpp"
 #include "kernel/glsl/program.hpp"
-#include "kernel/language/sources.hpp"
+#include "kernel/language/text/sources.hpp"
 
 namespace throng::detail::kernel {
 

@@ -16,8 +16,8 @@
 
 #include "fuzz/target.hpp"
 #include "kernel/embed/generated_header.hpp"
-#include "kernel/language/outline.hpp"
-#include "kernel/language/survey.hpp"
+#include "kernel/language/text/outline.hpp"
+#include "kernel/language/text/survey.hpp"
 #include "kernel/language/translate.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's, and null without it.

@@ -24,10 +24,10 @@ APP_FOLDERS = """
 """
 
 
-def check(path: str, text: str) -> subprocess.CompletedProcess[str]:
+def check(path: str, text: str, copies: int = 1) -> subprocess.CompletedProcess[str]:
     with tempfile.TemporaryDirectory() as root:
         tables = {"docs/architecture.md": TABLE, "src/gpu/README.md": GPU_FOLDERS, "apps/README.md": APP_FOLDERS}
-        for name, content in (*tables.items(), (path, text)):
+        for name, content in (*tables.items(), *((path.format(number), text) for number in range(copies))):
             Path(root, name).parent.mkdir(parents=True, exist_ok=True)
             Path(root, name).write_text(content, encoding="utf-8")
         return subprocess.run([sys.executable, SCRIPT, root], capture_output=True, text=True, check=False)
@@ -40,6 +40,10 @@ class CheckLayers(unittest.TestCase):
     def test_allows_lower_folders_and_open_ones(self) -> None:
         self.assertEqual(check("src/gpu/high/a.cpp", '#include "gpu/low/b.hpp"').returncode, 0)
         self.assertEqual(check("src/db/a.cpp", '#include "gpu/high/b.hpp"\n#include "gpu/c.hpp"').returncode, 0)
+
+    def test_holds_a_folder_to_thirty_files(self) -> None:
+        self.assertEqual(check("tests/db/{}.cpp", "", 30).returncode, 0)
+        self.assertIn("tests/db: 31 files", check("tests/db/{}.cpp", "", 31).stdout)
 
     def test_names_each_broken_rule(self) -> None:
         for path, text, words in (

@@ -1,7 +1,6 @@
 #include "gltf/json/document.hpp"
 
 #include <algorithm>
-#include <clocale>
 #include <sstream>
 #include <string_view>
 #include <utility>
@@ -9,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.hpp"
+#include "core/platform.hpp"
 #include "core/text.hpp"
 
 namespace throng::detail::gltf {
@@ -21,23 +21,6 @@ std::string describe_syntax_error(std::string_view message) {
   message = message.substr(0, std::min(message.find("; last read"), longest));
   return printable(message) + (message.ends_with("UTF-8 byte") ? "; glTF must be UTF-8, so save it as that" : "");
 }
-
-/// Gives this thread the C locale while it lives. The parser reads numbers with `strtod`, and drops their fractions
-/// where the locale's decimal point has more than one byte.
-class PlainLocale {
- public:
-  PlainLocale() = default;
-  PlainLocale(const PlainLocale&) = delete;
-  PlainLocale& operator=(const PlainLocale&) = delete;
-  ~PlainLocale() {
-    uselocale(before_);
-    if (plain_ != locale_t{}) freelocale(plain_);
-  }
-
- private:
-  locale_t plain_ = newlocale(LC_ALL_MASK, "C", locale_t{});
-  locale_t before_ = uselocale(plain_);
-};
 
 /// Leaves first. The library's destructor allocates to take a tree apart, which ends the program when memory is out.
 void take_apart(nlohmann::json& value) {
@@ -54,7 +37,8 @@ void delete_json(nlohmann::json* root) {
 }  // namespace
 
 Document::Document(std::string text) : root_(new nlohmann::json, delete_json) {
-  const PlainLocale locale;
+  // The parser reads numbers with `strtod`, and drops their fractions where the decimal point has several bytes.
+  const platform::PlainLocale locale;
   // Unlike `parse`, a stream builds the tree in place, so that `root_` owns it when parsing fails.
   std::istringstream stream(std::move(text));
   try {

@@ -129,7 +129,7 @@ void Queue::take_back(VulkanPoint done) {
   application_done_ = done;
 }
 
-void Queue::end_loan() noexcept {
+void Queue::end_hand_over() noexcept {
   if (is_handed_over()) hand_over_ = HandOverState::taken_back;
   application_done_ = {};
 }

@@ -58,7 +58,7 @@ class Queue {
   [[nodiscard]] VulkanPoint hand_over() noexcept;
   void take_back(VulkanPoint done);
   /// After `drain`: forgets the application's semaphore, and a hand-over that was never ended.
-  void end_loan() noexcept;
+  void end_hand_over() noexcept;
   [[nodiscard]] bool is_handed_over() const noexcept { return hand_over_ == HandOverState::handed_over; }
   void throw_if_handed_over() const;
 

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "kernel/language/outline.hpp"
-#include "kernel/language/survey.hpp"
+#include "kernel/language/text/outline.hpp"
+#include "kernel/language/text/survey.hpp"
 
 namespace throng::detail::kernel {
 namespace {

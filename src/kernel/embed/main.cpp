@@ -7,7 +7,7 @@
 
 #include "core/fail.hpp"
 #include "kernel/embed/generated_header.hpp"
-#include "kernel/language/sources.hpp"
+#include "kernel/language/text/sources.hpp"
 
 namespace throng::detail::kernel {
 namespace {

@@ -1,8 +1,9 @@
 # Apart from the rest of the layer, so that the embedder needs only core.
 add_library(throng_kernel_language STATIC
-  built_ins.cpp built_parts.cpp calls.cpp commands.cpp conversions.cpp cursor.cpp declarations.cpp expressions.cpp
-  functions.cpp initialisers.cpp lexer.cpp literals.cpp operators.cpp outline.cpp primaries.cpp refusals.cpp sources.cpp
-  statements.cpp translator.cpp type_names.cpp types.cpp value.cpp variables.cpp)
+  built_ins.cpp built_parts.cpp calls.cpp commands.cpp conversions.cpp declarations.cpp expressions.cpp
+  functions.cpp initialisers.cpp literals.cpp operators.cpp primaries.cpp refusals.cpp
+  statements.cpp translator.cpp type_names.cpp types.cpp value.cpp variables.cpp
+  text/cursor.cpp text/lexer.cpp text/outline.cpp text/sources.cpp)
 set_target_properties(throng_kernel_language PROPERTIES EXPORT_NAME kernel_language POSITION_INDEPENDENT_CODE ON
                       UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_include_directories(throng_kernel_language PRIVATE ${PROJECT_SOURCE_DIR}/src)

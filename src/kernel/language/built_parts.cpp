@@ -9,7 +9,7 @@
 
 #include <fmt/core.h>
 
-#include "kernel/language/outline.hpp"
+#include "kernel/language/text/outline.hpp"
 
 namespace throng::detail::kernel {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "throng/core/function_ref.hpp"
 
-#include "kernel/language/outline.hpp"
-#include "kernel/language/survey.hpp"
+#include "kernel/language/text/outline.hpp"
+#include "kernel/language/text/survey.hpp"
 #include "kernel/language/translate.hpp"
 #include "kernel/language/value.hpp"
 

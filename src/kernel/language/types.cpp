@@ -5,7 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
-#include "kernel/language/lexer.hpp"
+#include "kernel/language/text/lexer.hpp"
 
 namespace throng::detail::kernel {
 namespace {

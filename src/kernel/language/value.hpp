@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "kernel/language/lexer.hpp"
+#include "kernel/language/text/lexer.hpp"
 #include "kernel/language/types.hpp"
 
 namespace throng::detail::kernel {

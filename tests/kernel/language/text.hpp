@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernel/language/survey.hpp"
+#include "kernel/language/text/survey.hpp"
 #include "kernel/language/translate.hpp"
 
 namespace throng::test {

@@ -8,8 +8,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "kernel/language/sources.hpp"
 #include "kernel/language/text.hpp"
+#include "kernel/language/text/sources.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernel/language/cursor.hpp"
+#include "kernel/language/text/cursor.hpp"
 
 namespace throng::detail::kernel {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "kernel/language/lexer.hpp"
+#include "kernel/language/text/lexer.hpp"
 
 namespace throng::detail::kernel {
 

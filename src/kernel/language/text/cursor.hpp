@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "kernel/language/lexer.hpp"
+#include "kernel/language/text/lexer.hpp"
 
 namespace throng::detail::kernel {
 

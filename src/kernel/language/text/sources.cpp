@@ -1,11 +1,11 @@
-#include "kernel/language/sources.hpp"
+#include "kernel/language/text/sources.hpp"
 
 #include <algorithm>
 #include <fstream>
 #include <sstream>
 
 #include "core/fail.hpp"
-#include "kernel/language/lexer.hpp"
+#include "kernel/language/text/lexer.hpp"
 
 namespace throng::detail::kernel {
 namespace {

@@ -1,4 +1,4 @@
-#include "kernel/language/cursor.hpp"
+#include "kernel/language/text/cursor.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "kernel/language/outline.hpp"
+#include "kernel/language/text/outline.hpp"
 
 #include <algorithm>
 

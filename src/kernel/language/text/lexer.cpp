@@ -1,4 +1,4 @@
-#include "kernel/language/lexer.hpp"
+#include "kernel/language/text/lexer.hpp"
 
 #include <algorithm>
 #include <utility>

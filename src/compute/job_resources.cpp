@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "throng/gpu/context.hpp"
 
 #include "core/bits.hpp"
+#include "gpu/built_in_pipeline.hpp"
 
 namespace throng::detail {
 namespace {
@@ -34,11 +36,7 @@ JobResources::JobResources(Context& context, std::string scratch_name)
 std::uint32_t JobResources::tile_size() const noexcept { return group_size_ * items_per_invocation; }
 
 const Pipeline& JobResources::pipeline(std::string_view name, std::span<const std::uint32_t> spirv, Variant variant) {
-  const std::pair key(name, variant);
-  if (const auto found = pipelines_.find(key); found != pipelines_.end()) return found->second;
-  const std::array constants{group_size_, variant[0], variant[1]};
-  const PipelineOptions options{.name = std::string(name), .spirv = spirv, .constants = constants};
-  return pipelines_.try_emplace(key, *context_, options).first->second;
+  return built_in_pipeline(*context_, name, spirv, {group_size_, variant[0], variant[1]});
 }
 
 const Buffer& JobResources::scratch(Scratch which, std::uint32_t words) {

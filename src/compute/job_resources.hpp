@@ -2,20 +2,18 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "throng/gpu/buffer.hpp"
 #include "throng/gpu/pipeline.hpp"
 
 namespace throng::detail {
 
-/// Keeps the pipelines and scratch memory that a `DeviceAlgorithms` reuses from job to job. Each is made on first use.
+/// Gives the jobs of a `DeviceAlgorithms` their pipelines, and keeps the scratch memory that they reuse.
 class JobResources {
  public:
   enum class Scratch { sums, keys, values };
@@ -28,7 +26,7 @@ class JobResources {
   [[nodiscard]] std::uint32_t tile_size() const noexcept;
   [[nodiscard]] bool is_software() const noexcept { return is_software_; }
 
-  /// `name` is a literal, and tells the shaders apart.
+  /// `name` tells the shaders apart.
   const Pipeline& pipeline(std::string_view name, std::span<const std::uint32_t> spirv, Variant variant = {});
   /// Holds `words` or more, in whole quads. Its contents do not last from one job to the next.
   const Buffer& scratch(Scratch which, std::uint32_t words);
@@ -38,7 +36,6 @@ class JobResources {
   std::string scratch_name_;
   std::uint32_t group_size_;
   bool is_software_;
-  std::map<std::pair<std::string_view, Variant>, Pipeline> pipelines_;
   std::array<std::optional<Buffer>, 3> scratch_;
 };
 

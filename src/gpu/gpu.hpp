@@ -1,10 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "throng/gpu/context.hpp"
+#include "throng/gpu/pipeline.hpp"
 
 #include "gpu/cache/disk_cache.hpp"
 #include "gpu/commands/commands.hpp"
@@ -34,6 +37,13 @@ class FrameClient {
   virtual void close_frame() = 0;
   /// Called now and then, to give back memory that has long been unused.
   virtual void trim() noexcept = 0;
+};
+
+/// A pipeline that `built_in_pipeline` has made, with what it is found by.
+struct BuiltInPipeline {
+  std::string name;
+  std::vector<std::uint32_t> constants;
+  Pipeline pipeline;
 };
 
 /// The state behind a `Context`: its device, queue, allocator and command recorder, which higher layers use directly.
@@ -83,6 +93,7 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
   Allocator allocator;
   Commands commands;
   FaultLog faults{queue, allocator, commands};
+  std::list<BuiltInPipeline> built_in_pipelines;
   std::unique_ptr<FrameClient> client;
   /// Made by `shader_compiler`. A shared pointer carries its deleter, so this layer links no compiler.
   std::shared_ptr<ShaderCompiler> compiler;

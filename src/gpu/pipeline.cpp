@@ -1,11 +1,13 @@
 #include "throng/gpu/pipeline.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "throng/gpu/shader_check.hpp"
 
 #include "core/fail.hpp"
+#include "gpu/built_in_pipeline.hpp"
 #include "gpu/cache/pipeline_cache.hpp"
 #include "gpu/pipeline_state.hpp"
 #include "gpu/spirv/hidden_uniforms.hpp"
@@ -109,6 +111,20 @@ PipelineState::PipelineState(Gpu& owner, const PipelineOptions& options, Iterati
   object.take(std::move(made));
 }
 
+const Pipeline& built_in_pipeline(Context& context, std::string_view name, std::span<const std::uint32_t> spirv,
+                                  std::initializer_list<std::uint32_t> constants) {
+  Gpu& gpu = gpu_of(context);
+  for (const BuiltInPipeline& made : gpu.built_in_pipelines) {
+    if (made.name == name && std::ranges::equal(made.constants, constants)) return made.pipeline;
+  }
+  std::string own_name(name);
+  std::vector<std::uint32_t> own_constants(constants);
+  const PipelineOptions options{.name = own_name, .spirv = spirv, .constants = own_constants};
+  Pipeline pipeline(std::make_unique<PipelineState>(gpu, options));
+  gpu.built_in_pipelines.push_back({std::move(own_name), std::move(own_constants), std::move(pipeline)});
+  return gpu.built_in_pipelines.back().pipeline;
+}
+
 }  // namespace detail
 
 Pipeline::Pipeline(Context& context, const PipelineOptions& options)
@@ -116,6 +132,7 @@ Pipeline::Pipeline(Context& context, const PipelineOptions& options)
   state_->context = detail::share(context);
 }
 
+Pipeline::Pipeline(std::unique_ptr<detail::PipelineState> state) noexcept : state_(std::move(state)) {}
 Pipeline::Pipeline(Pipeline&&) noexcept = default;
 Pipeline& Pipeline::operator=(Pipeline&&) noexcept = default;
 Pipeline::~Pipeline() = default;

@@ -19,7 +19,7 @@ struct PipelineState {
 
   PipelineState(Gpu& owner, const PipelineOptions& options, Iterations iterations = Iterations::any);
 
-  /// Set by a `Pipeline`. The context's own pipelines must not keep it alive.
+  /// Set by a user's `Pipeline`. The context's own pipelines must not keep it alive.
   std::shared_ptr<Context> context;
   Gpu& gpu;
   std::string name;

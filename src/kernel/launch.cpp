@@ -35,10 +35,7 @@ bool terms_alias(const ecs::Term& a, const ecs::Term& b) {
 }  // namespace
 
 Launch::Launch(Runtime& runtime, KnownKernel& known)
-    : runtime_(runtime),
-      known_(known),
-      inputs_(runtime.world, known.kernel),
-      recording_(runtime.pipelines, runtime.backup) {
+    : runtime_(runtime), known_(known), inputs_(runtime.world, known.kernel), recording_(runtime.backup) {
   const std::span<const ecs::Term> terms = known.kernel.signature.terms;
   for (auto term = terms.begin(); term != terms.end(); ++term) {
     if (std::none_of(terms.begin(), term, [&](const ecs::Term& earlier) { return terms_alias(earlier, *term); }))

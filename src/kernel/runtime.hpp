@@ -39,8 +39,7 @@ class Runtime {
   std::uint32_t reload();
 
   ecs::WorldAccess& world;
-  BuiltInPipelines pipelines;
-  RunBackup backup{pipelines};
+  RunBackup backup;
 
  private:
   // By module and name, or by GLSL text. The caller's `Kernel` may be a copy that is soon gone.

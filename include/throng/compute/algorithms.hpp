@@ -95,7 +95,7 @@ struct DeviceAlgorithmsOptions {
 /// and it gives the same result on every run. Words past its count are left alone. What it writes may not overlap
 /// anything else that it is given; a call that is refused has recorded nothing.
 ///
-/// Pipelines and scratch memory are made when a job first needs them, and kept, so keep the object from frame to frame.
+/// Scratch memory is made when a job first needs it, and kept, so keep the object from frame to frame.
 class DeviceAlgorithms {
  public:
   explicit DeviceAlgorithms(Context& context, const DeviceAlgorithmsOptions& options = {});

@@ -46,6 +46,7 @@ struct Dispatch {
 class Pipeline {
  public:
   Pipeline(Context& context, const PipelineOptions& options);
+  explicit Pipeline(std::unique_ptr<detail::PipelineState> state) noexcept;
   Pipeline(Pipeline&&) noexcept;
   Pipeline& operator=(Pipeline&&) noexcept;
   /// Dispatches that were issued still run.

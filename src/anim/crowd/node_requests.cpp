@@ -6,6 +6,7 @@
 
 #include "anim/crowd/crowd_state.hpp"
 #include "core/containers.hpp"
+#include "gpu/built_in_pipeline.hpp"
 
 namespace throng::detail {
 namespace {
@@ -35,7 +36,7 @@ NodeRequests::NodeRequests(CrowdState& crowd)
     : RowSource(gpu_of(crowd.context), answer_bytes),
       Readable(static_cast<RowSource&>(*this)),
       crowd_(crowd),
-      pipeline_(crowd.pipelines.get("nodes", nodes_spirv)),
+      pipeline_(built_in_pipeline(crowd.context, "nodes", nodes_spirv)),
       mirror_(crowd.context,
               {.name = "a crowd's requests for nodes", .row_bytes = request_row_bytes, .page_rows = 1024}),
       frames_(std::bit_ceil(gpu_of(crowd.context).options.frames_in_flight + 2)) {}

@@ -53,7 +53,7 @@ RigInstances::RigInstances(CrowdResources& crowd, Rig rig, const RigOptions& opt
       rig_(std::move(rig)),
       options_(options),
       data_(data_of(rig_)),
-      plan_(plan_pose(crowd.pipelines, data_, false)),
+      plan_(plan_pose(crowd.context, data_, false)),
       ids_(crowd.context, "the character ids of " + data_.subject),
       characters_(crowd.context, {.name = "the characters of " + data_.subject,
                                   .row_bytes = sizeof(CharacterRow),
@@ -76,7 +76,7 @@ RigInstances::RigInstances(CrowdResources& crowd, Rig rig, const RigOptions& opt
     writes_.push_back(kept_steps_->mirror.use(Access::write));
   }
   if (options.max_posed) {
-    pose_slots_.emplace(crowd.context, crowd.pipelines, options, poses_.mirror, data_.subject);
+    pose_slots_.emplace(crowd.context, options, poses_.mirror, data_.subject);
   }
   make_record(handle);
   reads_ = writes_;

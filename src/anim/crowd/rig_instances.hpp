@@ -29,9 +29,9 @@ struct CrowdClock {
   std::uint64_t now = 0;
 };
 
-/// What all the rigs of one crowd share: the device, the store of their data, pipelines and the clock.
+/// What all the rigs of one crowd share: the device, the store of their data and the clock.
 struct CrowdResources {
-  explicit CrowdResources(Context& owner) : shared_context(share(owner)), store(context), pipelines(context) {}
+  explicit CrowdResources(Context& owner) : shared_context(share(owner)), store(context) {}
 
   /// What history is stamped with. Memory that is zero has the stamp of no frame.
   [[nodiscard]] std::uint32_t frame() const noexcept;
@@ -39,7 +39,6 @@ struct CrowdResources {
   std::shared_ptr<Context> shared_context;
   Context& context = *shared_context;
   BlobStore store;
-  PipelineSet pipelines;
   CrowdClock clock;
   std::shared_ptr<FaultSource> faults;
 };

@@ -81,7 +81,7 @@ RigInstances::Push RigInstances::make_push() const noexcept {
 
 void RigInstances::dispatch(Push push, std::span<const Use> uses) {
   const bool any_outgoing = outgoing_.may_show(push.clock);
-  if (any_outgoing && !handover_plan_) handover_plan_ = plan_pose(crowd_.pipelines, data_, true);
+  if (any_outgoing && !handover_plan_) handover_plan_ = plan_pose(crowd_.context, data_, true);
   const PosePlan& plan = any_outgoing ? *handover_plan_ : plan_;
   push.batch = plan.batch;
   push.abreast = plan.abreast;

@@ -9,6 +9,7 @@
 
 #include "anim/cull/culler_state.hpp"
 #include "core/fail.hpp"
+#include "gpu/built_in_pipeline.hpp"
 
 namespace throng {
 namespace detail {
@@ -130,8 +131,8 @@ CullerState::CullerState(CrowdState& owner, RigId id, const CullerOptions& chose
     : crowd(owner),
       rig(id),
       options(checked_options(chosen, owner.instances(id).data().subject)),
-      pipeline(owner.pipelines.get("cull", cull_spirv)),
-      draws_pipeline(owner.pipelines.get("cull draws", cull_draws_spirv)),
+      pipeline(built_in_pipeline(owner.context, "cull", cull_spirv)),
+      draws_pipeline(built_in_pipeline(owner.context, "cull draws", cull_draws_spirv)),
       algorithms(owner.context, {.name = "a culler's sort"}),
       job(words_buffer(owner.context, "a culler's view", sizeof(CullJob) / 4)),
       rows(words_buffer(owner.context, "a culler's rows", 1)),

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 
-#include "anim/pose/pipeline_set.hpp"
+#include "throng/gpu/context.hpp"
+#include "throng/gpu/pipeline.hpp"
+
 #include "anim/rig/rig_data.hpp"
 
 namespace throng::detail {
@@ -18,6 +20,6 @@ struct PosePlan {
 };
 
 /// With `hands_over`, for characters whose layers may have outgoing clips. Rigs of similar size share a pipeline.
-[[nodiscard]] PosePlan plan_pose(PipelineSet& pipelines, const RigData& rig, bool hands_over);
+[[nodiscard]] PosePlan plan_pose(Context& context, const RigData& rig, bool hands_over);
 
 }  // namespace throng::detail

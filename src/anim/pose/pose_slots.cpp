@@ -10,6 +10,7 @@
 #include "anim/data/limits.hpp"
 #include "anim/pose/result_pages.hpp"
 #include "core/fail.hpp"
+#include "gpu/built_in_pipeline.hpp"
 
 namespace throng::detail {
 namespace {
@@ -44,14 +45,13 @@ std::uint32_t add_slots(Context& context, Mirror& poses, std::uint32_t count, co
 
 }  // namespace
 
-PoseSlots::PoseSlots(Context& context, PipelineSet& pipelines, const RigOptions& options, Mirror& poses,
-                     const std::string& subject)
+PoseSlots::PoseSlots(Context& context, const RigOptions& options, Mirror& poses, const std::string& subject)
     : context_(context),
       poses_(poses),
       name_("the pose slots of " + subject),
       count_(add_slots(context, poses, *options.max_posed, subject)),
       grows_(options.max_posed_grows),
-      pipeline_(pipelines.get("pose slots", pose_slots_spirv)),
+      pipeline_(built_in_pipeline(context, "pose slots", pose_slots_spirv)),
       words_(make_words({}, count_)) {}
 
 Buffer PoseSlots::make_words(std::vector<std::uint32_t> holders, std::uint32_t count) const {

@@ -7,8 +7,8 @@
 
 #include "throng/anim/crowd.hpp"
 #include "throng/gpu/buffer.hpp"
+#include "throng/gpu/pipeline.hpp"
 
-#include "anim/pose/pipeline_set.hpp"
 #include "mirror/mirror.hpp"
 
 namespace throng::detail {
@@ -26,8 +26,7 @@ class PoseSlots {
   };
 
   /// Gives `poses` a row for each slot.
-  PoseSlots(Context& context, PipelineSet& pipelines, const RigOptions& options, Mirror& poses,
-            const std::string& subject);
+  PoseSlots(Context& context, const RigOptions& options, Mirror& poses, const std::string& subject);
 
   [[nodiscard]] std::uint32_t count() const noexcept { return count_; }
   /// A word a slot: one more than its character's row, or zero.

@@ -9,6 +9,7 @@
 #include "anim/data/limits.hpp"
 #include "anim/pose/result_pages.hpp"
 #include "core/fail.hpp"
+#include "gpu/built_in_pipeline.hpp"
 #include "gpu/gpu.hpp"
 
 namespace throng {
@@ -93,7 +94,7 @@ struct SkinnerState {
         rig(id),
         options(wanted),
         layout(instances, wanted),
-        pipeline(owner.pipelines.get("skin", skin_spirv, {layout.format})),
+        pipeline(built_in_pipeline(owner.context, "skin", skin_spirv, {layout.format})),
         vertex_count(instances.rig().vertex_count()),
         batch(choose_skin_batch(instances.data())),
         results(owner.context, result_options("the skinned vertices of " + instances.data().subject,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/bits.hpp"
+#include "gpu/built_in_pipeline.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -28,15 +29,14 @@ void PageCopies::add(DeviceAddress from, DeviceAddress to, std::uint64_t bytes) 
   ++count_;
 }
 
-void PageCopies::record(Context& context, BuiltInPipelines& pipelines, Direction direction,
-                        std::vector<Use>& uses) const {
+void PageCopies::record(Context& context, Direction direction, std::vector<Use>& uses) const {
   uses.push_back(list_.use());
   const struct {
     DeviceAddress copies;
     std::uint32_t count, groups_each, back, unused;
   } push{list_.address(), count_, divide_up(longest_, words_a_copying_group), direction == Direction::back ? 1u : 0u,
          0};
-  pipelines.get(context, "page copies", page_copies_spirv)
+  built_in_pipeline(context, "page copies", page_copies_spirv)
       .dispatch({.groups = push.count * push.groups_each, .push = bytes_of(push), .uses = uses, .label = name_});
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernel/device/built_in_pipelines.hpp"
 #include "kernel/device/uploaded_words.hpp"
 
 namespace throng::detail::kernel {
@@ -16,7 +15,7 @@ class PageCopies {
 
   enum class Direction { forth, back };
   /// `uses` cover both ends. The list's own is added to them.
-  void record(Context& context, BuiltInPipelines& pipelines, Direction direction, std::vector<Use>& uses) const;
+  void record(Context& context, Direction direction, std::vector<Use>& uses) const;
 
  private:
   const char* name_;

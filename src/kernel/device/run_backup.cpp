@@ -40,7 +40,7 @@ void RunBackup::record(Context& context, PageCopies::Direction direction) {
   uses_.clear();
   for (Mirror* mirror : mirrors_) uses_.push_back(mirror->use(back ? Access::write : Access::read));
   uses_.push_back(scratch_->use(back ? Access::read : Access::write));
-  copies_.record(context, pipelines_, direction, uses_);
+  copies_.record(context, direction, uses_);
 }
 
 }  // namespace throng::detail::kernel

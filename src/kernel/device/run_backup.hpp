@@ -12,8 +12,6 @@ namespace throng::detail::kernel {
 /// again.
 class RunBackup {
  public:
-  explicit RunBackup(BuiltInPipelines& pipelines) noexcept : pipelines_(pipelines) {}
-
   /// Records the copy of the columns, arrays, tables and characters that `uses` write. What the device alone produces
   /// is left out, since the next run makes it again.
   void keep(Context& context, std::span<const Use> uses);
@@ -22,7 +20,6 @@ class RunBackup {
  private:
   void record(Context& context, PageCopies::Direction direction);
 
-  BuiltInPipelines& pipelines_;
   std::vector<Mirror*> mirrors_;
   PageCopies copies_{"copy before a run"};
   std::optional<Buffer> scratch_;

@@ -14,8 +14,7 @@ namespace throng::detail::kernel {
 /// their constants and uses into it as they are bound.
 class Recording {
  public:
-  Recording(BuiltInPipelines& shared_pipelines, RunBackup& backup) noexcept
-      : pipelines(shared_pipelines), backup_(backup) {}
+  explicit Recording(RunBackup& backup) noexcept : backup_(backup) {}
 
   /// Records all of a run, or throws having changed nothing in the world.
   void record(const Pass& pass, std::span<Input* const> inputs, const Program& program);
@@ -39,7 +38,6 @@ class Recording {
   /// The workgroups that the run has in all.
   [[nodiscard]] std::uint32_t groups() const noexcept;
 
-  BuiltInPipelines& pipelines;
   std::vector<Use> uses;
   OutputCapacity output_capacity;
 

@@ -187,10 +187,14 @@ std::string ShaderWriter::place_of(std::string_view entity) {
   return fmt::format("throng_place_of(throng_frame.slots, {0}.index, {0}.generation)", entity);
 }
 
-std::string ShaderWriter::fault(FaultSite site, std::string_view first, std::string_view second) {
+std::uint32_t ShaderWriter::fault_site(FaultSite site) {
   const auto number = std::ranges::find(faults, site) - faults.begin();
   if (std::cmp_equal(number, faults.size())) faults.push_back(std::move(site));
-  return fmt::format("throng_fault({}u, uvec2({}, {}));", number, first, second);
+  return static_cast<std::uint32_t>(number);
+}
+
+std::string ShaderWriter::fault(FaultSite site, std::string_view first, std::string_view second) {
+  return fmt::format("throng_fault({}u, uvec2({}, {}));", fault_site(std::move(site)), first, second);
 }
 
 /// A report names its row as `FaultReports` expects. A kernel that runs once has no page of entities.

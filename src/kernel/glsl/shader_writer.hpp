@@ -73,6 +73,8 @@ class ShaderWriter : public ShaderInterface {
   /// A statement that reports a failed check, with the system and the row's entity. `$2` and `$3` in the site's text
   /// are the two `uint` expressions. The row then writes and sends nothing more, and the run's output is dropped.
   std::string fault(FaultSite site, std::string_view first = "0u", std::string_view second = "0u");
+  /// The number under which `throng_fault` reports the site.
+  [[nodiscard]] std::uint32_t fault_site(FaultSite site);
 
   /// Of the output, for a record of `size` words after its heading.
   [[nodiscard]] static constexpr std::uint32_t record_words(std::uint32_t size) noexcept { return size + 2; }

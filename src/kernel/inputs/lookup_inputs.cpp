@@ -11,28 +11,29 @@ namespace {
 
 /// Defines a type that holds the address of a page table, with `has` and `get`.
 std::string write_lookup(ShaderWriter& shader, const std::string& type, const ecs::ComponentState& component) {
-  const std::string find =
-      fmt::format("throng_value_at(lookup.pages, {}, {}u)", shader.place_of("entity"), component.size);
-  std::string text = fmt::format(
-      "struct {0} {{ uvec2 pages; }};\nbool throng_has({0} lookup, Entity entity) {{ return !throng_is_null({1}); }}\n",
-      type, find);
   const std::string of = fmt::format("it asked for the {} of entity $2:$3", component.name);
-  const std::string fault =
-      fmt::format("if ({} == 0u) {{ {} }} else {{ {} }}", shader.place_of("entity"),
-                  shader.fault({ErrorCode::stale_handle, of + ", which is not alive; ask has first"}, "entity.index",
-                               "entity.generation"),
-                  shader.fault({ErrorCode::not_found, of + ", which has none; ask has first"}, "entity.index",
-                               "entity.generation"));
+  const std::uint32_t dead = shader.fault_site({ErrorCode::stale_handle, of + ", which is not alive; ask has first"});
+  const std::uint32_t lacking = shader.fault_site({ErrorCode::not_found, of + ", which has none; ask has first"});
+  const std::string place = shader.place_of("entity");
   const std::string zero = shader.zero(component);
-  text += fmt::format(R"({0} throng_get({1} lookup, Entity entity) {{
-  const uvec2 at = {2};
-  if (!throng_is_null(at)) return {3};
-  {4}
-  return {5};
+  // Lookups stand in inner loops, so the failing path is kept to one report and repeats no load.
+  const std::string text = fmt::format(
+      R"(struct {type} {{ uvec2 pages; }};
+bool throng_has({type} lookup, Entity entity) {{
+  return !throng_is_null(throng_value_at(lookup.pages, {place}, {size}u));
+}}
+{value_type} throng_get({type} lookup, Entity entity) {{
+  const uint place = {place};
+  const uvec2 at = throng_value_at(lookup.pages, place, {size}u);
+  if (!throng_is_null(at)) return {value};
+  throng_fault(place == 0u ? {dead}u : {lacking}u, uvec2(entity.index, entity.generation));
+  return {zero};
 }}
 )",
-                      shader.type(component), type, find,
-                      component.schema ? shader.reference(*component.schema) + "(at).value" : zero, fault, zero);
+      fmt::arg("type", type), fmt::arg("place", place), fmt::arg("size", component.size),
+      fmt::arg("value_type", shader.type(component)), fmt::arg("zero", zero),
+      fmt::arg("value", component.schema ? shader.reference(*component.schema) + "(at).value" : zero),
+      fmt::arg("dead", dead), fmt::arg("lacking", lacking));
   shader.define(type, text);
   return fmt::format("{}({})", type, shader.address());
 }
@@ -115,7 +116,7 @@ class BeforeInput final : public Input {
     });
     if (layout_ != LayoutVersion::of(world)) list_copies(world, recording.context());
     uses_.push_back(scratch_->use(Access::write));
-    page_copies_.record(recording.context(), recording.pipelines, PageCopies::Direction::forth, uses_);
+    page_copies_.record(recording.context(), PageCopies::Direction::forth, uses_);
     recording.uses.insert(recording.uses.end(), {pages_.use(), scratch_->use(Access::read)});
     recording.put_address(pages_.address());
   }

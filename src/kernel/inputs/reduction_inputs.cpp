@@ -9,6 +9,7 @@
 #include "core/bits.hpp"
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
+#include "gpu/built_in_pipeline.hpp"
 #include "kernel/dispatch/recording.hpp"
 
 namespace throng::detail::kernel {
@@ -105,7 +106,7 @@ class ReductionInput : public Input {
   /// Gives the kernel room for `share_count` shares, and readies the pass that follows it.
   void bind_shares(Recording& recording, std::uint32_t share_count) {
     ecs::WorldAccess& world = recording.pass().world;
-    pipeline_ = &recording.pipelines.get(recording.context(), "reduction", reduce_spirv);
+    pipeline_ = &built_in_pipeline(recording.context(), "reduction", reduce_spirv);
     share_count_ = share_count;
     make_room(scratch_, recording.context(), "reduction", std::uint64_t{share_count} * component_.size);
     if (!world.storage.of(component_).resource) {

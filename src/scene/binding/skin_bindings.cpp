@@ -7,6 +7,7 @@
 #include "throng/scene/transform.hpp"
 
 #include "anim/crowd/crowd_state.hpp"
+#include "gpu/built_in_pipeline.hpp"
 #include "scene/passes/components.hpp"
 
 namespace throng::detail::scene {
@@ -77,8 +78,7 @@ void SkinBindings::update() { dispatch(false); }
 
 void SkinBindings::dispatch(bool only_watch) {
   if (mesh_count_ == 0) return;
-  if (!pipeline_)
-    pipeline_.emplace(context_, PipelineOptions{"follow joints", follow_joints_spirv, {&joints_at_once, 1}});
+  const Pipeline& pipeline = built_in_pipeline(context_, "follow joints", follow_joints_spirv, {joints_at_once});
   const std::span<const Use> of_crowd = crowd_.uses(Access::write);
   uses_.assign(of_crowd.begin(), of_crowd.end());
   uses_.insert(uses_.end(), {joints_.use(), meshes_.use()});
@@ -92,7 +92,7 @@ void SkinBindings::dispatch(bool only_watch) {
   } push{crowd_.view(),     transforms_.prepare(component_state<WorldTransform>(world_), world_, uses_),
          joints_.address(), meshes_.address(),
          mesh_count_,       only_watch ? 1U : 0U};
-  pipeline_->dispatch({.groups = mesh_count_, .push = bytes_of(push), .uses = uses_});
+  pipeline.dispatch({.groups = mesh_count_, .push = bytes_of(push), .uses = uses_});
 }
 
 /// follow_joints.comp and follow_sockets.comp say what they hold.

@@ -38,7 +38,6 @@ class SkinBindings {
   std::uint32_t range_count_ = 0;
   std::uint32_t socket_rounds_ = 0;  // One for each depth of skinned meshes that hang from others' sockets.
   std::vector<Use> uses_;
-  std::optional<Pipeline> pipeline_;
 };
 
 }  // namespace throng::detail::scene

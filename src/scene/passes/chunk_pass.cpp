@@ -4,6 +4,8 @@
 #include <array>
 #include <iterator>
 
+#include "gpu/built_in_pipeline.hpp"
+
 namespace throng::detail::scene {
 
 EntityLookup::View EntityLookup::prepare(const ecs::ComponentState& component, World& world, std::vector<Use>& uses) {
@@ -22,9 +24,9 @@ ChunkPass::ChunkPass(World& world, Description description)
 bool ChunkPass::begin() {
   world_.find_chunks(system_);
   if (system_.chunks.empty()) return false;
-  if (!pipeline_) {
-    const PipelineOptions options{description_.name, description_.spirv, {&kernel::group_size, 1}};
-    pipeline_.emplace(world_.coherence->context(), options);
+  if (pipeline_ == nullptr) {
+    pipeline_ =
+        &built_in_pipeline(world_.coherence->context(), description_.name, description_.spirv, {kernel::group_size});
   }
   uses.clear();
   if (description_.crowd != nullptr) {

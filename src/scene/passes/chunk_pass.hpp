@@ -66,7 +66,7 @@ class ChunkPass {
   Description description_;
   ecs::System system_;
   kernel::WorkList work_;
-  std::optional<Pipeline> pipeline_;
+  const Pipeline* pipeline_ = nullptr;
 };
 
 }  // namespace throng::detail::scene

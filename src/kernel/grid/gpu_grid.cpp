@@ -8,6 +8,7 @@
 
 #include "core/bits.hpp"
 #include "core/containers.hpp"
+#include "gpu/built_in_pipeline.hpp"
 #include "mirror/transfers.hpp"
 
 namespace throng::detail::grid {
@@ -50,9 +51,9 @@ GpuGrid::GpuGrid(Gpu& gpu, std::string label)
     : context_(share(gpu.context)),
       gpu_(gpu),
       label_(std::move(label)),
-      find_buckets_(gpu, {.name = "grid buckets", .spirv = grid_buckets_spirv}),
+      find_buckets_(built_in_pipeline(gpu.context, "grid buckets", grid_buckets_spirv)),
       algorithms_(gpu.context, {.name = label_}),
-      fill_(gpu, {.name = "grid fill", .spirv = grid_fill_spirv}),
+      fill_(built_in_pipeline(gpu.context, "grid fill", grid_fill_spirv)),
       resource_{.owner = &gpu} {}
 
 std::string_view GpuGrid::glsl() noexcept { return search_glsl; }
@@ -74,22 +75,20 @@ void GpuGrid::build(const Cells& cells, const Source& source) {
                            .chunk_count = static_cast<std::uint32_t>(source.chunks.size()),
                            .count = source.count,
                            .stride = source.stride};
-  Commands& commands = gpu_.commands;
   if (source.count != 0) {
     Buffer& buckets = *arrays_.buckets;
     Buffer& ordinals = *arrays_.ordinals;
     arguments.buckets = buckets.address();
     arguments.ordinals = ordinals.address();
     uses_.insert(uses_.end(), {buckets.use(Access::write), ordinals.use(Access::write)});
-    commands.declare(uses_);
-    commands.dispatch(find_buckets_.handle, divide_up(source.count, build_group_size), bytes_of(arguments),
-                      find_buckets_.name);
+    find_buckets_.dispatch(
+        {.groups = divide_up(source.count, build_group_size), .push = bytes_of(arguments), .uses = uses_});
     algorithms_.sort<std::uint32_t>(
         {.keys = buckets, .values = &ordinals, .count = source.count, .key_bits = cells.bucket_bits + 1});
   }
-  commands.declare(uses_);
-  commands.dispatch(fill_.handle, divide_up(std::max(source.count, cells.buckets() + 1), build_group_size),
-                    bytes_of(arguments), fill_.name);
+  fill_.dispatch({.groups = divide_up(std::max(source.count, cells.buckets() + 1), build_group_size),
+                  .push = bytes_of(arguments),
+                  .uses = uses_});
 }
 
 Allocation GpuGrid::allocate(std::uint64_t bytes) { return gpu_.allocator.allocate(MemoryKind::device, bytes, label_); }

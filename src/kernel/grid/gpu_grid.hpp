@@ -9,7 +9,7 @@
 
 #include "throng/compute/algorithms.hpp"
 
-#include "gpu/pipeline_state.hpp"
+#include "gpu/gpu.hpp"
 #include "kernel/grid/cells.hpp"
 
 namespace throng::detail::grid {
@@ -80,9 +80,9 @@ class GpuGrid {
   std::shared_ptr<Context> context_;
   Gpu& gpu_;
   std::string label_;
-  PipelineState find_buckets_;
+  const Pipeline& find_buckets_;
   DeviceAlgorithms algorithms_;
-  PipelineState fill_;
+  const Pipeline& fill_;
   Resource resource_;
   Cells cells_;
   Arrays arrays_;

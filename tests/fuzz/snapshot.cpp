@@ -126,7 +126,7 @@ void populate(World& world) {
 }
 
 /// What a kernel with a latency of one tick leaves behind.
-void post_output(World& world) {
+void queue_output(World& world) {
   using Kind = detail::ecs::OutputRecord::Kind;
   detail::ecs::WorldState& state = detail::ecs::state_of(world);
   detail::ecs::System system;
@@ -196,12 +196,12 @@ void go_on(World& world) {
 std::vector<std::string> seeds() {
   World world = make_world(Reader::same);
   std::vector<std::vector<std::byte>> snapshots{world.save()};
-  post_output(world);
+  queue_output(world);
   snapshots.push_back(world.save());
   world = make_world(Reader::same);
   populate(world);
   snapshots.push_back(world.save());
-  post_output(world);
+  queue_output(world);
   snapshots.push_back(world.save());
   snapshots.push_back(detail::ecs::compress_snapshot(snapshots.back()));
   for (int n = 0; n < 3; ++n) world.add_bytes(world.spawn(), world.component(wide_schema(Reader::same)), bytes_of(n));

@@ -97,6 +97,26 @@ TEST_F(Materials, RefuseAJpegWithTooManyHuffmanCodes) {
   expect_no_texture("image 1: its data is corrupt or truncated: Bogus Huffman table");
 }
 
+TEST_F(Materials, RefuseAJpegWhoseFatalErrorFollowsAWarning) {
+  std::string file = progressive_cmyk_jpeg(8);
+  // Stray bytes, and then a Huffman table of 4,080 codes.
+  write("skin.png",
+        file.insert(file.rfind("\xFF\xDA"), std::string("junk\xFF\xC4\0\x13\0", 9) + std::string(16, '\xFF')));
+  expect_no_texture("image 1: its data is corrupt or truncated: Bogus Huffman table");
+}
+
+TEST_F(Materials, ChargeEachScanOfAJpegToTheBudget) {
+  std::string file = progressive_cmyk_jpeg(256);
+  options.memory_budget = 2 << 20;
+  write("skin.png", file);
+  EXPECT_EQ(load().images.at(0).width, 256);
+  const std::size_t scan = file.rfind("\xFF\xDA");
+  const std::string once = file.substr(scan, file.size() - 2 - scan);
+  for (int again = 0; again < 200; ++again) file.insert(scan, once);
+  write("skin.png", file);
+  expect_no_texture("raise GltfOptions::memory_budget");
+}
+
 TEST_F(Materials, RefuseAJpegWithHundredsOfScans) {
   std::string file = progressive_cmyk_jpeg(8);
   const std::size_t scan = file.rfind("\xFF\xDA");

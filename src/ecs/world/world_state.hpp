@@ -7,7 +7,8 @@
 namespace throng::detail::ecs {
 
 /// Owns the parts of one world and gives each the others that it needs. It has no logic of its own but telling them of
-/// an unloaded library. Each part uses only earlier ones, and is destroyed before them.
+/// an unloaded library. Each part uses only earlier ones, and is destroyed before them. Systems and extensions also use
+/// `access`, but never from their destructors.
 struct WorldState final : LibraryUser {
   /// `context` may be null.
   WorldState(Context* context, std::shared_ptr<Executor> workers);

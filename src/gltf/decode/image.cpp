@@ -1,9 +1,11 @@
 #include "gltf/decode/image.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <span>
 #include <vector>
 
 #include <spng.h>
@@ -12,11 +14,20 @@
 namespace throng::detail::gltf {
 namespace {
 
+/// What decoding costs besides the pixels.
+struct DecodingCost {
+  std::uint64_t passes = 0;  ///< Over the whole image. Each is charged as a sixteenth of its bytes, to bound the time.
+  std::uint64_t working_bytes = 0;  ///< Freed again, so they must fit but are not spent.
+};
+
 /// Checks the size that a header declares, spends it, and only then allocates the pixels.
-Image allocate_image(const Element& image, std::uint32_t width, std::uint32_t height, Budget& budget) {
+Image allocate_image(const Element& image, std::uint32_t width, std::uint32_t height, Budget& budget,
+                     DecodingCost cost = {}) {
   check_limit(image, std::max(width, height), max_image_side, "pixels a side");
   const std::size_t bytes = std::size_t{4} * width * height;
-  budget.spend(image, bytes);
+  const std::uint64_t spent = bytes + bytes / 16 * cost.passes;
+  budget.require(image, spent + cost.working_bytes);
+  budget.spend(image, spent);
   return {.width = width, .height = height, .pixels = std::vector<std::uint8_t>(bytes)};
 }
 
@@ -50,6 +61,14 @@ void cmyk_to_rgba(std::vector<std::uint8_t>& pixels) {
   }
 }
 
+/// No fewer than the file has, since compressed data never holds the two bytes that start a scan.
+std::uint64_t most_scans(std::string_view bytes) noexcept {
+  constexpr std::uint64_t decoders_limit = 500;
+  std::uint64_t scans = 0;
+  for (auto at = bytes.find("\xFF\xDA"); at != std::string_view::npos; at = bytes.find("\xFF\xDA", at + 2)) ++scans;
+  return std::min(scans, decoders_limit);
+}
+
 Image decode_jpeg(const Element& image, std::string_view bytes, Budget& budget, Warnings& warnings) {
   const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
   if (!decoder) throw std::bad_alloc();
@@ -62,14 +81,20 @@ Image decode_jpeg(const Element& image, std::string_view bytes, Budget& budget, 
   // This call also reports a failure for a subsampling that it has no name for, which decodes all the same.
   tjDecompressHeader3(decoder.get(), data, bytes.size(), &width, &height, &subsampling, &colour_space);
   if (width <= 0 || height <= 0) refuse();
-  Image result = allocate_image(image, static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), budget);
-  // A progressive file is held as coefficients, of two bytes for each of four channels, in whole blocks. That memory
-  // is freed again, so it must fit but is not spent.
-  budget.require(image, std::uint64_t{8} * (result.width + 32) * (result.height + 32));
+  const auto columns = static_cast<std::uint32_t>(width);
+  const auto rows = static_cast<std::uint32_t>(height);
+  // A progressive file is held as coefficients, of two bytes for each of four channels, in whole blocks.
+  Image result =
+      allocate_image(image, columns, rows, budget,
+                     {.passes = most_scans(bytes), .working_bytes = std::uint64_t{8} * (columns + 32) * (rows + 32)});
+  // After a warning the decoder calls a fatal error a warning too. Only that leaves the last pixel unwritten.
+  constexpr std::array<std::uint8_t, 4> unwritten{1, 254, 2, 0};
+  const std::span last_pixel = std::span(result.pixels).last<4>();
+  std::ranges::copy(unwritten, last_pixel.begin());
   const bool is_cmyk = colour_space == TJCS_CMYK || colour_space == TJCS_YCCK;
   if (tjDecompress2(decoder.get(), data, bytes.size(), result.pixels.data(), width, 0, height,
                     is_cmyk ? TJPF_CMYK : TJPF_RGBA, TJFLAG_LIMITSCANS) != 0) {
-    if (tjGetErrorCode(decoder.get()) == TJERR_FATAL) refuse();
+    if (tjGetErrorCode(decoder.get()) == TJERR_FATAL || std::ranges::equal(last_pixel, unwritten)) refuse();
     warnings.add(image, "it is damaged, and is used as far as it can be read: {}", tjGetErrorStr2(decoder.get()));
   }
   if (is_cmyk) cmyk_to_rgba(result.pixels);

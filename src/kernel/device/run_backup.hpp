@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <span>
+#include <vector>
+
 #include "kernel/device/page_copies.hpp"
 
 namespace throng::detail {

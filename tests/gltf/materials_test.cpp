@@ -85,9 +85,10 @@ TEST_F(Materials, HoldPixelsAndTheDecodersOwnMemoryToTheLimit) {
   expect_no_texture("image 1: it needs 1 MiB");
   options.memory_budget = 2 << 20;
   EXPECT_EQ(load().images.at(0).width, 512);
-  write("skin.png", progressive_cmyk_jpeg(512));  // Its coefficients take twice as much as its pixels.
-  expect_no_texture("image 1: it needs 2.3 MiB");
-  options.memory_budget = 4 << 20;
+  // Its pixels take 1 MiB, its 18 scans a sixteenth of that each, and its coefficients 2.3 MiB.
+  write("skin.png", progressive_cmyk_jpeg(512));
+  expect_no_texture("image 1: it needs 4.4 MiB");
+  options.memory_budget = 5 << 20;
   EXPECT_EQ(load().images.at(0).width, 512);
 }
 

@@ -22,6 +22,7 @@ class JobResources {
 
   JobResources(Context& context, std::string scratch_name);
 
+  [[nodiscard]] Context& context() const noexcept { return *context_; }
   /// The number of elements that one workgroup takes.
   [[nodiscard]] std::uint32_t tile_size() const noexcept;
   [[nodiscard]] bool is_software() const noexcept { return is_software_; }

@@ -17,12 +17,13 @@ struct ShaderCount {
   std::uint32_t limit = 0;
 };
 
-/// Collects the memory that one job reads and writes, and checks each piece as it is added: it must be large enough,
-/// and overlap no other if either is written. A `role` is the name of the job's member, for errors.
+/// Collects the memory that one job reads and writes, and checks each piece as it is added: it must be of the
+/// job's context, be large enough, and overlap no other if either is written. A `role` is the name of the job's member,
+/// for errors.
 class Operands {
  public:
   /// `first` is the buffer whose size is the count by default. It must still be added.
-  Operands(std::string_view job, const Buffer& first, const ElementCount& count);
+  Operands(Context& context, std::string_view job, const Buffer& first, const ElementCount& count);
 
   /// A buffer with a word for each element. These three return the address.
   DeviceAddress add_array(std::string_view role, const Buffer& buffer, Access access);
@@ -44,8 +45,9 @@ class Operands {
     std::uint64_t end = 0;
   };
 
-  DeviceAddress add(const Range& range, const Buffer& buffer, Access access);
+  DeviceAddress add(const Range& range, BufferState& buffer, Access access);
 
+  Context& context_;
   std::string_view job_;
   ShaderCount count_;
   std::uint32_t scratch_count_ = 0;

@@ -99,14 +99,14 @@ void record_reduction(JobResources& resources, const ReduceJob& job, ElementType
   if (job.op > ReduceOp::max) {
     fail(ErrorCode::invalid_argument, "reduce: `op` is {}, which is no ReduceOp", static_cast<std::uint32_t>(job.op));
   }
-  Operands operands("reduce", job.input, job.count);
+  Operands operands(resources.context(), "reduce", job.input, job.count);
   const LevelArguments first{.from = operands.add_array("input", job.input, Access::read)};
   const DeviceAddress result = operands.add_word("result", job.result, Access::write);
   Levels(resources, operands, first, result).reduce(reduce_pipeline(resources, job.op, type));
 }
 
 void record_scan(JobResources& resources, const ScanJob& job, ScanKind kind) {
-  Operands operands("scan", job.input, job.count);
+  Operands operands(resources.context(), "scan", job.input, job.count);
   if (&job.input != &job.output) operands.add_array("input", job.input, Access::read);
   const LevelArguments first{.from = job.input.address(),
                              .to = operands.add_array("output", job.output, Access::write)};
@@ -115,7 +115,7 @@ void record_scan(JobResources& resources, const ScanJob& job, ScanKind kind) {
 }
 
 void record_compaction(JobResources& resources, const CompactJob& job) {
-  Operands operands("compact", job.flags, job.count);
+  Operands operands(resources.context(), "compact", job.flags, job.count);
   const bool has_values = job.values != nullptr;
   const LevelArguments first{.from = operands.add_array("flags", job.flags, Access::read),
                              .to = operands.add_array("output", job.output, Access::write),

@@ -68,7 +68,7 @@ void check_key_bits(std::uint32_t key_bits, ElementType type) {
 void record_sort(JobResources& resources, const SortJob& job, ElementType type) {
   using Scratch = JobResources::Scratch;
   check_key_bits(job.key_bits, type);
-  Operands operands("sort", job.keys, job.count);
+  Operands operands(resources.context(), "sort", job.keys, job.count);
   const bool has_values = job.values != nullptr;
   SortArguments arguments{.count = operands.count(),
                           .from = {operands.add_array("keys", job.keys, Access::write),

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 #include "throng/compute/algorithms.hpp"
@@ -84,6 +85,14 @@ TEST_F(Jobs, StillRunOnceTheirRecorderIsGone) {
   EXPECT_EQ(contents(four), (Words{0, 1, 2, 4}));
 }
 
+TEST_F(Jobs, FindAWordWhoseBufferHasMoved) {
+  const BufferWord second(pair, 1);
+  const Buffer moved = std::move(pair);
+  algorithms.reduce<std::uint32_t>({four, second});
+  EXPECT_EQ(contents(moved), (Words{~0U, 7}));
+  static_assert(!std::is_constructible_v<ElementCount, Buffer&, int>, "it could mean a word or a limit");
+}
+
 TEST_F(Jobs, RefuseBuffersThatAreTooSmall) {
   const std::uint64_t dispatches = gpu.statistics().dispatches;
   const ErrorCode code = ErrorCode::out_of_range;
@@ -123,7 +132,8 @@ TEST_F(Jobs, RefuseOptionsThatMeanNothing) {
 
 TEST_F(Jobs, RefuseABufferOfAnotherContext) {
   Buffer foreign(shared_context(), {.size = 16});
-  EXPECT_TRUE(fails([&] { algorithms.exclusive_scan({four, foreign}); }, ErrorCode::invalid_argument, {"its context"}));
+  EXPECT_TRUE(fails([&] { algorithms.exclusive_scan({four, foreign}); }, ErrorCode::invalid_argument,
+                    {"`output`", "another context"}));
 }
 
 TEST(JobScratch, ThatDoesNotFitLeavesTheKeysAloneAndCanBeRepeated) {

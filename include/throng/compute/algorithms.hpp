@@ -29,10 +29,11 @@ inline constexpr ElementType element_type = std::same_as<T, float>          ? El
 inline constexpr std::uint32_t max_job_elements = 1U << 29;
 
 /// Names one 32-bit word of a buffer, where a job reads a count or leaves a result. A buffer stands for its first word.
+/// It follows its buffer if that is moved, and must not outlive it.
 struct BufferWord {
-  BufferWord(const Buffer& holder, std::uint32_t word = 0) noexcept : buffer(&holder), index(word) {}
+  BufferWord(const Buffer& holder, std::uint32_t word = 0) noexcept : buffer(&detail::state_of(holder)), index(word) {}
 
-  const Buffer* buffer;
+  detail::BufferState* buffer;
   std::uint32_t index;  ///< In words.
 };
 
@@ -44,6 +45,9 @@ struct ElementCount {
   /// The word's value is cut down to `at_most`, which by default is all of the job's first buffer.
   ElementCount(BufferWord counter, std::optional<std::uint64_t> at_most = {}) noexcept
       : limit(at_most), word(counter) {}
+  /// `{buffer, 1}` would be unclear. Write `BufferWord(buffer, 1)` for word 1, or `{BufferWord(buffer), 1}` for a
+  /// limit.
+  ElementCount(const Buffer&, std::uint64_t) = delete;
 
   std::optional<std::uint64_t> limit;
   std::optional<BufferWord> word;

@@ -35,7 +35,7 @@ Image decode_png(const Element& image, std::string_view bytes, Budget& budget) {
   const std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> decoder(spng_ctx_new(0), spng_ctx_free);
   if (!decoder) throw std::bad_alloc();
   // The decoder inflates and keeps comments and colour profiles, and otherwise holds only a few rows.
-  const std::size_t metadata = std::min<std::uint64_t>({(1U << 20U) + 8 * bytes.size(), budget.left(), max_file_bytes});
+  const auto metadata = std::min<std::uint64_t>({(1U << 20U) + 8 * bytes.size(), budget.left(), max_file_bytes});
   const auto check = [&](int error) {
     if (error == SPNG_EMEM) throw std::bad_alloc();
     if (error == SPNG_ECHUNK_LIMITS) {

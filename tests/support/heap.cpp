@@ -83,6 +83,7 @@ std::uint64_t heap_bytes() {
 }
 
 std::uint64_t resident_bytes() {
+  malloc_trim(0);
   std::uint64_t mapped = 0;
   std::uint64_t resident = 0;
   std::uint64_t of_files = 0;

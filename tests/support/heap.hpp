@@ -18,7 +18,8 @@ bool fail_allocation(std::uint64_t nth, FunctionRef<void()> call, std::uint64_t*
 
 /// What the whole process holds from `malloc`, the driver included.
 std::uint64_t heap_bytes();
-/// The same in resident pages. Those of files are left out, since the system drops and reloads them as it likes.
+/// The same in resident pages. It leaves out the pages of files, which the system drops and reloads as it likes, and
+/// the free ones that `malloc` happens to keep.
 std::uint64_t resident_bytes();
 
 /// From now on `malloc` writes over what it hands out and takes back, so memory is resident from its allocation on.

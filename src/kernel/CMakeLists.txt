@@ -1,3 +1,4 @@
+add_subdirectory(ir)
 add_subdirectory(language)
 add_subdirectory(embed)
 add_subdirectory(grid)

@@ -1,4 +1,5 @@
 add_subdirectory(ir)
+add_subdirectory(math)
 add_subdirectory(language)
 add_subdirectory(embed)
 add_subdirectory(grid)

@@ -1,4 +1,5 @@
 add_subdirectory(coherence)
 add_subdirectory(grid)
 add_subdirectory(language)
+add_subdirectory(math)
 add_subdirectory(systems)

@@ -1,0 +1,2 @@
+throng_add_tests(kernel-math SOURCES library_test.cpp names_test.cpp LINK throng_kernel_math)
+target_compile_options(kernel-math-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off>)

@@ -16,6 +16,15 @@ namespace {
 template <class Visit>
 void visit_scalar(Scalar type, const Visit& visit) {
   switch (type) {
+    case Scalar::int8:
+      return visit(std::int8_t{}, ImGuiDataType_S8);
+    case Scalar::bool8:
+    case Scalar::uint8:
+      return visit(std::uint8_t{}, ImGuiDataType_U8);
+    case Scalar::int16:
+      return visit(std::int16_t{}, ImGuiDataType_S16);
+    case Scalar::uint16:
+      return visit(std::uint16_t{}, ImGuiDataType_U16);
     case Scalar::int32:
       return visit(std::int32_t{}, ImGuiDataType_S32);
     case Scalar::boolean:
@@ -131,11 +140,8 @@ class FieldEditor {
   }
 
   void number(Scalar scalar, std::uint32_t offset) {
-    if (scalar == Scalar::boolean) {
-      bool on = load<std::uint32_t>(offset) != 0;
-      if (ImGui::Checkbox("##on", &on)) store<std::uint32_t>(offset, on ? 1 : 0);
-      return;
-    }
+    if (scalar == Scalar::boolean) return checkbox<std::uint32_t>(offset);
+    if (scalar == Scalar::bool8) return checkbox<std::uint8_t>(offset);
     visit_scalar(scalar, [&]<class T>(T, ImGuiDataType type) {
       constexpr bool real = std::is_floating_point_v<T>;
       T number = load<T>(offset);
@@ -145,6 +151,12 @@ class FieldEditor {
         store(offset, number);
       }
     });
+  }
+
+  template <class T>
+  void checkbox(std::uint32_t offset) {
+    bool on = load<T>(offset) != 0;
+    if (ImGui::Checkbox("##on", &on)) store(offset, static_cast<T>(on));
   }
 
   void enumeration(const Schema& type, std::uint32_t offset) {

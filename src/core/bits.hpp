@@ -19,6 +19,12 @@ constexpr T round_up(T value, std::type_identity_t<T> multiple) {
   return divide_up(value, multiple) * multiple;
 }
 
+/// How many 32-bit words hold this many bytes.
+template <std::unsigned_integral T>
+constexpr T words_for(T bytes) {
+  return (bytes + 3) / 4;
+}
+
 /// The lowest `count` bits, for a count from 1 to 64.
 constexpr std::uint64_t low_bits(std::uint32_t count) { return ~std::uint64_t{0} >> (64 - count); }
 constexpr std::uint64_t bit_of(std::uint32_t index) { return std::uint64_t{1} << (index % 64); }

@@ -56,7 +56,7 @@ void fetch_runs_owned_by(TableCore& core, RowRun run) {
 }
 
 void check_words(const TableCore& core, std::uint32_t offset, std::size_t size) {
-  if (offset % 4 != 0 || size % 4 != 0) {
+  if ((offset % 4 != 0 || size % 4 != 0) && !core.mirror.bytewise()) {
     fail(ErrorCode::invalid_argument, "{}: {} bytes at byte {} are not whole words", core.label(), size, offset);
   }
   if (offset + size > core.row_bytes()) {

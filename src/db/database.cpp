@@ -10,6 +10,12 @@ namespace {
 
 std::uint32_t choose_page_rows(std::string_view name, const Schema& schema, const TableOptions& options) {
   if (name.empty()) detail::fail(ErrorCode::invalid_argument, "a table of {} needs a name", schema.name());
+  if (schema.size() % 4 != 0) {
+    detail::fail(
+        ErrorCode::invalid_argument,
+        "table '{}': {} takes {} bytes, and a table's rows are whole 32-bit words; use a struct that is alignas(4)",
+        name, schema.name(), schema.size());
+  }
   if (options.page_rows == 0) return std::clamp(std::bit_floor((512u << 10) / schema.size()), 64u, 4096u);
   if (options.page_rows < 64 || options.page_rows > 1u << 20 || !std::has_single_bit(options.page_rows)) {
     detail::fail(ErrorCode::invalid_argument, "table '{}': page_rows is {}, and must be a power of two from 64 to 2^20",

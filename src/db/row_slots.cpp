@@ -10,6 +10,7 @@ RowSlots::RowSlots(Mirror& mirror, std::uint32_t tag, std::uint32_t first_count)
       ids_(mirror.page_shift(), last_count),
       trailer_at_(mirror.trailer_at()),
       generations_at_(2 + mirror.page_rows() / 32),
+      word_units_(mirror.units_in(4)),
       tag_{.bits = tag, .highest_count = 0},
       first_count_(first_count) {
   mirror_.set_owner_word(1, tag);
@@ -186,9 +187,10 @@ void RowSlots::release_all() noexcept {
 }
 
 void RowSlots::note_change(Page& page, std::uint32_t slot) noexcept {
-  mirror_.mark(page, trailer_at_, 1);
-  mirror_.mark(page, trailer_at_ + 2 + slot / 32, 1);
-  mirror_.mark(page, trailer_at_ + generations_at_ + slot, 1);
+  const std::uint32_t units = word_units_;
+  mirror_.mark(page, trailer_at_ * units, units);
+  mirror_.mark(page, (trailer_at_ + 2 + slot / 32) * units, units);
+  mirror_.mark(page, (trailer_at_ + generations_at_ + slot) * units, units);
   mirror_.set_owner_word(0, size());
 }
 

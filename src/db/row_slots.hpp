@@ -114,6 +114,7 @@ class RowSlots {
   IdAllocator<History> ids_;
   std::uint32_t trailer_at_;
   std::uint32_t generations_at_;
+  std::uint32_t word_units_;  // The mirror's marks in one word.
   HandleTag tag_;
   std::uint32_t first_count_;
   std::uint64_t removals_ = 0;

@@ -62,7 +62,7 @@ void RowSlots::restore(const Image& saved) noexcept {
   for (const std::uint32_t index : mirror_.resident_pages()) {
     Page& page = *mirror_.find_page(index);
     std::memset(page.data, 0, std::size_t{page_words} * 4);
-    mirror_.mark(page, 0, page_words);
+    mirror_.mark_bytes(page, 0, page_words * 4);
     mirror_.overrule(page);
     if (index < original_pages_.size()) original_pages_[index] = page.device.address();
   }

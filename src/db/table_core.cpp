@@ -54,10 +54,12 @@ TableCore::TableCore(DatabaseState& owner, std::string table_name, Schema row_sc
                              .row_bytes = schema.size(),
                              .page_rows = page_rows,
                              .trailer_words = RowSlots::trailer_words(page_rows),
-                             .alignment = std::max(64u, schema.alignment())}),
+                             .alignment = std::max(64u, schema.alignment()),
+                             .bytewise = schema.has_narrow_numbers()}),
       slots(mirror, choose_tag(owner, name)),
       faults(open_table_faults(gpu_of(owner.context), name)),
-      transfers_(Transfers::of(gpu_of(owner.context))) {
+      transfers_(Transfers::of(gpu_of(owner.context))),
+      short_write_bytes_(mirror.bytewise() ? 0 : short_copy_bytes) {
   use_tag(slots.tag());
   mirror.set_owner_word(2, static_cast<std::uint32_t>(faults->address()));
   mirror.set_owner_word(3, static_cast<std::uint32_t>(faults->address() >> 32));
@@ -83,8 +85,8 @@ bool TableCore::can_fetch() const {
 
 void TableCore::fetch_ahead(Page& page, std::uint32_t index, ByteRange range) {
   if (!can_fetch()) return;
-  const std::uint32_t first = (slots.slot_of(index) * row_bytes() + range.offset) / 4;
-  const std::uint32_t end = first + range.size / 4;
+  const std::uint32_t first = mirror.units_in(slots.slot_of(index) * row_bytes() + range.offset);
+  const std::uint32_t end = first + mirror.units_in(range.size);
   if (page.dirty.touched() && page.dirty.bits().next_clean(first, end) == end) return;
   mirror.pull({&page.index, 1});
 }
@@ -95,6 +97,11 @@ void TableCore::fetch_all() {
 
 void TableCore::check_owned_runs(ByteRange range, std::span<const std::byte> values) const {
   for (const Ownership& owned : owned_) {
+    for (const std::uint32_t edge : {range.offset, range.offset + range.size}) {
+      if (edge % 4 == 0 || edge - owned.offset >= sizeof(RowRun)) continue;
+      fail(ErrorCode::invalid_argument, "{}: the RowRun at byte {} owns rows, so it is written only in whole words",
+           label(), owned.offset);
+    }
     const std::uint32_t within = owned.offset + range_of(&Row::generation).offset - range.offset;
     if (within >= range.size) continue;
     for (std::size_t at = within; at < values.size(); at += range.size) {
@@ -145,7 +152,7 @@ Row TableCore::create(std::uint32_t index, const std::byte* value) noexcept {
   if (value != nullptr) {
     Page& page = *slots.page_of(index);
     std::memcpy(bytes(page, index), value, row_bytes());
-    mirror.mark(page, slots.slot_of(index) * (row_bytes() / 4), row_bytes() / 4);
+    mirror.mark(page, slots.slot_of(index) * mirror.row_units(), mirror.row_units());
   }
   return slots.take(index);
 }
@@ -162,7 +169,7 @@ RowRun TableCore::create_run(std::uint32_t count, const std::byte* values) {
 void TableCore::destroy(Page& page, std::uint32_t index) {
   if (!owned_.empty()) orphan_runs(bytes(page, index), {0, row_bytes()}, nullptr);
   std::memset(bytes(page, index), 0, row_bytes());
-  mirror.mark(page, slots.slot_of(index) * (row_bytes() / 4), row_bytes() / 4);
+  mirror.mark(page, slots.slot_of(index) * mirror.row_units(), mirror.row_units());
   slots.release(page, index);
 }
 

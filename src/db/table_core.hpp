@@ -39,7 +39,7 @@ class TableCore final : public RowSource {
 
   [[nodiscard]] bool owns_runs() const noexcept { return !owned_.empty(); }
   /// These come before any change to a table that owns runs, so that a failure changes nothing. The first throws if
-  /// the values, one for each row's `range`, would have a row own a run of the wrong table.
+  /// the values, one for each row's `range`, would have a row own a run of the wrong table, or cut a word of one.
   void check_owned_runs(ByteRange range, std::span<const std::byte> values) const;
   /// Fetches what says which runs go when this range of the row is overwritten, or all rows are.
   void fetch_owned_runs(Page& page, std::uint32_t index, ByteRange range);
@@ -52,8 +52,12 @@ class TableCore final : public RowSource {
   void write(Page& page, std::uint32_t index, ByteRange range, const std::byte* value) {
     if (!owned_.empty()) orphan_runs(bytes(page, index), range, value);
     // The value may be the table's own bytes, from `get`.
-    copy_words(bytes(page, index) + range.offset, value, range.size);
-    mirror.mark(page, (slots.slot_of(index) * row_bytes() + range.offset) / 4, range.size / 4);
+    if (range.size % 4 == 0) [[likely]] {
+      copy_words(bytes(page, index) + range.offset, value, range.size);
+    } else {
+      std::memmove(bytes(page, index) + range.offset, value, range.size);
+    }
+    mirror.mark_bytes(page, slots.slot_of(index) * row_bytes() + range.offset, range.size);
   }
 
   /// The usual patch, checks included, or false. It calls nothing: the fewer instructions
@@ -131,7 +135,7 @@ class TableCore final : public RowSource {
   void destroy_orphans();
 
   Transfers& transfers_;
-  std::size_t short_write_bytes_ = short_copy_bytes;  // Zero once a field owns runs.
+  std::size_t short_write_bytes_;  // Zero for a bytewise mirror, and once a field owns runs.
   std::vector<Ownership> owned_;
   std::vector<Orphan> orphans_;
   std::vector<TableCore*> reached_;  // Scratch for `fetch_owning_targets`.

@@ -1,5 +1,6 @@
 #include "db/table_glsl.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <deque>
 #include <map>
@@ -8,6 +9,7 @@
 
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
+#include "core/schema/glsl_packing.hpp"
 #include "core/schema/layout_stamp.hpp"
 #include "db/bad_access.hpp"
 
@@ -47,8 +49,8 @@ std::string assignment(const Schema& type, const std::string& place, const std::
                        assignment(type.element(), place + index, value + index, depth + 1));
   }
   std::string text;
-  for (const Schema::Member& member : type.members()) {
-    const std::string field = fmt::format(".{}", glsl_name(member.name));
+  for (const Schema::Member& member : glsl_members(type)) {
+    const std::string field = "." + member.name;
     text += assignment(member.type, place + field, value + field, depth);
   }
   return text;
@@ -77,9 +79,10 @@ class AccessorWriter {
   struct Part {
     const Schema& type;
     std::string suffix;  ///< Of its accessors' names.
-    std::string place;   ///< An lvalue, given the row's address `base` and, for an element, its `element`.
+    std::string place;   ///< An expression, given the row's address `base` and, for an element, its `element`.
     std::uint32_t elements = 0;
     std::uint32_t depth = 0;
+    std::uint32_t offset = 0;  ///< Of a structure, in the row.
   };
 
   [[nodiscard]] std::string named(std::string_view what) const { return glsl_name(table_.name, what); }
@@ -116,8 +119,8 @@ class AccessorWriter {
 
   void write_block(const std::string& name, const std::string& members) {
     text_ += fmt::format("layout(buffer_reference, scalar, buffer_reference_align = {}) {}buffer {} {{\n{}}};\n",
-                         std::min(table_.schema.alignment(), 8u), options_.access == Access::read ? "readonly " : "",
-                         name, members);
+                         std::clamp(table_.schema.alignment(), 4u, 8u),
+                         options_.access == Access::read ? "readonly " : "", name, members);
   }
 
   void write_lookups() {
@@ -163,23 +166,47 @@ class AccessorWriter {
 
   /// Outer fields come first, so that `kids_count` keeps its accessors beside a `kids` that has a `count`.
   void write_members(const Part& row) {
-    std::map<std::string, std::uint32_t> depths;
     for (std::deque<Part> structures{row}; !structures.empty(); structures.pop_front()) {
       const Part& outer = structures.front();
       for (const Schema::Member& member : outer.type.members()) {
+        if (is_packed(member)) {
+          for (const PackedField& field : packed_fields(member)) write_packed(outer, field);
+          continue;
+        }
         const Part part{.type = member.type,
                         .suffix = outer.suffix + "_" + member.name,
                         .place = outer.place + "." + glsl_name(member.name),
-                        .depth = outer.depth + 1};
-        if (const auto [first, is_new] = depths.emplace(named(part.suffix), part.depth); is_new) {
-          write_part(part);
-        } else if (first->second == part.depth) {
-          fail(ErrorCode::invalid_argument, "table '{}': two fields would both have the accessor {}; rename one",
-               table_.name, named("get" + part.suffix));
-        }
+                        .depth = outer.depth + 1,
+                        .offset = outer.offset + member.offset};
+        if (claim_name(part)) write_part(part);
         if (member.type.kind() == Schema::Kind::structure) structures.push_back(part);
       }
     }
+  }
+
+  /// False if an outer field has the name of the part's accessors.
+  bool claim_name(const Part& part) {
+    const auto [first, is_new] = depths_.emplace(named(part.suffix), part.depth);
+    if (!is_new && first->second == part.depth) {
+      fail(ErrorCode::invalid_argument, "table '{}': two fields would both have the accessor {}; rename one",
+           table_.name, named("get" + part.suffix));
+    }
+    return is_new;
+  }
+
+  /// An accessor takes one index at most. Fields in more arrays than that are reached through their struct.
+  void write_packed(const Part& outer, const PackedField& field) {
+    if (field.dimensions.size() > 1) return;
+    const PackedField::Dimension array = field.dimensions.empty() ? PackedField::Dimension{} : field.dimensions.front();
+    std::string at = fmt::format("{}u", outer.offset + field.offset);
+    if (array.count != 0) at += fmt::format(" + element * {}u", array.stride);
+    constexpr std::string_view words = "ThrongWords(base).at";
+    const Schema type = field.value_type();
+    const Part part{type, outer.suffix + "_" + field.path, field.load(words, at), array.count, outer.depth + 1};
+    if (!claim_name(part)) return;
+    write_function(part, "get", "", "");
+    if (options_.access == Access::write)
+      write_function(part, "set", fmt::format(", {} value", type.name()), field.store(words, at, true));
   }
 
   void write_part(const Part& part) {
@@ -245,6 +272,7 @@ class AccessorWriter {
   const TableGlslOptions& options_;
   std::optional<std::uint32_t> first_site_;
   GlslTypes& types_;
+  std::map<std::string, std::uint32_t> depths_;  // Of the parts that have accessors, by their names.
   std::string text_;
 };
 

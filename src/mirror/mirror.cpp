@@ -21,7 +21,9 @@ MirrorOptions with_memory(MirrorOptions options, std::pmr::memory_resource* fall
 
 Mirror::Mirror(MirrorOptions options)
     : options_(with_memory(std::move(options), std::pmr::new_delete_resource())),
-      page_shift_(lowest_bit(options_.page_rows)) {
+      page_shift_(lowest_bit(options_.page_rows)),
+      unit_shift_(options_.bytewise ? 0 : 2),
+      row_units_(units_in(options_.row_bytes)) {
   if (!std::has_single_bit(options_.page_rows)) {
     fail(ErrorCode::invalid_argument, "{}: a page's rows must be a power of two, not {}", name(), options_.page_rows);
   }
@@ -46,12 +48,13 @@ Mirror::~Mirror() {
 
 void Mirror::attach(Context& context) {
   if (attached()) return;
-  if (row_bytes() == 0 || row_bytes() % 4 != 0) {
+  if (row_bytes() == 0 || (row_bytes() % 4 != 0 && !bytewise())) {
     fail(ErrorCode::invalid_argument, "{}: rows of {} bytes cannot go to the device", name(), row_bytes());
   }
   Transfers& transfers = Transfers::of(gpu_of(context));
   // Asking for the whole first gives the true figure, and leaves no pages waiting to be freed.
   transfers.gpu.allocator.require_budget(device_bytes_to_reach(resident_.size()), name());
+  if (bytewise()) transfers.byte_scatter.prepare();
   transfers.add_mirror(*this);
   transfers_ = &transfers;
   resource_.owner = &transfers.gpu;
@@ -87,7 +90,7 @@ std::uint64_t Mirror::cpu_bytes() const noexcept {
     const Page& page = *pages_[index];
     if (page.data != nullptr) bytes += copy_bytes(page.capacity);
     if (page.dirty)
-      bytes += DirtyWords::list_capacity * sizeof(DirtyWords::Write) + WordBits::storage_words(page_words()) * 8;
+      bytes += DirtyWords::list_capacity * sizeof(DirtyWords::Write) + WordBits::storage_words(page_units()) * 8;
   }
   return bytes;
 }
@@ -100,7 +103,7 @@ std::uint64_t Mirror::device_bytes() const noexcept {
 
 std::uint64_t Mirror::device_bytes_to_reach(std::size_t pages) const noexcept {
   const std::size_t lacking = pages - std::min(pages, attached() ? resident_.size() : 0);
-  return lacking * round_up<std::uint64_t>(std::uint64_t{page_words()} * 4, Allocator::granule);
+  return lacking * round_up<std::uint64_t>(device_page_bytes(), Allocator::granule);
 }
 
 std::byte* Mirror::allocate_copy(std::uint32_t capacity) {
@@ -144,17 +147,17 @@ void Mirror::place_on_device(Page& page) {
   if (gpu.queue.lost()) return;
   schedule_flush();
   directory_->reserve(page.index, resident_.size());
-  Allocation memory = gpu.allocator.allocate(MemoryKind::device, std::uint64_t{page_words()} * 4, name());
+  Allocation memory = gpu.allocator.allocate(MemoryKind::device, device_page_bytes(), name());
   gpu.commands.zero_new(memory, resource_);
   transfers_->mover.expect_page();
   page.device = std::move(memory);
   if (!options_.cpu_copy) return;
   std::pmr::polymorphic_allocator<> arena(options_.memory);
-  const std::size_t bit_words = WordBits::storage_words(page_words());
+  const std::size_t bit_words = WordBits::storage_words(page_units());
   auto* const bits = arena.allocate_object<std::uint64_t>(bit_words);
   std::fill_n(bits, bit_words, 0);
   try {
-    page.dirty = {arena.allocate_object<DirtyWords::Write>(DirtyWords::list_capacity), bits, page_words()};
+    page.dirty = {arena.allocate_object<DirtyWords::Write>(DirtyWords::list_capacity), bits, page_units()};
   } catch (const std::bad_alloc&) {
     arena.deallocate_object(bits, bit_words);
     throw;
@@ -171,7 +174,7 @@ void Mirror::take_off_device(Page& page) noexcept {
   if (page.dirty) {
     std::pmr::polymorphic_allocator<> arena(options_.memory);
     arena.deallocate_object(page.dirty.list_storage(), DirtyWords::list_capacity);
-    arena.deallocate_object(page.dirty.bit_storage(), WordBits::storage_words(page_words()));
+    arena.deallocate_object(page.dirty.bit_storage(), WordBits::storage_words(page_units()));
   }
   page.dirty = {};
   if (page.device) transfers_->mover.release_page(std::move(page.device));
@@ -222,10 +225,10 @@ void Mirror::enqueue_flush() noexcept {
 bool Mirror::follow_move(Mirror& to, Page& target, std::uint32_t to_row, Mirror& from, Page& source,
                          std::uint32_t from_row) {
   const std::uint32_t bytes = from.row_bytes();
-  const std::uint32_t words = bytes / 4;
-  const std::uint32_t target_first = to_row * words;
-  const std::uint32_t first = from_row * words;
-  const std::uint32_t end = first + words;
+  const std::uint32_t units = from.row_units_;
+  const std::uint32_t target_first = to_row * units;
+  const std::uint32_t first = from_row * units;
+  const std::uint32_t end = first + units;
   // A row that will be uploaded whole need not move on the device.
   const bool marked = source.dirty.touched();
   const bool replayed = target.device && source.device && to.transfers_ == from.transfers_ &&
@@ -236,16 +239,16 @@ bool Mirror::follow_move(Mirror& to, Page& target, std::uint32_t to_row, Mirror&
     mover.move(target.device.address() + to_row * bytes, source.device.address() + from_row * bytes, bytes);
     to.schedule_flush();
     from.schedule_flush();
-    if (target.dirty.touched()) target.dirty.bits().unmark(target_first, words);
-    for (std::uint32_t word = marked ? source.dirty.bits().next_marked(first, end) : end; word < end;) {
-      const std::uint32_t stop = source.dirty.bits().next_clean(word, end);
-      to.mark(target, target_first + word - first, stop - word);
-      word = source.dirty.bits().next_marked(stop, end);
+    if (target.dirty.touched()) target.dirty.bits().unmark(target_first, units);
+    for (std::uint32_t at = marked ? source.dirty.bits().next_marked(first, end) : end; at < end;) {
+      const std::uint32_t stop = source.dirty.bits().next_clean(at, end);
+      to.mark(target, target_first + at - first, stop - at);
+      at = source.dirty.bits().next_marked(stop, end);
     }
   } else if (source.data != nullptr) {
-    to.mark(target, target_first, words);
+    to.mark(target, target_first, units);
   }
-  if (marked) source.dirty.bits().unmark(first, words);
+  if (marked) source.dirty.bits().unmark(first, units);
   return replayed;
 }
 
@@ -262,7 +265,7 @@ void Mirror::move_on_device(std::span<const RowMove> moves) noexcept {
     const std::uint32_t target_at = offset_of(moves[i].to);
     const std::uint32_t source_at = offset_of(moves[i].from);
     on_device[i] = {target.device.address() + target_at, source.device.address() + source_at, bytes};
-    if (target.dirty.touched()) target.dirty.bits().unmark(target_at / 4, bytes / 4);
+    if (target.dirty.touched()) target.dirty.bits().unmark(units_in(target_at), row_units_);
   }
   schedule_flush();
 }

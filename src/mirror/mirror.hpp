@@ -21,11 +21,14 @@ class Transfers;
 /// The shape of a `Mirror`'s pages, and where its CPU copy is kept.
 struct MirrorOptions {
   std::string name;             ///< As errors give it: "table 'lights'".
-  std::uint32_t row_bytes = 0;  ///< A multiple of 4 if the mirror is to reach the device.
+  std::uint32_t row_bytes = 0;  ///< A multiple of 4 if the mirror is to reach the device, unless it is `bytewise`.
   std::uint32_t page_rows = 0;  ///< A power of two.
   /// Words after each page's rows, for the owner's own use. They are mirrored like the rows.
   std::uint32_t trailer_words = 0;
   std::uint32_t alignment = 64;
+  /// Marks are of single bytes rather than of words, for rows with narrow numbers: one of those can be newer on the CPU
+  /// while its neighbour in the word is newer on the device.
+  bool bytewise = false;
   /// False for data that lives only on the device, such as a crowd's poses.
   bool cpu_copy = true;
   /// The owner supplies the CPU copy, by setting `Page::data`, and the mirror allocates none. Only marked words are
@@ -42,7 +45,8 @@ struct MirrorOptions {
 ///
 /// The owner writes to the CPU copy and *marks* the words that it wrote; the next *flush* uploads those. A page is
 /// *ahead* while commands may have written values that the CPU copy lacks; a *pull* reads those back. A new page is
-/// zero on both sides.
+/// zero on both sides. Marks are counted in *units*, which are words, or bytes if the mirror is `bytewise`; so is all
+/// that is said of marked words below.
 ///
 /// A call that fails leaves the mirror as it was. After device loss the CPU side goes on working.
 class Mirror {
@@ -65,7 +69,12 @@ class Mirror {
   [[nodiscard]] std::uint32_t page_rows() const noexcept { return options_.page_rows; }
   [[nodiscard]] std::uint32_t page_shift() const noexcept { return page_shift_; }
   /// Where the trailer starts, in words.
-  [[nodiscard]] std::uint32_t trailer_at() const noexcept { return options_.page_rows * (options_.row_bytes / 4); }
+  [[nodiscard]] std::uint32_t trailer_at() const noexcept { return words_for(page_row_bytes()); }
+  /// What all the rows of a page take.
+  [[nodiscard]] std::uint32_t page_row_bytes() const noexcept { return options_.page_rows * options_.row_bytes; }
+  [[nodiscard]] bool bytewise() const noexcept { return options_.bytewise; }
+  [[nodiscard]] std::uint32_t units_in(std::uint32_t bytes) const noexcept { return bytes >> unit_shift_; }
+  [[nodiscard]] std::uint32_t row_units() const noexcept { return row_units_; }
   [[nodiscard]] std::uint64_t cpu_bytes() const noexcept;
   [[nodiscard]] std::uint64_t device_bytes() const noexcept;
 
@@ -91,11 +100,15 @@ class Mirror {
   /// Has the next flush remove the page, unless `page.vacant` is cleared first. Only for attached mirrors.
   void vacate(Page& page) noexcept;
 
-  /// Says that the CPU has written `count` words of the page, from `first`.
+  /// Says that the CPU has written `count` units of the page, from `first`.
   void mark(Page& page, std::uint32_t first, std::uint32_t count) noexcept {
     if (!page.dirty) return;
     page.dirty.mark(first, count);
     if (page.dirty_index == Page::not_dirty) add_dirty_page(page);
+  }
+  /// The same in bytes, which are whole units.
+  void mark_bytes(Page& page, std::uint32_t offset, std::uint32_t bytes) noexcept {
+    mark(page, units_in(offset), units_in(bytes));
   }
 
   /// Repeats on the device the move of a row whose CPU copy the owner has moved, within a mirror or between two with
@@ -125,13 +138,13 @@ class Mirror {
             std::uint32_t rows) const noexcept;
   /// Whether the CPU has written every word of these rows since the last flush.
   [[nodiscard]] bool all_marked(Page& page, std::uint32_t first, std::uint32_t rows) const noexcept {
-    const std::uint32_t end = (first + rows) * (row_bytes() / 4);
-    return page.dirty.touched() && page.dirty.bits().next_clean(first * (row_bytes() / 4), end) == end;
+    const std::uint32_t end = (first + rows) * row_units_;
+    return page.dirty.touched() && page.dirty.bits().next_clean(first * row_units_, end) == end;
   }
   /// Says that the CPU has just written every row of the page that is in use, so the device has nothing newer.
   void overrule(Page& page) const noexcept { page.synced = resource_.user_writes; }
   /// Reads the device's bytes, starting at byte `offset` of `row` and going on across rows and pages, which must be
-  /// resident. Blocks.
+  /// resident and whole words. Blocks.
   void read_now(std::uint32_t row, std::uint32_t offset, std::span<std::byte> target);
 
   /// The address from which shaders find the pages (`ThrongRoot` in mirror.glsl). It never changes. Only for attached
@@ -150,6 +163,12 @@ class Mirror {
   friend class Transfers;
 
   [[nodiscard]] std::uint32_t page_words() const noexcept { return trailer_at() + options_.trailer_words; }
+  [[nodiscard]] std::uint32_t page_units() const noexcept { return units_in(page_words() * 4); }
+  /// Rows that are not whole words are followed by a spare word, so that a read of the most words that any of them can
+  /// touch stays inside the page.
+  [[nodiscard]] std::uint64_t device_page_bytes() const noexcept {
+    return (std::uint64_t{page_words()} + (row_bytes() % 4 != 0 ? 1 : 0)) * 4;
+  }
   [[nodiscard]] std::size_t copy_bytes(std::uint32_t capacity) const noexcept;
   [[nodiscard]] std::byte* allocate_copy(std::uint32_t capacity);
   void place_on_device(Page& page);
@@ -168,6 +187,8 @@ class Mirror {
 
   MirrorOptions options_;
   std::uint32_t page_shift_;
+  std::uint32_t unit_shift_;
+  std::uint32_t row_units_;
   SparseArray<Page*> pages_;
   std::vector<std::uint32_t> resident_;
   Resource resource_;

@@ -17,7 +17,8 @@ void Mirror::upload(Uploader& uploader) {
   directory_->upload(uploader, resident_);
   Statistics& statistics = transfers_->gpu.statistics;
   const std::uint64_t before = statistics.bytes_uploaded;
-  PageUpload(statistics, row_bytes() / 4, trailer_at(), page_words()).send(dirty_pages_, uploader);
+  const PageUpload pages(statistics, row_units_, units_in(trailer_at() * 4), page_units());
+  bytewise() ? pages.send_bytewise(dirty_pages_, uploader) : pages.send(dirty_pages_, uploader);
   if (uploaded_bytes != nullptr) *uploaded_bytes += statistics.bytes_uploaded - before;
 }
 
@@ -33,22 +34,24 @@ void Mirror::clear_changes() noexcept {
 }
 
 void Mirror::ask(Download& download, const Page& page, std::uint32_t first, std::uint32_t rows, bool scattered) const {
-  const DeviceAddress address = page.device.address() + std::uint64_t{first} * row_bytes();
-  if (scattered && rows == 1 && row_bytes() <= Gather::longest_row) {
-    download.add_rows(1, row_bytes()).front() = address;
+  const ByteRange words = words_around({first * row_bytes(), rows * row_bytes()});
+  const DeviceAddress address = page.device.address() + words.offset;
+  if (scattered && rows == 1 && words.size <= Gather::longest_row) {
+    download.add_rows(1, words.size).front() = address;
   } else {
-    download.add(address, std::uint64_t{rows} * row_bytes());
+    download.add(address, words.size);
   }
   transfers_->gpu.statistics.rows_read_back += rows;
 }
 
 void Mirror::take(const Download& download, std::uint64_t offset, Page& page, std::uint32_t first,
                   std::uint32_t rows) const noexcept {
-  const std::uint32_t start = first * (row_bytes() / 4);
-  const std::uint32_t end = start + rows * (row_bytes() / 4);
+  const std::uint32_t start = first * row_units_;
+  const std::uint32_t end = start + rows * row_units_;
+  const std::uint32_t first_asked = first * row_bytes() / 4 * 4;
   const auto copy = [&](std::uint32_t from, std::uint32_t to) {
-    download.read(offset + std::size_t{from - start} * 4, page.data + std::size_t{from} * 4,
-                  std::size_t{to - from} * 4);
+    const std::uint32_t at = from << unit_shift_;
+    download.read(offset + (at - first_asked), page.data + at, (to - from) << unit_shift_);
   };
   if (!page.dirty.touched()) return copy(start, end);
   const WordBits& marks = page.dirty.bits();
@@ -83,7 +86,7 @@ void Mirror::pull(std::span<const std::uint32_t> pages) {
       if (!wanted(index)) continue;
       Page& page = *pages_[index];
       take(download, offset, page, 0, page.capacity);
-      offset += std::uint64_t{page.capacity} * row_bytes();
+      offset += round_up(page.capacity * row_bytes(), 4);
       page.synced = resource_.user_writes;
     }
     download.clear();
@@ -96,7 +99,7 @@ void Mirror::read_now(std::uint32_t row, std::uint32_t offset, std::span<std::by
   if (target.empty()) return;
   const Use uses[] = {use(Access::read)};
   transfers_->gpu.prepare(uses, name());
-  const std::uint64_t page_bytes = std::uint64_t{trailer_at()} * 4;
+  const std::uint64_t page_bytes = page_row_bytes();
   const std::uint64_t first = std::uint64_t{row} * row_bytes() + offset;
   const auto end = round_up<std::uint64_t>(first + target.size(), 4);
 

@@ -14,9 +14,10 @@ Transfers& Transfers::of(Gpu& gpu) {
 Transfers::Transfers(Gpu& owner)
     : gpu(owner),
       scatter(gpu),
+      byte_scatter(gpu),
       gather(gpu),
-      uploader(gpu, scatter),
-      mover(gpu, scatter),
+      uploader(gpu, scatter, byte_scatter),
+      mover(gpu, scatter, byte_scatter),
       readback(gpu, gather),
       download_(gpu, gather) {}
 

@@ -52,6 +52,7 @@ class Transfers final : public FrameClient {
   Gpu& gpu;
   PageArena arena;
   ScatterShader scatter;
+  ByteScatter byte_scatter;
   Gather gather;
   Uploader uploader;
   Mover mover;

@@ -13,10 +13,8 @@ struct Undeclared {
 };
 
 struct Subject {
-#if defined(REFUSE_BOOL)
-  bool a;
-#elif defined(REFUSE_SHORT)
-  short a;
+#if defined(REFUSE_LONG_DOUBLE)
+  long double a;
 #elif defined(REFUSE_POINTER)
   float* a;
 #elif defined(REFUSE_UNDECLARED)
@@ -43,7 +41,7 @@ THRONG_FIELDS(Subject, a, b, c, c);
 THRONG_FIELDS(Subject, a, b, c, d);
 #endif
 
-#if defined(REFUSE_SMALL_ENUM)
-enum class Small : char { one };
+#if defined(REFUSE_BOOL_ENUM)
+enum class Small : bool { one };
 THRONG_ENUM(Small, one);
 #endif

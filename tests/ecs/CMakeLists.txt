@@ -2,8 +2,8 @@
 throng_add_tests(ecs-scheduler SOURCES scheduler_test.cpp LINK throng::ecs)
 
 throng_add_tests(ecs SOURCES components_test.cpp derived_test.cpp entities_test.cpp finalizers_test.cpp
-                 memory_test.cpp model_test.cpp plugin_test.cpp references_test.cpp snapshot_limits_test.cpp
-                 snapshot_file_test.cpp snapshot_migration_test.cpp snapshot_test.cpp world_test.cpp
+                 memory_test.cpp model_test.cpp narrow_fields_test.cpp plugin_test.cpp references_test.cpp
+                 snapshot_limits_test.cpp snapshot_file_test.cpp snapshot_migration_test.cpp snapshot_test.cpp world_test.cpp
                  LINK throng::ecs throng_test_heap)
 # One unit parses GoogleTest and instantiates the typed fronts once.
 set_target_properties(ecs-tests PROPERTIES UNITY_BUILD ON)
@@ -25,7 +25,7 @@ foreach(version IN ITEMS 1 2 3)
   add_dependencies(ecs-tests ecs-plugin${version})
 endforeach()
 
-throng_add_tests(ecs-coherence SOURCES coherence_test.cpp device_fault_test.cpp mirrored_rows_test.cpp request_test.cpp
-                 LINK throng::ecs throng_test_gpu throng_test_heap)
+throng_add_tests(ecs-coherence SOURCES coherence_test.cpp device_fault_test.cpp mirrored_rows_test.cpp
+                 narrow_rows_test.cpp request_test.cpp LINK throng::ecs throng_test_gpu throng_test_heap)
 set_target_properties(ecs-coherence-tests PROPERTIES UNITY_BUILD ON)
 throng_add_shaders(ecs-coherence-tests add.comp places.comp)

@@ -43,7 +43,7 @@ struct DeviceWorld {
       for (const auto& chunk : archetype.used_chunks()) {
         if (page.value_or(chunk->page) != chunk->page) continue;
         const Use use = coherence().use(archetype, column, Access::write);
-        dispatch(use, coherence().address(*chunk, column), chunk->count() * sizeof(T) / 4, amount);
+        dispatch(use, coherence().address(*chunk, column), (chunk->count() * sizeof(T) + 3) / 4, amount);
         coherence().wrote(*chunk, column, tick);
       }
     });
@@ -62,7 +62,7 @@ struct DeviceWorld {
   void add_to_resource_on_gpu(int amount) {
     detail::ecs::ComponentState& component = state.registry.at(world.component<T>());
     const Use use = coherence().use_resource(component, Access::write);
-    dispatch(use, coherence().resource_address(component), sizeof(T) / 4, amount);
+    dispatch(use, coherence().resource_address(component), (sizeof(T) + 3) / 4, amount);
   }
 
   void dispatch(Use use, DeviceAddress page, std::uint32_t words, int amount) const {

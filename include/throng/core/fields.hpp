@@ -32,13 +32,13 @@
   }                                                                                                                    \
   static_assert(true)
 
-/// Declares a 32- or 64-bit enum and the values that shaders and tools know by name. Placed like `THRONG_FIELDS`.
-#define THRONG_ENUM(Type, ...)                                                                           \
-  [[maybe_unused]] constexpr auto throng_declaration(::throng::detail::Tag<Type>) {                      \
-    static_assert(std::is_enum_v<Type> && sizeof(Type) >= 4, #Type " must be an enum of 32 or 64 bits"); \
-    return ::throng::detail::EnumDeclaration{                                                            \
-        #Type, std::array{THRONG_DETAIL_EACH(THRONG_DETAIL_ENUMERATOR, Type, __VA_ARGS__)}};             \
-  }                                                                                                      \
+/// Declares an enum and the values that shaders and tools know by name. Placed like `THRONG_FIELDS`.
+#define THRONG_ENUM(Type, ...)                                                                                       \
+  [[maybe_unused]] constexpr auto throng_declaration(::throng::detail::Tag<Type>) {                                  \
+    static_assert(::throng::detail::IntegerEnum<Type>, #Type " must be an enum of an integer type other than bool"); \
+    return ::throng::detail::EnumDeclaration{                                                                        \
+        #Type, std::array{THRONG_DETAIL_EACH(THRONG_DETAIL_ENUMERATOR, Type, __VA_ARGS__)}};                         \
+  }                                                                                                                  \
   static_assert(true)
 
 #define THRONG_DETAIL_BRACES(Type, field) {},
@@ -52,7 +52,7 @@ struct ThrongGlobalScope {};
 
 namespace throng {
 
-/// A `bool` of four bytes, as the GPU stores it.
+/// A `bool` of four bytes, which hand-written GLSL sees as a plain `bool` member.
 class Bool {
  public:
   constexpr Bool(bool value = false) noexcept : word_(value ? 1 : 0) {}
@@ -89,7 +89,7 @@ namespace detail {
 template <class F>
 constexpr bool supported_field_type() {
   static_assert(Described<F>,
-                "use 32- or 64-bit numbers, throng::Bool (not bool), glm vectors, quaternions and matrices, handles, "
+                "use bool, integers of up to 64 bits, float, double, glm vectors, quaternions and matrices, handles, "
                 "arrays, or types declared earlier with THRONG_FIELDS or THRONG_ENUM");
   return Described<F>;
 }
@@ -149,12 +149,23 @@ StructDeclaration(const char*, Fields) -> StructDeclaration<Fields>;
 
 template <class T>
 concept Number = std::is_same_v<T, float> || std::is_same_v<T, double> ||
-                 (std::is_integral_v<T> && !std::is_const_v<T> && (sizeof(T) == 4 || sizeof(T) == 8));
+                 (std::is_integral_v<T> && !std::is_const_v<T> && sizeof(T) <= 8);
+
+template <class T>
+concept IntegerEnum =
+    std::is_enum_v<T> && Number<std::underlying_type_t<T>> && !std::is_same_v<std::underlying_type_t<T>, bool>;
+
+constexpr Scalar integer_scalar(std::size_t size, bool is_signed) noexcept {
+  if (size == 1) return is_signed ? Scalar::int8 : Scalar::uint8;
+  if (size == 2) return is_signed ? Scalar::int16 : Scalar::uint16;
+  if (size == 4) return is_signed ? Scalar::int32 : Scalar::uint32;
+  return is_signed ? Scalar::int64 : Scalar::uint64;
+}
 
 template <Number T>
 constexpr Scalar scalar_of = std::is_floating_point_v<T> ? (sizeof(T) == 4 ? Scalar::float32 : Scalar::float64)
-                             : std::is_signed_v<T>       ? (sizeof(T) == 4 ? Scalar::int32 : Scalar::int64)
-                                                         : (sizeof(T) == 4 ? Scalar::uint32 : Scalar::uint64);
+                             : std::is_same_v<T, bool>   ? Scalar::bool8
+                                                         : integer_scalar(sizeof(T), std::is_signed_v<T>);
 
 struct EnumeratorDeclaration {
   std::string_view name;

@@ -9,8 +9,9 @@
 
 namespace throng {
 
-/// The types of number that schemas are built from. A `boolean` takes four bytes.
-enum class Scalar { boolean, int32, uint32, float32, int64, uint64, float64 };
+/// The types of number that schemas are built from. A `boolean` is a `Bool`, of four bytes, and a `bool8` is C++'s
+/// `bool`. Those from `bool8` on are *narrow*: smaller than a 32-bit word.
+enum class Scalar { boolean, int32, uint32, float32, int64, uint64, float64, bool8, int8, uint8, int16, uint16 };
 
 /// A part of a row, in bytes.
 struct ByteRange {
@@ -57,6 +58,8 @@ class Schema {
   [[nodiscard]] const std::string& name() const noexcept;
   [[nodiscard]] std::uint32_t size() const noexcept;
   [[nodiscard]] std::uint32_t alignment() const noexcept;
+  /// Whether any number in it, at any depth, is smaller than a 32-bit word. Only then can its size be no multiple of 4.
+  [[nodiscard]] bool has_narrow_numbers() const noexcept;
   /// What a scalar, vector, quaternion, matrix or enumeration is made of.
   [[nodiscard]] Scalar scalar_type() const noexcept;
   /// How many elements a vector, matrix (columns) or array has; zero for other kinds.

@@ -81,7 +81,8 @@ class AnyTable : public Readable {
   /// The same, with rows of zeros.
   RowRun add_run(std::uint32_t count);
 
-  /// Writes whole words of a row, and leaves the device's other words as they are.
+  /// Writes whole words of a row, and leaves the device's other words as they are. In a type with narrow numbers, it
+  /// can be any bytes.
   void patch_bytes(Row row, std::uint32_t offset, std::span<const std::byte> bytes);
   /// Writes the same range of several rows, from values that follow each other with no gaps.
   void patch_bytes(std::span<const Row> rows, ByteRange range, std::span<const std::byte> values);

@@ -33,6 +33,8 @@ struct NamedParameter {
 /// A value that a compute pass is given each time it runs, and knows by this name.
 template <Described T>
 [[nodiscard]] detail::NamedParameter<T> param(std::string name) {
+  static_assert(sizeof(T) % 4 == 0,
+                "GLSL takes whole 32-bit words; use a 32-bit type, Bool, or a struct that is alignas(4)");
   return {std::move(name)};
 }
 

@@ -15,6 +15,8 @@ namespace throng {
 /// Rows of `T` that live on the CPU and the GPU. `AnyTable` gives the contracts, and what needs no type.
 template <Described T>
 class Table : public AnyTable {
+  static_assert(sizeof(T) % 4 == 0, "a table's rows are whole 32-bit words; use a struct that is alignas(4)");
+
  public:
   using value_type = T;
   using AnyTable::add_run;
@@ -31,7 +33,7 @@ class Table : public AnyTable {
   }
   void set(RowRun run, std::span<const T> values) { set_bytes(run, std::as_bytes(values)); }
 
-  /// Writes one field, or several: `patch(row, &Light::radius, 5.0f, &Light::age, 0.0f)`. Only their words are
+  /// Writes one field, or several: `patch(row, &Light::radius, 5.0f, &Light::age, 0.0f)`. Only their bytes are
   /// uploaded. Every value is read before any is written, so they may come from `get` of the same row.
   template <FieldOf<T> Part, class... More>
   void patch(Row row, Part part, const FieldType<Part>& value, const More&... more) {

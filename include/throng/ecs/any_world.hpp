@@ -114,6 +114,7 @@ class AnyWorld {
   /// The byte forms are for described components and tags. The span is valid until the next structural change or GPU
   /// system.
   [[nodiscard]] std::span<const std::byte> get_bytes(Entity entity, ComponentId component) const;
+  /// Writes whole words of a value, or any bytes of one whose type has narrow numbers.
   void patch_bytes(Entity entity, ComponentId component, std::uint32_t offset, std::span<const std::byte> bytes);
   /// Adds the component, or overwrites it.
   void add_bytes(Entity entity, ComponentId component, std::span<const std::byte> value);

@@ -82,12 +82,10 @@ class ArrayView {
 }  // namespace detail::kernel
 
 /// A fixed number of values that kernels on either side share with the CPU, such as a flow field. A write uploads only
-/// its own words. Copies are handles to the same array, and what needs its world is an error once that has ended.
+/// its own bytes. Copies are handles to the same array, and what needs its world is an error once that has ended.
 /// Snapshots hold it by its name, and one that is made after a load starts with its saved values.
 template <class T>
 class SharedArray : public detail::kernel::AnyArray {
-  static_assert(sizeof(T) % 4 == 0, "an array's elements are whole 32-bit words; use std::uint32_t or Bool");
-
  public:
   SharedArray(AnyWorld& world, std::string_view name, std::uint32_t size, const T& value = T{})
       : AnyArray(world, name, size, bytes_of(value), detail::kernel::element_schema<T>()) {}

@@ -30,17 +30,24 @@ namespace detail::kernel {
 class RenderState;
 
 template <class T>
+Schema render_schema() {
+  static_assert(sizeof(T) % 4 == 0,
+                "a shader reads whole 32-bit words; declare this component a struct that is alignas(4)");
+  return schema_of<T>();
+}
+
+template <class T>
 void add_render_term(RenderQuery& query, std::type_identity<T> /*term*/) {
   static_assert(Described<T>,
                 "a shader reads types that have THRONG_FIELDS; Has and Without go in the system's filter");
-  query.components.push_back(schema_of<T>());
+  query.components.push_back(render_schema<T>());
 }
 
 template <class T>
 void add_render_term(RenderQuery& query, std::type_identity<Optional<T>> /*term*/) {
   static_assert(Described<T> || ecs::is_tag<T>, "a render system's Optional is of a tag or a type with THRONG_FIELDS");
   if constexpr (Described<T>) {
-    query.optional.push_back(schema_of<T>());
+    query.optional.push_back(render_schema<T>());
   } else {
     query.optional_tags.emplace_back(ecs::type_of<T>.name);
   }

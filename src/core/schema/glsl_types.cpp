@@ -1,9 +1,13 @@
 #include "core/schema/glsl_types.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <set>
+#include <vector>
 
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
+#include "core/schema/glsl_packing.hpp"
 #include "core/schema/layout_stamp.hpp"
 
 namespace throng::detail {
@@ -15,7 +19,7 @@ using Kind = Schema::Kind;
 std::string spelling(const Schema& type) {
   switch (type.kind()) {
     case Kind::enumeration:
-      return Schema::scalar(type.scalar_type()).name();
+      return Schema::scalar(glsl_scalar(type.scalar_type())).name();
     case Kind::handle:
     case Kind::structure:
       return glsl_type_name(type.name());
@@ -36,9 +40,9 @@ void for_each_glsl_member(const Schema& structure, Visit&& visit) {
   const auto pad_to = [&](std::uint32_t offset) {
     for (; end < offset; end += 4) visit(fmt::format("throng_pad{}", end), Schema::scalar(Scalar::uint32));
   };
-  for (const Schema::Member& member : structure.members()) {
+  for (const Schema::Member& member : glsl_members(structure)) {
     pad_to(member.offset);
-    visit(glsl_name(member.name), member.type);
+    visit(member.name, member.type);
     end += member.type.size();
   }
   pad_to(structure.size());
@@ -71,10 +75,21 @@ std::string guarded_glsl(std::string_view name, std::string_view definition) {
 }
 
 std::string GlslTypes::declare(const Schema& type) {
+  if (!has_glsl_layout(type)) {
+    fail(ErrorCode::invalid_argument,
+         "GLSL has no type like {}, since it holds 8- and 16-bit values only in structs of whole 32-bit words; {}",
+         type.name(),
+         type.kind() == Kind::structure ? "declare it alignas(4)" : "put it in a struct that is alignas(4)");
+  }
   needs_int64_ |= type.scalar_type() == Scalar::int64 || type.scalar_type() == Scalar::uint64;
   if (type.kind() == Kind::scalar || type.kind() == Kind::vector || type.kind() == Kind::matrix) return type.name();
 
   if (type.kind() == Kind::array) declare(type.element());
+  define_once(type);
+  return spelling(type);
+}
+
+void GlslTypes::define_once(const Schema& type) {
   const std::string name = declared_name(type);
   const auto [known, is_new] = declared_.try_emplace(name, type);
   if (is_new) {
@@ -84,7 +99,6 @@ std::string GlslTypes::declare(const Schema& type) {
              !difference.empty() && type.kind() != Kind::array) {
     fail(ErrorCode::invalid_argument, "two types are called {} in one shader ({}); rename one", name, difference);
   }
-  return spelling(type);
 }
 
 std::string GlslTypes::members(const Schema& structure) {
@@ -113,11 +127,43 @@ std::string GlslTypes::definition(const Schema& type, const std::string& name) {
              item.name, constant);
       }
       text += fmt::format("const {} {} = {};\n", spelling(type), constant,
-                          enumerator_literal(type.scalar_type(), item.value));
+                          enumerator_literal(glsl_scalar(type.scalar_type()), item.value));
     }
     return text;
   }
-  return fmt::format("struct {} {{\n{}}};\n", name, members(type));
+  std::string text = fmt::format("struct {} {{\n{}}};\n", name, members(type));
+  const std::vector<Schema::Member> declared = glsl_members(type);
+  for (const Schema::Member& member : type.members()) {
+    if (!is_packed(member)) continue;
+    const auto words = std::prev(std::ranges::upper_bound(declared, member.offset, {}, &Schema::Member::offset));
+    for (const PackedField& field : packed_fields(member)) text += packed_functions(type, *words, field);
+  }
+  return text;
+}
+
+std::string GlslTypes::packed_functions(const Schema& structure, const Schema::Member& words,
+                                        const PackedField& field) {
+  const std::string get = glsl_name(structure.name(), "get_" + field.path);
+  if (!functions_.insert(get).second) {
+    fail(ErrorCode::invalid_argument, "two fields would both have the function {} in GLSL; rename one", get);
+  }
+  if (field.type.kind() == Kind::enumeration) define_once(field.type);
+  std::string indices;
+  std::string bad = "false";
+  std::string at = fmt::format("{}u", field.offset - words.offset);
+  for (std::size_t i = 0; i < field.dimensions.size(); ++i) {
+    indices += fmt::format(", uint i{}", i);
+    bad += fmt::format(" || i{} >= {}u", i, field.dimensions[i].count);
+    at += fmt::format(" + i{} * {}u", i, field.dimensions[i].stride);
+  }
+  const std::string array = "whole." + words.name;
+  return fmt::format(
+      "{type} {get}({owner} whole{indices}) {{ if ({bad}) return {type}(0); return {load}; }}\n"
+      "void {set}(inout {owner} whole{indices}, {type} value) {{ if ({bad}) return; {store}}}\n",
+      fmt::arg("type", field.value_type().name()), fmt::arg("get", get),
+      fmt::arg("set", glsl_name(structure.name(), "set_" + field.path)), fmt::arg("owner", spelling(structure)),
+      fmt::arg("indices", indices), fmt::arg("bad", bad), fmt::arg("load", field.load(array, at)),
+      fmt::arg("store", field.store(array, at, false)));
 }
 
 std::string GlslTypes::text() const {

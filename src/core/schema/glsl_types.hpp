@@ -9,12 +9,15 @@
 
 namespace throng::detail {
 
+struct PackedField;
+
 /// Generates the GLSL declarations of the types that a shader uses, each once and after the types that it contains.
 /// Under scalar block layout they have C++'s offsets and sizes. Each has an include guard, so that texts generated
 /// separately can be included in one shader.
 class GlslTypes {
  public:
-  /// Declares `type` if need be, and returns what GLSL calls it. Throws if its name already means another type.
+  /// Declares `type` if need be, and returns what GLSL calls it. Throws if its name already means another type,
+  /// or unless it `has_glsl_layout`.
   std::string declare(const Schema& type);
 
   /// The members of a structure, with padding, as they stand between the braces of a struct or a block.
@@ -30,10 +33,14 @@ class GlslTypes {
   [[nodiscard]] static std::string zero(const Schema& type);
 
  private:
+  void define_once(const Schema& type);
   std::string definition(const Schema& type, const std::string& name);
+  /// The functions that get and set one packed field of a structure, which is in its GLSL member `words`.
+  std::string packed_functions(const Schema& structure, const Schema::Member& words, const PackedField& field);
 
   std::map<std::string, Schema> declared_;
   std::set<std::string> constants_;
+  std::set<std::string> functions_;
   std::string text_;
   bool needs_int64_ = false;
 };

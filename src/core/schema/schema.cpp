@@ -10,6 +10,7 @@
 
 #include "core/bits.hpp"
 #include "core/fail.hpp"
+#include "core/schema/scalar.hpp"
 
 namespace throng {
 
@@ -26,27 +27,35 @@ struct Schema::Node {
   std::optional<Schema> element;
   std::vector<Member> members;
   std::vector<Enumerator> enumerators;
+  bool has_narrow_numbers = false;
 };
 
 namespace {
 
-/// A scalar type's name in GLSL, the prefix of its vectors' and matrices' names, and its size in bytes.
-struct ScalarFacts {
+/// A scalar type's name, which is GLSL's unless it is narrow, and the prefix of its vectors' and matrices' names.
+struct ScalarNames {
   const char* name;
   const char* prefix;
-  std::uint32_t size;
 };
 
-ScalarFacts facts_of(Scalar type) {
-  static constexpr ScalarFacts facts[] = {{"bool", "b", 4},  {"int", "i", 4},       {"uint", "u", 4},
-                                          {"float", "", 4},  {"int64_t", "i64", 8}, {"uint64_t", "u64", 8},
-                                          {"double", "d", 8}};
+ScalarNames names_of(Scalar type) {
+  static constexpr ScalarNames names[] = {
+      {"bool", "b"},   {"int", "i"},    {"uint", "u"},    {"float", ""},     {"int64_t", "i64"}, {"uint64_t", "u64"},
+      {"double", "d"}, {"bool8", "b8"}, {"int8_t", "i8"}, {"uint8_t", "u8"}, {"int16_t", "i16"}, {"uint16_t", "u16"}};
   const auto index = static_cast<std::size_t>(type);
-  if (index >= std::size(facts)) fail(ErrorCode::invalid_argument, "{} is not a Scalar", index);
-  return facts[index];
+  if (index >= std::size(names)) fail(ErrorCode::invalid_argument, "{} is not a Scalar", index);
+  return names[index];
 }
 
 bool is_real(Scalar type) { return type == Scalar::float32 || type == Scalar::float64; }
+
+/// An enumerator of 64 bits is kept in a signed number, whichever its type.
+bool holds_enumerator(Scalar type, std::int64_t value) {
+  const std::uint32_t bits = detail::size_of(type) * 8;
+  if (bits == 64) return true;
+  const std::int64_t lowest = detail::is_signed_integer(type) ? -(std::int64_t{1} << (bits - 1)) : 0;
+  return value >= lowest && value < lowest + (std::int64_t{1} << bits);
+}
 
 void check_lanes(std::uint32_t count, std::string_view what) {
   if (count < 2 || count > 4) fail(ErrorCode::invalid_argument, "{} must be 2, 3 or 4, not {}", what, count);
@@ -114,22 +123,23 @@ void detail::raise_bad_element(std::size_t index, std::size_t count) {
 Schema::Schema(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
 
 Schema Schema::scalar(Scalar type) {
-  const ScalarFacts facts = facts_of(type);
-  return Schema({.name = facts.name, .size = facts.size, .alignment = facts.size, .scalar = type});
+  const std::uint32_t size = detail::size_of(type);
+  return Schema(
+      {.name = names_of(type).name, .size = size, .alignment = size, .scalar = type, .has_narrow_numbers = size < 4});
 }
 
 Schema Schema::vector(Scalar type, std::uint32_t size) {
   check_lanes(size, "a vector's size");
   Node node = *array(scalar(type), size).node_;
   node.kind = Kind::vector;
-  node.name = fmt::format("{}vec{}", facts_of(type).prefix, size);
+  node.name = fmt::format("{}vec{}", names_of(type).prefix, size);
   return Schema(std::move(node));
 }
 
 Schema Schema::quaternion(Scalar type) {
   if (!is_real(type)) fail(ErrorCode::invalid_argument, "a quaternion is made of float32 or float64");
   const Schema lane = scalar(type);
-  const std::string name = fmt::format("{}quat", facts_of(type).prefix);
+  const std::string name = fmt::format("{}quat", names_of(type).prefix);
   Node node = *structure(name, {{"x", lane}, {"y", lane}, {"z", lane}, {"w", lane}}).node_;
   node.kind = Kind::quaternion;
   node.scalar = type;
@@ -142,18 +152,16 @@ Schema Schema::matrix(Scalar type, std::uint32_t columns, std::uint32_t rows) {
   check_lanes(rows, "a matrix's rows");
   Node node = *array(vector(type, rows), columns).node_;
   node.kind = Kind::matrix;
-  node.name = fmt::format("{}mat{}", facts_of(type).prefix, columns);
+  node.name = fmt::format("{}mat{}", names_of(type).prefix, columns);
   if (rows != columns) node.name += fmt::format("x{}", rows);
   return Schema(std::move(node));
 }
 
 Schema Schema::enumeration(std::string name, Scalar type, std::vector<Enumerator> enumerators) {
   check_names(name, enumerators);
-  if (is_real(type) || type == Scalar::boolean)
-    fail(ErrorCode::invalid_argument, "enum {} needs an integer type", name);
+  if (is_real(type) || detail::is_bool(type)) fail(ErrorCode::invalid_argument, "enum {} needs an integer type", name);
   for (const Enumerator& item : enumerators) {
-    if ((type == Scalar::int32 && !std::in_range<std::int32_t>(item.value)) ||
-        (type == Scalar::uint32 && !std::in_range<std::uint32_t>(item.value))) {
+    if (!holds_enumerator(type, item.value)) {
       fail(ErrorCode::out_of_range, "{}::{} is {}, which its type cannot hold", name, item.name, item.value);
     }
   }
@@ -182,12 +190,13 @@ Schema Schema::array(const Schema& element, std::uint32_t count) {
                  .alignment = element.alignment(),
                  .scalar = element.scalar_type(),
                  .count = count,
-                 .element = element});
+                 .element = element,
+                 .has_narrow_numbers = element.has_narrow_numbers()});
 }
 
 Schema Schema::structure(std::string name, std::vector<Member> members) {
   std::uint32_t size = 0;
-  std::uint32_t alignment = 4;
+  std::uint32_t alignment = 1;
   for (Member& member : members) {
     member.offset = detail::round_up(size, member.type.alignment());
     size = checked_size(member.offset + member.type.size(), name);
@@ -199,12 +208,13 @@ Schema Schema::structure(std::string name, std::vector<Member> members) {
 Schema Schema::structure(std::string name, std::vector<Member> members, std::uint32_t size, std::uint32_t alignment) {
   check_names(name, members);
   if (members.empty()) fail(ErrorCode::invalid_argument, "{} has no fields", name);
-  if (alignment < 4 || !std::has_single_bit(alignment) || checked_size(size, name) % alignment != 0) {
-    fail(ErrorCode::invalid_argument, "{}: alignment {} is not a power of two, at least 4, that divides its size, {}",
-         name, alignment, size);
+  if (!std::has_single_bit(alignment) || checked_size(size, name) % alignment != 0) {
+    fail(ErrorCode::invalid_argument, "{}: alignment {} is not a power of two that divides its size, {}", name,
+         alignment, size);
   }
   std::ranges::sort(members, {}, &Member::offset);
   std::uint64_t end = 0;
+  bool narrow = false;
   for (const Member& member : members) {
     const bool aligned = member.offset % member.type.alignment() == 0 && member.type.alignment() <= alignment;
     if (!aligned || member.offset < end || std::uint64_t{member.offset} + member.type.size() > size) {
@@ -212,18 +222,21 @@ Schema Schema::structure(std::string name, std::vector<Member> members, std::uin
            member.name, member.offset, size);
     }
     end = member.offset + member.type.size();
+    narrow = narrow || member.type.has_narrow_numbers();
   }
   return Schema({.kind = Kind::structure,
                  .name = std::move(name),
                  .size = size,
                  .alignment = alignment,
-                 .members = std::move(members)});
+                 .members = std::move(members),
+                 .has_narrow_numbers = narrow});
 }
 
 Schema::Kind Schema::kind() const noexcept { return node_->kind; }
 const std::string& Schema::name() const noexcept { return node_->name; }
 std::uint32_t Schema::size() const noexcept { return node_->size; }
 std::uint32_t Schema::alignment() const noexcept { return node_->alignment; }
+bool Schema::has_narrow_numbers() const noexcept { return node_->has_narrow_numbers; }
 Scalar Schema::scalar_type() const noexcept { return node_->scalar; }
 std::uint32_t Schema::count() const noexcept { return node_->count; }
 std::span<const Schema::Member> Schema::members() const noexcept { return node_->members; }

@@ -18,7 +18,7 @@ namespace throng::detail::ecs {
 /// has newer values than the CPU. Only a world with a context has one.
 ///
 /// In the live rows of an attached column, a marked word is newest on the CPU. Any other word is right on the device,
-/// and on the CPU too unless its cell is `ahead`.
+/// and on the CPU too unless its cell is `ahead`. For a type with narrow numbers, the same holds of each byte.
 ///
 /// A dispatch takes its `use`s anew each time and reserves with `Storage::expect_writes`. Once it is recorded, it calls
 /// `wrote`.

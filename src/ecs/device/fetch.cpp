@@ -158,7 +158,7 @@ void fetch_pages(Coherence* coherence, Mirror& mirror, std::span<const std::uint
       std::ranges::count_if(pages, [&](std::uint32_t page) { return mirror.ahead(*mirror.find_page(page)); });
   if (ahead == 0) return;
   if (coherence != nullptr && !coherence->notice_loss())
-    coherence->count_wait(who, mirror.name(), static_cast<std::uint64_t>(ahead) * mirror.trailer_at() * 4);
+    coherence->count_wait(who, mirror.name(), static_cast<std::uint64_t>(ahead) * mirror.page_row_bytes());
   try {
     mirror.pull(pages);
   } catch (const Error& error) {

@@ -36,9 +36,8 @@ void mirror_column_moves(Coherence& coherence, Archetype& archetype, std::uint32
 
 void mark_rows(RowAt at, std::size_t column, std::uint32_t count) noexcept {
   const Cell& cell = at.chunk->cells[column];
-  const auto words = static_cast<std::uint32_t>(cell.stride / 4);
   if (cell.page != nullptr)
-    at.chunk->archetype->columns[column].mirror().mark(*cell.page, at.row * words, count * words);
+    at.chunk->archetype->columns[column].mirror().mark(*cell.page, at.row * cell.units, count * cell.units);
 }
 
 void mark_row(Storage& storage, RowAt at) noexcept {

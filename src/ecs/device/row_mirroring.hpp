@@ -14,14 +14,13 @@ void mark_rows(RowAt at, std::size_t column, std::uint32_t count) noexcept;
 
 /// Marks one value if that takes no call, as for most of a long series. True also for a null page, which needs no mark.
 /// Where it fails, a caller may start again by the longer way, since a mark that is repeated does no harm.
-[[nodiscard, gnu::always_inline]] inline bool try_mark(Page* page, std::size_t row, std::size_t size) noexcept {
-  const auto words = static_cast<std::uint32_t>(size / 4);
-  return page == nullptr || page->dirty.try_continue(static_cast<std::uint32_t>(row) * words, words);
+[[nodiscard, gnu::always_inline]] inline bool try_mark(Page* page, std::size_t row, std::uint32_t units) noexcept {
+  return page == nullptr || page->dirty.try_continue(static_cast<std::uint32_t>(row) * units, units);
 }
 
 /// `mark_rows` for one value.
 [[gnu::always_inline]] inline void mark_value(RowAt at, const Cell& cell) noexcept {
-  if (!try_mark(cell.page, at.row, cell.stride)) [[unlikely]] {
+  if (!try_mark(cell.page, at.row, cell.units)) [[unlikely]] {
     mark_rows(at, static_cast<std::size_t>(&cell - at.chunk->cells.data()), 1);
   }
 }
@@ -32,7 +31,7 @@ void mark_row(Storage& storage, RowAt at) noexcept;
 [[gnu::always_inline]] inline void mirror_new_row(Storage& storage, RowAt at) noexcept {
   if (storage.device_slots) return mark_row(storage, at);
   for (const Cell& cell : at.chunk->cells) {
-    if (!try_mark(cell.page, at.row, cell.stride)) return mark_row(storage, at);
+    if (!try_mark(cell.page, at.row, cell.units)) return mark_row(storage, at);
   }
 }
 
@@ -63,7 +62,7 @@ void mirror_closed_gap(Coherence& coherence, RowAt gap, RowAt last) noexcept;
   if (last.row == 0 || last.row == gap.row) return false;
   const Cell* from = last.chunk->cells.data();
   for (const Cell& to : gap.chunk->cells) {
-    if ((from++)->ahead || !try_mark(to.page, gap.row, to.stride)) return false;
+    if ((from++)->ahead || !try_mark(to.page, gap.row, to.units)) return false;
   }
   return true;
 }

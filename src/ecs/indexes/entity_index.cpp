@@ -21,12 +21,20 @@ constexpr std::size_t fullest_shard = 1024;
 constexpr std::size_t hashed_words = 2;
 
 template <class Real>
-void encode_real(const std::byte* value, std::uint32_t* words) noexcept {
+void encode_real(const std::byte* value, std::byte* to) noexcept {
   Real real;
   std::memcpy(&real, value, sizeof(real));
   if (real == 0) real = 0;
   if (std::isnan(real)) real = std::numeric_limits<Real>::quiet_NaN();
-  std::memcpy(words, &real, sizeof(real));
+  std::memcpy(to, &real, sizeof(real));
+}
+
+template <class Unsigned>
+void encode_bool(const std::byte* value, std::byte* to) noexcept {
+  Unsigned flag;
+  std::memcpy(&flag, value, sizeof(flag));
+  flag = flag != 0 ? 1 : 0;
+  std::memcpy(to, &flag, sizeof(flag));
 }
 
 }  // namespace
@@ -41,6 +49,10 @@ EntityIndex::EntityIndex(Storage& storage, Coherence* coherence, Executor& execu
       keys_(std::move(keys)),
       filter_(std::move(filter)) {
   if (keys_.empty()) fail(ErrorCode::invalid_argument, "index '{}' needs at least one key", name);
+  if (keys_.size() > max_key_words) {
+    fail(ErrorCode::limit_exceeded, "index '{}' has {} keys, and {} is the limit", name, keys_.size(), max_key_words);
+  }
+  std::uint32_t key_bytes = 0;
   for (std::uint32_t key = 0; key < keys_.size(); ++key) {
     if (!keys_[key]->schema) {
       fail(ErrorCode::invalid_argument, "index '{}': {} has no fields to compare; declare it with THRONG_FIELDS", name,
@@ -48,12 +60,13 @@ EntityIndex::EntityIndex(Storage& storage, Coherence* coherence, Executor& execu
     }
     filter_.with.push_back(keys_[key]->id);
     for_each_scalar(*keys_[key]->schema, [&](std::uint32_t offset, Scalar type) {
-      fields_.push_back({key, offset, type});
-      key_words_ += size_of(type) / 4;
+      fields_.push_back({key, offset, type, size_of(type)});
+      key_bytes += size_of(type);
     });
   }
+  key_words_ = words_for(key_bytes);
   if (key_words_ > max_key_words) {
-    fail(ErrorCode::limit_exceeded, "index '{}' has a key of {} bytes, and {} is the limit", name, key_words_ * 4,
+    fail(ErrorCode::limit_exceeded, "index '{}' has a key of {} bytes, and {} is the limit", name, key_bytes,
          max_key_words * 4);
   }
   for (const ComponentId id : filter_.with) include(observed_, storage.registry.at(id), true);
@@ -61,18 +74,22 @@ EntityIndex::EntityIndex(Storage& storage, Coherence* coherence, Executor& execu
 }
 
 std::uint64_t EntityIndex::encode(const std::byte* const* values, std::uint32_t* words) const noexcept {
-  std::uint32_t* word = words;
-  for (const auto [key, offset, type] : fields_) {
+  words[key_words_ - 1] = 0;
+  auto* to = reinterpret_cast<std::byte*>(words);
+  for (const auto [key, offset, type, size] : fields_) {
     const std::byte* value = values[key] + offset;
     if (type == Scalar::float32) {
-      encode_real<float>(value, word);
+      encode_real<float>(value, to);
     } else if (type == Scalar::float64) {
-      encode_real<double>(value, word);
+      encode_real<double>(value, to);
+    } else if (type == Scalar::boolean) {
+      encode_bool<std::uint32_t>(value, to);
+    } else if (type == Scalar::bool8) {
+      encode_bool<std::uint8_t>(value, to);
     } else {
-      copy_value(reinterpret_cast<std::byte*>(word), value, size_of(type));
-      if (type == Scalar::boolean) *word = *word != 0 ? 1 : 0;
+      copy_value(to, value, size);
     }
-    word += size_of(type) / 4;
+    to += size;
   }
   std::uint64_t hash = 0;
   for (std::size_t i = 0; i < key_words_; i += 2) {

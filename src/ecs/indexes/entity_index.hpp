@@ -41,6 +41,7 @@ class EntityIndex {
     std::uint32_t key = 0;
     std::uint32_t offset = 0;
     Scalar type = Scalar::uint32;
+    std::uint32_t size = 0;
   };
   /// Where one entity stands in the index, and what the present refresh does with it.
   struct Entry {
@@ -64,7 +65,7 @@ class EntityIndex {
     bool loses = false;
   };
 
-  /// Writes the key's canonical words, and returns their hash.
+  /// Writes the key's canonical numbers end to end, padded with zeros to whole words, and returns their hash.
   std::uint64_t encode(const std::byte* const* values, std::uint32_t* words) const noexcept;
   [[nodiscard]] int compare_key(std::uint32_t index, const std::uint32_t* words) const noexcept;
   [[nodiscard]] bool before(const Item& a, const Item& b) const noexcept;

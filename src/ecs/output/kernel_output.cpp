@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/bits.hpp"
 #include "core/fail.hpp"
 #include "gpu/buffer_state.hpp"
 
@@ -32,7 +33,7 @@ void KernelOutput::add(OutputRecord::Kind kind, ComponentState& type, const void
   if (kind == OutputRecord::Kind::event && !can_send(type)) event_types.push_back(&type);
   const std::size_t at = words_.size();
   const std::uint32_t size = kind == OutputRecord::Kind::type ? 0 : type.size;
-  words_.resize(at + 1 + size / 4);
+  words_.resize(at + 1 + words_for(size));
   words_[at] = heading;
   if (size != 0) std::memcpy(&words_[at + 1], value, size);
 }
@@ -78,7 +79,7 @@ std::optional<OutputRecord> KernelOutput::record_at(std::span<const std::uint32_
     const std::uint32_t number = words[0] >> OutputRecord::kind_bits;
     if (number >= types_.size()) return std::nullopt;
     record.type = types_[number];
-    size = record.kind == OutputRecord::Kind::type ? 0 : record.type->size / 4;
+    size = record.kind == OutputRecord::Kind::type ? 0 : words_for(record.type->size);
   }
   if (size >= words.size()) return std::nullopt;
   record.content = words.subspan(1, size);

@@ -15,7 +15,7 @@
 namespace throng::detail::ecs {
 
 /// One command, component or event in a kernel's output. It is stored as a heading word, which has its kind and above
-/// that a type's number, and then its content.
+/// that a type's number, and then its content, padded with zeros to whole words.
 struct OutputRecord {
   /// A command is one of the first five, which are the verbs and hold an entity, and then a `value` or `type` for each
   /// of its components. A spawn holds the provisional entity that the kernel was given.

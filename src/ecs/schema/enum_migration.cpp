@@ -5,18 +5,21 @@
 #include <string_view>
 #include <utility>
 
+#include "core/bits.hpp"
 #include "core/fail.hpp"
+#include "core/schema/scalar.hpp"
 #include "ecs/schema/load_options.hpp"
 
 namespace throng::detail::ecs {
 namespace {
 
 std::uint64_t enum_bits(std::int64_t value, const Schema& type) {
-  return type.size() == 4 ? static_cast<std::uint32_t>(value) : static_cast<std::uint64_t>(value);
+  return static_cast<std::uint64_t>(value) & low_bits(type.size() * 8);
 }
 
 std::int64_t enum_value(std::uint64_t bits, const Schema& type) {
-  return type.scalar_type() == Scalar::int32 ? static_cast<std::int32_t>(bits) : static_cast<std::int64_t>(bits);
+  const std::uint32_t above = is_signed_integer(type.scalar_type()) ? 64 - type.size() * 8 : 0;
+  return static_cast<std::int64_t>(bits << above) >> above;
 }
 
 const Schema::Enumerator* enumerator_named(const Schema& type, const std::string& name) {

@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "core/fail.hpp"
+#include "core/schema/scalar.hpp"
 #include "ecs/schema/load_options.hpp"
 
 namespace throng::detail::ecs {
@@ -19,6 +20,15 @@ using AnyNumber = std::variant<std::int64_t, std::uint64_t, double>;
 template <class Use>
 auto with_stored_type(Scalar type, Use&& use) {
   switch (type) {
+    case Scalar::int8:
+      return use(std::int8_t{});
+    case Scalar::bool8:
+    case Scalar::uint8:
+      return use(std::uint8_t{});
+    case Scalar::int16:
+      return use(std::int16_t{});
+    case Scalar::uint16:
+      return use(std::uint16_t{});
     case Scalar::int32:
       return use(std::int32_t{});
     case Scalar::float32:
@@ -63,7 +73,7 @@ bool store_number(Scalar type, std::byte* to, const AnyNumber& number) {
       if (!holds<T>(value)) return false;
       stored = static_cast<T>(value);
       std::memcpy(to, &stored, sizeof(stored));
-      return type != Scalar::boolean || stored <= 1;
+      return !is_bool(type) || stored <= 1;
     };
     return std::visit(store, number);
   });

@@ -1,5 +1,8 @@
 #include "ecs/schema/schema_layout.hpp"
 
+#include <algorithm>
+#include <string>
+
 #include "throng/ecs/entity.hpp"
 
 namespace throng::detail::ecs {
@@ -16,6 +19,11 @@ void walk_schema(const Schema& schema, std::uint32_t offset, FunctionRef<bool(co
 }
 
 }  // namespace
+
+Schema undeclared_schema(std::uint32_t size) {
+  const Schema unit = Schema::scalar(size % 4 == 0 ? Scalar::uint32 : Scalar::uint8);
+  return Schema::structure("Undeclared", {{"bytes_" + std::to_string(size), Schema::array(unit, size / unit.size())}});
+}
 
 void for_each_scalar(const Schema& schema, FunctionRef<void(std::uint32_t, Scalar)> visit) {
   walk_schema(schema, 0, [&](const Schema& part, std::uint32_t offset) {
@@ -43,6 +51,25 @@ std::vector<ByteRange> padding_in(const Schema& schema) {
   });
   if (schema.size() > end) gaps.push_back({end, schema.size() - end});
   return gaps;
+}
+
+std::vector<ByteRange> bools_in(const Schema& schema) {
+  std::vector<ByteRange> bools;
+  walk_schema(schema, 0, [&](const Schema& part, std::uint32_t offset) {
+    const Schema* inner = &part;
+    while (inner->count() != 0) inner = &inner->element();
+    if (inner->scalar_type() == Scalar::bool8) bools.push_back({offset, part.size()});
+    return !inner->members().empty() && inner->has_narrow_numbers();
+  });
+  return bools;
+}
+
+void normalise_bools(std::span<const ByteRange> bools, std::uint32_t size, std::span<std::byte> values) noexcept {
+  for (std::size_t at = 0; at < values.size() && !bools.empty(); at += size) {
+    for (const ByteRange range : bools) {
+      for (std::byte& flag : values.subspan(at + range.offset, range.size)) flag = std::min(flag, std::byte{1});
+    }
+  }
 }
 
 }  // namespace throng::detail::ecs

@@ -11,7 +11,8 @@ namespace {
 using SchemaKind = Schema::Kind;
 
 // The format stores these enums' values.
-static_assert(static_cast<int>(SchemaKind::structure) == 7 && static_cast<int>(Scalar::float64) == 6);
+static_assert(static_cast<int>(SchemaKind::structure) == 7 && static_cast<int>(Scalar::float64) == 6 &&
+              static_cast<int>(Scalar::uint16) == 11);
 
 constexpr int deepest_schema = 64;
 constexpr std::size_t longest_name = 1024;
@@ -19,7 +20,7 @@ constexpr std::size_t longest_name = 1024;
 constexpr std::uint32_t most_fields = 4096;
 constexpr std::uint32_t most_enumerators = 16384;
 
-Scalar read_scalar(SnapshotReader& reader) { return read_code(reader, Scalar::float64); }
+Scalar read_scalar(SnapshotReader& reader) { return read_code(reader, Scalar::uint16); }
 
 std::uint32_t at_most(std::uint32_t most, std::uint32_t count, std::string_view type, std::string_view parts) {
   if (count > most) fail(ErrorCode::limit_exceeded, "{} has {} {}, and a type can have {}", type, count, parts, most);

@@ -10,6 +10,7 @@
 #include "ecs/device/fetch.hpp"
 #include "ecs/schema/load_options.hpp"
 #include "ecs/schema/migration.hpp"
+#include "ecs/schema/schema_layout.hpp"
 #include "mirror/mirror.hpp"
 
 namespace throng::detail::ecs {
@@ -23,7 +24,14 @@ bool labels_are_of_a_kind(std::string_view a, std::string_view b) {
 /// The saved content with the attachment's own schema.
 Attachment::Content migrated_content(const SavedAttachment& saved, const Attachment& attachment,
                                      const LoadOptions& options) {
-  Migration migration(*saved.schema, *attachment.schema, options, printable(attachment.label));
+  const Schema& type = *attachment.schema;
+  // Arrays and vectors of narrow numbers have no fields to match with those of bytes that were saved undeclared.
+  if (type.count() != 0 && type.has_narrow_numbers() && *saved.schema == undeclared_schema(type.size())) {
+    Attachment::Content same = saved.content;
+    normalise_bools(bools_in(type), type.size(), same.values);
+    return same;
+  }
+  Migration migration(*saved.schema, type, options, printable(attachment.label));
   const std::size_t count = saved.content.values.size() / saved.schema->size();
   Attachment::Content content{std::vector<std::byte>(count * attachment.initial.size()), saved.content.state};
   migration.apply(content.values.data(), saved.content.values.data(), count, attachment.initial);

@@ -5,6 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "ecs/schema/schema_layout.hpp"
 #include "ecs/schema/serialisation.hpp"
 
 namespace throng::detail::ecs {
@@ -245,6 +246,7 @@ class PayloadParser {
              saved.schema->size());
       }
       saved.content.values.assign(values.begin(), values.end());
+      if (!values.empty()) normalise_bools(bools_in(*saved.schema), saved.schema->size(), saved.content.values);
     }
     const Payload::Bytes state = read_block(reader_);
     saved.content.state.assign(state.begin(), state.end());

@@ -21,7 +21,8 @@ struct Archetype;
 /// over, and reads this flag on each row move.
 struct Cell {
   std::byte* data = nullptr;
-  std::size_t stride = 0;
+  std::uint32_t stride = 0;
+  std::uint32_t units = 0;     ///< The marks that one value takes in `page`.
   Page* page = nullptr;        ///< The mirror's record of it, while a chunk's column is attached.
   std::uint64_t written = 0;   ///< The tick of the last write access.
   std::uint32_t prefetch = 0;  ///< The transfer that is bringing its newest values, if any.

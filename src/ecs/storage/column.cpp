@@ -6,12 +6,14 @@ namespace throng::detail::ecs {
 
 Column::Column(ComponentState& component, std::uint32_t page_rows, std::pmr::memory_resource& memory)
     : component_(&component),
-      mirror_(std::make_unique<Mirror>(MirrorOptions{.name = "component " + component.name,
-                                                     .row_bytes = component.size,
-                                                     .page_rows = page_rows,
-                                                     .alignment = std::max(component.alignment, 64u),
-                                                     .flush_every_frame = false,
-                                                     .memory = &memory})) {}
+      mirror_(
+          std::make_unique<Mirror>(MirrorOptions{.name = "component " + component.name,
+                                                 .row_bytes = component.size,
+                                                 .page_rows = page_rows,
+                                                 .alignment = std::max(component.alignment, 64u),
+                                                 .bytewise = component.schema && component.schema->has_narrow_numbers(),
+                                                 .flush_every_frame = false,
+                                                 .memory = &memory})) {}
 
 std::byte* Column::provide(std::uint32_t index, std::uint32_t capacity, std::uint32_t live) {
   Page* found = mirror_->find_page(index);

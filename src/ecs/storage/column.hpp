@@ -33,7 +33,7 @@ class Column {
   [[nodiscard]] Page* attached_page(std::uint32_t index) const noexcept { return attached() ? &page(index) : nullptr; }
   /// Says that the CPU writes `bytes` bytes from `offset` in the page.
   void mark(std::uint32_t index, std::uint32_t offset, std::uint32_t bytes) noexcept {
-    if (attached()) mirror_->mark(page(index), offset / 4, bytes / 4);
+    if (attached()) mirror_->mark_bytes(page(index), offset, bytes);
   }
   /// Whether the page has changes to upload.
   [[nodiscard]] bool has_marks(std::uint32_t index) const noexcept { return page(index).dirty.touched(); }

@@ -153,7 +153,8 @@ void Storage::add_chunk(Archetype& archetype, std::uint32_t capacity) {
   chunk->cells.reserve(archetype.columns.size());
   for (Column& column : archetype.columns) {
     std::byte* const data = column.provide(chunk->page, capacity, 0);
-    chunk->cells.push_back({data, column.component().size, column.attached_page(chunk->page)});
+    chunk->cells.push_back(
+        {data, column.component().size, column.mirror().row_units(), column.attached_page(chunk->page)});
   }
   chunks_[free_numbers_.back()] = chunk.get();
   number_end_ = std::max(number_end_, free_numbers_.back() + 1);

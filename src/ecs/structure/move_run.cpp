@@ -70,12 +70,12 @@ struct MoveRun::Mirroring {
   static void step(const Lane* lane, const Cell* gaps, void* const* values, std::size_t gap, std::size_t last,
                    std::size_t row) noexcept {
     copy_lane<What, Size>(lane, gaps, values, gap, last, row);
-    const std::size_t size = Size != 0 ? Size : lane->size;
+    const std::uint32_t units = Size != 0 ? Size / 4 : lane->units;
     bool done = What == LaneKind::given || (!gaps[lane->from].ahead && !lane->last_cell->ahead);
-    if constexpr (What != LaneKind::dropped) done = done && try_mark(lane->target_page, row, size);
+    if constexpr (What != LaneKind::dropped) done = done && try_mark(lane->target_page, row, units);
     if constexpr (What != LaneKind::given) {
       const Cell& cell = gaps[lane->from];
-      done = done && ((gap == last && &cell == lane->last_cell) || try_mark(cell.page, gap, size));
+      done = done && ((gap == last && &cell == lane->last_cell) || try_mark(cell.page, gap, units));
     }
     if (!done) return follow<What>(lane, gaps, values, gap, last, row);
     lane[1].step(lane + 1, gaps, values, gap, last, row);
@@ -114,11 +114,13 @@ struct MoveRun::Mirroring {
   }
 
   template <LaneKind What>
-  static Lane::Step step_for(std::size_t size, bool attached) noexcept {
+  static Lane::Step step_for(const Cell& cell, bool attached) noexcept {
     constexpr std::array on_cpu{lane_step<What, 0>, lane_step<What, 4>, lane_step<What, 8>, lane_step<What, 12>,
                                 lane_step<What, 16>};
     constexpr std::array on_both{step<What, 0>, step<What, 4>, step<What, 8>, step<What, 12>, step<What, 16>};
-    return (attached ? on_both : on_cpu)[is_small(size) ? size / 4 : 0];
+    const std::uint32_t words = is_small(cell.stride) ? cell.stride / 4 : 0;
+    // The steps for a known size mark words.
+    return attached ? on_both[cell.units == words ? words : 0] : on_cpu[words];
   }
 };
 
@@ -145,20 +147,21 @@ void MoveRun::start(Storage& storage, Archetype& source, const Edge& edge) noexc
   keeps_attached_ = true;
   for (const auto [from, to, size] : edge.given) {
     const Cell& target = targets[to];
-    const Lane::Step step = Mirroring::step_for<LaneKind::given>(size, target.page != nullptr);
-    *lane++ = {step, target.data, nullptr, from, size, this, target.page, nullptr, to};
+    const Lane::Step step = Mirroring::step_for<LaneKind::given>(target, target.page != nullptr);
+    *lane++ = {step, target.data, nullptr, from, size, this, target.page, nullptr, to, target.units};
   }
   for (const auto [from, to, size] : edge.kept) {
     const Cell& target = targets[to];
     const Cell& filler = last.cells[from];
-    const Lane::Step step = Mirroring::step_for<LaneKind::kept>(size, target.page != nullptr || filler.page != nullptr);
-    *lane++ = {step, target.data, filler.data, from, size, this, target.page, &filler, to};
+    const Lane::Step step =
+        Mirroring::step_for<LaneKind::kept>(target, target.page != nullptr || filler.page != nullptr);
+    *lane++ = {step, target.data, filler.data, from, size, this, target.page, &filler, to, target.units};
     keeps_attached_ = keeps_attached_ && (filler.page == nullptr || target.page != nullptr);
   }
   for (const auto [from, to, size] : edge.dropped) {
     const Cell& filler = last.cells[from];
-    const Lane::Step step = Mirroring::step_for<LaneKind::dropped>(size, filler.page != nullptr);
-    *lane++ = {step, nullptr, filler.data, from, size, this, nullptr, &filler, to};
+    const Lane::Step step = Mirroring::step_for<LaneKind::dropped>(filler, filler.page != nullptr);
+    *lane++ = {step, nullptr, filler.data, from, size, this, nullptr, &filler, to, filler.units};
   }
   lane->run = this;
   if (!mirrored_) {

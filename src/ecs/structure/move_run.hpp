@@ -38,7 +38,8 @@ struct Lane {
   const MoveRun* run = nullptr;
   Page* target_page = nullptr;  ///< Null unless the value goes to a column that is attached.
   const Cell* last_cell = nullptr;
-  std::uint32_t to = 0;  ///< A column.
+  std::uint32_t to = 0;     ///< A column.
+  std::uint32_t units = 0;  ///< As `Cell::units`.
 };
 
 /// The fast path for adding or removing the same components on entity after entity, along one `narrow` edge. A move's

@@ -150,8 +150,7 @@ std::byte* write_value(Storage& storage, RowAt at, std::size_t column, ByteRange
   cell.written = storage.clock;
   Archetype& archetype = *at.chunk->archetype;
   if (archetype.mirrored) {
-    archetype.columns[column].mark(at.chunk->page, at.row * static_cast<std::uint32_t>(cell.stride) + part.offset,
-                                   part.size);
+    archetype.columns[column].mark(at.chunk->page, at.row * cell.stride + part.offset, part.size);
   }
   if (!archetype.plain) {
     const ComponentState& component = archetype.columns[column].component();

@@ -263,7 +263,7 @@ void AnyWorld::patch_bytes(Entity entity, ComponentId component, std::uint32_t o
     fail(ErrorCode::out_of_range, "{} takes {} bytes, so {} from byte {} do not fit", patched.name, patched.size,
          bytes.size(), offset);
   }
-  if (offset % 4 != 0 || bytes.size() % 4 != 0) {
+  if ((offset % 4 != 0 || bytes.size() % 4 != 0) && !patched.schema->has_narrow_numbers()) {
     fail(ErrorCode::invalid_argument, "a patch of {} must be whole four-byte words, not {} bytes from byte {}",
          patched.name, bytes.size(), offset);
   }

@@ -4,6 +4,7 @@
 #include "core/containers.hpp"
 #include "core/fail.hpp"
 #include "ecs/schema/migration.hpp"
+#include "ecs/schema/schema_layout.hpp"
 #include "ecs/snapshot/container.hpp"
 #include "ecs/snapshot/renamed_components.hpp"
 #include "ecs/structure/rules.hpp"
@@ -71,6 +72,7 @@ class Loader {
     ComponentState* component = nullptr;  ///< Null if it is dropped.
     const Schema* schema = nullptr;       ///< As it was saved.
     std::optional<Migration> migration;
+    std::vector<ByteRange> bools;  ///< Of `schema`.
   };
 
   void match_component(const Payload::Component& component) {
@@ -100,6 +102,7 @@ class Loader {
     if (!matched_.insert(saved.component).second) {
       fail(ErrorCode::unsupported, "two components would load as {}; drop one of them", now);
     }
+    if (schema) saved.bools = bools_in(*schema);
     if (schema && *schema != *saved.component->schema) {
       saved.migration.emplace(*schema, *saved.component->schema, options_, now);
     }
@@ -113,6 +116,7 @@ class Loader {
     if (saved.migration) unmigrated_.resize(values.size());
     const std::span<std::byte> copy(saved.migration ? unmigrated_.data() : to, values.size());
     std::ranges::copy(values, copy.begin());
+    normalise_bools(saved.bools, saved.schema->size(), copy);
     attachments_->translate(*saved.schema, copy);
     if (saved.migration) saved.migration->apply(to, copy.data(), count, component.initial);
   }

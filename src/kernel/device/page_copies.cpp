@@ -21,7 +21,7 @@ void PageCopies::start() noexcept {
 }
 
 void PageCopies::add(DeviceAddress from, DeviceAddress to, std::uint64_t bytes) {
-  const auto words = static_cast<std::uint32_t>(bytes / 4);
+  const auto words = static_cast<std::uint32_t>(words_for(bytes));
   list_.add(from);
   list_.add(to);
   list_.add_word(words);

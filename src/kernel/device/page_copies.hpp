@@ -10,6 +10,7 @@ class PageCopies {
   explicit PageCopies(const char* name) noexcept : name_(name), list_(name) {}
 
   void start() noexcept;
+  /// Both addresses are of words, and the last word is copied whole.
   void add(DeviceAddress from, DeviceAddress to, std::uint64_t bytes);
   void publish(Context& context) { list_.publish(context); }
 

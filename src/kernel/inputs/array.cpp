@@ -31,10 +31,7 @@ class ArrayRestoration final : public Attachment::Restoration {
 
 }  // namespace
 
-Schema opaque_schema(std::uint32_t size) {
-  const Schema words = Schema::array(Schema::scalar(Scalar::uint32), size / 4);
-  return Schema::structure("Undeclared", {{fmt::format("bytes_{}", size), words}});
-}
+Schema opaque_schema(std::uint32_t size) { return ecs::undeclared_schema(size); }
 
 ArrayAttachment::ArrayAttachment(ArrayState& array, const Schema& element)
     : Attachment(array.mirror.name(), element, &array.mirror), array_(array) {}
@@ -44,7 +41,7 @@ Attachment::Content ArrayAttachment::save(bool /*for_hash*/) {
   const std::size_t total = std::size_t{array_.size} * mirror->row_bytes();
   content.values.reserve(total);
   for (const std::byte* page : array_.pages) {
-    const std::size_t bytes = std::min(total - content.values.size(), std::size_t{mirror->trailer_at()} * 4);
+    const std::size_t bytes = std::min(total - content.values.size(), std::size_t{mirror->page_row_bytes()});
     content.values.insert(content.values.end(), page, page + bytes);
   }
   return content;
@@ -64,7 +61,7 @@ std::unique_ptr<Attachment::Restoration> ArrayAttachment::prepare(const Content&
 void mark_rows(Mirror& mirror, std::uint32_t rows) noexcept {
   for (const std::uint32_t page : mirror.resident_pages()) {
     const std::uint32_t count = std::min(rows - (page << mirror.page_shift()), mirror.page_rows());
-    mirror.mark(*mirror.find_page(page), 0, count * (mirror.row_bytes() / 4));
+    mirror.mark(*mirror.find_page(page), 0, count * mirror.row_units());
   }
 }
 
@@ -76,6 +73,7 @@ ArrayState::ArrayState(ecs::WorldAccess& owner, std::string_view name, std::uint
           {.name = fmt::format("array '{}'", name),
            .row_bytes = element.size(),
            .page_rows = std::bit_ceil(std::clamp(array_page_bytes / 2 / element.size() + 1, 1u, std::max(count, 1u))),
+           .bytewise = element.has_narrow_numbers(),
            .flush_every_frame = false}),
       attachment(*this, element) {
   if (count != 0) mirror.check_page_index((count - 1) >> mirror.page_shift());
@@ -91,9 +89,9 @@ ecs::WorldAccess& ArrayState::living_world() const {
 void ArrayState::write(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> bytes) noexcept {
   std::uint32_t at = (index & (mirror.page_rows() - 1)) * mirror.row_bytes() + offset;
   for (std::uint32_t page = index >> mirror.page_shift(); !bytes.empty(); ++page, at = 0) {
-    const auto piece = static_cast<std::uint32_t>(std::min<std::size_t>(bytes.size(), mirror.trailer_at() * 4 - at));
+    const auto piece = static_cast<std::uint32_t>(std::min<std::size_t>(bytes.size(), mirror.page_row_bytes() - at));
     std::memcpy(pages[page] + at, bytes.data(), piece);
-    mirror.mark(*mirror.find_page(page), at / 4, piece / 4);
+    mirror.mark_bytes(*mirror.find_page(page), at, piece);
     bytes = bytes.subspan(piece);
   }
 }
@@ -142,7 +140,7 @@ void AnyArray::write(std::uint32_t first, std::span<const std::byte> values) {
 
 void AnyArray::write_part(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> value) {
   if (index >= size()) raise_bad_index(*state_, index);
-  if (offset % 4 != 0 || offset + value.size() > state_->mirror.row_bytes()) {
+  if ((offset % 4 != 0 && !state_->mirror.bytewise()) || offset + value.size() > state_->mirror.row_bytes()) {
     fail(ErrorCode::out_of_range, "{}: {} bytes at {} are not a part of an element", state_->mirror.name(),
          value.size(), offset);
   }

@@ -30,7 +30,7 @@ class ArrayAttachment final : public Attachment {
 struct ArrayState {
   ArrayState(ecs::WorldAccess& owner, std::string_view name, std::uint32_t count, const Schema& element);
 
-  /// Writes whole words from `offset` in an element on, across elements and pages.
+  /// Writes whole units of the mirror from `offset` in an element on, across elements and pages.
   void write(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> bytes) noexcept;
   void fill(std::span<const std::byte> value) noexcept;
 

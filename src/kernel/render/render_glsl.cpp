@@ -37,7 +37,7 @@ std::string render_accessors(std::string_view query, const RenderTerm& term, std
                     "  {type} throng_value = {block}(throng_is_null(throng_at) ? {list} : throng_at).value;\n"
                     "  if (throng_is_null(throng_at)) throng_value = {zero};\n"
                     "  return throng_value;\n}}\n",
-                    fmt::arg("list", list), fmt::arg("align", std::min(term.schema->alignment(), 8u)),
+                    fmt::arg("list", list), fmt::arg("align", std::clamp(term.schema->alignment(), 4u, 8u)),
                     fmt::arg("block", glsl_name("throng", named("value"))), fmt::arg("type", type),
                     fmt::arg("get", named("get")), fmt::arg("place", place),
                     fmt::arg("zero", GlslTypes::zero(*term.schema)));

@@ -87,6 +87,8 @@ class WordBits {
 ///
 /// The list's first entry can be of any length, and while it is the only one it absorbs the writes that touch it. So
 /// rows that are written in order need no bitmap either.
+///
+/// In the page of a bytewise mirror, each of the words here and in `WordBits` is one byte.
 class DirtyWords {
  public:
   static constexpr std::uint32_t list_capacity = 128;

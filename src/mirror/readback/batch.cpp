@@ -5,20 +5,11 @@
 #include "core/fail.hpp"
 
 namespace throng::detail {
-namespace {
-
-/// The whole words that hold a range of bytes.
-ByteRange words_around(ByteRange range) {
-  const std::uint32_t first = range.offset / 4 * 4;
-  return {first, round_up(range.offset + range.size, 4) - first};
-}
-
-}  // namespace
 
 void Batch::open(std::uint64_t serial) noexcept {
   if (decided_ > 0) std::fill_n(row_statuses_.begin(), size_, RequestStatus::pending);
   groups_.clear();
-  from_device_.clear();
+  leads_.clear();
   host_answers_.clear();
   size_ = decided_ = 0;
   serial_ = serial;
@@ -37,7 +28,7 @@ void Batch::reserve_like(const Batch& other) {
   groups_.reserve(other.groups_.capacity());
   rows_.reserve(other.rows_.size());
   row_statuses_.reserve(other.rows_.size());
-  from_device_.reserve(other.from_device_.capacity());
+  leads_.reserve(other.leads_.capacity());
   host_answers_.reserve(other.host_answers_.capacity());
   download_.reserve_like(other.download_);
 }
@@ -66,23 +57,25 @@ void Batch::locate_all(const Group& group, FunctionRef<void(DeviceAddress)> visi
 
 std::uint32_t Batch::send_split(const Group& group, const SplitSource& source) {
   source.flush();
-  const std::uint32_t bytes = words_around(group.range).size;
+  const std::uint32_t bytes = group.row_download_bytes;
   const bool copies = size_ < thresholds_.min_gather_rows || bytes > Gather::longest_row;
   const Row* row = rows_.data() + group.first;
   std::uint32_t fetched = 0;
   locate_all(group, [&](DeviceAddress address) {
-    from_device_.push_back(address > SplitSource::on_host);
+    const bool from_device = address > SplitSource::on_host;
+    const DeviceAddress first = address + group.range.offset % 4;
+    leads_.push_back(from_device ? static_cast<std::uint8_t>(first % 4) : not_downloaded);
     if (address == 0) {
       host_answers_.resize(host_answers_.size() + group.range.size);
     } else if (address == SplitSource::on_host) {
       const std::byte* value = source.host_row(*row) + group.range.offset;
       host_answers_.insert(host_answers_.end(), value, value + group.range.size);
     } else if (copies) {
-      download_.add(address, bytes);
+      download_.add(first / 4 * 4, bytes);
     } else {
-      download_.add_rows(1, bytes).front() = address;
+      download_.add_rows(1, bytes).front() = first / 4 * 4;
     }
-    fetched += from_device_.back() ? 1u : 0u;
+    fetched += from_device ? 1u : 0u;
     ++row;
   });
   source.count_read_back(std::uint64_t{fetched} * bytes);
@@ -96,6 +89,8 @@ void Batch::send() {
     if (group.source != nullptr) group.removals = group.source->removals();
     group.split = group.source != nullptr && group.source->split() != nullptr;
     if (group.split) {
+      // In rows that are not whole words, the range may start at any byte of a word.
+      group.row_download_bytes = group.source->row_bytes() % 4 == 0 ? bytes : words_around({3, group.range.size}).size;
       rows -= group.count - send_split(group, *group.source->split());
       continue;
     }
@@ -154,9 +149,9 @@ void Batch::deliver_split(const Group& group, Cursor& at) noexcept {
   const std::size_t size = group.range.size;
   for (std::uint32_t i = 0; i < group.count; ++i) {
     const bool wanted = row_statuses_[group.first + i] == RequestStatus::pending;
-    if (from_device_[at.row++]) {
-      if (wanted) download_.read(at.stream + group.range.offset % 4, group.target + i * size, size);
-      at.stream += words_around(group.range).size;
+    if (const std::uint8_t lead = leads_[at.row++]; lead != not_downloaded) {
+      if (wanted) download_.read(at.stream + lead, group.target + i * size, size);
+      at.stream += group.row_download_bytes;
     } else {
       if (wanted) std::memcpy(group.target + i * size, &host_answers_[at.host_answer], size);
       at.host_answer += size;

@@ -24,9 +24,10 @@ class Batch {
     ByteRange range;
     std::uint32_t first = 0;
     std::uint32_t count = 0;
-    std::uint64_t removals = 0;    ///< The source's counter, when the batch was sent.
-    std::byte* handles = nullptr;  ///< If set, where the rows' handles are delivered.
-    bool split = false;            ///< It was sent to a `SplitSource`.
+    std::uint64_t removals = 0;            ///< The source's counter, when the batch was sent.
+    std::byte* handles = nullptr;          ///< If set, where the rows' handles are delivered.
+    bool split = false;                    ///< It was sent to a `SplitSource`.
+    std::uint32_t row_download_bytes = 0;  ///< If so, what each row that is on the device takes in the download.
   };
 
   Batch(Gpu& gpu, Gather& gather) : statistics_(gpu.statistics), thresholds_(gpu), download_(gpu, gather) {}
@@ -78,7 +79,9 @@ class Batch {
   void reserve_like(const Batch& other);
 
  private:
-  /// How far a delivery has come in the download, in `from_device_` and in `host_answers_`.
+  static constexpr std::uint8_t not_downloaded = 4;
+
+  /// How far a delivery has come in the download, in `leads_` and in `host_answers_`.
   struct Cursor {
     std::uint64_t stream = 0;
     std::size_t row = 0;
@@ -113,8 +116,8 @@ class Batch {
   std::vector<Group> groups_;
   std::vector<Row> rows_;                    // This and the next are at least `size_` long.
   std::vector<RequestStatus> row_statuses_;  // A row that is `pending` here shares the batch's outcome.
-  std::vector<bool> from_device_;            // For each row of a `SplitSource`: whether it is downloaded.
-  std::vector<std::byte> host_answers_;      // The answers for those rows that are not.
+  std::vector<std::uint8_t> leads_;          // For each row of a `SplitSource`: its answer's byte in its first word.
+  std::vector<std::byte> host_answers_;      // The answers for those rows that are `not_downloaded`.
   std::size_t size_ = 0;
   std::size_t decided_ = 0;  // Rows that were dropped or cancelled. While there are none, `row_statuses_` is skipped.
 };

@@ -2,10 +2,18 @@
 
 #include <vector>
 
+#include "throng/core/schema.hpp"
+
 #include "core/bits.hpp"
 #include "mirror/readback/gather.hpp"
 
 namespace throng::detail {
+
+/// The whole words that hold a range of bytes.
+[[nodiscard]] constexpr ByteRange words_around(ByteRange range) noexcept {
+  const std::uint32_t first = range.offset / 4 * 4;
+  return {first, round_up(range.offset + range.size, 4) - first};
+}
 
 /// Copies device memory to the host; every read of a mirror or of a device buffer goes through one. Add ranges and rows
 /// of whole words, `record` the commands, wait for `ticket`, check `arrived`, and `read`. The data comes back as one

@@ -8,6 +8,29 @@ namespace {
 
 /// The least. Most searches are for an address that is no move's target, and in an emptier table those end at once.
 constexpr std::size_t buckets_per_move = 4;
+constexpr std::uint32_t window_bytes = Window::words * 4;
+
+/// The bytes of the whole words that hold a move's source.
+std::uint32_t span_of(const Mover::Move& move) noexcept {
+  return round_up(static_cast<std::uint32_t>(move.from % 4) + move.bytes, 4);
+}
+
+/// Lists the move of a row that is not whole words, through the scratch words from `packed` on, and advances all three.
+void list_bytewise(const Mover::Move& move, std::uint32_t& packed, Window*& gathered,
+                   ByteScatter::Run*& runs) noexcept {
+  const auto lead = static_cast<std::uint32_t>(move.from % 4);
+  const std::uint32_t span = span_of(move);
+  for (std::uint32_t done = 0; done < span; done += window_bytes) {
+    *gathered++ = {
+        .address = move.from - lead + done, .packed = packed + done / 4, .mask = Window::leading((span - done) / 4)};
+  }
+  for (std::uint32_t done = 0; done < move.bytes; done += ByteScatter::Run::longest) {
+    *runs++ = {.address = move.to + done,
+               .packed = packed * 4 + lead + done,
+               .bytes = std::min(move.bytes - done, ByteScatter::Run::longest)};
+  }
+  packed += span / 4;
+}
 
 }  // namespace
 
@@ -26,11 +49,13 @@ void Mover::rehash() noexcept {
   }
 }
 
-/// The words of 64 bytes start in neighbouring buckets, so a walk along rows misses the cache less often.
+/// The words of 64 bytes start in neighbouring buckets, so a walk along rows misses the cache less often. Rows that
+/// share a word start far apart, so that they make no long cluster.
 std::uint32_t Mover::home_bucket(DeviceAddress to) const noexcept {
   const auto line = static_cast<std::uint32_t>((to >> 6) * 0x9E3779B97F4A7C15 >> 32);
   const auto scaled = static_cast<std::uint32_t>(std::uint64_t{line} * buckets_.size() >> 32);
-  return (scaled + static_cast<std::uint32_t>(to >> 2 & 15)) & static_cast<std::uint32_t>(buckets_.size() - 1);
+  const auto within = static_cast<std::uint32_t>((to >> 2 & 15) + (to & 3) * 67);
+  return (scaled + within) & static_cast<std::uint32_t>(buckets_.size() - 1);
 }
 
 std::uint32_t Mover::bucket_of(DeviceAddress to) const noexcept {
@@ -68,23 +93,35 @@ std::size_t Mover::plan_group(std::size_t first) {
   std::uint32_t count = 0;
   std::size_t end = first;
   for (; end < moves_.size() && bytes < group_bytes; ++end) {
-    bytes += moves_[end].bytes;
-    count += divide_up(moves_[end].bytes, Window::words * 4);
+    std::uint32_t span = moves_[end].bytes;
+    if (span % 4 != 0) [[unlikely]] {
+      span = span_of(moves_[end]);
+      group.gathers += divide_up(span, window_bytes);
+      group.byte_runs += divide_up(moves_[end].bytes, ByteScatter::Run::longest);
+    } else {
+      count += divide_up(span, window_bytes);
+    }
+    bytes += span;
   }
-  group.count = count;
+  group.gathers += count;
+  group.scatters = count;
   group.scratch = gpu_.allocator.allocate(MemoryKind::device, bytes, "moving rows");
-  group.windows =
-      gpu_.allocator.allocate(MemoryKind::host, std::uint64_t{group.count} * 2 * sizeof(Window), "moving rows");
+  const std::uint64_t listed = std::uint64_t{group.gathers} + group.scatters + group.byte_runs;
+  group.windows = gpu_.allocator.allocate(MemoryKind::host, listed * sizeof(Window), "moving rows");
 
-  auto* const gathered = reinterpret_cast<Window*>(group.windows.data());
-  Window* const scattered = gathered + group.count;
-  std::size_t next = 0;
+  auto* gathered = reinterpret_cast<Window*>(group.windows.data());
+  Window* scattered = gathered + group.gathers;
+  auto* runs = reinterpret_cast<ByteScatter::Run*>(scattered + group.scatters);
   std::uint32_t packed = 0;
   for (const Move move : std::span(moves_).subspan(first, end - first)) {
-    for (std::uint32_t done = 0; done < move.bytes; done += Window::words * 4, ++next) {
+    if (move.bytes % 4 != 0) [[unlikely]] {
+      list_bytewise(move, packed, gathered, runs);
+      continue;
+    }
+    for (std::uint32_t done = 0; done < move.bytes; done += window_bytes) {
       const std::uint32_t mask = Window::leading((move.bytes - done) / 4);
-      gathered[next] = {.address = move.from + done, .packed = packed + done / 4, .mask = mask};
-      scattered[next] = {.address = move.to + done, .packed = packed + done / 4, .mask = mask};
+      *gathered++ = {.address = move.from + done, .packed = packed + done / 4, .mask = mask};
+      *scattered++ = {.address = move.to + done, .packed = packed + done / 4, .mask = mask};
     }
     packed += move.bytes / 4;
   }
@@ -98,15 +135,16 @@ void Mover::replay() {
   groups_.clear();
   for (std::size_t next = 0; next < moves_.size();) next = plan_group(next);
 
-  for (const auto direction : {ScatterShader::Direction::gather, ScatterShader::Direction::scatter}) {
-    gpu_.commands.barrier();
-    for (const Group& group : groups_) {
-      const std::uint64_t skipped = direction == ScatterShader::Direction::gather ? 0 : group.count * sizeof(Window);
-      scatter_.record({.windows = group.windows.address() + skipped,
-                       .packed = group.scratch.address(),
-                       .count = group.count,
-                       .direction = direction});
-    }
+  gpu_.commands.barrier();
+  for (const Group& group : groups_) {
+    scatter_.record(
+        {group.windows.address(), group.scratch.address(), group.gathers, ScatterShader::Direction::gather});
+  }
+  gpu_.commands.barrier();
+  for (const Group& group : groups_) {
+    const DeviceAddress windows = group.windows.address() + group.gathers * sizeof(Window);
+    scatter_.record({windows, group.scratch.address(), group.scatters, ScatterShader::Direction::scatter});
+    byte_scatter_.record({windows + group.scatters * sizeof(Window), group.scratch.address(), group.byte_runs});
   }
   gpu_.commands.barrier();
 

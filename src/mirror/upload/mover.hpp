@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "mirror/upload/byte_scatter.hpp"
 #include "mirror/upload/scatter_shader.hpp"
 
 namespace throng::detail {
@@ -12,7 +13,8 @@ namespace throng::detail {
 ///
 /// Moves are composed as they come: A to B and then B to C makes C's source A. So each target names the place that held
 /// its row at the last replay. A replay copies every source to scratch memory before it writes any target, so moves
-/// cannot race.
+/// cannot race. A row that is not whole words goes to scratch memory in the words around it, and from there through the
+/// byte scatter.
 class Mover {
  public:
   /// The move of one row. `bucket` is its place in the hash table, once it has been composed.
@@ -23,7 +25,8 @@ class Mover {
     std::uint32_t bucket = 0;
   };
 
-  Mover(Gpu& gpu, ScatterShader& scatter) : gpu_(gpu), scatter_(scatter) {}
+  Mover(Gpu& gpu, ScatterShader& scatter, ByteScatter& byte_scatter)
+      : gpu_(gpu), scatter_(scatter), byte_scatter_(byte_scatter) {}
 
   /// Makes room, so that the next `count` calls of `move` cannot fail. Room that is not used is never touched.
   void reserve(std::size_t count) {
@@ -53,11 +56,14 @@ class Mover {
   /// Moves are composed this many at a time, so that their cache misses overlap.
   static constexpr std::size_t compose_batch = 64;
 
-  /// Consecutive moves that share a scratch allocation. Its windows are those of the gather, then those of the scatter.
+  /// Consecutive moves that share a scratch allocation. Its windows are those of the gather, then those of the scatter,
+  /// and then the byte scatter's runs.
   struct Group {
     Allocation windows;
     Allocation scratch;
-    std::uint32_t count = 0;
+    std::uint32_t gathers = 0;
+    std::uint32_t scatters = 0;
+    std::uint32_t byte_runs = 0;
   };
 
   void grow(std::size_t count);
@@ -69,6 +75,7 @@ class Mover {
 
   Gpu& gpu_;
   ScatterShader& scatter_;
+  ByteScatter& byte_scatter_;
   std::vector<Move> moves_;
   std::size_t composed_ = 0;            // The moves after these are as they were given.
   bool needs_composing_ = false;        // If false, composing those would change nothing.

@@ -80,6 +80,31 @@ void PageUpload::send(std::span<Page* const> pages, Uploader& uploader) const {
   }
 }
 
+void PageUpload::send_bytewise(std::span<Page* const> pages, Uploader& uploader) const {
+  for (Page* page : pages) {
+    if (!page->dirty.touched()) continue;
+    RowCounter counter(row_words_);
+    const auto send_range = [&](std::uint32_t first, std::uint32_t end) {
+      uploader.put_bytes(page->device.address() + first, page->data + first, end - first);
+      const std::uint32_t in_rows = std::clamp(trailer_at_, first, end) - first;
+      if (in_rows > 0) counter.add(first, in_rows);
+      statistics_.bytes_uploaded += in_rows;
+      statistics_.bookkeeping_bytes += end - first - in_rows;
+    };
+    if (!page->dirty.spilled() && page->dirty.list().size() == 1) {
+      send_range(page->dirty.list().front().first, page->dirty.list().front().end());
+    } else {
+      const WordBits& marks = page->dirty.bits();
+      for (std::uint32_t at = marks.next_marked(0, end_); at < end_;) {
+        const std::uint32_t stop = marks.next_clean(at, end_);
+        send_range(at, stop);
+        at = marks.next_marked(stop, end_);
+      }
+    }
+    statistics_.rows_uploaded += counter.rows;
+  }
+}
+
 void PageUpload::send_stretch(const Page& page, DirtyWords::Write write, Uploader& uploader) const {
   uploader.put(page.device.address() + std::size_t{write.first} * 4, page.data + std::size_t{write.first} * 4,
                std::uint64_t{write.count} * 4);

@@ -11,12 +11,14 @@ namespace throng::detail {
 /// what was sent in the statistics.
 class PageUpload {
  public:
-  /// `trailer_at` and `end` are in words.
+  /// The sizes are in words for `send`, and in bytes for `send_bytewise`.
   PageUpload(Statistics& statistics, std::uint32_t row_words, std::uint32_t trailer_at, std::uint32_t end)
       : statistics_(statistics), row_words_(row_words), trailer_at_(trailer_at), end_(end) {}
 
   /// Leaves the marks set, so that a flush that fails can be repeated.
   void send(std::span<Page* const> pages, Uploader& uploader) const;
+  /// The same for pages whose marks are bytes.
+  void send_bytewise(std::span<Page* const> pages, Uploader& uploader) const;
 
  private:
   void send_stretch(const Page& page, DirtyWords::Write write, Uploader& uploader) const;

@@ -8,7 +8,8 @@ constexpr std::size_t parallel_packing_bytes = 1 << 20;
 
 }  // namespace
 
-Uploader::Uploader(Gpu& gpu, ScatterShader& scatter) : gpu_(gpu), scatter_(scatter), thresholds_(gpu), ring_(gpu) {
+Uploader::Uploader(Gpu& gpu, ScatterShader& scatter, ByteScatter& byte_scatter)
+    : gpu_(gpu), scatter_(scatter), byte_scatter_(byte_scatter), thresholds_(gpu), ring_(gpu) {
   rewind();
 }
 
@@ -17,6 +18,7 @@ void Uploader::begin(std::span<const Use> uses) {
   uses_ = uses;
   copies_.clear();
   packings_.clear();
+  fragments_.clear();
   front_ = recorded_front_;
   back_ = recorded_back_;
   if (ring_.chunk_is_idle()) rewind();
@@ -29,6 +31,14 @@ void Uploader::put(DeviceAddress to, const void* from, std::uint64_t bytes) {
   } else {
     scatter_stretch(to, source, bytes / 4);
   }
+}
+
+void Uploader::put_bytes(DeviceAddress to, const std::byte* from, std::uint32_t bytes) {
+  const std::uint32_t head = std::min(bytes, static_cast<std::uint32_t>(round_up(to, 4) - to));
+  const std::uint32_t tail = (bytes - head) % 4;
+  if (head != 0) fragments_.push_back({to, from, head});
+  if (head + tail != bytes) put(to + head, from + head, bytes - head - tail);
+  if (tail != 0) fragments_.push_back({to + bytes - tail, from + bytes - tail, tail});
 }
 
 void Uploader::put_together(DeviceAddress to, const void* from, std::uint64_t bytes) {
@@ -85,22 +95,42 @@ void Uploader::pack() {
   }
 }
 
-void Uploader::record() {
+void Uploader::record(Staged staged) {
   if (front_ == recorded_front_) return;
   pack();
   const DeviceAddress chunk = ring_.chunk().address();
   gpu_.allocator.flush(chunk + recorded_front_, front_ - recorded_front_);
   if (back_ != recorded_back_) gpu_.allocator.flush(chunk + back_, recorded_back_ - back_);
   gpu_.commands.copy(copies_);
-  scatter_.record({.windows = chunk + back_,
-                   .packed = chunk,
-                   .count = (recorded_back_ - back_) / std::uint32_t{sizeof(Window)},
-                   .direction = ScatterShader::Direction::scatter});
+  const std::uint32_t count = (recorded_back_ - back_) / std::uint32_t{sizeof(Window)};
+  if (staged == Staged::windows) {
+    scatter_.record(
+        {.windows = chunk + back_, .packed = chunk, .count = count, .direction = ScatterShader::Direction::scatter});
+  } else {
+    byte_scatter_.record({.runs = chunk + back_, .packed = chunk, .count = count});
+  }
   ring_.note_use();
   recorded_front_ = front_;
   recorded_back_ = back_;
   copies_.clear();
   packings_.clear();
+}
+
+/// Each takes the room of one word and one window.
+void Uploader::record_fragments() {
+  static_assert(sizeof(ByteScatter::Run) == sizeof(Window));
+  for (std::span<const Fragment> left = fragments_; !left.empty();) {
+    if (back_ - front_ < reservation_bytes(1, 1)) next_chunk();
+    const auto count = static_cast<std::uint32_t>(std::min(left.size(), (back_ - front_) / reservation_bytes(1, 1)));
+    const Reservation staged = reserve(count, count);
+    auto* const runs = reinterpret_cast<ByteScatter::Run*>(staged.windows);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      runs[i] = {.address = left[i].to, .packed = (staged.packed + i) * 4, .bytes = left[i].bytes};
+      std::memcpy(staged.chunk + std::size_t{staged.packed + i} * 4, left[i].from, left[i].bytes);
+    }
+    record(Staged::byte_runs);
+    left = left.subspan(count);
+  }
 }
 
 void Uploader::next_chunk() {

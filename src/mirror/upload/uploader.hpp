@@ -6,6 +6,7 @@
 
 #include "core/copy_words.hpp"
 #include "core/platform.hpp"
+#include "mirror/upload/byte_scatter.hpp"
 #include "mirror/upload/scatter_shader.hpp"
 #include "mirror/upload/staging_ring.hpp"
 #include "mirror/upload/thresholds.hpp"
@@ -17,16 +18,22 @@ namespace throng::detail {
 /// and sources must stay as they are. After a failure, start again from `begin`.
 class Uploader {
  public:
-  Uploader(Gpu& gpu, ScatterShader& scatter);
+  Uploader(Gpu& gpu, ScatterShader& scatter, ByteScatter& byte_scatter);
 
   /// Declares `uses`, which must last until `finish`.
   void begin(std::span<const Use> uses);
-  void finish() { record(); }
+  void finish() {
+    record();
+    if (!fragments_.empty()) record_fragments();
+  }
 
   [[nodiscard]] bool goes_as_copy(std::uint64_t bytes) const noexcept { return bytes >= thresholds_.min_copy_bytes; }
 
   /// Uploads a range of whole words, by whichever path suits its length.
   void put(DeviceAddress to, const void* from, std::uint64_t bytes);
+  /// `put` for any range of bytes. It leaves the other bytes of the words at its ends as they are, or as other calls of
+  /// this write them. `ByteScatter::prepare` must have been called.
+  void put_bytes(DeviceAddress to, const std::byte* from, std::uint32_t bytes);
   /// `put` for a range that `fits_one_chunk`, and all or nothing: none of it is recorded before `finish`.
   void put_together(DeviceAddress to, const void* from, std::uint64_t bytes);
   [[nodiscard]] bool fits_one_chunk(std::uint64_t bytes) const noexcept { return staged_bytes(bytes) <= chunk_bytes(); }
@@ -79,15 +86,26 @@ class Uploader {
     std::size_t bytes;
   };
 
+  /// The bytes of an upload that are only a part of their word. All of those go last, through the byte scatter.
+  struct Fragment {
+    DeviceAddress to;
+    const std::byte* from;
+    std::uint32_t bytes;
+  };
+  /// What the back of the chunk lists.
+  enum class Staged { windows, byte_runs };
+
   [[nodiscard]] std::uint64_t staged_bytes(std::uint64_t bytes) const noexcept;
   void copy(DeviceAddress to, const std::byte* from, std::uint64_t bytes);
   void pack();
-  void record();
+  void record(Staged staged = Staged::windows);
+  void record_fragments();
   void next_chunk();
   void rewind() noexcept;
 
   Gpu& gpu_;
   ScatterShader& scatter_;
+  ByteScatter& byte_scatter_;
   Thresholds thresholds_;
   StagingRing ring_;
   std::span<const Use> uses_;
@@ -100,6 +118,7 @@ class Uploader {
   std::uint32_t recorded_back_ = 0;
   std::vector<Copy> copies_;
   std::vector<Packing> packings_;
+  std::vector<Fragment> fragments_;
 };
 
 }  // namespace throng::detail

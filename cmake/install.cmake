@@ -18,7 +18,7 @@ install(FILES ${PROJECT_BINARY_DIR}/ThrongConfig.cmake ${PROJECT_BINARY_DIR}/Thr
 install(FILES cmake/kernels.cmake DESTINATION ${throng_package_folder} COMPONENT kernel)
 throng_install_program(throng-embed kernel EXPORT Throng-kernel)
 if(NOT BUILD_SHARED_LIBS)
-  install(TARGETS throng_kernel_language EXPORT Throng-kernel COMPONENT kernel)
+  install(TARGETS throng_kernel_ir EXPORT Throng-kernel COMPONENT kernel)
 endif()
 
 foreach(program IN ITEMS throng throng-view)

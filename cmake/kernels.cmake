@@ -1,5 +1,5 @@
-# throng_add_kernels(TARGET header...): checks each kernel header NAME.hpp and writes NAME.kernels.hpp, which the
-# target's sources include. It holds the header's text, and a constant in namespace `kernels` for each kernel.
+# throng_add_kernels(TARGET header...): compiles each kernel header NAME.hpp and writes NAME.kernels.hpp, which the
+# target's sources include. It holds a constant in namespace `kernels` for each kernel, with its code for the GPU.
 function(throng_add_kernels target)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated/${target})
   file(MAKE_DIRECTORY ${folder})
@@ -9,7 +9,9 @@ function(throng_add_kernels target)
     cmake_path(ABSOLUTE_PATH header NORMALIZE)
     set(output ${folder}/${name}.kernels.hpp)
     add_custom_command(OUTPUT ${output} DEPENDS ${header} throng::embed DEPFILE ${output}.d
-      COMMAND throng::embed ${header} ${output} "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>"
+      COMMAND throng::embed ${header} ${output} "-I$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,;-I>"
+              "$<$<BOOL:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>>:-D$<JOIN:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,;-D>>"
+              "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>" $<$<NOT:$<CONFIG:Debug>>:-DNDEBUG>
       COMMENT "Embedding the kernels of ${name}" COMMAND_EXPAND_LISTS VERBATIM)
     list(APPEND outputs ${output})
   endforeach()

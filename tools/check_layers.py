@@ -17,7 +17,9 @@ SYSTEM_HEADER = re.compile(r"(sys|linux|mach|X11)/|(unistd|dlfcn|fcntl|poll|pthr
 TABLE_ROW = re.compile(r"^\| `(\w+)` \|[^|]*\|([\w, ]*)\|$", re.MULTILINE)
 FOLDER_ROW = re.compile(r"^\| `((?:src|apps)/[\w/]+)` \|[^|]*\|([\w, ]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
-PRINTING = re.compile(r"\b(stdout|stderr|cout|cerr|clog)\b|\b(printf|puts|perror|print|println)\s*\(")
+PRINTING = re.compile(r"\b(stdout|stderr|cout|cerr|clog)\b|(?<![.\w])(printf|puts|perror|print|println)\s*\(")
+# A tool's own program, and the `print` that a user's kernel calls.
+MAY_PRINT = ("/main.cpp", "/kernel/print.hpp", "/kernel/dispatch/print.cpp")
 COMMENT_OR_STRING = re.compile(r'//.*|"(?:\\.|[^"\\])*"')
 
 
@@ -74,7 +76,7 @@ def code_fault(path: str, layer: str | None, code: str) -> str | None:
         return "a public header may not throw or catch"
     if layer not in (None, "gpu") and re.search(r"\bvk[A-Z]\w+\s*\(", code):
         return "only the gpu layer may call Vulkan"
-    if layer is not None and not path.endswith("/main.cpp") and PRINTING.search(code):
+    if layer is not None and not path.endswith(MAY_PRINT) and PRINTING.search(code):
         return "the library may not print; tell ContextOptions::log"
     return None
 

@@ -11,10 +11,12 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <spawn.h>
 #include <sys/auxv.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #ifdef __linux__
@@ -112,6 +114,36 @@ std::error_code replace_file(const std::filesystem::path& target, const std::fil
 void remove_if_abandoned(const std::filesystem::path& temporary) noexcept {
   const Descriptor file(open(temporary.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
   if (file.number >= 0 && flock(file.number, LOCK_SH | LOCK_NB) == 0) unlink(temporary.c_str());
+}
+
+ProgramResult run_program(std::vector<std::string> arguments) {
+  std::vector<char*> pointers(arguments.size() + 1);
+  std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return {{errno, std::generic_category()}};
+  const Descriptor reading(ends[0]);
+  pid_t child = 0;
+  {
+    const Descriptor writing(ends[1]);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+      posix_spawn_file_actions_adddup2(&actions, writing.number, stream);
+    const int error = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) return {{error, std::generic_category()}};
+  }
+  ProgramResult result;
+  std::array<char, 4096> block;
+  for (ssize_t size = 0; (size = read(reading.number, block.data(), block.size())) != 0;) {
+    if (size < 0 && errno != EINTR) break;
+    if (size > 0) result.output.append(block.data(), static_cast<std::size_t>(size));
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  result.succeeded = status == 0;
+  return result;
 }
 
 PlainLocale::PlainLocale() noexcept

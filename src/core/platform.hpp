@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <system_error>
+#include <vector>
 
 // The library's calls to the operating system, and its instructions that control the CPU's cache.
 namespace throng::detail::platform {
@@ -28,6 +30,16 @@ namespace throng::detail::platform {
                                            std::span<const std::byte> bytes) noexcept;
 /// Removes a temporary file of `replace_file`, unless a live process is writing it.
 void remove_if_abandoned(const std::filesystem::path& temporary) noexcept;
+
+/// What a program wrote to its standard output and error, and whether it ended with a status of zero.
+struct ProgramResult {
+  std::error_code error;  ///< If it could not be started.
+  bool succeeded = false;
+  std::string output;
+};
+
+/// Runs a program and waits for it. The first argument is its path, or a name to look for in `PATH`.
+[[nodiscard]] ProgramResult run_program(std::vector<std::string> arguments);
 
 /// Gives this thread the C locale while it lives.
 class PlainLocale {

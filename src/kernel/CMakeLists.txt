@@ -1,22 +1,30 @@
 add_subdirectory(ir)
 add_subdirectory(math)
-add_subdirectory(language)
+add_subdirectory(frontend)
 add_subdirectory(embed)
 add_subdirectory(grid)
 
 throng_add_layer(kernel USES ecs db compute SOURCES
   device/uploaded_words.cpp device/page_copies.cpp device/run_backup.cpp
-  glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
+  glsl/code_writer.cpp glsl/device_needs.cpp glsl/expressions.cpp glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
   dispatch/fault_reports.cpp dispatch/output_capacity.cpp dispatch/recording.cpp dispatch/work_list.cpp
-  inputs/array.cpp inputs/output_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp
+  inputs/array.cpp inputs/optional_glsl.cpp inputs/output_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp
   inputs/reduction_inputs.cpp inputs/row_inputs.cpp inputs/shared_inputs.cpp
   grid/grid.cpp grid/grid_state.cpp
   render/render.cpp render/render_glsl.cpp
-  launch.cpp runtime.cpp
+  launch.cpp reloading.cpp runtime.cpp
   $<TARGET_OBJECTS:throng_grid>)
-target_link_libraries(throng_kernel PRIVATE throng_kernel_language)
+target_link_libraries(throng_kernel PRIVATE throng_kernel_ir)
 throng_add_shaders(throng_kernel device/page_copies.comp inputs/reduce.comp)
 throng_embed_text(throng_kernel ${PROJECT_SOURCE_DIR}/include/throng/gpu/gpu.glsl
   ${PROJECT_SOURCE_DIR}/include/throng/gpu/detail/fault.glsl render/render.glsl
-  glsl/system.glsl inputs/fold.glsl inputs/random.glsl ../ecs/extension/slots.glsl)
+  glsl/flat_code.glsl glsl/system.glsl inputs/fold.glsl inputs/random.glsl ../ecs/extension/slots.glsl)
 set_target_properties(throng_kernel PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+
+# The math library for the GPU, compiled from the source that the CPU runs.
+set(math_code ${CMAKE_CURRENT_BINARY_DIR}/generated/math_library.inc)
+add_custom_command(OUTPUT ${math_code} DEPENDS math/library.hpp throng::embed DEPFILE ${math_code}.d
+  COMMAND throng::embed --math ${CMAKE_CURRENT_SOURCE_DIR}/math/library.hpp ${math_code} -DNDEBUG
+          "-I$<JOIN:$<TARGET_PROPERTY:throng_kernel,INCLUDE_DIRECTORIES>,;-I>"
+  COMMENT "Compiling the math library for the GPU" COMMAND_EXPAND_LISTS VERBATIM)
+throng_attach_generated(throng_kernel ${math_code})

@@ -1,10 +1,13 @@
 #include "kernel/runtime.hpp"
 
+#include <cstring>
+
 #include "throng/kernel/reload.hpp"
 
 #include "core/fail.hpp"
 #include "gpu/gpu.hpp"
 #include "kernel/launch.hpp"
+#include "kernel/reloading.hpp"
 
 namespace throng::detail::kernel {
 
@@ -38,33 +41,76 @@ KnownKernel& Runtime::know(const AnyKernel& kernel) {
   return kernels_.try_emplace(key, KnownKernel{kernel}).first->second;
 }
 
+Form Runtime::make_form(const AnyKernel& kernel, const ir::CompiledHeader* reloaded) const {
+  const Definition& definition = kernel.definition;
+  const ir::CompiledKernel built = std::move(ir::decode(definition.code).kernels.at(0));
+  Form form{(reloaded != nullptr ? replacement_for(built, *reloaded, *definition.module) : built).module};
+  if (form.module.functions.empty())
+    fail(ErrorCode::invalid_argument,
+         "one of its parameters holds a pointer, or needs more than its bytes to be copied");
+  const auto named = [](auto items, const std::string& name) {
+    const auto found = std::ranges::find_if(items, [&](const auto& item) { return item.name == name; });
+    if (found == items.end())
+      fail(ErrorCode::compile_failed, "no kernel of its header used {} before, so that takes a new build", name);
+    return *found;
+  };
+  for (const std::string& name : form.module.components) {
+    form.components.push_back(&world.intern(*named(definition.module->components, name).type));
+    require_on_device(*form.components.back());
+  }
+  for (ir::Table& table : form.module.tables) {
+    if (!table.outside.empty())
+      std::memcpy(table.bytes.data(), named(definition.module->constants, table.outside).address(), table.bytes.size());
+  }
+  return form;
+}
+
+const Form& Runtime::form_of(KnownKernel& known) {
+  if (known.form) return *known.form;
+  const auto newer = reloaded_.find(known.kernel.definition.module);
+  return known.form.emplace(make_form(known.kernel, newer != reloaded_.end() ? &newer->second : nullptr));
+}
+
 Program& Runtime::program_of(KnownKernel& known) {
   if (known.program) return *known.program;
   gpu_of(context()).queue.throw_if_lost();
-  std::span<const SourceFile> files;
-  if (const Module* module = known.kernel.definition.module) {
-    const auto newer = reloaded_.find(module);
-    files = newer != reloaded_.end() ? newer->second.files() : module->files;
+  for (const Description& parameter : known.kernel.parameters) {
+    for (const ecs::ComponentType* type : parameter.components) {
+      if (type != nullptr) require_on_device(world.intern(*type));
+    }
   }
-  return known.program.emplace(Program::compile(world, context(), known.kernel, files));
+  return known.program.emplace(
+      Program::compile(world, context(), known.kernel, known.kernel.glsl ? nullptr : &form_of(known)));
 }
 
 std::uint32_t Runtime::reload() {
-  const auto same = [](const SourceFile& a, const SourceFile& b) { return a.path == b.path && a.text == b.text; };
-  std::map<const Module*, Sources> fresh;
-  std::vector<std::pair<KnownKernel*, Program>> compiled;
+  struct Replacement {
+    KnownKernel* known;
+    Form form;
+    std::optional<Program> program;
+  };
+  std::map<const Module*, ir::CompiledHeader> fresh;
+  std::vector<Replacement> replacements;
   for (auto& [key, known] : kernels_) {
-    if (!known.program || known.kernel.glsl) continue;
     const Module* module = known.kernel.definition.module;
+    if (!known.form || module == nullptr) continue;
     const auto older = reloaded_.find(module);
-    const std::span<const SourceFile> files = fresh.try_emplace(module, *module).first->second.files();
-    if (std::ranges::equal(files, older != reloaded_.end() ? older->second.files() : module->files, same)) continue;
-    compiled.emplace_back(&known, Program::compile(world, context(), known.kernel, files));
+    if (!fresh.contains(module) && has_changed(*module, older != reloaded_.end() ? &older->second : nullptr))
+      fresh.emplace(module, compile_again(*module));
+    if (!fresh.contains(module)) continue;
+    Form form = make_form(known.kernel, &fresh.at(module));
+    if (form.module == known.form->module) continue;
+    std::optional<Program> program;
+    if (known.program) program = Program::compile(world, context(), known.kernel, &form);
+    replacements.push_back({&known, std::move(form), std::move(program)});
   }
-  for (auto& [known, program] : compiled) known->program = std::move(program);
+  for (auto& [known, form, program] : replacements) {
+    known->form = std::move(form);
+    known->program = std::move(program);
+  }
   fresh.merge(reloaded_);
   reloaded_.swap(fresh);
-  return static_cast<std::uint32_t>(compiled.size());
+  return static_cast<std::uint32_t>(replacements.size());
 }
 
 }  // namespace throng::detail::kernel

@@ -8,7 +8,7 @@
 
 #include "kernel/device/run_backup.hpp"
 #include "kernel/glsl/program.hpp"
-#include "kernel/language/text/sources.hpp"
+#include "kernel/ir/encoding.hpp"
 
 namespace throng::detail::kernel {
 
@@ -17,6 +17,7 @@ class Launch;
 /// All that one world keeps of one kernel.
 struct KnownKernel {
   AnyKernel kernel;
+  std::optional<Form> form;        ///< From when it is first needed.
   std::optional<Program> program;  ///< From its first use on the GPU.
   std::unique_ptr<Launch> direct;  ///< The system that `World::run` uses.
 };
@@ -33,18 +34,22 @@ class Runtime {
   [[nodiscard]] Context& context() const;
 
   [[nodiscard]] KnownKernel& know(const AnyKernel& kernel);
-  /// Compiled if need be.
+  /// These two are made if need be. Raw GLSL has no form.
+  const Form& form_of(KnownKernel& known);
   Program& program_of(KnownKernel& known);
-  /// Compiles the kernels whose files have changed, and returns how many. If one fails, none is replaced.
+  /// Compiles the kernels whose code has changed, and returns how many. If one fails, none is replaced.
   std::uint32_t reload();
 
   ecs::WorldAccess& world;
   RunBackup backup;
 
  private:
+  /// Of the kernel as it was built, or else as it is in `reloaded`.
+  [[nodiscard]] Form make_form(const AnyKernel& kernel, const ir::CompiledHeader* reloaded) const;
+
   // By module and name, or by GLSL text. The caller's `Kernel` may be a copy that is soon gone.
   std::map<std::pair<const void*, std::string_view>, KnownKernel> kernels_;
-  std::map<const Module*, Sources> reloaded_;
+  std::map<const Module*, ir::CompiledHeader> reloaded_;
 };
 
 }  // namespace throng::detail::kernel

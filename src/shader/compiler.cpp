@@ -42,8 +42,8 @@ ShaderCompiler::~ShaderCompiler() = default;
 std::vector<std::uint32_t> ShaderCompiler::compile(const ShaderSource& source) {
   const std::string_view text = detail::without_byte_order_mark(source.text);
   // The key holds all that the result depends on. Its number changes with the options below, and with `post_process`.
-  const std::string key =
-      fmt::format("4 {} {} {}\n{}", THRONG_SHADERC_VERSION, static_cast<int>(source.stage), source.check_indices, text);
+  const std::string key = fmt::format("5 {} {} {} {}\n{}", THRONG_SHADERC_VERSION, static_cast<int>(source.stage),
+                                      source.check_indices, source.precise_floats, text);
   if (const auto cached = state_->cache.load(key)) {
     std::vector<std::uint32_t> words(cached->size() / sizeof(std::uint32_t));
     std::memcpy(words.data(), cached->data(), std::span(words).size_bytes());

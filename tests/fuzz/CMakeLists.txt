@@ -20,8 +20,6 @@ function(throng_add_fuzzer name)
 endfunction()
 
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-throng_add_fuzzer(kernel SOURCES kernel.cpp ${PROJECT_SOURCE_DIR}/src/kernel/embed/generated_header.cpp
-                  LINK throng_kernel_language throng::ecs)
 throng_add_fuzzer(snapshot SOURCES snapshot.cpp LINK throng::kernel PkgConfig::xxhash)
 throng_add_fuzzer(gltf SOURCES gltf.cpp gltf_seeds.cpp LINK throng_test_gltf throng::anim)
 # It is built either way, so that it stays compiled and linted.

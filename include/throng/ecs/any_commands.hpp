@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "throng/core/detail/device_operation.hpp"
 #include "throng/ecs/component_type.hpp"
 #include "throng/ecs/entity.hpp"
 
@@ -19,11 +20,11 @@ enum class Verb : std::uint8_t { spawn, add, set, remove, destroy };
 /// sync point throws its error after applying the rest.
 ///
 /// It is a view, passed by value. One given to a system or finalizer is valid during that call.
-class AnyCommands {
+class THRONG_DETAIL_ON_DEVICE(parameter) AnyCommands {
  public:
   explicit AnyCommands(detail::ecs::CommandBuffer& buffer) noexcept : buffer_(&buffer) {}
 
-  void destroy(Entity entity) const;
+  THRONG_DETAIL_ON_DEVICE(ordered) void destroy(Entity entity) const;
 
   /// For described components and tags.
   void add_bytes(Entity entity, ComponentId component, std::span<const std::byte> value) const;

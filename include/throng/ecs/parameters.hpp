@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstring>
+#include <memory>
 #include <span>
 #include <type_traits>
 
+#include "throng/core/detail/device_operation.hpp"
 #include "throng/ecs/component.hpp"
 #include "throng/ecs/detail/locator.hpp"
 
@@ -35,15 +37,15 @@ struct Changed {};
 
 /// A component that the entity may lack. `Optional<T>` reads it, and `Optional<T&>` writes it.
 template <class T>
-class Optional {
+class THRONG_DETAIL_ON_DEVICE(parameter) Optional {
   using Value = detail::ecs::Accessed<T>;
 
  public:
   explicit Optional(Value* value) noexcept : value_(value) {}
 
-  [[nodiscard]] bool has() const noexcept { return value_ != nullptr; }
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) bool has() const noexcept { return value_ != nullptr; }
   /// Throws unless `has`.
-  [[nodiscard]] Value& get() const {
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(held_if_any) Value& get() const {
     if (value_ == nullptr) detail::ecs::raise_absent(detail::ecs::type_of<std::remove_const_t<Value>>.name);
     return *value_;
   }
@@ -67,14 +69,14 @@ class Optional<std::span<T>> {
 
 /// One of the world's resources. `Resource<T>` reads it, and `Resource<T&>` writes it.
 template <class T>
-class Resource {
+class THRONG_DETAIL_ON_DEVICE(parameter) Resource {
   using Value = detail::ecs::Accessed<T>;
 
  public:
   explicit Resource(Value* value) noexcept : value_(value) {}
 
-  [[nodiscard]] Value& get() const noexcept { return *value_; }
-  Value* operator->() const noexcept { return value_; }
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(held) Value& get() const noexcept { return *value_; }
+  Value* operator->() const noexcept { return std::addressof(get()); }
 
  private:
   Value* value_;
@@ -82,15 +84,19 @@ class Resource {
 
 /// Reads one component of any entity.
 template <class T>
-class Lookup {
+class THRONG_DETAIL_ON_DEVICE(parameter) Lookup {
  public:
   Lookup(const detail::ecs::Locator& locator, detail::ecs::Addresses addresses) noexcept
       : locator_(&locator), addresses_(addresses) {}
 
   /// False for a dead entity too.
-  [[nodiscard]] bool has(Entity entity) const noexcept { return find(entity) != nullptr; }
-  [[nodiscard]] const T* find(Entity entity) const noexcept { return locator_->find<T>(addresses_, entity); }
-  [[nodiscard]] const T& get(Entity entity) const {
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) bool has(Entity entity) const noexcept {
+    return find(entity) != nullptr;
+  }
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) const T* find(Entity entity) const noexcept {
+    return locator_->find<T>(addresses_, entity);
+  }
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) const T& get(Entity entity) const {
     const T* value = find(entity);
     if (value == nullptr) detail::ecs::raise_missing(*locator_, entity, detail::ecs::type_of<T>.name);
     return *value;

@@ -63,14 +63,14 @@ struct ArrayPages {
 
 /// The base of both forms of `Array`: checked access to the elements.
 template <class T>
-class ArrayView {
+class THRONG_DETAIL_ON_DEVICE(parameter) ArrayView {
  public:
   explicit ArrayView(const ArrayPages& pages) noexcept : pages_(pages) {}
 
-  [[nodiscard]] std::uint32_t size() const noexcept { return pages_.size; }
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) std::uint32_t size() const noexcept { return pages_.size; }
 
  protected:
-  [[nodiscard]] T& element(std::uint32_t index) const {
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) T& element(std::uint32_t index) const {
     if (index >= pages_.size) raise_bad_index(*pages_.state, index);
     return reinterpret_cast<T*>(pages_.pages[index >> pages_.shift])[index & ((1u << pages_.shift) - 1)];
   }
@@ -105,11 +105,12 @@ class SharedArray : public detail::kernel::AnyArray {
 
 /// A kernel's view of a `SharedArray<T>`, which is its argument. An index past the end is an error.
 template <class T>
-class Array : public detail::kernel::ArrayView<T> {
+class Array : public detail::kernel::ArrayView<const T> {
  public:
   using Array::ArrayView::ArrayView;
 
   [[nodiscard]] const T& get(std::uint32_t index) const { return this->element(index); }
+  [[nodiscard]] const T& operator[](std::uint32_t index) const { return this->element(index); }
 };
 
 /// The same with `atomic_add`, `atomic_min`, `atomic_max`, `atomic_or` and `atomic_and` in place of `get`.

@@ -10,11 +10,11 @@ namespace throng {
 
 /// Sends values to the CPU, where `World::events<T>` has them.
 template <Described T>
-class Events {
+class THRONG_DETAIL_ON_DEVICE(parameter) Events {
  public:
   explicit Events(std::vector<std::byte>& sent) noexcept : sent_(&sent) {}
 
-  void send(const T& value) const {
+  THRONG_DETAIL_ON_DEVICE(ordered) void send(const T& value) const {
     const auto bytes = bytes_of(value);
     sent_->insert(sent_->end(), bytes.begin(), bytes.end());
   }

@@ -10,6 +10,7 @@
 // After the side comes an argument for each `Param`, `Array`, `Rows` and `Neighbours`, in their order, and then perhaps
 // `KernelOptions`. A system that is added keeps its arguments.
 
+#include "throng/core/detail/device_operation.hpp"
 #include "throng/core/fields.hpp"
 #include "throng/ecs/world.hpp"
 #include "throng/gpu/context.hpp"
@@ -24,9 +25,8 @@
 #include "throng/kernel/reductions.hpp"
 #include "throng/kernel/rows.hpp"
 
-/// Marks a function that both processors run: a kernel, or a helper that kernels call. A header that holds one is a
-/// kernel header.
-#define THRONG_KERNEL inline
+/// Marks a kernel: `throng_add_kernels` compiles it for the GPU, with all that it calls, marked or not.
+#define THRONG_KERNEL THRONG_DETAIL_ON_DEVICE(kernel) inline
 
 namespace throng {
 

@@ -8,6 +8,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
+#include "throng/core/detail/device_operation.hpp"
 #include "throng/ecs/entity.hpp"
 
 namespace throng {
@@ -33,16 +34,17 @@ namespace detail::grid {
 struct View;
 
 /// One search of a grid on the CPU, which finds its results a batch at a time.
-class Walk {
+class THRONG_DETAIL_ON_DEVICE(search) Walk {
  public:
-  Walk(const View& view, const glm::vec3& centre, float radius) noexcept;
+  THRONG_DETAIL_ON_DEVICE(search) Walk(const View& view, glm::vec3 centre, float radius) noexcept;
 
-  [[nodiscard]] bool done() const noexcept { return next_ == found_count_; }
-  [[nodiscard]] Neighbour current() const noexcept {
-    return {{found_[next_].index, found_[next_].generation}, found_[next_].position};
+  /// Moves to the first result, or to the one after. False if there is none.
+  THRONG_DETAIL_ON_DEVICE(ordered) bool next() noexcept {
+    if (++next_ >= found_count_) refill();
+    return found_count_ != 0;
   }
-  void advance() noexcept {
-    if (++next_ == found_count_) refill();
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) Neighbour current() const noexcept {
+    return {{found_[next_].index, found_[next_].generation}, found_[next_].position};
   }
 
  private:
@@ -75,7 +77,8 @@ class Walk {
   std::array<Hit, batch> found_;
 };
 
-/// A search as a range, for one pass.
+/// A search as a range, for one pass. It moves on only when it is next asked, so that a loop over it has one copy of
+/// the code that does that.
 template <class Found>
 class Search {
  public:
@@ -84,32 +87,45 @@ class Search {
     using difference_type = std::ptrdiff_t;
 
     Found operator*() const noexcept {
-      return {walk->current().entity, decltype(Found::position)(walk->current().position)};
+      search->catch_up();
+      const Neighbour found = search->walk_.current();
+      return {found.entity, decltype(Found::position)(found.position)};
     }
     Iterator& operator++() noexcept {
-      walk->advance();
+      search->catch_up();
+      search->is_behind_ = true;
       return *this;
     }
-    void operator++(int) noexcept { walk->advance(); }
-    bool operator==(std::default_sentinel_t /*end*/) const noexcept { return walk->done(); }
+    void operator++(int) noexcept { ++*this; }
+    bool operator==(std::default_sentinel_t /*end*/) const noexcept {
+      search->catch_up();
+      return !search->has_result_;
+    }
 
-    Walk* walk = nullptr;
+    Search* search = nullptr;
   };
 
   Search(const View& view, const glm::vec3& centre, float radius) noexcept : walk_(view, centre, radius) {}
 
-  [[nodiscard]] Iterator begin() noexcept { return {&walk_}; }
+  [[nodiscard]] Iterator begin() noexcept { return {this}; }
   [[nodiscard]] std::default_sentinel_t end() const noexcept { return {}; }
 
  private:
+  void catch_up() noexcept {
+    if (is_behind_) has_result_ = walk_.next();
+    is_behind_ = false;
+  }
+
   Walk walk_;
+  bool is_behind_ = true;
+  bool has_result_ = false;
 };
 
 }  // namespace detail::grid
 
 /// A kernel's view of a `Grid<Key>`. Any number of threads can search at once.
 template <class Key>
-class Neighbours {
+class THRONG_DETAIL_ON_DEVICE(parameter) Neighbours {
  public:
   explicit Neighbours(const detail::grid::View& view) noexcept : view_(&view) {}
 

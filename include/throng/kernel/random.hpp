@@ -35,19 +35,21 @@ struct Draws {
 
 /// A kernel's random numbers, fresh at every run and the same bits on both sides. They depend only on the world's seed
 /// and tick, the system's name, how often it has run in that tick, the row's entity and how many were drawn for it.
-class Random {
+class THRONG_DETAIL_ON_DEVICE(parameter) Random {
  public:
   explicit Random(detail::kernel::Draws& draws) noexcept : draws_(&draws) {}
 
-  std::uint32_t bits() const noexcept { return draw().x; }
+  THRONG_DETAIL_ON_DEVICE(ordered) std::uint32_t bits() const noexcept { return draw().x; }
   /// Less than `end`, or zero if that is zero.
-  std::uint32_t below(std::uint32_t end) const noexcept {
+  THRONG_DETAIL_ON_DEVICE(ordered) std::uint32_t below(std::uint32_t end) const noexcept {
     return static_cast<std::uint32_t>(std::uint64_t{bits()} * end >> 32);
   }
   /// From zero up to, but not including, one.
   float uniform() const noexcept { return uniform3().x; }
   glm::vec2 uniform2() const noexcept { return glm::vec2(uniform3()); }
-  glm::vec3 uniform3() const noexcept { return glm::vec3(glm::uvec3(draw()) >> 8u) * 0x1p-24f; }
+  THRONG_DETAIL_ON_DEVICE(ordered) glm::vec3 uniform3() const noexcept {
+    return glm::vec3(glm::uvec3(draw()) >> 8u) * 0x1p-24f;
+  }
 
  private:
   [[nodiscard]] glm::uvec4 draw() const noexcept {

@@ -37,14 +37,14 @@ struct Totals {
 
 /// The base of `Sum`, `Min` and `Max`: folds each value into its task's totals.
 template <Fold How, Described T>
-class Folding {
+class THRONG_DETAIL_ON_DEVICE(parameter) Folding {
   static constexpr std::size_t size = sizeof(T) / 4;
   static_assert(size <= 64, "Sum, Min and Max take up to 64 numbers; a Histogram takes more");
 
  public:
   explicit Folding(const Totals& totals) noexcept : totals_(totals) {}
 
-  void add(const T& value) const noexcept {
+  THRONG_DETAIL_ON_DEVICE(action) void add(const T& value) const noexcept {
     const auto words = std::bit_cast<std::array<std::uint32_t, size>>(value);
     for (std::size_t i = 0; i < size; ++i) totals_.words[i] = fold(How, totals_.types[i], totals_.words[i], words[i]);
   }
@@ -75,12 +75,12 @@ struct Max : detail::kernel::Folding<detail::kernel::Fold::max, T> {
 
 /// Counts into the bins of `T`, which are all of its numbers in order, and are `std::uint32_t`.
 template <Described T>
-class Histogram {
+class THRONG_DETAIL_ON_DEVICE(parameter) Histogram {
  public:
   explicit Histogram(const detail::kernel::Totals& totals) noexcept : bins_(totals.words) {}
 
   /// A bin past the last is an error.
-  void add(std::uint32_t bin, std::uint32_t count = 1) const {
+  THRONG_DETAIL_ON_DEVICE(action) void add(std::uint32_t bin, std::uint32_t count = 1) const {
     if (bin >= sizeof(T) / 4) detail::kernel::raise_bad_bin(bin, sizeof(T) / 4);
     bins_[bin] += count;
   }

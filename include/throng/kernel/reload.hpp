@@ -8,9 +8,9 @@ namespace throng {
 
 class AnyWorld;
 
-/// Reads the headers of the kernels that have run on this world's GPU, from where they were at build time, and replaces
-/// those whose text has changed. Returns how many that were. If one does not compile, or has other parameters, it
-/// throws and the old ones stay. The CPU goes on running the code that was built.
+/// Compiles again the changed headers of the kernels that have run on this world's GPU, with `throng-embed`, and
+/// replaces the kernels whose code differs. Returns how many that were. If one does not compile, or has other
+/// parameters, it throws and the old ones stay. The CPU goes on running the code that was built.
 std::uint32_t reload_kernels(AnyWorld& world);
 Result<std::uint32_t> try_reload_kernels(AnyWorld& world);
 

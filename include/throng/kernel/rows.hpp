@@ -16,15 +16,15 @@ namespace detail::kernel {
 
 /// The base of both forms of `Rows`: checked access to a table's rows.
 template <class T>
-class RowsView {
+class THRONG_DETAIL_ON_DEVICE(parameter) RowsView {
  public:
   explicit RowsView(const AnyTable& table) noexcept : table_(&table) {}
 
-  [[nodiscard]] bool contains(Row row) const noexcept { return table_->contains(row); }
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) bool contains(Row row) const noexcept { return table_->contains(row); }
 
  protected:
   /// The table was fetched before the kernel started.
-  [[nodiscard]] T& element(Row row) const {
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) T& element(Row row) const {
     return *reinterpret_cast<T*>(const_cast<std::byte*>(table_->peek_bytes(row).data()));
   }
 
@@ -37,7 +37,7 @@ class RowsView {
 /// A kernel's view of a `Table<T>`, which is its argument. A dead row is an error, except
 /// to `contains`.
 template <class T>
-class Rows : public detail::kernel::RowsView<T> {
+class Rows : public detail::kernel::RowsView<const T> {
  public:
   using Rows::RowsView::RowsView;
 

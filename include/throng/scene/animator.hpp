@@ -20,31 +20,29 @@ void save_with(AnyWorld& world, Crowd& crowd);
 /// entity has no character.
 ///
 /// The kernel must run on the side that `Actor::playback` names, except that the GPU can read any character.
-class Animator {
+class THRONG_DETAIL_ON_DEVICE(parameter) Animator {
  public:
-  using throng_kernel_parameter = void;  // NOLINT(readability-identifier-naming)
-
   Animator(Crowd& crowd, Character character) noexcept : crowd_(&crowd), character_(character) {}
 
   /// With its time and weight as of now.
-  [[nodiscard]] Cue layer(std::uint32_t index) const;
-  void set_layer(std::uint32_t index, const Cue& cue) const;
-  void seek(std::uint32_t index, float time) const;
-  void set_rate(std::uint32_t index, float rate) const;
-  void set_playing(std::uint32_t index, bool playing) const;
-  void set_wrap(std::uint32_t index, Wrap wrap) const;
-  void set_weight(std::uint32_t index, float weight, float fade_seconds) const;
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) Cue layer(std::uint32_t index) const;
+  THRONG_DETAIL_ON_DEVICE(ordered) void set_layer(std::uint32_t index, const Cue& cue) const;
+  THRONG_DETAIL_ON_DEVICE(ordered) void seek(std::uint32_t index, float time) const;
+  THRONG_DETAIL_ON_DEVICE(ordered) void set_rate(std::uint32_t index, float rate) const;
+  THRONG_DETAIL_ON_DEVICE(ordered) void set_playing(std::uint32_t index, bool playing) const;
+  THRONG_DETAIL_ON_DEVICE(ordered) void set_wrap(std::uint32_t index, Wrap wrap) const;
+  THRONG_DETAIL_ON_DEVICE(ordered) void set_weight(std::uint32_t index, float weight, float fade_seconds) const;
   /// Returns the layer that it took, or with no character `Cue::none`.
-  std::uint32_t cross_fade(const Cue& cue, float seconds) const;
+  THRONG_DETAIL_ON_DEVICE(ordered) std::uint32_t cross_fade(const Cue& cue, float seconds) const;
 
   // These tell of the last `Crowd::advance`, whatever controls were used since.
 
   /// In the character's own space.
-  [[nodiscard]] LocalTransform root_motion() const;
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) LocalTransform root_motion() const;
   /// How often the character passed one of `Rig::events`. Of clips that are blended, the one that leads counts.
-  [[nodiscard]] std::uint32_t event_count(std::uint32_t event) const;
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) std::uint32_t event_count(std::uint32_t event) const;
   /// The same for every clip that weighs more than `least_weight`, leading or not.
-  [[nodiscard]] std::uint32_t event_count(std::uint32_t event, float least_weight) const;
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) std::uint32_t event_count(std::uint32_t event, float least_weight) const;
 
  private:
   Crowd* crowd_;

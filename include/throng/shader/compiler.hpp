@@ -25,6 +25,9 @@ struct ShaderSource {
   /// `main` is checked, and so are the functions that are defined after `throng_checked_index`. The text must also call
   /// it, say with (0u, 1u), since unused functions are dropped.
   bool check_indices = false;
+  /// Has every float addition, subtraction and multiplication rounded by itself and in the order written, as if all
+  /// were `precise`.
+  bool precise_floats = false;
 };
 
 /// Compiles GLSL to optimised SPIR-V, and keeps the results in a disk cache. A program that has a context uses that

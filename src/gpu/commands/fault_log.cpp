@@ -1,5 +1,6 @@
 #include "gpu/commands/fault_log.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
@@ -11,13 +12,33 @@
 namespace throng::detail {
 namespace {
 
-/// A report of a failed check, as fault.glsl writes it.
-struct FaultRecord {
+/// One failed check, as fault.glsl writes it.
+struct FaultReport {
   std::uint32_t site = 0;  // One more than its number, or zero.
   std::array<std::uint32_t, 4> words{};
 };
 
-std::string describe(std::string text, const FaultRecord& record) {
+/// The memory of a `FaultSource`. Only `throng_report_row_fault` uses more than `earliest`. Rows are inverted, so that
+/// zero is none.
+struct FaultRecord {
+  struct Candidate {
+    std::uint32_t row = 0;
+    FaultReport report;
+  };
+
+  [[nodiscard]] const FaultReport& chosen() const noexcept {
+    const auto found = std::ranges::find(candidates, first_row, &Candidate::row);
+    return first_row != 0 && found != candidates.end() ? found->report : earliest;
+  }
+
+  FaultReport earliest;
+  std::uint32_t run = 0;
+  std::uint32_t first_row = 0;
+  std::uint32_t candidate_count = 0;
+  std::array<Candidate, 128> candidates{};
+};
+
+std::string describe(std::string text, const FaultReport& record) {
   const auto replace = [&text](const std::string& mark, auto value) {
     for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos;)
       text.replace(at, mark.size(), fmt::format("{}", value));
@@ -32,10 +53,12 @@ std::string describe(std::string text, const FaultRecord& record) {
 
 }  // namespace
 
-std::shared_ptr<FaultSource> FaultLog::open(std::string label, std::vector<FaultSite> sites) {
+std::shared_ptr<FaultSource> FaultLog::open(std::string label, std::vector<FaultSite> sites,
+                                            std::uint32_t readable_bytes) {
   (void)any_reported();
   auto source = std::make_shared<FaultSource>();
-  source->record_ = allocator_.allocate(MemoryKind::host, sizeof(FaultRecord), label);
+  source->record_ =
+      allocator_.allocate(MemoryKind::host, std::max<std::uint64_t>(sizeof(FaultRecord), readable_bytes + 16), label);
   source->label = std::move(label);
   source->sites = std::move(sites);
   clear(*source);
@@ -49,7 +72,7 @@ void FaultLog::clear(FaultSource& source) {
 
 /// The load is atomic because unfinished work may be writing the word. The device only ever changes it from zero.
 bool FaultLog::has_report(const FaultSource& source) const {
-  allocator_.invalidate(source.address(), sizeof(FaultRecord));
+  allocator_.invalidate(source.address(), sizeof(FaultReport));
   return std::atomic_ref(*reinterpret_cast<std::uint32_t*>(source.record_.data())).load(std::memory_order_relaxed) != 0;
 }
 
@@ -85,12 +108,17 @@ void FaultLog::check() {
   for (const auto& source : sources_) {
     if (!has_report(*source)) continue;
     FaultRecord record;
+    allocator_.invalidate(source->address(), sizeof(record));
     std::memcpy(static_cast<void*>(&record), source->record_.data(), sizeof(record));
-    const FaultSite site = record.site <= source->sites.size()
-                               ? source->sites[record.site - 1]
+    const FaultReport& report = record.chosen();
+    const std::uint32_t number = (report.site - 1) & 0xffff;
+    const std::uint32_t line = ((report.site - 1) >> 16) - 1;
+    const FaultSite site = number < source->sites.size()
+                               ? source->sites[number]
                                : FaultSite{.text = "a shader wrote over its report of faults"};
-    const std::string where = source->locate ? source->locate(record.words[0], record.words[1]) : "";
-    message += fmt::format("{}{}: {}{}", code ? "\n" : "", source->label, where, describe(site.text, record));
+    const std::string where = source->locate ? source->locate(report.words[0], report.words[1]) : "";
+    message += fmt::format("{}{}: {}{}", code ? "\n" : "", source->label, where, describe(site.text, report));
+    if (line < source->lines.size()) message += fmt::format(" ({})", source->lines[line]);
     code = code.value_or(site.code);
     clear(*source);
   }

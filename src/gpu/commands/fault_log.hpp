@@ -39,6 +39,9 @@ class FaultSource {
   std::string label;
   /// By the number that the shader reports. Sites may be added while the source is in use.
   std::vector<FaultSite> sites;
+  /// Places in the user's source. The upper half of a reported site's number is one more than an index into them, or
+  /// zero.
+  std::vector<std::string> lines;
   /// If set, says where the check failed, given words 0 and 1 of the report. The owner must clear it before it drops
   /// the source, which the log may keep for longer.
   std::function<std::string(std::uint32_t, std::uint32_t)> locate;
@@ -59,8 +62,10 @@ class FaultLog {
   FaultLog(Queue& queue, Allocator& allocator, Commands& commands) noexcept
       : queue_(queue), allocator_(allocator), commands_(commands) {}
 
-  /// Makes a source. What its shaders report is thrown even if its owner has dropped it by then.
-  [[nodiscard]] std::shared_ptr<FaultSource> open(std::string label, std::vector<FaultSite> sites);
+  /// Makes a source. What its shaders report is thrown even if its owner has dropped it by then. They may read
+  /// `readable_bytes` at its address, in place of a value that a failed check found missing.
+  [[nodiscard]] std::shared_ptr<FaultSource> open(std::string label, std::vector<FaultSite> sites,
+                                                  std::uint32_t readable_bytes = 0);
 
   /// Throws what finished work has reported, once. Call it between waiting for a value and handing it out.
   void check();

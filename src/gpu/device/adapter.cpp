@@ -97,7 +97,7 @@ Adapter describe_adapter(const InstanceFunctions& vulkan, VkPhysicalDevice handl
   require(adapter, properties.apiVersion >= VK_API_VERSION_1_2, "Vulkan 1.2");
   if (!adapter.info.missing.empty()) return adapter;
 
-  VkPhysicalDeviceVulkan12Properties newer{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
+  VkPhysicalDeviceVulkan12Properties& newer = adapter.properties12;
   VkPhysicalDeviceVulkan11Properties older{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
                                            .pNext = &newer};
   VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &older};

@@ -18,6 +18,7 @@ constexpr std::uint32_t uniform_class = 2;
 constexpr std::uint32_t aligned_access = 2;
 constexpr std::uint32_t array_stride_decoration = 6;
 constexpr std::uint32_t offset_decoration = 35;
+constexpr std::uint32_t no_contraction_decoration = 42;
 
 enum class Op : std::uint16_t {
   name = 5,
@@ -57,7 +58,11 @@ enum class Op : std::uint16_t {
   copy_object = 83,
   u_convert = 113,
   bitcast = 124,
+  f_negate = 127,
   add = 128,
+  f_add = 129,
+  f_subtract = 131,
+  f_multiply = 133,
   logical_and = 167,
   select = 169,
   equal = 170,

@@ -3,13 +3,15 @@
 namespace throng::detail::kernel {
 
 DeviceAddress FaultReports::address(const Pass& pass, const Program& program, const WorkList& work) {
-  if (source_ && sites_ == program.faults) return source_->address();
+  if (source_ && program_ == program.identity) return source_->address();
   close();
-  sites_ = program.faults;
-  std::vector<FaultSite> sites = sites_;
+  program_ = program.identity;
+  std::vector<FaultSite> sites = program.faults;
   const bool has_rows = !pass.system.once;
   for (FaultSite& site : sites) site.text.insert(0, has_rows && program.reports_entities ? "at entity $0:$1, " : "");
-  auto source = pass.world.coherence->transfers.gpu.faults.open(pass.system.label, std::move(sites));
+  auto source =
+      pass.world.coherence->transfers.gpu.faults.open(pass.system.label, std::move(sites), program.spare_bytes);
+  source->lines = program.lines;
   if (has_rows && !program.reports_entities) {
     source->locate = [&world = pass.world, &system = pass.system, &work](std::uint32_t row, std::uint32_t version) {
       const Entity entity = version == work.version ? work.entity_at(world, system, row) : Entity{};

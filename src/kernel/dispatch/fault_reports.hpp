@@ -18,12 +18,15 @@ class FaultReports {
 
   /// `work` and the pass's system must outlive this.
   [[nodiscard]] DeviceAddress address(const Pass& pass, const Program& program, const WorkList& work);
+  /// A number for the next run, which is never zero.
+  [[nodiscard]] std::uint32_t next_run() noexcept { return (runs_ += 2) | 1; }
 
  private:
   void close() noexcept;
 
   std::shared_ptr<FaultSource> source_;
-  std::vector<FaultSite> sites_;  // The program's, which a reload can change.
+  std::shared_ptr<const void> program_;  // Which a reload can change.
+  std::uint32_t runs_ = 0;
 };
 
 }  // namespace throng::detail::kernel

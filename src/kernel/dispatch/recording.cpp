@@ -118,6 +118,7 @@ void Recording::bind(std::span<Input* const> inputs, const Program& program, Fra
   if (!program.faults.empty()) {
     frame.faults = faults_.address(pass, program, work_);
     if (!program.reports_entities) put(work_.version);
+    put(faults_.next_run());
   }
   if (!program.constants_fit_push) {
     std::vector<std::uint32_t>& words = spilled_.draft();

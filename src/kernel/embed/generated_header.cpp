@@ -1,23 +1,19 @@
 #include "kernel/embed/generated_header.hpp"
 
-#include <algorithm>
 #include <functional>
+#include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "kernel/language/text/outline.hpp"
-#include "kernel/language/text/survey.hpp"
+#include "core/fail.hpp"
 
 namespace throng::detail::kernel {
 namespace {
 
-/// A string literal of any bytes, written a line at a time.
-std::string string_literal(std::string_view text) {
+std::string string_literal(std::string_view bytes) {
   std::string result = "\"";
-  for (const char c : text) {
-    if (c == '\n') {
-      result += "\\n\"\n      \"";
-    } else if (c == '"' || c == '\\' || c == '?') {
+  for (const char c : bytes) {
+    if (c == '"' || c == '\\' || c == '?') {
       result.append(1, '\\').append(1, c);
     } else if (c < ' ' || c > '~') {
       result += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
@@ -28,94 +24,97 @@ std::string string_literal(std::string_view text) {
   return result + '"';
 }
 
-std::string view_literal(std::string_view text) { return fmt::format("{{{}, {}}}", string_literal(text), text.size()); }
-
 /// One line of C++ in `scope`, which the compiler blames on the user's line.
-std::string line_for(const Token& at, std::string_view scope, std::string_view code) {
-  const std::string head = fmt::format("#line {} {}\n", at.line, string_literal(at.file->path));
-  return head + (scope.empty() ? fmt::format("{}\n", code) : fmt::format("namespace {} {{ {} }}\n", scope, code));
+std::string line_for(const frontend::SourceLine& at, std::string_view scope, std::string_view code) {
+  return fmt::format("#line {} {}\nnamespace {} {{ {} }}\n", at.line, string_literal(at.file), scope, code);
 }
 
-std::string array_definition(std::string_view type, std::string_view name, std::size_t count, std::string_view items) {
-  return fmt::format("THRONG_DETAIL_PER_LIBRARY inline constexpr std::array<{}, {}> {}{{{{\n{}}}}};\n", type, count,
-                     name, items);
+std::string array_definition(std::string_view type, std::string_view name, const std::set<std::string>& items) {
+  return fmt::format("THRONG_DETAIL_PER_LIBRARY inline constexpr std::array<{}, {}> {}{{{{{}}}}};\n", type,
+                     items.size(), name, fmt::join(items, ",\n    "));
+}
+
+std::string module_definition(const frontend::Header& header, const Recipe& recipe) {
+  std::set<std::string> components;
+  std::set<std::string> constants;
+  std::set<std::string> layouts;
+  std::set<std::string> sources;
+  for (const ir::CompiledKernel& kernel : header.compiled.kernels) {
+    for (const std::string& name : kernel.module.components)
+      components.insert(fmt::format("{{{}, &ecs::type_of<{}>}}", string_literal(name), name));
+    for (const auto& [name, definition] : kernel.layouts)
+      layouts.insert(fmt::format("{{{}, {}}}", string_literal(name), string_literal(definition)));
+    for (const ir::Table& table : kernel.module.tables) {
+      if (table.outside.empty()) continue;
+      constants.insert(fmt::format("{{{}, []() -> const void* {{ return std::addressof({}); }}}}",
+                                   string_literal(table.outside), table.outside));
+    }
+  }
+  for (const auto& [path, digest] : header.compiled.sources)
+    sources.insert(fmt::format("{{{}, {:#x}}}", string_literal(path), digest));
+  std::string flags;
+  for (const std::string& flag : recipe.flags) flags.append(flag).push_back('\0');
+  return fmt::format(
+      "{}{}{}{}THRONG_DETAIL_PER_LIBRARY inline constexpr Module embedded{{\n    components, constants, layouts, "
+      "sources, {},\n    {},\n    {}}};\n",
+      array_definition("NamedComponent", "components", components),
+      array_definition("OutsideConstant", "constants", constants), array_definition("NamedLayout", "layouts", layouts),
+      array_definition("SourceFile", "sources", sources), string_literal(recipe.tool), string_literal(recipe.header),
+      view_literal(flags));
 }
 
 }  // namespace
 
-std::string generated_header(std::span<const SourceFile> files, std::span<const std::string_view> include_folders) {
-  for (const SourceFile& file : files) {
-    if (file.path.find_first_of("\"\r\n") == std::string_view::npos) continue;
-    refuse({.file = &file}, "C++ cannot include a path with a quotation mark or a line break in it; rename that");
-  }
-  const Survey found = survey(files);
-  const std::string_view path = files.back().path;
-  const std::string id = fmt::format("throng_module_{:x}", std::hash<std::string_view>{}(path));
+std::string view_literal(std::string_view bytes) {
+  return fmt::format("std::string_view({}, {})", string_literal(bytes), bytes.size());
+}
 
-  std::string declarations;
-  std::string captures;
-  std::string names;
-  for (std::size_t i = 0; i < found.names.size(); ++i) {
-    const auto& [scope, spelling, is_constant, first_use, method] = found.names[i];
-    const std::string function = fmt::format("{}_{}", id, i);
-    const std::string call = is_constant ? fmt::format("capture_constant<decltype(({0}))>({0})", spelling)
-                                         : fmt::format("capture<{}>()", spelling);
-    const std::string head =
-        fmt::format("THRONG_DETAIL_PER_LIBRARY inline ::throng::detail::kernel::Captured {}()", function);
-    declarations += scope.empty() ? head + ";\n" : fmt::format("namespace {} {{ {}; }}\n", scope, head);
-    captures += line_for(first_use, scope, fmt::format("{} {{ return ::throng::detail::kernel::{}; }}", head, call));
-    if (method) {
-      captures +=
-          line_for(*method, scope,
-                   fmt::format("static_assert(::throng::detail::kernel::is_layer_type<{0}>, \"kernels cannot call "
-                               "member functions; write a THRONG_KERNEL function {1} that takes the {0}\");",
-                               spelling, method->text));
-    }
-    names += fmt::format("    {{\"{}\", {}, &::{}}},\n", scope, string_literal(spelling), qualified(scope, function));
+std::string generated_header(const frontend::Header& header, const Recipe& recipe) {
+  if (recipe.header.find_first_of("\"\r\n") != std::string::npos) {
+    fail(ErrorCode::invalid_argument,
+         "{}: error: C++ cannot include a path with a quotation mark or a line break in it; rename that",
+         recipe.header);
   }
-
-  std::string texts;
-  for (const SourceFile& file : files) {
-    texts += fmt::format("    {{{},\n     {}}},\n", view_literal(file.path), view_literal(file.text));
-  }
-  // Only folders that hold a kernel header matter to a reload.
-  std::string folders;
-  std::size_t folder_count = 0;
-  for (const std::string_view folder : include_folders) {
-    if (std::ranges::none_of(files, [&](const SourceFile& file) { return file.path.starts_with(folder); })) continue;
-    folders += fmt::format("    {},\n", view_literal(folder));
-    ++folder_count;
-  }
-
-  std::string kernels;
-  for (const auto& [scope, name, params] : found.kernels) {
-    kernels += line_for(
-        name, qualified(scope, "kernels"),
-        fmt::format("THRONG_DETAIL_PER_LIBRARY inline constexpr ::throng::detail::kernel::Kernel<&::{0}, {1:#b}> "
-                    "{2}{{{{\"{0}\", &::throng::detail::kernel::{3}::embedded}}}};",
-                    qualified(scope, name.text), params, name.text, id));
-  }
-
-  return fmt::format(R"(// Generated by throng_add_kernels. Edit the header that it includes instead.
+  const std::string scope = fmt::format("throng::detail::kernel::module_{:x}", std::hash<std::string>{}(recipe.header));
+  std::string text = fmt::format(R"(// Generated by throng_add_kernels. Edit the header that it includes instead.
 #pragma once
 
-#include "{path}"
+#include "{}"
 
 #include <array>
+#include <cstddef>
+#include <memory>
+#include <type_traits>
 
-#include <throng/kernel/detail/capture.hpp>
+namespace {} {{
+{}}}
 
-{declarations}
-namespace throng::detail::kernel::{id} {{
-{files}{names}{folders}THRONG_DETAIL_PER_LIBRARY inline constexpr Module embedded{{files, names, folders}};
-}}
+)",
+                                 recipe.header, scope, module_definition(header, recipe));
 
-{captures}{kernels})",
-                     fmt::arg("path", path), fmt::arg("id", id), fmt::arg("declarations", declarations),
-                     fmt::arg("files", array_definition("SourceFile", "files", files.size(), texts)),
-                     fmt::arg("names", array_definition("OutsideName", "names", found.names.size(), names)),
-                     fmt::arg("folders", array_definition("std::string_view", "folders", folder_count, folders)),
-                     fmt::arg("captures", captures), fmt::arg("kernels", kernels));
+  for (std::size_t i = 0; i < header.layouts.size(); ++i) {
+    const auto& [type, at, conditions] = header.layouts[i];
+    const std::string message = fmt::format(
+        "this compiler lays out {} differently from the Clang that compiled its kernels; give both the same flags and "
+        "macros, "
+        "through the target and not in a source file",
+        type);
+    text += line_for(at, fmt::format("{}::layout_{}", scope, i),
+                     fmt::format("using T = {}; static_assert({}, {});", type, fmt::join(conditions, " && "),
+                                 string_literal(message)));
+  }
+  for (std::size_t i = 0; i < header.declarations.size(); ++i) {
+    const frontend::KernelDeclaration& declared = header.declarations[i];
+    const ir::CompiledKernel& kernel = header.compiled.kernels[i];
+    text += line_for(
+        declared.at, declared.scope.empty() ? "kernels" : declared.scope + "::kernels",
+        fmt::format("THRONG_DETAIL_PER_LIBRARY inline constexpr ::throng::detail::kernel::Kernel<&::{0}, {1:#b}> "
+                    "{2}{{{{\"{0}\", &::{3}::embedded, {4}}}}};",
+                    kernel.name, declared.params, declared.name, scope,
+                    view_literal(ir::encode(
+                        {{{.name = kernel.name, .signature = kernel.signature, .module = kernel.module}}}))));
+  }
+  return text;
 }
 
 }  // namespace throng::detail::kernel

@@ -4,12 +4,21 @@
 #include <string>
 #include <string_view>
 
-#include "throng/kernel/detail/definition.hpp"
+#include "kernel/frontend/frontend.hpp"
 
 namespace throng::detail::kernel {
 
-/// The text of `NAME.kernels.hpp` for the last of `files`. Throws if they leave the kernels' subset of C++.
-[[nodiscard]] std::string generated_header(std::span<const SourceFile> files,
-                                           std::span<const std::string_view> include_folders);
+/// How a header was compiled, which a reload repeats.
+struct Recipe {
+  std::string tool;
+  std::string header;
+  std::vector<std::string> flags;
+};
+
+/// The text of NAME.kernels.hpp.
+[[nodiscard]] std::string generated_header(const frontend::Header& header, const Recipe& recipe);
+
+/// A C++ expression for a `std::string_view` of any bytes.
+[[nodiscard]] std::string view_literal(std::string_view bytes);
 
 }  // namespace throng::detail::kernel

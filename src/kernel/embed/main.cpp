@@ -7,10 +7,16 @@
 
 #include "core/fail.hpp"
 #include "kernel/embed/generated_header.hpp"
-#include "kernel/language/text/sources.hpp"
 
 namespace throng::detail::kernel {
 namespace {
+
+constexpr const char* usage =
+    R"(usage: throng-embed HEADER OUTPUT [FLAG...]         writes the header that embeds HEADER's kernels
+       throng-embed --reload HEADER [FLAG...]       writes them to the standard output, for a running program
+       throng-embed --math HEADER OUTPUT [FLAG...]  writes a literal of Throng's own math library
+The flags are a C++ compiler's.
+)";
 
 void write_text(const std::string& path, std::string_view text) {
   std::ofstream file(path, std::ios::binary);
@@ -25,35 +31,46 @@ std::string depfile_word(std::string_view path) {
   return word;
 }
 
-void embed(const std::string& header, const std::string& output, std::span<char* const> folder_arguments) {
-  std::vector<std::string> canonical;
-  for (const char* folder : folder_arguments) {
-    std::error_code missing;
-    const std::filesystem::path path = std::filesystem::canonical(folder, missing);
-    if (!missing) canonical.push_back(path.generic_string());
+int run(std::vector<std::string> arguments) {
+  const auto take = [&] {
+    std::string first = std::move(arguments.front());
+    arguments.erase(arguments.begin());
+    return first;
+  };
+  const std::string program = take();
+  const std::string mode = !arguments.empty() && arguments.front().starts_with("--") ? take() : "";
+  if (arguments.size() < (mode == "--reload" ? 1 : 2) || (!mode.empty() && mode != "--reload" && mode != "--math")) {
+    std::fputs(usage, stderr);
+    return 2;
   }
-  const std::vector<std::string_view> folders(canonical.begin(), canonical.end());
-  const Sources sources(header, folders);
-  write_text(output, generated_header(sources.files(), folders));
+  const std::string path = std::filesystem::absolute(take()).lexically_normal().generic_string();
+  const std::string output = mode == "--reload" ? "" : take();
+  const auto header = frontend::compile_header(path, arguments,
+                                               mode == "--math" ? frontend::Exports::math : frontend::Exports::kernels);
+  if (mode == "--reload") {
+    const std::string bytes = ir::encode(header.compiled);
+    return std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() ? 0 : 1;
+  }
 
+  const std::string tool = std::filesystem::exists(program)
+                               ? std::filesystem::absolute(program).lexically_normal().generic_string()
+                               : program;
+  write_text(output, mode == "--math" ? view_literal(ir::encode({header.compiled.kernels}))
+                                      : generated_header(header, {tool, path, arguments}));
   std::string rule = depfile_word(output) + ":";
-  for (const std::string& path : sources.opened()) rule.append(" ").append(depfile_word(path));
+  for (const std::string& dependency : header.dependencies) rule.append(" ").append(depfile_word(dependency));
   write_text(output + ".d", rule + "\n");
+  return 0;
 }
 
 }  // namespace
 }  // namespace throng::detail::kernel
 
 int main(int count, char** arguments) {
-  if (count < 3) {
-    std::fputs("usage: throng-embed HEADER OUTPUT [INCLUDE_FOLDER...]\n", stderr);
-    return 2;
-  }
   try {
-    throng::detail::kernel::embed(arguments[1], arguments[2], {arguments + 3, arguments + count});
+    return throng::detail::kernel::run({arguments, arguments + count});
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;
   }
-  return 0;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,17 @@ struct Pass {
   ecs::KernelOutput* output = nullptr;  ///< If the kernel needs one. On the CPU it is there only for `finish`.
 };
 
+/// One use of a parameter's operation, in the GLSL of a kernel that has flat code.
+struct Invocation {
+  std::string_view name;
+  std::string_view self;                     ///< What `Input::write` returned.
+  std::span<const std::string> words;        ///< Its arguments, as `uint`s.
+  std::span<const std::string> results;      ///< The `uint`s to assign, or the one address.
+  std::uint32_t search = 0;                  ///< That it opens or uses.
+  std::string_view verb{};                   ///< For a `put`: the command that it is part of,
+  ecs::ComponentState* component = nullptr;  ///< and what it puts.
+};
+
 /// Supplies one parameter of one kernel system: it prepares the value for the CPU's loop, writes the parameter's GLSL,
 /// and binds it for a dispatch. To add a kind, specialise `Takes` and derive from this. What a call throws is blamed on
 /// the system.
@@ -79,9 +91,14 @@ class Input {
   [[nodiscard]] virtual void* view(std::uint32_t /*task*/) noexcept { return nullptr; }
   virtual void finish(const Pass& /*pass*/) {}
 
-  /// Adds its GLSL, defining `type` unless that is a plain value's, and returns the kernel's argument. Systems of one
-  /// kernel share the shader, so this depends on no argument, and is called for only one of them.
+  /// Adds its GLSL, and returns the argument of a raw kernel, defining `type` unless that is a plain value's. For flat
+  /// code it returns the address of the parameter's value, if it has one. Systems of one kernel share the shader, so
+  /// this depends on no argument, and is called for only one of them.
   virtual std::string write(ShaderWriter& shader, const std::string& type) const = 0;
+  /// Whether what that gives flat code is an array of words in place of an address.
+  [[nodiscard]] virtual bool is_in_constants() const noexcept { return false; }
+  /// The statements for one of its operations.
+  virtual std::string invoke(ShaderWriter& /*shader*/, const Invocation& /*call*/) const { return {}; }
   /// Before any input's `bind`, with the same rights except to put constants. Only this may set the order of rows.
   virtual void arrange(Recording& /*recording*/) {}
   /// Before the dispatch: makes all the room that it needs, declares its uses, and puts one value for each constant

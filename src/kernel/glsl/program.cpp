@@ -6,72 +6,66 @@
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
 #include "core/text.hpp"
-#include "kernel/language/built_parts.hpp"
+#include "gpu/gpu.hpp"
+#include "kernel/glsl/code_writer.hpp"
 
 namespace throng::detail::kernel {
 namespace {
 
-/// What GLSL calls a parameter's type, as the rewriter would spell it.
+/// What raw GLSL calls a parameter's type, such as `Lookup_Health`.
 std::string glsl_type_of(const Description& parameter, ecs::WorldAccess& world, ShaderWriter& shader) {
-  std::vector<std::string> held;
+  if (parameter.family.empty())
+    return parameter.schema != nullptr ? shader.type(parameter.schema())
+                                       : shader.type(world.intern(*parameter.components[0]));
+  std::string name(parameter.family);
   for (const ecs::ComponentType* type : parameter.components) {
-    if (type == nullptr) continue;
-    held.push_back(parameter.family.empty() ? shader.type(world.intern(*type)) : std::string(type->name));
+    if (type != nullptr) name.append("_").append(type->name);
   }
-  if (parameter.schema != nullptr) {
-    held.push_back(parameter.family.empty() ? shader.type(parameter.schema()) : parameter.schema().name());
-  }
-  if (parameter.family.empty()) return held.front();
-  if (held.empty()) return std::string(parameter.family);
-  return template_glsl_name(parameter.family, std::vector<std::string_view>(held.begin(), held.end()));
+  return glsl_name(parameter.schema != nullptr ? name + "_" + parameter.schema().name() : name);
 }
 
-/// Gives raw GLSL the shape of a translated kernel.
-Translation wrap_glsl(const AnyKernel& kernel, ecs::WorldAccess& world, ShaderWriter& shader) {
+/// A whole shader, and the most words of output that one row can give.
+struct ShaderText {
+  std::string text;
+  std::optional<std::uint64_t> output_bound;
+};
+
+ShaderText write_raw(const AnyKernel& kernel, const Inputs& inputs, ecs::WorldAccess& world, ShaderWriter& shader) {
   const GlslText& text = *kernel.glsl;
-  const auto named = std::ranges::count_if(kernel.parameters, [](const Description& p) { return p.make != nullptr; });
-  if (std::cmp_not_equal(named, text.parameters.size())) {
+  if (inputs.present.size() != text.parameters.size()) {
     fail(ErrorCode::invalid_argument, "it names {} parameters, and has {} that are not filters", text.parameters.size(),
-         named);
+         inputs.present.size());
   }
-  Translation wrapped{.entry = "throng_kernel"};
-  std::string list;
-  auto name = text.parameters.begin();
-  for (const Description& parameter : kernel.parameters) {
-    Translation::Parameter& added = wrapped.parameters.emplace_back();
-    if (parameter.make == nullptr) continue;
-    added.type = glsl_type_of(parameter, world, shader);
+  for (const ComponentId id : text.components) {
+    shader.commanded.push_back(&world.storage.registry.at(id));
+    require_on_device(*shader.commanded.back());
+  }
+  std::vector<std::string> parameters;
+  std::vector<std::string> arguments;
+  for (std::size_t i = 0; i < inputs.by_parameter.size(); ++i) {
+    if (!inputs.by_parameter[i]) continue;
+    const Description& parameter = kernel.parameters[i];
+    const std::string type = glsl_type_of(parameter, world, shader);
     const bool inout = parameter.writes && parameter.components[0] != nullptr;
-    list +=
-        fmt::format("{}{} {} {}", list.empty() ? "" : ", ", inout ? "inout" : "const", added.type, glsl_name(*name++));
+    parameters.push_back(
+        fmt::format("{} {} {}", inout ? "inout" : "const", type, glsl_name(text.parameters[arguments.size()])));
+    arguments.push_back(inputs.by_parameter[i]->write(shader, type));
   }
-  const std::string file = glsl_name(text.name);
-  wrapped.body = fmt::format(
+  const std::string functions = fmt::format(
       "#line 1 \"{0} helpers\"\n{1}\n#line 1 \"{0} parameters\"\nvoid throng_kernel({2}) {{\n#line 1 "
       "\"{0}\"\n{3}\n}}\n",
-      file, without_byte_order_mark(text.helpers), list, without_byte_order_mark(text.body));
-  for (const ComponentId id : text.components) shader.commanded.push_back(&world.storage.registry.at(id));
-  return wrapped;
+      glsl_name(text.name), without_byte_order_mark(text.helpers), fmt::join(parameters, ", "),
+      without_byte_order_mark(text.body));
+  return {shader.assemble(functions, fmt::format("    throng_kernel({});\n", fmt::join(arguments, ", "))),
+          inputs.needs.records ? output_bound(functions, "throng_kernel", shader.output_words) : 0};
 }
 
-Translation translate_kernel(const AnyKernel& kernel, std::span<const SourceFile> files, ecs::WorldAccess& world,
-                             ShaderWriter& shader) {
-  const auto& [name, module] = kernel.definition;
-  Translation translation = translate(files, *module, name, shader.types());
-  if (files.data() != module->files.data()) {
-    check_built_parts(module->files, files);
-    GlslTypes unused;
-    const Translation built = translate(module->files, *module, name, unused);
-    const auto spelling = &Translation::Parameter::spelling;
-    if (!std::ranges::equal(translation.parameters, built.parameters, {}, spelling, spelling)) {
-      fail(ErrorCode::compile_failed, "{}: the parameters of {} have changed, which takes a new build",
-           files.back().path, name);
-    }
-  }
-  for (const Translation::Component& component : translation.components) {
-    shader.commanded.push_back(&world.intern(*component.type));
-  }
-  return translation;
+ShaderText write_flat(const Form& form, const Inputs& inputs, const Adapter& adapter, ShaderWriter& shader) {
+  std::vector<BoundInput> bound;
+  for (const auto& input : inputs.by_parameter)
+    bound.push_back({input.get(), input ? input->write(shader, fmt::format("ThrongParameter{}", bound.size())) : ""});
+  const KernelCode code = write_code(form, bound, adapter, shader);
+  return {shader.assemble({}, code.statements), code.output_bound};
 }
 
 }  // namespace
@@ -88,26 +82,20 @@ Inputs::Inputs(ecs::WorldAccess& world, const AnyKernel& kernel) {
   }
 }
 
-Program Program::compile(ecs::WorldAccess& world, Context& context, const AnyKernel& kernel,
-                         std::span<const SourceFile> files) {
-  const Inputs inputs(world, kernel);
-  ShaderWriter shader(inputs.needs, kernel.glsl != nullptr);
-  const Translation translation =
-      kernel.glsl ? wrap_glsl(kernel, world, shader) : translate_kernel(kernel, files, world, shader);
-  std::string arguments;
-  for (std::size_t i = 0; i < inputs.by_parameter.size(); ++i) {
-    if (!inputs.by_parameter[i]) continue;
-    if (!arguments.empty()) arguments += ", ";
-    arguments += inputs.by_parameter[i]->write(shader, translation.parameters.at(i).type);
-  }
+void require_on_device(const ecs::ComponentState& component) {
+  if (component.kind != ComponentKind::cpu_only) return;
+  fail(ErrorCode::invalid_argument, "it uses {0} on the GPU, but {0} has no THRONG_FIELDS declaration", component.name);
+}
 
+Program Program::compile(ecs::WorldAccess& world, Context& context, const AnyKernel& kernel, const Form* form) {
+  const Inputs inputs(world, kernel);
+  ShaderWriter shader(inputs.needs, form == nullptr);
+  const auto [text, bound] = form != nullptr ? write_flat(*form, inputs, gpu_of(context).device.adapter, shader)
+                                             : write_raw(kernel, inputs, world, shader);
   const std::string name(name_of(kernel));
-  const std::string text = shader.assemble(translation, arguments);
-  const std::vector<std::uint32_t> spirv =
-      shader_compiler(context).compile({.name = name, .text = text, .check_indices = shader.checks_indices});
+  const std::vector<std::uint32_t> spirv = shader_compiler(context).compile(
+      {.name = name, .text = text, .check_indices = shader.checks_indices, .precise_floats = form != nullptr});
   Pipeline compiled(context, {.name = name, .spirv = spirv, .constants = {&group_size, 1}});
-  const std::optional<std::uint64_t> bound =
-      inputs.needs.records ? detail::kernel::output_bound(translation.body, translation.entry, shader.output_words) : 0;
   const ShaderInterface& described = shader;
   return {described, std::move(compiled), bound, shader.constants_fit_push(), shader.pages_fit_push()};
 }

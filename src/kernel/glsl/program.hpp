@@ -5,6 +5,7 @@
 
 #include "throng/kernel/detail/launch.hpp"
 
+#include "kernel/glsl/form.hpp"
 #include "kernel/glsl/shader_writer.hpp"
 
 namespace throng::detail::kernel {
@@ -20,16 +21,20 @@ struct Inputs {
 
 /// A kernel's compiled shader, and what a dispatch must know of it. All of the kernel's systems in one world share it.
 struct Program : ShaderInterface {
-  /// `files` are the text of a single-source kernel: as embedded, or newer.
+  /// `form` is null for raw GLSL.
   [[nodiscard]] static Program compile(ecs::WorldAccess& world, Context& context, const AnyKernel& kernel,
-                                       std::span<const SourceFile> files);
+                                       const Form* form);
 
   Pipeline pipeline;
   /// The most words of commands and events that one row can put out, if that is known.
   std::optional<std::uint64_t> output_bound;
   bool constants_fit_push = true;
   bool pages_fit_push = false;
+  std::shared_ptr<const void> identity = std::make_shared<char>();  ///< Tells it from one that a reload has replaced.
 };
+
+/// Throws for a CPU-only component.
+void require_on_device(const ecs::ComponentState& component);
 
 [[nodiscard]] std::string_view name_of(const AnyKernel& kernel) noexcept;
 

@@ -1,7 +1,6 @@
 #include "kernel/glsl/shader_writer.hpp"
 
 #include "core/bits.hpp"
-#include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
 
 namespace throng::detail::kernel {
@@ -90,10 +89,6 @@ ShaderWriter::ShaderWriter(const Needs& needs, bool raw)
 
 std::string ShaderWriter::type(const ecs::ComponentState& component) {
   if (component.schema) return type(*component.schema);
-  if (component.kind == ComponentKind::cpu_only) {
-    fail(ErrorCode::invalid_argument, "it uses {0} on the GPU, but {0} has no THRONG_FIELDS declaration",
-         component.name);
-  }
   std::string tag = glsl_type_name(component.name);
   if (keys_.insert("tag " + tag).second) {
     tags_ += guarded_glsl(tag, fmt::format("struct {} {{ uint throng_unused; }};\n", tag));
@@ -121,36 +116,28 @@ void ShaderWriter::define(const std::string& key, std::string_view text) {
 
 void ShaderWriter::include(const std::string& key, std::string_view file) { define(key, without_includes(file)); }
 
-std::string ShaderWriter::optional(const std::string& spelling, const ecs::ComponentState& component,
-                                   const std::string& present, const std::string& at) {
-  // A translation reaches the value as `throng_value[throng_require(x)]`, and raw GLSL by `throng_get(x)`.
-  const std::string value = type(component);
-  define(spelling, fmt::format(R"(struct {0} {{ bool throng_has; {1} throng_value{2}; }};
-uint throng_require({0} optional) {{
-  if (!optional.throng_has) {{ {3} }}
-  return 0u;
-}}
-{1} throng_get({0} optional) {{
-  throng_require(optional);
-  return {4};
-}}
-)",
-                               spelling, value, raw_ ? "" : "[1]",
-                               fault({ErrorCode::not_found,
-                                      fmt::format("there is no {} for this row; ask has() first", component.name)}),
-                               value_in("optional")));
-  std::string local = name("optional");
-  loads += fmt::format("    {0} {1};\n    {1}.throng_has = !throng_is_null({2});\n    {3} = {4};\n", spelling, local,
-                       present, value_in(local), zero(component));
-  if (component.schema) {
-    loads += fmt::format("    if ({}.throng_has) {} = {}({}).value;\n", local, value_in(local),
-                         reference(*component.schema), at);
-  }
-  return local;
+std::string ShaderWriter::value_of(const Schema& schema, std::span<const std::string>& words) {
+  std::vector<std::string> parts;
+  for (std::uint32_t i = 0; i < schema.count(); ++i) parts.push_back(value_of(schema.element(), words));
+  for (const Schema::Member& member : schema.members()) parts.push_back(value_of(member.type, words));
+  if (!parts.empty()) return fmt::format("{}({})", type(schema), fmt::join(parts, ", "));
+  const std::string& word = std::exchange(words, words.subspan(1)).front();
+  return fmt::format("{}({})", schema.scalar_type() == Scalar::float32 ? "uintBitsToFloat" : type(schema), word);
 }
 
-std::string ShaderWriter::value_in(const std::string& optional) const {
-  return optional + (raw_ ? ".throng_value" : ".throng_value[0]");
+void ShaderWriter::list_words(const Schema& schema, const std::string& value, std::vector<std::string>& words) {
+  for (std::uint32_t i = 0; i < schema.count(); ++i)
+    list_words(schema.element(), fmt::format("{}[{}]", value, i), words);
+  if (schema.count() != 0) return;
+  for (const Schema::Member& member : schema.members())
+    list_words(member.type, value + "." + glsl_name(member.name), words);
+  if (schema.members().empty())
+    words.push_back(fmt::format("{}({})", schema.scalar_type() == Scalar::float32 ? "floatBitsToUint" : "uint", value));
+}
+
+std::string ShaderWriter::spare(std::uint32_t size) {
+  spare_bytes = std::max(spare_bytes, size);
+  return "throng_frame.faults";
 }
 
 bool ShaderWriter::take_shared_words(std::uint32_t count) noexcept {
@@ -165,6 +152,11 @@ std::string ShaderWriter::constant(const Schema& schema) {
   constant_bytes_ = round_up(constant_bytes_, constant_alignment(schema)) + schema.size();
   constants_.push_back({fmt::format("c{}", constants_.size()), schema});
   return "throng_constants." + constants_.back().name;
+}
+
+std::string ShaderWriter::constant_words(const Schema& schema) {
+  if (constant_bytes_ % constant_alignment(schema) != 0) constant<std::uint32_t>();
+  return constant(Schema::array(schema_of<std::uint32_t>(), divide_up(schema.size(), 4u)));
 }
 
 bool ShaderWriter::constants_fit_push() const noexcept { return constant_bytes_ <= push_room; }
@@ -197,37 +189,56 @@ std::string ShaderWriter::fault(FaultSite site, std::string_view first, std::str
   return fmt::format("throng_fault({}u, uvec2({}, {}));", fault_site(std::move(site)), first, second);
 }
 
-/// A report names its row as `FaultReports` expects. A kernel that runs once has no page of entities.
+/// A failure is only noted where it happens, which keeps each check short, and is reported when the row ends. A report
+/// names its row as `FaultReports` expects. A kernel that runs once has no page of entities.
 std::string ShaderWriter::fault_function() {
   if (faults.empty()) return {};
   const auto entities =
       static_cast<std::uint32_t>(std::ranges::find(columns, nullptr, &ColumnUse::component) - columns.begin());
   reports_entities = entities != columns.size();
-  if (reports_entities) prologue.insert(0, fmt::format("  throng_entities = {};\n", page(entities)));
   const std::string row = reports_entities ? "entities.at[throng_row * 2u], entities.at[throng_row * 2u + 1u]"
                                            : "throng_ordinal, " + constant<std::uint32_t>();
-  return fmt::format(R"(uvec2 throng_entities = uvec2(0);
-bool throng_failed = false;
-void throng_fault(uint site, uvec2 value) {{
-  throng_failed = true;
-  if (!throng_active) return;
-  throng_active = false;
-  ThrongWords entities = ThrongWords(throng_is_null(throng_entities) ? throng_frame.faults : throng_entities);
-  throng_report_fault(throng_frame.faults, site, uvec4({}, value));
-  {}
-}}
+  epilogue += fmt::format(R"(  if (throng_failure.x != 0u) {{
+    ThrongWords entities = ThrongWords(throng_is_null({0}) ? throng_frame.faults : {0});
+    throng_report_row_fault(throng_frame.faults, {1}, throng_ordinal, throng_failure.x - 1u, uvec4({2}, throng_failure.yz));
+    {3}
+  }}
 )",
-                     row, has_output_ ? "ThrongWords(throng_frame.tally).at[2] = 1u;" : "");
+                          reports_entities ? page(entities) : "uvec2(0)", constant<std::uint32_t>(), row,
+                          has_output_ ? "ThrongWords(throng_frame.tally).at[2] = 1u;" : "");
+  return R"(uint throng_line = 0u;  // In the upper half.
+uvec3 throng_failure = uvec3(0u);
+bool throng_failed = false;
+void throng_fault(uint site, uvec2 value) {
+  throng_failure = mix(throng_failure, uvec3(throng_line + site + 1u, value), bvec3(throng_active));
+  throng_failed = true;
+  throng_active = false;
+}
+)";
 }
 
-std::string ShaderWriter::open_record(ecs::OutputRecord::Kind kind, ecs::ComponentState* type, std::uint32_t size) {
+std::string ShaderWriter::record_heading(ecs::OutputRecord::Kind kind, ecs::ComponentState* type) {
   define("records", records_glsl);
   const auto number = static_cast<std::uint32_t>(std::ranges::find(record_types, type) - record_types.begin());
   if (type != nullptr && number == record_types.size()) record_types.push_back(type);
+  return fmt::format("{}u", ecs::OutputRecord::heading(kind, type != nullptr ? number : 0));
+}
+
+std::string ShaderWriter::open_record(ecs::OutputRecord::Kind kind, ecs::ComponentState* type, std::uint32_t size) {
   return fmt::format(
-      "  const uvec2 record = throng_open_record({}u, {}u);\n  if (throng_is_null(record)) return;\n"
+      "  const uvec2 record = throng_open_record({}, {}u);\n  if (throng_is_null(record)) return;\n"
       "  ThrongWords words = ThrongWords(record);\n",
-      ecs::OutputRecord::heading(kind, type != nullptr ? number : 0), size);
+      record_heading(kind, type), size);
+}
+
+std::string ShaderWriter::send_words(ecs::OutputRecord::Kind kind, ecs::ComponentState* type,
+                                     std::span<const std::string> words) {
+  output_written += record_words(static_cast<std::uint32_t>(words.size()));
+  std::string text =
+      fmt::format("{{ const uvec2 record = throng_open_record({}, {}u);\n", record_heading(kind, type), words.size());
+  text += "if (!throng_is_null(record)) {\n";
+  for (std::size_t i = 0; i < words.size(); ++i) text += fmt::format("ThrongWords(record).at[{}] = {};\n", i, words[i]);
+  return text + "} }\n";
 }
 
 std::string ShaderWriter::send_record(ecs::OutputRecord::Kind kind, ecs::ComponentState& type, std::string_view value) {
@@ -262,14 +273,14 @@ std::string ShaderWriter::locate() const {
                      8 + 8 * columns.size(), listed);
 }
 
-std::string ShaderWriter::assemble(const Translation& kernel, std::string_view arguments) {
-  checks_indices = kernel.body.find('[') != std::string::npos;
+std::string ShaderWriter::assemble(std::string_view functions, std::string_view row) {
+  checks_indices = raw_ && functions.find('[') != std::string::npos;
   if (checks_indices) {
     const FaultSite site{.text = "it used index $-2 of an array, vector or matrix that has $3 elements"};
     definitions_ += fmt::format(checked_index_glsl, fault(site, "index", "count"));
     prologue += "  throng_checked_index(0u, 1u);\n";
   }
-  if (!faults.empty()) {
+  if (raw_ && !faults.empty()) {
     // The compiler ends the loops that follow this once it is true, and drops it unless it is called.
     definitions_ += "bool throng_has_failed() { return throng_failed; }\n";
     prologue += "  throng_has_failed();\n";
@@ -293,25 +304,23 @@ std::string ShaderWriter::assemble(const Translation& kernel, std::string_view a
         "#define throng_constants ThrongConstants(throng_frame.constants)\n",
         members, frame_members);
   }
-  return fmt::format(R"(#version 460
+  return fmt::format(
+      R"(#version 460
 #extension GL_GOOGLE_cpp_style_line_directive : require
-{library}{preamble}{tags}{system}{constants}{checks}{definitions}{body}
+{library}{tags}{system}{constants}{checks}{definitions}{body}
 #line 1 "generated main"
 void main() {{
 {locate}{prologue}  {guard}{{
-{loads}    {entry}({arguments});
-    if (throng_active) {{
+{loads}{row}    if (throng_active) {{
 {stores}    }}
   }}
 {epilogue}}}
 )",
-                     fmt::arg("library", library_.declarations()), fmt::arg("preamble", kernel.preamble),
-                     fmt::arg("tags", raw_ ? tags_ + std::string(fields_glsl) : ""), fmt::arg("system", system_glsl),
-                     fmt::arg("constants", constants), fmt::arg("checks", checks),
-                     fmt::arg("definitions", definitions_), fmt::arg("body", kernel.body), fmt::arg("locate", locate()),
-                     fmt::arg("prologue", prologue), fmt::arg("guard", raw_ ? "" : "if (throng_active) "),
-                     fmt::arg("loads", loads), fmt::arg("entry", kernel.entry), fmt::arg("arguments", arguments),
-                     fmt::arg("stores", stores), fmt::arg("epilogue", epilogue));
+      fmt::arg("library", library_.declarations()), fmt::arg("tags", raw_ ? tags_ + std::string(fields_glsl) : ""),
+      fmt::arg("system", system_glsl), fmt::arg("constants", constants), fmt::arg("checks", checks),
+      fmt::arg("definitions", definitions_), fmt::arg("body", functions), fmt::arg("locate", locate()),
+      fmt::arg("prologue", prologue), fmt::arg("guard", raw_ ? "" : "if (throng_active) "), fmt::arg("loads", loads),
+      fmt::arg("row", row), fmt::arg("stores", stores), fmt::arg("epilogue", epilogue));
 }
 
 }  // namespace throng::detail::kernel

@@ -13,7 +13,6 @@
 #include "gpu/commands/fault_log.hpp"
 #include "kernel/glsl/input.hpp"
 #include "kernel/glsl/output_bound.hpp"
-#include "kernel/language/translate.hpp"
 
 namespace throng::detail::kernel {
 
@@ -22,7 +21,10 @@ struct ShaderInterface {
   std::vector<ColumnUse> columns;
   std::vector<ecs::ComponentState*> record_types{};  ///< By their numbers.
   std::vector<FaultSite> faults{};
-  /// Faults give the entity, which the kernel has anyway. If not, a last constant is the version of the work list.
+  std::vector<std::string> lines{};  ///< That faults name.
+  std::uint32_t spare_bytes = 0;     ///< The most that a failed row reads in place of a missing value.
+  /// Faults give the entity, which the kernel has anyway. If not, a constant after the inputs' is the version of the
+  /// work list. The last is the number of the run.
   bool reports_entities = false;
   bool uses_slots = false;
 };
@@ -31,13 +33,16 @@ struct ShaderInterface {
 /// the invocation's row.
 class ShaderWriter : public ShaderInterface {
  public:
-  /// Raw GLSL is also called by invocations that have no row, and gets what a translation's preamble would define.
   ShaderWriter(const Needs& needs, bool raw);
+
+  /// Whether the kernel is GLSL, which takes structs and calls functions, and runs in invocations that have no row too.
+  /// Flat code deals only in words and addresses.
+  [[nodiscard]] bool is_raw() const noexcept { return raw_; }
 
   [[nodiscard]] GlslTypes& types() noexcept { return library_.types; }
   /// Declares a type and gives its name.
   std::string type(const Schema& schema) { return types().declare(schema); }
-  /// The same for a component, or for a tag, which is a struct of one `uint`. Throws for a CPU-only one.
+  /// The same for a component, or for a tag, which is a struct of one `uint`.
   std::string type(const ecs::ComponentState& component);
   /// A reference type whose member `value` is a `schema`, for addresses in arrays of them that are aligned to 16 bytes.
   std::string reference(const Schema& schema);
@@ -45,13 +50,16 @@ class ShaderWriter : public ShaderInterface {
   std::string zero(const ecs::ComponentState& component);
   /// Adds text before the kernel's own, unless text with this key is there.
   void define(const std::string& key, std::string_view text);
-  /// The same for a file of GLSL, whose includes are left out. gpu.glsl, mirror.glsl and table.glsl are always there.
+  [[nodiscard]] bool has_defined(const std::string& key) const { return keys_.contains(key); }
+  /// As `define` for a file of GLSL, whose includes are left out. gpu.glsl, mirror.glsl and table.glsl are always
+  /// there.
   void include(const std::string& key, std::string_view file);
-  /// Defines an `Optional` or the like, and loads one whose value is at the address `at` unless `present` is null.
-  std::string optional(const std::string& spelling, const ecs::ComponentState& component, const std::string& present,
-                       const std::string& at);
-  /// The value of such a variable, with no check.
-  [[nodiscard]] std::string value_in(const std::string& optional) const;
+  /// An expression for a described value that is made of whole words, given those.
+  std::string value_of(const Schema& schema, std::span<const std::string>& words);
+  /// Expressions for the words of such a value.
+  static void list_words(const Schema& schema, const std::string& value, std::vector<std::string>& words);
+  /// An address at which a failed row can read `size` bytes. Lavapipe may make a load before it tests for null.
+  std::string spare(std::uint32_t size);
   /// False, and nothing is taken, if the kernel's own use of shared memory might not leave that many.
   bool take_shared_words(std::uint32_t count) noexcept;
   /// An identifier that nothing else has.
@@ -64,6 +72,8 @@ class ShaderWriter : public ShaderInterface {
     return constant(schema_of<T>());
   }
   std::string address() { return constant<glm::uvec2>(); }
+  /// The same as an array of `uint`s.
+  std::string constant_words(const Schema& schema);
 
   /// Expressions for the address of the row's page of one of `columns`, and of its value there.
   [[nodiscard]] static std::string page(std::uint32_t column);
@@ -83,8 +93,11 @@ class ShaderWriter : public ShaderInterface {
   std::string open_record(ecs::OutputRecord::Kind kind, ecs::ComponentState* type, std::uint32_t size);
   /// Statements that send a record with `value` as its content.
   std::string send_record(ecs::OutputRecord::Kind kind, ecs::ComponentState& type, std::string_view value);
+  /// The same with `words` as its content, for flat code. It adds to `output_written`.
+  std::string send_words(ecs::OutputRecord::Kind kind, ecs::ComponentState* type, std::span<const std::string> words);
 
-  [[nodiscard]] std::string assemble(const Translation& kernel, std::string_view arguments);
+  /// `functions` stand before `main`, and `row` are its statements for one row.
+  [[nodiscard]] std::string assemble(std::string_view functions, std::string_view row);
 
   // Statements of `main`, in order. The first and last are run by the whole workgroup, and the others for each row.
   std::string prologue;
@@ -92,10 +105,11 @@ class ShaderWriter : public ShaderInterface {
   std::string stores;
   std::string epilogue;
 
-  /// What the kernel's commands may name.
+  /// What the commands of raw GLSL may name.
   std::vector<ecs::ComponentState*> commanded;
 
-  OutputWords output_words;
+  OutputWords output_words;          ///< For raw GLSL.
+  std::uint64_t output_written = 0;  ///< The words of all the records of flat code so far.
   bool checks_indices = false;
   [[nodiscard]] bool constants_fit_push() const noexcept;
   /// Whether one chunk's pages fit after those.
@@ -105,6 +119,7 @@ class ShaderWriter : public ShaderInterface {
   [[nodiscard]] std::string locate() const;
 
   [[nodiscard]] std::string fault_function();
+  [[nodiscard]] std::string record_heading(ecs::OutputRecord::Kind kind, ecs::ComponentState* type);
 
   bool raw_;
   bool has_output_;

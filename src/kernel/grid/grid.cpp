@@ -55,6 +55,19 @@ class GridInput final : public kernel::Input {
     return fmt::format("ThrongGrid({0}, {1}, {2}, ThrongCells({3}.x, {3}.y, {4}.x, {4}.y))", addresses[0], addresses[1],
                        addresses[2], sizes, counts);
   }
+  std::string invoke(kernel::ShaderWriter& shader, const kernel::Invocation& call) const override {
+    const std::string walk = fmt::format("throng_search{}", call.search);
+    if (call.name == "next") return fmt::format("{} = uint(throng_next({}));\n", call.results[0], walk);
+    if (call.name == "within") {
+      shader.loads += fmt::format("    ThrongWalk {};\n", walk);
+      return fmt::format("{} = throng_within({}, uintBitsToFloat(uvec3({})), uintBitsToFloat({}));\n", walk, call.self,
+                         fmt::join(call.words.first(3), ", "), call.words[3]);
+    }
+    return fmt::format(
+        "{{ Neighbour found; throng_current({}, found); const uvec3 at = floatBitsToUint(found.position);\n"
+        "{} = found.entity.index; {} = found.entity.generation; {} = at.x; {} = at.y; {} = at.z; }}\n",
+        walk, call.results[0], call.results[1], call.results[2], call.results[3], call.results[4]);
+  }
 
   void arrange(kernel::Recording& recording) override {
     const ecs::System& system = recording.pass().system;

@@ -8,7 +8,7 @@
 
 namespace throng::detail::grid {
 
-Walk::Walk(const View& view, const glm::vec3& centre, float radius) noexcept : view_(&view), centre_(centre) {
+Walk::Walk(const View& view, glm::vec3 centre, float radius) noexcept : view_(&view), centre_(centre) {
   if (!(radius >= 0) || !is_finite(centre)) return;
 
   // The squares of larger radii overflow. At the other end, a device may take tiny squares for zero, so both sides do.
@@ -29,7 +29,6 @@ Walk::Walk(const View& view, const glm::vec3& centre, float radius) noexcept : v
     size_ = size;
     tag_mask_ = ~0u;
   }
-  refill();
 }
 
 bool Walk::next_run() noexcept {

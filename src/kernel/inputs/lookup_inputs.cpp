@@ -5,37 +5,58 @@
 #include "core/bits.hpp"
 #include "kernel/device/page_copies.hpp"
 #include "kernel/dispatch/recording.hpp"
+#include "kernel/inputs/optional_glsl.hpp"
 
 namespace throng::detail::kernel {
 namespace {
 
-/// Defines a type that holds the address of a page table, with `has` and `get`.
-std::string write_lookup(ShaderWriter& shader, const std::string& type, const ecs::ComponentState& component) {
+/// Statements that find `entity` in the page table at `pages`, and declare its `place` and the address `at` of its
+/// value.
+std::string find_value(ShaderWriter& shader, std::string_view pages, const ecs::ComponentState& component) {
+  return fmt::format("const uint place = {};\nconst uvec2 at = throng_value_at({}, place, {}u);\n",
+                     shader.place_of("entity"), pages, component.size);
+}
+
+/// The statement that reports that there was none.
+std::string missing_fault(ShaderWriter& shader, const ecs::ComponentState& component) {
   const std::string of = fmt::format("it asked for the {} of entity $2:$3", component.name);
   const std::uint32_t dead = shader.fault_site({ErrorCode::stale_handle, of + ", which is not alive; ask has first"});
   const std::uint32_t lacking = shader.fault_site({ErrorCode::not_found, of + ", which has none; ask has first"});
-  const std::string place = shader.place_of("entity");
+  return fmt::format("throng_fault(place == 0u ? {}u : {}u, uvec2(entity.index, entity.generation));", dead, lacking);
+}
+
+/// For raw GLSL, defines a type that holds the address of a page table, with `has` and `get`.
+std::string write_lookup(ShaderWriter& shader, const std::string& type, const ecs::ComponentState& component) {
+  const std::string fault = missing_fault(shader, component);
+  if (!shader.is_raw()) return shader.address();
   const std::string zero = shader.zero(component);
-  // Lookups stand in inner loops, so the failing path is kept to one report and repeats no load.
   const std::string text = fmt::format(
       R"(struct {type} {{ uvec2 pages; }};
 bool throng_has({type} lookup, Entity entity) {{
-  return !throng_is_null(throng_value_at(lookup.pages, {place}, {size}u));
+  {find}  return !throng_is_null(at);
 }}
 {value_type} throng_get({type} lookup, Entity entity) {{
-  const uint place = {place};
-  const uvec2 at = throng_value_at(lookup.pages, place, {size}u);
-  if (!throng_is_null(at)) return {value};
-  throng_fault(place == 0u ? {dead}u : {lacking}u, uvec2(entity.index, entity.generation));
+  {find}  if (!throng_is_null(at)) return {value};
+  {fault}
   return {zero};
 }}
 )",
-      fmt::arg("type", type), fmt::arg("place", place), fmt::arg("size", component.size),
+      fmt::arg("type", type), fmt::arg("find", find_value(shader, "lookup.pages", component)),
       fmt::arg("value_type", shader.type(component)), fmt::arg("zero", zero),
       fmt::arg("value", component.schema ? shader.reference(*component.schema) + "(at).value" : zero),
-      fmt::arg("dead", dead), fmt::arg("lacking", lacking));
+      fmt::arg("fault", fault));
   shader.define(type, text);
   return fmt::format("{}({})", type, shader.address());
+}
+
+/// `has`, `find` or `get`.
+std::string invoke_lookup(ShaderWriter& shader, const ecs::ComponentState& component, const Invocation& call) {
+  const std::string text = fmt::format("{{ const Entity entity = Entity({});\n{}{} = {};\n",
+                                       fmt::join(call.words, ", "), find_value(shader, call.self, component),
+                                       call.results[0], call.name == "has" ? "uint(!throng_is_null(at))" : "at");
+  if (call.name != "get") return text + "}\n";
+  return fmt::format("{}if (throng_is_null(at)) {{ {} {} = {}; }} }}\n", text, missing_fault(shader, component),
+                     call.results[0], shader.spare(component.size));
 }
 
 /// Supplies `Lookup<T>`, which reads any entity's value through a page table.
@@ -45,6 +66,9 @@ class LookupInput : public Input {
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     return write_lookup(shader, type, component_);
+  }
+  std::string invoke(ShaderWriter& shader, const Invocation& call) const override {
+    return invoke_lookup(shader, component_, call);
   }
   void bind(Recording& recording) override {
     pages_.update(recording.pass().world, component_, recording.uses);
@@ -77,7 +101,10 @@ class ViaInput final : public LookupInput {
 )",
                                 at, shader.page(column_), shader.cell(column_), reference_.entity_offsets.front(),
                                 target, shader.address(), shader.place_of(target), component_.size);
-    return shader.optional(type, component_, at, at);
+    return write_optional(shader, type, component_, at, at);
+  }
+  std::string invoke(ShaderWriter& shader, const Invocation& call) const override {
+    return invoke_optional(shader, component_, call);
   }
 
  private:
@@ -106,6 +133,9 @@ class BeforeInput final : public Input {
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     return write_lookup(shader, type, component_);
+  }
+  std::string invoke(ShaderWriter& shader, const Invocation& call) const override {
+    return invoke_lookup(shader, component_, call);
   }
 
   void bind(Recording& recording) override {

@@ -12,16 +12,17 @@ namespace {
 using Kind = ecs::OutputRecord::Kind;
 
 /// A provisional entity is the row's own: its generation differs from row to row and from run to run.
+constexpr std::string_view spawns_glsl = R"(
+uint throng_spawns = 0u;
+Entity throng_next_spawn() { return Entity(0x80000000u | throng_spawns++, throng_frame.serial + throng_ordinal); }
+)";
+
 constexpr std::string_view commands_glsl = R"(
 struct Commands {{ uint unused; }};
-uint throng_spawns = 0u;
 bool throng_removing = false;
 Entity throng_commanded;
 {verbs}
-void throng_begin_spawn(Commands commands) {{
-  const uint generation = throng_frame.serial + throng_ordinal;
-  throng_give_spawn(commands, Entity(0x80000000u | throng_spawns++, generation));
-}}
+void throng_begin_spawn(Commands commands) {{ throng_give_spawn(commands, throng_next_spawn()); }}
 Entity throng_end(Commands commands) {{ return throng_commanded; }}
 )";
 
@@ -37,6 +38,8 @@ class CommandsInput final : public Input {
   }
 
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    shader.define("spawns", spawns_glsl);
+    if (!shader.is_raw()) return {};
     const std::pair<Kind, const char*> functions[] = {{Kind::spawn, "give_spawn"},
                                                       {Kind::add, "begin_add"},
                                                       {Kind::set, "begin_set"},
@@ -68,6 +71,21 @@ class CommandsInput final : public Input {
                       shader.send_record(Kind::value, *component, "value")));
     }
     return "Commands(0u)";
+  }
+
+  std::string invoke(ShaderWriter& shader, const Invocation& call) const override {
+    if (call.name == "put")
+      return shader.send_words(call.verb == "remove" ? Kind::type : Kind::value, call.component, call.words);
+    if (call.name == "spawn") {
+      return fmt::format(
+          "{{ const Entity entity = throng_next_spawn(); {} = entity.index; {} = entity.generation; }}\n{}",
+          call.results[0], call.results[1], shader.send_words(Kind::spawn, nullptr, call.results));
+    }
+    const Kind kind = call.name == "add"      ? Kind::add
+                      : call.name == "set"    ? Kind::set
+                      : call.name == "remove" ? Kind::remove
+                                              : Kind::destroy;
+    return shader.send_words(kind, nullptr, call.words);
   }
 
  private:
@@ -106,11 +124,15 @@ class EventsInput final : public Input {
   }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
+    if (!shader.is_raw()) return {};
     shader.output_words.event = std::max(shader.output_words.event, ShaderWriter::record_words(component_.size / 4));
     shader.define(
         type, fmt::format("struct {0} {{ uint unused; }};\nvoid throng_send({0} events, {1} value) {{\n{2}}}\n", type,
                           shader.type(component_), shader.send_record(Kind::event, component_, "value")));
     return type + "(0u)";
+  }
+  std::string invoke(ShaderWriter& shader, const Invocation& call) const override {
+    return shader.send_words(Kind::event, &component_, call.words);
   }
 
  private:

@@ -39,6 +39,14 @@ class RandomInput final : public Input {
         shader.cell(column_));
     return random;
   }
+  std::string invoke(ShaderWriter& /*shader*/, const Invocation& call) const override {
+    if (call.name == "bits") return fmt::format("{} = throng_bits({});\n", call.results[0], call.self);
+    if (call.name == "below")
+      return fmt::format("{} = throng_below({}, {});\n", call.results[0], call.self, call.words[0]);
+    return fmt::format(
+        "{{ const uvec3 drawn = floatBitsToUint(throng_uniform3({})); {} = drawn.x; {} = drawn.y; {} = drawn.z; }}\n",
+        call.self, call.results[0], call.results[1], call.results[2]);
+  }
   void bind(Recording& recording) override {
     prepare(recording.pass());
     counted_ = true;

@@ -8,7 +8,6 @@
 
 #include "core/bits.hpp"
 #include "core/fail.hpp"
-#include "core/schema/glsl_name.hpp"
 #include "gpu/built_in_pipeline.hpp"
 #include "kernel/dispatch/recording.hpp"
 
@@ -27,16 +26,6 @@ std::uint32_t identity(Fold how, Word type) {
   const float infinity = std::numeric_limits<float>::infinity();
   if (type == Word::float32) return std::bit_cast<std::uint32_t>(how == Fold::min ? infinity : -infinity);
   return (how == Fold::min ? ~0u : 0u) ^ (type == Word::int32 ? 1u << 31 : 0u);
-}
-
-/// Adds the GLSL expression of each number in a value.
-void list_numbers(const Schema& type, const std::string& value, std::vector<std::string>& numbers) {
-  for (std::uint32_t i = 0; i < type.count(); ++i)
-    list_numbers(type.element(), fmt::format("{}[{}]", value, i), numbers);
-  if (type.count() != 0) return;
-  for (const Schema::Member& member : type.members())
-    list_numbers(member.type, value + "." + glsl_name(member.name), numbers);
-  if (type.members().empty()) numbers.push_back(value);
 }
 
 /// The base of the reductions: it folds the shares of tasks or workgroups into the resource, and sends that as an
@@ -144,17 +133,12 @@ class FoldInput final : public ReductionInput {
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     shader.define("fold", fold_glsl);
-    const std::string totals = shader.name("totals");
+    std::string totals = shader.name("totals");
     const std::string shares = shader.address();
     const std::string share_count = shader.constant<std::uint32_t>();
     const auto how = static_cast<std::uint32_t>(how_);
-    std::vector<std::string> numbers;
-    list_numbers(*component_.schema, "value", numbers);
-    std::string additions;
     for (std::uint32_t i = 0; i < word_count(); ++i) {
       const auto word = static_cast<std::uint32_t>(types_[i]);
-      additions += fmt::format("  {0}[{1}] = throng_fold({2}u, {3}u, {0}[{1}], {4}({5}));\n", totals, i, how, word,
-                               types_[i] == Word::float32 ? "floatBitsToUint" : "uint", numbers[i]);
       shader.prologue += fmt::format("  {}[{}] = {}u;\n", totals, i, identity(how_, types_[i]));
       shader.epilogue += fmt::format(R"(  {0}[{1}] = throng_fold_group({2}u, {3}u, {0}[{1}]);
   if (gl_LocalInvocationID.x == 0u) {{
@@ -163,10 +147,23 @@ class FoldInput final : public ReductionInput {
 )",
                                      totals, i, how, word, shares, share_count);
     }
-    shader.define(type, fmt::format("struct {0} {{ uint unused; }};\nuint {1}[{2}];\nvoid throng_add({0} reduction, "
-                                    "{3} value) {{\n  if (!throng_active) return;\n{4}}}\n",
-                                    type, totals, word_count(), shader.type(component_), additions));
+    shader.define(totals, fmt::format("uint {}[{}];\n", totals, word_count()));
+    if (!shader.is_raw()) return totals;
+    std::vector<std::string> words;
+    ShaderWriter::list_words(*component_.schema, "value", words);
+    shader.define(
+        type, fmt::format("struct {0} {{ uint unused; }};\nvoid throng_add({0} reduction, {1} value) {{\n{2}}}\n", type,
+                          shader.type(component_), invoke(shader, {.self = totals, .words = words})));
     return type + "(0u)";
+  }
+
+  std::string invoke(ShaderWriter& /*shader*/, const Invocation& call) const override {
+    std::string text = "if (throng_active) {\n";
+    for (std::uint32_t i = 0; i < word_count(); ++i) {
+      text += fmt::format("  {0}[{1}] = throng_fold({2}u, {3}u, {0}[{1}], {4});\n", call.self, i,
+                          static_cast<std::uint32_t>(how_), static_cast<std::uint32_t>(types_[i]), call.words[i]);
+    }
+    return text + "}\n";
   }
 
   void bind(Recording& recording) override {
@@ -215,6 +212,9 @@ void throng_add({0} histogram, uint bin) {{ throng_add(histogram, bin, 1u); }}
                         bins);
     shader.define(type, text);
     return type + "(0u)";
+  }
+  std::string invoke(ShaderWriter& /*shader*/, const Invocation& call) const override {
+    return fmt::format("throng_add({}, {});\n", call.self, fmt::join(call.words, ", "));
   }
 
   void bind(Recording& recording) override {

@@ -4,6 +4,7 @@
 
 #include "core/bits.hpp"
 #include "kernel/dispatch/recording.hpp"
+#include "kernel/inputs/optional_glsl.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -20,6 +21,7 @@ class ComponentInput final : public Input {
   }
 
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    if (!shader.is_raw()) return component_.size != 0 ? shader.cell(column_) : "uvec2(0)";
     const std::string type = shader.type(component_);
     std::string value = shader.name("value");
     const std::string stored =
@@ -43,13 +45,16 @@ class OptionalInput final : public Input {
       : component_(setup.component()), access_(access_of(setup)), column_(setup.column(&component_, access_)) {}
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
-    std::string optional = shader.optional(type, component_, shader.page(column_), shader.cell(column_));
-    if (access_ == Access::write) {
+    std::string optional = write_optional(shader, type, component_, shader.page(column_), shader.cell(column_));
+    if (shader.is_raw() && access_ == Access::write) {
       shader.stores +=
           fmt::format("      if (!throng_is_null({})) {}({}).value = {};\n", shader.page(column_),
-                      shader.reference(*component_.schema), shader.cell(column_), shader.value_in(optional));
+                      shader.reference(*component_.schema), shader.cell(column_), optional + ".throng_value");
     }
     return optional;
+  }
+  std::string invoke(ShaderWriter& shader, const Invocation& call) const override {
+    return invoke_optional(shader, component_, call);
   }
 
  private:
@@ -64,6 +69,7 @@ class EntityInput final : public Input {
   explicit EntityInput(Setup& setup) : column_(setup.column(nullptr, Access::read)) {}
 
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    if (!shader.is_raw()) return shader.cell(column_);
     std::string entity = shader.name("entity");
     shader.loads += fmt::format("    Entity {} = {}({}).value;\n", entity, shader.reference(schema_of<Entity>()),
                                 shader.cell(column_));
@@ -86,12 +92,14 @@ class ValueInput : public Input {
   void* view(std::uint32_t /*task*/) noexcept override { return value_.data(); }
 
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    if (!shader.is_raw()) return shader.constant_words(schema_);
     std::string value = shader.name("value");
     shader.loads += fmt::format("    {} {} = {};\n", shader.type(schema_), value, shader.constant(schema_));
     return value;
   }
+  [[nodiscard]] bool is_in_constants() const noexcept override { return true; }
   void bind(Recording& recording) override {
-    recording.put(std::as_bytes(std::span(value_)).first(schema_.size()), alignment_);
+    recording.put(std::as_bytes(std::span(value_)).first(round_up(schema_.size(), 4u)), alignment_);
   }
 
  private:
@@ -119,6 +127,7 @@ class ResourceInput final : public Input {
   explicit ResourceInput(const Setup& setup) : component_(setup.component()) {}
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
+    if (!shader.is_raw()) return shader.address();
     shader.define(type, fmt::format("struct {} {{ {} throng_value; }};\n", type, shader.type(component_)));
     return fmt::format("{}({}({}).value)", type, shader.reference(*component_.schema), shader.address());
   }

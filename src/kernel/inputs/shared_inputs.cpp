@@ -20,7 +20,22 @@ class SharedInput : public Input {
     setup.needs.exclusive |= writes_;
   }
 
+  /// `element`, or else what tells which keys are good.
+  std::string invoke(ShaderWriter& shader, const Invocation& call) const override {
+    if (call.name == "size") return fmt::format("{} = throng_size({});\n", call.results[0], call.self);
+    const std::string key = fmt::format("{}({})", key_type(), fmt::join(call.words, ", "));
+    if (call.name == "contains")
+      return fmt::format("{} = uint(throng_contains({}, {}));\n", call.results[0], call.self, key);
+    return fmt::format(
+        "{{ const {0} key = {1};\n{2} = throng_element({3}, key);\nif (throng_is_null({2})) {{ {4} {2} = {5}; }} }}\n",
+        key_type(), key, call.results[0], call.self, bad_key_fault(shader, call.self), shader.spare(schema_.size()));
+  }
+
  protected:
+  [[nodiscard]] virtual std::string_view key_type() const noexcept = 0;
+  /// The statement that reports `key`, which is bad.
+  virtual std::string bad_key_fault(ShaderWriter& shader, std::string_view source) const = 0;
+
   /// The mark comes first, since a kernel that throws keeps what it wrote.
   void prepare_mirror(const Pass& pass, Mirror& mirror, std::uint32_t rows) const {
     ecs::fetch_pages(pass.world.coherence, mirror, mirror.resident_pages(), pass.system.label);
@@ -32,8 +47,9 @@ class SharedInput : public Input {
     recording.put(mirror.page_shift());
   }
 
-  void write_operations(ShaderWriter& shader, const std::string& type, std::string_view key,
-                        const std::string& fault) const {
+  void write_raw_operations(ShaderWriter& shader, const std::string& type) const {
+    const std::string_view key = key_type();
+    const std::string fault = bad_key_fault(shader, "source");
     if (!writes_) {
       const std::string value = shader.type(schema_);
       // The load is made for a bad key too, as mirror.glsl explains.
@@ -104,12 +120,7 @@ uvec2 throng_element({0} rows, Row row) {{
 bool throng_contains({0} rows, Row row) {{ return !throng_is_null(throng_element(rows, row)); }}
 )",
                                     type, schema_.size()));
-    write_operations(
-        shader, type, "Row",
-        shader.fault({ErrorCode::stale_handle,
-                      fmt::format("it used row $2:$3, which is dead or is not of its table of {}; ask contains first",
-                                  schema_.name())},
-                     "key.index", "key.generation"));
+    if (shader.is_raw()) write_raw_operations(shader, type);
     const std::string root = shader.address();
     return fmt::format("{}({}, {})", type, root, shader.constant<std::uint32_t>());
   }
@@ -119,6 +130,15 @@ bool throng_contains({0} rows, Row row) {{ return !throng_is_null(throng_element
   }
 
  private:
+  [[nodiscard]] std::string_view key_type() const noexcept override { return "Row"; }
+  std::string bad_key_fault(ShaderWriter& shader, std::string_view /*source*/) const override {
+    return shader.fault(
+        {ErrorCode::stale_handle,
+         fmt::format("it used row $2:$3, which is dead or is not of its table of {}; ask contains first",
+                     schema_.name())},
+        "key.index", "key.generation");
+  }
+
   void note_use() {
     if (database_lifetime_.expired())
       fail(ErrorCode::stale_handle, "its table of {} has gone with its database; remove the system first",
@@ -161,10 +181,7 @@ uvec2 throng_element({0} array, uint index) {{
 uint throng_size({0} array) {{ return array.count; }}
 )",
                                     type, schema_.size()));
-    write_operations(shader, type, "uint",
-                     shader.fault({.text = fmt::format("it used index $2, past the end of an array of {} that has $3",
-                                                       schema_.name())},
-                                  "key", "source.count"));
+    if (shader.is_raw()) write_raw_operations(shader, type);
     const std::string root = shader.address();
     const std::string shift = shader.constant<std::uint32_t>();
     return fmt::format("{}({}, {}, {})", type, root, shift, shader.constant<std::uint32_t>());
@@ -180,6 +197,13 @@ uint throng_size({0} array) {{ return array.count; }}
   }
 
  private:
+  [[nodiscard]] std::string_view key_type() const noexcept override { return "uint"; }
+  std::string bad_key_fault(ShaderWriter& shader, std::string_view source) const override {
+    return shader.fault(
+        {.text = fmt::format("it used index $2, past the end of an array of {} that has $3", schema_.name())}, "key",
+        fmt::format("{}.count", source));
+  }
+
   const ecs::WorldAccess& world_;
   std::shared_ptr<ArrayState> array_;
   ArrayPages pages_;

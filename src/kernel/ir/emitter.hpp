@@ -69,6 +69,18 @@ class Emitter {
     within(function[label].regions[0], [&] { fill(label); });
   }
   void exit(Value label) { emit(Op::exit, Type::none, {label}); }
+  /// A loop whose body is made by `fill(i)`, for each `u32` below `end`.
+  template <class Fill>
+  void count_up(Value end, Fill&& fill) {
+    const Value counter = local(4);
+    store(counter, word(0));
+    nest(Op::loop, [&](Value label) {
+      const Value i = load(Type::u32, counter);
+      emit(Op::test, Type::none, {label, binary(Op::less, i, end)});
+      fill(i);
+      store(counter, binary(Op::add, i, word(1)));
+    });
+  }
 
   Function& function;
   Region* region;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <iterator>
+#include <map>
 
 #include "throng/anim/crowd.hpp"
 
@@ -90,15 +91,10 @@ void save_with(AnyWorld& world, Crowd& crowd) {
 namespace detail::kernel {
 namespace {
 
-/// For member.glsl. A failed check ends the invocation's effects, as the kernel's own do. An entity with no character
-/// is no error.
+/// For member.glsl, whose checks fail as the kernel's own do, from a first site on. An entity with no character is no
+/// error.
 constexpr std::string_view animator_settings_glsl = R"(#define TG_ONE_CHARACTER
-#define TG_REPORT(site, value, limit) if (site != tg_site_stale) throng_hold_fault(uvec3(site + 1u, value, limit))
-uvec3 throng_held_fault = uvec3(0u);
-void throng_hold_fault(uvec3 fault) {
-  throng_held_fault = throng_active ? fault : throng_held_fault;
-  throng_active = false;
-}
+#define TG_REPORT(site, value, limit) if (site != tg_site_stale) throng_fault({}u + site, uvec2(value, limit))
 )";
 constexpr std::string_view control_glsl =
 #include "expanded_control.glsl.inc"
@@ -126,15 +122,43 @@ class AnimatorInput final : public Input {
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
     shader.type(schema_of<Cue>());
     shader.type(schema_of<LocalTransform>());
-    // One report at the kernel's end serves every check, so their sites stay in a row.
-    shader.epilogue += fmt::format("  throng_report_animator({}u);\n", shader.faults.size());
+    shader.define("Animator's settings", fmt::format(animator_settings_glsl, shader.faults.size()));
     std::ranges::move(character_fault_sites(), std::back_inserter(shader.faults));
-    shader.define("Animator's settings", animator_settings_glsl);
     shader.include("control.glsl", control_glsl);
     shader.include("Animator", animator_glsl);
     const std::string head = shader.constant<glm::uvec4>();
     const std::string clocks = shader.constant<glm::uvec4>();
-    return fmt::format("throng_animator({}, {}, tg_words_at({}, 0u))", head, clocks, shader.cell(column_));
+    std::string animator = shader.name("animator");
+    shader.loads += fmt::format("    const Animator {} = throng_animator({}, {}, tg_words_at({}, 0u));\n", animator,
+                                head, clocks, shader.cell(column_));
+    return animator;
+  }
+
+  std::string invoke(ShaderWriter& shader, const Invocation& call) const override {
+    const Schema word = schema_of<std::uint32_t>();
+    const Schema real = schema_of<float>();
+    const Schema cue = schema_of<Cue>();
+    // Each one's result, and then its parameters, of which a call may leave out the last.
+    const std::map<std::string_view, std::vector<Schema>> signatures{{"layer", {cue, word}},
+                                                                     {"set_layer", {word, word, cue}},
+                                                                     {"seek", {word, word, real}},
+                                                                     {"set_rate", {word, word, real}},
+                                                                     {"set_playing", {word, word, schema_of<Bool>()}},
+                                                                     {"set_wrap", {word, word, word}},
+                                                                     {"set_weight", {word, word, real, real}},
+                                                                     {"cross_fade", {word, cue, real}},
+                                                                     {"root_motion", {schema_of<LocalTransform>()}},
+                                                                     {"event_count", {word, word, real}}};
+    const std::vector<Schema>& signature = signatures.at(call.name);
+    std::string text = fmt::format("throng_{}({}", call.name, call.self);
+    std::span<const std::string> words = call.words;
+    for (std::size_t i = 1; !words.empty(); ++i) text += ", " + shader.value_of(signature[i], words);
+    if (call.results.empty()) return text + ");\n";
+    text = fmt::format("{{ const {} result = {});\n", shader.type(signature[0]), text);
+    std::vector<std::string> parts;
+    ShaderWriter::list_words(signature[0], "result", parts);
+    for (std::size_t i = 0; i < parts.size(); ++i) text += fmt::format("{} = {};\n", call.results[i], parts[i]);
+    return text + "}\n";
   }
 
   void bind(Recording& recording) override {

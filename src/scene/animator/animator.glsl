@@ -15,13 +15,6 @@ Animator throng_animator(uvec4 view, uvec4 clocks, uvec4 character) {
   return a;
 }
 
-// Comes last in a kernel, so that its calls need no code of their own to report with.
-void throng_report_animator(uint first_site) {
-  if (throng_held_fault.x == 0u) return;
-  throng_active = true;  // Until the report, which is only taken from an active invocation.
-  throng_fault(first_site + throng_held_fault.x - 1u, throng_held_fault.yz);
-}
-
 ThrongLayer throng_animator_layer(Cue cue) {
   return ThrongLayer(cue.clip, cue.time, cue.rate, cue.weight, cue.playing, cue.wrap, cue.mask);
 }

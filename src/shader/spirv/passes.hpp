@@ -14,6 +14,9 @@ namespace throng::detail::spirv_passes {
 /// is optimised. It does nothing if there is no such function, or if one of those has a barrier.
 void leave_loops_after_failure(Module& module);
 
+/// Decorates float arithmetic as `ShaderSource::precise_floats` describes, in glslang's output before it is optimised.
+void make_floats_precise(Module& module);
+
 /// Lowers the alignment of some stores to what scalar layout guarantees, in glslang's output before it is optimised.
 /// glslang stores a struct that holds a `bool` member by member, and gives each member's offset as its alignment: zero
 /// for the first, and too much for others.

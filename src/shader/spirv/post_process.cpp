@@ -40,6 +40,7 @@ std::vector<std::uint32_t> post_process(std::span<const std::uint32_t> words, co
          source.name);
   }
   leave_loops_after_failure(compiled);
+  if (source.precise_floats) make_floats_precise(compiled);
   Module optimised(optimise(compiled.words(), source.name));
   select_push_constants(optimised);
   remove_local_layouts(optimised);

@@ -5,7 +5,3 @@ add_test(NAME kernel-language.Build.NamesTheUsersFileAndLine
          COMMAND ${CMAKE_COMMAND} -DEMBED=$<TARGET_FILE:throng::embed> -DCXX=${CMAKE_CXX_COMPILER}
                  -DINCLUDE=${PROJECT_SOURCE_DIR}/include -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/slips
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/build_errors.cmake)
-
-# A program of its own, so that a build with sanitizers needs only core.
-throng_add_tests(kernel-text SOURCES refusal_test.cpp translation_test.cpp LINK throng_kernel_language)
-set_target_properties(kernel-text-tests PROPERTIES UNITY_BUILD ON)

@@ -6,11 +6,9 @@
 #include <gmock/gmock.h>
 
 #include "throng/kernel/grid.hpp"
-#include "throng/shader/compiler.hpp"
 
 #include "agreement.kernels.hpp"
 #include "entities.kernels.hpp"
-#include "kernel/language/text.hpp"
 #include "support/errors.hpp"
 #include "support/gpu.hpp"
 
@@ -140,26 +138,6 @@ TEST_P(Agreement, ANeighbourConvertsToItsEntity) {
   EXPECT_EQ(world.get<Slots>(first).f[0], 1.5f);
   EXPECT_EQ(world.resource<Spring>().stiffness, 2);
   EXPECT_EQ(world.resource<Spring>().damping, 1);
-}
-
-TEST(ShaderErrors, NameTheUsersFileAndLine) {
-  const auto result = throng::test::translate_text("THRONG_KERNEL void k(float x) {\n  x = 1;\n\n  x = dot(x);\n}");
-  const std::string text =
-      "#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n" + result.body + "void main() {}";
-  EXPECT_TRUE(throng::test::fails([&] { (void)throng::shader_compiler(shared_context()).compile({.text = text}); },
-                                  throng::ErrorCode::compile_failed, {"k.hpp:4: error: 'dot'"}));
-}
-
-TEST(LayerTypes, KeepTheirNamesAndAreLeftForTheirLayerToDefine) {
-  const auto& [name, module] = ::kernels::settle.definition;
-  throng::detail::GlslTypes types;
-  const auto result = throng::detail::kernel::translate(module->files, *module, name, types);
-  std::vector<std::string> names;
-  names.reserve(result.parameters.size());
-  for (const auto& parameter : result.parameters) names.push_back(parameter.type);
-  EXPECT_THAT(names, ElementsAre("Spot", "Terrain", "Layered_Wheel"));
-  EXPECT_THAT(result.body, testing::HasSubstr("throng_height(terrain"));
-  EXPECT_THAT(types.text() + result.preamble, testing::Not(testing::ContainsRegex("Terrain|Layered")));
 }
 
 }  // namespace

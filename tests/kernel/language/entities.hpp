@@ -64,7 +64,3 @@ THRONG_KERNEL void gather(Entity self, const Spot& spot, Slots& out, Neighbours<
     sum.add({1});
   }
 }
-
-THRONG_KERNEL void settle(Spot& spot, Terrain terrain, Layered<Wheel> layers) {
-  spot.at.y = terrain.height(spot.at.x) + layers.height(0);
-}

@@ -1,12 +1,10 @@
 #include "throng/kernel/reload.hpp"
 
 #include <fstream>
-
-#include <fmt/core.h>
+#include <sstream>
 
 #include "kernel/systems/fixture.hpp"
 #include "support/comma_locale.hpp"
-#include "support/glsl_words.hpp"
 #include "support/scratch_folder.hpp"
 #include "tuning.kernels.hpp"
 
@@ -17,9 +15,11 @@ namespace {
 class Reload : public OnTheGpu {
  protected:
   Reload() {
-    file_.path = path_;
-    module_.files = {&file_, 1};
-    tune.definition.module = retune.definition.module = refill.definition.module = &module_;
+    text_ = (std::ostringstream() << std::ifstream(std::string(module.header)).rdbuf()).str();
+    file_ = {path_, std::ranges::find(module.sources, module.header, &detail::kernel::SourceFile::path)->digest};
+    module.header = path_;
+    module.sources = {&file_, 1};
+    tune.definition.module = retune.definition.module = refill.definition.module = &module;
     edit("", "");
   }
 
@@ -33,17 +33,21 @@ class Reload : public OnTheGpu {
     return {world.get<Health>(entity).points, world.get<Depth>(entity).total};
   }
 
+  testing::AssertionResult refused(std::initializer_list<std::string_view> words) {
+    return fails([&] { reload_kernels(world); }, ErrorCode::compile_failed, words);
+  }
+
+  detail::kernel::Module module = *kernels::tune.definition.module;
   std::remove_const_t<decltype(kernels::tune)> tune = kernels::tune;
   std::remove_const_t<decltype(kernels::retune)> retune = kernels::retune;
   std::remove_const_t<decltype(kernels::refill)> refill = kernels::refill;
-  Entity entity = world.spawn(Health{}, Depth{});
+  Entity entity = world.spawn(Health{}, Depth{}, Magazine{});
 
  private:
   test::ScratchFolder folder_;
   std::string path_ = (folder_.path() / "mes règles, tuning.hpp").string();
-  detail::kernel::Module module_ = *kernels::tune.definition.module;
-  detail::kernel::SourceFile file_ = module_.files.back();
-  std::string text_{file_.text};
+  detail::kernel::SourceFile file_;
+  std::string text_;
 };
 
 TEST_F(Reload, ReplacesChangedKernelsOnTheGpuOnly) {
@@ -65,11 +69,11 @@ TEST_F(Reload, LeavesAllTheOldOnesWhenOneFails) {
   world.add_system("retune", retune, on_gpu);
   edit("points = 1", "points = 2");
   edit("total = 1", "totl = 2");
-  EXPECT_TRUE(fails([&] { reload_kernels(world); }, ErrorCode::compile_failed, {"mes règles, tuning.hpp:8", "totl"}));
+  EXPECT_TRUE(refused({"mes règles, tuning.hpp:8", "totl"}));
   EXPECT_EQ(step(), std::pair(1, 1));
 
   edit("Depth& depth) { depth.totl", "Health& health) { health.points");
-  EXPECT_TRUE(fails([&] { reload_kernels(world); }, ErrorCode::compile_failed, {"parameters of game::retune"}));
+  EXPECT_TRUE(refused({"parameters of game::retune"}));
   EXPECT_EQ(step(), std::pair(1, 1));
 
   edit("retune(Health& health) { health.points", "retune(Depth& depth) { depth.total");
@@ -77,57 +81,43 @@ TEST_F(Reload, LeavesAllTheOldOnesWhenOneFails) {
   EXPECT_EQ(step(), std::pair(2, 2));
 }
 
-TEST_F(Reload, RefusesAnEditToWhatTheCompilerWorkedOut) {
+TEST_F(Reload, RefusesAnEditToWhatTheProgramShares) {
   world.add_system("refill", refill, on_gpu);
-  const auto refused = [&](std::string_view from, std::string_view to, std::string_view words) {
+  const auto edit_is_refused = [&](std::string_view from, std::string_view to, std::string_view words) {
     edit(from, to);
-    const auto result = fails([&] { reload_kernels(world); }, ErrorCode::compile_failed, {words, "a new build"});
+    const auto result = refused({words, "a new build"});
     edit(to, from);
     return result;
   };
-  EXPECT_TRUE(refused("small = 2", "small = 5", "tuning.hpp:12: error: Calibre has changed"));
-  EXPECT_TRUE(refused("rounds = stock", "rounds = 9", "tuning.hpp:14: error: Magazine has changed"));
-  EXPECT_TRUE(refused("stock = 4", "stock = 6", "tuning.hpp:10: error: stock has changed"));
+  EXPECT_TRUE(edit_is_refused("small = 2", "small = 5", "game::Calibre has changed"));
+  EXPECT_TRUE(edit_is_refused("int rounds = 4", "float rounds = 4", "game::Magazine has changed"));
+  EXPECT_TRUE(edit_is_refused("sqrt(1.0f)", "sqrt(4.0f)", "game::spare has changed"));
   EXPECT_EQ(step().first, 13);
 
-  edit("rounds = 1", "rounds = 2");
-  edit("large }", "large /* for bears */\n}");
+  edit("rounds = 4", "rounds = 6");
   EXPECT_EQ(reload_kernels(world), 1u);
-  EXPECT_EQ(step().first, 14);
+  EXPECT_EQ(step().first, 19);
 }
 
 TEST_F(Reload, TakesAHeaderAsPeopleSaveItInAnyLocale) {
   world.add_system("tune", tune, on_gpu);
   edit("#pragma once\n", "\xEF\xBB\xBF#pragma once\r\n");
   edit("health.points = 1;",
-       "\r\n\t// Größe, caf\xE9\r\n\thealth.points = int(1234.5f * 2 + 1.25e-17f * 8e17f + 0.5f);\r\n");
+       "\r\n\t// Größe, caf\xE9\r\n\thealth.points = int(1234.5f * float(health.points + 2) + 10.5f);\r\n");
   edit("// namespace game\n", "// namespace game");
   const test::CommaLocale commas;
   EXPECT_EQ(reload_kernels(world), 1u);
+  world.set(entity, Health{0});
   EXPECT_EQ(step().first, 2479);
 }
 
-TEST_F(Reload, TakesEveryWordOfGlslForANameOfEveryKind) {
+TEST_F(Reload, NeedsTheToolOnlyOnceAFileHasChanged) {
+  module.tool = "/no/such/throng-embed";
   world.add_system("tune", tune, on_gpu);
-  std::vector<std::string> words = test::words_in("gl_Position GL_core_profile two__words __x VULKAN größe");
-  for (const auto& more : {test::glsl_only_keywords(), test::glsl_taken_names()}) {
-    words.insert(words.end(), more.begin(), more.end());
-  }
-  std::string declarations;
-  std::string body = "health.points = 0;";
-  for (const std::string& word : words) {
-    declarations += fmt::format(
-        "struct {0} {{ int n; }}; namespace game::fields {{ struct Of{0} {{ int {0}; }}; }}\n"
-        "namespace game::constants {{ constexpr float {0} = 1; }}\n"
-        "namespace game::functions {{ THRONG_KERNEL int {0}(fields::Of{0} {0}) {{ return {0}.{0}; }} }}\n",
-        word);
-    body += fmt::format("{{ const ::{0} {0}{{int(constants::{0})}}; health.points += functions::{0}({{{0}.n}}); }}\n",
-                        word);
-  }
-  edit("namespace game {", declarations + "namespace game {");
-  edit("health.points = 1;", body);
-  EXPECT_EQ(reload_kernels(world), 1u);
-  EXPECT_EQ(step().first, static_cast<int>(words.size()));
+  EXPECT_EQ(reload_kernels(world), 0u);
+  edit("points = 1", "points = 2");
+  EXPECT_TRUE(fails([&] { reload_kernels(world); }, ErrorCode::io, {"/no/such/throng-embed", "PATH"}));
+  EXPECT_EQ(step().first, 1);
 }
 
 }  // namespace

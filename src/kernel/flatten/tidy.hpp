@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kernel/ir/form.hpp"
+
+namespace throng::detail::ir::flat {
+
+/// Rewrites `block`s, and `exit`s from anything but the innermost loop, as branches: GLSL has no `goto`.
+void remove_jumps(Function& function);
+
+/// Finishes what `Evaluator` wrote: removes jumps and unused instructions, and turns small branches into `select`s.
+void tidy(Function& function);
+
+}  // namespace throng::detail::ir::flat

@@ -44,6 +44,16 @@ struct Everything {
 };
 THRONG_FIELDS(Everything, small, count, wide, huge, fine, vector, turn, matrix, friend_of, inner);
 
+struct Narrow {
+  std::int8_t tilt = 0;
+  std::uint8_t team = 0;
+  std::int16_t hp = 0;
+  std::uint16_t gold = 0;
+  std::uint8_t rank = 0;
+  bool seen = false;
+};
+THRONG_FIELDS(Narrow, tilt, team, hp, gold, rank, seen);
+
 struct Counter {
   std::uint32_t ticks = 0;
   std::uint32_t step = 0;
@@ -155,6 +165,17 @@ class Inspector : public GpuTest {
 };
 
 }  // namespace
+
+TEST(Fields, EditNarrowNumbersWithoutTouchingTheirNeighbours) {
+  Editing<Narrow> editing;
+  for (const char* number : {"-100", "200", "-30000", "60000", "1"}) editing.panel.type_next(number);
+  EXPECT_EQ(editing.written.tilt, -100);
+  EXPECT_EQ(editing.written.team, 200);
+  EXPECT_EQ(editing.written.hp, -30000);
+  EXPECT_EQ(editing.written.gold, 60000);
+  EXPECT_EQ(editing.written.rank, 1);
+  EXPECT_FALSE(editing.written.seen);
+}
 
 TEST(Fields, ReachEveryNumberOfEveryKindInOrder) {
   Editing<Everything> editing;

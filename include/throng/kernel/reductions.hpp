@@ -39,6 +39,7 @@ struct Totals {
 template <Fold How, Described T>
 class THRONG_DETAIL_ON_DEVICE(parameter) Folding {
   static constexpr std::size_t size = sizeof(T) / 4;
+  static_assert(sizeof(T) % 4 == 0, "Sum, Min and Max take 32-bit integers and floats");
   static_assert(size <= 64, "Sum, Min and Max take up to 64 numbers; a Histogram takes more");
 
  public:

@@ -8,6 +8,7 @@
 #include "core/bits.hpp"
 #include "core/containers.hpp"
 #include "core/fail.hpp"
+#include "core/schema/scalar.hpp"
 #include "core/worker_scope.hpp"
 #include "ecs/device/fetch.hpp"
 #include "ecs/schema/schema_layout.hpp"

@@ -5,6 +5,8 @@
 
 #include "throng/ecs/entity.hpp"
 
+#include "core/schema/scalar.hpp"
+
 namespace throng::detail::ecs {
 
 namespace {

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
 #include "throng/core/bytes.hpp"
 #include "throng/core/function_ref.hpp"
 #include "throng/core/schema.hpp"
 
-#include "core/schema/scalar.hpp"
-
 namespace throng::detail::ecs {
-
-using detail::size_of;
 
 /// What a snapshot says of a type that has no declaration: only its size.
 [[nodiscard]] Schema undeclared_schema(std::uint32_t size);

@@ -9,7 +9,7 @@ Context& Recording::context() const noexcept { return pass_->world.coherence->co
 
 void Recording::put(std::span<const std::byte> value, std::uint32_t alignment) {
   const std::size_t at = round_up(constants_.size(), alignment);
-  constants_.resize(round_up(at + value.size(), 4));
+  constants_.resize(at + value.size());
   std::ranges::copy(value, &constants_[at]);
 }
 

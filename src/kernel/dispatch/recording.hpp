@@ -24,7 +24,7 @@ class Recording {
   [[nodiscard]] const Pass& pass() const noexcept { return *pass_; }
   [[nodiscard]] Context& context() const noexcept;
 
-  /// The next constant. It is padded with zeros to whole words.
+  /// The next constant, which is whole words.
   void put(std::span<const std::byte> value, std::uint32_t alignment);
   template <class T>
   void put(const T& value) {

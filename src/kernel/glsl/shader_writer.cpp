@@ -2,6 +2,8 @@
 
 #include "core/bits.hpp"
 #include "core/schema/glsl_name.hpp"
+#include "core/schema/glsl_packing.hpp"
+#include "core/schema/scalar.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -58,8 +60,8 @@ void store_words(std::string& text, const Schema& type, const std::string& value
                 fmt::format("{} + {} * {}u", word, index, type.element().size() / 4), depth + 1);
     text += "  }\n";
   } else if (!type.members().empty()) {
-    for (const Schema::Member& member : type.members()) {
-      store_words(text, member.type, fmt::format("{}.{}", value, glsl_name(member.name)),
+    for (const Schema::Member& member : glsl_members(type)) {
+      store_words(text, member.type, fmt::format("{}.{}", value, member.name),
                   fmt::format("{} + {}u", word, member.offset / 4), depth);
     }
   } else if (type.size() == 8) {
@@ -78,7 +80,7 @@ void store_words(std::string& text, const Schema& type, const std::string& value
 std::uint32_t constant_alignment(const Schema& schema) {
   std::uint32_t alignment = 4;
   ecs::for_each_scalar(
-      schema, [&](std::uint32_t /*offset*/, Scalar type) { alignment = std::max(alignment, ecs::size_of(type)); });
+      schema, [&](std::uint32_t /*offset*/, Scalar type) { alignment = std::max(alignment, detail::size_of(type)); });
   return alignment;
 }
 

@@ -66,6 +66,8 @@ class SharedInput : public Input {
 )",
                                        value, type, key, shader.reference(schema_), fault, GlslTypes::zero(schema_)));
     }
+    // Its type is needed only to be refused, as a field's offset in it would not be that of a word.
+    if (schema_.size() % 4 != 0) shader.type(schema_);
     const std::string find =
         fmt::format("  const uvec2 at = throng_element(source, key);\n  if (throng_is_null(at)) {{\n    {}\n", fault);
     const std::string no_field = shader.fault(

@@ -13,6 +13,9 @@ add_subdirectory(figure)
 add_subdirectory(render)
 add_subdirectory(stage)
 add_subdirectory(cli)
+if(NOT THRONG_BUILD_APPS)
+  return()
+endif()
 
 # Dear ImGui changed how it takes input and how its Vulkan back end starts in later releases.
 pkg_check_modules(imgui QUIET IMPORTED_TARGET GLOBAL imgui<1.90)

@@ -15,10 +15,16 @@ write_basic_package_version_file(ThrongConfigVersion.cmake COMPATIBILITY AnyNewe
 install(FILES ${PROJECT_BINARY_DIR}/ThrongConfig.cmake ${PROJECT_BINARY_DIR}/ThrongConfigVersion.cmake
         DESTINATION ${throng_package_folder} COMPONENT core)
 
-install(FILES cmake/kernels.cmake DESTINATION ${throng_package_folder} COMPONENT kernel)
-throng_install_program(throng-embed kernel EXPORT Throng-kernel)
-if(NOT BUILD_SHARED_LIBS)
-  install(TARGETS throng_kernel_ir EXPORT Throng-kernel COMPONENT kernel)
+if(TARGET throng_clang)
+  install(FILES cmake/kernels.cmake cmake/run_embed.cmake DESTINATION ${throng_package_folder} COMPONENT kernel)
+  # Clang stays where it is when the prefix is moved.
+  set_target_properties(throng-embed PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+                        THRONG_CLANG_VERSION ${THRONG_CLANG_VERSION} THRONG_CLANG_RESOURCES ${THRONG_CLANG_RESOURCES}
+                        EXPORT_PROPERTIES "THRONG_CLANG_VERSION;THRONG_CLANG_RESOURCES")
+  throng_install_program(throng-embed kernel EXPORT Throng-kernel)
+  if(NOT BUILD_SHARED_LIBS)
+    install(TARGETS throng_kernel_ir EXPORT Throng-kernel COMPONENT kernel)
+  endif()
 endif()
 
 foreach(program IN ITEMS throng throng-view)
@@ -45,8 +51,11 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # The loader is opened at run time, so dpkg-shlibdeps cannot see it.
+  # dpkg-shlibdeps cannot see the loader, which is opened at run time, or the headers that throng-embed reads.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
+  if(TARGET throng_clang)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-${THRONG_CLANG_VERSION}-dev")
+  endif()
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd" pkg-config libglm-dev libvulkan-dev
          libfmt-dev libtbb-dev libxxhash-dev libzstd-dev libshaderc-dev glslang-dev spirv-tools libdraco-dev
          libmeshoptimizer-dev libspng-dev libturbojpeg0-dev libutf8proc-dev fonts-dejavu-core)

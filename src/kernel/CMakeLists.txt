@@ -22,9 +22,4 @@ throng_embed_text(throng_kernel ${PROJECT_SOURCE_DIR}/include/throng/gpu/gpu.gls
 set_target_properties(throng_kernel PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 
 # The math library for the GPU, compiled from the source that the CPU runs.
-set(math_code ${CMAKE_CURRENT_BINARY_DIR}/generated/math_library.inc)
-add_custom_command(OUTPUT ${math_code} DEPENDS math/library.hpp throng::embed DEPFILE ${math_code}.d
-  COMMAND throng::embed --math ${CMAKE_CURRENT_SOURCE_DIR}/math/library.hpp ${math_code} -DNDEBUG
-          "-I$<JOIN:$<TARGET_PROPERTY:throng_kernel,INCLUDE_DIRECTORIES>,;-I>"
-  COMMENT "Compiling the math library for the GPU" COMMAND_EXPAND_LISTS VERBATIM)
-throng_attach_generated(throng_kernel ${math_code})
+_throng_embed(throng_kernel math/library.hpp math_library.inc --math)

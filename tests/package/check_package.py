@@ -15,6 +15,7 @@ DATA_MODULES = ("libxxhash", "libzstd", "shaderc_combined", "spirv", "glslang", 
 SOURCE_PARTS = ("CHANGELOG.md", "CMakeLists.txt", "LICENSE", "README.md", "apps", "cmake", "docs", "examples",
                 "include", "src")
 UNOPTIMISED = "-DCMAKE_BUILD_TYPE=None"
+CLANG_PACKAGES = ("libclang-19-dev", "libclang-cpp19-dev", "llvm-19-dev", "clangdev", "llvmdev")
 
 
 def require(condition: bool, message: str) -> None:
@@ -47,15 +48,17 @@ class Trial:
 
     def build_consumer(self, name: str, *options: str, settings: dict[str, str] | None = None) -> Path:
         folder = self.scratch / name
-        self.run(self.cmake, "-S", self.consumer(), "-B", folder, "-GNinja", UNOPTIMISED, *options,
-                 settings=settings)
+        settings = {"CMAKE_GENERATOR": "Ninja", **(settings or {})}
+        self.run(self.cmake, "-S", self.consumer(), "-B", folder, UNOPTIMISED, *options, settings=settings)
         self.run(self.cmake, "--build", folder, "--parallel", str(os.cpu_count()), settings=settings)
         require(self.run(folder / "data") == "42 coins\n", "data gave the wrong answer")
         return folder
 
     def build_whole(self, name: str, *options: str) -> Path:
         folder = self.build_consumer(name, *options)
-        require(self.run(folder / "game") == "7 metres, refused\n", "game gave the wrong answer")
+        require(self.run(folder / "game") == "1261 metres, refused\n", "game gave the wrong answer")
+        libraries = self.run("ldd", folder / "game")
+        require("clang" not in libraries and "LLVM" not in libraries, libraries)
         return folder
 
     def build_data_only(self, name: str, *options: str) -> None:
@@ -92,7 +95,7 @@ class Trial:
 
 def installed(trial: Trial) -> None:
     found = f"-DCMAKE_PREFIX_PATH={trial.install_and_move(trial.build)}"
-    trial.build_whole("whole", found)
+    trial.build_whole("whole", found, "-GUnix Makefiles")
 
     renderer = shutil.copytree(trial.source / "examples/own_renderer", trial.scratch / "own_renderer")
     trial.run(trial.cmake, "-S", renderer, "-B", renderer / "build", "-GNinja", UNOPTIMISED, found)
@@ -127,12 +130,21 @@ def archives(trial: Trial) -> None:
     trial.run("dpkg-deb", "--extract", deb, "unpacked")
     trial.check_command(trial.scratch / "unpacked/usr")
     depends = trial.run("dpkg-deb", "--field", deb, "Depends")
-    require(all(package in depends for package in ("libvulkan1", "libtbb", "libdraco")), depends)
+    needed = ("libvulkan1", "libtbb", "libdraco", "libclang-cpp", "libclang-common")
+    require(all(package in depends for package in needed), depends)
     trial.build_data_only("from deb", f"-DCMAKE_PREFIX_PATH={trial.scratch / 'unpacked/usr'}")
 
 
 def subdirectory(trial: Trial) -> None:
-    trial.build_data_only("inside", f"-DFROM_FOLDER={trial.source}")
+    """This is also the build without Clang."""
+    no_clang = f"-DTHRONG_CLANG_ROOT={trial.scratch}"
+    trial.build_data_only("inside", f"-DFROM_FOLDER={trial.source}", no_clang)
+
+    asked_for_kernels = trial.run(trial.cmake, "-DDATA_ONLY=OFF", "inside", fails=True)
+    asked_for_tests = trial.run(trial.cmake, "-S", trial.source, "-B", "top", no_clang, "-DTHRONG_BUILD_TESTS=ON",
+                                fails=True)
+    for answer in (asked_for_kernels, asked_for_tests):
+        require(all(package in answer for package in CLANG_PACKAGES), answer)
 
 
 def fetched(trial: Trial) -> None:
@@ -151,7 +163,8 @@ def fetched(trial: Trial) -> None:
     shutil.rmtree(build)
     require(any(prefix.rglob("libthrong_kernel.so")), "no shared library was installed")
     trial.check_command(prefix)
-    trial.build_whole("shared", f"-DCMAKE_PREFIX_PATH={prefix}")
+    trial.build_whole("shared", f"-DCMAKE_PREFIX_PATH={prefix}", "-GNinja Multi-Config",
+                      "-DCMAKE_CONFIGURATION_TYPES=None")
 
 
 def main() -> None:

@@ -20,8 +20,8 @@ namespace {
 std::vector<std::string> command_line(const std::string& path, std::span<const std::string> flags) {
   const llvm::Regex with_value("^(-[DUI]|-isystem|-iquote|-idirafter|-include|-imacros|-isysroot|--sysroot|-target)$");
   const llvm::Regex alone(
-      "^(-[DUI]|-isystem|-iquote|-idirafter|-std=|-stdlib=|-nostdinc|--sysroot=|--target=|--gcc-|-pthread$|-m(32|64)$|"
-      "-march=|-m(no-)?(sse|ssse|avx|fma|bmi|popcnt|f16c)[0-9a-z.]*$|"
+      "^(-[DUI]|-isystem|-iquote|-idirafter|-std=|-stdlib=|-nostd(lib)?inc|--sysroot=|--target=|--gcc-|-pthread$|"
+      "-m(32|64)$|-march=|-m(no-)?(sse|ssse|avx|fma|bmi|popcnt|f16c)[0-9a-z.]*$|"
       "-f(no-)?((un)?signed-char|short-enums|short-wchar|pack-struct|exceptions|rtti|char8_t|ms-extensions))");
   // With no diagnostics that GCC would let pass, such as for narrowing in braces.
   std::vector<std::string> line{

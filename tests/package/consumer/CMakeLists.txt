@@ -14,6 +14,7 @@ else()
   find_package(Throng REQUIRED)
 endif()
 
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}>)  # With no folder for the configuration.
 add_executable(data data.cpp)
 target_link_libraries(data PRIVATE throng::compute throng::db throng::ecs)
 
@@ -22,4 +23,10 @@ if(NOT DATA_ONLY)
   target_link_libraries(game PRIVATE throng::scene throng::gltf)
   target_compile_options(game PRIVATE -fno-exceptions -Wall -Wextra -Werror)
   throng_add_kernels(game motion.hpp)
+
+  # motion.hpp needs a macro from each of these.
+  target_compile_definitions(game PRIVATE $<$<COMPILE_LANGUAGE:CXX>:FROM_DEFINITIONS=2>)
+  target_compile_options(game PRIVATE "SHELL:-D FROM_OPTIONS=3")
+  string(APPEND CMAKE_CXX_FLAGS " -DFROM_FLAGS=5")
+  string(APPEND CMAKE_CXX_FLAGS_NONE " -DFROM_CONFIGURATION=7")
 endif()

@@ -7,4 +7,6 @@ struct Height {
 };
 THRONG_FIELDS(Height, metres);
 
-THRONG_KERNEL void climb(Height& height, throng::Param<float> metres) { height.metres += metres; }
+THRONG_KERNEL void climb(Height& height, throng::Param<float> metres) {
+  height.metres += metres * (FROM_DEFINITIONS * FROM_OPTIONS * FROM_FLAGS * FROM_CONFIGURATION);
+}

@@ -190,9 +190,11 @@ namespace throng::detail::math {
 /// and then the bits after the point.
 template <class T>
 struct Constants;
-""")
+
+// NOLINTBEGIN(modernize-use-std-numbers): these are pieces of constants.""")
     for kind in DIGITS:
         print_constants(kind)
+    print("// NOLINTEND(modernize-use-std-numbers)\n")
     for name, meaning, function, low, high, tolerance in POLYNOMIALS:
         print(f"/// {meaning}, for x from {low} to {high}.")
         for kind, digits in DIGITS.items():

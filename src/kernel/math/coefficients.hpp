@@ -15,6 +15,7 @@ namespace throng::detail::math {
 template <class T>
 struct Constants;
 
+// NOLINTBEGIN(modernize-use-std-numbers): these are pieces of constants.
 template <>
 struct Constants<float> {
   static constexpr Twofold<float> pi{0x1.921fb6p1f, -0x1.777a5cp-24f};
@@ -51,6 +52,8 @@ struct Constants<double> {
       0x1ff897ff, 0xde05980f, 0xef2f118b, 0x5a0a6d1f, 0x6d367ecf, 0x27cb09b7, 0x4f463f66, 0x9e5fea2d,
       0x7527bac7, 0xebe5f17b, 0x3d0739f7, 0x8a5292ea, 0x6bfb5fb1, 0x1f8d5d08, 0x56033046};
 };
+
+// NOLINTEND(modernize-use-std-numbers)
 
 /// (e^x - 1 - x) / x^2, for x from -0.35 to 0.35.
 inline float exp_rest(float x) {

@@ -71,7 +71,7 @@ int isnan(T /*x*/) {
   return 42;
 }
 template <class T>
-void swap(T& a, T& /*b*/) {
+void swap(T& a, T& /*b*/) noexcept {
   a = 42;
 }
 }  // namespace own_functions

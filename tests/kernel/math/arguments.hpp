@@ -5,9 +5,11 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <limits>
 #include <numbers>
 #include <random>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -72,6 +74,12 @@ T any_number(std::mt19937_64& random) {
     default:
       return sign * std::ldexp(unit, span / 3);
   }
+}
+
+/// THRONG_MATH_CASES asks for a longer sweep.
+inline int random_cases() {
+  const char* const asked = std::getenv("THRONG_MATH_CASES");
+  return asked != nullptr ? std::stoi(asked) : 2000;
 }
 
 /// Every pair of edges, or every edge for a function of one argument, and `count` random cases.

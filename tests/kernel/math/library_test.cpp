@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 #include <numbers>
 #include <string>
@@ -25,12 +24,6 @@ namespace {
 namespace ir = throng::detail::ir;
 namespace math = throng::detail::math;
 using math::find_native;
-
-/// THRONG_MATH_CASES asks for a longer sweep.
-int random_cases() {
-  const char* const asked = std::getenv("THRONG_MATH_CASES");
-  return asked != nullptr ? std::stoi(asked) : 2000;
-}
 
 template <class T>
 const std::vector<Arguments<T>>& cases_for(std::string_view name) {

@@ -1,0 +1,87 @@
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "functions.kernels.hpp"
+#include "kernel/math/arguments.hpp"
+#include "kernel/math/native.hpp"
+#include "support/gpu.hpp"
+
+namespace math_test {
+namespace {
+
+class MathOnTheGpu : public testing::Test {
+ protected:
+  template <class Case, class Kernel>
+  void expect_native_bits(const Kernel& kernel, std::size_t group) {
+    using T = typename decltype(Case::results)::value_type;
+    std::vector<Case> cases;
+    for (std::size_t arity = 1; arity <= 3; ++arity) {
+      for (const Arguments<T>& x : arguments_for<T>(arity, random_cases())) {
+        cases.push_back({x, std::abs(x[1]) < 1e6 ? static_cast<int>(x[1]) : 0});
+      }
+    }
+    std::vector<Entity> entities(cases.size());
+    for (std::size_t n = 0; n < cases.size(); ++n) entities[n] = world.spawn(cases[n]);
+    world.run(kernel, throng::on_gpu);
+    for (std::size_t n = 0; n < cases.size(); ++n) cases[n].results = world.get<Case>(entities[n]).results;
+
+    for (std::size_t slot = 0; slot < groups[group].size() && !groups[group][slot].empty(); ++slot) {
+      const std::string_view name = groups[group][slot];
+      const auto function = throng::detail::math::find_native<T>(name);
+      for (const auto& [x, steps, results] : cases) {
+        const T native = function(x[0], name == "ldexp" ? static_cast<T>(steps) : x[1], x[2]);
+        if (word_of(results[slot]) == word_of(native)) continue;
+        ADD_FAILURE() << fmt::format("{}({:a}) is {:a} ({:x}), and natively {:a} ({:x})", name, fmt::join(x, ", "),
+                                     results[slot], word_of(results[slot]), native, word_of(native));
+        break;
+      }
+    }
+  }
+
+  throng::World world{throng::test::shared_context()};
+};
+
+TEST_F(MathOnTheGpu, CommonFunctionsOfFloatsGiveTheNativeBits) {
+  expect_native_bits<FloatCase>(kernels::float_common, 0);
+}
+
+TEST_F(MathOnTheGpu, OtherFunctionsOfFloatsGiveTheNativeBits) {
+  expect_native_bits<FloatCase>(kernels::float_exact, 1);
+  expect_native_bits<FloatCase>(kernels::float_less_common, 2);
+  expect_native_bits<FloatCase>(kernels::float_rare, 3);
+}
+
+TEST_F(MathOnTheGpu, FunctionsOfDoublesGiveTheNativeBits) {
+  expect_native_bits<DoubleCase>(kernels::double_common, 0);
+  expect_native_bits<DoubleCase>(kernels::double_exact, 1);
+  expect_native_bits<DoubleCase>(kernels::double_less_common, 2);
+  expect_native_bits<DoubleCase>(kernels::double_rare, 3);
+}
+
+TEST_F(MathOnTheGpu, ArithmeticIsThatOfCppByDefault) {
+  std::vector<Entity> entities(100);
+  for (int k = 0; k < 100; ++k) entities[k] = world.spawn(FloatCase{{static_cast<float>(k), 1e8f, 0}});
+  world.run(kernels::pitfalls, throng::on_gpu);
+  for (int k = 0; k < 100; ++k) {
+    const auto& row = world.get<FloatCase>(entities[k]);
+    ASSERT_EQ(row.steps, k);
+    ASSERT_THAT(row.results, testing::ElementsAre(0, 0, 0, 0, 1, 1, 1, 1, 1, -std::numeric_limits<float>::infinity()));
+  }
+}
+
+TEST_F(MathOnTheGpu, FastFunctionsAreClose) {
+  const Entity entity = world.spawn(FloatCase{{3, 4, 1}});
+  world.run(kernels::rough, throng::on_gpu);
+  const float expected[] = {0.75f, 5, 0.6f, 0.84147f, 0.5403f, 2.71828f, 1.09861f, 4, 81, 13};
+  EXPECT_THAT(world.get<FloatCase>(entity).results, testing::Pointwise(testing::FloatNear(1e-3f), expected));
+}
+
+}  // namespace
+}  // namespace math_test

@@ -32,14 +32,19 @@ constexpr std::uint64_t unbounded_output = std::uint64_t{1} << 32;
 struct KernelContext {
   const Form& form;
   std::span<const BoundInput> inputs;
-  bool watches_loops;
 };
 
 /// Writes one function of flat code as GLSL statements. Each value is a variable that is declared at the top.
 class CodeWriter {
  public:
-  CodeWriter(const ir::Module& module, std::string prefix, ShaderWriter& shader, const KernelContext* kernel)
-      : module_(module), function_(module.functions[0]), prefix_(std::move(prefix)), shader_(shader), kernel_(kernel) {}
+  CodeWriter(const ir::Module& module, std::string prefix, ShaderWriter& shader, const KernelContext* kernel,
+             bool for_lavapipe)
+      : module_(module),
+        function_(module.functions[0]),
+        prefix_(std::move(prefix)),
+        shader_(shader),
+        kernel_(kernel),
+        for_lavapipe_(for_lavapipe) {}
 
   KernelCode run() {
     const std::uint64_t output = write(function_.body, 0);
@@ -61,14 +66,19 @@ class CodeWriter {
   /// An expression for a value.
   std::string name(Value value) {
     const Instruction& source = function_[value];
-    if (source.op == Op::constant) return glsl_constant(source.type, source.number);
+    if (source.op == Op::constant) {
+      // Lavapipe takes `x * 0` for 0 and `x + 0` for x, whatever the shader asks.
+      const bool is_hidden = for_lavapipe_ && ir::is_float(source.type) && source.number == 0;
+      return is_hidden ? fmt::format("{}(throng_hidden_zero())", glsl_type(source.type))
+                       : glsl_constant(source.type, source.number);
+    }
     if (source.op == Op::argument) return fmt::format("a{}", source.number);
     if (source.op == Op::part) return word_of(source.operands[0], source.number);
     if (source.op == Op::array) return declare("uint", fmt::format("v{}", value), fmt::format("[{}]", source.size / 4));
     if (source.op == Op::table) return table(source.number);
     if (source.op == Op::parameter && input(source).input->is_in_constants()) return input(source).self;
     return declare(glsl_type(source.type), fmt::format("v{}", value),
-                   source.op == Op::variable ? " = " + glsl_constant(source.type, 0) : "");
+                   source.op == Op::variable || for_lavapipe_ ? " = " + glsl_constant(source.type, 0) : "");
   }
 
   std::vector<std::string> names(std::span<const Value> values) {
@@ -77,7 +87,9 @@ class CodeWriter {
     return all;
   }
 
-  std::string word_of(Value invoke, std::uint64_t word) { return declare("uint", fmt::format("v{}_{}", invoke, word)); }
+  std::string word_of(Value invoke, std::uint64_t word) {
+    return declare("uint", fmt::format("v{}_{}", invoke, word), for_lavapipe_ ? " = 0u" : "");
+  }
   [[nodiscard]] const BoundInput& input(const Instruction& instruction) const {
     return kernel_->inputs[instruction.number];
   }
@@ -106,7 +118,7 @@ class CodeWriter {
     });
     std::vector<std::string> parameters(ir::find_math_function(plain)->arguments);
     for (std::size_t i = 0; i < parameters.size(); ++i) parameters[i] = fmt::format("const {} a{}", glsl_type(type), i);
-    const KernelCode code = CodeWriter(found.module, function, shader_, nullptr).run();
+    const KernelCode code = CodeWriter(found.module, function, shader_, nullptr, for_lavapipe_).run();
     shader_.define(function, fmt::format("{} {}({}) {{\n{}}}\n", glsl_type(type), function, fmt::join(parameters, ", "),
                                          code.statements));
     return function;
@@ -146,9 +158,12 @@ class CodeWriter {
   /// A row that has failed goes on with made-up values, with which a loop might never end.
   std::uint64_t write_loop(const Instruction& loop, int depth) {
     line("{}", kernel_ != nullptr ? "while (throng_active) {" : "for (;;) {");
+    // Lavapipe 22.3 goes on computing for rows that have left a loop, and so spoils the values of their last turn. It
+    // keeps those that differ by the exit taken, as all do with this one, given that they start as zero.
+    if (for_lavapipe_) line("if (throng_hidden_zero() != 0u) break;");
     const std::uint64_t output = write(loop.regions[0], depth + 1);
     line("}}");
-    if (kernel_ != nullptr && kernel_->watches_loops && depth == 0) {
+    if (kernel_ != nullptr && for_lavapipe_ && depth == 0) {
       line("if (throng_loops_are_cut()) {{ {} {} }}", blame(loop),
            shader_.fault({ErrorCode::limit_exceeded,
                           "lavapipe cut a loop short, since it allows 65,535 turns for all the loops of eight "
@@ -168,7 +183,7 @@ class CodeWriter {
     if (const std::string_view function = library_function_for(instruction); !function.empty()) {
       line("{} = {}({});", name(at), library_function(function, instruction.type), fmt::join(operands, ", "));
     } else if (ir::is_arithmetic(instruction.op)) {
-      line("{} = {};", name(at), glsl_expression(instruction, function_[instruction.operands.back()].type, operands));
+      write_arithmetic(at, operands);
     } else if (instruction.op == Op::exit) {
       line("break;");
     } else if (instruction.op == Op::assign) {
@@ -186,6 +201,21 @@ class CodeWriter {
     } else if (instruction.op == Op::invoke) {
       write_invocation(at, operands);
     }
+  }
+
+  void write_arithmetic(Value at, std::span<const std::string> operands) {
+    const Instruction& instruction = function_[at];
+    std::string value = glsl_expression(instruction, function_[instruction.operands.back()].type, operands);
+    if (for_lavapipe_ && instruction.op == Op::math && instruction.type == Type::f64 && instruction.text != "fabs") {
+      // Of doubles, lavapipe gets `trunc`, `roundEven` and the sign of a zero wrong. A sum with 2^52 has no fraction.
+      const std::string size = fmt::format("abs({})", operands[0]);
+      if (instruction.text == "trunc") value = fmt::format("floor({})", size);
+      if (instruction.text == "rint")
+        value =
+            fmt::format("mix({0}, {0} + {1} - {1}, {0} < {1})", size, glsl_constant(Type::f64, ir::bits_of(0x1p52)));
+      value = fmt::format("{}({}, {})", library_function("copysign", Type::f64), value, operands[0]);
+    }
+    line("{} = {};", name(at), value);
   }
 
   void write_invocation(Value at, std::span<const std::string> words) {
@@ -294,6 +324,7 @@ class CodeWriter {
   std::string prefix_;
   ShaderWriter& shader_;
   const KernelContext* kernel_;
+  bool for_lavapipe_;
   std::string declarations_;
   std::string text_;
   std::set<std::string> declared_;
@@ -307,8 +338,8 @@ KernelCode write_code(const Form& form, std::span<const BoundInput> inputs, cons
                       ShaderWriter& shader) {
   shader.define("device needs", declare_device_needs(form, adapter));
   shader.define("flat code", flat_code_glsl);
-  const KernelContext kernel{form, inputs, adapter.is_lavapipe};
-  return CodeWriter(form.module, "throng_kernel", shader, &kernel).run();
+  const KernelContext kernel{form, inputs};
+  return CodeWriter(form.module, "throng_kernel", shader, &kernel, adapter.is_lavapipe).run();
 }
 
 }  // namespace throng::detail::kernel

@@ -32,6 +32,9 @@ void throng_store_narrow(uvec2 at, int bits, uint value) {
   atomicOr(word.at[0], bitfieldInsert(0u, value, int(at.x & 3u) * 8, bits));
 }
 
+// A zero that no compiler knows.
+uint throng_hidden_zero() { return uint(gl_NumWorkGroups.x == 0u); }
+
 // Whether lavapipe has begun to end loops early, as src/gpu/spirv/loop_probe.hpp describes. No compiler knows the
 // number of turns, which is two.
 bool throng_loops_are_cut() {

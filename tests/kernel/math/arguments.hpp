@@ -23,6 +23,12 @@ Word<T> word_of(T x) {
   return std::bit_cast<Word<T>>(x);
 }
 
+/// Whether they have the same bits, or are both NaNs.
+template <class T>
+bool same(T a, T b) {
+  return word_of(a) == word_of(b) || (std::isnan(a) && std::isnan(b));
+}
+
 /// The number so many places further from zero.
 template <class T>
 T moved(T x, int places) {

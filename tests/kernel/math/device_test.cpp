@@ -16,6 +16,16 @@
 namespace math_test {
 namespace {
 
+/// A GPU may flush the others.
+template <class Case>
+std::vector<Case> cases_without_subnormals() {
+  std::vector<Case> cases;
+  for (const auto& x : arguments_for<typename decltype(Case::results)::value_type>(1, random_cases())) {
+    if (std::fpclassify(x[0]) != FP_SUBNORMAL) cases.push_back({x});
+  }
+  return cases;
+}
+
 class MathOnTheGpu : public testing::Test {
  protected:
   template <class Case, class Kernel>
@@ -40,6 +50,26 @@ class MathOnTheGpu : public testing::Test {
         if (word_of(results[slot]) == word_of(native)) continue;
         ADD_FAILURE() << fmt::format("{}({:a}) is {:a} ({:x}), and natively {:a} ({:x})", name, fmt::join(x, ", "),
                                      results[slot], word_of(results[slot]), native, word_of(native));
+        break;
+      }
+    }
+  }
+
+  /// The kernel is its own reference, since the compiler builds it for the CPU. NaNs may differ.
+  template <class Case, class Kernel>
+  void expect_same_as_cpu(const Kernel& kernel, const std::vector<Case>& cases) {
+    std::vector<Entity> entities(cases.size());
+    for (std::size_t n = 0; n < cases.size(); ++n) entities[n] = world.spawn(cases[n]);
+    world.run(kernel, throng::on_gpu);
+    std::vector<Case> from_gpu(cases.size());
+    for (std::size_t n = 0; n < cases.size(); ++n) from_gpu[n] = world.get<Case>(entities[n]);
+    world.run(kernel, throng::on_cpu);
+    for (std::size_t slot = 0; slot < cases[0].results.size(); ++slot) {
+      for (std::size_t n = 0; n < cases.size(); ++n) {
+        const auto expected = world.get<Case>(entities[n]).results[slot];
+        if (same(from_gpu[n].results[slot], expected)) continue;
+        ADD_FAILURE() << fmt::format("result {} for {:a} is {:a}, and on the CPU {:a}", slot, cases[n].arguments[0],
+                                     from_gpu[n].results[slot], expected);
         break;
       }
     }
@@ -74,6 +104,17 @@ TEST_F(MathOnTheGpu, ArithmeticIsThatOfCppByDefault) {
     ASSERT_EQ(row.steps, k);
     ASSERT_THAT(row.results, testing::ElementsAre(0, 0, 0, 0, 1, 1, 1, 1, 1, -std::numeric_limits<float>::infinity()));
   }
+}
+
+TEST_F(MathOnTheGpu, KeepsNansAndTheSignOfZero) {
+  expect_same_as_cpu(kernels::float_plain, cases_without_subnormals<FloatCase>());
+  expect_same_as_cpu(kernels::double_plain, cases_without_subnormals<DoubleCase>());
+}
+
+TEST_F(MathOnTheGpu, KeepsWhatARowsLastTurnOfALoopComputed) {
+  std::vector<FloatCase> cases(16);
+  for (int n = 0; n < 16; ++n) cases[n] = {{1000}, n};
+  expect_same_as_cpu(kernels::last_turn, cases);
 }
 
 TEST_F(MathOnTheGpu, FastFunctionsAreClose) {

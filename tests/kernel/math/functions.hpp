@@ -72,6 +72,27 @@ THRONG_KERNEL void pitfalls(FloatCase& row) {
                  number(!(nan < 1) && !(nan >= 1)), number(isinf(infinite) && !isfinite(nan)), 1 / -zero};
 }
 
+/// Those that a GPU has itself, and identities that do not hold for floats.
+template <class Case>
+void compute_plain(Case& row) {
+  const auto x = row.arguments[0];
+  row.results = {fabs(x), floor(x), ceil(x), trunc(x), rint(x), x * 0, x + 0, 0 - x, -x, 0 * x * x};
+}
+THRONG_KERNEL void float_plain(FloatCase& row) { compute_plain(row); }
+THRONG_KERNEL void double_plain(DoubleCase& row) { compute_plain(row); }
+
+/// What the last turn of a loop computed is used after it, while other rows' loops go on.
+THRONG_KERNEL void last_turn(FloatCase& row) {
+  float rest = row.arguments[0];
+  float part = 0;
+  int turns = row.steps;
+  do {
+    part = floor(rest * 0.25f);
+    rest -= part;
+  } while (--turns > 0);
+  row.results = {part, rest};
+}
+
 THRONG_KERNEL void rough(FloatCase& row) {
   const auto [x, y, z] = row.arguments;
   row.results = {fast_divide(x, y),

@@ -37,11 +37,6 @@ std::string call_text(std::string_view name, const Arguments<T>& x) {
   return fmt::format("{}({:a})", name, fmt::join(x.begin(), x.begin() + ir::find_math_function(name)->arguments, ", "));
 }
 
-template <class T>
-bool same(T a, T b) {
-  return word_of(a) == word_of(b) || (std::isnan(a) && std::isnan(b));
-}
-
 /// In units of the last place. A wrong sign, or a wrong kind of number, is infinitely far off.
 template <class T>
 double error_of(T result, long double truth) {

@@ -44,61 +44,84 @@ Bits<T> as_significand(T x) {
   return bits_of(x) - exponent_step<T>(bias<T> - 1);
 }
 
-/// About `excess * factor / hidden_bit`, rounded down, where `excess` is in two's complement.
+/// About `excess * factor * 2^steps / hidden_bit`, rounded down, where `excess` is in two's complement.
 template <class T>
-Bits<T> whole_units(Bits<T> excess, T factor) {
-  const float step = static_cast<float>(factor) * power_of_two<float>(-top_fraction_bits<T>);
+Bits<T> whole_units(Bits<T> excess, T factor, int steps = 0) {
+  const float step = static_cast<float>(factor) * power_of_two<float>(steps - top_fraction_bits<T>);
   const float units = static_cast<float>(static_cast<std::int32_t>(top_word(excess))) * step;
   return sign_extended<Bits<T>>(static_cast<int>(std::floor(units)));
 }
 
-template <class T, class Estimates = HardwareEstimates>
-T divide(T a, T b) {
-  // With two sizes of infinity, every quotient of zeros, infinities or NaNs has an exponent that is out of range.
-  const Unpacked<T> n = unpack(a);
-  const Unpacked<T> d = unpack(b, 2 * far_exponent);
-  const int doubled = n.significand < d.significand ? 1 : 0;
-  const int exponent = n.exponent - d.exponent - doubled;
-
-  const T inverse = estimate_inverse<Estimates>(d.real());
-  const Bits<T> dividend = n.significand << (fraction_bits<T> + doubled);
-  Bits<T> q = as_significand(n.real() * inverse) - exponent_step<T>(-doubled);
-  q = q + whole_units<T>(dividend - q * d.significand, inverse);
-  // No quotient is halfway between two normal numbers.
-  q = q + std::uint32_t{has_top_bit((d.significand >> 1) - (dividend - q * d.significand))};
-
-  const Bits<T> sign = (bits_of(a) ^ bits_of(b)) & sign_bit<T>;
-  Bits<T> result = bits_of(pack_normal<T>(q, exponent)) | sign;
-  if (!is_normal_exponent<T>(exponent)) {
-    const Bits<T> excess = dividend - q * d.significand;
-    const Bits<T> finer = ((q << 2) - std::uint32_t{has_top_bit(excess)}) | std::uint32_t{excess != 0};
-    const bool undefined = is_nan(a) || is_nan(b) || magnitude_bits(a) == magnitude_bits(b);
-    result = undefined ? bits_of(not_a_number<T>) : bits_of(pack_rounded<T>(finer, exponent)) | sign;
-  }
-  return std::bit_cast<T>(result);
+/// Whether the quotient of any two such numbers is normal.
+template <class T>
+bool is_moderate(T x) {
+  constexpr int reach = bias<T> / 2 - 1;
+  constexpr std::uint32_t least = top_word(exponent_step<T>(bias<T> - reach)) * 2;
+  return top_word(bits_of(x)) * 2 - least < top_word(exponent_step<T>(2 * reach)) * 2;
 }
 
-/// The square root of a number that is neither zero nor infinite.
 template <class T, class Estimates = HardwareEstimates>
-T root_of(Unpacked<T> x) {
-  const int odd = x.exponent & 1;
-  const T real = std::bit_cast<T>(bits_of(x.real()) + exponent_step<T>(odd));
+T divide(T a, T b) {
+  const bool is_usual = is_moderate(a) && is_moderate(b);
+  T n = a;
+  T d = b;
+  int steps = 0;
+  if (!is_usual) {
+    // With two sizes of infinity, every quotient of zeros, infinities or NaNs has an exponent that is out of range.
+    const Unpacked<T> above = unpack(a);
+    const Unpacked<T> below = unpack(b, 2 * far_exponent);
+    n = above.real();
+    d = below.real();
+    steps = above.exponent - below.exponent;
+  }
+
+  const bool doubled = fraction_of(n) < fraction_of(d);
+  const Bits<T> doubling = doubled ? hidden_bit<T> : 0;
+  const Bits<T> dividend = doubled ? bits_of(n) << digits<T> : bits_of(n) << fraction_bits<T>;
+  const Bits<T> divisor = significand_of(d);
+  const T inverse = estimate_inverse<Estimates>(std::bit_cast<T>(fraction_of(d) | bits_of(T{1})));
+  Bits<T> q = as_significand(std::bit_cast<T>((fraction_of(n) | bits_of(T{1})) + doubling) * inverse);
+  q = q + whole_units<T>(dividend - q * divisor, inverse);
+  // No quotient is halfway between two normal numbers.
+  q = q + std::uint32_t{has_top_bit((divisor >> 1) - (dividend - q * divisor))};
+  // One subtraction serves the exponents and the signs.
+  constexpr Bits<T> heading = Bits<T>{0} - hidden_bit<T>;
+  T result = pack_normal<T>(q + (bits_of(n) & heading) - (bits_of(d) & heading) - doubling, 0);
+
+  if (!is_usual) {
+    const Bits<T> excess = dividend - q * divisor;
+    const Bits<T> finer = ((q << 2) - std::uint32_t{has_top_bit(excess)}) | std::uint32_t{excess != 0};
+    const T size = pack_rounded<T>(finer, steps - (doubled ? 1 : 0));
+    const bool is_like = magnitude_bits(a) == magnitude_bits(b) && steps != 0;
+    result = is_nan(a) || is_nan(b) || is_like ? not_a_number<T> : negated_if(is_negative(a) != is_negative(b), size);
+  }
+  return result;
+}
+
+/// The square root of a number that is normal and positive.
+template <class T, class Estimates = HardwareEstimates>
+T normal_root(T x) {
+  // From 1 to 4, and a power of four from `x`.
+  const Bits<T> reduced = ((bits_of(x) ^ hidden_bit<T>)&((hidden_bit<T> << 1) - 1)) + bits_of(T{1});
+  const T real = std::bit_cast<T>(reduced);
   const T inverse = estimate_inverse_root<Estimates>(real);
-  const Bits<T> square = x.significand << (fraction_bits<T> + odd);
+  const Bits<T> square = real < 2 ? reduced << fraction_bits<T> : reduced << digits<T>;
   Bits<T> q = as_significand(real * inverse);
-  q = q + whole_units<T>(square - q * q, inverse * T{0.5});
+  q = q + whole_units<T>(square - q * q, inverse, -1);
   // (q + 1/2)^2 is a quarter more than q^2 + q.
   q = q + std::uint32_t{has_top_bit(q * q + q - square)};
-  return pack_normal<T>(q, x.exponent >> 1);
+  return pack_normal<T>(q + (bits_of(x) >> 1) - (reduced >> 1), 0);
 }
 
 template <class T, class Estimates = HardwareEstimates>
 T sqrt(T x) {
-  T result = root_of<T, Estimates>(unpack(x));
-  if (!(bits_of(x) - 1 < bits_of(infinity<T>) - 1)) {
-    result = is_zero(x) || bits_of(x) == bits_of(infinity<T>) ? x : not_a_number<T>;
-  }
-  return result;
+  const bool is_usual = bits_of(x) - hidden_bit<T> < bits_of(infinity<T>) - hidden_bit<T>;
+  // A subnormal is its fraction times a power of two, which is made even.
+  constexpr int odd = least_exponent<T> & 1;
+  const T root = normal_root<T, Estimates>(is_usual ? x : real_of(fraction_of(x) << odd));
+  if (is_usual) return root;
+  if (is_zero(x) || bits_of(x) == bits_of(infinity<T>)) return x;
+  return bits_of(x) < hidden_bit<T> ? root * power_of_two<T>((least_exponent<T> - odd) / 2) : not_a_number<T>;
 }
 
 /// What is left of `a` after a whole multiple of `b`: the nearest multiple, or else the one towards zero.
@@ -119,7 +142,7 @@ T left_over(T a, T b, bool nearest) {
     do {
       const int step = places < 16 ? places : 16;
       // The quotient with one more bit, and from that the nearest.
-      q = whole_units<T>(rest, inverse * power_of_two<float>(step)) + 1;
+      q = whole_units<T>(rest, inverse, step) + 1;
       q = q >> 1 | (q & sign_bit<T>);
       rest = (rest << step) - q * divisor;
       places -= step;

@@ -24,6 +24,9 @@ inline constexpr int top_fraction_bits = fraction_bits<T> % 32;
 /// It is also the greatest exponent.
 template <class T>
 inline constexpr int bias = std::numeric_limits<T>::max_exponent - 1;
+/// That of the least subnormal.
+template <class T>
+inline constexpr int least_exponent = 1 - bias<T> - fraction_bits<T>;
 
 template <class T>
 inline constexpr Bits<T> hidden_bit = Bits<T>{1} << fraction_bits<T>;
@@ -120,6 +123,29 @@ constexpr T limited(T x, int exponent) {
   return is_below(x, exponent) ? x : copysign(power_of_two<T>(exponent), x);
 }
 
+/// An odd function whose slope at zero is one, from its value at |x|. It is `x` where x^2 is lost beside one.
+template <class T>
+constexpr T odd_function(T x, bool defined, T at_magnitude) {
+  const T result = is_below(x, -digits<T> / 2 - 1) ? x : negated_if(is_negative(x), at_magnitude);
+  return defined ? result : not_a_number<T>;
+}
+
+template <class T>
+constexpr Bits<T> fraction_of(T x) {
+  return bits_of(x) & (hidden_bit<T> - 1);
+}
+/// Of a normal number.
+template <class T>
+constexpr Bits<T> significand_of(T x) {
+  return fraction_of(x) | hidden_bit<T>;
+}
+
+/// The integer must fit a significand.
+constexpr float real_of(std::uint32_t whole) { return static_cast<float>(whole); }
+constexpr double real_of(Wide64 whole) {
+  return static_cast<double>(whole.high) * 0x1p32 + static_cast<double>(whole.low);
+}
+
 /// The magnitude of a float, as a significand and the power of two that multiplies it.
 template <class T>
 struct Unpacked {
@@ -136,18 +162,11 @@ inline constexpr int far_exponent = 1 << 13;
 /// Zero is taken for 2^-far, and infinity for 2^far. A NaN has that exponent too.
 template <class T>
 constexpr Unpacked<T> unpack(T x, int far = far_exponent) {
-  Bits<T> bits = magnitude_bits(x);
-  int exponent = biased_exponent(x) - bias<T>;
-  if (!is_normal_exponent<T>(exponent)) {
-    if (exponent > 0) {
-      exponent = far;
-    } else {
-      const int shift = leading_zeros(bits) - (width_of<T> - digits<T>);
-      exponent = bits == 0 ? -far : exponent + 1 - shift;
-      bits = bits << shift;
-    }
-  }
-  return {(bits & (hidden_bit<T> - 1)) | hidden_bit<T>, exponent};
+  const int field = biased_exponent(x);
+  const T normal = field == 0 ? real_of(fraction_of(x)) : x;
+  const int exponent = biased_exponent(normal) - bias<T> + (field == 0 ? least_exponent<T> : 0);
+  const int finite = is_zero(x) ? -far : exponent;
+  return {significand_of(normal), is_finite(x) ? finite : far};
 }
 
 /// The float of a significand and an exponent that is normal. The significand may have been rounded up to 2.
@@ -171,7 +190,7 @@ constexpr T pack_rounded(Bits<T> significand, int exponent) {
 template <class T>
 constexpr T scaled(T x, int steps) {
   const int exponent = biased_exponent(x) - bias<T> + steps;
-  const Bits<T> significand = (bits_of(x) & (hidden_bit<T> - 1)) | hidden_bit<T>;
+  const Bits<T> significand = significand_of(x);
   return is_normal_exponent<T>(exponent) ? pack_normal<T>(significand, exponent)
                                          : pack_rounded<T>(significand << 2, exponent);
 }

@@ -5,7 +5,6 @@
 #include "kernel/math/division.hpp"
 #include "kernel/math/exponential.hpp"
 #include "kernel/math/format.hpp"
-#include "kernel/math/trigonometric.hpp"
 #include "kernel/math/twofold.hpp"
 
 // The hyperbolic functions and their inverses.
@@ -51,7 +50,7 @@ template <class T>
 T asinh(T x) {
   const T size = magnitude(limited(x, 30));
   const T square = size * size;
-  const T excess = size + quotient(square, ordered_sum(root_of(unpack(1 + square)), T{1}));
+  const T excess = size + quotient(square, ordered_sum(normal_root(1 + square), T{1}));
   return odd_function(x, !is_nan(x), inverse_hyperbolic(x, excess));
 }
 

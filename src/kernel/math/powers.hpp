@@ -58,7 +58,7 @@ T hypot(T a, T b) {
   const int gap = major.exponent - minor.exponent;
   const T x = major.real();
   const T y = minor.real() * power_of_two<T>(gap < 40 ? -gap : -40);
-  const T result = scaled(root_of(unpack(x * x + y * y)), major.exponent);
+  const T result = scaled(normal_root(x * x + y * y), major.exponent);
   if (is_infinite(a) || is_infinite(b)) return infinity<T>;
   return is_nan(a) || is_nan(b) ? not_a_number<T> : result;
 }

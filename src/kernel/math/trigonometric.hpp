@@ -32,18 +32,12 @@ Bits<T> bits_of_two_over_pi(int first, int shift) {
   }
 }
 
-/// The integer must fit a significand.
-inline float real_of(std::uint32_t whole) { return static_cast<float>(whole); }
-inline double real_of(Wide64 whole) {
-  return static_cast<double>(whole.high) * 0x1p32 + static_cast<double>(whole.low);
-}
-
 /// Multiplies by just those bits of 2 / pi that give neither whole turns nor too little to matter (Payne and Hanek).
 template <class T>
 Angle<T> reduce_large(T x) {
   using Long = Wide<Bits<T>>;
   constexpr int words = width_of<T> / 32;
-  const Bits<T> significand = (bits_of(x) & (hidden_bit<T> - 1)) | hidden_bit<T>;
+  const Bits<T> significand = significand_of(x);
   const int start = biased_exponent(x) - bias<T> - fraction_bits<T> + 62;
   const auto window = [start](int index) { return bits_of_two_over_pi<T>((start >> 5) + index * words, start & 31); };
   // Of a turn. So its top two bits are the quadrant.
@@ -92,19 +86,6 @@ Twofold<T> sine_of(Angle<T> angle, int quadrants = 0) {
   const int quadrant = angle.quadrant + quadrants;
   const Twofold<T> size = (quadrant & 1) != 0 ? cosine : sine;
   return (quadrant & 2) != 0 ? -size : size;
-}
-
-/// Whether x^2 is lost beside one, so that an odd function with a slope of one gives `x`.
-template <class T>
-bool is_tiny(T x) {
-  return is_below(x, -digits<T> / 2 - 1);
-}
-
-/// Such a function of `x`, from its value at |x|.
-template <class T>
-T odd_function(T x, bool defined, T at_magnitude) {
-  const T result = is_tiny(x) ? x : negated_if(is_negative(x), at_magnitude);
-  return defined ? result : not_a_number<T>;
 }
 
 template <class T>

@@ -22,21 +22,19 @@ constexpr float softening = 0.01f;
 
 THRONG_KERNEL void steer(Entity self, Position& p, Velocity& v, Flockmates& mates, Neighbours<Position> grid,
                          Before<Velocity> velocities, Param<float> side) {
-  vec3 towards = vec3(0.0f);
-  vec3 along = vec3(0.0f);
-  vec3 away = vec3(0.0f);
-  uint count = 0u;
-  for (Neighbour other : grid.within(p.value, sight)) {
-    if (other.entity == self) continue;
-    const vec3 offset = other.position - p.value;
+  vec3 towards{0}, along{0}, away{0};
+  uint count = 0;
+  for (const auto [other, position] : grid.within(p.value, sight)) {
+    if (other == self) continue;
+    const vec3 offset = position - p.value;
     towards += offset;
-    along += velocities.get(other.entity).value - v.value;
-    away -= offset / (dot(offset, offset) + softening);
-    count += 1u;
+    along += velocities.get(other).value - v.value;
+    away -= fast_divide(offset, dot(offset, offset) + softening);
+    ++count;
   }
-  const vec3 steering = (towards * cohesion + along * alignment) / float(max(count, 1u)) + away * separation;
-  v.value = normalize(v.value + steering * dt);
-  p.value = mod(p.value + v.value * dt, side);
+  const vec3 steering = fast_divide(towards * cohesion + along * alignment, float(max(count, 1u))) + away * separation;
+  v.value = fast_normalize(v.value + steering * dt);
+  p.value = fast_mod(p.value + v.value * dt, side);
   mates.count = count;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numbers>
+
 #include <throng/kernel/kernel.hpp>
 
 using namespace throng::kernel;
@@ -11,6 +13,9 @@ THRONG_FIELDS(Position, value);
 
 struct Heading {
   vec2 value;
+
+  static Heading at(float angle) { return {{cos(angle), sin(angle)}}; }
+  void turn(vec2 towards) { value = normalize(value + towards); }
 };
 THRONG_FIELDS(Heading, value);
 
@@ -18,26 +23,23 @@ constexpr float sight = 2.5f;
 constexpr float stride = 0.3f;
 
 THRONG_KERNEL void scatter(Position& p, Heading& heading, Random random, Param<vec2> arena) {
-  const vec3 draw = random.uniform3();
-  p.value = (vec2(draw.x, draw.y) * 2.0f - 1.0f) * arena;
-  heading.value = vec2(cos(draw.z * 6.283f), sin(draw.z * 6.283f));
+  p.value = (random.uniform2() * 2.0f - 1.0f) * arena;
+  heading = Heading::at(random.uniform() * 2 * std::numbers::pi_v<float>);
 }
 
 // The grid and Before show the flock as it was, so each boid can turn and move while others look at it.
 THRONG_KERNEL void fly(Position& p, Heading& heading, Neighbours<Position> grid, Before<Heading> headings,
                        Param<vec2> arena) {
-  vec2 towards = vec2(0.0f);
-  vec2 along = vec2(0.0f);
-  vec2 away = vec2(0.0f);
-  float count = 0.0f;
-  for (Neighbour2 other : grid.within(p.value, sight)) {
-    const vec2 offset = other.position - p.value;
+  vec2 towards{0}, along{0}, away{0};
+  float count = 0;
+  for (const auto [other, position] : grid.within(p.value, sight)) {
+    const auto offset = position - p.value;
     towards += offset;
-    along += headings.get(other.entity).value;
-    away -= offset / (dot(offset, offset) + 0.05f);
-    count += 1.0f;
+    along += headings.get(other).value;
+    away -= fast_divide(offset, dot(offset, offset) + 0.05f);  // The hardware's own division is enough here.
+    ++count;
   }
-  const vec2 home = clamp(p.value, -arena, arena) - p.value;
-  heading.value = normalize(heading.value + (towards * 0.1f + along * 0.25f) / count + away * 0.025f + home * 0.02f);
+  const auto home = clamp(p.value, -arena, arena) - p.value;
+  heading.turn((towards * 0.1f + along * 0.25f) / count + away * 0.025f + home * 0.02f);
   p.value += heading.value * stride;
 }

@@ -7,7 +7,7 @@ add_subdirectory(grid)
 throng_add_layer(kernel USES ecs db compute SOURCES
   device/uploaded_words.cpp device/page_copies.cpp device/run_backup.cpp
   glsl/code_writer.cpp glsl/device_needs.cpp glsl/expressions.cpp glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
-  dispatch/fault_reports.cpp dispatch/output_capacity.cpp dispatch/recording.cpp dispatch/work_list.cpp
+  dispatch/fault_reports.cpp dispatch/output_capacity.cpp dispatch/print.cpp dispatch/recording.cpp dispatch/work_list.cpp
   inputs/array.cpp inputs/optional_glsl.cpp inputs/output_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp
   inputs/reduction_inputs.cpp inputs/row_inputs.cpp inputs/shared_inputs.cpp
   grid/grid.cpp grid/grid_state.cpp

@@ -21,6 +21,7 @@
 #include "throng/kernel/events.hpp"
 #include "throng/kernel/grid.hpp"
 #include "throng/kernel/math.hpp"
+#include "throng/kernel/print.hpp"
 #include "throng/kernel/random.hpp"
 #include "throng/kernel/reductions.hpp"
 #include "throng/kernel/rows.hpp"

@@ -81,6 +81,7 @@ bool Recording::attempt(std::span<Input* const> inputs, const Program& program, 
   WorkList::note_writes(pass, program.columns);
   for (Input* input : inputs) input->follow(*this);
   if (pass.output != nullptr) close_output_buffer();
+  if (!program.prints.empty()) printed_.write_out(program);
   return true;
 }
 
@@ -111,6 +112,7 @@ void Recording::bind(std::span<Input* const> inputs, const Program& program, Fra
   }
   for (Input* input : inputs) input->arrange(*this);
   for (Input* input : inputs) input->bind(*this);
+  if (!program.prints.empty()) put_address(printed_.open(context(), uses));
   if (program.uses_slots) {
     uses.push_back(pass.world.coherence->use_slots());
     frame.slots = pass.world.coherence->slots_address();

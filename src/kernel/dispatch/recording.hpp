@@ -5,6 +5,7 @@
 #include "kernel/device/run_backup.hpp"
 #include "kernel/dispatch/fault_reports.hpp"
 #include "kernel/dispatch/output_capacity.hpp"
+#include "kernel/dispatch/print.hpp"
 #include "kernel/dispatch/work_list.hpp"
 #include "kernel/glsl/program.hpp"
 
@@ -59,6 +60,7 @@ class Recording {
   const Pass* pass_ = nullptr;
   WorkList work_;
   FaultReports faults_;
+  PrintBuffer printed_;
   UploadedWords up_order_{"up order"};
   std::uint64_t up_version_ = 0;
   UploadedWords spilled_{"kernel constants"};

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/fail.hpp"
+#include "kernel/ir/print_format.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -106,13 +107,15 @@ namespace {} {{
   for (std::size_t i = 0; i < header.declarations.size(); ++i) {
     const frontend::KernelDeclaration& declared = header.declarations[i];
     const ir::CompiledKernel& kernel = header.compiled.kernels[i];
+    const bool prints = !kernel.module.functions.empty() && ir::prints(kernel.module.functions[0]);
     text += line_for(
         declared.at, declared.scope.empty() ? "kernels" : declared.scope + "::kernels",
-        fmt::format("THRONG_DETAIL_PER_LIBRARY inline constexpr ::throng::detail::kernel::Kernel<&::{0}, {1:#b}> "
-                    "{2}{{{{\"{0}\", &::{3}::embedded, {4}}}}};",
-                    kernel.name, declared.params, declared.name, scope,
-                    view_literal(ir::encode(
-                        {{{.name = kernel.name, .signature = kernel.signature, .module = kernel.module}}}))));
+        fmt::format(
+            "THRONG_DETAIL_PER_LIBRARY inline constexpr ::throng::detail::kernel::Kernel<&::{0}, {1:#b}> "
+            "{2}{{{{\"{0}\", &::{3}::embedded, {4}, {5}}}}};",
+            kernel.name, declared.params, declared.name, scope,
+            view_literal(ir::encode({{{.name = kernel.name, .signature = kernel.signature, .module = kernel.module}}})),
+            prints));
   }
   return text;
 }

@@ -93,7 +93,10 @@ const Datum& Evaluator::datum(Value value) {
 
 Value Evaluator::number(Value value) {
   const Value known = datum(value).value;
-  if (code_.is_undefined(known)) code_.check(code_.truth(false), "it used a variable that it had given no value");
+  if (!code_.is_undefined(known)) return known;
+  // It may be what a refused line would have given. As a constant it would hide the errors in a branch that it decides.
+  if (!errors_.empty()) return code_.out.make({Op::variable, code_.type_of(known)});
+  code_.check(code_.truth(false), "it used a variable that it had given no value");
   return known;
 }
 

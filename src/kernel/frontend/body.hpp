@@ -121,4 +121,7 @@ void call_function(Body& body, const clang::FunctionDecl& function, std::vector<
 Value call_operation(Body& body, const clang::FunctionDecl& function, Value self, std::span<const Value> arguments,
                      Value target);
 
+/// `arguments` are the addresses of the call's.
+void call_print(Body& body, const clang::CallExpr& expression, std::span<const Value> arguments);
+
 }  // namespace throng::detail::frontend

@@ -1,6 +1,9 @@
 // The functions at which the walk stops because Throng's headers mark them: what a kernel does through its parameters.
 
+#include "throng/core/error.hpp"
+
 #include "kernel/frontend/body.hpp"
+#include "kernel/ir/print_format.hpp"
 
 namespace throng::detail::frontend {
 namespace {
@@ -103,6 +106,32 @@ Value give_command(Body& body, const clang::FunctionDecl& function, Value comman
 }
 
 }  // namespace
+
+void call_print(Body& body, const clang::CallExpr& expression, std::span<const Value> arguments) {
+  const auto* format = llvm::dyn_cast<clang::StringLiteral>(expression.getArg(0)->IgnoreParenImpCasts());
+  if (format == nullptr) return void(body.refuse("print's format must be written in the call"));
+  ir::Instruction line{.op = Op::print};
+  std::vector<ir::PrintShape> shapes;
+  std::vector<ir::PrintedNumber> trial;
+  for (unsigned i = 1; i < arguments.size(); ++i) {
+    const clang::QualType type = expression.getArg(i)->getType();
+    const llvm::StringRef name = type->isRecordType() ? type->getAsCXXRecordDecl()->getName() : "";
+    const std::vector<ir::Leaf> leaves = body.source.leaves(type);
+    shapes.push_back({static_cast<std::uint32_t>(leaves.size()), name == "Handle"});
+    for (const ir::Leaf& leaf : leaves) {
+      line.operands.push_back(body.out.convert(body.out.load(leaf.type, arguments[i], leaf.offset),
+                                               name == "Bool" ? Type::boolean : leaf.type));
+      trial.push_back({body.out.type_of(line.operands.back())});
+    }
+  }
+  try {
+    line.text = ir::expand_format(format->getBytes(), shapes);
+    (void)ir::format_line(line.text, trial);
+    body.out.emit(std::move(line));
+  } catch (const Error& error) {
+    body.refuse(error.what());
+  }
+}
 
 Value call_operation(Body& body, const clang::FunctionDecl& function, Value self, std::span<const Value> arguments,
                      Value target) {

@@ -63,15 +63,18 @@ class CodeWriter {
     return name;
   }
 
+  /// Lavapipe takes a product with a zero that it can see for zero, and a sum with one for the other term, whatever the
+  /// float controls say. So it is not shown any float where that is made.
+  [[nodiscard]] std::string hidden(Type type, const std::string& value) const {
+    return for_lavapipe_ && ir::is_float(type)
+               ? glsl_from_bits(type, fmt::format("{} | throng_hidden_zero()", glsl_bits(type, value)))
+               : value;
+  }
+
   /// An expression for a value.
   std::string name(Value value) {
     const Instruction& source = function_[value];
-    if (source.op == Op::constant) {
-      // Lavapipe takes `x * 0` for 0 and `x + 0` for x, whatever the shader asks.
-      const bool is_hidden = for_lavapipe_ && ir::is_float(source.type) && source.number == 0;
-      return is_hidden ? fmt::format("{}(throng_hidden_zero())", glsl_type(source.type))
-                       : glsl_constant(source.type, source.number);
-    }
+    if (source.op == Op::constant) return hidden(source.type, glsl_constant(source.type, source.number));
     if (source.op == Op::argument) return fmt::format("a{}", source.number);
     if (source.op == Op::part) return word_of(source.operands[0], source.number);
     if (source.op == Op::array) return declare("uint", fmt::format("v{}", value), fmt::format("[{}]", source.size / 4));
@@ -200,12 +203,16 @@ class CodeWriter {
                          operands.size() > 2 ? operands[2] : "0u"));
     } else if (instruction.op == Op::invoke) {
       write_invocation(at, operands);
+    } else if (instruction.op == Op::print) {
+      write_print(instruction);
     }
   }
 
   void write_arithmetic(Value at, std::span<const std::string> operands) {
     const Instruction& instruction = function_[at];
-    std::string value = glsl_expression(instruction, function_[instruction.operands.back()].type, operands);
+    const Type from = function_[instruction.operands.back()].type;
+    std::string value = glsl_expression(instruction, from, operands);
+    if (!ir::is_float(from)) value = hidden(instruction.type, value);
     if (for_lavapipe_ && instruction.op == Op::math && instruction.type == Type::f64 && instruction.text != "fabs") {
       // Of doubles, lavapipe gets `trunc`, `roundEven` and the sign of a zero wrong. A sum with 2^52 has no fraction.
       const std::string size = fmt::format("abs({})", operands[0]);
@@ -216,6 +223,23 @@ class CodeWriter {
       value = fmt::format("{}({}, {})", library_function("copysign", Type::f64), value, operands[0]);
     }
     line("{} = {};", name(at), value);
+  }
+
+  void write_print(const Instruction& instruction) {
+    if (shader_.prints.empty()) print_buffer_ = shader_.address();
+    std::vector<std::string> words{"throng_ordinal", fmt::format("{}u", shader_.prints.size())};
+    PrintSite& site = shader_.prints.emplace_back(PrintSite{instruction.text, {}});
+    for (const Value number : instruction.operands) {
+      const Type type = site.types.emplace_back(function_[number].type);
+      const std::string bits = glsl_bits(type, name(number));
+      if (ir::size_of(type) == 8) words.push_back(bits + ".x");
+      words.push_back(ir::size_of(type) == 8 ? bits + ".y" : bits);
+    }
+    line("{{ const uint at = throng_open_line({}, {}u, {}u); if (at != 0u) {{", print_buffer_, words.size(),
+         print_buffer_words);
+    for (std::size_t i = 0; i < words.size(); ++i)
+      line("ThrongWords({}).at[at + {}u] = {};", print_buffer_, i, words[i]);
+    line("}} }}");
   }
 
   void write_invocation(Value at, std::span<const std::string> words) {
@@ -330,6 +354,7 @@ class CodeWriter {
   std::set<std::string> declared_;
   std::set<Value> merged_;  // Accesses that an earlier one has made.
   std::string_view verb_;
+  std::string print_buffer_;
 };
 
 }  // namespace

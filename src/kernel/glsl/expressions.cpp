@@ -82,26 +82,12 @@ std::string_view operator_pattern(Op op, Type type) {
   }
 }
 
-/// The `uint` or the `uvec2` with a number's bits.
-std::string to_bits(Type type, const std::string& value) {
-  if (ir::size_of(type) == 4) return fmt::format("{}({})", type == Type::f32 ? "floatBitsToUint" : "uint", value);
-  return type == Type::f64 ? fmt::format("unpackDouble2x32({})", value)
-                           : fmt::format("unpackUint2x32(uint64_t({}))", value);
-}
-
-std::string from_bits(Type type, const std::string& bits) {
-  if (ir::size_of(type) == 4)
-    return fmt::format("{}({})", type == Type::f32 ? "uintBitsToFloat" : glsl_type(type), bits);
-  return type == Type::f64 ? fmt::format("packDouble2x32({})", bits)
-                           : fmt::format("{}(packUint2x32({}))", glsl_type(type), bits);
-}
-
 /// By its bits, since a GPU may compare a subnormal as zero or as itself.
 std::string flushed(Type type, const std::string& value, bool least_normal_too) {
-  const std::string bits = to_bits(type, value);
+  const std::string bits = glsl_bits(type, value);
   if (type == Type::f32)
-    return from_bits(type, fmt::format("throng_flush({}, {:#x}u)", bits, least_normal_too ? 0x800001 : 0x800000));
-  return from_bits(type, fmt::format("throng_flush({}, {})", bits, least_normal_too));
+    return glsl_from_bits(type, fmt::format("throng_flush({}, {:#x}u)", bits, least_normal_too ? 0x800001 : 0x800000));
+  return glsl_from_bits(type, fmt::format("throng_flush({}, {})", bits, least_normal_too));
 }
 
 }  // namespace
@@ -118,11 +104,25 @@ std::string glsl_constant(Type type, std::uint64_t bits) {
   if (type == Type::pointer) return "uvec2(0)";
   if (type == Type::u32) return fmt::format("{}u", bits);
   if (type == Type::i64 || type == Type::u64) return fmt::format("{}({}ul)", glsl_type(type), bits);
-  if (type == Type::f64) return from_bits(type, fmt::format("uvec2({:#x}u, {:#x}u)", bits & UINT32_MAX, bits >> 32));
+  if (type == Type::f64)
+    return glsl_from_bits(type, fmt::format("uvec2({:#x}u, {:#x}u)", bits & UINT32_MAX, bits >> 32));
   // glslang reads a double and rounds it, so it is given all of the float's digits.
   if (const float value = ir::from_bits<float>(bits); type == Type::f32 && (bits == 0 || std::isnormal(value)))
     return fmt::format("({:#})", static_cast<double>(value));
-  return from_bits(type, fmt::format("{}u", bits));
+  return glsl_from_bits(type, fmt::format("{}u", bits));
+}
+
+std::string glsl_bits(Type type, const std::string& value) {
+  if (ir::size_of(type) < 8) return fmt::format("{}({})", type == Type::f32 ? "floatBitsToUint" : "uint", value);
+  return type == Type::f64 ? fmt::format("unpackDouble2x32({})", value)
+                           : fmt::format("unpackUint2x32(uint64_t({}))", value);
+}
+
+std::string glsl_from_bits(Type type, const std::string& bits) {
+  if (ir::size_of(type) == 4)
+    return fmt::format("{}({})", type == Type::f32 ? "uintBitsToFloat" : glsl_type(type), bits);
+  return type == Type::f64 ? fmt::format("packDouble2x32({})", bits)
+                           : fmt::format("{}(packUint2x32({}))", glsl_type(type), bits);
 }
 
 std::string_view library_function_for(const ir::Instruction& instruction) {
@@ -140,13 +140,13 @@ std::string glsl_expression(const ir::Instruction& instruction, Type operand_typ
     case Op::convert:
       return fmt::format("{}({})", glsl_type(type), a);
     case Op::reinterpret:
-      return from_bits(type, to_bits(operand_type, a));
+      return glsl_from_bits(type, glsl_bits(operand_type, a));
     case Op::low_word:
-      return to_bits(operand_type, a) + ".x";
+      return glsl_bits(operand_type, a) + ".x";
     case Op::high_word:
-      return to_bits(operand_type, a) + ".y";
+      return glsl_bits(operand_type, a) + ".y";
     case Op::join_words:
-      return from_bits(type, fmt::format("uvec2({}, {})", a, operands[1]));
+      return glsl_from_bits(type, fmt::format("uvec2({}, {})", a, operands[1]));
     case Op::flush:
       return flushed(type, a, instruction.number != 0);
     default:

@@ -10,6 +10,9 @@ namespace throng::detail::kernel {
 
 [[nodiscard]] std::string_view glsl_type(ir::Type type);
 [[nodiscard]] std::string glsl_constant(ir::Type type, std::uint64_t bits);
+/// The `uint` or the `uvec2` with a number's bits.
+[[nodiscard]] std::string glsl_bits(ir::Type type, const std::string& value);
+[[nodiscard]] std::string glsl_from_bits(ir::Type type, const std::string& bits);
 
 /// The function of the math library that computes an instruction, or nothing if GLSL can.
 [[nodiscard]] std::string_view library_function_for(const ir::Instruction& instruction);

@@ -33,7 +33,20 @@ void throng_store_narrow(uvec2 at, int bits, uint value) {
 }
 
 // A zero that no compiler knows.
-uint throng_hidden_zero() { return uint(gl_NumWorkGroups.x == 0u); }
+#define throng_hidden_zero() uint(gl_NumWorkGroups.x == 0u)
+
+// Where a line of `size` words goes in a PrintBuffer, or zero.
+uint throng_open_line(uvec2 lines, uint size, uint capacity) {
+  if (!throng_active) return 0u;
+  ThrongWords counts = ThrongWords(lines);
+  const uint at = 3u + (counts.at[0] < capacity ? atomicAdd(counts.at[0], size) : capacity);
+  if (at + size > capacity) {
+    atomicAdd(counts.at[1], 1u);
+    return 0u;
+  }
+  atomicMax(counts.at[2], at + size);
+  return at;
+}
 
 // Whether lavapipe has begun to end loops early, as src/gpu/spirv/loop_probe.hpp describes. No compiler knows the
 // number of turns, which is two.

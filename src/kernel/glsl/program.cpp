@@ -80,6 +80,8 @@ Inputs::Inputs(ecs::WorldAccess& world, const AnyKernel& kernel) {
     by_parameter.push_back(parameter.make != nullptr ? parameter.make(setup) : nullptr);
     if (by_parameter.back()) present.push_back(by_parameter.back().get());
   }
+  // Its lines come in the order of its rows, and of the systems around it.
+  if (kernel.definition.prints) needs.serial = needs.exclusive = true;
 }
 
 void require_on_device(const ecs::ComponentState& component) {

@@ -13,14 +13,26 @@
 #include "gpu/commands/fault_log.hpp"
 #include "kernel/glsl/input.hpp"
 #include "kernel/glsl/output_bound.hpp"
+#include "kernel/ir/form.hpp"
 
 namespace throng::detail::kernel {
+
+/// One `print` of a kernel.
+struct PrintSite {
+  std::string format;
+  std::vector<ir::Type> types;  ///< Of its numbers.
+};
+
+/// The size of a `PrintBuffer`.
+constexpr std::uint64_t print_buffer_words = 1 << 22;
 
 /// What a dispatch must supply to a kernel's shader, and how to read what it reports.
 struct ShaderInterface {
   std::vector<ColumnUse> columns;
   std::vector<ecs::ComponentState*> record_types{};  ///< By their numbers.
   std::vector<FaultSite> faults{};
+  std::vector<PrintSite>
+      prints{};  ///< If there are any, the first constant after the inputs' is their buffer's address.
   std::vector<std::string> lines{};  ///< That faults name.
   std::uint32_t spare_bytes = 0;     ///< The most that a failed row reads in place of a missing value.
   /// Faults give the entity, which the kernel has anyway. If not, a constant after the inputs' is the version of the

@@ -10,7 +10,7 @@ namespace throng::detail::scene {
 
 using namespace throng::kernel;
 
-THRONG_KERNEL mat4x3 local_matrix(const LocalTransform& local) {
+inline mat4x3 local_matrix(const LocalTransform& local) {
   const vec4 q = vec4(local.rotation.x, local.rotation.y, local.rotation.z, local.rotation.w);
   const vec4 d = q * (2.0f / dot(q, q));
   const vec3 x = vec3(1.0f - (q.y * d.y + q.z * d.z), q.x * d.y + q.w * d.z, q.x * d.z - q.w * d.y);
@@ -19,12 +19,12 @@ THRONG_KERNEL mat4x3 local_matrix(const LocalTransform& local) {
   return mat4x3(x * local.scale.x, y * local.scale.y, z * local.scale.z, local.translation);
 }
 
-THRONG_KERNEL mat4x3 compose(const mat4x3& outer, const mat4x3& inner) {
+inline mat4x3 compose(const mat4x3& outer, const mat4x3& inner) {
   const mat3 axes = mat3(outer[0], outer[1], outer[2]);
   return mat4x3(axes * inner[0], axes * inner[1], axes * inner[2], axes * inner[3] + outer[3]);
 }
 
-THRONG_KERNEL PreviousWorldTransform aged(uint age, const mat4x3& before, const mat4x3& now) {
+inline PreviousWorldTransform aged(uint age, const mat4x3& before, const mat4x3& now) {
   if (age == 0u) return PreviousWorldTransform{now, 1u};
   return PreviousWorldTransform{before, 2u};
 }

@@ -1,6 +1,5 @@
 #include <cstdint>
 #include <numbers>
-#include <string>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -9,31 +8,10 @@
 
 #include "agreement.kernels.hpp"
 #include "entities.kernels.hpp"
-#include "support/errors.hpp"
-#include "support/gpu.hpp"
+#include "kernel/language/fixture.hpp"
 
 namespace sample {
 namespace {
-
-using testing::ElementsAre;
-using throng::test::shared_context;
-
-class Agreement : public testing::TestWithParam<throng::Side> {
- protected:
-  /// Slots beyond the expected ones are not looked at.
-  template <class Kernel>
-  void expect(const Kernel& kernel, const Given& given, const std::vector<float>& floats, const std::vector<int>& ints,
-              float tolerance = 0) {
-    const Entity entity = world.spawn(Slots{});
-    world.run(kernel, GetParam(), given);
-    const auto& slots = world.get<Slots>(entity);
-    EXPECT_THAT(std::vector(slots.f.begin(), slots.f.begin() + std::ssize(floats)),
-                testing::Pointwise(testing::FloatNear(tolerance), floats));
-    EXPECT_EQ(std::vector(slots.i.begin(), slots.i.begin() + std::ssize(ints)), ints);
-  }
-
-  throng::World world{shared_context()};
-};
 
 INSTANTIATE_TEST_SUITE_P(Sides, Agreement, testing::Values(throng::on_cpu, throng::on_gpu),
                          [](const auto& side) { return side.param == throng::on_cpu ? "cpu" : "gpu"; });

@@ -60,14 +60,6 @@ THRONG_COMPONENT(Parked);
 using Running = throng::Components<Wheel, Spring>;
 using Cart = throng::Components<Running, Parked>;
 
-/// Parameter types as a layer above would offer them.
-struct Terrain {
-  using throng_kernel_parameter = void;
-  [[nodiscard]] float height(float x) const { return x; }
-};
-template <class T>
-struct Layered : Terrain {};
-
 using Real = float;
 constexpr float gravity = -9.5f;
 constexpr std::size_t lanes = 3;

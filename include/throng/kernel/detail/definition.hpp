@@ -48,6 +48,7 @@ struct Definition {
   std::string_view name;  ///< With its namespaces.
   const Module* module = nullptr;
   std::string_view code;
+  bool prints = false;
 };
 
 /// A function and its code for the GPU. `throng_add_kernels` defines one in namespace `kernels` for each kernel of a

@@ -47,6 +47,7 @@ void add_ecs_cases(const Setup& setup);
 /// Only where the build found EnTT.
 void add_entt_cases();
 void add_kernel_cases(const Setup& setup);
+void add_exact_cases(const Setup& setup);
 void add_ecs_churn_cases(const Setup& setup);
 void add_boids_case(const Setup& setup);
 void add_anim_cases(const Setup& setup);

@@ -62,6 +62,7 @@ int run_cases(int argc, char** argv) {
   add_entt_cases();
 #endif
   add_kernel_cases(setup);
+  add_exact_cases(setup);
   add_ecs_churn_cases(setup);
   add_boids_case(setup);
   add_anim_cases(setup);

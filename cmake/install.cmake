@@ -23,7 +23,7 @@ if(TARGET throng_clang)
                         EXPORT_PROPERTIES "THRONG_CLANG_VERSION;THRONG_CLANG_RESOURCES")
   throng_install_program(throng-embed kernel EXPORT Throng-kernel)
   if(NOT BUILD_SHARED_LIBS)
-    install(TARGETS throng_kernel_ir EXPORT Throng-kernel COMPONENT kernel)
+    install(TARGETS throng_kernel_ir throng_kernel_math EXPORT Throng-kernel COMPONENT kernel)
   endif()
 endif()
 

@@ -5,6 +5,8 @@ add_subdirectory(embed)
 add_subdirectory(grid)
 
 throng_add_layer(kernel USES ecs db compute SOURCES
+  interpreter/arithmetic_steps.cpp interpreter/code.cpp interpreter/interpreter.cpp interpreter/lifetimes.cpp
+  interpreter/machine.cpp
   device/uploaded_words.cpp device/page_copies.cpp device/run_backup.cpp
   glsl/code_writer.cpp glsl/device_needs.cpp glsl/expressions.cpp glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
   dispatch/fault_reports.cpp dispatch/output_capacity.cpp dispatch/print.cpp dispatch/recording.cpp dispatch/work_list.cpp
@@ -12,13 +14,18 @@ throng_add_layer(kernel USES ecs db compute SOURCES
   inputs/reduction_inputs.cpp inputs/row_inputs.cpp inputs/shared_inputs.cpp
   grid/grid.cpp grid/grid_state.cpp
   render/render.cpp render/render_glsl.cpp
+  builder/builder.cpp builder/built_kernel.cpp builder/calculation.cpp builder/draft.cpp builder/kernel_value.cpp
+  builder/parameters.cpp builder/signature.cpp
   launch.cpp reloading.cpp runtime.cpp
   $<TARGET_OBJECTS:throng_grid>)
-target_link_libraries(throng_kernel PRIVATE throng_kernel_ir)
+target_link_libraries(throng_kernel PRIVATE throng_kernel_ir throng_kernel_math)
+# No flag of the build may change an interpreted float. With no errno to set, square roots are vectorised.
+set_source_files_properties(interpreter/arithmetic_steps.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>")
 throng_add_shaders(throng_kernel device/page_copies.comp inputs/reduce.comp)
 throng_embed_text(throng_kernel ${PROJECT_SOURCE_DIR}/include/throng/gpu/gpu.glsl
   ${PROJECT_SOURCE_DIR}/include/throng/gpu/detail/fault.glsl render/render.glsl
-  glsl/flat_code.glsl glsl/system.glsl inputs/fold.glsl inputs/random.glsl ../ecs/extension/slots.glsl)
+  glsl/flat_code.glsl glsl/system.glsl inputs/exact_sum.glsl inputs/fold.glsl inputs/random.glsl ../ecs/extension/slots.glsl)
 set_target_properties(throng_kernel PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 
 # The math library for the GPU, compiled from the source that the CPU runs.

@@ -1,6 +1,8 @@
 #include "kernel/launch.hpp"
 
 #include <array>
+#include <utility>
+#include <vector>
 
 #include "core/fail.hpp"
 #include "gpu/gpu.hpp"
@@ -24,9 +26,9 @@ void in_name_of(std::string_view label, Work&& work) {
 bool is_own_row(ecs::Role role) { return ecs::writes_column(role) || ecs::reads_column(role); }
 
 /// C++ would see two such parameters as one value, and GLSL as two copies.
-bool terms_alias(const ecs::Term& a, const ecs::Term& b) {
-  if (a.type == nullptr || b.type == nullptr) return a.role == b.role;
-  if (a.type->name != b.type->name || a.type->size == 0) return false;
+bool terms_alias(const ecs::System::Binding& a, const ecs::System::Binding& b) {
+  if (a.component == nullptr || b.component == nullptr) return a.role == b.role;
+  if (a.component != b.component || a.component->size == 0) return false;
   if (is_own_row(a.role) && is_own_row(b.role)) return ecs::writes_column(a.role) || ecs::writes_column(b.role);
   const auto is_shared = [](ecs::Role role) { return role == ecs::Role::output || role == ecs::Role::read_resource; };
   return is_shared(a.role) && is_shared(b.role) && (a.role == ecs::Role::output || b.role == ecs::Role::output);
@@ -36,12 +38,14 @@ bool terms_alias(const ecs::Term& a, const ecs::Term& b) {
 
 Launch::Launch(Runtime& runtime, KnownKernel& known)
     : runtime_(runtime), known_(known), inputs_(runtime.world, known.kernel), recording_(runtime.backup) {
-  const std::span<const ecs::Term> terms = known.kernel.signature.terms;
+  std::vector<ecs::System::Binding> terms;
+  terms.reserve(known.kernel.signature.terms.size());
+  for (const ecs::Term& term : known.kernel.signature.terms)
+    terms.push_back({term.role, runtime.world.component_of(term)});
   for (auto term = terms.begin(); term != terms.end(); ++term) {
-    if (std::none_of(terms.begin(), term, [&](const ecs::Term& earlier) { return terms_alias(earlier, *term); }))
-      continue;
+    if (std::none_of(terms.begin(), term, [&](const auto& earlier) { return terms_alias(earlier, *term); })) continue;
     fail(ErrorCode::invalid_argument, "two of its parameters reach {}, and one writes it; keep one",
-         term->type != nullptr ? term->type->name : "the commands");
+         term->component != nullptr ? term->component->name : "the commands");
   }
   own_system_.label = fmt::format("kernel '{}'", name_of(known.kernel));
 }
@@ -73,6 +77,20 @@ void Launch::take(Side side, const void* const* arguments, const KernelOptions& 
   }
   check_aliases();
   if (side == on_gpu) runtime_.program_of(known_);
+  if (side == on_cpu) ready_interpreter();
+}
+
+void Launch::ready_interpreter() {
+  if (!inputs_.needs.interpreted || (interpreter_ && interpreted_reloads_ == known_.reloads)) return;
+  const Form& form = runtime_.form_of(known_);
+  const auto find = [&](const ir::Instruction& instruction) {
+    const Input& input = *inputs_.by_parameter[instruction.number];
+    if (instruction.op == ir::Op::parameter) return input.locate();
+    return input.interpret({instruction.text, instruction.operands.size(),
+                            instruction.text == "put" ? form.components[instruction.size] : nullptr});
+  };
+  interpreter_ = std::make_unique<Interpreter>(Code::translate(form.module, find, inputs_.needs.serial));
+  interpreted_reloads_ = known_.reloads;
 }
 
 ecs::Signature Launch::signature(Side side) noexcept {
@@ -95,7 +113,7 @@ void Launch::add(Runtime& runtime, KnownKernel& known, std::string_view name, Si
   std::unique_ptr<Launch> launch;
   in_name_of(fmt::format("system '{}'", name), [&] {
     launch = std::make_unique<Launch>(runtime, known);
-    launch->glsl_ = known.kernel.glsl;
+    launch->source_ = source_of(known.kernel);
     launch->take(side, arguments, options);
   });
   const SystemOptions declared{
@@ -123,6 +141,14 @@ void Launch::run(Side side, const void* const* arguments, const KernelOptions& o
   runtime_.world.run(own_system_);
 }
 
+void Launch::interpret_rows(const ecs::Batch& batch, void* const* views, std::size_t& reached) const {
+  std::array<ParameterData, max_parameters> parameters;
+  void* const* data = batch.data;
+  for (std::size_t i = 0; i < known_.kernel.parameters.size(); ++i)
+    parameters[i] = {std::exchange(data, data + known_.kernel.parameters[i].terms), views[i]};
+  interpreter_->run(batch, parameters, reached);
+}
+
 /// An error names its row's entity, as the same error does on the device.
 void Launch::run_rows(const ecs::Batch& batch) const {
   std::array<void*, max_parameters> views;
@@ -130,7 +156,7 @@ void Launch::run_rows(const ecs::Batch& batch) const {
                          [&](const auto& input) { return input ? input->view(batch.task) : nullptr; });
   std::size_t reached = 0;
   try {
-    known_.kernel.loop(batch, views.data(), reached);
+    interpreter_ ? interpret_rows(batch, views.data(), reached) : known_.kernel.loop(batch, views.data(), reached);
   } catch (const Error& error) {
     if (batch.entities == nullptr) throw;
     const Entity entity = batch.entities[batch.places != nullptr ? ecs::row_of(batch.places[reached]) : reached];
@@ -154,6 +180,7 @@ void Launch::record(ecs::System& system) {
 }
 
 void Launch::prepare(ecs::System& system) {
+  ready_interpreter();
   if (inputs_.needs.output) runtime_.world.expect_output();
   for (Input* input : inputs_.present) input->prepare(pass_of(system));
 }
@@ -173,7 +200,7 @@ void launch(AnyWorld& world, const AnyKernel& kernel, std::optional<std::string_
   KnownKernel& known = runtime.know(kernel);
   if (name) return Launch::add(runtime, known, *name, side, arguments, options);
   if (!known.direct) {
-    in_name_of(fmt::format("kernel '{}'", name_of(kernel)),
+    in_name_of(fmt::format("kernel '{}'", name_of(known.kernel)),
                [&] { known.direct = std::make_unique<Launch>(runtime, known); });
   }
   known.direct->run(side, arguments, options);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/dispatch/recording.hpp"
+#include "kernel/interpreter/interpreter.hpp"
 #include "kernel/runtime.hpp"
 
 namespace throng::detail::kernel {
@@ -24,6 +25,9 @@ class Launch final : public ecs::SystemDriver {
   /// Checks and keeps what the caller gave, and compiles for the GPU.
   void take(Side side, const void* const* arguments, const KernelOptions& options);
   void check_aliases() const;
+  /// For a kernel that the CPU interprets: translates its form, unless that has been done since it last changed.
+  void ready_interpreter();
+  void interpret_rows(const ecs::Batch& batch, void* const* views, std::size_t& reached) const;
   /// The body of its system on the CPU.
   void run_rows(const ecs::Batch& batch) const;
   [[nodiscard]] Pass pass_of(ecs::System& system) const noexcept;
@@ -32,9 +36,11 @@ class Launch final : public ecs::SystemDriver {
 
   Runtime& runtime_;
   KnownKernel& known_;
-  std::shared_ptr<const GlslText> glsl_;  // Keeps `known_` from being forgotten.
+  std::shared_ptr<const void> source_;  // Keeps `known_` from being forgotten.
   Inputs inputs_;
   Recording recording_;
+  std::unique_ptr<Interpreter> interpreter_;
+  std::uint32_t interpreted_reloads_ = 0;
   std::uint32_t latency_ = 0;
   ecs::System own_system_;
   std::optional<Filter> own_filter_;

@@ -6,10 +6,49 @@
 
 #include "core/fail.hpp"
 #include "gpu/gpu.hpp"
+#include "kernel/builder/built.hpp"
+#include "kernel/ir/exact_floats.hpp"
 #include "kernel/launch.hpp"
 #include "kernel/reloading.hpp"
 
 namespace throng::detail::kernel {
+namespace {
+
+Form form_of_compiled(const Definition& definition, const ir::CompiledHeader* reloaded, ecs::WorldAccess& world) {
+  const ir::CompiledKernel built = std::move(ir::decode(definition.code).kernels.at(0));
+  Form form{(reloaded != nullptr ? replacement_for(built, *reloaded, *definition.module) : built).module};
+  if (form.module.functions.empty())
+    fail(ErrorCode::invalid_argument,
+         "one of its parameters holds a pointer, or needs more than its bytes to be copied");
+  const auto named = [](auto items, const std::string& name) {
+    const auto found = std::ranges::find_if(items, [&](const auto& item) { return item.name == name; });
+    if (found == items.end())
+      fail(ErrorCode::compile_failed, "no kernel of its header used {} before, so that takes a new build", name);
+    return *found;
+  };
+  for (const std::string& name : form.module.components) {
+    form.components.push_back(&world.intern(*named(definition.module->components, name).type));
+    require_on_device(*form.components.back());
+  }
+  for (ir::Table& table : form.module.tables) {
+    if (!table.outside.empty())
+      std::memcpy(table.bytes.data(), named(definition.module->constants, table.outside).address(), table.bytes.size());
+  }
+  return form;
+}
+
+Form form_of_built(const Built& built, ecs::WorldAccess& world) {
+  Form form{built.flat};
+  for (const KernelType& type : built.commanded) form.components.push_back(&intern(world, type));
+  return form;
+}
+
+}  // namespace
+
+std::shared_ptr<const void> source_of(const AnyKernel& kernel) noexcept {
+  if (kernel.glsl) return kernel.glsl;
+  return kernel.built;
+}
 
 Runtime& Runtime::of(ecs::WorldAccess& world, ecs::Library& library) {
   for (const auto& extension : world.extensions()) {
@@ -32,36 +71,32 @@ Context& Runtime::context() const {
 }
 
 KnownKernel& Runtime::know(const AnyKernel& kernel) {
-  const std::pair key(kernel.glsl ? static_cast<const void*>(kernel.glsl.get()) : kernel.definition.module,
+  const std::pair key(kernel.definition.module != nullptr ? kernel.definition.module : source_of(kernel).get(),
                       kernel.definition.name);
   if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
-  // GLSL that nothing else holds can never run again.
+  // GLSL or a built kernel that nothing else holds can never run again.
   if (world.activity.running == 0)
-    std::erase_if(kernels_, [](const auto& entry) { return entry.second.kernel.glsl.use_count() == 1; });
-  return kernels_.try_emplace(key, KnownKernel{kernel}).first->second;
+    std::erase_if(kernels_, [](const auto& entry) {
+      return entry.second.kernel.glsl.use_count() + entry.second.kernel.built.use_count() == 1;
+    });
+  KnownKernel known{kernel};
+  if (kernel.built) {
+    try {
+      known.bound.emplace(world, kernel.built->signature);
+    } catch (const Error& error) {
+      fail(error.code(), "kernel '{}': {}", kernel.built->name, error.what());
+    }
+    known.kernel.definition.name = kernel.built->name;
+    known.kernel.parameters = known.bound->descriptions;
+    known.kernel.signature = {.terms = known.bound->terms, .once = known.bound->once};
+  }
+  return kernels_.try_emplace(key, std::move(known)).first->second;
 }
 
 Form Runtime::make_form(const AnyKernel& kernel, const ir::CompiledHeader* reloaded) const {
-  const Definition& definition = kernel.definition;
-  const ir::CompiledKernel built = std::move(ir::decode(definition.code).kernels.at(0));
-  Form form{(reloaded != nullptr ? replacement_for(built, *reloaded, *definition.module) : built).module};
-  if (form.module.functions.empty())
-    fail(ErrorCode::invalid_argument,
-         "one of its parameters holds a pointer, or needs more than its bytes to be copied");
-  const auto named = [](auto items, const std::string& name) {
-    const auto found = std::ranges::find_if(items, [&](const auto& item) { return item.name == name; });
-    if (found == items.end())
-      fail(ErrorCode::compile_failed, "no kernel of its header used {} before, so that takes a new build", name);
-    return *found;
-  };
-  for (const std::string& name : form.module.components) {
-    form.components.push_back(&world.intern(*named(definition.module->components, name).type));
-    require_on_device(*form.components.back());
-  }
-  for (ir::Table& table : form.module.tables) {
-    if (!table.outside.empty())
-      std::memcpy(table.bytes.data(), named(definition.module->constants, table.outside).address(), table.bytes.size());
-  }
+  Form form = kernel.built ? form_of_built(*kernel.built, world) : form_of_compiled(kernel.definition, reloaded, world);
+  form.is_exact = world.exact_floats;
+  if (form.is_exact) ir::make_floats_exact(form.module.functions.front());
   return form;
 }
 
@@ -105,6 +140,7 @@ std::uint32_t Runtime::reload() {
     replacements.push_back({&known, std::move(form), std::move(program)});
   }
   for (auto& [known, form, program] : replacements) {
+    ++known->reloads;
     known->form = std::move(form);
     known->program = std::move(program);
   }

@@ -12,7 +12,7 @@ add_test(NAME docs.Readme COMMAND docs-readme)
 set_tests_properties(docs.Readme PROPERTIES PASS_REGULAR_EXPRESSION "^fell 5\\.0 m\n$"
                      ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
-add_library(docs-snippets OBJECT animation.cpp compute.cpp data.cpp interop.cpp kernels.cpp)
+add_library(docs-snippets OBJECT animation.cpp compute.cpp data.cpp interop.cpp kernel_builder.cpp kernels.cpp)
 target_include_directories(docs-snippets PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${snippets})
 target_link_libraries(docs-snippets PRIVATE throng::scene throng::gltf)
 target_compile_options(docs-snippets PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)

@@ -1,5 +1,7 @@
+add_subdirectory(builder)
 add_subdirectory(coherence)
 add_subdirectory(grid)
+add_subdirectory(interpreter)
 add_subdirectory(language)
 add_subdirectory(math)
 add_subdirectory(systems)

@@ -52,6 +52,35 @@ TEST_P(Animators, StartSeekRetimeAndFadeClips) {
   EXPECT_TRUE(near(fingertip(actor), {2, 5 * 0.75f, 0.25f}));
 }
 
+TEST_F(Stage, AnInterpretedAnimatorDoesWhatACompiledOneDoes) {
+  const auto play = [this](bool exact_floats) {
+    World own(gpu, {.exact_floats = exact_floats});
+    Crowd cast(gpu);
+    Model walker = model;
+    walker.root_motion = RootMotion{.node = base};
+    const RigId rig = cast.add_rig(Rig(walker));
+    const Scene staged(own, cast);
+    own.spawn_many(3, LocalTransform{}, Seen{}, Actor{rig, {.clip = drift}});
+    own.step();
+    std::vector<float> seen;
+    for (std::uint32_t verb = 0; verb <= static_cast<std::uint32_t>(Verb::nothing); ++verb) {
+      own.run(kernels::obey, on_cpu, cast, Order{static_cast<Verb>(verb), drift, 0.25f * static_cast<float>(verb + 1)});
+      cast.advance(0.5);
+      own.run(kernels::roam, on_cpu, cast);
+      own.each([&](const Seen& each, const LocalTransform& place) {
+        const Cue& cue = each.first_layer;
+        seen.insert(seen.end(),
+                    {cue.time, cue.rate, cue.weight, cue.playing ? 1.0f : 0.0f, static_cast<float>(cue.wrap),
+                     static_cast<float>(each.taken), static_cast<float>(each.events), place.translation.z});
+      });
+    }
+    return seen;
+  };
+  const std::vector<float> compiled = play(false);
+  EXPECT_GT(compiled.back(), 0);
+  EXPECT_THAT(play(true), ::testing::Pointwise(::testing::FloatEq(), compiled));
+}
+
 TEST_P(Animators, TakeRootMotionAndEventsAcrossLoopEnds) {
   Model walker = model;
   walker.root_motion = RootMotion{.node = base};

@@ -42,6 +42,9 @@ struct WorldOptions {
   std::shared_ptr<Executor> executor{};
   /// Of kernels' random numbers. A snapshot keeps it, and `reseed` changes it.
   std::uint64_t seed = 0;
+  /// Gives kernels' floats the same bits on the CPU and on every GPU, so that a simulation has one `hash` anywhere.
+  /// Subnormal numbers are then zero, and the CPU interprets kernels, which is slower. Raw GLSL is left as it is.
+  bool exact_floats = false;
 };
 
 /// Describes one component type, for tools.
@@ -137,6 +140,8 @@ class AnyWorld {
   [[nodiscard]] std::span<const std::byte> resource_bytes(ComponentId component) const;
   void set_resource_bytes(ComponentId component, std::span<const std::byte> value);
   void remove_resource(ComponentId component);
+  /// What `World::events` gives, as bytes. Each event is its 8-byte tick and then its value, padded to a multiple of 8.
+  [[nodiscard]] std::span<const std::byte> event_bytes(ComponentId component) const;
 
   /// Makes a described component with exactly one `Entity` field a reference: that field is then always null or a live
   /// entity, and the world knows each target's holders. Declaring it again changes the options.

@@ -74,6 +74,7 @@ enum class Role : std::uint8_t {
 struct Term {
   Role role = Role::has;
   const ComponentType* type = nullptr;
+  ComponentId id{};  ///< Instead, for a component that is named at run time.
 };
 
 constexpr std::size_t max_terms = 64;

@@ -31,35 +31,21 @@ template <class T>
   }
 }
 
-/// A `SharedArray` with its type erased.
-class AnyArray {
- public:
-  [[nodiscard]] std::uint32_t size() const noexcept;
-
- protected:
-  AnyArray(AnyWorld& world, std::string_view name, std::uint32_t size, std::span<const std::byte> value,
-           const Schema& schema);
-
-  [[nodiscard]] const std::byte* read(std::uint32_t index) const;
-  void write(std::uint32_t first, std::span<const std::byte> values);
-  void write_part(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> value);
-  void write_all(std::span<const std::byte> value);
-
- private:
-  friend const std::shared_ptr<ArrayState>& state_of(const AnyArray& array) noexcept { return array.state_; }
-
-  std::shared_ptr<ArrayState> state_;
-};
+[[noreturn]] void raise_bad_index(const ArrayState& array, std::uint64_t index);
 
 /// Where an array's elements are on the CPU, during one run of a kernel.
 struct ArrayPages {
+  /// Throws for an index past the end.
+  [[nodiscard]] std::byte* element(std::uint32_t index, std::size_t element_size) const {
+    if (index >= size) raise_bad_index(*state, index);
+    return pages[index >> shift] + (index & ((1u << shift) - 1)) * element_size;
+  }
+
   std::byte* const* pages = nullptr;
   std::uint32_t size = 0;
   std::uint32_t shift = 0;
   const ArrayState* state = nullptr;
 };
-
-[[noreturn]] void raise_bad_index(const ArrayState& array, std::uint64_t index);
 
 /// The base of both forms of `Array`: checked access to the elements.
 template <class T>
@@ -71,8 +57,7 @@ class THRONG_DETAIL_ON_DEVICE(parameter) ArrayView {
 
  protected:
   [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) T& element(std::uint32_t index) const {
-    if (index >= pages_.size) raise_bad_index(*pages_.state, index);
-    return reinterpret_cast<T*>(pages_.pages[index >> pages_.shift])[index & ((1u << pages_.shift) - 1)];
+    return *reinterpret_cast<T*>(pages_.element(index, sizeof(T)));
   }
 
  private:
@@ -81,14 +66,45 @@ class THRONG_DETAIL_ON_DEVICE(parameter) ArrayView {
 
 }  // namespace detail::kernel
 
+/// The part of a `SharedArray` that needs no C++ type: an array whose elements are bytes laid out by a schema.
+class AnyArray {
+ public:
+  /// Each element starts as `value`, or else as zeros.
+  AnyArray(AnyWorld& world, std::string_view name, const Schema& element, std::uint32_t size,
+           std::span<const std::byte> value = {});
+
+  [[nodiscard]] std::uint32_t size() const noexcept;
+  /// Of an element.
+  [[nodiscard]] const Schema& schema() const;
+
+  /// As `SharedArray::get`. The bytes do not follow later kernels on the GPU.
+  [[nodiscard]] std::span<const std::byte> get_bytes(std::uint32_t index) const;
+  /// Writes whole elements from `first` on.
+  void set_bytes(std::uint32_t first, std::span<const std::byte> values);
+  void fill_bytes(std::span<const std::byte> value);
+
+ protected:
+  [[nodiscard]] const std::byte* read(std::uint32_t index) const;
+  void write(std::uint32_t first, std::span<const std::byte> values);
+  void write_part(std::uint32_t index, std::uint32_t offset, std::span<const std::byte> value);
+  void write_all(std::span<const std::byte> value);
+
+ private:
+  friend const std::shared_ptr<detail::kernel::ArrayState>& state_of(const AnyArray& array) noexcept {
+    return array.state_;
+  }
+
+  std::shared_ptr<detail::kernel::ArrayState> state_;
+};
+
 /// A fixed number of values that kernels on either side share with the CPU, such as a flow field. A write uploads only
 /// its own bytes. Copies are handles to the same array, and what needs its world is an error once that has ended.
 /// Snapshots hold it by its name, and one that is made after a load starts with its saved values.
 template <class T>
-class SharedArray : public detail::kernel::AnyArray {
+class SharedArray : public AnyArray {
  public:
   SharedArray(AnyWorld& world, std::string_view name, std::uint32_t size, const T& value = T{})
-      : AnyArray(world, name, size, bytes_of(value), detail::kernel::element_schema<T>()) {}
+      : AnyArray(world, name, detail::kernel::element_schema<T>(), size, bytes_of(value)) {}
 
   /// A counted wait, if a kernel on the GPU has had write access since the last.
   [[nodiscard]] T get(std::uint32_t index) const { return *reinterpret_cast<const T*>(read(index)); }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <type_traits>
 
 #include "throng/core/field.hpp"
@@ -23,6 +24,7 @@ struct GridOptions {
 
 namespace detail::grid {
 
+class GridInput;
 class GridState;
 
 /// Where in its component a key is.
@@ -31,22 +33,32 @@ struct KeyField {
   std::uint32_t dimensions = 0;
 };
 
-/// A `Grid` with its type erased.
-class AnyGrid {
- protected:
-  AnyGrid(AnyWorld& world, const ecs::ComponentType& key, std::optional<KeyField> part, const GridOptions& options);
+}  // namespace detail::grid
 
-  [[nodiscard]] const View& refreshed_view() const;
+/// The part of a `Grid` that needs no C++ type: the argument for the `neighbours` of a kernel that is built at run
+/// time.
+class AnyGrid {
+ public:
+  /// For a component that has one `vec2` or `vec3` field.
+  AnyGrid(AnyWorld& world, ComponentId key, const GridOptions& options) : AnyGrid(world, key, {}, options) {}
+  AnyGrid(AnyWorld& world, ComponentId key, std::string_view field, const GridOptions& options);
+
+  /// Of the whole component.
+  [[nodiscard]] const Schema& key() const;
+
+ protected:
+  AnyGrid(AnyWorld& world, const detail::ecs::ComponentType& key, std::optional<detail::grid::KeyField> part,
+          const GridOptions& options);
+
+  [[nodiscard]] const detail::grid::View& refreshed_view() const;
 
  private:
-  friend class GridInput;
+  friend class detail::grid::GridInput;
 
-  [[nodiscard]] const std::shared_ptr<GridState>& state() const;
+  [[nodiscard]] const std::shared_ptr<detail::grid::GridState>& state() const;
 
-  std::shared_ptr<GridState> state_;
+  std::shared_ptr<detail::grid::GridState> state_;
 };
-
-}  // namespace detail::grid
 
 /// Finds entities by their distance from a point, in an unbounded world of two or three dimensions. It is the argument
 /// for a kernel's `Neighbours<Key>`, and shows the keys as they were before that kernel began. It is rebuilt when it is
@@ -54,7 +66,7 @@ class AnyGrid {
 ///
 /// Copies are handles to the same grid, and must not be used once its world has ended.
 template <Described Key>
-class Grid : public detail::grid::AnyGrid {
+class Grid : public AnyGrid {
  public:
   /// For a component that has one `vec2` or `vec3` field.
   Grid(AnyWorld& world, const GridOptions& options) : AnyGrid(world, detail::ecs::type_of<Key>, {}, options) {}

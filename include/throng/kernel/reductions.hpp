@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 
 #include "throng/kernel/events.hpp"
@@ -15,16 +16,19 @@ namespace detail::kernel {
 enum class Fold : std::uint32_t { sum, min, max };
 enum class Word : std::uint8_t { uint32, int32, float32 };
 
+constexpr std::size_t max_folded_numbers = 64;
+
 /// src/kernel/inputs/fold.glsl is its twin. Integer sums wrap, and `min` and `max` pass over a NaN.
 inline std::uint32_t fold(Fold how, Word type, std::uint32_t total, std::uint32_t word) noexcept {
   const auto real = [](std::uint32_t bits) { return std::bit_cast<float>(bits); };
   if (how == Fold::sum)
     return type == Word::float32 ? std::bit_cast<std::uint32_t>(real(total) + real(word)) : total + word;
-  const std::uint32_t low = how == Fold::min ? word : total;
-  const std::uint32_t high = how == Fold::min ? total : word;
-  if (type == Word::float32) return real(low) < real(high) ? word : total;
-  const std::uint32_t flip = type == Word::int32 ? 1u << 31 : 0;
-  return (low ^ flip) < (high ^ flip) ? word : total;
+  if (type == Word::float32 && word << 1 > 0xff000000) return total;
+  // Floats are ranked by their bits, so that neither the order of two zeros nor a device's subnormals matter.
+  const auto rank = [type](std::uint32_t bits) {
+    return type == Word::uint32 ? bits : type == Word::float32 && bits >= 1u << 31 ? ~bits : bits ^ 1u << 31;
+  };
+  return (rank(word) < rank(total)) == (how == Fold::min) ? word : total;
 }
 
 /// One task's share of a reduction.
@@ -40,7 +44,7 @@ template <Fold How, Described T>
 class THRONG_DETAIL_ON_DEVICE(parameter) Folding {
   static constexpr std::size_t size = sizeof(T) / 4;
   static_assert(sizeof(T) % 4 == 0, "Sum, Min and Max take 32-bit integers and floats");
-  static_assert(size <= 64, "Sum, Min and Max take up to 64 numbers; a Histogram takes more");
+  static_assert(size <= max_folded_numbers, "Sum, Min and Max take up to 64 numbers; a Histogram takes more");
 
  public:
   explicit Folding(const Totals& totals) noexcept : totals_(totals) {}

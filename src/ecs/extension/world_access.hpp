@@ -38,6 +38,9 @@ class WorldAccess {
 
   /// The type's component, registered if this is its first use.
   ComponentState& intern(const ComponentType& type) { return storage_.intern(type); }
+  ComponentState& intern(const Schema& schema) { return storage_.intern(schema); }
+  ComponentState& intern_tag(std::string_view name) { return storage_.intern_tag(name); }
+  ComponentState* component_of(const Term& term) { return storage_.component_of(term); }
   /// From now on only the caller may write the component, in the entities that the lock names.
   void lock(ComponentState& component, ComponentState::Lock reason) noexcept {
     component.lock = std::move(reason);
@@ -98,6 +101,7 @@ class WorldAccess {
   Executor& executor;
   Timeline& timeline;
   Attachments& attachments;
+  bool exact_floats = false;  ///< As in `WorldOptions`.
 
  private:
   Storage& storage_;

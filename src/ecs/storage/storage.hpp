@@ -58,6 +58,19 @@ class Storage : public Locator {
     ComponentState* component = registry.find_known(type);
     return component != nullptr ? *component : define(type);
   }
+  ComponentState& intern(const Schema& schema) {
+    expect_component();
+    return registry.define(schema);
+  }
+  ComponentState& intern_tag(std::string_view name) {
+    expect_component();
+    return registry.define_tag(name);
+  }
+  /// Null for a term that names none.
+  ComponentState* component_of(const Term& term) {
+    if (term.type != nullptr) return &intern(*term.type);
+    return term.id != ComponentId{} ? &registry.at(term.id) : nullptr;
+  }
   /// Null if the world has no component of that name. Safe inside systems.
   ComponentState* find_component(const ComponentType& type);
   /// To be called before the registry is given a new component.

@@ -66,7 +66,7 @@ void System::declare(Storage& storage, const IndexList& index_list, const Signat
   split = options.parallel && !in_order && !once && !signature.keeps_state;
   term_count = signature.terms.size();
 
-  for (const Term& term : signature.terms) add_binding(term.role, term.type ? &storage.intern(*term.type) : nullptr);
+  for (const Term& term : signature.terms) add_binding(term.role, storage.component_of(term));
   const auto bind_all = [&](Role role, const std::vector<ComponentId>& ids) {
     for (const ComponentId id : ids) add_binding(role, &storage.registry.at(id));
   };

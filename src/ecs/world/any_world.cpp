@@ -47,6 +47,7 @@ AnyWorld::AnyWorld(Context* context, const WorldOptions& options) {
   state_ = std::make_unique<WorldState>(context, executor ? std::move(executor) : make_executor());
   state_->scheduler.world = this;
   state_->timeline.seed = options.seed;
+  state_->access.exact_floats = options.exact_floats;
   locator_ = &state_->storage;
 }
 
@@ -63,15 +64,9 @@ AnyWorld::~AnyWorld() = default;
 
 ComponentId AnyWorld::id_of(const Type& type) { return state_->storage.intern(type).id; }
 
-ComponentId AnyWorld::component(const Schema& schema) {
-  state_->storage.expect_component();
-  return state_->registry.define(schema).id;
-}
+ComponentId AnyWorld::component(const Schema& schema) { return state_->storage.intern(schema).id; }
 
-ComponentId AnyWorld::tag(std::string_view name) {
-  state_->storage.expect_component();
-  return state_->registry.define_tag(name).id;
-}
+ComponentId AnyWorld::tag(std::string_view name) { return state_->storage.intern_tag(name).id; }
 
 std::optional<ComponentId> AnyWorld::find_component(std::string_view name) const {
   const ComponentState* component = state_->registry.find(name);
@@ -83,10 +78,14 @@ CommandBuffer& AnyWorld::command_buffer() { return state_->commands.direct(); }
 std::span<const std::byte> AnyWorld::events_of(const Type& type) const {
   state_->activity.require_own_thread("read events");
   const ComponentState* component = state_->storage.find_component(type);
-  if (component == nullptr) return {};
+  return component != nullptr ? event_bytes(component->id) : std::span<const std::byte>();
+}
+
+std::span<const std::byte> AnyWorld::event_bytes(ComponentId component) const {
+  state_->activity.require_own_thread("read events");
   // An `each` that no system called is a part of the program's own code.
   const std::string_view caller = state_->activity.caller;
-  return state_->outputs.log.read(*component, caller == "each" ? std::string_view() : caller,
+  return state_->outputs.log.read(state_->registry.at(component), caller == "each" ? std::string_view() : caller,
                                   state_->applier.pending());
 }
 

@@ -38,20 +38,21 @@ struct FaultRecord {
   std::array<Candidate, 128> candidates{};
 };
 
-std::string describe(std::string text, const FaultReport& record) {
-  const auto replace = [&text](const std::string& mark, auto value) {
-    for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos;)
-      text.replace(at, mark.size(), fmt::format("{}", value));
-  };
-  for (std::size_t i = 0; i < record.words.size(); ++i) {
-    replace(fmt::format("${}", i), record.words[i]);
-    replace(fmt::format("$-{}", i), static_cast<std::int32_t>(record.words[i]));
-    replace(fmt::format("$f{}", i), std::bit_cast<float>(record.words[i]));
-  }
-  return text;
-}
-
 }  // namespace
+
+std::string FaultSite::describe(const std::array<std::uint32_t, 4>& words) const {
+  std::string filled = text;
+  const auto replace = [&filled](const std::string& mark, auto value) {
+    for (std::size_t at = 0; (at = filled.find(mark, at)) != std::string::npos;)
+      filled.replace(at, mark.size(), fmt::format("{}", value));
+  };
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    replace(fmt::format("${}", i), words[i]);
+    replace(fmt::format("$-{}", i), static_cast<std::int32_t>(words[i]));
+    replace(fmt::format("$f{}", i), std::bit_cast<float>(words[i]));
+  }
+  return filled;
+}
 
 std::shared_ptr<FaultSource> FaultLog::open(std::string label, std::vector<FaultSite> sites,
                                             std::uint32_t readable_bytes) {
@@ -117,7 +118,7 @@ void FaultLog::check() {
                                ? source->sites[number]
                                : FaultSite{.text = "a shader wrote over its report of faults"};
     const std::string where = source->locate ? source->locate(report.words[0], report.words[1]) : "";
-    message += fmt::format("{}{}: {}{}", code ? "\n" : "", source->label, where, describe(site.text, report));
+    message += fmt::format("{}{}: {}{}", code ? "\n" : "", source->label, where, site.describe(report.words));
     if (line < source->lines.size()) message += fmt::format(" ({})", source->lines[line]);
     code = code.value_or(site.code);
     clear(*source);

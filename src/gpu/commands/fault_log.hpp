@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <string>
@@ -24,6 +25,9 @@ struct FaultSite {
   /// `$0` to `$3` stand for the words that the shader reported, `$-0` to `$-3` for the same read as signed, and
   /// `$f0` to `$f3` for them as floats.
   std::string text;
+
+  /// The text, with these words in it.
+  [[nodiscard]] std::string describe(const std::array<std::uint32_t, 4>& words) const;
 
   friend bool operator==(const FaultSite&, const FaultSite&) = default;
 };

@@ -8,6 +8,7 @@
 #include "throng/kernel/detail/takes.hpp"
 
 #include "ecs/extension/world_access.hpp"
+#include "kernel/interpreter/operation.hpp"
 
 namespace throng::detail::kernel {
 
@@ -31,16 +32,19 @@ struct Needs {
   bool records = false;  ///< It gives commands or sends events.
   bool output = false;   ///< That, or it reduces.
   bool random = false;
-  bool exclusive = false;  ///< It writes something that is not the world's.
-  bool serial = false;     ///< On the CPU, its rows stay on one thread.
+  bool exclusive = false;    ///< It writes something that is not the world's.
+  bool serial = false;       ///< On the CPU, its rows stay on one thread.
+  bool interpreted = false;  ///< On the CPU, it runs as flat code. This is known before any input is made.
 };
 
 /// What an `Input` is made from: the world, its parameter, and the kernel's needs.
 struct Setup {
   /// One of the parameter's `components`.
   [[nodiscard]] ecs::ComponentState& component(std::size_t which = 0) const {
-    return world.intern(*parameter.components[which]);
+    return *world.component_of({.type = parameter.components[which], .id = parameter.ids[which]});
   }
+  /// Of what it holds, if that need not be a component.
+  [[nodiscard]] Schema schema() const { return parameter.held != nullptr ? *parameter.held : parameter.schema(); }
   /// The column's number, for `ShaderWriter::cell`.
   std::uint32_t column(ecs::ComponentState* component, Access access) const {
     needs.columns.push_back({component, access});
@@ -72,6 +76,13 @@ struct Invocation {
   ecs::ComponentState* component = nullptr;  ///< and what it puts.
 };
 
+/// An operation of a parameter that the interpreter asks for.
+struct OperationName {
+  std::string_view name;
+  std::size_t words = 0;                     ///< Of its arguments.
+  ecs::ComponentState* component = nullptr;  ///< What a `put` puts.
+};
+
 /// Supplies one parameter of one kernel system: it prepares the value for the CPU's loop, writes the parameter's GLSL,
 /// and binds it for a dispatch. To add a kind, specialise `Takes` and derive from this. What a call throws is blamed on
 /// the system.
@@ -90,6 +101,9 @@ class Input {
   virtual void prepare(const Pass& /*pass*/) {}
   [[nodiscard]] virtual void* view(std::uint32_t /*task*/) noexcept { return nullptr; }
   virtual void finish(const Pass& /*pass*/) {}
+  /// For the interpreter: how to find the address of the parameter's value, if it has one, and one of its operations.
+  [[nodiscard]] virtual Operation locate() const { return {}; }
+  [[nodiscard]] virtual Operation interpret(const OperationName& /*which*/) const { return {}; }
 
   /// Adds its GLSL, and returns the argument of a raw kernel, defining `type` unless that is a plain value's. For flat
   /// code it returns the address of the parameter's value, if it has one. Systems of one kernel share the shader, so

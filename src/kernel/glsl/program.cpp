@@ -75,6 +75,7 @@ std::string_view name_of(const AnyKernel& kernel) noexcept {
 }
 
 Inputs::Inputs(ecs::WorldAccess& world, const AnyKernel& kernel) {
+  needs.interpreted = !kernel.glsl && (world.exact_floats || kernel.built);
   for (const Description& parameter : kernel.parameters) {
     Setup setup{world, parameter, needs};
     by_parameter.push_back(parameter.make != nullptr ? parameter.make(setup) : nullptr);

@@ -2,6 +2,7 @@
 #include "throng/kernel/grid.hpp"
 
 #include <array>
+#include <new>
 
 #include "throng/ecs/any_world.hpp"
 
@@ -9,21 +10,49 @@
 #include "kernel/dispatch/recording.hpp"
 #include "kernel/grid/grid_state.hpp"
 
-namespace throng::detail::grid {
+namespace throng {
+namespace {
 
-AnyGrid::AnyGrid(AnyWorld& world, const ecs::ComponentType& key, std::optional<KeyField> part,
-                 const GridOptions& options) {
-  ecs::WorldAccess& inside = ecs::access_of(world);
-  inside.activity.require_own_thread("make a grid");
-  state_ = std::make_shared<GridState>(inside, inside.intern(key), part, options);
+std::optional<detail::grid::KeyField> key_field_named(const detail::ecs::ComponentState& key, std::string_view field) {
+  if (!key.schema) detail::fail(ErrorCode::invalid_argument, "a grid's key needs fields, and {} has none", key.name);
+  if (field.empty()) return std::nullopt;
+  for (const auto& [name, type, offset] : key.schema->members()) {
+    if (name != field) continue;
+    if (type == schema_of<glm::vec2>() || type == schema_of<glm::vec3>())
+      return detail::grid::KeyField{offset, type.count()};
+  }
+  detail::fail(ErrorCode::invalid_argument, "the grid of {}: it has no field '{}' that is a vec2 or a vec3", key.name,
+               field);
 }
 
-const std::shared_ptr<GridState>& AnyGrid::state() const {
-  if (!state_) fail(ErrorCode::stale_handle, "the grid has been moved from; use the one that it was moved to");
+}  // namespace
+
+AnyGrid::AnyGrid(AnyWorld& world, ComponentId key, std::string_view field, const GridOptions& options) {
+  detail::ecs::WorldAccess& inside = detail::ecs::access_of(world);
+  inside.activity.require_own_thread("make a grid");
+  detail::ecs::ComponentState& component = inside.storage.registry.at(key);
+  state_ = std::make_shared<detail::grid::GridState>(inside, component, key_field_named(component, field), options);
+}
+
+AnyGrid::AnyGrid(AnyWorld& world, const detail::ecs::ComponentType& key, std::optional<detail::grid::KeyField> part,
+                 const GridOptions& options) {
+  detail::ecs::WorldAccess& inside = detail::ecs::access_of(world);
+  inside.activity.require_own_thread("make a grid");
+  state_ = std::make_shared<detail::grid::GridState>(inside, inside.intern(key), part, options);
+}
+
+const std::shared_ptr<detail::grid::GridState>& AnyGrid::state() const {
+  if (!state_) detail::fail(ErrorCode::stale_handle, "the grid has been moved from; use the one that it was moved to");
   return state_;
 }
 
-const View& AnyGrid::refreshed_view() const { return state()->refresh_for_caller(); }
+const Schema& AnyGrid::key() const { return state()->key(); }
+
+const detail::grid::View& AnyGrid::refreshed_view() const { return state()->refresh_for_caller(); }
+
+}  // namespace throng
+
+namespace throng::detail::grid {
 
 /// Gives a kernel its `Neighbours` parameter: brings the grid up to date on the side that the kernel runs on, and binds
 /// it.
@@ -44,6 +73,19 @@ class GridInput final : public kernel::Input {
   void* view(std::uint32_t /*task*/) noexcept override { return const_cast<View*>(view_); }
   void finish(const kernel::Pass& pass) override {
     if (view_ != nullptr) grid_->note_finished(pass.system);
+  }
+
+  kernel::Operation interpret(const kernel::OperationName& which) const override {
+    using kernel::Operation;
+    using kernel::RowCall;
+    if (which.name == "next")
+      return Operation::of([](const RowCall& call) { return call.state<Walk>()->next(); }, sizeof(Walk));
+    if (which.name == "current")
+      return Operation::of([](const RowCall& call) { return call.state<Walk>()->current(); }, sizeof(Walk));
+    const auto within = [](const RowCall& call) {
+      new (call.state<Walk>()) Walk(call.view<const View>(), call.argument<glm::vec3>(), call.argument<float>(3));
+    };
+    return Operation::of(within, sizeof(Walk));
   }
 
   std::string write(kernel::ShaderWriter& shader, const std::string& type) const override {

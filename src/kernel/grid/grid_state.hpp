@@ -20,6 +20,7 @@ class GridState {
             const GridOptions& options);
 
   [[nodiscard]] const ecs::WorldAccess& world() const noexcept { return members_.world; }
+  [[nodiscard]] const Schema& key() const noexcept { return *members_.key.schema; }
   [[nodiscard]] const std::string& label() const noexcept { return label_; }
 
   /// For plain code, outside any iteration.

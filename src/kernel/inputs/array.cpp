@@ -68,6 +68,7 @@ void mark_rows(Mirror& mirror, std::uint32_t rows) noexcept {
 ArrayState::ArrayState(ecs::WorldAccess& owner, std::string_view name, std::uint32_t count, const Schema& element)
     : world(owner),
       context(owner.coherence ? share(owner.coherence->context()) : nullptr),
+      schema(element),
       size(count),
       mirror(
           {.name = fmt::format("array '{}'", name),
@@ -109,24 +110,62 @@ void raise_bad_index(const ArrayState& array, std::uint64_t index) {
        index);
 }
 
-AnyArray::AnyArray(AnyWorld& world, std::string_view name, std::uint32_t size, std::span<const std::byte> value,
-                   const Schema& schema)
-    : state_(std::make_shared<ArrayState>(ecs::access_of(world), name, size, schema)) {
+}  // namespace throng::detail::kernel
+
+namespace throng {
+
+using detail::fail;
+
+namespace {
+
+/// A copy of elements that were given as bytes, which C++ can read as its own types. There must be `count` of them, if
+/// that is not zero.
+std::vector<std::byte> checked_elements(const detail::kernel::ArrayState& array, std::span<const std::byte> bytes,
+                                        std::size_t count) {
+  const Schema& type = array.schema;
+  if (count != 0 ? bytes.size() != count * type.size() : bytes.size() % type.size() != 0) {
+    fail(ErrorCode::invalid_argument, "{} takes whole elements of {} bytes, and was given {} bytes",
+         array.mirror.name(), type.size(), bytes.size());
+  }
+  std::vector<std::byte> copy(bytes.begin(), bytes.end());
+  if (type.has_narrow_numbers()) detail::ecs::normalise_bools(detail::ecs::bools_in(type), type.size(), copy);
+  return copy;
+}
+
+}  // namespace
+
+AnyArray::AnyArray(AnyWorld& world, std::string_view name, const Schema& element, std::uint32_t size,
+                   std::span<const std::byte> value)
+    : state_(std::make_shared<detail::kernel::ArrayState>(detail::ecs::access_of(world), name, size, element)) {
   state_->world.activity.require_own_thread("make an array");
-  state_->fill(value);
-  state_->attachment.initial.assign(value.begin(), value.end());
+  state_->attachment.initial =
+      value.empty() ? std::vector<std::byte>(element.size()) : checked_elements(*state_, value, 1);
+  state_->fill(state_->attachment.initial);
   state_->world.attachments.add(state_->attachment);
 }
+
+const Schema& AnyArray::schema() const {
+  if (!state_) fail(ErrorCode::stale_handle, "the array has been moved from; use the one that it was moved to");
+  return state_->schema;
+}
+
+std::span<const std::byte> AnyArray::get_bytes(std::uint32_t index) const { return {read(index), schema().size()}; }
+
+void AnyArray::set_bytes(std::uint32_t first, std::span<const std::byte> values) {
+  write(first, checked_elements(*state_, values, 0));
+}
+
+void AnyArray::fill_bytes(std::span<const std::byte> value) { write_all(checked_elements(*state_, value, 1)); }
 
 std::uint32_t AnyArray::size() const noexcept { return state_->size; }
 
 const std::byte* AnyArray::read(std::uint32_t index) const {
   if (index >= size()) raise_bad_index(*state_, index);
-  Mirror& mirror = state_->mirror;
+  detail::Mirror& mirror = state_->mirror;
   const std::uint32_t page = index >> mirror.page_shift();
   if (mirror.ahead(*mirror.find_page(page))) {
     state_->living_world().activity.require_own_thread("fetch an array from the GPU");
-    ecs::fetch_pages(state_->world.coherence, mirror, {&page, 1}, "get");
+    detail::ecs::fetch_pages(state_->world.coherence, mirror, {&page, 1}, "get");
   }
   return state_->pages[page] + std::size_t{index & (mirror.page_rows() - 1)} * mirror.row_bytes();
 }
@@ -153,4 +192,4 @@ void AnyArray::write_all(std::span<const std::byte> value) {
   state_->fill(value);
 }
 
-}  // namespace throng::detail::kernel
+}  // namespace throng

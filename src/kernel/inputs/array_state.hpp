@@ -39,6 +39,7 @@ struct ArrayState {
 
   ecs::WorldAccess& world;
   std::shared_ptr<Context> context;  ///< The mirror needs it, and may outlive the world.
+  Schema schema;
   std::uint32_t size;
   Mirror mirror;
   std::vector<std::byte*> pages;

@@ -1,15 +1,16 @@
 // The twin of `fold` in throng/kernel/reductions.hpp, whose `Fold` and `Word` number `how` and `type`.
 
+uint throng_rank(uint type, uint word) {
+  return type == 0u ? word : type == 2u && word >= 0x80000000u ? ~word : word ^ 0x80000000u;
+}
+
 uint throng_fold(uint how, uint type, uint total, uint word) {
   if (how == 0u) {
     precise const float sum = uintBitsToFloat(total) + uintBitsToFloat(word);
     return type == 2u ? floatBitsToUint(sum) : total + word;
   }
-  const uint low = how == 1u ? word : total;
-  const uint high = how == 1u ? total : word;
-  if (type == 2u) return uintBitsToFloat(low) < uintBitsToFloat(high) ? word : total;
-  const uint flip = type == 1u ? 0x80000000u : 0u;
-  return (low ^ flip) < (high ^ flip) ? word : total;
+  if (type == 2u && word << 1u > 0xff000000u) return total;
+  return throng_rank(type, word) < throng_rank(type, total) == (how == 1u) ? word : total;
 }
 
 shared uint throng_lanes[gl_WorkGroupSize.x];

@@ -1,11 +1,14 @@
 // The parameters that read other entities.
 
+#include <functional>
+
 #include "throng/kernel/before.hpp"
 
 #include "core/bits.hpp"
 #include "kernel/device/page_copies.hpp"
 #include "kernel/dispatch/recording.hpp"
 #include "kernel/inputs/optional_glsl.hpp"
+#include "kernel/inputs/optional_operation.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -59,10 +62,36 @@ std::string invoke_lookup(ShaderWriter& shader, const ecs::ComponentState& compo
                      call.results[0], shader.spare(component.size));
 }
 
+/// As `Locator::find`, for values of `size` bytes.
+const std::byte* find_value(const RowCall& call, const void* addresses, Entity entity, std::size_t size) noexcept {
+  const std::uint32_t place = call.source.batch.locator->place_of(entity);
+  const std::byte* const values = static_cast<ecs::Addresses>(addresses)[ecs::chunk_of(place)];
+  return values != nullptr ? values + ecs::row_of(place) * size : nullptr;
+}
+
+/// The interpreter's `has`, `find` or `get` of a `Lookup`. `addresses(source)` gives where the chunks' values are.
+template <class Addresses>
+Operation lookup_operation(std::string_view name, const ecs::ComponentState& component, Addresses addresses) {
+  const auto find = [addresses, size = component.size](const RowCall& call) {
+    return find_value(call, addresses(call.source), call.argument<Entity>(), size);
+  };
+  if (name == "has") return Operation::of([find](const RowCall& call) { return find(call) != nullptr; });
+  if (name == "find") return Operation::of(find);
+  return Operation::of([find, &component](const RowCall& call) {
+    const std::byte* const value = find(call);
+    if (value == nullptr) ecs::raise_missing(*call.source.batch.locator, call.argument<Entity>(), component.name);
+    return value;
+  });
+}
+
 /// Supplies `Lookup<T>`, which reads any entity's value through a page table.
 class LookupInput : public Input {
  public:
   LookupInput(const Setup& setup, std::size_t which) : component_(setup.component(which)) {}
+
+  Operation interpret(const OperationName& which) const override {
+    return lookup_operation(which.name, component_, [](const Source& source) { return source.data[0]; });
+  }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     return write_lookup(shader, type, component_);
@@ -88,6 +117,11 @@ class ViaInput final : public LookupInput {
   explicit ViaInput(Setup& setup)
       : LookupInput(setup, 1), reference_(setup.component()), column_(setup.column(&reference_, Access::read)) {}
 
+  Operation locate() const override { return Operation::of(target_finder()); }
+  Operation interpret(const OperationName& which) const override {
+    return optional_operation(which.name, component_, target_finder());
+  }
+
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     ecs::require_referable(reference_);
     const std::string at = shader.name("at");
@@ -108,6 +142,15 @@ class ViaInput final : public LookupInput {
   }
 
  private:
+  /// A function that finds the value of a row's target, or null.
+  [[nodiscard]] std::function<const std::byte*(const RowCall&)> target_finder() const {
+    return [stride = reference_.size, size = component_.size](const RowCall& call) {
+      const auto* const targets = static_cast<const std::byte*>(call.source.data[0]);
+      const Entity target = targets != nullptr ? ecs::entity_in(targets + call.row() * stride, 0) : Entity{};
+      return find_value(call, call.source.data[1], target, size);
+    };
+  }
+
   ecs::ComponentState& reference_;
   std::uint32_t column_;
 };
@@ -130,6 +173,10 @@ class BeforeInput final : public Input {
     });
   }
   void* view(std::uint32_t /*task*/) noexcept override { return static_cast<void*>(addresses_.data()); }
+
+  Operation interpret(const OperationName& which) const override {
+    return lookup_operation(which.name, component_, [](const Source& source) { return source.view; });
+  }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     return write_lookup(shader, type, component_);

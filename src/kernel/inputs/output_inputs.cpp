@@ -26,15 +26,94 @@ void throng_begin_spawn(Commands commands) {{ throng_give_spawn(commands, throng
 Entity throng_end(Commands commands) {{ return throng_commanded; }}
 )";
 
-/// Supplies `Commands`. On the CPU it copies the tasks' command buffers into the run's output.
+Kind verb_named(std::string_view name) {
+  return name == "add" ? Kind::add : name == "set" ? Kind::set : name == "remove" ? Kind::remove : Kind::destroy;
+}
+
+/// The commands that the rows of one task give in the interpreter, as records of a kernel's output.
+class alignas(64) TaskCommands {
+ public:
+  /// The same provisional entities as the task's `CommandBuffer` gives, once to the rows and once for their records.
+  [[nodiscard]] Entity hand_out(const Source& source) noexcept { return provisional(source, handed_out_++); }
+  void spawn(const Source& source) { begin(Kind::spawn, provisional(source, spawned_++)); }
+
+  void begin(Kind verb, Entity entity) {
+    is_removing_ = verb == Kind::remove;
+    records_.push_back({verb, nullptr, words_.size()});
+    words_.insert(words_.end(), {entity.index, entity.generation});
+  }
+  void put(ecs::ComponentState& component, std::span<const std::uint32_t> value) {
+    records_.push_back({is_removing_ ? Kind::type : Kind::value, &component, words_.size()});
+    words_.insert(words_.end(), value.begin(), value.end());
+  }
+
+  void add_to(ecs::KernelOutput& output) const {
+    for (const auto& [kind, component, first] : records_) {
+      const std::uint32_t* const content = words_.data() + first;
+      component != nullptr ? output.add(kind, *component, content) : output.add(kind, Entity{content[0], content[1]});
+    }
+  }
+  void clear() noexcept {
+    records_.clear();
+    words_.clear();
+    handed_out_ = spawned_ = 0;
+  }
+
+ private:
+  struct Record {
+    Kind kind;
+    ecs::ComponentState* component;
+    std::size_t first_word;
+  };
+
+  static Entity provisional(const Source& source, std::uint32_t position) noexcept {
+    return {1u << 31 | position, source.batch.commands->serial};
+  }
+
+  std::vector<Record> records_;
+  std::vector<std::uint32_t> words_;
+  std::uint32_t handed_out_ = 0;
+  std::uint32_t spawned_ = 0;
+  bool is_removing_ = false;
+};
+
+/// Supplies `Commands`. On the CPU it copies the tasks' commands into the run's output: from their buffers, or as the
+/// interpreter gave them.
 class CommandsInput final : public Input {
  public:
-  explicit CommandsInput(const Setup& setup) { setup.needs.records = setup.needs.output = true; }
+  explicit CommandsInput(const Setup& setup) : interpreted_(setup.needs.interpreted) {
+    setup.needs.records = setup.needs.output = true;
+  }
 
+  void prepare(const Pass& pass) override {
+    if (interpreted_ && by_task_.size() < pass.system.tasks.size()) by_task_.resize(pass.system.tasks.size());
+    for (TaskCommands& commands : by_task_) commands.clear();
+  }
+  void* view(std::uint32_t task) noexcept override { return interpreted_ ? &by_task_[task] : nullptr; }
   void finish(const Pass& pass) override {
+    for (const TaskCommands& commands : by_task_) commands.add_to(*pass.output);
     for (std::size_t task = 0; task < pass.system.tasks.size(); ++task) {
       for (const auto& command : pass.world.commands_of(pass.system, task).commands) add_to_output(pass, command);
     }
+  }
+
+  Operation interpret(const OperationName& which) const override {
+    using Words = std::span<const std::uint32_t>;
+    static constexpr auto own = [](const Source& source) { return static_cast<TaskCommands*>(source.view); };
+    if (which.name == "put") {
+      return {.in_row_order = [type = which.component](const Source& source, Words value) {
+        own(source)->put(*type, value);
+      }};
+    }
+    if (which.name != "spawn") {
+      return {.in_row_order = [verb = verb_named(which.name)](const Source& source, Words entity) {
+        own(source)->begin(verb, {entity[0], entity[1]});
+      }};
+    }
+    Operation spawn = Operation::of([](const RowCall& call) { return own(call.source)->hand_out(call.source); });
+    spawn.in_row_order = [](const Source& source, Words /*none*/) { own(source)->spawn(source); };
+    spawn.counts_calls = true;
+    return spawn;
   }
 
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
@@ -81,11 +160,7 @@ class CommandsInput final : public Input {
           "{{ const Entity entity = throng_next_spawn(); {} = entity.index; {} = entity.generation; }}\n{}",
           call.results[0], call.results[1], shader.send_words(Kind::spawn, nullptr, call.results));
     }
-    const Kind kind = call.name == "add"      ? Kind::add
-                      : call.name == "set"    ? Kind::set
-                      : call.name == "remove" ? Kind::remove
-                                              : Kind::destroy;
-    return shader.send_words(kind, nullptr, call.words);
+    return shader.send_words(verb_named(call.name), nullptr, call.words);
   }
 
  private:
@@ -102,6 +177,9 @@ class CommandsInput final : public Input {
       pass.output->add(has_value ? Kind::value : Kind::type, component, has_value ? command.values[i] : nullptr);
     }
   }
+
+  bool interpreted_;
+  std::vector<TaskCommands> by_task_;
 };
 
 /// Supplies `Events<T>`. On the CPU each task collects its own, and they join the output in the order of tasks.
@@ -121,6 +199,14 @@ class EventsInput final : public Input {
       for (std::size_t at = 0; at < sent.bytes.size(); at += component_.size)
         pass.output->add(Kind::event, component_, &sent.bytes[at]);
     }
+  }
+
+  Operation interpret(const OperationName& /*which*/) const override {
+    return {.in_row_order = [size = component_.size](const Source& source, std::span<const std::uint32_t> value) {
+      auto& sent = *static_cast<std::vector<std::byte>*>(source.view);
+      const std::span<const std::byte> bytes = std::as_bytes(value).first(size);
+      sent.insert(sent.end(), bytes.begin(), bytes.end());
+    }};
   }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {

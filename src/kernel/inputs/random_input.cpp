@@ -29,6 +29,22 @@ class RandomInput final : public Input {
   }
   void* view(std::uint32_t /*task*/) noexcept override { return &key_; }
 
+  Operation interpret(const OperationName& which) const override {
+    static constexpr auto random = [](const RowCall& call) {
+      const Entity* const entities = call.source.batch.entities;
+      Draws& draws = *call.state<Draws>();
+      draws.key = call.view<const glm::uvec2>();
+      draws.entity = entities != nullptr ? entities[call.row()] : Entity{};
+      return Random(draws);
+    };
+    if (which.name == "bits")
+      return Operation::of([](const RowCall& call) { return random(call).bits(); }, sizeof(Draws));
+    if (which.name == "uniform3")
+      return Operation::of([](const RowCall& call) { return random(call).uniform3(); }, sizeof(Draws));
+    return Operation::of([](const RowCall& call) { return random(call).below(call.argument<std::uint32_t>()); },
+                         sizeof(Draws));
+  }
+
   /// A kernel that runs once has no page of entities, and draws for the null entity.
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
     shader.define("Random", random_glsl);

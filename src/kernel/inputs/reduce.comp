@@ -5,6 +5,7 @@
 
 layout(local_size_x = 128) in;
 
+#include "kernel/inputs/exact_sum.glsl"
 #include "kernel/inputs/fold.glsl"
 
 layout(push_constant, scalar) uniform Push {
@@ -16,6 +17,7 @@ layout(push_constant, scalar) uniform Push {
   uint how;
   uint identities[3];  // By type.
   uint types[4];       // Two bits a word. Past these, words are unsigned.
+  uint exact_words;    // If it is not zero, the shares of a word are one exact sum of this many words.
 };
 
 void main() {
@@ -23,11 +25,15 @@ void main() {
   if (word >= words) return;
   const uint type = word < 64u ? types[word / 16u] >> word % 16u * 2u & 3u : 0u;
   uint total = identities[type];
-  for (uint i = gl_LocalInvocationID.x; i < share_count; i += gl_WorkGroupSize.x) {
+  for (uint i = gl_LocalInvocationID.x; exact_words == 0u && i < share_count; i += gl_WorkGroupSize.x) {
     total = throng_fold(how, type, total, ThrongWords(shares).at[word * share_count + i]);
   }
   total = throng_fold_group(how, type, total);
   if (gl_LocalInvocationID.x != 0u) return;
+  if (exact_words != 0u) {
+    const uvec2 sum = throng_offset(shares, word * exact_words * 4u);
+    total = type == 2u ? throng_rounded_sum(sum) : ThrongWords(sum).at[0];
+  }
   ThrongWords(result).at[word] = total;
   ThrongWords(readback).at[word] = total;
 }

@@ -10,6 +10,7 @@
 #include "core/fail.hpp"
 #include "gpu/built_in_pipeline.hpp"
 #include "kernel/dispatch/recording.hpp"
+#include "kernel/inputs/exact_sum.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -19,6 +20,10 @@ constexpr std::uint32_t reduce_spirv[] =
     ;
 constexpr std::string_view fold_glsl =
 #include "fold.glsl.inc"
+    ;
+
+constexpr std::string_view exact_sum_glsl =
+#include "exact_sum.glsl.inc"
     ;
 
 std::uint32_t identity(Fold how, Word type) {
@@ -60,8 +65,7 @@ class ReductionInput : public Input {
     for (const Totals& share : std::span(shares_).subspan(1)) {
       for (std::size_t i = 0; i < types_.size(); ++i) words_[i] = fold(how_, types_[i], words_[i], share.words[i]);
     }
-    pass.output->add(ecs::OutputRecord::Kind::event, component_, words_.data());
-    pass.world.set_resource(component_, words_.data());
+    publish(pass, words_.data());
   }
 
   void follow(Recording& recording) override {
@@ -71,6 +75,7 @@ class ReductionInput : public Input {
       std::uint32_t words, share_count, how;
       std::array<std::uint32_t, 3> identities;
       std::array<std::uint32_t, 4> types;
+      std::uint32_t exact_words;
     } push{scratch_->address(),
            recording.pass().world.coherence->resource_address(component_),
            buffer.host->address() + buffer_offset_,
@@ -78,7 +83,8 @@ class ReductionInput : public Input {
            share_count_,
            static_cast<std::uint32_t>(how_),
            {identity(how_, Word::uint32), identity(how_, Word::int32), identity(how_, Word::float32)},
-           {}};
+           {},
+           exact_words_};
     for (std::uint32_t i = 0; i < std::min(word_count(), 64u); ++i)
       push.types[i / 16] |= static_cast<std::uint32_t>(types_[i]) << i % 16 * 2;
     const Use uses[] = {scratch_->use(Access::read), resource_, buffer.host->use(Access::write)};
@@ -91,6 +97,12 @@ class ReductionInput : public Input {
 
  protected:
   [[nodiscard]] std::uint32_t word_count() const noexcept { return static_cast<std::uint32_t>(types_.size()); }
+
+  /// Ends a run on the CPU.
+  void publish(const Pass& pass, std::uint32_t* result) const {
+    pass.output->add(ecs::OutputRecord::Kind::event, component_, result);
+    pass.world.set_resource(component_, result);
+  }
 
   /// Gives the kernel room for `share_count` shares, and readies the pass that follows it.
   void bind_shares(Recording& recording, std::uint32_t share_count) {
@@ -115,6 +127,7 @@ class ReductionInput : public Input {
   Fold how_;
   std::vector<Word> types_;
   std::optional<Buffer> scratch_;
+  std::uint32_t exact_words_ = 0;  ///< Of each number, if the shares are together one `ExactSum` for each.
 
  private:
   std::vector<Totals> shares_;
@@ -130,6 +143,24 @@ class ReductionInput : public Input {
 class FoldInput final : public ReductionInput {
  public:
   using ReductionInput::ReductionInput;
+
+  /// Whether its result depends on the order of its values.
+  [[nodiscard]] bool has_order() const { return how_ == Fold::sum && std::ranges::count(types_, Word::float32) != 0; }
+
+  Operation interpret(const OperationName& /*which*/) const override {
+    const auto add = [this](const Source& source, auto word_at) {
+      std::uint32_t* const totals = static_cast<Totals*>(source.view)->words;
+      for (std::size_t i = 0; i < types_.size(); ++i) totals[i] = fold(how_, types_[i], totals[i], word_at(i));
+    };
+    if (!has_order()) {
+      return Operation::of([add](const RowCall& call) {
+        add(call.source, [&](std::size_t i) { return call.argument<std::uint32_t>(i); });
+      });
+    }
+    return {.in_row_order = [add](const Source& source, std::span<const std::uint32_t> words) {
+      add(source, [&](std::size_t i) { return words[i]; });
+    }};
+  }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     shader.define("fold", fold_glsl);
@@ -172,6 +203,86 @@ class FoldInput final : public ReductionInput {
   }
 };
 
+/// Supplies a `Sum` that has floats under `exact_floats`, with an `ExactSum` for each number. All workgroups add to the
+/// same ones, by way of shared memory if there is room.
+class ExactSumInput final : public ReductionInput {
+ public:
+  explicit ExactSumInput(const Setup& setup) : ReductionInput(setup, Fold::sum) { exact_words_ = sizeof(ExactSum) / 4; }
+
+  /// Tasks' sums are a cache line apart.
+  void prepare(const Pass& pass) override {
+    sums_.assign(std::max(pass.system.tasks.size(), std::size_t{1}) * stride(), {});
+  }
+  void* view(std::uint32_t task) noexcept override { return &sums_[task * stride()]; }
+  void finish(const Pass& pass) override {
+    std::array<std::uint32_t, max_folded_numbers> result{};
+    for (std::size_t i = 0; i < types_.size(); ++i) {
+      for (std::size_t at = i + stride(); at < sums_.size(); at += stride()) sums_[i].add(sums_[at]);
+      result[i] = types_[i] == Word::float32 ? sums_[i].rounded() : sums_[i].number[0];
+    }
+    publish(pass, result.data());
+  }
+  Operation interpret(const OperationName& /*which*/) const override {
+    return Operation::of([this](const RowCall& call) {
+      ExactSum* const sums = &call.view<ExactSum>();
+      for (std::size_t i = 0; i < types_.size(); ++i) {
+        const auto word = call.argument<std::uint32_t>(i);
+        types_[i] == Word::float32 ? sums[i].add_float(word) : sums[i].add_at(0, word);
+      }
+    });
+  }
+
+  std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
+    shader.define("exact sums",
+                  fmt::format("{}THRONG_DEFINE_ADD_AT(throng_add_at, ThrongWords(sums).at)\n", exact_sum_glsl));
+    const std::string sums = shader.address();
+    const std::uint32_t words = word_count() * exact_words_;
+    std::string name = shader.name("sums");
+    std::string target = fmt::format("ThrongWords({}).at", sums);
+    std::string text;
+    if (shader.take_shared_words(words)) {
+      const std::string local = name + "_words";
+      const std::string each =
+          fmt::format("  for (uint i = gl_LocalInvocationID.x; i < {}u; i += gl_WorkGroupSize.x)", words);
+      text = fmt::format("shared uint {}[{}];\n", local, words);
+      shader.prologue += fmt::format("{} {}[i] = 0u;\n  barrier();\n", each, local);
+      shader.epilogue += fmt::format(R"(  barrier();
+{0} {{
+    throng_add_at({1}, i / 11u * 11u, i % 11u, uvec2({2}[i], 0u), false);
+    if (i % 11u == 10u && {2}[i] != 0u) atomicOr({3}[i], {2}[i]);
+  }}
+)",
+                                     each, sums, local, target);
+      target = local;
+    }
+    shader.define(name, text + fmt::format(R"(THRONG_DEFINE_ADD_AT({0}_add_at, {1})
+void {0}(uint number, bool is_float, uint bits) {{
+  const uvec3 digits = is_float ? throng_digits_of(bits) : uvec3(bits, 0u, 0u);
+  {0}_add_at(uvec2(0u), number * 11u, digits.z, digits.xy, is_float && bits >= 0x80000000u);
+  if (is_float && throng_infinities_of(bits) != 0u) atomicOr({1}[number * 11u + 10u], throng_infinities_of(bits));
+}}
+)",
+                                           name, target));
+    return name;
+  }
+  std::string invoke(ShaderWriter& /*shader*/, const Invocation& call) const override {
+    std::string text = "if (throng_active) {\n";
+    for (std::uint32_t i = 0; i < word_count(); ++i)
+      text += fmt::format("  {}({}u, {}, {});\n", call.self, i, types_[i] == Word::float32, call.words[i]);
+    return text + "}\n";
+  }
+
+  void bind(Recording& recording) override {
+    bind_shares(recording, exact_words_);
+    scratch_->fill(0);
+  }
+
+ private:
+  [[nodiscard]] std::size_t stride() const noexcept { return types_.size() + 2; }
+
+  std::vector<ExactSum> sums_;
+};
+
 /// Supplies `Histogram`. Integer sums have no order, so all workgroups add to one share. They count in shared memory
 /// first, if it is small.
 class HistogramInput final : public ReductionInput {
@@ -180,6 +291,14 @@ class HistogramInput final : public ReductionInput {
     if (std::ranges::any_of(types_, [](Word type) { return type != Word::uint32; })) {
       fail(ErrorCode::invalid_argument, "its histogram {} must hold only std::uint32_t", component_.name);
     }
+  }
+
+  Operation interpret(const OperationName& /*which*/) const override {
+    return Operation::of([count = word_count()](const RowCall& call) {
+      const auto bin = call.argument<std::uint32_t>();
+      if (bin >= count) raise_bad_bin(bin, count);
+      call.view<Totals>().words[bin] += call.argument<std::uint32_t>(1);
+    });
   }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
@@ -229,7 +348,12 @@ void raise_bad_bin(std::uint32_t bin, std::size_t count) {
   fail(ErrorCode::out_of_range, "it counted into bin {} of a histogram that has {}", bin, count);
 }
 
-std::unique_ptr<Input> make_sum_input(Setup& setup) { return std::make_unique<FoldInput>(setup, Fold::sum); }
+std::unique_ptr<Input> make_sum_input(Setup& setup) {
+  auto folded = std::make_unique<FoldInput>(setup, Fold::sum);
+  if (setup.world.exact_floats && setup.needs.interpreted && folded->has_order())
+    return std::make_unique<ExactSumInput>(setup);
+  return folded;
+}
 std::unique_ptr<Input> make_min_input(Setup& setup) { return std::make_unique<FoldInput>(setup, Fold::min); }
 std::unique_ptr<Input> make_max_input(Setup& setup) { return std::make_unique<FoldInput>(setup, Fold::max); }
 std::unique_ptr<Input> make_histogram_input(Setup& setup) { return std::make_unique<HistogramInput>(setup); }

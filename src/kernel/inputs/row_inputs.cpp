@@ -5,6 +5,7 @@
 #include "core/bits.hpp"
 #include "kernel/dispatch/recording.hpp"
 #include "kernel/inputs/optional_glsl.hpp"
+#include "kernel/inputs/optional_operation.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -13,12 +14,22 @@ Access access_of(const Setup& setup) {
   return setup.parameter.writes && setup.component().size != 0 ? Access::write : Access::read;
 }
 
+/// A function that finds a row's value in the parameter's column, or null if its chunk has no such column.
+auto cell_finder(const ecs::ComponentState& component) {
+  return [size = component.size](const RowCall& call) {
+    auto* const column = static_cast<std::byte*>(call.source.data[0]);
+    return column != nullptr ? column + call.row() * size : nullptr;
+  };
+}
+
 /// Supplies the row's `T&` or `const T&`.
 class ComponentInput final : public Input {
  public:
   explicit ComponentInput(Setup& setup) : component_(setup.component()), access_(access_of(setup)) {
     if (component_.size != 0) column_ = setup.column(&component_, access_);
   }
+
+  Operation locate() const override { return Operation::of(cell_finder(component_)); }
 
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
     if (!shader.is_raw()) return component_.size != 0 ? shader.cell(column_) : "uvec2(0)";
@@ -44,6 +55,11 @@ class OptionalInput final : public Input {
   explicit OptionalInput(Setup& setup)
       : component_(setup.component()), access_(access_of(setup)), column_(setup.column(&component_, access_)) {}
 
+  Operation locate() const override { return Operation::of(cell_finder(component_)); }
+  Operation interpret(const OperationName& which) const override {
+    return optional_operation(which.name, component_, cell_finder(component_));
+  }
+
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     std::string optional = write_optional(shader, type, component_, shader.page(column_), shader.cell(column_));
     if (shader.is_raw() && access_ == Access::write) {
@@ -68,6 +84,10 @@ class EntityInput final : public Input {
  public:
   explicit EntityInput(Setup& setup) : column_(setup.column(nullptr, Access::read)) {}
 
+  Operation locate() const override {
+    return Operation::of([](const RowCall& call) { return call.source.batch.entities + call.row(); });
+  }
+
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
     if (!shader.is_raw()) return shader.cell(column_);
     std::string entity = shader.name("entity");
@@ -84,12 +104,16 @@ class EntityInput final : public Input {
 class ValueInput : public Input {
  public:
   explicit ValueInput(const Setup& setup)
-      : schema_(setup.parameter.schema()),
+      : schema_(setup.schema()),
         alignment_(constant_alignment(schema_)),
         value_(divide_up(schema_.size(), sizeof(CacheLine))) {}
 
   void take(const void* argument) override { std::memcpy(value_.data(), argument, schema_.size()); }
   void* view(std::uint32_t /*task*/) noexcept override { return value_.data(); }
+
+  Operation locate() const override {
+    return Operation::of([](const RowCall& call) { return call.source.view; });
+  }
 
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
     if (!shader.is_raw()) return shader.constant_words(schema_);
@@ -125,6 +149,10 @@ class TickInput final : public ValueInput {
 class ResourceInput final : public Input {
  public:
   explicit ResourceInput(const Setup& setup) : component_(setup.component()) {}
+
+  Operation locate() const override {
+    return Operation::of([](const RowCall& call) { return call.source.data[0]; });
+  }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     if (!shader.is_raw()) return shader.address();

@@ -16,7 +16,7 @@ namespace {
 /// null for a bad key.
 class SharedInput : public Input {
  public:
-  explicit SharedInput(const Setup& setup) : schema_(setup.parameter.schema()), writes_(setup.parameter.writes) {
+  explicit SharedInput(const Setup& setup) : schema_(setup.schema()), writes_(setup.parameter.writes) {
     setup.needs.exclusive |= writes_;
   }
 
@@ -113,6 +113,14 @@ class RowsInput final : public SharedInput {
   }
   void* view(std::uint32_t /*task*/) noexcept override { return &table_->front; }
 
+  Operation interpret(const OperationName& which) const override {
+    if (which.name == "contains")
+      return Operation::of(
+          [](const RowCall& call) { return call.view<const AnyTable>().contains(call.argument<Row>()); });
+    return Operation::of(
+        [](const RowCall& call) { return call.view<const AnyTable>().peek_bytes(call.argument<Row>()).data(); });
+  }
+
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     shader.type(schema_of<Row>());
     shader.define(type, fmt::format(R"(struct {0} {{ uvec2 root; uint shift; }};
@@ -173,6 +181,14 @@ class ArrayInput final : public SharedInput {
     pages_ = {array_->pages.data(), array_->size, array_->mirror.page_shift(), array_.get()};
   }
   void* view(std::uint32_t /*task*/) noexcept override { return &pages_; }
+
+  Operation interpret(const OperationName& which) const override {
+    if (which.name == "size")
+      return Operation::of([](const RowCall& call) { return call.view<const ArrayPages>().size; });
+    return Operation::of([size = schema_.size()](const RowCall& call) {
+      return call.view<const ArrayPages>().element(call.argument<std::uint32_t>(), size);
+    });
+  }
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     shader.define(type, fmt::format(R"(struct {0} {{ uvec2 root; uint shift; uint count; }};

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <tuple>
+#include <utility>
 
 #include "throng/anim/crowd.hpp"
 
@@ -103,6 +105,26 @@ constexpr std::string_view animator_glsl =
 #include "animator.glsl.inc"
     ;
 
+/// Reads the argument at the word `next`, and moves that on.
+template <class T>
+T next_argument(const RowCall& call, std::size_t& next) {
+  if constexpr (sizeof(T) < 4) {
+    return static_cast<T>(next_argument<std::uint32_t>(call, next));
+  } else {
+    return call.argument<T>(std::exchange(next, next + sizeof(T) / 4));
+  }
+}
+
+/// How the interpreter calls a method of the row's `Animator`.
+template <class Result, class... Parameters>
+Operation animator_operation(Result (Animator::*method)(Parameters...) const) {
+  return Operation::of([method](const RowCall& call) {
+    [[maybe_unused]] std::size_t next = 0;
+    const Animator animator(call.view<Crowd>(), static_cast<const Character*>(call.source.data[0])[call.row()]);
+    return std::apply(method, std::tuple{animator, next_argument<std::remove_cvref_t<Parameters>>(call, next)...});
+  });
+}
+
 /// Gives a kernel its `Animator` parameter: the crowd on the CPU, and the crowd's view and GLSL on the GPU.
 class AnimatorInput final : public Input {
  public:
@@ -118,6 +140,23 @@ class AnimatorInput final : public Input {
   void prepare(const Pass& /*pass*/) override { attach(); }
   [[nodiscard]] const void* subject() const noexcept override { return crowd_; }
   void* view(std::uint32_t /*task*/) noexcept override { return crowd_; }
+
+  Operation interpret(const OperationName& which) const override {
+    using std::uint32_t;
+    const std::string_view name = which.name;
+    if (name == "layer") return animator_operation(&Animator::layer);
+    if (name == "set_layer") return animator_operation(&Animator::set_layer);
+    if (name == "seek") return animator_operation(&Animator::seek);
+    if (name == "set_rate") return animator_operation(&Animator::set_rate);
+    if (name == "set_playing") return animator_operation(&Animator::set_playing);
+    if (name == "set_wrap") return animator_operation(&Animator::set_wrap);
+    if (name == "set_weight") return animator_operation(&Animator::set_weight);
+    if (name == "cross_fade") return animator_operation(&Animator::cross_fade);
+    if (name == "root_motion") return animator_operation(&Animator::root_motion);
+    if (which.words == 1)
+      return animator_operation(static_cast<uint32_t (Animator::*)(uint32_t) const>(&Animator::event_count));
+    return animator_operation(static_cast<uint32_t (Animator::*)(uint32_t, float) const>(&Animator::event_count));
+  }
 
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
     shader.type(schema_of<Cue>());

@@ -39,8 +39,11 @@ void restructure(World& world, Entity entity, uint kind, uint value, Entity othe
 
 }  // namespace
 
-Program::Program(Context& gpu, unsigned seed)
-    : gpu_(gpu), random_(seed), plain_{World({.seed = seed})}, mixed_{World(gpu, {.seed = seed})} {
+Program::Program(Context& gpu, unsigned seed, bool exact_floats)
+    : gpu_(gpu),
+      random_(seed),
+      plain_{World({.seed = seed})},
+      mixed_{World(gpu, {.seed = seed, .exact_floats = exact_floats})} {
   declare(plain_);
   declare(mixed_);
   gpu_.begin_frame();

@@ -17,7 +17,8 @@ using namespace throng;
 /// It checks what the second shows against the first, and the bytes that it moves against what was changed.
 class Program {
  public:
-  Program(Context& gpu, unsigned seed);
+  /// With `exact_floats`, the second world's CPU interprets the kernels that the first runs as compiled.
+  Program(Context& gpu, unsigned seed, bool exact_floats = false);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();

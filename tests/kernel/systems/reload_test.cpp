@@ -64,6 +64,19 @@ TEST_F(Reload, ReplacesChangedKernelsOnTheGpuOnly) {
   EXPECT_EQ(step(), std::pair(1, 3));
 }
 
+TEST_F(Reload, ChangesBothSidesOfAnExactWorld) {
+  world = World(gpu, {.exact_floats = true});
+  entity = world.spawn(Health{}, Depth{});
+  world.add_system("tune", tune, on_cpu);
+  EXPECT_EQ(step(), std::pair(1, 0));
+  edit("points = 1", "points = 2");
+  EXPECT_EQ(reload_kernels(world), 1u);
+  EXPECT_EQ(step(), std::pair(2, 0));
+  world.set(entity, Health{});
+  world.add_system("tune", tune, on_gpu);
+  EXPECT_EQ(step(), std::pair(2, 0));
+}
+
 TEST_F(Reload, LeavesAllTheOldOnesWhenOneFails) {
   world.add_system("tune", tune, on_gpu);
   world.add_system("retune", retune, on_gpu);

@@ -15,17 +15,20 @@
 // CPU.
 namespace throng::detail::kernel {
 
+struct Built;
 struct GlslText;
 
-/// Of a kernel that has a C++ function. `Kernel` has a bit for each.
+/// Of a kernel that is not raw GLSL. `Kernel` has a bit for each.
 constexpr std::size_t max_parameters = 64;
 
-/// A kernel with its types erased. It has a definition and a loop, or else GLSL.
+/// A kernel with its types erased. It has a definition and a loop, or GLSL, or else it was built at run time. Then
+/// each world works out its parameters and its signature.
 struct AnyKernel {
   Definition definition{};
   /// Calls the kernel for a batch of rows, given each parameter's view. `reached` is set to how many calls returned.
   void (*loop)(const ecs::Batch& batch, void* const* views, std::size_t& reached) = nullptr;
   std::shared_ptr<const GlslText> glsl{};
+  std::shared_ptr<const Built> built{};
   std::span<const Description> parameters{};
   ecs::Signature signature{};
   ecs::Library* library = nullptr;
@@ -35,8 +38,14 @@ struct AnyKernel {
 void launch(AnyWorld& world, const AnyKernel& kernel, std::optional<std::string_view> name, Side side,
             const void* const* arguments, const KernelOptions& options);
 
+constexpr Description with_terms(Description description, std::size_t count) noexcept {
+  description.terms = static_cast<std::uint32_t>(count);
+  return description;
+}
+
 template <class... Ts>
-THRONG_DETAIL_PER_LIBRARY inline constexpr std::array<Description, sizeof...(Ts)> descriptions_of{Ts::description()...};
+THRONG_DETAIL_PER_LIBRARY inline constexpr std::array<Description, sizeof...(Ts)> descriptions_of{
+    with_terms(Ts::description(), Ts::terms().size())...};
 
 template <class... Ts>
 THRONG_DETAIL_PER_LIBRARY inline constexpr auto kernel_terms_of = ecs::join<ecs::Term>(Ts::terms()...);

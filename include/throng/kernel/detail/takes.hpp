@@ -22,6 +22,10 @@ struct Description {
   std::array<const ecs::ComponentType*, 2> components{};
   Schema (*schema)() = nullptr;  ///< Of what it holds, if that need not be a component.
   bool writes = false;
+  std::uint32_t terms = 0;  ///< How many of the kernel's terms are its own.
+  // For a kernel that was built at run time, in place of `components` and `schema`.
+  std::array<ComponentId, 2> ids{};
+  const Schema* held = nullptr;
 };
 
 /// What a `Takes` is made from, once for each batch of rows on the CPU.

@@ -1,0 +1,172 @@
+#include "kernel/builder/signature.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "throng/kernel/kernel.hpp"
+
+#include "core/fail.hpp"
+
+namespace throng::detail::kernel {
+namespace {
+
+/// The component that `Takes` is asked about, to learn how a kind of parameter takes any.
+struct Sample {
+  std::uint32_t value = 0;
+};
+THRONG_FIELDS(Sample, value);
+
+/// How a kernel takes one kind of parameter with one kind of access, but for the types that it names.
+struct Taking {
+  template <class P>
+  static Taking of() {
+    Taking taking{Takes<P>::description(), {}, Takes<P>::pace != ecs::any_pace};
+    for (const ecs::Term& term : Takes<P>::terms()) taking.roles.push_back(term.role);
+    return taking;
+  }
+
+  Description description;
+  std::vector<ecs::Role> roles;
+  bool by_row = false;
+};
+
+/// What one kind of parameter is.
+struct KindFacts {
+  /// What its types can be.
+  enum class Types { none, component, component_with_value, reference_and_component, components, data };
+
+  std::string_view name;
+  Types types = Types::none;
+  Taking (*reading)() = nullptr;
+  Taking (*writing)() = nullptr;
+};
+
+/// Null for a number that is no kind.
+const KindFacts* find_kind(ParameterKind kind) {
+  using enum KindFacts::Types;
+  static constexpr KindFacts kinds[] = {
+      {"component", component, Taking::of<const Sample&>, Taking::of<Sample&>},
+      {"entity", none, Taking::of<Entity>},
+      {"optional", component, Taking::of<Optional<Sample>>, Taking::of<Optional<Sample&>>},
+      {"has", components, Taking::of<Has<Sample>>},
+      {"without", components, Taking::of<Without<Sample>>},
+      {"changed", components, Taking::of<Changed<Sample>>},
+      {"param", data, Taking::of<Given<Sample>>},
+      {"resource", component_with_value, Taking::of<throng::Resource<Sample>>},
+      {"lookup", component, Taking::of<Lookup<Sample>>},
+      {"before", component_with_value, Taking::of<Before<Sample>>},
+      {"via", reference_and_component, Taking::of<Via<Sample, Sample>>},
+      {"up", reference_and_component, Taking::of<Up<Sample, Sample>>},
+      {"neighbours", component_with_value, Taking::of<Neighbours<Sample>>},
+      {"array", data, Taking::of<Array<Sample>>, Taking::of<Array<Sample&>>},
+      {"rows", data, Taking::of<Rows<Sample>>, Taking::of<Rows<Sample&>>},
+      {"random", none, Taking::of<Random>},
+      {"current_tick", none, Taking::of<CurrentTick>},
+      {"sum", component_with_value, Taking::of<Sum<Sample>>},
+      {"min", component_with_value, Taking::of<Min<Sample>>},
+      {"max", component_with_value, Taking::of<Max<Sample>>},
+      {"histogram", component_with_value, Taking::of<Histogram<Sample>>},
+      {"events", component_with_value, Taking::of<Events<Sample>>},
+      {"commands", none, Taking::of<throng::Commands>},
+  };
+  static_assert(std::size(kinds) == static_cast<std::size_t>(ParameterKind::commands) + 1);
+  const auto number = static_cast<std::size_t>(kind);
+  return number < std::size(kinds) ? &kinds[number] : nullptr;
+}
+
+std::size_t term_count(const KernelParameter& parameter) {
+  return is_filter(parameter.kind) ? parameter.types.size() : find_kind(parameter.kind)->reading().roles.size();
+}
+
+std::string fault_in_types(const KindFacts& kind, const std::vector<KernelType>& types) {
+  using enum KindFacts::Types;
+  const std::size_t wanted = kind.types == none ? 0 : kind.types == reference_and_component ? 2 : 1;
+  if (kind.types == components ? types.empty() : types.size() != wanted)
+    return fmt::format("{} takes {} types, and has {}", kind.name,
+                       kind.types == components ? "one or more" : std::to_string(wanted), types.size());
+  for (const KernelType& type : types) {
+    if (kind.types != data && !can_be_component(type))
+      return fmt::format("{} cannot be a component; make it a field of a structure", type.name());
+  }
+  const bool needs_value =
+      kind.types == component_with_value || kind.types == reference_and_component || kind.types == data;
+  if (needs_value && !types[0].schema())
+    return fmt::format("{} needs a value, and {} is a tag", kind.name, types[0].name());
+  return {};
+}
+
+}  // namespace
+
+std::string_view name_of(ParameterKind kind) { return find_kind(kind)->name; }
+bool is_filter(ParameterKind kind) { return find_kind(kind)->types == KindFacts::Types::components; }
+
+bool takes_argument(ParameterKind kind) {
+  return find_kind(kind)->types == KindFacts::Types::data || kind == ParameterKind::neighbours;
+}
+
+bool can_be_component(const KernelType& type) {
+  using enum Schema::Kind;
+  return !type.schema() || type.schema()->kind() == structure || type.schema()->kind() == enumeration ||
+         type.schema()->kind() == handle;
+}
+
+std::string fault_in(const KernelParameter& parameter, const KernelSignature& others) {
+  const KindFacts* const kind = find_kind(parameter.kind);
+  if (kind == nullptr) return fmt::format("{} is not a ParameterKind", static_cast<int>(parameter.kind));
+  if (std::string fault = fault_in_types(*kind, parameter.types); !fault.empty()) return fault;
+  if (parameter.access != Access::read && kind->writing == nullptr)
+    return fmt::format("{} cannot have Access::write, which is for component, optional, array and rows", kind->name);
+  const bool folds = parameter.kind >= ParameterKind::sum && parameter.kind <= ParameterKind::max;
+  if (folds && parameter.types[0].schema()->size() > max_folded_numbers * 4)
+    return fmt::format("{} takes up to {} numbers; a histogram takes more", kind->name, max_folded_numbers);
+  if (others.size() == max_parameters) return fmt::format("a kernel can have {} parameters", max_parameters);
+  std::size_t terms = term_count(parameter);
+  for (const KernelParameter& other : others) terms += term_count(other);
+  return terms > ecs::max_terms ? fmt::format("a kernel's parameters can name {} components", ecs::max_terms) : "";
+}
+
+ecs::ComponentState& intern(ecs::WorldAccess& world, const KernelType& type) {
+  return type.schema() ? world.intern(*type.schema()) : world.intern_tag(type.name());
+}
+
+BoundSignature::BoundSignature(ecs::WorldAccess& world, const KernelSignature& signature) {
+  for (const KernelParameter& parameter : signature) {
+    const KindFacts& kind = *find_kind(parameter.kind);
+    const Taking taking = parameter.access == Access::read ? kind.reading() : kind.writing();
+    Description& description = descriptions.emplace_back(taking.description);
+    description.components = {};
+    description.terms = static_cast<std::uint32_t>(term_count(parameter));
+    once = once && !taking.by_row;
+    if (kind.types == KindFacts::Types::data) {
+      description.schema = nullptr;
+      description.held = &*parameter.types[0].schema();
+    }
+    for (std::size_t i = 0; i < description.terms; ++i) {
+      const ComponentId id = parameter.types.empty() ? ComponentId{} : intern(world, parameter.types[i]).id;
+      terms.push_back({taking.roles[std::min(i, taking.roles.size() - 1)], nullptr, id});
+      if (i < description.ids.size()) description.ids[i] = id;
+    }
+  }
+}
+
+}  // namespace throng::detail::kernel
+
+namespace throng {
+
+KernelType::KernelType(const AnyWorld& world, ComponentId component) {
+  ComponentInfo info = world.info(component);
+  if (info.kind == ComponentKind::cpu_only)
+    detail::fail(ErrorCode::invalid_argument, "a kernel cannot use {}, which has no THRONG_FIELDS declaration",
+                 info.name);
+  name_ = std::move(info.name);
+  schema_ = std::move(info.schema);
+}
+
+KernelType KernelType::tag(std::string name) {
+  if (name.empty()) detail::fail(ErrorCode::invalid_argument, "a tag needs a name");
+  KernelType type;
+  type.name_ = std::move(name);
+  return type;
+}
+
+}  // namespace throng

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <numbers>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 #include <fmt/format.h>
@@ -95,6 +95,25 @@ TEST_F(MathOnTheGpu, FunctionsOfDoublesGiveTheNativeBits) {
   expect_native_bits<DoubleCase>(kernels::double_rare, 3);
 }
 
+TEST_F(MathOnTheGpu, UnderExactFloatsFunctionsGiveTheInterpretersBits) {
+  const auto compare = []<class Case>(Case, const auto&... kernel) {
+    throng::World worlds[] = {throng::World({.exact_floats = true}),
+                              throng::World(throng::test::shared_context(), {.exact_floats = true})};
+    for (const auto& x : arguments_for<typename decltype(Case::results)::value_type>(2, random_cases())) {
+      for (throng::World& each : worlds) each.spawn(Case{x, static_cast<int>(word_of(x[2]) % 600) - 300});
+    }
+    const auto agree = [&](const auto& which) {
+      worlds[0].run(which, throng::on_cpu);
+      worlds[1].run(which, throng::on_gpu);
+      EXPECT_EQ(worlds[0].hash(), worlds[1].hash()) << which.definition.name;
+    };
+    (agree(kernel), ...);
+  };
+  compare(FloatCase{}, kernels::float_common, kernels::float_exact, kernels::float_less_common, kernels::float_rare,
+          kernels::float_plain, kernels::rough);
+  compare(DoubleCase{}, kernels::double_common, kernels::double_exact, kernels::double_plain);
+}
+
 TEST_F(MathOnTheGpu, ArithmeticIsThatOfCppByDefault) {
   std::vector<Entity> entities(100);
   for (int k = 0; k < 100; ++k) entities[k] = world.spawn(FloatCase{{static_cast<float>(k), 1e8f, 0}});
@@ -120,7 +139,7 @@ TEST_F(MathOnTheGpu, KeepsWhatARowsLastTurnOfALoopComputed) {
 TEST_F(MathOnTheGpu, FastFunctionsAreClose) {
   const Entity entity = world.spawn(FloatCase{{3, 4, 1}});
   world.run(kernels::rough, throng::on_gpu);
-  const float expected[] = {0.75f, 5, 0.6f, 0.84147f, 0.5403f, 2.71828f, 1.09861f, 4, 81, 13};
+  const float expected[] = {0.75f, 5, 0.6f, 0.84147f, 0.5403f, std::numbers::e_v<float>, 1.09861f, 4, 81, 13};
   EXPECT_THAT(world.get<FloatCase>(entity).results, testing::Pointwise(testing::FloatNear(1e-3f), expected));
 }
 

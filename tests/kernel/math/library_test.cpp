@@ -101,8 +101,9 @@ TYPED_TEST(MathLibrary, StaysWithinItsErrorBounds) {
       const T result = function(x[0], x[1], x[2]);
       const Long exact = truth(x[0], x[1]);
       const bool near_zero_of_lgamma = name == "lgamma" && x[0] < -2 && std::abs(exact) < 1;
-      const double error =
-          near_zero_of_lgamma ? std::abs(result - exact) / std::numeric_limits<T>::epsilon() : error_of(result, exact);
+      const double error = near_zero_of_lgamma
+                               ? static_cast<double>(std::abs(result - exact)) / std::numeric_limits<T>::epsilon()
+                               : error_of(result, exact);
       if (error <= worst) continue;
       worst = error;
       where = x;

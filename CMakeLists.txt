@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Throng VERSION 0.2.0 LANGUAGES C CXX
+project(Throng VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "Tables, entities and crowds that live on the GPU and the CPU at once")
 
 # THRONG_BUILD_KERNEL is left out of the cache unless it is given, so that a Clang that is installed later is noticed.

@@ -14,6 +14,8 @@ from pathlib import Path
 BLOCK = re.compile(r"^```(cpp|glsl)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 WHOLE_FILE = re.compile(r"// (\w+\.[ch]pp)\b")
 DECLARATION = re.compile(r"#|struct |THRONG_")
+# A kernel header must compile by itself.
+KERNEL_SETTING = '#include "kernel_setting.hpp"\n'
 CONTINUATION = re.compile(r"\s|}")
 
 
@@ -36,7 +38,11 @@ def snippets(page: Path) -> Iterator[tuple[str, str]]:
         elif language == "glsl":
             yield f"{stem}.glsl", code
         else:
-            yield from ((stem + suffix, part) for suffix, part in zip((".hpp", ".inc"), split(code)) if part.strip())
+            declarations, statements = split(code)
+            if "THRONG_KERNEL" in declarations:
+                declarations = KERNEL_SETTING + declarations
+            parts = zip((".hpp", ".inc"), (declarations, statements))
+            yield from ((stem + suffix, part) for suffix, part in parts if part.strip())
 
 
 def main() -> int:

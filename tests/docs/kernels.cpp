@@ -6,17 +6,6 @@
 #include "forces.kernels.hpp"
 #include "kernels_2.hpp"
 
-using throng::Animator;
-using throng::Cue;
-using throng::LocalTransform;
-
-constexpr std::uint32_t run = 1;
-
-struct Mood {
-  throng::Bool startled;
-};
-THRONG_FIELDS(Mood, startled);
-
 #include "grid_1.kernels.hpp"
 #include "scene_3.kernels.hpp"
 

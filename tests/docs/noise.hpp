@@ -2,4 +2,4 @@
 
 #include "throng/kernel/kernel.hpp"
 
-THRONG_KERNEL glm::vec3 noise(glm::vec3 at) { return glm::vec3(at.y, at.z, at.x); }
+inline glm::vec3 noise(glm::vec3 at) { return glm::vec3(at.y, at.z, at.x); }

@@ -8,7 +8,8 @@ throng_add_layer(kernel USES ecs db compute SOURCES
   interpreter/arithmetic_steps.cpp interpreter/code.cpp interpreter/interpreter.cpp interpreter/lifetimes.cpp
   interpreter/machine.cpp
   device/uploaded_words.cpp device/page_copies.cpp device/run_backup.cpp
-  glsl/code_writer.cpp glsl/device_needs.cpp glsl/expressions.cpp glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
+  glsl/access_writer.cpp glsl/code_writer.cpp glsl/device_needs.cpp glsl/expressions.cpp glsl/function_text.cpp
+  glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
   dispatch/fault_reports.cpp dispatch/output_capacity.cpp dispatch/print.cpp dispatch/recording.cpp dispatch/work_list.cpp
   inputs/array.cpp inputs/optional_glsl.cpp inputs/output_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp
   inputs/reduction_inputs.cpp inputs/row_inputs.cpp inputs/shared_inputs.cpp

@@ -4,9 +4,8 @@
 #include "components.hpp"
 #include "flight.kernels.hpp"
 #include "forces.kernels.hpp"
-#include "kernels_2.hpp"
-
 #include "grid_1.kernels.hpp"
+#include "kernels_2.hpp"
 #include "scene_3.kernels.hpp"
 
 namespace kernel_pages {

@@ -2,15 +2,9 @@
 
 #include "gpu/device/adapter.hpp"
 #include "kernel/glsl/form.hpp"
-#include "kernel/glsl/shader_writer.hpp"
+#include "kernel/glsl/function_text.hpp"
 
 namespace throng::detail::kernel {
-
-/// One parameter of a kernel, and what its `Input::write` returned. A filter has neither.
-struct BoundInput {
-  const Input* input = nullptr;
-  std::string self;
-};
 
 /// A kernel's flat code in GLSL.
 struct KernelCode {

@@ -71,12 +71,12 @@ decltype(auto) with_type(Type type, Visit&& visit) {
 
 /// A float that its integer type cannot hold gives the nearest that it can, and a NaN gives zero.
 template <class To, class From>
-[[nodiscard]] constexpr To converted(From value) noexcept {
+[[nodiscard]] To converted(From value) noexcept {
   if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> && !std::is_same_v<To, bool>) {
     using Limits = std::numeric_limits<To>;
     if (value >= static_cast<From>(Limits::max())) return Limits::max();
     if (value <= static_cast<From>(Limits::min())) return Limits::min();
-    if (value != value) return 0;
+    if (std::isnan(value)) return 0;
   }
   return static_cast<To>(value);
 }

@@ -53,4 +53,15 @@ THRONG_KERNEL void peek(Number& number, Board mine, Lookup<Board> boards, Entity
       mine.cells[uint(number.value)] + other.cells[4095] * weights[1] + (found != nullptr ? found->turn : 1000);
 }
 
+inline const Board& first_board(Lookup<Board> boards, Entity entity) {
+  for (;; ++entity.index) {
+    if (const Board& board = boards.get(entity); board.turn >= 0) return board;
+  }
+}
+
+THRONG_KERNEL void search(Number& number, Lookup<Board> boards, Entity self) {
+  assert(number.value != 9);
+  number.value = first_board(boards, self).cells[uint(number.value)];
+}
+
 }  // namespace sample::debugging

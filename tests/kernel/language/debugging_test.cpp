@@ -68,6 +68,12 @@ TEST_F(Debugging, WhatARowPrintedBeforeItFailedIsShown) {
   EXPECT_TRUE(fails([&] { gpu.wait(); }, ErrorCode::out_of_range, {"assert(number.value != 1501) failed"}));
 }
 
+TEST_F(Debugging, AFailedRowReadsNothingThroughWhatItsLoopsWouldHaveFound) {
+  world.spawn(Number{9}, Board{});
+  world.run(kernels::search, on_gpu);
+  EXPECT_TRUE(fails([&] { gpu.wait(); }, ErrorCode::out_of_range, {"assert(number.value != 9) failed"}));
+}
+
 TEST(LargeComponents, AreReachedWhereAKernelTouchesThem) {
   for (const throng::Side side : {on_cpu, on_gpu}) {
     throng::World world(throng::test::shared_context());

@@ -1,0 +1,41 @@
+#include "kernel/glsl/function_text.hpp"
+
+#include <cstring>
+
+#include "kernel/glsl/expressions.hpp"
+
+namespace throng::detail::kernel {
+
+std::string FunctionText::declare(std::string_view type, std::string variable, std::string_view rest) {
+  if (declared_.insert(variable).second) declarations_ += fmt::format("{} {}{};\n", type, variable, rest);
+  return variable;
+}
+
+std::string FunctionText::hidden(ir::Type type, const std::string& value) const {
+  if (!for_lavapipe || !ir::is_float(type)) return value;
+  return glsl_from_bits(type, fmt::format("{} | throng_hidden_zero()", glsl_bits(type, value)));
+}
+
+std::string FunctionText::name(ir::Value value) {
+  using ir::Op;
+  const ir::Instruction& source = function[value];
+  if (source.op == Op::constant) return hidden(source.type, glsl_constant(source.type, source.number));
+  if (source.op == Op::argument) return fmt::format("a{}", source.number);
+  if (source.op == Op::part) return word_of(source.operands[0], source.number);
+  if (source.op == Op::array) return declare("uint", fmt::format("v{}", value), fmt::format("[{}]", source.size / 4));
+  if (source.op == Op::table) return table(source.number);
+  if (source.op == Op::parameter && input(source).input->is_in_constants()) return input(source).self;
+  return declare(glsl_type(source.type), fmt::format("v{}", value), " = " + glsl_constant(source.type, 0));
+}
+
+std::string FunctionText::table(std::uint64_t number) {
+  std::string array = fmt::format("{}_table{}", prefix_, number);
+  if (shader.has_defined(array)) return array;
+  const std::vector<std::uint8_t>& bytes = module.tables[number].bytes;
+  std::vector<std::uint32_t> words((bytes.size() + 3) / 4);
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  shader.define(array, fmt::format("const uint {}[] = uint[]({}u);\n", array, fmt::join(words, "u, ")));
+  return array;
+}
+
+}  // namespace throng::detail::kernel

@@ -25,6 +25,10 @@ std::string string_literal(std::string_view bytes) {
   return result + '"';
 }
 
+std::string view_literal(std::string_view bytes) {
+  return fmt::format("std::string_view({}, {})", string_literal(bytes), bytes.size());
+}
+
 /// One line of C++ in `scope`, which the compiler blames on the user's line.
 std::string line_for(const frontend::SourceLine& at, std::string_view scope, std::string_view code) {
   return fmt::format("#line {} {}\nnamespace {} {{ {} }}\n", at.line, string_literal(at.file), scope, code);
@@ -66,8 +70,12 @@ std::string module_definition(const frontend::Header& header, const Recipe& reci
 
 }  // namespace
 
-std::string view_literal(std::string_view bytes) {
-  return fmt::format("std::string_view({}, {})", string_literal(bytes), bytes.size());
+std::string generated_library(const frontend::Header& header) {
+  std::string text = "{\n";
+  for (const ir::CompiledKernel& function : header.compiled.kernels)
+    text += fmt::format("{{\"{}\", \"{}\", {}}},\n", function.name, function.signature,
+                        view_literal(ir::encode({{function}})));
+  return text + "}\n";
 }
 
 std::string generated_header(const frontend::Header& header, const Recipe& recipe) {

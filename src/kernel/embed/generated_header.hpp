@@ -18,7 +18,7 @@ struct Recipe {
 /// The text of NAME.kernels.hpp.
 [[nodiscard]] std::string generated_header(const frontend::Header& header, const Recipe& recipe);
 
-/// A C++ expression for a `std::string_view` of any bytes.
-[[nodiscard]] std::string view_literal(std::string_view bytes);
+/// The initialiser of an array that has the name, the type and the code of each function of the math library.
+[[nodiscard]] std::string generated_library(const frontend::Header& header);
 
 }  // namespace throng::detail::kernel

@@ -14,7 +14,7 @@ namespace {
 constexpr const char* usage =
     R"(usage: throng-embed HEADER OUTPUT [FLAG...]         writes the header that embeds HEADER's kernels
        throng-embed --reload HEADER [FLAG...]       writes them to the standard output, for a running program
-       throng-embed --math HEADER OUTPUT [FLAG...]  writes a literal of Throng's own math library
+       throng-embed --math HEADER OUTPUT [FLAG...]  writes the code of Throng's own math library
 The flags are a C++ compiler's.
 )";
 
@@ -55,8 +55,7 @@ int run(std::vector<std::string> arguments) {
   const std::string tool = std::filesystem::exists(program)
                                ? std::filesystem::absolute(program).lexically_normal().generic_string()
                                : program;
-  write_text(output, mode == "--math" ? view_literal(ir::encode({header.compiled.kernels}))
-                                      : generated_header(header, {tool, path, arguments}));
+  write_text(output, mode == "--math" ? generated_library(header) : generated_header(header, {tool, path, arguments}));
   std::string rule = depfile_word(output) + ":";
   for (const std::string& dependency : header.dependencies) rule.append(" ").append(depfile_word(dependency));
   write_text(output + ".d", rule + "\n");

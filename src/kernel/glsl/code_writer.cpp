@@ -19,7 +19,13 @@ using ir::Value;
 constexpr std::string_view flat_code_glsl =
 #include "flat_code.glsl.inc"
     ;
-constexpr std::string_view math_library_code =
+/// One function of the math library, as `throng-embed` compiled it.
+struct LibraryFunction {
+  std::string_view name;
+  std::string_view type;
+  std::string_view code;
+};
+constexpr LibraryFunction math_library[] =
 #include "math_library.inc"
     ;
 
@@ -45,15 +51,15 @@ class CodeWriter {
   }
 
   std::string library_function(std::string_view plain, Type type) {
-    static const ir::CompiledHeader library = ir::decode(math_library_code);
     std::string function = fmt::format("throng_{}_{}", plain, glsl_type(type));
     if (text_.shader.has_defined(function)) return function;
-    const ir::CompiledKernel& found = *std::ranges::find_if(library.kernels, [&](const ir::CompiledKernel& each) {
-      return each.name == plain && each.signature == glsl_type(type);
-    });
+    const auto is_wanted = [&](const LibraryFunction& each) {
+      return each.name == plain && each.type == glsl_type(type);
+    };
+    const ir::CompiledHeader compiled = ir::decode(std::ranges::find_if(math_library, is_wanted)->code);
     std::vector<std::string> parameters(ir::find_math_function(plain)->arguments);
     for (std::size_t i = 0; i < parameters.size(); ++i) parameters[i] = fmt::format("const {} a{}", glsl_type(type), i);
-    FunctionText inner(found.module, function, {}, text_.shader, text_.for_lavapipe);
+    FunctionText inner(compiled.kernels[0].module, function, {}, text_.shader, text_.for_lavapipe);
     const KernelCode code = CodeWriter(inner, nullptr).run();
     text_.shader.define(function, fmt::format("{} {}({}) {{\n{}}}\n", glsl_type(type), function,
                                               fmt::join(parameters, ", "), code.statements));

@@ -1,10 +1,24 @@
 #include "kernel/glsl/function_text.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "kernel/glsl/expressions.hpp"
+#include "kernel/ir/arithmetic.hpp"
 
 namespace throng::detail::kernel {
+namespace {
+
+/// The same number, unknown to any compiler. `throng_hidden_zero` would not do: a loop that tests it gives it away.
+std::string unknowable(ir::Type type, const std::string& value) {
+  return glsl_from_bits(type, fmt::format("{} | (gl_NumWorkGroups.x >> 31)", glsl_bits(type, value)));
+}
+
+/// Lavapipe makes a choice between -1.0 and 0, or 1.0 and -0.0, into arithmetic that gives the other zero. It goes by
+/// their bits, whatever their type, and an index into an array is such a choice.
+bool misleads_lavapipe(std::uint64_t bits) { return bits == ir::bits_of(-1.0f) || bits == ir::bits_of(-0.0f); }
+
+}  // namespace
 
 std::string FunctionText::declare(std::string_view type, std::string variable, std::string_view rest) {
   if (declared_.insert(variable).second) declarations_ += fmt::format("{} {}{};\n", type, variable, rest);
@@ -12,14 +26,19 @@ std::string FunctionText::declare(std::string_view type, std::string variable, s
 }
 
 std::string FunctionText::hidden(ir::Type type, const std::string& value) const {
-  if (!for_lavapipe || !ir::is_float(type)) return value;
-  return glsl_from_bits(type, fmt::format("{} | throng_hidden_zero()", glsl_bits(type, value)));
+  return for_lavapipe && ir::is_float(type) ? unknowable(type, value) : value;
+}
+
+std::string FunctionText::constant(ir::Type type, std::uint64_t bits) const {
+  const std::string text = glsl_constant(type, bits);
+  return for_lavapipe && ir::size_of(type) == 4 && misleads_lavapipe(bits) ? unknowable(type, text)
+                                                                           : hidden(type, text);
 }
 
 std::string FunctionText::name(ir::Value value) {
   using ir::Op;
   const ir::Instruction& source = function[value];
-  if (source.op == Op::constant) return hidden(source.type, glsl_constant(source.type, source.number));
+  if (source.op == Op::constant) return constant(source.type, source.number);
   if (source.op == Op::argument) return fmt::format("a{}", source.number);
   if (source.op == Op::part) return word_of(source.operands[0], source.number);
   if (source.op == Op::array) return declare("uint", fmt::format("v{}", value), fmt::format("[{}]", source.size / 4));
@@ -34,7 +53,11 @@ std::string FunctionText::table(std::uint64_t number) {
   const std::vector<std::uint8_t>& bytes = module.tables[number].bytes;
   std::vector<std::uint32_t> words((bytes.size() + 3) / 4);
   std::memcpy(words.data(), bytes.data(), bytes.size());
-  shader.define(array, fmt::format("const uint {}[] = uint[]({}u);\n", array, fmt::join(words, "u, ")));
+  std::vector<std::string> items(words.size());
+  std::ranges::transform(words, items.begin(), [&](std::uint32_t word) { return constant(ir::Type::u32, word); });
+  const bool is_known = !for_lavapipe || std::ranges::none_of(words, misleads_lavapipe);
+  shader.define(array,
+                fmt::format("{}uint {}[] = uint[]({});\n", is_known ? "const " : "", array, fmt::join(items, ", ")));
   return array;
 }
 

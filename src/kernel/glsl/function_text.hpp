@@ -55,6 +55,7 @@ class FunctionText {
 
  private:
   std::string declare(std::string_view type, std::string variable, std::string_view rest);
+  [[nodiscard]] std::string constant(ir::Type type, std::uint64_t bits) const;
   std::string table(std::uint64_t number);
 
   std::string prefix_;

@@ -95,7 +95,7 @@ KernelValue KernelBuilder::make(const KernelType& type, const std::vector<Kernel
   if (!type.schema() && !parts.empty()) draft_->refuse("{} is a tag, which has no parts", type.name());
   if (!type.schema()) return draft_->place(type, ir::no_value);
   const Schema& whole = *type.schema();
-  const std::size_t count = std::max<std::size_t>({whole.count(), whole.members().size(), 1});
+  const std::size_t count = whole.count() != 0 ? whole.count() : std::max(whole.members().size(), std::size_t{1});
   if (!parts.empty() && parts.size() != count)
     draft_->refuse("{} is made of {} parts, and has been given {}", whole.name(), count, parts.size());
   const ir::Value object = draft_->allocate(whole);

@@ -100,7 +100,7 @@ Numbers composite(Draft& draft, std::string_view name, const std::vector<Numbers
   using enum ir::Op;
   ir::Emitter& out = draft.out;
   if (name == "all" || name == "any") return folded(draft, name == "all" ? bit_and : bit_or, operands[0]);
-  const Numbers each = by_element(operands, [&](const std::vector<ir::Value>& x) {
+  Numbers each = by_element(operands, [&](const std::vector<ir::Value>& x) {
     const ir::Type type = out.type_of(x[0]);
     if (name == "min") return out.emit(select, type, {out.binary(less, x[1], x[0]), x[1], x[0]});
     if (name == "max") return out.emit(select, type, {out.binary(less, x[0], x[1]), x[1], x[0]});

@@ -64,8 +64,9 @@ struct Operation {
   /// Calls `function(call)` for each row as soon as it gets there, and gives the row what that returns. An `Error` that
   /// it throws fails the row.
   template <class Function>
-  [[nodiscard]] static Operation of(Function function, std::uint32_t bytes_of_state = 0) {
-    const auto serve = [function](RowCall call, LaneMask& lanes) {
+  [[nodiscard]] static Operation of(const Function& function, std::uint32_t bytes_of_state = 0) {
+    const auto serve = [function](const RowCall& shared, LaneMask& lanes) {
+      RowCall call = shared;  // No result can alias a local copy, so it stays in registers.
       for (LaneMask rest = lanes; rest != 0; rest &= rest - 1) {
         lanes = rest;
         call.lane = lowest_bit(rest);
@@ -80,7 +81,7 @@ struct Operation {
   }
 
   /// Serves the lanes, lowest first. If it throws, it leaves those that are not done.
-  std::function<void(RowCall call, LaneMask& lanes)> at_once{};
+  std::function<void(const RowCall& call, LaneMask& lanes)> at_once{};
   /// Called later, with the arguments' words, in the order of rows and then of each row's calls.
   std::function<void(const Source& source, std::span<const std::uint32_t> words)> in_row_order{};
   /// Of what each row keeps between calls: the state of a search, or else the parameter's, which starts as zeros.

@@ -38,8 +38,8 @@ TEST_P(BuiltKernels, TakeOptionalsResourcesTheTickAndFilters) {
   world.add_system("pay", k.build(), side);
   world.step();
   world.step();
-  std::vector<int> scores;
-  for (const Entity player : players) scores.push_back(get(player, score)[0]);
+  std::vector<int> scores(players.size());
+  for (std::size_t i = 0; i < players.size(); ++i) scores[i] = get(players[i], score)[0];
   EXPECT_THAT(scores, ElementsAre(11, 521, 3, 1041));
   EXPECT_THAT(column(bonus), ElementsAre(0));
 }

@@ -44,6 +44,11 @@ class Interpreter : public ::testing::Test {
   World interpreted{{.executor = make_executor(2), .exact_floats = true}};
 };
 
+TEST_F(Interpreter, CalculatesAsCppDoesInEveryType) {
+  populate(200);
+  EXPECT_TRUE(agrees(kernels::calculate));
+}
+
 TEST_F(Interpreter, KeepsEachRowsValuesThroughLoopsThatOthersStayIn) {
   populate(300);
   EXPECT_TRUE(agrees(kernels::wander));

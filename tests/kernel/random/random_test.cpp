@@ -139,7 +139,7 @@ std::vector<std::span<const Shader>> batches(bool everyday) {
   std::vector<std::span<const Shader>> found;
   for (std::size_t first = 0; first < shaders.size(); first += shaders_a_test) {
     if ((first < everyday_tests * shaders_a_test) != everyday) continue;
-    found.push_back(std::span(shaders).subspan(first, std::min(shaders_a_test, shaders.size() - first)));
+    found.emplace_back(&shaders[first], std::min(shaders_a_test, shaders.size() - first));
   }
   return found;
 }

@@ -1,6 +1,5 @@
 #include "kernel/dispatch/print.hpp"
 
-#include <cstdio>
 #include <cstring>
 #include <map>
 
@@ -24,11 +23,6 @@ ir::Type printed_type(Scalar scalar) {
 
 }  // namespace
 
-void write_printed_line(std::string_view line) {
-  fmt::print("{}\n", line);
-  std::fflush(stdout);
-}
-
 void print_line(const char* format, std::span<const Printed> arguments) {
   std::vector<ir::PrintShape> shapes;
   std::vector<ir::PrintedNumber> numbers;
@@ -40,7 +34,7 @@ void print_line(const char* format, std::span<const Printed> arguments) {
       std::memcpy(&numbers.back().bits, static_cast<const std::byte*>(argument.numbers) + i * size, size);
     }
   }
-  write_printed_line(ir::format_line(ir::expand_format(format, shapes), numbers));
+  ir::write_printed_line(ir::format_line(ir::expand_format(format, shapes), numbers));
 }
 
 DeviceAddress PrintBuffer::open(Context& context, std::vector<Use>& uses) {
@@ -69,8 +63,9 @@ void PrintBuffer::write_out(const Program& program) const {
     }
     lines.emplace(row, ir::format_line(site.format, numbers));
   }
-  for (const auto& [row, line] : lines) write_printed_line(line);
-  if (words[1] != 0) write_printed_line(fmt::format("({} lines of this run did not fit, and are left out)", words[1]));
+  for (const auto& [row, line] : lines) ir::write_printed_line(line);
+  if (words[1] != 0)
+    ir::write_printed_line(fmt::format("({} lines of this run did not fit, and are left out)", words[1]));
 }
 
 }  // namespace throng::detail::kernel

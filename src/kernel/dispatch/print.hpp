@@ -8,9 +8,6 @@
 
 namespace throng::detail::kernel {
 
-/// Writes one line of a kernel's to the standard output.
-void write_printed_line(std::string_view line);
-
 /// Carries the lines that one system prints on the device to the standard output. Its buffer has the count of words
 /// that were asked for, that of the lines that did not fit, and the end of those that did. Then come records in any
 /// order: a row's number, the number of its `PrintSite`, and its words.

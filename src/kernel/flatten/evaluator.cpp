@@ -213,12 +213,9 @@ Datum Evaluator::address(Value at, const Instruction& instruction) {
   switch (instruction.op) {
     case Op::local:
       return memory_.local(site_of(at), instruction.size, instruction.text);
-    case Op::table: {
-      const auto size = static_cast<std::uint32_t>(module_.tables[which].bytes.size());
-      return memory_.pointer_to(objects_.share({.kind = Object::Kind::table, .size = size, .number = which}));
-    }
+    case Op::table:
     case Op::function:
-      return memory_.pointer_to(objects_.share({.kind = Object::Kind::function, .number = which}));
+      return memory_.constant(instruction.op, which);
     case Op::parameter: {
       const ObjectId id = objects_.parameter(which, false, instruction.size, instruction.flags);
       if (!instruction.text.empty()) objects_[id].name = instruction.text;

@@ -98,6 +98,16 @@ Type Flow::type_of(const Cell& cell) const {
   return size_of(type) == cell.size ? type : unsigned_of_size(cell.size);
 }
 
+Type Flow::type_for(const State& held, ObjectId id, std::uint32_t offset, Type type) const {
+  if (type == Type::pointer || !held.contains(id)) return type;
+  const Cells& cells = *held.at(id);
+  const auto after = cells.lower_bound(offset + size_of(type));
+  if (after == cells.begin()) return type;
+  const auto& [start, cell] = *std::prev(after);
+  return start + cell.size <= offset || (start == offset && type_of(cell) == type) ? type
+                                                                                   : unsigned_of_size(size_of(type));
+}
+
 /// Paths may have cut the object into cells differently, so it is joined in the pieces that they have in common.
 void Flow::join_object(ObjectId id, std::span<Arrival* const> arrivals) {
   std::map<std::uint32_t, int> cuts;  // How many more cells cover the bytes from there on.
@@ -108,8 +118,7 @@ void Flow::join_object(ObjectId id, std::span<Arrival* const> arrivals) {
       ++cuts[offset];
       --cuts[offset + cell.size];
       Type& type = types.try_emplace({offset, cell.size}, type_of(cell)).first->second;
-      if (type != type_of(cell) && type != Type::pointer)
-        type = cell.datum.pointer ? Type::pointer : unsigned_of_size(cell.size);
+      if (cell.datum.pointer) type = Type::pointer;
     }
   }
   int covering = 0;
@@ -118,7 +127,8 @@ void Flow::join_object(ObjectId id, std::span<Arrival* const> arrivals) {
     for (std::uint32_t at = cut->first, size = 0; covering != 0 && at < std::next(cut)->first; at += size) {
       size = std::min(alignment_of(at, 8), std::bit_floor(std::next(cut)->first - at));
       const auto whole = types.find({at, size});
-      const Type type = whole != types.end() ? whole->second : unsigned_of_size(size);
+      Type type = whole != types.end() ? whole->second : unsigned_of_size(size);
+      for (const Arrival* arrival : arrivals) type = type_for(arrival->state, id, at, type);
       objects_.write(state, id, at, type, join_cell(id, at, type, arrivals));
     }
   }

@@ -71,6 +71,8 @@ class Flow {
   [[nodiscard]] std::vector<Value> values_of(const Carried& cell, ObjectId first_inner);
   [[nodiscard]] Pointer lasting_part(const Pointer& pointer, ObjectId first_inner);
   [[nodiscard]] Type type_of(const Cell& cell) const;
+  /// `type`, unless the state has the bytes as something else, as a union may. Then only bits would keep them all.
+  [[nodiscard]] Type type_for(const State& held, ObjectId id, std::uint32_t offset, Type type) const;
 
   /// Ends the innermost label, whose instruction is `target`, and goes on from all the paths that arrive there.
   void join(Value target, ObjectId first_inner, ObjectId dying);

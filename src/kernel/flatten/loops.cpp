@@ -102,6 +102,7 @@ std::vector<Value> Flow::values_of(const Carried& cell, ObjectId first_inner) {
 bool Flow::roll(const Body& body, std::vector<Carried>& carried) {
   const ObjectId first_inner = objects_.end();
   for (Carried& cell : carried) {
+    cell.type = type_for(state, cell.object, cell.offset, cell.type);
     if (cell.type == Type::pointer)
       cell.shape.include(*objects_.read(state, cell.object, cell.offset, cell.type).pointer);
     cell.variables = values_of(cell, first_inner);
@@ -155,6 +156,10 @@ bool Flow::note_changes(const State& head, ObjectId first_inner, std::vector<Car
       if (cell.datum.pointer && found->type == Type::pointer)
         has_grown = found->shape.include(lasting_part(*cell.datum.pointer, first_inner)) || has_grown;
     }
+  }
+  for (Carried& cell : carried) {
+    const Type before = std::exchange(cell.type, type_for(state, cell.object, cell.offset, cell.type));
+    has_grown = has_grown || before != cell.type;
   }
   return has_grown;
 }

@@ -82,14 +82,27 @@ Instruction Memory::access(const Target& target, std::uint32_t skipped, std::uin
   return {Op::load, Type::u32, {address, dynamic}, offset, size, part.end - part.begin};
 }
 
+Pointer Memory::link_at(const Target& place) {
+  Pointer pointer{.nullable = true};
+  for (const Table::Link& link : module_.tables[objects_[place.object].number].links) {
+    const Value is_chosen = code_.binary(Op::equal, whole_offset(place, code_), code_.word(link.offset));
+    if (code_.known(is_chosen) == 0) continue;
+    pointer.targets.push_back(field(constant(link.kind, link.number), link.target_offset).targets[0]);
+    pointer.targets.back().when = is_chosen;
+    pointer.nullable = !code_.known(is_chosen);
+  }
+  return pointer;
+}
+
 Datum Memory::load_from(const Target& target, Type type) {
   const std::uint32_t size = size_of(type);
   if (!is_in_memory(target, size)) return objects_.read(flow_.state, target.object, target.offset, type);
+  const Object& object = objects_[target.object];
   if (type == Type::pointer) {
+    if (object.kind == Object::Kind::table && module_.tables[object.number].outside.empty()) return link_at(target);
     refuse_(stored_pointer_refusal);
     return undefined(type);
   }
-  const Object& object = objects_[target.object];
   const auto bits_at = [&](std::uint32_t skipped) {
     const std::uint32_t bytes = std::min(size, 4u);
     if (object.kind == Object::Kind::table && target.dynamic == no_value &&

@@ -19,6 +19,8 @@ class Memory {
       : module_(module), code_(code), objects_(objects), flow_(flow), plan_(plan), refuse_(std::move(refuse)) {}
 
   [[nodiscard]] Pointer pointer_to(ObjectId id);
+  /// To a `table` or a `function` of the module.
+  [[nodiscard]] Pointer constant(Op kind, std::uint32_t number);
   [[nodiscard]] Pointer local(Site site, std::uint32_t size, std::string_view name = {});
 
   [[nodiscard]] static Pointer field(Pointer pointer, std::uint32_t offset);
@@ -49,9 +51,13 @@ class Memory {
  private:
   /// Where an access of `size` bytes at a target really goes. Empty if it is sure to be out of bounds.
   [[nodiscard]] std::optional<Target> reach(Target target, std::uint32_t size, bool is_write);
+  /// Whether two targets start from the same address, which two parameters can give.
+  [[nodiscard]] Value same_object(const Target& a, const Target& b);
   [[nodiscard]] bool is_in_memory(const Target& target, std::uint32_t size) const;
   /// A `load`, or with a value a `store`, of up to four bytes.
   [[nodiscard]] Instruction access(const Target& target, std::uint32_t skipped, std::uint32_t size);
+  /// The pointer that a table holds there.
+  [[nodiscard]] Pointer link_at(const Target& place);
   [[nodiscard]] Datum load_from(const Target& target, Type type);
   void store_to(const Target& target, Type type, const Datum& datum);
   bool make_view(const Pointer& to, const Pointer& from, std::uint32_t size);

@@ -31,6 +31,12 @@ Pointer Memory::pointer_to(ObjectId id) {
   return {{{.object = id, .extent = {0, objects_[id].size}, .when = code_.truth(true)}}};
 }
 
+Pointer Memory::constant(Op kind, std::uint32_t number) {
+  if (kind == Op::function) return pointer_to(objects_.share({.kind = Object::Kind::function, .number = number}));
+  const auto size = static_cast<std::uint32_t>(module_.tables[number].bytes.size());
+  return pointer_to(objects_.share({.kind = Object::Kind::table, .size = size, .number = number}));
+}
+
 Pointer Memory::local(Site site, std::uint32_t size, std::string_view name) {
   return pointer_to(
       objects_.add({.site = site, .size = size, .flags = writes, .name = name, .birthplace = code_.out.region}));
@@ -94,16 +100,29 @@ Value Memory::is_set(const Pointer& pointer) {
   return any;
 }
 
+Value Memory::same_object(const Target& a, const Target& b) {
+  const auto is_outside = [&](const Target& each) {
+    return each.address != no_value || objects_[each.object].kind == Object::Kind::parameter;
+  };
+  const bool may_meet = is_outside(a) && is_outside(b) && objects_[a.object].size == objects_[b.object].size;
+  if (!may_meet || (a.object == b.object && a.address == no_value)) return code_.truth(a.object == b.object);
+  const auto address_of = [&](const Target& each) {
+    return each.address != no_value ? each.address : objects_.address_of(each.object);
+  };
+  const Value first = address_of(a);
+  return code_.binary(Op::equal, first, address_of(b));
+}
+
 Value Memory::equal(const Pointer& a, const Pointer& b) {
   const Value a_is_set = is_set(a);
   Value same = code_.unary(Op::complement, code_.binary(Op::bit_or, a_is_set, is_set(b)));
   for (const Target& first : a.targets) {
     for (const Target& second : b.targets) {
-      if (first.object != second.object) continue;
+      const Value shared = same_object(first, second);
+      if (code_.known(shared) == 0) continue;
       const Value offset = whole_offset(first, code_);
-      Value both = code_.binary(Op::equal, offset, whole_offset(second, code_));
-      if (first.address != no_value)
-        both = code_.binary(Op::bit_and, both, code_.binary(Op::equal, first.address, second.address));
+      const Value both =
+          code_.binary(Op::bit_and, shared, code_.binary(Op::equal, offset, whole_offset(second, code_)));
       same = code_.binary(Op::bit_or, same,
                           code_.binary(Op::bit_and, both, code_.binary(Op::bit_and, first.when, second.when)));
     }
@@ -112,6 +131,15 @@ Value Memory::equal(const Pointer& a, const Pointer& b) {
 }
 
 Value Memory::distance(const Pointer& a, const Pointer& b) {
+  for (const Target& first : a.targets) {
+    for (const Target& second : b.targets) {
+      if (first.address == no_value || second.address == no_value) continue;
+      const Value is_elsewhere = code_.unary(Op::complement, code_.binary(Op::bit_and, first.when, second.when));
+      code_.check(
+          code_.binary(Op::bit_or, is_elsewhere, same_object(first, second)),
+          "it ordered or subtracted pointers to two elements of a parameter, which are not in one array; use indices");
+    }
+  }
   const auto offset_of = [&](const Pointer& pointer) {
     Value offset = no_value;
     for (const Target& target : pointer.targets) {

@@ -130,6 +130,7 @@ void tidy(Function& function) {
   remove_unused(function);
   Emitter out(function);
   select_small_branches(out, function.body);
+  limit_nesting(function);
   renumber(function, remove_unused(function));
 }
 

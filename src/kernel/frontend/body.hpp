@@ -45,6 +45,9 @@ struct Body {
   Value continue_label = ir::no_value;
 };
 
+inline constexpr std::string_view packed_refusal =
+    "a GPU cannot read the fields of a packed struct; order its fields by size instead";
+
 /// Gives a variable another value until the end of a scope.
 template <class T>
 class Replaced {

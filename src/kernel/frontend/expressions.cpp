@@ -58,8 +58,16 @@ Value apply_cast(Body& body, const clang::CastExpr& cast) {
   const Type type = body.type_of(cast);
   switch (cast.getCastKind()) {
     case clang::CK_LValueToRValue:
-    case clang::CK_LValueToRValueBitCast:
       return body.out.load(type, evaluate(body, from));
+    case clang::CK_LValueToRValueBitCast: {
+      // What it is made from may be less aligned.
+      const Value place = body.local(cast.getType());
+      const std::uint32_t size = ir::size_of(type);
+      if (body.source.alignment(from.getType()) >= size) return body.out.load(type, evaluate(body, from));
+      body.out.emit(
+          {Op::copy, Type::none, {place, evaluate(body, from)}, 0, size, body.source.alignment(from.getType())});
+      return body.out.load(type, place);
+    }
     case clang::CK_BitCast:
     case clang::CK_LValueBitCast:
     case clang::CK_FunctionToPointerDecay:
@@ -103,6 +111,7 @@ Value member_of(Body& body, const clang::MemberExpr& member) {
   if (field->isBitField())
     return body.refuse("kernels cannot use bit-fields on a GPU; use std::uint8_t or bool fields, or masks",
                        body.type_of(member));
+  if (body.source.is_packed(*field->getParent())) return body.refuse(std::string(packed_refusal), body.type_of(member));
   const Value place = body.out.field(object, body.source.offset(*field));
   return field->getType()->isReferenceType() ? body.out.load(Type::pointer, place) : place;
 }
@@ -121,9 +130,7 @@ Value choose(Body& body, const clang::ConditionalOperator& choice) {
 }
 
 Value string_table(Body& body, const clang::StringLiteral& text) {
-  std::vector<std::uint8_t> bytes(text.getBytes().begin(), text.getBytes().end());
-  bytes.resize(body.source.size(text.getType()));
-  return body.out.emit({Op::table, Type::pointer, {}, body.translation.table(&text, {std::move(bytes)})});
+  return body.out.emit({Op::table, Type::pointer, {}, body.translation.table(text)});
 }
 
 /// `std::optional` and `std::construct_at` make objects in place.
@@ -170,6 +177,11 @@ Value evaluate_node(Body& body, const clang::Expr& expression) {
       return string_table(body, cast<clang::StringLiteral>(expression));
     case Stmt::PredefinedExprClass:
       return string_table(body, *cast<clang::PredefinedExpr>(expression).getFunctionName());
+    case Stmt::CXXThrowExprClass:
+      // What a library throws, as for the wrong alternative of a variant, fails the row.
+      if (!body.out.function.is_library) break;
+      body.fail(fmt::format("it reached a throw in {}", body.out.function.name));
+      return ir::no_value;
     case Stmt::CXXNewExprClass:
       return make_in_place(body, cast<clang::CXXNewExpr>(expression));
     case Stmt::CXXScalarValueInitExprClass:

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <set>
 
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/Utils.h>
@@ -59,9 +60,12 @@ class Diagnostics final : public clang::DiagnosticConsumer {
   explicit Diagnostics(std::string& text) noexcept : text_(text) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+    // GCC takes `constexpr float x = std::sqrt(2.0f)`. Such a constant is then read from the running program.
+    const bool is_error = level >= clang::DiagnosticsEngine::Error &&
+                          diagnostic.getID() != clang::diag::err_constexpr_var_requires_const_init;
+    if (level != clang::DiagnosticsEngine::Note) is_shown_ = is_error;
+    if (!is_shown_) return;
     DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
-    const bool is_error = level >= clang::DiagnosticsEngine::Error;
-    if (!is_error && (level != clang::DiagnosticsEngine::Note || text_.empty())) return;
     if (diagnostic.getLocation().isValid() && diagnostic.hasSourceManager()) {
       const clang::SourceManager& files = diagnostic.getSourceManager();
       const clang::PresumedLoc place = files.getPresumedLoc(files.getFileLoc(diagnostic.getLocation()));
@@ -74,6 +78,7 @@ class Diagnostics final : public clang::DiagnosticConsumer {
 
  private:
   std::string& text_;
+  bool is_shown_ = false;  // The last diagnostic, and so its notes.
 };
 
 /// Parses a header, and hands its syntax tree to `compile_entries`.
@@ -90,7 +95,7 @@ class Parse final : public clang::ASTFrontendAction {
 
   void EndSourceFileAction() override {
     clang::CompilerInstance& compiler = getCompilerInstance();
-    if (!compiler.hasASTContext() || compiler.getDiagnostics().hasErrorOccurred()) return;
+    if (!compiler.hasASTContext() || !errors_.empty()) return;
     Source source(compiler.getASTContext(), own_folder(compiler.getPreprocessor()));
     result_ = compile_entries(source, exports_, errors_);
     const auto canonical = [](const std::string& path) { return std::filesystem::canonical(path).generic_string(); };

@@ -93,6 +93,8 @@ Value step_by_one(Body& body, const clang::UnaryOperator& operation) {
 
 /// With `is_checked` false it may give the place after the last element.
 Value element_of(Body& body, const clang::ArraySubscriptExpr& subscript, bool is_checked) {
+  if (!subscript.getBase()->getType()->isPointerType())
+    return body.refuse("kernels cannot use the compiler's vector types on a GPU; use glm's", body.type_of(subscript));
   const Value left = evaluate(body, *subscript.getLHS());
   const Value right = evaluate(body, *subscript.getRHS());
   const bool is_usual = subscript.getBase() == subscript.getLHS();
@@ -125,6 +127,10 @@ Value apply_unary(Body& body, const clang::UnaryOperator& operation) {
   if (operation.getOpcode() == clang::UO_AddrOf && subscript != nullptr) return element_of(body, *subscript, false);
   const Value value = evaluate(body, operand);
   switch (operation.getOpcode()) {
+    case clang::UO_Real:
+    case clang::UO_Imag:
+      return body.refuse("kernels cannot use the compiler's complex numbers on a GPU; use a vec2",
+                         body.type_of(operation));
     case clang::UO_Minus:
       return body.out.emit(Op::negate, body.type_of(operation), {value});
     case clang::UO_Not:

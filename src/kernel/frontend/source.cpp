@@ -124,6 +124,7 @@ std::uint32_t Source::size(clang::QualType type) const {
 }
 
 std::uint32_t Source::alignment(clang::QualType type) const {
+  if (type->isReferenceType()) return ir::size_of(Type::pointer);
   return type->isIncompleteType() ? 1 : static_cast<std::uint32_t>(ast.getTypeAlignInChars(type).getQuantity());
 }
 
@@ -135,6 +136,18 @@ std::uint32_t Source::offset(const clang::CXXRecordDecl& derived, const clang::C
   return static_cast<std::uint32_t>(ast.getASTRecordLayout(&derived).getBaseClassOffset(&base).getQuantity());
 }
 
+bool Source::is_packed(const clang::RecordDecl& record) const {
+  const auto whole = static_cast<std::uint32_t>(ast.getASTRecordLayout(&record).getAlignment().getQuantity());
+  return std::ranges::any_of(record.fields(), [&](const clang::FieldDecl* field) {
+    return !field->isBitField() && (offset(*field) | whole) % alignment(field->getType()) != 0;
+  });
+}
+
+bool Source::is_unchanging(clang::QualType type) const {
+  const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return type.isConstant(ast) && (record == nullptr || !record->hasDefinition() || !record->hasMutableFields());
+}
+
 void Source::add_parts(clang::QualType type, std::uint32_t at, std::uint32_t longest, std::vector<Part>& parts) const {
   const Part whole{at, is_parameter_view(type) ? Type::pointer : scalar(type), size(type), alignment(type)};
   const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
@@ -144,7 +157,7 @@ void Source::add_parts(clang::QualType type, std::uint32_t at, std::uint32_t lon
     for (std::uint32_t each = 0; each < whole.size; each += size(element))
       add_parts(element, at + each, longest, parts);
   } else if (whole.type != Type::none || record == nullptr || !record->hasDefinition() || record->isDynamicClass() ||
-             std::ranges::any_of(record->fields(), &clang::FieldDecl::isBitField)) {
+             is_packed(*record) || std::ranges::any_of(record->fields(), &clang::FieldDecl::isBitField)) {
     parts.push_back(whole);
   } else if (record->isUnion()) {
     add_union_parts(*record, whole, longest, parts);

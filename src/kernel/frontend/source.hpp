@@ -34,6 +34,10 @@ class Source {
   [[nodiscard]] std::uint32_t alignment(clang::QualType type) const;
   [[nodiscard]] std::uint32_t offset(const clang::ValueDecl& field) const;
   [[nodiscard]] std::uint32_t offset(const clang::CXXRecordDecl& derived, const clang::CXXRecordDecl& base) const;
+  /// Whether any of its fields may be less aligned than its type is.
+  [[nodiscard]] bool is_packed(const clang::RecordDecl& record) const;
+  /// Whether it is `const`, with nothing `mutable` inside.
+  [[nodiscard]] bool is_unchanging(clang::QualType type) const;
   /// Padding is left out. An array of more than `longest` bytes is one part.
   [[nodiscard]] std::vector<Part> parts(clang::QualType type, std::uint32_t longest = 64) const;
   /// The same with every array taken apart.

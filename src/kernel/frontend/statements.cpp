@@ -194,6 +194,9 @@ void translate(Body& body, const clang::Stmt* statement) {
         translate(body, each);
       return translate_loop(body, {nullptr, loop.getCond(), loop.getLoopVarStmt(), loop.getBody(), loop.getInc()});
     }
+    case Stmt::CXXTryStmtClass:
+      if (!body.out.function.is_library) return void(body.refuse(advice_for_statement(*statement)));
+      return translate(body, cast<clang::CXXTryStmt>(statement)->getTryBlock());
     case Stmt::BreakStmtClass:
       return body.out.exit(body.break_label);
     case Stmt::ContinueStmtClass:

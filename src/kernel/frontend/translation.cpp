@@ -7,40 +7,6 @@
 namespace throng::detail::frontend {
 namespace {
 
-/// False if the value holds a pointer, or something else that has no bytes of its own.
-bool write_constant(const clang::APValue& value, clang::QualType type, std::span<std::uint8_t> bytes,
-                    const Source& source) {
-  if (const auto bits = bits_of(value, source)) {
-    for (std::uint32_t i = 0; i < std::min(source.size(type), 8u); ++i)
-      bytes[i] = static_cast<std::uint8_t>(*bits >> 8 * i);
-    return source.scalar(type) != Type::none;
-  }
-  const auto write_field = [&](const clang::APValue& part, const clang::FieldDecl* field) {
-    return !field->isBitField() && write_constant(part, field->getType(), bytes.subspan(source.offset(*field)), source);
-  };
-  bool is_plain = value.isAbsent() || value.isIndeterminate() || value.isArray() || value.isStruct() || value.isUnion();
-  if (value.isArray()) {
-    const clang::QualType element = source.ast.getAsArrayType(type)->getElementType();
-    for (unsigned i = 0; is_plain && i < value.getArraySize(); ++i) {
-      is_plain =
-          write_constant(i < value.getArrayInitializedElts() ? value.getArrayInitializedElt(i) : value.getArrayFiller(),
-                         element, bytes.subspan(std::size_t{i} * source.size(element)), source);
-    }
-  } else if (value.isUnion() && value.getUnionField() != nullptr) {
-    is_plain = write_field(value.getUnionValue(), value.getUnionField());
-  } else if (value.isStruct()) {
-    const clang::CXXRecordDecl& record = *type->getAsCXXRecordDecl();
-    unsigned i = 0;
-    for (const clang::CXXBaseSpecifier& base : record.bases()) {
-      const std::uint32_t offset = source.offset(record, *base.getType()->getAsCXXRecordDecl());
-      is_plain = is_plain && write_constant(value.getStructBase(i++), base.getType(), bytes.subspan(offset), source);
-    }
-    for (const clang::FieldDecl* field : record.fields())
-      is_plain = is_plain && write_field(value.getStructField(field->getFieldIndex()), field);
-  }
-  return is_plain;
-}
-
 std::uint32_t number_in(std::vector<std::string>& names, const std::string& name) {
   const auto number = static_cast<std::uint32_t>(std::ranges::find(names, name) - names.begin());
   if (number == names.size()) names.push_back(name);
@@ -88,10 +54,92 @@ std::uint32_t Translation::table(const void* key, ir::Table content) {
 }
 
 std::optional<std::uint32_t> Translation::table(const void* key, const clang::APValue& value, clang::QualType type) {
+  if (unwritable_.contains(key)) return std::nullopt;
   if (const auto known = tables_.find(key); known != tables_.end()) return known->second;
-  std::vector<std::uint8_t> bytes(source.size(type));
-  if (!write_constant(value, type, bytes, source)) return std::nullopt;
-  return table(key, {std::move(bytes)});
+  // It has its number first, since it may point to itself.
+  ir::Table content{std::vector<std::uint8_t>(source.size(type))};
+  const std::uint32_t number = table(key, content);
+  if (!write(content, 0, value, type)) {
+    unwritable_.insert(key);
+    tables_.erase(key);
+    return std::nullopt;
+  }
+  module.tables[number] = std::move(content);
+  return number;
+}
+
+std::optional<std::uint32_t> Translation::table(const clang::VarDecl& variable) {
+  const clang::VarDecl* defined = nullptr;
+  const clang::Expr* initialiser = variable.getAnyInitializer(defined);
+  if (initialiser == nullptr || initialiser->isValueDependent() || llvm::isa<clang::ParmVarDecl>(variable) ||
+      !(defined->getType()->isReferenceType() || source.is_unchanging(defined->getType()))) {
+    return std::nullopt;
+  }
+  const clang::APValue* value = defined->evaluateValue();
+  return value != nullptr ? table(defined, *value, defined->getType()) : std::nullopt;
+}
+
+std::uint32_t Translation::table(const clang::StringLiteral& text) {
+  std::vector<std::uint8_t> bytes(text.getBytes().begin(), text.getBytes().end());
+  bytes.resize(source.size(text.getType()));
+  return table(&text, {std::move(bytes)});
+}
+
+bool Translation::write_pointer(ir::Table& into, std::uint32_t at, const clang::APValue& value) {
+  if (value.isNullPointer()) return true;
+  const auto* named = value.getLValueBase().dyn_cast<const clang::ValueDecl*>();
+  const auto* made = value.getLValueBase().dyn_cast<const clang::Expr*>();
+  const auto* code = llvm::dyn_cast_or_null<clang::FunctionDecl>(named);
+  std::optional<std::uint32_t> number;
+  if (code != nullptr) number = function(*code);
+  if (const auto* variable = llvm::dyn_cast_or_null<clang::VarDecl>(named);
+      variable != nullptr && !variable->hasLocalStorage())
+    number = table(*variable);
+  if (const auto* text = llvm::dyn_cast_or_null<clang::StringLiteral>(made)) number = table(*text);
+  const auto* temporary = llvm::dyn_cast_or_null<clang::MaterializeTemporaryExpr>(made);
+  if (temporary != nullptr && temporary->getStorageDuration() == clang::SD_Static &&
+      source.is_unchanging(temporary->getType())) {
+    if (const clang::APValue* held = temporary->getOrCreateValue(false))
+      number = table(temporary, *held, temporary->getType());
+  }
+  if (number)
+    into.links.push_back({at, code != nullptr ? Op::function : Op::table, *number,
+                          static_cast<std::uint32_t>(value.getLValueOffset().getQuantity())});
+  return number.has_value();
+}
+
+bool Translation::write(ir::Table& into, std::uint32_t at, const clang::APValue& value, clang::QualType type) {
+  if (value.isLValue()) return write_pointer(into, at, value);
+  if (const auto bits = bits_of(value, source)) {
+    for (std::uint32_t i = 0; i < std::min(source.size(type), 8u); ++i)
+      into.bytes[at + i] = static_cast<std::uint8_t>(*bits >> 8 * i);
+    return source.scalar(type) != Type::none;
+  }
+  const auto write_field = [&](const clang::APValue& part, const clang::FieldDecl* field) {
+    return !field->isBitField() && write(into, at + source.offset(*field), part, field->getType());
+  };
+  if (value.isUnion())
+    return value.getUnionField() == nullptr || write_field(value.getUnionValue(), value.getUnionField());
+  if (value.isArray()) {
+    const clang::QualType element = source.ast.getAsArrayType(type)->getElementType();
+    for (unsigned i = 0; i < value.getArraySize(); ++i) {
+      const clang::APValue& each =
+          i < value.getArrayInitializedElts() ? value.getArrayInitializedElt(i) : value.getArrayFiller();
+      if (!write(into, at + i * source.size(element), each, element)) return false;
+    }
+    return true;
+  }
+  if (!value.isStruct()) return value.isAbsent() || value.isIndeterminate();
+  const clang::CXXRecordDecl& record = *type->getAsCXXRecordDecl();
+  unsigned i = 0;
+  for (const clang::CXXBaseSpecifier& base : record.bases()) {
+    if (!write(into, at + source.offset(record, *base.getType()->getAsCXXRecordDecl()), value.getStructBase(i++),
+               base.getType()))
+      return false;
+  }
+  return std::ranges::all_of(record.fields(), [&](const clang::FieldDecl* field) {
+    return write_field(value.getStructField(field->getFieldIndex()), field);
+  });
 }
 
 std::uint32_t Translation::component(clang::QualType type, const std::string& spelling) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "kernel/frontend/source.hpp"
 
@@ -18,9 +19,11 @@ class Translation {
   /// Translates those that have been asked for, and those that they ask for.
   void finish();
 
-  /// Empty if the value holds a pointer.
+  /// These two are empty if Clang cannot work the value out, or if it points to something that is not constant.
+  [[nodiscard]] std::optional<std::uint32_t> table(const clang::VarDecl& variable);
   [[nodiscard]] std::optional<std::uint32_t> table(const void* key, const clang::APValue& value, clang::QualType type);
   [[nodiscard]] std::uint32_t table(const void* key, ir::Table content);
+  [[nodiscard]] std::uint32_t table(const clang::StringLiteral& text);
   [[nodiscard]] std::uint32_t component(clang::QualType type, const std::string& spelling);
   [[nodiscard]] ir::Position position(clang::SourceLocation location);
 
@@ -30,9 +33,13 @@ class Translation {
   std::map<std::string, const clang::VarDecl*> outside_constants;
 
  private:
+  bool write(ir::Table& into, std::uint32_t at, const clang::APValue& value, clang::QualType type);
+  bool write_pointer(ir::Table& into, std::uint32_t at, const clang::APValue& value);
+
   std::map<const clang::FunctionDecl*, std::uint32_t> functions_;
   std::vector<const clang::FunctionDecl*> waiting_;
   std::map<const void*, std::uint32_t> tables_;
+  std::set<const void*> unwritable_;
 };
 
 /// The bits of a constant that is a number.

@@ -7,26 +7,17 @@
 namespace throng::detail::frontend {
 namespace {
 
-/// A smaller local constant is as cheap to make as to look up.
+/// A smaller `const` local is as cheap to make as to look up.
 constexpr std::uint32_t least_table_size = 65;
-
-bool is_unchanging(const Body& body, clang::QualType type) {
-  const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  return type.isConstant(body.source.ast) &&
-         (record == nullptr || !record->hasDefinition() || !record->hasMutableFields());
-}
 
 Value table_pointer(Body& body, std::uint32_t number) { return body.out.emit({Op::table, Type::pointer, {}, number}); }
 
-/// Its value as a table, if Clang can work that out.
+/// Its place in a table, if Clang can work its value out.
 std::optional<Value> evaluated(Body& body, const clang::VarDecl& variable) {
-  const clang::VarDecl* defined = nullptr;
-  const clang::Expr* initialiser = variable.getAnyInitializer(defined);
-  if (initialiser == nullptr || initialiser->isValueDependent() || llvm::isa<clang::ParmVarDecl>(variable))
-    return std::nullopt;
-  const clang::APValue* value = defined->evaluateValue();
-  const auto number = value != nullptr ? body.translation.table(defined, *value, defined->getType()) : std::nullopt;
-  return number ? std::optional(table_pointer(body, *number)) : std::nullopt;
+  const std::optional<std::uint32_t> number = body.translation.table(variable);
+  if (!number) return std::nullopt;
+  const Value table = table_pointer(body, *number);
+  return variable.getType()->isReferenceType() ? body.out.load(Type::pointer, table) : table;
 }
 
 Value make_local(Body& body, const clang::VarDecl& variable, const clang::Expr* initialiser) {
@@ -43,7 +34,7 @@ Value make_local(Body& body, const clang::VarDecl& variable, const clang::Expr* 
 Value place_of_constant(Body& body, const clang::VarDecl& variable) {
   const clang::QualType type = variable.getType();
   const std::string name = variable.getNameAsString();
-  if (!type->isReferenceType() && !is_unchanging(body, type)) {
+  if (!type->isReferenceType() && !body.source.is_unchanging(type)) {
     if (variable.isInStdNamespace() && (name == "cout" || name == "cerr"))
       return body.refuse("a GPU has no streams; write print(\"x is {}\", x)", Type::pointer);
     return body.refuse(
@@ -52,20 +43,12 @@ Value place_of_constant(Body& body, const clang::VarDecl& variable) {
                     name),
         Type::pointer);
   }
-  if (const std::optional<Value> table = type->isReferenceType() ? std::nullopt : evaluated(body, variable))
-    return *table;
+  if (const std::optional<Value> table = evaluated(body, variable)) return *table;
 
-  // A constant that holds pointers is made afresh from its initialiser.
-  const clang::VarDecl* defined = nullptr;
-  const clang::Expr* initialiser = variable.getAnyInitializer(defined);
-  if (initialiser != nullptr && !initialiser->isValueDependent() && defined->evaluateValue() != nullptr) {
-    const Value place = make_local(body, *defined, initialiser);
-    body.places.erase(defined);
-    return place;
-  }
+  const clang::VarDecl* defined = variable.getDefinition();
   const clang::QualType held = (defined != nullptr ? defined : &variable)->getType().getNonReferenceType();
   const std::optional<std::string> spelling = body.source.spelling(variable);
-  if (!spelling || !is_unchanging(body, held) || held->isIncompleteType() ||
+  if (!spelling || !body.source.is_unchanging(held) || held->isIncompleteType() ||
       !held.isTriviallyCopyableType(body.source.ast)) {
     return body.refuse(
         fmt::format("{} gets its value while the program runs, and cannot be copied to a GPU; make it constexpr, or "
@@ -91,11 +74,15 @@ bool refuse_object(Body& body, clang::QualType type) {
   } else if (record->isDynamicClass()) {
     body.refuse(fmt::format(
         "{} has virtual functions or bases, which a GPU cannot follow; use a template, or a switch on an enum", name));
+  } else if (body.source.is_packed(*record)) {
+    body.refuse(std::string(packed_refusal));
   } else if (record->hasTrivialDestructor()) {
     return false;
   } else if (outer_namespace(*record) == "std") {
-    body.refuse(fmt::format(
-        "{} uses the heap, which a GPU does not have; use std::array, a lambda, an Array parameter or entities", name));
+    body.refuse(
+        fmt::format("{} uses the heap or needs a destructor, and a GPU has neither; use std::array, a lambda, an Array "
+                    "parameter or entities",
+                    name));
   } else {
     body.refuse(fmt::format(
         "{} has a destructor, which kernels do not run on a GPU; call a function at the end instead", name));
@@ -106,8 +93,9 @@ bool refuse_object(Body& body, clang::QualType type) {
 void declare(Body& body, const clang::VarDecl& variable) {
   if (!variable.hasLocalStorage()) return;
   const clang::QualType type = variable.getType();
+  const bool is_worth_a_table = !type->isReferenceType() && body.source.size(type) >= least_table_size;
   const bool may_be_table =
-      is_unchanging(body, type) && body.source.size(type) >= least_table_size && !variable.isNRVOVariable();
+      (is_worth_a_table || variable.isUsableInConstantExpressions(body.source.ast)) && !variable.isNRVOVariable();
   const std::optional<Value> table = may_be_table ? evaluated(body, variable) : std::nullopt;
   const Value place = table ? *table : make_local(body, variable, variable.getInit());
   body.places[&variable] = place;

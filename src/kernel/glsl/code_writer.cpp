@@ -154,7 +154,13 @@ class CodeWriter {
   void write_arithmetic(Value at, std::span<const std::string> operands) {
     const Instruction& instruction = function_[at];
     const Type from = function_[instruction.operands.back()].type;
-    std::string value = glsl_expression(instruction, from, operands);
+    // A value among the constants has no address, and is no other.
+    const auto is_in_constants = [&](Value each) {
+      return function_[each].op == Op::parameter && text_.input(function_[each]).input->is_in_constants();
+    };
+    std::string value = std::ranges::any_of(instruction.operands, is_in_constants)
+                            ? "false"
+                            : glsl_expression(instruction, from, operands);
     if (!ir::is_float(from)) value = text_.hidden(instruction.type, value);
     if (text_.for_lavapipe && instruction.op == Op::math && instruction.type == Type::f64 &&
         instruction.text != "fabs") {

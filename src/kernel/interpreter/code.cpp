@@ -126,7 +126,7 @@ class StepWriter {
 
   void write_region(const ir::Region& region) {
     for (const ir::Value value : region) {
-      if (!is_preset(function_[value].op) && function_[value].op != ir::Op::print) write_instruction(value);
+      if (!is_preset(function_[value].op)) write_instruction(value);
       for (const ir::Value ended : lifetimes_.ending_at(value)) {
         const std::uint32_t bytes = result_bytes(function_[ended]);
         if (bytes != 0 && !is_preset(function_[ended].op)) spare_[bytes].push_back(registers_[ended]);
@@ -187,6 +187,12 @@ class StepWriter {
         return {Machine::exit};
       case ir::Op::check:
         return {Machine::check, 0, {operand(0)}, add_site(instruction, 1, {.check = instruction.text})};
+      case ir::Op::print: {
+        CallSite site{.check = instruction.text};
+        for (const ir::Value number : instruction.operands) site.printed.push_back(function_[number].type);
+        serial_ = true;
+        return {Machine::write_line, 0, {}, add_site(instruction, 0, std::move(site))};
+      }
       case ir::Op::invoke:
         return {Machine::invoke, 0, {}, add_operation(instruction)};
       case ir::Op::part:

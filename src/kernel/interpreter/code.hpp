@@ -24,10 +24,11 @@ struct Step {
   std::uint32_t nested = 0;  ///< How many of the steps after it are inside it.
 };
 
-/// What a step that can fail needs beside its registers: it is a check, or an operation of a parameter.
+/// What a step needs beside its registers, if it is a check, a `print` or an operation of a parameter.
 struct CallSite {
   std::string where{};  ///< " (FILE:LINE)", which ends its errors, or nothing.
-  std::string check{};
+  std::string check{};  ///< Or the format of a `print`.
+  std::vector<ir::Type> printed{};
   Operation operation{};
   std::uint32_t parameter = 0;
   std::vector<std::uint32_t> arguments{};

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gpu/commands/fault_log.hpp"
+#include "kernel/ir/print_format.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -197,6 +198,17 @@ void Machine::invoke(Machine& machine, const Step& step) {
   const CallSite& site = machine.code_.sites[step.number];
   if (site.operation.at_once) machine.serve(site, machine.at(step.result));
   if (site.operation.in_row_order) machine.defer(static_cast<std::uint32_t>(step.number));
+}
+
+void Machine::write_line(Machine& machine, const Step& step) {
+  const CallSite& site = machine.code_.sites[step.number];
+  std::vector<ir::PrintedNumber> numbers(site.printed.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const std::byte* const lanes = machine.at(site.arguments[i]);
+    numbers[i] = {site.printed[i], ir::size_of(site.printed[i]) == 8 ? get_lane<std::uint64_t>(lanes, 0)
+                                                                     : get_lane<std::uint32_t>(lanes, 0)};
+  }
+  ir::write_printed_line(ir::format_line(site.check, numbers));
 }
 
 void Machine::serve(const CallSite& site, std::byte* result) {

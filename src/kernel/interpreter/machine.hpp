@@ -57,9 +57,11 @@ class Machine {
   static void branch(Machine& machine, const Step& step);
   static void loop(Machine& machine, const Step& step);
   static void exit(Machine& machine, const Step& step) noexcept;
-  /// [condition]. For this and the next, `number` is the site.
+  /// [condition]. For this and the next two, `number` is the site.
   static void check(Machine& machine, const Step& step);
   static void invoke(Machine& machine, const Step& step);
+  /// For a group of one row.
+  static void write_line(Machine& machine, const Step& step);
 
   /// [address, offset, value], as in the flat form. `number` is added to the offset.
   [[nodiscard]] static Step::Run load(std::uint32_t size) noexcept;

@@ -174,9 +174,20 @@ struct Function {
 
 /// Constant bytes.
 struct Table {
+  /// A pointer among them, whose own bytes are zero. Flat code has no use for it.
+  struct Link {
+    std::uint32_t offset = 0;
+    Op kind = Op::table;  ///< Or `function`.
+    std::uint32_t number = 0;
+    std::uint32_t target_offset = 0;
+
+    friend bool operator==(const Link&, const Link&) = default;
+  };
+
   std::vector<std::uint8_t> bytes{};
   /// If only the running program knows the bytes: the constant's name in C++. They are zero until it fills them in.
   std::string outside{};
+  std::vector<Link> links{};
 
   friend bool operator==(const Table&, const Table&) = default;
 };

@@ -1,6 +1,7 @@
 #include "kernel/ir/print_format.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 #include <fmt/args.h>
 #include <fmt/format.h>
@@ -44,6 +45,11 @@ std::string format_line(std::string_view expanded, std::span<const PrintedNumber
   } catch (const fmt::format_error& error) {
     fail(ErrorCode::invalid_argument, "print cannot use \"{}\" for these arguments: {}", expanded, error.what());
   }
+}
+
+void write_printed_line(std::string_view line) {
+  fmt::print("{}\n", line);
+  std::fflush(stdout);
 }
 
 }  // namespace throng::detail::ir

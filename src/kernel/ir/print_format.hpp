@@ -29,4 +29,7 @@ struct PrintedNumber {
 /// Without a line break. Throws if a field does not suit its number.
 [[nodiscard]] std::string format_line(std::string_view expanded, std::span<const PrintedNumber> numbers);
 
+/// Writes one line of a kernel's to the standard output.
+void write_printed_line(std::string_view line);
+
 }  // namespace throng::detail::ir

@@ -14,10 +14,6 @@ using throng::test::fails;
 
 class Debugging : public testing::Test {
  protected:
-  void spawn_numbers(int count) {
-    for (int i = 0; i < count; ++i) world.spawn(Number{i});
-  }
-
   throng::Context& gpu = throng::test::shared_context();
   throng::World world{gpu};
 };
@@ -49,10 +45,11 @@ TEST_F(Debugging, ALongLoopIsRightOrElseAnErrorAtItsLine) {
 }
 
 TEST_F(Debugging, PrintedLinesComeInRowOrderOnBothSides) {
-  spawn_numbers(1400);
-  for (const throng::Side side : {on_cpu, on_gpu}) {
+  for (const auto& [side, exact] : {std::pair(on_cpu, false), std::pair(on_gpu, false), std::pair(on_cpu, true)}) {
+    throng::World fresh(gpu, {.exact_floats = exact});
+    for (int i = 0; i < 1400; ++i) fresh.spawn(Number{i});
     testing::internal::CaptureStdout();
-    world.run(kernels::report, side);
+    fresh.run(kernels::report, side);
     EXPECT_EQ(testing::internal::GetCapturedStdout(),
               "1:1 has    1, {odd} true\n(0.2, 2.0) 4294967296 0.5\n"
               "501:1 has  501, {odd} true\n(125.2, 2.0) 2151778615296 250.5\n"

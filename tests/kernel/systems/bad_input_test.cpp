@@ -81,7 +81,7 @@ void annotate(Entity self, Commands commands) {
   commands.set(self, Note{"changed"});
 }
 
-// In a kernel's header this fails the build, but an ordinary header can hide a helper that the translator has seen.
+// In a kernel's header this fails the build, so the kernel is made by hand.
 TEST_F(OnTheGpu, ACommandWithAComponentThatStaysOnTheCpuIsRefusedWithTheRest) {
   const Entity entity = world.spawn(Note{"kept"});
   const detail::kernel::Kernel<annotate, 0> untranslated{{"annotate"}};

@@ -1,6 +1,5 @@
 #include "kernel/glsl/function_text.hpp"
 
-#include <algorithm>
 #include <cstring>
 
 #include "kernel/glsl/expressions.hpp"
@@ -15,7 +14,7 @@ std::string unknowable(ir::Type type, const std::string& value) {
 }
 
 /// Lavapipe makes a choice between -1.0 and 0, or 1.0 and -0.0, into arithmetic that gives the other zero. It goes by
-/// their bits, whatever their type, and an index into an array is such a choice.
+/// their bits, so integers that have those bits are changed too.
 bool misleads_lavapipe(std::uint64_t bits) { return bits == ir::bits_of(-1.0f) || bits == ir::bits_of(-0.0f); }
 
 }  // namespace
@@ -53,11 +52,7 @@ std::string FunctionText::table(std::uint64_t number) {
   const std::vector<std::uint8_t>& bytes = module.tables[number].bytes;
   std::vector<std::uint32_t> words((bytes.size() + 3) / 4);
   std::memcpy(words.data(), bytes.data(), bytes.size());
-  std::vector<std::string> items(words.size());
-  std::ranges::transform(words, items.begin(), [&](std::uint32_t word) { return constant(ir::Type::u32, word); });
-  const bool is_known = !for_lavapipe || std::ranges::none_of(words, misleads_lavapipe);
-  shader.define(array,
-                fmt::format("{}uint {}[] = uint[]({});\n", is_known ? "const " : "", array, fmt::join(items, ", ")));
+  shader.define(array, fmt::format("const uint {}[] = uint[]({}u);\n", array, fmt::join(words, "u, ")));
   return array;
 }
 

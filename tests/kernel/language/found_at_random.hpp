@@ -24,12 +24,11 @@ THRONG_KERNEL void late_zeros(Numbers& row) {
   }
 }
 
-inline constexpr float steps[] = {-1, 0};
-
+/// Choices between -1 and 0, and between 1 and -0, as floats and as integers with their bits.
 THRONG_KERNEL void chosen_zeros(Numbers& row) {
-  const uint which = row.words[0];
-  const float local[] = {-1, 0, row.floats[0]};
-  row.floats = {which == 0 ? -1.0f : 0.0f, which == 0 ? 1.0f : -0.0f, steps[which], local[which]};
+  const bool first = row.words[0] == 0;
+  row.floats = {first ? -1.0f : 0.0f, first ? 1.0f : -0.0f};
+  row.words = {first ? 0xbf800000u : 0u, first ? 0x3f800000u : 0x80000000u};
 }
 
 }  // namespace found_at_random

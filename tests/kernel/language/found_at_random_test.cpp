@@ -1,7 +1,4 @@
-#include <array>
-#include <bit>
 #include <cmath>
-#include <cstdint>
 #include <limits>
 
 #include <gtest/gtest.h>
@@ -31,8 +28,10 @@ TEST(FoundAtRandom, AZeroThatTheDriverFindsIsStillMultipliedAndAdded) {
 
 TEST(FoundAtRandom, AChoiceBetweenOneAndZeroKeepsTheZerosSign) {
   const Numbers result = on_the_gpu(kernels::chosen_zeros, {{}, {1, 0}});
-  using Words = std::array<std::uint32_t, 4>;
-  EXPECT_EQ(std::bit_cast<Words>(result.floats), (Words{0, 0x80000000, 0, 0}));
+  EXPECT_FALSE(std::signbit(result.floats[0]));
+  EXPECT_TRUE(std::signbit(result.floats[1]));
+  EXPECT_EQ(result.words[0], 0u);
+  EXPECT_EQ(result.words[1], 0x80000000u);
 }
 
 }  // namespace

@@ -84,6 +84,9 @@ bool refuse_object(Body& body, clang::QualType type);
 Value evaluate(Body& body, const clang::Expr& expression);
 /// The same for operands that C++ may evaluate in any order.
 [[nodiscard]] std::vector<Value> evaluate_unordered(Body& body, llvm::ArrayRef<const clang::Expr*> operands);
+/// The value that is assigned, and then its place. C++ says in that order, but GCC 12 can work out an index on the left
+/// before a call on the right, so in the user's code the two must not meet.
+[[nodiscard]] std::vector<Value> evaluate_assignment(Body& body, const clang::Expr& left, const clang::Expr& right);
 /// What is inside an expression that only wraps another, or else null.
 [[nodiscard]] const clang::Expr* unwrapped(const clang::Expr& expression);
 /// The position of an expression, or the current one if that is in a library.

@@ -19,8 +19,8 @@ std::vector<Value> evaluate_arguments(Body& body, const clang::CallExpr& express
   const auto* operation = llvm::dyn_cast<clang::CXXOperatorCallExpr>(&expression);
   const clang::OverloadedOperatorKind kind = operation != nullptr ? operation->getOperator() : clang::OO_None;
   if (operation != nullptr && operation->isAssignmentOp()) {
-    const Value right = evaluate(body, *operands[1]);
-    return {evaluate(body, *operands[0]), right};
+    const std::vector<Value> sides = evaluate_assignment(body, *operands[0], *operands[1]);
+    return {sides[1], sides[0]};
   }
   if (kind == clang::OO_LessLess || kind == clang::OO_GreaterGreater || kind == clang::OO_Subscript ||
       kind == clang::OO_AmpAmp || kind == clang::OO_PipePipe || kind == clang::OO_Comma) {

@@ -254,4 +254,9 @@ std::vector<Value> evaluate_unordered(Body& body, llvm::ArrayRef<const clang::Ex
   return values;
 }
 
+std::vector<Value> evaluate_assignment(Body& body, const clang::Expr& left, const clang::Expr& right) {
+  if (body.out.function.is_library) return {evaluate(body, right), evaluate(body, left)};
+  return evaluate_unordered(body, {&right, &left});
+}
+
 }  // namespace throng::detail::frontend

@@ -43,11 +43,11 @@ Value short_circuit(Body& body, const clang::BinaryOperator& operation) {
   return out.load(Type::boolean, place);
 }
 
-/// The right side goes first.
 Value assign(Body& body, const clang::BinaryOperator& operation) {
   ir::Emitter& out = body.out;
-  Value value = evaluate(body, *operation.getRHS());
-  const Value place = evaluate(body, *operation.getLHS());
+  const std::vector<Value> sides = evaluate_assignment(body, *operation.getLHS(), *operation.getRHS());
+  Value value = sides[0];
+  const Value place = sides[1];
   const clang::QualType type = operation.getLHS()->getType();
   const Type stored = body.source.scalar(type);
   if (stored == Type::none)

@@ -20,8 +20,7 @@ using Literal = std::variant<bool, std::int64_t, std::uint64_t, double>;
 /// Stands for a value in a kernel that a `KernelBuilder` is making: a parameter, a variable, a part of one, or a
 /// result. Using it adds to the kernel, and a use that is ill-typed throws `invalid_argument`.
 ///
-/// It is a handle, like a C++ reference: a field is read where it is used, and `set` changes it. `=` only makes the
-/// handle stand for something else.
+/// It is a handle, like a C++ reference: a field is read where it is used, and `set` changes it.
 class KernelValue {
  public:
   /// Nothing, as an operation with no result gives.
@@ -34,7 +33,8 @@ class KernelValue {
   explicit KernelValue(std::shared_ptr<const detail::kernel::Expression> expression) noexcept;
 
   KernelValue(const KernelValue&) = default;
-  KernelValue& operator=(const KernelValue&) & = default;
+  /// It would look like a step of the kernel, and be none.
+  KernelValue& operator=(const KernelValue& use_set_instead) = delete;
 
   /// Throws for what is not data: nothing, a tag, or a parameter that only has operations.
   [[nodiscard]] const Schema& type() const;

@@ -189,8 +189,9 @@ KernelValue calculate_math(Draft& draft, std::string_view name, std::span<const 
     return draft.value_of(composite(draft, name, operands_in(draft, name, arguments, other->taken)));
 
   const Scalar usual = function->kind == Kind::bits ? Scalar::uint32 : Scalar::float32;
-  std::vector<KernelValue> given(arguments.begin(), arguments.end());
-  if (std::ranges::all_of(given, is_literal)) given[0] = draft.value_of(draft.numbers_of(given[0], usual));
+  const bool has_no_type = std::ranges::all_of(arguments, is_literal);
+  std::vector<KernelValue> given{has_no_type ? draft.value_of(draft.numbers_of(arguments[0], usual)) : arguments[0]};
+  std::ranges::copy(arguments.subspan(1), std::back_inserter(given));
   const std::vector<Numbers> operands =
       operands_in(draft, name, given, usual == Scalar::uint32 ? of_integers : of_floats);
   if (operands.front().scalar != usual && (function->kind == Kind::bits || function->kind == Kind::fast))

@@ -216,11 +216,11 @@ void Draft::within(ir::Region& region, FunctionRef<void()> fill) {
 }
 
 KernelValue Draft::at_start(FunctionRef<KernelValue()> fill) {
-  KernelValue made;
+  std::optional<KernelValue> made;
   const std::uint32_t inner = std::exchange(scope_, 0);
-  out.within(start_, [&] { made = fill(); });
+  out.within(start_, [&] { made.emplace(fill()); });
   scope_ = inner;
-  return made;
+  return *made;
 }
 
 std::uint32_t Draft::command_with(const KernelType& type) {

@@ -75,6 +75,8 @@ std::string advice_for_missing(const clang::FunctionDecl& function) {
   if (name.ends_with("printf") || name.ends_with("puts") || name.find("ostream") != std::string::npos)
     return fmt::format("a GPU cannot call {}; write print(\"x is {{}}\", x)", name);
   if (name == "rand" || name == "random") return "a GPU cannot call C's random numbers; take a Random parameter";
+  if (name.starts_with("__builtin_"))
+    return fmt::format("a GPU has no {}; write it out, or use an algorithm such as std::ranges::find", name.substr(10));
   return fmt::format(
       "the body of {} is not in the header or in what it includes, so a GPU cannot run it; define it inline, "
       "or pass its result as a Param",

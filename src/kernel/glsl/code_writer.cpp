@@ -56,7 +56,8 @@ class CodeWriter {
     const auto is_wanted = [&](const LibraryFunction& each) {
       return each.name == plain && each.type == glsl_type(type);
     };
-    const ir::CompiledHeader compiled = ir::decode(std::ranges::find_if(math_library, is_wanted)->code);
+    ir::CompiledHeader compiled = ir::decode(std::ranges::find_if(math_library, is_wanted)->code);
+    compiled.kernels[0].module.functions[0].is_library = true;
     std::vector<std::string> parameters(ir::find_math_function(plain)->arguments);
     for (std::size_t i = 0; i < parameters.size(); ++i) parameters[i] = fmt::format("const {} a{}", glsl_type(type), i);
     FunctionText inner(compiled.kernels[0].module, function, {}, text_.shader, text_.for_lavapipe);
@@ -126,8 +127,9 @@ class CodeWriter {
     const std::vector<std::string> operands =
         names(instruction.op == Op::exit || instruction.op == Op::part ? Region{} : instruction.operands);
     if (const std::string_view function = library_function_for(instruction); !function.empty()) {
-      text_.line("{} = {}({});", text_.name(at), library_function(function, instruction.type),
-                 fmt::join(operands, ", "));
+      const std::string call =
+          fmt::format("{}({})", library_function(function, instruction.type), fmt::join(operands, ", "));
+      text_.line("{} = {};", text_.name(at), text_.hidden(instruction.type, call));
     } else if (ir::is_arithmetic(instruction.op)) {
       write_arithmetic(at, operands);
     } else if (instruction.op == Op::exit) {
@@ -151,6 +153,18 @@ class CodeWriter {
     }
   }
 
+  /// A float is hidden where it is made, unless it has just been read. So is a 64-bit integer that was a float, since
+  /// NVIDIA's driver takes its low half by a conversion that saturates.
+  [[nodiscard]] bool must_hide(const Instruction& instruction, Type from) const {
+    if (!ir::is_float(instruction.type))
+      return instruction.op == Op::convert && ir::is_float(from) && ir::size_of(instruction.type) == 8;
+    const Instruction& source = function_[instruction.operands.back()];
+    const Op place = source.op == Op::load ? function_[source.operands[0]].op : source.op;
+    const bool is_read =
+        instruction.op != Op::convert && (place == Op::parameter || place == Op::invoke || place == Op::part);
+    return !ir::is_float(from) && !is_read;
+  }
+
   void write_arithmetic(Value at, std::span<const std::string> operands) {
     const Instruction& instruction = function_[at];
     const Type from = function_[instruction.operands.back()].type;
@@ -161,7 +175,7 @@ class CodeWriter {
     std::string value = std::ranges::any_of(instruction.operands, is_in_constants)
                             ? "false"
                             : glsl_expression(instruction, from, operands);
-    if (!ir::is_float(from)) value = text_.hidden(instruction.type, value);
+    if (must_hide(instruction, from)) value = text_.hidden(instruction.type, value);
     if (text_.for_lavapipe && instruction.op == Op::math && instruction.type == Type::f64 &&
         instruction.text != "fabs") {
       // Of doubles, lavapipe gets `trunc`, `roundEven` and the sign of a zero wrong. A sum with 2^52 has no fraction.

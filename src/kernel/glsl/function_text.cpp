@@ -25,13 +25,14 @@ std::string FunctionText::declare(std::string_view type, std::string variable, s
 }
 
 std::string FunctionText::hidden(ir::Type type, const std::string& value) const {
-  return for_lavapipe && ir::is_float(type) ? unknowable(type, value) : value;
+  return for_lavapipe || !function.is_library ? unknowable(type, value) : value;
 }
 
 std::string FunctionText::constant(ir::Type type, std::uint64_t bits) const {
   const std::string text = glsl_constant(type, bits);
-  return for_lavapipe && ir::size_of(type) == 4 && misleads_lavapipe(bits) ? unknowable(type, text)
-                                                                           : hidden(type, text);
+  const bool is_zero = ir::is_float(type) && (bits & ir::mask_of(type) >> 1) == 0;
+  const bool misleads = for_lavapipe && (ir::is_float(type) || (ir::size_of(type) == 4 && misleads_lavapipe(bits)));
+  return is_zero || misleads ? hidden(type, text) : text;
 }
 
 std::string FunctionText::name(ir::Value value) {

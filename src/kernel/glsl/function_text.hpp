@@ -44,8 +44,8 @@ class FunctionText {
     return inputs_[instruction.number];
   }
 
-  /// Lavapipe takes a product with a zero that it can see for zero, and a sum with one for the other term, whatever the
-  /// float controls say. So it is not shown any float where that is made.
+  /// The same number, in a form that no driver can see into. Drivers lose the sign of a zero that they can foresee, and
+  /// NaNs with it, whatever the float controls say. The math library needs this only on lavapipe.
   [[nodiscard]] std::string hidden(ir::Type type, const std::string& value) const;
 
   const ir::Module& module;

@@ -54,15 +54,16 @@ TEST_F(Mistakes, InTypesSayWhatWhereAndWhatNext) {
 }
 
 TEST_F(Mistakes, InControlFlowAreRefused) {
-  Value inner;
-  Value kept;
+  static_assert(!std::is_copy_assignable_v<Value>);
+  std::optional<Value> inner;
+  std::optional<Value> kept;
   k.if_then(row["size"] > 0, [&] {
-    inner = row["size"] * 2;
-    kept = k.variable(inner);
+    inner.emplace(row["size"] * 2);
+    kept.emplace(k.variable(*inner));
     EXPECT_TRUE(refused_value([&] { return k.build(); }, "it is built inside a branch"));
   });
-  EXPECT_EQ((kept + 1).type(), real);
-  EXPECT_TRUE(refused_value([&] { return inner + 1; }, "is used after the branch, loop or function that made it"));
+  EXPECT_EQ((*kept + 1).type(), real);
+  EXPECT_TRUE(refused_value([&] { return *inner + 1; }, "is used after the branch, loop or function that made it"));
   EXPECT_TRUE(refused([&] { k.break_loop(); }, "break_loop is not inside a loop"));
   EXPECT_TRUE(refused([&] { k.return_with(1); }, "it returns the literal 1 from what has no result"));
   EXPECT_TRUE(refused([&] { k.for_range(0, row["size"], [](const Value&) {}); }, "for_range takes integers"));

@@ -86,7 +86,9 @@ THRONG_KERNEL void masks(Param<Given> in, Slots& out) {
            isnan(infinity * (in.i[0] > 5 ? 1.0f : 0.0f)),
            signbit(in.f[2] >= 0 ? in.f[2] : -in.f[2]),
            std::uint8_t(std::uint64_t(in.f[3])),
-           int(std::uint32_t(std::int64_t(in.f[3])))};
+           int(std::uint32_t(std::int64_t(in.f[3]))),
+           signbit(in.f[0] * -0.0f),
+           signbit(-(in.f[0] * on))};
 }
 
 }  // namespace sample::corners

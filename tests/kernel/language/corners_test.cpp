@@ -17,7 +17,7 @@ TEST_P(Agreement, AUnionKeepsItsBytesWherePathsJoin) { expect(kernels::unions, {
 
 TEST_P(Agreement, AProductWithAMaskKeepsSignsAndNans) {
   const Given given{{-3, std::numeric_limits<float>::infinity(), -0.0f, 0x1.000002p33f}, {1}};
-  expect(kernels::masks, given, {}, {1, 1, 1, 1, 0, 1024});
+  expect(kernels::masks, given, {}, {1, 1, 1, 1, 0, 1024, 0, 0});
 }
 
 TEST_P(Agreement, ARowsComponentIsTheOneThatALookupFinds) {

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from decimal import Decimal as D
 from decimal import getcontext
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 
 getcontext().prec = 100
 DIGITS = {"float": 24, "double": 53}
@@ -65,7 +65,7 @@ def erfcx(x: D) -> D:
 
 @cache
 def bernoulli(n: int) -> Fraction:
-    return -sum(math.comb(n + 1, k) * bernoulli(k) for k in range(n)) / (n + 1) if n else Fraction(1)
+    return -sum((math.comb(n + 1, k) * bernoulli(k) for k in range(n)), Fraction(0)) / (n + 1) if n else Fraction(1)
 
 
 def stirling(x: D) -> D:
@@ -76,7 +76,7 @@ def lgamma(x: D) -> D:
     z = x + 60
     terms = ((bernoulli(n) / (n * (n - 1)), n - 1) for n in range(2, 40, 2))
     rest = sum(c.numerator / (c.denominator * z**power) for c, power in terms)
-    return stirling(z) + rest - math.prod(x + n for n in range(60)).ln()
+    return stirling(z) + rest - reduce(lambda product, n: product * (x + n), range(60), D(1)).ln()
 
 
 def of_square(function: Function) -> Function:
@@ -97,7 +97,7 @@ def interpolate(function: Function, points: list[D]) -> list[D]:
             differences[n] = (differences[n] - differences[n - 1]) / (points[n] - points[n - gap])
     terms: list[D] = []
     for x, difference in zip(reversed(points), reversed(differences)):
-        terms = [lower - x * same for lower, same in zip([difference, *terms], [*terms, 0])]
+        terms = [lower - x * same for lower, same in zip([difference, *terms], [*terms, D(0)])]
     return terms
 
 

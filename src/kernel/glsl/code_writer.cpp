@@ -153,11 +153,9 @@ class CodeWriter {
     }
   }
 
-  /// A float is hidden where it is made, unless it has just been read. So is a 64-bit integer that was a float, since
-  /// NVIDIA's driver takes its low half by a conversion that saturates.
+  /// A float is hidden where it is made, unless it has just been read.
   [[nodiscard]] bool must_hide(const Instruction& instruction, Type from) const {
-    if (!ir::is_float(instruction.type))
-      return instruction.op == Op::convert && ir::is_float(from) && ir::size_of(instruction.type) == 8;
+    if (!ir::is_float(instruction.type)) return false;
     const Instruction& source = function_[instruction.operands.back()];
     const Op place = source.op == Op::load ? function_[source.operands[0]].op : source.op;
     const bool is_read =

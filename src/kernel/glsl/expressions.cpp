@@ -90,6 +90,12 @@ std::string flushed(Type type, const std::string& value, bool least_normal_too) 
   return glsl_from_bits(type, fmt::format("throng_flush({}, {})", bits, least_normal_too));
 }
 
+/// NVIDIA's own conversion is wrong from 2^32 on, and its signed one is right.
+std::string unsigned_from_float(Type type, const std::string& value) {
+  const std::string half = glsl_constant(type, type == Type::f32 ? ir::bits_of(0x1p63f) : ir::bits_of(0x1p63));
+  return fmt::format("mix(uint64_t(int64_t({0} - {1})) | 1ul << 63, uint64_t(int64_t({0})), {0} < {1})", value, half);
+}
+
 }  // namespace
 
 std::string_view glsl_type(Type type) {
@@ -138,6 +144,7 @@ std::string glsl_expression(const ir::Instruction& instruction, Type operand_typ
   const Type type = instruction.type;
   switch (instruction.op) {
     case Op::convert:
+      if (ir::is_float(operand_type) && type == Type::u64) return unsigned_from_float(operand_type, a);
       return fmt::format("{}({})", glsl_type(type), a);
     case Op::reinterpret:
       return glsl_from_bits(type, glsl_bits(operand_type, a));

@@ -22,6 +22,7 @@ std::optional<T> exact_result(std::string_view name, T a, T b) {
     if (name == "ceil") return std::ceil(a);
     if (name == "trunc") return std::trunc(a);
     if (name == "round") return std::round(a);
+    if (name == "rint") return std::rint(a);
     if (name == "copysign") return std::copysign(a, b);
     if (name == "sqrt" && a >= 0) return std::sqrt(a);
   } else if constexpr (std::is_same_v<T, std::uint32_t>) {

@@ -124,14 +124,14 @@ class CodeWriter {
     const Instruction& instruction = function_[at];
     if (instruction.op == Op::load || instruction.op == Op::store || instruction.op == Op::atomic)
       return accesses_.write(rest);
-    const std::vector<std::string> operands =
+    std::vector<std::string> operands =
         names(instruction.op == Op::exit || instruction.op == Op::part ? Region{} : instruction.operands);
     if (const std::string_view function = library_function_for(instruction); !function.empty()) {
       const std::string call =
           fmt::format("{}({})", library_function(function, instruction.type), fmt::join(operands, ", "));
       text_.line("{} = {};", text_.name(at), text_.hidden(instruction.type, call));
     } else if (ir::is_arithmetic(instruction.op)) {
-      write_arithmetic(at, operands);
+      write_arithmetic(at, std::move(operands));
     } else if (instruction.op == Op::exit) {
       text_.line("break;");
     } else if (instruction.op == Op::assign) {
@@ -163,8 +163,10 @@ class CodeWriter {
     return !ir::is_float(from) && !is_read;
   }
 
-  void write_arithmetic(Value at, std::span<const std::string> operands) {
+  void write_arithmetic(Value at, std::vector<std::string> operands) {
     const Instruction& instruction = function_[at];
+    // NVIDIA's driver gives the other zero for a constant that rounds to one.
+    if (instruction.text == "rint") operands[0] = text_.hidden(instruction.type, operands[0]);
     const Type from = function_[instruction.operands.back()].type;
     // A value among the constants has no address, and is no other.
     const auto is_in_constants = [&](Value each) {

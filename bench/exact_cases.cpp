@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "throng/gpu/timer.hpp"
 
 #include "exact_kernels.kernels.hpp"
@@ -50,7 +52,7 @@ void add_twins(const Setup& setup, const std::string& name, const Kernel& kernel
     if (side == on_gpu && !setup.has_device) continue;
     const std::string where = side == on_cpu ? "cpu" : setup.software ? "software" : "gpu";
     for (const bool exact_floats : {false, true}) {
-      add_case("kernel/exact_" + name + "_" + where + "_1M" + (exact_floats ? "" : "_default"),
+      add_case(fmt::format("kernel/exact_{}_{}_1M{}", name, where, exact_floats ? "" : "_default"),
                [=, &kernel] { return time_kernel(setup, kernel, function, side, exact_floats); });
     }
   }

@@ -39,11 +39,11 @@ struct Trooper {
 };
 THRONG_FIELDS(Trooper, x, team, seen, hp, badge, order, colours, facing, edge, marks, wide);
 
-struct Tally {
+struct Census {
   std::uint8_t counts[4];
   RowRun lights;
 };
-THRONG_FIELDS(Tally, counts, lights);
+THRONG_FIELDS(Census, counts, lights);
 
 using NarrowTable = DbTest;
 
@@ -97,20 +97,20 @@ TEST_F(NarrowTable, AccessorsAndStructFunctionsReadAndWriteEachField) {
 }
 
 TEST_F(NarrowTable, WritesOfOneByteFromEitherSideLeaveTheRestOfItsWord) {
-  auto& tallies = db.table<Tally>("tallies");
+  auto& tallies = db.table<Census>("tallies");
   const Row row = tallies.add({});
   add_lights(3);
   auto pass = db.compute(reads(lights),
                          "tallies_set_counts(0u, self.index, tallies_get_counts(0u, self.index) + 1u + self.index);",
                          writes(tallies));
   pass.run();
-  tallies.patch(row, field(&Tally::counts, 3), 9);
-  tallies.patch(row, field(&Tally::counts, 1), 20);
-  EXPECT_EQ(tallies.get(row, field(&Tally::counts, 3)), 9);
+  tallies.patch(row, field(&Census::counts, 3), 9);
+  tallies.patch(row, field(&Census::counts, 1), 20);
+  EXPECT_EQ(tallies.get(row, field(&Census::counts, 3)), 9);
   EXPECT_EQ(tallies.memory().gpu_ahead, 1);
   pass.run();
-  tallies.patch(row, field(&Tally::counts, 0), 7);
-  const Tally& now = tallies.get(row);
+  tallies.patch(row, field(&Census::counts, 0), 7);
+  const Census& now = tallies.get(row);
   EXPECT_EQ(std::vector<int>(now.counts, now.counts + 4), std::vector({7, 22, 6, 9}));
 }
 
@@ -118,8 +118,8 @@ TEST_F(NarrowTable, RefusesWhatGlslCannotHold) {
   constexpr ErrorCode invalid = ErrorCode::invalid_argument;
   EXPECT_TRUE(fails([&] { db.table("colours", schema_of<Rgb>()); }, invalid, {"'colours'", "3 bytes", "alignas(4)"}));
   EXPECT_TRUE(fails([&] { (void)db.compute(lights, "", param<glm::u8vec4>("tint")); }, invalid, {"u8vec4", "struct"}));
-  auto& tallies = db.table<Tally>("tallies");
-  tallies.own_runs(&Tally::lights, lights);
+  auto& tallies = db.table<Census>("tallies");
+  tallies.own_runs(&Census::lights, lights);
   const Row row = tallies.add({.lights = lights.add_run(2)});
   EXPECT_TRUE(fails([&] { tallies.patch_bytes(row, 8, bytes_of(std::uint8_t{0})); }, invalid, {"whole words"}));
   EXPECT_EQ(lights.size(), 2);

@@ -115,11 +115,14 @@ std::optional<Value> Code::integer_identity(Op op, Value a, Value b) {
   if (*bits == 0 && (op == Op::multiply || op == Op::bit_and)) return b;
   if (*bits == 1 && (op == Op::multiply || op == Op::divide)) return a;
   if (*bits == mask_of(type) && (op == Op::bit_and || op == Op::bit_or)) return op == Op::bit_and ? a : b;
+  return merged_with_left(op, a, b);
+}
 
+std::optional<Value> Code::merged_with_left(Op op, Value a, Value b) {
   const Instruction& left = (*this)[a];
   if (left.op == Op::convert && type_of(left.operands[0]) == Type::boolean) {
-    if (op == Op::not_equal && *bits == 0) return left.operands[0];
-    if (op == Op::bit_and && *bits % 2 == 1) return a;
+    if (op == Op::not_equal && (*this)[b].number == 0) return left.operands[0];
+    if (op == Op::bit_and && (*this)[b].number % 2 == 1) return a;
   }
   if (left.op == op && (op == Op::bit_and || op == Op::add) && known(left.operands[1]))
     return binary(op, left.operands[0], binary(op, left.operands[1], b));

@@ -66,6 +66,8 @@ class Code {
   std::optional<Value> narrowed_binary(Op op, Value a, Value b);
   std::optional<Value> narrowed_conversion(Value a, Type type);
   std::optional<Value> integer_identity(Op op, Value a, Value b);
+  /// One operation in place of this one and the one that made `a`. `b` is a constant.
+  std::optional<Value> merged_with_left(Op op, Value a, Value b);
 
   std::map<std::tuple<Type, std::uint64_t, bool>, Value> constants_;
   std::map<Key, Value> reusable_;

@@ -13,7 +13,7 @@ class SharedTypes {
   explicit SharedTypes(const Source& source) noexcept : source_(source) {}
 
   /// With the types of its parts and its template arguments.
-  void add(clang::QualType type);
+  void add(clang::QualType written);
 
   std::map<std::string, std::string> definitions;  ///< In words, by name.
   std::map<std::string, LayoutCheck> checks;

@@ -59,9 +59,9 @@ class Source {
   clang::ASTContext& ast;
 
  private:
-  void add_parts(clang::QualType type, std::uint32_t offset, std::uint32_t longest, std::vector<Part>& parts) const;
+  void add_parts(clang::QualType type, std::uint32_t at, std::uint32_t longest, std::vector<Part>& parts) const;
   void add_union_parts(const clang::RecordDecl& record, Part whole, std::uint32_t longest,
-                       std::vector<Part>& parts) const;
+                       std::vector<Part>& all) const;
 
   std::string own_folder_;
 };

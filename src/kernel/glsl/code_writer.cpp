@@ -135,9 +135,10 @@ class CodeWriter {
     } else if (instruction.op == Op::exit) {
       text_.line("break;");
     } else if (instruction.op == Op::assign) {
-      text_.line("{} = {};", operands[0], operands[1]);
+      const bool is_truth = function_[instruction.operands[0]].type == Type::boolean;
+      text_.line("{} = {};", operands[0], is_truth ? text_.hidden(Type::u32, operands[1]) : operands[1]);
     } else if (instruction.op == Op::read) {
-      text_.line("{} = {};", text_.name(at), operands[0]);
+      text_.line("{} = {}{};", text_.name(at), operands[0], instruction.type == Type::boolean ? " != 0u" : "");
     } else if (instruction.op == Op::result) {
       text_.line("return {};", operands[0]);
     } else if (instruction.op == Op::parameter && !text_.input(instruction).input->is_in_constants()) {
@@ -153,8 +154,10 @@ class CodeWriter {
     }
   }
 
-  /// A float is hidden where it is made, unless it has just been read.
+  /// A float is hidden where it is made, unless it has just been read. So is every 64-bit integer, since NVIDIA's
+  /// driver merges operations on those wrongly.
   [[nodiscard]] bool must_hide(const Instruction& instruction, Type from) const {
+    if (instruction.type == Type::i64 || instruction.type == Type::u64) return !function_.is_library;
     if (!ir::is_float(instruction.type)) return false;
     const Instruction& source = function_[instruction.operands.back()];
     const Op place = source.op == Op::load ? function_[source.operands[0]].op : source.op;
@@ -165,8 +168,10 @@ class CodeWriter {
 
   void write_arithmetic(Value at, std::vector<std::string> operands) {
     const Instruction& instruction = function_[at];
-    // NVIDIA's driver gives the other zero for a constant that rounds to one.
-    if (instruction.text == "rint") operands[0] = text_.hidden(instruction.type, operands[0]);
+    // NVIDIA's driver gives the other zero for a constant that rounds to one, and can miscompile a complement whose
+    // operand it foresees.
+    if (instruction.text == "rint" || (instruction.op == Op::complement && instruction.type != Type::boolean))
+      operands[0] = text_.hidden(instruction.type, operands[0]);
     const Type from = function_[instruction.operands.back()].type;
     // A value among the constants has no address, and is no other.
     const auto is_in_constants = [&](Value each) {

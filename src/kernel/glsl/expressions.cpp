@@ -113,7 +113,7 @@ std::string glsl_constant(Type type, std::uint64_t bits) {
   if (type == Type::f64)
     return glsl_from_bits(type, fmt::format("uvec2({:#x}u, {:#x}u)", bits & UINT32_MAX, bits >> 32));
   // glslang reads a double and rounds it, so it is given all of the float's digits.
-  if (const float value = ir::from_bits<float>(bits); type == Type::f32 && (bits == 0 || std::isnormal(value)))
+  if (const auto value = ir::from_bits<float>(bits); type == Type::f32 && (bits == 0 || std::isnormal(value)))
     return fmt::format("({:#})", static_cast<double>(value));
   return glsl_from_bits(type, fmt::format("{}u", bits));
 }

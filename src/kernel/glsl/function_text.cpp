@@ -44,7 +44,9 @@ std::string FunctionText::name(ir::Value value) {
   if (source.op == Op::array) return declare("uint", fmt::format("v{}", value), fmt::format("[{}]", source.size / 4));
   if (source.op == Op::table) return table(source.number);
   if (source.op == Op::parameter && input(source).input->is_in_constants()) return input(source).self;
-  return declare(glsl_type(source.type), fmt::format("v{}", value), " = " + glsl_constant(source.type, 0));
+  // NVIDIA's compiler can crash on a `bool` that is carried round a loop.
+  const ir::Type type = source.op == Op::variable && source.type == ir::Type::boolean ? ir::Type::u32 : source.type;
+  return declare(glsl_type(type), fmt::format("v{}", value), " = " + glsl_constant(type, 0));
 }
 
 std::string FunctionText::table(std::uint64_t number) {

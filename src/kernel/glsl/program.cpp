@@ -62,6 +62,7 @@ ShaderText write_raw(const AnyKernel& kernel, const Inputs& inputs, ecs::WorldAc
 
 ShaderText write_flat(const Form& form, const Inputs& inputs, const Adapter& adapter, ShaderWriter& shader) {
   std::vector<BoundInput> bound;
+  bound.reserve(inputs.by_parameter.size());
   for (const auto& input : inputs.by_parameter)
     bound.push_back({input.get(), input ? input->write(shader, fmt::format("ThrongParameter{}", bound.size())) : ""});
   const KernelCode code = write_code(form, bound, adapter, shader);

@@ -119,8 +119,8 @@ void ShaderWriter::define(const std::string& key, std::string_view text) {
 void ShaderWriter::include(const std::string& key, std::string_view file) { define(key, without_includes(file)); }
 
 std::string ShaderWriter::value_of(const Schema& schema, std::span<const std::string>& words) {
-  std::vector<std::string> parts;
-  for (std::uint32_t i = 0; i < schema.count(); ++i) parts.push_back(value_of(schema.element(), words));
+  std::vector<std::string> parts(schema.count());
+  for (std::string& part : parts) part = value_of(schema.element(), words);
   for (const Schema::Member& member : schema.members()) parts.push_back(value_of(member.type, words));
   if (!parts.empty()) return fmt::format("{}({})", type(schema), fmt::join(parts, ", "));
   const std::string& word = std::exchange(words, words.subspan(1)).front();

@@ -91,4 +91,22 @@ THRONG_KERNEL void masks(Param<Given> in, Slots& out) {
            signbit(-(in.f[0] * on))};
 }
 
+THRONG_KERNEL void wide_integers(Param<Given> in, Slots& out) {
+  const auto tiny = static_cast<std::int8_t>(in.i[0]);
+  const std::int64_t a = in.i[1], b = std::int64_t{in.i[2]} << 32;
+  out.i = {int(std::int64_t{tiny} >> 33), int((a - std::max(a, b)) >> 32)};
+}
+
+THRONG_KERNEL void carried_truths(Param<Given> in, Slots& out) {
+  bool a = in.i[0] > 0, b = false;
+  int mask = 0x7fffffff;
+  for (int turn = 0; turn < in.i[1]; ++turn) {
+    std::swap(a, b);
+    out.i[2] = ~mask;
+    mask = turn;
+  }
+  out.i[0] = a;
+  out.i[1] = b;
+}
+
 }  // namespace sample::corners

@@ -20,6 +20,12 @@ TEST_P(Agreement, AProductWithAMaskKeepsSignsAndNans) {
   expect(kernels::masks, given, {}, {1, 1, 1, 1, 0, 1024, 0, 0});
 }
 
+TEST_P(Agreement, WideIntegersKeepTheirSigns) { expect(kernels::wide_integers, {{}, {-5, 7, 3}}, {}, {-1, -3}); }
+
+TEST_P(Agreement, LoopsCarryTruthsAndConstants) {
+  expect(kernels::carried_truths, {{}, {1, 1}}, {}, {0, 1, std::numeric_limits<int>::min()});
+}
+
 TEST_P(Agreement, ARowsComponentIsTheOneThatALookupFinds) {
   const Entity entity = world.spawn(Spring{}, Slots{});
   world.run(kernels::is_own, GetParam(), world.spawn(Spring{}));

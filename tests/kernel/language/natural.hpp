@@ -66,7 +66,7 @@ THRONG_KERNEL void classes(Param<Given> in, Slots& out) {
   health = Capped{in.i[0] * 100};
   auto way = Compass(in.i[0] - 4);
   ++way;
-  out.i = {tile.index(),          tile.corners(),         (Tile() - tile).index(),    bool(tile - tile),
+  out.i = {tile.index(),          tile.corners(),         (Tile() - tile).index(),    bool(tile - Tile(tile)),
            health.points,         Square{in.i[0]}.area,   Square{in.i[0]} > Square{}, Square{in.i[0] - 5} == Square{},
            static_cast<int>(way), in.i[0] * SAMPLE_MARGIN};
 }
@@ -172,6 +172,7 @@ THRONG_KERNEL void library(Param<Given> in, Slots& out) {
 
 THRONG_KERNEL void doubles(Param<Given> in, Slots& out) {
   const double big = 1e15 * in.f[0];
+  // NOLINTNEXTLINE(modernize-use-std-numbers): what is left of the root shows that it was taken in double.
   out.f = {float(big + 1 - big), float(in.f[0] * 0.1), float((std::sqrt(2.0 * in.f[0]) - 1.4142135) * 1e8),
            float(pow(in.f[1], 3))};
 }

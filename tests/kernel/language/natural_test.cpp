@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "kernel/language/fixture.hpp"
 #include "natural.kernels.hpp"
 
@@ -21,8 +23,9 @@ TEST_P(Agreement, ReferencesShareTheirVariable) {
 }
 
 TEST_P(Agreement, TheStandardLibraryAndGlmRunAsWritten) {
-  expect(kernels::library, {{0.25f, 5, 1}, {3, 9, 7, 1}}, {2.5f, 5, 0.8427008f, 3.1780539f, 0.6931472f, 1, 1},
-         {9, -1, 20, 9, 3, 0, 4, 3, 4, 31, 1, 1}, 1e-6f);
+  expect(kernels::library, {{0.25f, 5, 1}, {3, 9, 7, 1}},
+         {2.5f, 5, 0.8427008f, 3.1780539f, std::numbers::ln2_v<float>, 1, 1}, {9, -1, 20, 9, 3, 0, 4, 3, 4, 31, 1, 1},
+         1e-6f);
 }
 
 TEST_P(Agreement, DoublesKeepTheirDigits) { expect(kernels::doubles, {{1, -2}}, {1, 0.1f, 6.2373095f, -8}, {}, 1e-6f); }

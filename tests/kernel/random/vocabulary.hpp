@@ -58,7 +58,7 @@ template <class T>
   requires std::is_arithmetic_v<T>
 void note(u32& trace, T value) {
   if constexpr (std::is_floating_point_v<T>) {
-    note(trace, value != value ? 1 : std::bit_cast<std::conditional_t<sizeof(T) == 4, u32, u64>>(value));
+    note(trace, std::isnan(value) ? 1 : std::bit_cast<std::conditional_t<sizeof(T) == 4, u32, u64>>(value));
   } else {
     if constexpr (sizeof(T) == 8) note(trace, static_cast<u32>(value >> 32));
     trace = (trace ^ trace >> 15) * 0x2c1b3c6du + static_cast<u32>(value) + 1;

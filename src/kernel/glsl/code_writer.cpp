@@ -135,10 +135,9 @@ class CodeWriter {
     } else if (instruction.op == Op::exit) {
       text_.line("break;");
     } else if (instruction.op == Op::assign) {
-      const bool is_truth = function_[instruction.operands[0]].type == Type::boolean;
-      text_.line("{} = {};", operands[0], is_truth ? text_.hidden(Type::u32, operands[1]) : operands[1]);
+      text_.assign(instruction.operands[0], operands[1]);
     } else if (instruction.op == Op::read) {
-      text_.line("{} = {}{};", text_.name(at), operands[0], instruction.type == Type::boolean ? " != 0u" : "");
+      text_.line("{} = {};", text_.name(at), operands[0]);
     } else if (instruction.op == Op::result) {
       text_.line("return {};", operands[0]);
     } else if (instruction.op == Op::parameter && !text_.input(instruction).input->is_in_constants()) {

@@ -35,6 +35,7 @@ class FunctionText {
 
   /// An expression for a value.
   std::string name(ir::Value value);
+  void assign(ir::Value variable, const std::string& value);
   /// The variable for one word of an `invoke`'s result.
   std::string word_of(ir::Value invoke, std::uint64_t word) {
     return declare("uint", fmt::format("v{}_{}", invoke, word), " = 0u");

@@ -18,8 +18,8 @@ std::string unknowable(ir::Type type, const std::string& value) {
 bool misleads_lavapipe(std::uint64_t bits) { return bits == ir::bits_of(-1.0f) || bits == ir::bits_of(-0.0f); }
 
 /// NVIDIA's compiler can crash on a `bool` that is carried round a loop.
-bool is_kept_as_word(const ir::Instruction& value) {
-  return value.op == ir::Op::variable && value.type == ir::Type::boolean;
+bool is_kept_as_word(const ir::Function& function, const ir::Instruction& value) {
+  return !function.is_library && value.op == ir::Op::variable && value.type == ir::Type::boolean;
 }
 
 }  // namespace
@@ -49,13 +49,14 @@ std::string FunctionText::name(ir::Value value) {
   if (source.op == Op::array) return declare("uint", fmt::format("v{}", value), fmt::format("[{}]", source.size / 4));
   if (source.op == Op::table) return table(source.number);
   if (source.op == Op::parameter && input(source).input->is_in_constants()) return input(source).self;
-  if (is_kept_as_word(source)) return fmt::format("({} != 0u)", declare("uint", fmt::format("v{}", value), " = 0u"));
+  if (is_kept_as_word(function, source))
+    return fmt::format("({} != 0u)", declare("uint", fmt::format("v{}", value), " = 0u"));
   return declare(glsl_type(source.type), fmt::format("v{}", value), " = " + glsl_constant(source.type, 0));
 }
 
 void FunctionText::assign(ir::Value variable, const std::string& value) {
   (void)name(variable);
-  line("v{} = {};", variable, is_kept_as_word(function[variable]) ? hidden(ir::Type::u32, value) : value);
+  line("v{} = {};", variable, is_kept_as_word(function, function[variable]) ? hidden(ir::Type::u32, value) : value);
 }
 
 std::string FunctionText::table(std::uint64_t number) {

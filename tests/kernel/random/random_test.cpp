@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cfenv>
 #include <span>
 #include <string>
@@ -51,12 +49,6 @@ bool underflows(const Case& kernel, Start row) {
   const bool raised = std::fetestexcept(FE_UNDERFLOW) != 0;
   std::fesetenv(&before);
   return raised;
-}
-
-/// `exact_floats` takes a product that comes to the least normal number for zero, and C++ does not.
-bool holds_least_normal(const Start& row) {
-  const auto is_least = [](u32 word) { return (word << 1) == 0x00800000u << 1 || (word << 1) == 0x00100000u << 1; };
-  return std::ranges::any_of(std::bit_cast<std::array<u32, sizeof(Start) / 4>>(row), is_least);
 }
 
 std::vector<Start> starts_for(const Case& kernel, bool exact_floats) {
@@ -113,10 +105,11 @@ class RandomKernels : public testing::TestWithParam<std::span<const Shader>> {
 
     // The interpreter runs the same flat form as the GPU, so it shows on which side of that a fault is.
     std::string faults = compare("On the CPU", expected, in(plain_, on_cpu), true);
-    std::vector<Start> shared = rows;
-    std::erase_if(shared, holds_least_normal);
-    faults += compare("In the interpreter", run_as_function(kernel, shared),
-                      run_in(interpreted_, on_cpu, shader, kernel, shared), true);
+    // It has exact floats, which take a product that comes to the least normal number for zero. So it may differ from
+    // C++, but only as the GPU does with them.
+    const std::vector<Data> interpreted = in(interpreted_, on_cpu);
+    if (!compare("", expected, interpreted, true).empty())
+      faults += compare("In the interpreter", in(exact_, on_gpu), interpreted, false);
     return faults + compare("On the GPU", expected, in(plain_, on_gpu), true);
   }
 

@@ -155,7 +155,7 @@ void Pipeline::dispatch(const Dispatch& dispatch) const {
   if (state_->loop_watch) bound.loop_watch_offset = state_->loop_watch->offset_for(label);
   gpu.prepare(dispatch.uses, label);
   gpu.commands.declare(dispatch.uses);
-  gpu.commands.dispatch(bound, dispatch.groups, dispatch.push, label);
+  gpu.commands.dispatch(bound, dispatch.groups, dispatch.push, label, dispatch.groups_at);
   detail::Gpu::note_writes(dispatch.uses);
 }
 

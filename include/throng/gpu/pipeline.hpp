@@ -40,6 +40,9 @@ struct Dispatch {
   std::span<const Use> uses{};
   /// What errors, debuggers, `Context::pass_times` and traces call it. By default, the pipeline's name.
   std::string_view label{};
+  /// If not null, the device reads the workgroups along x, y and z from three words here, which `uses` must cover.
+  /// `groups` is then the most that they can come to.
+  DeviceAddress groups_at = 0;
 };
 
 /// A compute shader, ready to run. Where the driver cuts a long loop short, as lavapipe does, the next wait throws.

@@ -65,6 +65,9 @@ void Commands::record_barrier(bool to_host) {
     memory.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
   }
   if (to_host) memory.dstAccessMask |= VK_ACCESS_HOST_READ_BIT;
+  memory.dstAccessMask |= VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
+  // A dispatch may read its size from memory, before or after another command writes it.
+  stages |= VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
   const VkPipelineStageFlags later = to_host ? stages | VK_PIPELINE_STAGE_HOST_BIT : stages;
   device_.vkCmdPipelineBarrier(queue_.open(), stages, later, 0, 1, &memory, 0, nullptr, 0, nullptr);
 
@@ -122,7 +125,7 @@ void Commands::zero_new(const Allocation& allocation, Resource& resource) {
 }
 
 void Commands::dispatch(const ComputePipeline& pipeline, std::uint32_t groups, std::span<const std::byte> push,
-                        std::string_view label) {
+                        std::string_view label, DeviceAddress groups_at) {
   constexpr std::uint32_t guaranteed_groups = 65535;
   VkCommandBuffer commands = queue_.open();
   begin_pass(label);
@@ -135,8 +138,13 @@ void Commands::dispatch(const ComputePipeline& pipeline, std::uint32_t groups, s
     device_.vkCmdPushConstants(commands, device_.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                                static_cast<std::uint32_t>(push.size()), push.data());
   }
-  const std::uint32_t height = divide_up(groups, guaranteed_groups);
-  device_.vkCmdDispatch(commands, divide_up(groups, height), height, 1);
+  if (groups_at != 0) {
+    const Allocator::Block& block = *allocator_.block_of(groups_at);
+    device_.vkCmdDispatchIndirect(commands, block.buffer, groups_at - block.address);
+  } else {
+    const std::uint32_t height = divide_up(groups, guaranteed_groups);
+    device_.vkCmdDispatch(commands, divide_up(groups, height), height, 1);
+  }
   end_pass();
   add_load(std::uint64_t{groups} * pipeline.weight);
   ++statistics_.dispatches;

@@ -63,8 +63,9 @@ class Commands {
   void fill(DeviceAddress address, std::uint64_t size, std::uint32_t word);
   /// Zeroes memory that was just allocated for `resource`. No earlier command can touch it, so it needs no barrier.
   void zero_new(const Allocation& allocation, Resource& resource);
+  /// `groups_at` is as in `Dispatch`.
   void dispatch(const ComputePipeline& pipeline, std::uint32_t groups, std::span<const std::byte> push,
-                std::string_view label);
+                std::string_view label, DeviceAddress groups_at = 0);
 
   [[nodiscard]] const Load& load() const noexcept { return load_; }
   void submit();

@@ -9,9 +9,9 @@ throng_add_layer(ecs USES mirror SOURCES
   storage/storage.cpp
   device/coherence.cpp device/component_source.cpp device/fetch.cpp device/prefetcher.cpp device/row_mirroring.cpp
   device/wait_log.cpp
-  structure/destroyable.cpp structure/destroyer.cpp structure/direct_changes.cpp structure/edges.cpp
-  structure/move_run.cpp structure/references.cpp structure/resources.cpp structure/row_eraser.cpp structure/rows.cpp
-  structure/rules.cpp
+  structure/arrival_batch.cpp structure/destroyable.cpp structure/destroyer.cpp structure/direct_changes.cpp
+  structure/edges.cpp structure/gaps.cpp structure/move_run.cpp structure/references.cpp structure/resources.cpp
+  structure/row_eraser.cpp structure/row_sorter.cpp structure/rows.cpp structure/rules.cpp
   indexes/entity_index.cpp indexes/index_list.cpp
   commands/command_buffer.cpp commands/command_queue.cpp commands/provisionals.cpp
   systems/system_declaration.cpp systems/system_list.cpp systems/system_run.cpp systems/up_order.cpp

@@ -3,7 +3,8 @@ throng_add_tests(ecs-scheduler SOURCES scheduler_test.cpp LINK throng::ecs)
 
 throng_add_tests(ecs SOURCES components_test.cpp derived_test.cpp entities_test.cpp finalizers_test.cpp
                  memory_test.cpp model_test.cpp narrow_fields_test.cpp plugin_test.cpp references_test.cpp
-                 snapshot_limits_test.cpp snapshot_file_test.cpp snapshot_migration_test.cpp snapshot_test.cpp world_test.cpp
+                 snapshot_limits_test.cpp snapshot_file_test.cpp snapshot_migration_test.cpp snapshot_test.cpp
+                 sync_order_test.cpp world_test.cpp
                  LINK throng::ecs throng_test_heap)
 # One unit parses GoogleTest and instantiates the typed fronts once.
 set_target_properties(ecs-tests PROPERTIES UNITY_BUILD ON)

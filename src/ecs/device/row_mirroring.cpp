@@ -7,7 +7,8 @@ namespace {
 
 /// Whether only the device has the values that these moves take.
 bool moves_only_on_device(const Archetype& archetype, std::uint32_t column, std::span<const RowMove> moves) noexcept {
-  for (auto page = moves.back().from >> archetype.shift; page <= moves.front().from >> archetype.shift; ++page) {
+  const auto [lowest, highest] = std::minmax(moves.front().from, moves.back().from);
+  for (auto page = lowest >> archetype.shift; page <= highest >> archetype.shift; ++page) {
     if (!archetype.chunks[page]->cells[column].ahead || archetype.columns[column].has_marks(page)) return false;
   }
   return true;

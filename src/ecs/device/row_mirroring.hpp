@@ -67,7 +67,7 @@ void mirror_closed_gap(Coherence& coherence, RowAt gap, RowAt last) noexcept;
   return true;
 }
 
-/// For many moves within an archetype, which are from its last rows down and share no row.
+/// For many moves within an archetype, which share no row, and whose sources rise or fall.
 void mirror_moves(Coherence& coherence, Archetype& archetype, std::span<const RowMove> moves) noexcept;
 
 }  // namespace throng::detail::ecs

@@ -2,11 +2,11 @@
 
 #include <ranges>
 
-#include "core/counting_sort.hpp"
 #include "core/fail.hpp"
 #include "ecs/device/fetch.hpp"
 #include "ecs/structure/destroyable.hpp"
 #include "ecs/structure/edges.hpp"
+#include "ecs/structure/gaps.hpp"
 #include "ecs/structure/references.hpp"
 #include "gpu/commands/fault_log.hpp"
 
@@ -25,7 +25,7 @@ void CommandApplier::apply(FirstFailure& failure) {
   }
   try {
     fold_all(failure);
-    sort_into_batches();
+    sort_moves();
     make_room();
     fetch_removed();
   } catch (...) {
@@ -54,11 +54,13 @@ bool CommandApplier::will_live(Entity entity) const noexcept {
   return move != none ? moves_[move].entity == entity : storage_.place_of(entity) != nowhere;
 }
 
-inline CommandApplier::Move& CommandApplier::start_move(Entity entity, Archetype* from) {
+inline CommandApplier::Move& CommandApplier::start_move(Entity entity, std::uint32_t place) {
+  Archetype* const from = place != nowhere ? storage_.at(place).chunk->archetype : nullptr;
   const auto number = static_cast<std::uint32_t>(moves_.size());
   // Filled in place: a temporary would be copied by loads that must wait for its narrower stores.
   Move& move = moves_.emplace_back();
   move.entity = entity;
+  move.place = place;
   move.from = from;
   move.to = from != nullptr ? from : &storage_.root();
   move_by_index_[entity.index] = number;
@@ -77,7 +79,7 @@ CommandApplier::PendingValue& CommandApplier::value_of(Move& move, ComponentStat
 void CommandApplier::fold_all(FirstFailure& failure) {
   latest_ = {};
   for (const CommandBuffer* buffer : ordered_) {
-    for (const Entity entity : buffer->spawned) start_move(entity, nullptr).buffer = buffer;
+    for (const Entity entity : buffer->spawned) start_move(entity, nowhere).buffer = buffer;
   }
   for (const CommandBuffer* buffer : ordered_) {
     auto spawned = buffer->spawned.begin();
@@ -98,13 +100,13 @@ void CommandApplier::fold(const CommandBuffer& buffer, const CommandBuffer::Comm
   if (!will_live(entity)) return;
   if (command.verb == Verb::destroy) return doom(entity, buffer);
   const std::uint32_t known = move_by_index_[entity.index];
-  Move& move =
-      known != none ? moves_[known] : start_move(entity, storage_.row_of_entity(entity.index).chunk->archetype);
+  Move& move = known != none ? moves_[known] : start_move(entity, storage_.slots[entity.index].place);
   if (move.edge != nullptr) unfold(move);
   move.buffer = &buffer;
   const Edge& edge = edge_of(*move.to, command);
   if (command.verb != Verb::remove && (!edge.plain || !provisionals_.empty())) check_values(move, edge, command.values);
-  if (known == none && edge.narrow) {
+  const bool first = known == none || (move.from == nullptr && move.to == &storage_.root() && move.first_value == none);
+  if (first && edge.plain) {
     move.to = edge.to;
     move.edge = &edge;
     move.values = command.verb != Verb::remove ? command.values : nullptr;
@@ -127,7 +129,7 @@ inline const Edge& CommandApplier::edge_of(Archetype& from, const CommandBuffer:
 /// Turns a move's only command into pending values, for another to be folded into.
 void CommandApplier::unfold(Move& move) {
   const Edge& edge = *std::exchange(move.edge, nullptr);
-  move.to = move.from;
+  move.to = move.from != nullptr ? move.from : &storage_.root();
   move.values != nullptr ? fold_values(*move.buffer, move, edge, move.values) : fold_removal(move, edge);
 }
 
@@ -157,7 +159,6 @@ void CommandApplier::follow(Move& move, const Edge& edge) {
   for (ComponentState* component : left.components) {
     if (component->rule == nullptr || edge.to->has(component->id) || !move.from->has(component->id)) continue;
     value_of(move, *component).value.after_removal = true;
-    move.replacing = true;
   }
 }
 
@@ -188,7 +189,6 @@ void CommandApplier::fold_removal(Move& move, const Edge& edge) {
   for (ComponentState* component : edge.components) {
     if (!from.has(component->id)) continue;
     value_of(move, *component).value.after_removal = true;
-    move.replacing = true;
     if (component->reference) link(*component, move.entity, {});
   }
 }
@@ -207,34 +207,48 @@ void CommandApplier::doom(Entity entity, const CommandBuffer& buffer) {
   doomed_by_.push_back(&buffer);
 }
 
-/// Batches are in the order of their first moves, which does not depend on the world's history.
-void CommandApplier::sort_into_batches() {
-  batch_ends_.resize(std::min(moves_.size(), storage_.archetypes().size()));
-  batched_.resize(moves_.size());
-  std::uint32_t batches = 0;
-  const auto for_each_move = [&](auto&& visit) {
-    for (const Move& move : moves_) {
-      if (move.to->batch == Archetype::absent) move.to->batch = batches++;
-      visit(move.to->batch, &move);
+inline bool CommandApplier::replaces(const Move& move) const noexcept {
+  for (std::uint32_t at = move.first_value; at != none; at = values_[at].next) {
+    if (values_[at].value.after_removal) return true;
+  }
+  return false;
+}
+
+/// An archetype's `batch` is the latest that leads to it.
+void CommandApplier::sort_moves() {
+  leaving_.start(moves_.size());
+  for (const Move& move : moves_) {
+    const bool replacing = replaces(move);
+    std::uint32_t& batch = move.to->batch;
+    if (batch == Archetype::absent || batches_[batch].first->from != move.from ||
+        batches_[batch].replacing != replacing) {
+      batches_.push_back({&move, 0, replacing});
+      batch = static_cast<std::uint32_t>(batches_.size() - 1);
     }
-  };
-  counting_sort(batch_ends_, for_each_move, [this](std::uint32_t at, const Move* move) { batched_[at] = move; });
+    ++batches_[batch].count;
+    if (move.edge == nullptr && (has_hooks(*move.to) || (move.from != nullptr && has_hooks(*move.from)))) {
+      hooked_.push_back(&move);
+    } else if (move.from == move.to) {
+      staying_.push_back(&move);
+    } else if (move.from != nullptr) {
+      leaving_.add(move.place);
+    }
+  }
+  leaving_.sort();
 }
 
 void CommandApplier::make_room() {
   storage_.begin_plan();
-  for (auto first = batched_.begin(); first != batched_.end();) {
-    const Move& move = **first;
-    const auto end = std::find_if(first, batched_.end(), [&](const Move* other) {
-      return other->from != move.from || other->to != move.to || other->replacing != move.replacing;
-    });
+  for (const auto [move, count, replacing] : batches_) {
     try {
-      expect_moves(storage_, coherence_, move.from, move.to, static_cast<std::size_t>(end - first), move.replacing);
+      expect_moves(storage_, coherence_, move->from, move->to, count, replacing);
     } catch (const Error&) {
-      rethrow_blaming(move.buffer->label, std::current_exception());
+      rethrow_blaming(move->buffer->label, std::current_exception());
     }
-    placed_.reserve(move.to->components.size());
-    first = end;
+    placed_.reserve(move->to->components.size());
+  }
+  for (const RowSorter::Group& group : leaving_.groups()) {
+    if (fillers_.size() < group.rows.size()) fillers_.resize(group.rows.size());
   }
 }
 
@@ -243,7 +257,7 @@ void CommandApplier::fetch_removed() {
   if (!fetch || storage_.registry.watched.empty()) return;
   for (const Move& move : moves_) {
     if (move.from == nullptr) continue;
-    const RowAt at = storage_.row_of_entity(move.entity.index);
+    const RowAt at = storage_.at(move.place);
     fetch.want_removed(at, move.to);
     for (std::uint32_t next = move.first_value; next != none; next = values_[next].next) {
       const Value& value = values_[next].value;
@@ -254,34 +268,55 @@ void CommandApplier::fetch_removed() {
 }
 
 void CommandApplier::commit() noexcept {
-  for (const Move* move : batched_) {
-    if (move->edge != nullptr) {
-      take_edge(*move);
-      continue;
+  for (const Move* move : staying_) write_in_place(*move);
+  for (const Move& move : moves_) {
+    if (move.from != nullptr) break;
+    if (!has_hooks(*move.to)) append(move);
+  }
+  for (const auto [archetype, rows] : leaving_.groups()) {
+    for (const std::uint32_t row : rows) {
+      const RowAt at = archetype->at(row);
+      append(moves_[move_by_index_[at.chunk->entities()[at.row].index]]);
     }
-    placed_.clear();
-    for (std::uint32_t at = move->first_value; at != none; at = values_[at].next) {
-      if (move->to->has(values_[at].value.component->id)) placed_.push_back(values_[at].value);
-    }
-    place_entity(storage_, coherence_, move->entity, *move->to, placed_);
+  }
+  arrivals_.flush();
+  for (const auto [archetype, rows] : leaving_.groups()) {
+    close_gaps(storage_, coherence_, executor_, *archetype, rows.size(), pair_gaps_rising(*archetype, rows, fillers_));
+  }
+  for (const Move* move : hooked_) place(*move, Gap::close);
+}
+
+inline void CommandApplier::write_in_place(const Move& move) noexcept {
+  if (move.edge == nullptr) return place(move, Gap::leave);
+  for (const auto [from, to, size] : move.edge->given) {
+    std::byte* const target = write_value(storage_, storage_.at(move.place), to, {0, static_cast<std::uint32_t>(size)});
+    copy_value(target, static_cast<const std::byte*>(move.values[from]), size);
   }
 }
 
-inline void CommandApplier::take_edge(const Move& move) noexcept {
-  if (!run_.continues(storage_, move.edge->key, storage_.slots[move.entity.index].place)) {
-    run_.start(storage_, *move.from, *move.edge);
+inline void CommandApplier::append(const Move& move) noexcept {
+  if (move.edge != nullptr) return arrivals_.add(*move.edge, move.entity, storage_.at(move.place), move.values);
+  arrivals_.flush();
+  place(move, Gap::leave);
+}
+
+void CommandApplier::place(const Move& move, Gap gap) noexcept {
+  placed_.clear();
+  for (std::uint32_t at = move.first_value; at != none; at = values_[at].next) {
+    if (move.to->has(values_[at].value.component->id)) placed_.push_back(values_[at].value);
   }
-  run_.take(storage_, move.entity, move.values);
+  place_entity(storage_, coherence_, move.entity, *move.to, placed_, gap);
 }
 
 void CommandApplier::forget_moves() noexcept {
-  for (const Move& move : moves_) {
-    move_by_index_[move.entity.index] = none;
-    move.to->batch = Archetype::absent;
-  }
+  for (const Move& move : moves_) move_by_index_[move.entity.index] = none;
+  for (const Batch& batch : batches_) batch.first->to->batch = Archetype::absent;
   moves_.clear();
   values_.clear();
   undo_.clear();
+  batches_.clear();
+  staying_.clear();
+  hooked_.clear();
 }
 
 void CommandApplier::close_buffers() noexcept {
@@ -297,7 +332,7 @@ void CommandApplier::destroy_doomed(FirstFailure& failure) {
   // Each of those is tried for its error, of which only the first is kept.
   for (std::size_t i = 0; !together && !(only_refused_left && failure) && i < doomed_.size(); ++i) {
     try {
-      if (storage_.place_of(doomed_[i]) != nowhere) destroyer_.destroy({&doomed_[i], 1});
+      if (storage_.place_of(doomed_[i]) != nowhere) destroyer_.destroy({&doomed_[i], 1}, EraseOrder::by_row);
     } catch (const Error&) {
       failure.blame(doomed_by_[i]->label, std::current_exception());
     }
@@ -308,7 +343,7 @@ void CommandApplier::destroy_doomed(FirstFailure& failure) {
 
 bool CommandApplier::try_destroy(std::span<const Entity> entities) {
   try {
-    destroyer_.destroy(entities);
+    destroyer_.destroy(entities, EraseOrder::by_row);
     return true;
   } catch (const RefusedWait&) {
     throw;

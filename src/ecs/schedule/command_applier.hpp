@@ -4,25 +4,28 @@
 #include <vector>
 
 #include "ecs/output/output_queue.hpp"
+#include "ecs/structure/arrival_batch.hpp"
 #include "ecs/structure/destroyer.hpp"
-#include "ecs/structure/move_run.hpp"
 
 namespace throng::detail::ecs {
 
 /// Applies the commands of systems and kernels at a sync point.
 ///
-/// The commands for each entity are first folded into one move, without touching a row. The moves are then made in
-/// batches, one for each archetype that they lead to, and the destroys come last.
+/// The commands for each entity are first folded into one move, without touching a row. Rows then change in an order
+/// that needs no serial pass, so that shaders can give the same result; docs/ecs.md states it. Moves that run hooks
+/// follow one by one, and the destroys come last.
 class CommandApplier {
  public:
-  CommandApplier(Storage& storage, Coherence* coherence, MoveRun& run, Destroyer& destroyer, CommandQueue& commands,
-                 OutputQueue& outputs) noexcept
+  CommandApplier(Storage& storage, Coherence* coherence, Executor& executor, Destroyer& destroyer,
+                 CommandQueue& commands, OutputQueue& outputs) noexcept
       : storage_(storage),
         coherence_(coherence),
-        run_(run),
+        executor_(executor),
         destroyer_(destroyer),
         commands_(commands),
-        outputs_(outputs) {}
+        outputs_(outputs),
+        leaving_(storage),
+        arrivals_(storage, coherence) {}
 
   /// Whether any command awaits a sync point.
   [[nodiscard]] bool pending() const noexcept {
@@ -42,11 +45,17 @@ class CommandApplier {
     Archetype* from = nullptr;  ///< Null for a spawn.
     Archetype* to = nullptr;
     const CommandBuffer* buffer = nullptr;  ///< Of its latest command.
-    /// While its only command takes a narrow edge, as most do: that edge and the command's values, which a run can take
+    /// While its only command takes a plain edge, as most do: that edge and the command's values, which are copied
     /// as they are. It then has no pending values.
     const Edge* edge = nullptr;
     void* const* values = nullptr;
     std::uint32_t first_value = none;
+    std::uint32_t place = nowhere;  ///< Before the sync point.
+  };
+  /// Moves for which room is made together.
+  struct Batch {
+    const Move* first = nullptr;
+    std::size_t count = 0;
     bool replacing = false;
   };
   /// One of the values that a move will place, in a linked list.
@@ -61,7 +70,7 @@ class CommandApplier {
   };
 
   [[nodiscard]] bool will_live(Entity entity) const noexcept;
-  Move& start_move(Entity entity, Archetype* from);
+  Move& start_move(Entity entity, std::uint32_t place);
   PendingValue& value_of(Move& move, ComponentState& component);
 
   void fold_all(FirstFailure& failure);
@@ -75,11 +84,14 @@ class CommandApplier {
   void link(const ComponentState& reference, Entity holder, Entity target);
   void doom(Entity entity, const CommandBuffer& buffer);
 
-  void sort_into_batches();
+  [[nodiscard]] bool replaces(const Move& move) const noexcept;
+  void sort_moves();
   void make_room();
   void fetch_removed();
   void commit() noexcept;
-  void take_edge(const Move& move) noexcept;
+  void write_in_place(const Move& move) noexcept;
+  void append(const Move& move) noexcept;
+  void place(const Move& move, Gap gap) noexcept;
   void forget_moves() noexcept;
   void close_buffers() noexcept;
   void destroy_doomed(FirstFailure& failure);
@@ -87,7 +99,7 @@ class CommandApplier {
 
   Storage& storage_;
   Coherence* coherence_;
-  MoveRun& run_;
+  Executor& executor_;
   Destroyer& destroyer_;
   CommandQueue& commands_;
   OutputQueue& outputs_;
@@ -100,13 +112,18 @@ class CommandApplier {
     const CommandBuffer::Command* command = nullptr;
     const Edge* edge = nullptr;
   } latest_;
-  std::vector<Move> moves_;
+  std::vector<Move> moves_;  // The spawns come first.
   std::vector<std::uint32_t> move_by_index_;
   std::vector<PendingValue> values_;
   std::vector<Value> placed_;  // Those of one move.
   std::vector<Undo> undo_;
-  std::vector<std::uint32_t> batch_ends_;
-  std::vector<const Move*> batched_;
+  std::vector<Batch> batches_;
+  // The moves by kind, other than the spawns that run no hooks.
+  std::vector<const Move*> staying_;
+  std::vector<const Move*> hooked_;
+  RowSorter leaving_;
+  ArrivalBatch arrivals_;
+  std::vector<RowMove> fillers_;
   std::vector<Entity> doomed_;
   std::vector<const CommandBuffer*> doomed_by_;
 };

@@ -10,13 +10,13 @@
 
 namespace throng::detail::ecs {
 
-void Destroyer::destroy(std::span<const Entity> entities) {
+void Destroyer::destroy(std::span<const Entity> entities, EraseOrder order) {
   if (is_doomed_.size() < storage_.slot_count) is_doomed_.resize(storage_.slot_count);
   try {
     doom_all(entities);
     follow_references();
     find_losses();
-    make_room();
+    make_room(order);
   } catch (...) {
     clear();
     throw;
@@ -81,7 +81,7 @@ void Destroyer::find_losses() {
   std::ranges::sort(losses_, {}, &Loss::holder);
 }
 
-void Destroyer::make_room() {
+void Destroyer::make_room(EraseOrder order) {
   storage_.begin_plan();
   Fetch fetch(coherence_);
   const bool watched = fetch && !storage_.registry.watched.empty();
@@ -96,7 +96,7 @@ void Destroyer::make_room() {
     expect_moves(storage_, coherence_, from, to, 1);
     if (watched) fetch.want_removed(storage_.row_of_entity(holder), to);
   }
-  eraser_.plan(doomed_);
+  eraser_.plan(doomed_, order);
   for (std::size_t i = 0; watched && i < doomed_.size(); ++i)
     fetch.want_removed(storage_.at(doomed_[i].place), nullptr);
   fetch.run("destroy");
@@ -108,8 +108,7 @@ void Destroyer::commit() noexcept {
     if (loss.to != nullptr) place_entity(storage_, coherence_, storage_.entity_at(loss.holder), *loss.to, {});
   }
   if (!losses_.empty()) eraser_.update_places();
-  eraser_.commit();
-  for (const Doomed& one : doomed_) storage_.entities.recycle(one.entity);
+  eraser_.commit(doomed_);
 }
 
 void Destroyer::clear() noexcept {

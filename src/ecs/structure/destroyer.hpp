@@ -15,7 +15,7 @@ class Destroyer {
       : storage_(storage), coherence_(coherence), eraser_(storage, coherence, executor) {}
 
   /// Throws for an entity that is not alive. They may be repeated.
-  void destroy(std::span<const Entity> entities);
+  void destroy(std::span<const Entity> entities, EraseOrder order = EraseOrder::as_given);
   void destroy_all(const Filter& filter);
 
  private:
@@ -30,7 +30,7 @@ class Destroyer {
   void doom(Entity entity, std::uint32_t place);
   void follow_references();
   void find_losses();
-  void make_room();
+  void make_room(EraseOrder order);
   void commit() noexcept;
   void clear() noexcept;
 

@@ -1,6 +1,5 @@
 #include "ecs/structure/rows.hpp"
 
-#include "core/bits.hpp"
 #include "core/platform.hpp"
 #include "ecs/device/row_mirroring.hpp"
 
@@ -55,7 +54,7 @@ void close_gap(Storage& storage, Coherence* coherence, RowAt gap) noexcept {
 }
 
 /// Gives the entity a row in `to`, with the values that it keeps.
-RowAt move_entity(Storage& storage, Coherence* coherence, Entity entity, RowAt from, Archetype& to) noexcept {
+RowAt move_entity(Storage& storage, Coherence* coherence, Entity entity, RowAt from, Archetype& to, Gap gap) noexcept {
   const RowAt at = append_row(storage, to, storage.entities[entity.index]);
   at.chunk->entities()[at.row] = entity;
   mark_value(at, at.chunk->cells.front());
@@ -70,7 +69,7 @@ RowAt move_entity(Storage& storage, Coherence* coherence, Entity entity, RowAt f
       move_value(coherence, at, to.column_of(component->id), from, column);
     }
   }
-  close_gap(storage, coherence, from);
+  if (gap == Gap::close) close_gap(storage, coherence, from);
   return at;
 }
 
@@ -98,48 +97,6 @@ void drop_row(Storage& storage, Entity entity, RowAt at) noexcept {
     if (component->plain()) continue;
     if (component->reference) storage.of(*component).links.link(entity.index, Links::none);
     drop_value(*component, entity, at, archetype.column_of(component->id));
-  }
-}
-
-/// Makes moves in the CPU's copies and in the entity table. It writes nothing that other moves read or write, and can
-/// be repeated.
-void copy_rows(EntityTable& slots, const Archetype& archetype, std::span<const RowMove> moves) noexcept {
-  const auto slot_of = [&](RowMove move) -> Slot& {
-    const RowAt from = archetype.at(move.from);
-    return slots[from.chunk->entities()[from.row].index];
-  };
-  for (std::size_t column = 0; column < archetype.columns.size(); ++column) {
-    const std::size_t size = archetype.columns[column].component().size;
-    for (std::size_t i = 0; i < moves.size(); ++i) {
-      if (i + miss_lead < moves.size()) {
-        const std::byte* soon = archetype.at(moves[i + miss_lead].to).value(column);
-        platform::prefetch(soon);
-        platform::prefetch(soon + size - 1);
-      }
-      copy_value(archetype.at(moves[i].to).value(column), archetype.at(moves[i].from).value(column), size);
-    }
-  }
-  for (std::size_t i = 0; i < moves.size(); ++i) {
-    if (i + miss_lead < moves.size()) platform::prefetch(&slot_of(moves[i + miss_lead]));
-    slot_of(moves[i]).place = archetype.at(moves[i].to).place();
-  }
-}
-
-/// One core can wait for only so many misses at once.
-void copy_rows_on_workers(Storage& storage, Executor& executor, const Archetype& archetype,
-                          std::span<const RowMove> moves) noexcept {
-  constexpr std::size_t task_moves = 512;
-  constexpr std::size_t fewest_tasks = 8;
-  const auto on_workers = [&] {
-    executor.run(static_cast<std::uint32_t>(divide_up(moves.size(), task_moves)), [&](std::uint32_t task) {
-      const auto rest = moves.subspan(task * task_moves);
-      copy_rows(storage.entities, archetype, rest.first(std::min(rest.size(), task_moves)));
-    });
-  };
-  try {
-    moves.size() < fewest_tasks* task_moves ? copy_rows(storage.entities, archetype, moves) : on_workers();
-  } catch (...) {
-    copy_rows(storage.entities, archetype, moves);
   }
 }
 
@@ -203,8 +160,8 @@ void grow_rows(Storage& storage, Coherence* coherence, Archetype& archetype, std
   storage.reserve_rows(archetype, rows);
 }
 
-void place_entity(Storage& storage, Coherence* coherence, Entity entity, Archetype& to,
-                  std::span<const Value> values) noexcept {
+void place_entity(Storage& storage, Coherence* coherence, Entity entity, Archetype& to, std::span<const Value> values,
+                  Gap gap) noexcept {
   const DepthScope hooks_may_run(storage.activity.iterating);
   const std::uint32_t place = storage.entities[entity.index].place;
   RowAt at = place != nowhere ? storage.at(place) : RowAt{};
@@ -212,7 +169,7 @@ void place_entity(Storage& storage, Coherence* coherence, Entity entity, Archety
   const auto had = [from](const ComponentState& component) { return from != nullptr && from->has(component.id); };
   if (from != &to) {
     ++storage.revision;
-    at = move_entity(storage, coherence, entity, at, to);
+    at = move_entity(storage, coherence, entity, at, to, gap);
     for (const ComponentState* component : to.components) {
       if (had(*component)) continue;
       note_added(*component, entity);
@@ -239,8 +196,7 @@ void erase_entity(Storage& storage, Coherence* coherence, Entity entity) noexcep
   storage.mark_slot(entity.index);
 }
 
-void erase_rows(Storage& storage, Coherence* coherence, Executor& executor, Archetype& archetype,
-                std::span<const Doomed> doomed, std::span<const RowMove> moves) noexcept {
+void end_rows(Storage& storage, const Archetype& archetype, std::span<const Doomed> doomed) noexcept {
   const bool drops = !std::ranges::all_of(archetype.components, &ComponentState::plain);
   for (std::size_t i = 0; i < doomed.size(); ++i) {
     if (i + miss_lead < doomed.size()) platform::prefetch(&storage.entities[doomed[i + miss_lead].entity.index]);
@@ -248,17 +204,6 @@ void erase_rows(Storage& storage, Coherence* coherence, Executor& executor, Arch
     storage.entities.end(doomed[i].entity);
     storage.mark_slot(doomed[i].entity.index);
   }
-  for (const RowMove move : moves) archetype.at(move.to).chunk->arrived = storage.clock;
-  copy_rows_on_workers(storage, executor, archetype, moves);
-  for (std::size_t i = 0; storage.device_slots && i < moves.size(); ++i) {
-    const RowAt from = archetype.at(moves[i].from);
-    storage.mark_slot(from.chunk->entities()[from.row].index);
-  }
-  if (archetype.mirrored) mirror_moves(*coherence, archetype, moves);
-  const auto were_used = archetype.used_chunks();
-  archetype.size -= static_cast<std::uint32_t>(doomed.size());
-  if (!archetype.mirrored) return;
-  for (const auto& chunk : were_used.subspan(archetype.used_chunks().size())) mirror_emptied(*coherence, *chunk);
 }
 
 void construct_rows(Archetype& archetype, std::uint32_t count,

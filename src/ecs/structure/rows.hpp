@@ -32,10 +32,18 @@ inline void expect_rows(Storage& storage, Coherence* coherence, Archetype& arche
   }
 }
 
+/// Whether moving or ending its values runs the user's code. That may look at the world, which must then have no gaps.
+inline bool has_hooks(const Archetype& archetype) noexcept {
+  return !archetype.plain && !std::ranges::all_of(archetype.components, &ComponentState::trivial);
+}
+
+/// What becomes of the row that an entity leaves: it is filled with the archetype's last, or left for `close_gaps`.
+enum class Gap : std::uint8_t { close, leave };
+
 /// Puts an entity, which may be new, in `to`. It keeps the values that `to` has room for, except where `values` gives
 /// others; what is left is derived. Links are the caller's business.
-void place_entity(Storage& storage, Coherence* coherence, Entity entity, Archetype& to,
-                  std::span<const Value> values) noexcept;
+void place_entity(Storage& storage, Coherence* coherence, Entity entity, Archetype& to, std::span<const Value> values,
+                  Gap gap = Gap::close) noexcept;
 
 /// A live entity that is to be destroyed, and where it is.
 struct Doomed {
@@ -45,9 +53,8 @@ struct Doomed {
 
 /// Destroys a live entity and its values, but for what `RowEraser` sees to.
 void erase_entity(Storage& storage, Coherence* coherence, Entity entity) noexcept;
-/// The same for many of an archetype whose components are all trivial. `moves` fill their gaps, and share no row.
-void erase_rows(Storage& storage, Coherence* coherence, Executor& executor, Archetype& archetype,
-                std::span<const Doomed> doomed, std::span<const RowMove> moves) noexcept;
+/// The same for many of an archetype that has no hooks. It leaves their rows as gaps.
+void end_rows(Storage& storage, const Archetype& archetype, std::span<const Doomed> doomed) noexcept;
 
 /// Makes the values of `count` rows after the archetype's last, or throws having made none. `fill(column, to, first,
 /// count)` makes a piece of them in the same way.

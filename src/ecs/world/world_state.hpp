@@ -29,7 +29,7 @@ struct WorldState final : LibraryUser {
   IndexList indexes{storage, coherence.get(), *executor};
   CommandQueue commands{storage};
   OutputQueue outputs{coherence.get(), timeline, commands};
-  CommandApplier applier{storage, coherence.get(), move_run, destroyer, commands, outputs};
+  CommandApplier applier{storage, coherence.get(), *executor, destroyer, commands, outputs};
   Finalizers finalizers{storage, commands, outputs};
   Attachments attachments{coherence.get(), timeline};
   std::vector<WorldAccess::Extension> extensions;

@@ -145,10 +145,10 @@ void Gpu::note_writes(std::span<const Use> uses) noexcept {
   for (const Use& use : uses) use.resource->user_writes += use.access == Access::write ? 1 : 0;
 }
 
-void Gpu::pace() noexcept {
+void Gpu::pace(std::uint64_t merged) noexcept {
   const Commands::Load& load = commands.load();
   const Commands::Load& limit = in_frame_ ? load_in_frame : load_between_frames;
-  const bool is_due = load.commands >= limit.commands || load.workgroups >= limit.workgroups ||
+  const bool is_due = load.commands + merged >= limit.commands || load.workgroups >= limit.workgroups ||
                       (!in_frame_ && allocator.bytes_awaiting_submission() >= freed_bytes_between_frames);
   if (!is_due || queue.is_handed_over()) return;
   // If the driver refuses, the commands go with the next submission. If the device is lost, the next command says so.

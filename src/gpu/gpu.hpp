@@ -21,6 +21,8 @@ class ShaderCompiler;
 
 namespace throng::detail {
 
+class Lanes;
+
 /// The hooks through which a context has the mirror layer upload and read back at the right points of a frame, without
 /// depending on that layer.
 class FrameClient {
@@ -78,7 +80,8 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
 
   /// Submits if much has been recorded, since some systems reset a device that spends two seconds on one submission.
   /// Then waits if the device is far behind, and frees what it has done with. Call it only between commands.
-  void pace() noexcept;
+  /// `merged` is a number of commands that took the host's time, and are not in the command buffer one by one.
+  void pace(std::uint64_t merged = 0) noexcept;
 
   Context context{*this, nullptr};  ///< What `share` points to.
   ContextOptions options;
@@ -97,6 +100,8 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
   std::unique_ptr<FrameClient> client;
   /// Made by `shader_compiler`. A shared pointer carries its deleter, so this layer links no compiler.
   std::shared_ptr<ShaderCompiler> compiler;
+  std::shared_ptr<Lanes> lanes;   ///< Made by `Lanes::of`.
+  std::shared_ptr<void> kernels;  ///< What the kernel layer shares among the context's worlds.
 
  private:
   void collect() noexcept;

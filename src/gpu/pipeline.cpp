@@ -10,8 +10,9 @@
 #include "gpu/built_in_pipeline.hpp"
 #include "gpu/cache/pipeline_cache.hpp"
 #include "gpu/pipeline_state.hpp"
+#include "gpu/spirv/editor.hpp"
 #include "gpu/spirv/hidden_uniforms.hpp"
-#include "gpu/spirv/instructions.hpp"
+#include "gpu/spirv/lane_entry.hpp"
 #include "gpu/spirv/loop_probe.hpp"
 
 namespace throng {
@@ -67,17 +68,61 @@ VkPipeline create_pipeline(Device& device, const PipelineOptions& options, VkPip
   return pipeline;
 }
 
-/// Owns a `VkPipeline`.
-struct PipelineObject final : DeviceObject {
-  PipelineObject(Device& owner, const PipelineOptions& options, VkPipelineCache cache)
-      : device(owner), handle(create_pipeline(owner, options, cache)) {}
-  ~PipelineObject() override { device.vkDestroyPipeline(device.handle, handle, nullptr); }
+/// Makes a pipeline, with the changes that lavapipe needs, through the disk cache.
+VkPipeline build_pipeline(Gpu& gpu, PipelineOptions options, bool with_loop_probe) {
+  const TraceSpan span(gpu.tracer, TraceKind::compile, options.name);
+  std::vector<std::uint32_t> probed;
+  std::vector<std::uint32_t> hidden;
+  if (with_loop_probe)
+    options.spirv = probed = add_loop_probe(options.spirv, spirv::parse(options.spirv, options.name));
+  if (gpu.device.adapter.is_lavapipe)
+    options.spirv = hidden = hide_uniforms(options.spirv, spirv::parse(options.spirv, options.name));
 
-  Device& device;
-  VkPipeline handle;
-};
+  PipelineCache cache(gpu.device, gpu.pipeline_cache, options);
+  VkPipeline pipeline = create_pipeline(gpu.device, options, cache.handle());
+  try {
+    cache.save();
+  } catch (...) {
+    gpu.device.vkDestroyPipeline(gpu.device.handle, pipeline, nullptr);
+    throw;
+  }
+  return pipeline;
+}
 
 }  // namespace
+
+/// Owns a shader's `VkPipeline`, and keeps its code for the one that runs it in lanes.
+struct PipelineObject final : DeviceObject {
+  PipelineObject(Device& owner, const PipelineOptions& options)
+      : device(owner),
+        name(options.name),
+        spirv(options.spirv.begin(), options.spirv.end()),
+        constants(options.constants.begin(), options.constants.end()) {}
+  ~PipelineObject() override {
+    for (VkPipeline pipeline : {alone, in_lanes}) {
+      if (pipeline != VK_NULL_HANDLE) device.vkDestroyPipeline(device.handle, pipeline, nullptr);
+    }
+  }
+
+  Device& device;
+  std::string name;
+  std::vector<std::uint32_t> spirv;  // Empty once `in_lanes` has been made, or cannot be.
+  std::vector<std::uint32_t> constants;
+  VkPipeline alone = VK_NULL_HANDLE;
+  VkPipeline in_lanes = VK_NULL_HANDLE;
+};
+
+VkPipeline pipeline_for_lanes(Gpu& gpu, const ComputePipeline& pipeline) {
+  PipelineObject& object = *pipeline.object;
+  if (object.spirv.empty()) return object.in_lanes;
+  const std::vector<std::uint32_t> code = add_lanes(object.spirv, spirv::parse(object.spirv, object.name));
+  if (!code.empty()) {
+    object.in_lanes = build_pipeline(gpu, {.name = object.name, .spirv = code, .constants = object.constants},
+                                     pipeline.loop_watch != VK_NULL_HANDLE);
+  }
+  object.spirv = std::vector<std::uint32_t>();
+  return object.in_lanes;
+}
 
 PipelineState::PipelineState(Gpu& owner, const PipelineOptions& options, Iterations iterations)
     : gpu(owner), name(options.name), object(owner.objects) {
@@ -85,29 +130,17 @@ PipelineState::PipelineState(Gpu& owner, const PipelineOptions& options, Iterati
   const std::vector<spirv::Instruction> instructions = spirv::parse(options.spirv, name);
   check_capabilities(gpu.device.adapter, instructions, name);
   check_shader_layout(options.spirv, name);
-  const TraceSpan span(gpu.tracer, TraceKind::compile, name);
 
   const bool long_loops = iterations == Iterations::any &&
                           std::ranges::count(instructions, spirv::Op::loop_merge, &spirv::Instruction::op) > 0;
   if (long_loops) handle.weight = weight_with_loops;
 
-  PipelineOptions built = options;
-  std::vector<std::uint32_t> for_lavapipe;
-  if (gpu.device.adapter.is_lavapipe) {
-    std::vector<std::uint32_t> probed;
-    if (long_loops) probed = add_loop_probe(options.spirv, instructions);
-    if (!probed.empty()) {
-      built.spirv = probed;
-      handle.loop_watch = loop_watch.emplace(gpu, name).set();
-    }
-    for_lavapipe = hide_uniforms(built.spirv, spirv::parse(built.spirv, name));
-    built.spirv = for_lavapipe;
-  }
+  if (long_loops && gpu.device.adapter.is_lavapipe && spirv::find_main(instructions) != nullptr)
+    handle.loop_watch = loop_watch.emplace(gpu, name).set();
 
-  PipelineCache cache(gpu.device, gpu.pipeline_cache, built);
-  auto made = std::make_unique<PipelineObject>(gpu.device, built, cache.handle());
-  cache.save();
-  handle.pipeline = made->handle;
+  auto made = std::make_unique<PipelineObject>(gpu.device, options);
+  handle.pipeline = made->alone = build_pipeline(gpu, options, loop_watch.has_value());
+  handle.object = made.get();
   object.take(std::move(made));
 }
 

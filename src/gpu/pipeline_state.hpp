@@ -11,6 +11,10 @@
 
 namespace throng::detail {
 
+/// The pipeline that runs several dispatches of `pipeline` at once, as `add_lanes` describes. It is made at the first
+/// call, and lasts as long as the other. Null if the shader cannot be run so.
+[[nodiscard]] VkPipeline pipeline_for_lanes(Gpu& gpu, const ComputePipeline& pipeline);
+
 /// A compute pipeline: the private state of a `Pipeline`, and what the library's built-in shaders use directly. The
 /// Vulkan object is destroyed only after the commands that use it have finished.
 struct PipelineState {

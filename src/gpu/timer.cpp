@@ -60,6 +60,7 @@ void Timer::start() {
   detail::TimerState& state = *state_;
   if (state.running) detail::fail(ErrorCode::invalid_state, "a timer was started twice; call stop first");
   const std::uint32_t slot = state.slot(state.stopped);
+  state.gpu.commands.play_captured();
   state.gpu.device.vkCmdResetQueryPool(state.gpu.queue.open(), state.pool, 2 * slot, 2);
   state.gpu.commands.barrier();
   state.write_timestamp(2 * slot);
@@ -72,6 +73,7 @@ void Timer::stop() {
   if (!state.running)
     detail::fail(ErrorCode::invalid_state, "a timer was stopped that is not running; call start first");
   const std::uint32_t slot = state.slot(state.stopped);
+  state.gpu.commands.play_captured();
   state.write_timestamp(2 * slot + 1);
   state.tickets[slot] = state.gpu.queue.ticket();
   ++state.stopped;

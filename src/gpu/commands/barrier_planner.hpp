@@ -33,6 +33,7 @@ class BarrierPlanner {
   }
 
   void note_barrier() noexcept { ++epoch_; }
+  [[nodiscard]] std::uint64_t epoch() const noexcept { return epoch_; }
 
  private:
   std::uint64_t epoch_ = 1;

@@ -1,6 +1,5 @@
 #include "gpu/commands/commands.hpp"
 
-#include "core/bits.hpp"
 #include "gpu/commands/pass_timer.hpp"
 
 namespace throng::detail {
@@ -17,24 +16,34 @@ Commands::~Commands() = default;
 
 void Commands::declare(std::span<const Use> uses) {
   queue_.open();
-  if (after_foreign_ || planner_.conflicts(uses)) barrier();
+  if (capture_ != nullptr) capture_->declare(uses);
+  if (barrier_is_due() || planner_.conflicts(uses)) barrier();
   note(uses);
 }
 
 void Commands::resume(std::span<const Use> uses) {
   queue_.open();
+  if (capture_ != nullptr) capture_->declare(uses);
   note(uses);
 }
 
 void Commands::declare_reading_everything() {
   queue_.open();
-  if (after_foreign_ || planner_.has_writes()) barrier();
+  if (capture_ != nullptr) capture_->declare_everything(Access::read);
+  if (barrier_is_due() || planner_.has_writes()) barrier();
+}
+
+void Commands::declare_writing_everything() {
+  queue_.open();
+  if (capture_ != nullptr) capture_->declare_everything(Access::write);
+  barrier();
 }
 
 VkCommandBuffer Commands::declare_foreign(std::span<const Use> uses, std::string_view label) {
   VkCommandBuffer commands = queue_.open();
+  play_captured();
   after_foreign_ = true;
-  barrier();
+  record_barrier(false);
   note(uses);
   after_foreign_ = true;
   begin_pass(label);
@@ -49,9 +58,24 @@ VulkanPoint Commands::hand_over(std::span<const Use> uses) {
   return ready;
 }
 
-void Commands::barrier() { record_barrier(false); }
+void Commands::barrier() {
+  if (capture_ == nullptr) return record_barrier(false);
+  queue_.open();
+  capture_->add_barrier();
+  planner_.note_barrier();
+}
 
-void Commands::barrier_to_host() { record_barrier(true); }
+void Commands::barrier_to_host() {
+  if (capture_ == nullptr) return record_barrier(true);
+  barrier();
+  host_written_ = true;
+}
+
+void Commands::divert(Capture* capture) noexcept {
+  capture_ = capture;
+  planner_.note_barrier();
+  after_capture_ = true;
+}
 
 void Commands::record_barrier(bool to_host) {
   end_pass();
@@ -72,7 +96,7 @@ void Commands::record_barrier(bool to_host) {
   device_.vkCmdPipelineBarrier(queue_.open(), stages, later, 0, 1, &memory, 0, nullptr, 0, nullptr);
 
   planner_.note_barrier();
-  after_foreign_ = false;
+  after_foreign_ = after_capture_ = false;
   host_written_ = host_written_ && !to_host;
   ++statistics_.barriers;
 }
@@ -88,6 +112,10 @@ void Commands::note(std::span<const Use> uses) noexcept {
 void Commands::copy(std::span<const Copy> copies) {
   if (copies.empty()) return;
   VkCommandBuffer commands = queue_.open();
+  while (capture_ != nullptr && capture_->add_transfer(copies.front(), 0)) {
+    copies = copies.subspan(1);
+    if (copies.empty()) return;
+  }
   std::uint64_t bytes = 0;
   for (const Copy& copy : copies) bytes += copy.size;
   begin_pass("copy", bytes);
@@ -112,6 +140,7 @@ void Commands::copy(std::span<const Copy> copies) {
 void Commands::fill(DeviceAddress address, std::uint64_t size, std::uint32_t word) {
   const Allocator::Block& block = *allocator_.block_of(address);
   VkCommandBuffer commands = queue_.open();
+  if (capture_ != nullptr && capture_->add_transfer({.to = address, .size = size}, word)) return;
   begin_pass("fill", size);
   device_.vkCmdFillBuffer(commands, block.buffer, address - block.address, size, word);
   end_pass();
@@ -119,15 +148,17 @@ void Commands::fill(DeviceAddress address, std::uint64_t size, std::uint32_t wor
 }
 
 void Commands::zero_new(const Allocation& allocation, Resource& resource) {
-  fill(allocation.address(), allocation.size(), 0);
   const Use uses[] = {{&resource, Access::write}};
+  if (capture_ != nullptr) capture_->declare(uses);
+  forbid_repeating();
+  fill(allocation.address(), allocation.size(), 0);
   note(uses);
 }
 
 void Commands::dispatch(const ComputePipeline& pipeline, std::uint32_t groups, std::span<const std::byte> push,
                         std::string_view label, DeviceAddress groups_at) {
-  constexpr std::uint32_t guaranteed_groups = 65535;
   VkCommandBuffer commands = queue_.open();
+  if (capture_ != nullptr && capture_->add_dispatch(pipeline, groups, push, label, groups_at)) return;
   begin_pass(label);
   device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.pipeline);
   if (pipeline.loop_watch != VK_NULL_HANDLE) {
@@ -142,11 +173,11 @@ void Commands::dispatch(const ComputePipeline& pipeline, std::uint32_t groups, s
     const Allocator::Block& block = *allocator_.block_of(groups_at);
     device_.vkCmdDispatchIndirect(commands, block.buffer, groups_at - block.address);
   } else {
-    const std::uint32_t height = divide_up(groups, guaranteed_groups);
-    device_.vkCmdDispatch(commands, divide_up(groups, height), height, 1);
+    const auto [width, height] = lay_out_groups(groups);
+    device_.vkCmdDispatch(commands, width, height, pipeline.depth);
   }
   end_pass();
-  add_load(std::uint64_t{groups} * pipeline.weight);
+  add_load(std::uint64_t{groups} * pipeline.depth * pipeline.weight);
   ++statistics_.dispatches;
 }
 
@@ -157,6 +188,7 @@ void Commands::add_load(std::uint64_t workgroups) noexcept {
 
 void Commands::submit() {
   queue_.throw_if_handed_over();
+  play_captured();
   end_pass();
   if (timer_ && timer_->resolve()) host_written_ = true;
   // What the application submits next to this queue follows its commands in this buffer too.
@@ -166,6 +198,7 @@ void Commands::submit() {
 }
 
 void Commands::wait(Ticket ticket) {
+  forbid_repeating();
   if (ticket > queue_.submitted()) submit();
   queue_.wait(ticket);
   if (timer_) timer_->collect();

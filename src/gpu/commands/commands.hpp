@@ -5,27 +5,12 @@
 #include <string_view>
 
 #include "gpu/commands/barrier_planner.hpp"
+#include "gpu/commands/capture.hpp"
 #include "gpu/device/allocator.hpp"
 
 namespace throng::detail {
 
 class PassTimer;
-
-/// One region of a copy command. The size is in bytes.
-struct Copy {
-  DeviceAddress from = 0;
-  DeviceAddress to = 0;
-  std::uint64_t size = 0;
-};
-
-/// The Vulkan objects that a dispatch binds.
-struct ComputePipeline {
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  /// The cost of one of its workgroups in `Commands::Load`. It is higher for a shader with loops.
-  std::uint32_t weight = 1;
-  VkDescriptorSet loop_watch = VK_NULL_HANDLE;  ///< If it has one.
-  std::uint32_t loop_watch_offset = 0;
-};
 
 /// Records copies, fills and dispatches into the open command buffer, and places the barriers between them. Declare the
 /// uses of a command first, and then record it. A call that records can fail only in opening a command buffer, before
@@ -49,6 +34,8 @@ class Commands {
   void resume(std::span<const Use> uses);
   /// Announces commands that may read any memory. They must be followed by `barrier_to_host`.
   void declare_reading_everything();
+  /// Announces commands that may write any memory, and places a barrier. They must be followed by another.
+  void declare_writing_everything();
   /// Announces commands that the application records in Throng's command buffer, at any pipeline stage, and returns it.
   VkCommandBuffer declare_foreign(std::span<const Use> uses, std::string_view label);
   /// Submits, and announces commands in the application's own command buffers, which end with `Queue::take_back`.
@@ -66,6 +53,22 @@ class Commands {
   /// `groups_at` is as in `Dispatch`.
   void dispatch(const ComputePipeline& pipeline, std::uint32_t groups, std::span<const std::byte> push,
                 std::string_view label, DeviceAddress groups_at = 0);
+
+  /// Sends commands and barriers to `capture` from now on, or with null to the command buffer again. Whatever is
+  /// declared next gets a barrier.
+  void divert(Capture* capture) noexcept;
+  /// These three are for the capture, and do nothing if there is none. See `Capture`.
+  void vary(std::span<const TickWords> words) noexcept {
+    if (capture_ != nullptr) capture_->vary(words);
+  }
+  void forbid_repeating() noexcept {
+    if (capture_ != nullptr) capture_->forbid_repeating();
+  }
+  void play_captured() noexcept {
+    if (capture_ != nullptr) capture_->play();
+  }
+  /// Rises at each barrier. `Resource` has those in which it was last used.
+  [[nodiscard]] std::uint64_t epoch() const noexcept { return planner_.epoch(); }
 
   [[nodiscard]] const Load& load() const noexcept { return load_; }
   void submit();
@@ -87,6 +90,9 @@ class Commands {
   void end_pass() noexcept;
   void record_barrier(bool to_host);
   void note(std::span<const Use> uses) noexcept;
+  [[nodiscard]] bool barrier_is_due() const noexcept {
+    return capture_ == nullptr && (after_foreign_ || after_capture_);
+  }
 
   Device& device_;
   Queue& queue_;
@@ -96,9 +102,11 @@ class Commands {
   BarrierPlanner planner_;
   Load load_;
   std::unique_ptr<PassTimer> timer_;
+  Capture* capture_ = nullptr;
   bool timing_ = false;
   bool in_pass_ = false;
   bool after_foreign_ = false;  // After the application's commands: a barrier over every stage is due.
+  bool after_capture_ = false;  // The planner does not know what needs a barrier.
   bool host_written_ = false;   // A barrier to the host is due before the submission ends.
 };
 

@@ -127,6 +127,7 @@ void Allocator::retire(const Allocation& allocation, Ticket last_use) noexcept {
   retired_.insert(std::ranges::upper_bound(retired_, last_use, {}, &Retired::ticket),
                   {allocation.address_, allocation.size_, last_use});
   --live_;
+  ++retirements_;
   if (last_use <= queue_.submitted()) return;
   if (awaiting_submission_.ticket != last_use) awaiting_submission_ = {.ticket = last_use};
   awaiting_submission_.size += allocation.size_;

@@ -85,6 +85,9 @@ class Allocator {
     return awaiting_submission_.ticket > queue_.submitted() ? awaiting_submission_.size : 0;
   }
 
+  /// How many allocations have ever been let go of.
+  [[nodiscard]] std::uint64_t retirements() const noexcept { return retirements_; }
+
   /// The block that holds `address`, or null.
   [[nodiscard]] const Block* block_of(DeviceAddress address) const noexcept;
 
@@ -134,6 +137,7 @@ class Allocator {
   std::vector<Block> blocks_;     // By address.
   std::vector<Retired> retired_;  // By ticket; it always has room for every live allocation.
   std::size_t live_ = 0;
+  std::uint64_t retirements_ = 0;
   Retired awaiting_submission_{};
   std::vector<std::byte> overwritten_;  // By the last `write` to memory that is not coherent.
 };

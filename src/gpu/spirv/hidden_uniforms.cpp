@@ -22,18 +22,12 @@ class UniformHider {
   using Id = std::uint32_t;
   using Op = spirv::Op;
 
-  // Enumerants of the SPIR-V specification.
-  static constexpr std::uint32_t input_class = 1;
-  static constexpr std::uint32_t push_constant_class = 9;
-  static constexpr std::uint32_t built_in_decoration = 11;
-  static constexpr std::uint32_t group_count_built_in = 24;
-
   void note_global(const spirv::Instruction& instruction) {
     const auto& [op, operands] = instruction;
     if (operands.size() < 2) return;
     if (op >= Op::type_void && op <= Op::type_pointer) definitions_.emplace(operands[0], instruction);
     if (op == Op::constant || op == Op::variable) definitions_.emplace(operands[1], instruction);
-    if (op == Op::variable && (operands[2] == spirv::uniform_class || operands[2] == push_constant_class)) {
+    if (op == Op::variable && (operands[2] == spirv::uniform_class || operands[2] == spirv::push_constant_class)) {
       uniforms_.insert(operands[1]);
     }
   }
@@ -43,7 +37,8 @@ class UniformHider {
     const auto head = editor_.old_head();
     const auto declared = std::ranges::find_if(head, [](const spirv::Instruction& instruction) {
       return instruction.op == Op::decorate && instruction.operands.size() == 3 &&
-             instruction.operands[1] == built_in_decoration && instruction.operands[2] == group_count_built_in;
+             instruction.operands[1] == spirv::built_in_decoration &&
+             instruction.operands[2] == spirv::group_count_built_in;
     });
     if (declared != head.end()) {
       group_count_ = declared->operands[0];
@@ -52,8 +47,8 @@ class UniformHider {
     } else {
       integer_ = editor_.unique_type(Op::type_int, {32, 0});
       vector_ = editor_.unique_type(Op::type_vector, {integer_, 3});
-      const Id pointer = editor_.new_type(Op::type_pointer, {input_class, vector_});
-      group_count_ = editor_.new_global(Op::variable, pointer, {input_class});
+      const Id pointer = editor_.new_type(Op::type_pointer, {spirv::input_class, vector_});
+      group_count_ = editor_.new_global(Op::variable, pointer, {spirv::input_class});
     }
 
     for (const spirv::Instruction& instruction : head) {
@@ -66,7 +61,7 @@ class UniformHider {
       editor_.head.add(instruction.op, operands);
     }
     if (declared == head.end()) {
-      editor_.head.add(Op::decorate, {group_count_, built_in_decoration, group_count_built_in});
+      editor_.head.add(Op::decorate, {group_count_, spirv::built_in_decoration, spirv::group_count_built_in});
     }
   }
 

@@ -14,13 +14,21 @@ constexpr std::size_t bound_word = 3;
 constexpr std::size_t header_words = 5;
 
 // Enumerants of the SPIR-V specification.
+constexpr std::uint32_t version_1_4 = 0x10400;
+constexpr std::uint32_t input_class = 1;
 constexpr std::uint32_t uniform_class = 2;
+constexpr std::uint32_t push_constant_class = 9;
+constexpr std::uint32_t address_class = 5349;
 constexpr std::uint32_t aligned_access = 2;
+constexpr std::uint32_t block_decoration = 2;
 constexpr std::uint32_t array_stride_decoration = 6;
+constexpr std::uint32_t built_in_decoration = 11;
 constexpr std::uint32_t offset_decoration = 35;
 constexpr std::uint32_t no_contraction_decoration = 42;
+constexpr std::uint32_t group_count_built_in = 24;
 
 enum class Op : std::uint16_t {
+  undefined = 1,
   name = 5,
   line = 8,
   extension = 10,
@@ -35,11 +43,13 @@ enum class Op : std::uint16_t {
   type_vector = 23,
   type_matrix = 24,
   type_array = 28,
+  type_runtime_array = 29,
   type_struct = 30,
   type_pointer = 32,
   type_function = 33,
   type_forward_pointer = 39,
   constant = 43,
+  constant_composite = 44,
   constant_null = 46,
   function = 54,
   function_end = 56,
@@ -47,12 +57,14 @@ enum class Op : std::uint16_t {
   variable = 59,
   load = 61,
   store = 62,
+  copy_memory = 63,
   access_chain = 65,
   in_bounds_access_chain = 66,
   decorate = 71,
   member_decorate = 72,
   vector_extract_dynamic = 77,
   vector_insert_dynamic = 78,
+  composite_construct = 80,
   composite_extract = 81,
   composite_insert = 82,
   copy_object = 83,
@@ -62,7 +74,10 @@ enum class Op : std::uint16_t {
   add = 128,
   f_add = 129,
   f_subtract = 131,
+  multiply = 132,
   f_multiply = 133,
+  u_divide = 134,
+  u_modulo = 137,
   logical_and = 167,
   select = 169,
   equal = 170,

@@ -1,9 +1,6 @@
 #include "gpu/spirv/loop_probe.hpp"
 
-#include <algorithm>
 #include <cstddef>
-#include <cstring>
-#include <utility>
 
 #include "gpu/spirv/editor.hpp"
 
@@ -12,7 +9,6 @@ namespace {
 
 using spirv::Instruction;
 using spirv::Op;
-using spirv::Words;
 
 /// Carries out `add_loop_probe`: its constructor writes a new entry point, which calls the old one and then the probe.
 class ProbeWriter {
@@ -26,7 +22,7 @@ class ProbeWriter {
         uvec2_(editor.unique_type(Op::type_vector, {uint_, 2})),
         block_(editor.new_type(Op::type_struct, {uvec2_, uint_, uint_})),
         arguments_(editor.new_global(Op::variable, pointer_to(spirv::uniform_class, block_), {spirv::uniform_class})) {
-    write_head();
+    editor.write_head_for(main, entry_, {&arguments_, editor.version() >= spirv::version_1_4 ? 1u : 0u});
     decorate_arguments();
     for (const Instruction& instruction : editor.old_code()) editor.code.add(instruction);
     write_entry(main.operands[0], main.operands[3]);
@@ -34,48 +30,13 @@ class ProbeWriter {
 
  private:
   // Enumerants of the SPIR-V specification.
-  static constexpr std::uint32_t address_class = 5349;
-  static constexpr std::uint32_t address_capability = 5347;
-  static constexpr std::uint32_t address_model = 5348;
-  static constexpr std::uint32_t block_decoration = 2;
   static constexpr std::uint32_t binding_decoration = 33;
   static constexpr std::uint32_t set_decoration = 34;
-  static constexpr std::uint32_t version_1_4 = 0x10400;
-  static constexpr std::uint32_t version_1_5 = 0x10500;
-
-  void write_head() {
-    editor_.head.add(Op::capability, {address_capability});
-    bool has_extension = editor_.version() >= version_1_5;
-    for (const Instruction& instruction : editor_.old_head()) {
-      if (instruction.op != Op::capability && !std::exchange(has_extension, true)) write_extension();
-      editor_.head.add(instruction.op, redirected(instruction));
-    }
-  }
-
-  void write_extension() {
-    constexpr std::string_view name = "SPV_KHR_physical_storage_buffer";
-    Words text(name.size() / 4 + 1);
-    std::memcpy(text.data(), name.data(), name.size());
-    editor_.head.add(Op::extension, text);
-  }
-
-  [[nodiscard]] Words redirected(const Instruction& instruction) const {
-    Words operands(instruction.operands.begin(), instruction.operands.end());
-    if (operands.empty()) return operands;
-    const bool is_mode = instruction.op == Op::execution_mode || instruction.op == Op::execution_mode_id;
-    if (instruction.op == Op::memory_model) operands[0] = address_model;
-    if (is_mode && operands[0] == old_entry_) operands[0] = entry_;
-    if (spirv::is_compute_main(instruction)) {
-      operands[1] = entry_;
-      if (editor_.version() >= version_1_4) operands.push_back(arguments_);
-    }
-    return operands;
-  }
 
   void decorate_arguments() {
     using spirv::offset_decoration;
     spirv::Section& head = editor_.head;
-    head.add(Op::decorate, {block_, block_decoration});
+    head.add(Op::decorate, {block_, spirv::block_decoration});
     head.add(Op::member_decorate, {block_, 0, offset_decoration, offsetof(LoopProbeArguments, report_to)});
     head.add(Op::member_decorate, {block_, 1, offset_decoration, offsetof(LoopProbeArguments, report)});
     head.add(Op::member_decorate, {block_, 2, offset_decoration, offsetof(LoopProbeArguments, trips)});
@@ -124,7 +85,7 @@ class ProbeWriter {
     code.add(Op::branch_conditional, {ran_short, report, end});
 
     code.add(Op::label, {report});
-    const std::uint32_t pointer = pointer_to(address_class, uint_);
+    const std::uint32_t pointer = pointer_to(spirv::address_class, uint_);
     const std::uint32_t target = editor_.new_value(Op::bitcast, pointer, {argument(0, uvec2_)});
     code.add(Op::store, {target, argument(1, uint_), spirv::aligned_access, 4});
     code.add(Op::branch, {end});
@@ -147,13 +108,8 @@ class ProbeWriter {
 
 std::vector<std::uint32_t> add_loop_probe(std::span<const std::uint32_t> words,
                                           std::span<const spirv::Instruction> instructions) {
-  const auto entry = std::ranges::find_if(instructions, spirv::is_compute_main);
-  if (entry == instructions.end()) return {};
-  const auto main = std::ranges::find_if(instructions, [&](const Instruction& instruction) {
-    return instruction.op == Op::function && instruction.operands.size() == 4 &&
-           instruction.operands[1] == entry->operands[1];
-  });
-  if (main == instructions.end()) return {};
+  const Instruction* const main = spirv::find_main(instructions);
+  if (main == nullptr) return {};
   spirv::Editor editor(words, instructions);
   const ProbeWriter written(editor, *main);
   return editor.module();

@@ -135,7 +135,7 @@ void Mover::replay() {
   groups_.clear();
   for (std::size_t next = 0; next < moves_.size();) next = plan_group(next);
 
-  gpu_.commands.barrier();
+  gpu_.commands.declare_writing_everything();
   for (const Group& group : groups_) {
     scatter_.record(
         {group.windows.address(), group.scratch.address(), group.gathers, ScatterShader::Direction::gather});

@@ -15,6 +15,7 @@ Uploader::Uploader(Gpu& gpu, ScatterShader& scatter, ByteScatter& byte_scatter)
 
 void Uploader::begin(std::span<const Use> uses) {
   gpu_.commands.declare(uses);
+  gpu_.commands.forbid_repeating();
   uses_ = uses;
   copies_.clear();
   packings_.clear();

@@ -20,15 +20,15 @@ constexpr float alignment = 1.0f;
 constexpr float separation = 0.1f;
 constexpr float softening = 0.01f;
 
-THRONG_KERNEL void steer(Entity self, Position& p, Velocity& v, Flockmates& mates, Neighbours<Position> grid,
-                         Before<Velocity> velocities, Param<float> side) {
+THRONG_KERNEL void steer(Entity self, Position& p, Velocity& v, Flockmates& mates, Neighbours<Position, Velocity> grid,
+                         Param<float> side) {
   vec3 towards{0}, along{0}, away{0};
   uint count = 0;
-  for (const auto [other, position] : grid.within(p.value, sight)) {
+  for (const auto [other, position, velocity] : grid.within(p.value, sight)) {
     if (other == self) continue;
     const vec3 offset = position - p.value;
     towards += offset;
-    along += velocities.get(other).value - v.value;
+    along += velocity.value - v.value;
     away -= fast_divide(offset, dot(offset, offset) + softening);
     ++count;
   }

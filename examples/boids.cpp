@@ -16,13 +16,13 @@ const vec2 arena{80, 45};
 
 /// How well boids line up with their neighbours: near 0 for a random crowd, and 1 for perfect flocks.
 float order_of(throng::World& world, const throng::Grid<Position>& grid) {
-  const Neighbours<Position> near = grid.neighbours();
+  const auto near = grid.neighbours<Heading>();
   float agreement = 0;
   float pairs = 0;
-  world.each([&](Entity self, const Position& p, const Heading& heading, Lookup<Heading> headings) {
-    for (const Entity other : near.within(p.value, sight)) {
-      if (other == self) continue;
-      agreement += dot(heading.value, headings.get(other).value);
+  world.each([&](Entity self, const Position& p, const Heading& heading) {
+    for (const auto other : near.within(p.value, sight)) {
+      if (other.entity == self) continue;
+      agreement += dot(heading.value, other.get<Heading>().value);
       ++pairs;
     }
   });

@@ -27,15 +27,14 @@ THRONG_KERNEL void scatter(Position& p, Heading& heading, Random random, Param<v
   heading = Heading::at(random.uniform() * 2 * std::numbers::pi_v<float>);
 }
 
-// The grid and Before show the flock as it was, so each boid can turn and move while others look at it.
-THRONG_KERNEL void fly(Position& p, Heading& heading, Neighbours<Position> grid, Before<Heading> headings,
-                       Param<vec2> arena) {
+// The grid shows the flock as it was, so each boid can turn and move while others look at it.
+THRONG_KERNEL void fly(Position& p, Heading& heading, Neighbours<Position, Heading> grid, Param<vec2> arena) {
   vec2 towards{0}, along{0}, away{0};
   float count = 0;
-  for (const auto [other, position] : grid.within(p.value, sight)) {
+  for (const auto [other, position, its_heading] : grid.within(p.value, sight)) {
     const auto offset = position - p.value;
     towards += offset;
-    along += headings.get(other).value;
+    along += its_heading.value;
     away -= fast_divide(offset, dot(offset, offset) + 0.05f);  // The hardware's own division is enough here.
     ++count;
   }

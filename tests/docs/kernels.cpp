@@ -5,6 +5,7 @@
 #include "flight.kernels.hpp"
 #include "forces.kernels.hpp"
 #include "grid_1.kernels.hpp"
+#include "grid_3.kernels.hpp"
 #include "kernels_2.hpp"
 #include "scene_3.kernels.hpp"
 

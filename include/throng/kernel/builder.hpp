@@ -66,7 +66,8 @@ class KernelBuilder {
   void loop(Body body);
   /// Runs the body for each integer from `first` up to, but not including, `end`. Both are read once, beforehand.
   void for_range(const KernelValue& first, const KernelValue& end, BodyWithValue body);
-  /// Runs the body for each result of `Neighbours::within`, which has an "entity" and a "position".
+  /// Runs the body for each result of `Neighbours::within`, which has an "entity", a "position", and each carried
+  /// component under its name.
   void for_within(const KernelValue& neighbours, const KernelValue& centre, const KernelValue& radius,
                   BodyWithValue body);
   void break_loop();

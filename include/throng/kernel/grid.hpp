@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <type_traits>
 
@@ -33,6 +34,10 @@ struct KeyField {
   std::uint32_t dimensions = 0;
 };
 
+template <class... Carried>
+THRONG_DETAIL_PER_LIBRARY inline constexpr std::array<ecs::Term, sizeof...(Carried)> carried_terms{
+    ecs::Term{ecs::Role::indexed, &ecs::type_of<Carried>}...};
+
 }  // namespace detail::grid
 
 /// The part of a `Grid` that needs no C++ type: the argument for the `neighbours` of a kernel that is built at run
@@ -50,7 +55,7 @@ class AnyGrid {
   AnyGrid(AnyWorld& world, const detail::ecs::ComponentType& key, std::optional<detail::grid::KeyField> part,
           const GridOptions& options);
 
-  [[nodiscard]] const detail::grid::View& refreshed_view() const;
+  [[nodiscard]] const detail::grid::View& refreshed_view(std::span<const detail::ecs::Term> carried) const;
 
  private:
   friend class detail::grid::GridInput;
@@ -61,8 +66,8 @@ class AnyGrid {
 };
 
 /// Finds entities by their distance from a point, in an unbounded world of two or three dimensions. It is the argument
-/// for a kernel's `Neighbours<Key>`, and shows the keys as they were before that kernel began. It is rebuilt when it is
-/// needed, on the side that needs it, and only if its keys or its entities may have changed.
+/// for a kernel's `Neighbours<Key, Carried...>`, and shows those components as they were before that kernel began. It
+/// is rebuilt when it is needed, on the side that needs it, and only if those or its entities may have changed.
 ///
 /// Copies are handles to the same grid, and must not be used once its world has ended.
 template <Described Key>
@@ -83,19 +88,29 @@ class Grid : public AnyGrid {
   /// Brings the grid up to date for plain CPU code, with a counted wait for keys that are ahead on the GPU. Call it
   /// before an `each` or a parallel system, not inside. The result follows later rebuilds on the CPU, and lasts as long
   /// as the grid. A search that is under way during one finds nothing meaningful from then on.
-  [[nodiscard]] Neighbours<Key> neighbours() const { return Neighbours<Key>(refreshed_view()); }
+  template <Described... Carried>
+  [[nodiscard]] Neighbours<Key, Carried...> neighbours() const {
+    return Neighbours<Key, Carried...>(refreshed_view(detail::grid::carried_terms<Carried...>));
+  }
 };
 
 namespace detail::kernel {
 
 MakeInput make_neighbours_input;
 
-template <class P, class Key>
-struct Takes<P, Neighbours<Key>> : TakesView<Neighbours<Key>, const grid::View> {
+template <class P, class Key, class... Carried>
+struct Takes<P, Neighbours<Key, Carried...>> : TakesView<Neighbours<Key, Carried...>, const grid::View> {
+  static_assert((Described<Carried> && ...),
+                "a grid carries components that have THRONG_FIELDS; select by a tag with GridOptions::filter");
   using Takes::TakesView::TakesView;
   using Argument = Grid<Key>;
-  static constexpr auto terms() { return ecs::terms_for<ecs::Role::indexed, Key>(); }
-  static constexpr Description description() { return {make_neighbours_input, "Neighbours", {component_of<Key>}}; }
+  static constexpr auto terms() { return ecs::terms_for<ecs::Role::indexed, Key, Carried...>(); }
+  static constexpr Description description() {
+    return {.make = make_neighbours_input,
+            .family = "Neighbours",
+            .components = {component_of<Key>},
+            .carried = grid::carried_terms<Carried...>};
+  }
 };
 
 }  // namespace detail::kernel

@@ -57,6 +57,7 @@ using throng::Min;
 using throng::Neighbour;
 using throng::Neighbour2;
 using throng::Neighbours;
+using throng::NeighbourWith;
 using throng::Optional;
 using throng::Param;
 using throng::Random;

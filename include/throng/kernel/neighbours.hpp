@@ -4,12 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <tuple>
+#include <type_traits>
+#include <utility>
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
 #include "throng/core/detail/device_operation.hpp"
 #include "throng/ecs/entity.hpp"
+#include "throng/kernel/detail/carried.hpp"
 
 namespace throng {
 
@@ -29,6 +33,30 @@ struct Neighbour2 {
   operator Entity() const noexcept { return entity; }
 };
 
+/// What a search of `Neighbours<Key, Carried...>` finds: a `Neighbour` or a `Neighbour2`, and copies of its `Carried`
+/// components. A structured binding gives the entity, the position, and then those.
+template <class Plain, class... Carried>
+struct NeighbourWith : Plain {
+  template <class T>
+  [[nodiscard]] const T& get() const noexcept {
+    static_assert((std::is_same_v<T, Carried> + ...) == 1,
+                  "name the component once in Neighbours<Key, ...>, after the key");
+    return std::get<T>(carried);
+  }
+  template <std::size_t I>
+  [[nodiscard]] const auto& get() const noexcept {
+    if constexpr (I == 0) {
+      return this->entity;
+    } else if constexpr (I == 1) {
+      return this->position;
+    } else {
+      return std::get<I - 2>(carried);
+    }
+  }
+
+  std::tuple<Carried...> carried;
+};
+
 namespace detail::grid {
 
 struct View;
@@ -46,6 +74,11 @@ class THRONG_DETAIL_ON_DEVICE(search) Walk {
   [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) Neighbour current() const noexcept {
     return {{found_[next_].index, found_[next_].generation}, found_[next_].position};
   }
+  /// What is at this offset in the result's record.
+  template <class Slot>
+  [[nodiscard]] THRONG_DETAIL_ON_DEVICE(query) const Slot& slot(std::uint32_t offset) const noexcept {
+    return *reinterpret_cast<const Slot*>(record() + offset);
+  }
 
  private:
   static constexpr std::uint32_t batch = 64;
@@ -55,8 +88,10 @@ class THRONG_DETAIL_ON_DEVICE(search) Walk {
     std::uint32_t index;
     std::uint32_t generation;
     glm::vec3 position;
+    std::uint32_t point;
   };
 
+  [[nodiscard]] const std::byte* record() const noexcept;
   void refill() noexcept;
   bool next_run() noexcept;
 
@@ -79,9 +114,11 @@ class THRONG_DETAIL_ON_DEVICE(search) Walk {
 
 /// A search as a range, for one pass. It moves on only when it is next asked, so that a loop over it has one copy of
 /// the code that does that.
-template <class Found>
+template <class Plain, class... Carried>
 class Search {
  public:
+  using Found = std::conditional_t<sizeof...(Carried) == 0, Plain, NeighbourWith<Plain, Carried...>>;
+
   struct Iterator {
     using value_type = Found;
     using difference_type = std::ptrdiff_t;
@@ -89,7 +126,12 @@ class Search {
     Found operator*() const noexcept {
       search->catch_up();
       const Neighbour found = search->walk_.current();
-      return {found.entity, decltype(Found::position)(found.position)};
+      const Plain plain{found.entity, decltype(Plain::position)(found.position)};
+      if constexpr (sizeof...(Carried) == 0) {
+        return plain;
+      } else {
+        return {plain, search->carried(std::index_sequence_for<Carried...>{})};
+      }
     }
     Iterator& operator++() noexcept {
       search->catch_up();
@@ -111,6 +153,11 @@ class Search {
   [[nodiscard]] std::default_sentinel_t end() const noexcept { return {}; }
 
  private:
+  template <std::size_t... I>
+  [[nodiscard]] std::tuple<Carried...> carried(std::index_sequence<I...> /*positions*/) const noexcept {
+    return {walk_.slot<CarriedSlot<Carried>>(slot_offset<I, Carried...>).value...};
+  }
+
   void catch_up() noexcept {
     if (is_behind_) has_result_ = walk_.next();
     is_behind_ = false;
@@ -124,20 +171,25 @@ class Search {
 }  // namespace detail::grid
 
 /// A kernel's view of a `Grid<Key>`. Any number of threads can search at once.
-template <class Key>
+///
+/// The grid keeps copies of the `Carried` components beside its keys, where they are much quicker to read than through
+/// `Lookup` or `Before`. Searches then find only the entities that have them all.
+template <class Key, class... Carried>
 class THRONG_DETAIL_ON_DEVICE(parameter) Neighbours {
  public:
   explicit Neighbours(const detail::grid::View& view) noexcept : view_(&view) {}
 
   /// The entities whose keys are at most `radius` from `centre`, the searcher's own included, each once and in the same
-  /// order on either processor. Loop over them as `Entity` or as `Neighbour`.
+  /// order on either processor. Loop over them as `Entity`, as `Neighbour`, or as `auto` for what is carried.
   ///
   /// A key or a centre that is not finite is near nothing, and a negative or NaN radius finds nothing.
-  [[nodiscard]] detail::grid::Search<Neighbour> within(const glm::vec3& centre, float radius) const noexcept {
+  [[nodiscard]] detail::grid::Search<Neighbour, Carried...> within(const glm::vec3& centre,
+                                                                   float radius) const noexcept {
     return {*view_, centre, radius};
   }
   /// The same in the plane z = 0, which is where 2D keys lie. Loop over them as `Entity` or as `Neighbour2`.
-  [[nodiscard]] detail::grid::Search<Neighbour2> within(const glm::vec2& centre, float radius) const noexcept {
+  [[nodiscard]] detail::grid::Search<Neighbour2, Carried...> within(const glm::vec2& centre,
+                                                                    float radius) const noexcept {
     return {*view_, glm::vec3(centre, 0.0f), radius};
   }
 
@@ -146,3 +198,11 @@ class THRONG_DETAIL_ON_DEVICE(parameter) Neighbours {
 };
 
 }  // namespace throng
+
+template <class Plain, class... Carried>
+struct std::tuple_size<throng::NeighbourWith<Plain, Carried...>>
+    : std::integral_constant<std::size_t, 2 + sizeof...(Carried)> {};
+
+template <std::size_t I, class Plain, class... Carried>
+struct std::tuple_element<I, throng::NeighbourWith<Plain, Carried...>>
+    : std::tuple_element<I, const std::tuple<throng::Entity, decltype(Plain::position), Carried...>> {};

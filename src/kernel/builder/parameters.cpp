@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "throng/kernel/current_tick.hpp"
+#include "throng/kernel/detail/carried.hpp"
 #include "throng/mirror/row.hpp"
 
 #include "ecs/extension/world_access.hpp"
@@ -245,6 +246,8 @@ GridSearch::GridSearch(Draft& draft, const KernelValue& neighbours, const Kernel
   }
   if (position_ != Schema::vector(Scalar::float32, 2) && position_ != Schema::vector(Scalar::float32, 3))
     draft.refuse("the centre of a search is a vec2 or a vec3, and this is {}", text_of(centre));
+  const std::vector<KernelType>& types = draft.signature[draft.out.function[grid.pointer].number].types;
+  carried_.assign(types.begin() + 1, types.end());
   WordValues words = words_of(draft, centre, position_);
   words.resize(3, draft.out.word(0));
   draft.out.append_words(draft.number_as(radius, Scalar::float32), words);
@@ -258,9 +261,26 @@ ir::Value GridSearch::next() const {
 }
 
 KernelValue GridSearch::current() const {
-  const Schema type = Schema::structure(position_.count() == 3 ? "Neighbour" : "Neighbour2",
-                                        {{"entity", schema_of<Entity>()}, {"position", position_}});
-  return result_as(draft_, emit_invoke(draft_, search_, "current", {}, 5, 0), type);
+  std::vector<Schema::Member> members{{"entity", schema_of<Entity>()}, {"position", position_}};
+  const std::uint32_t plain_words = 2 + position_.count();
+  for (const KernelType& component : carried_) members.push_back({component.name(), *component.schema()});
+  const Schema type = Schema::structure(position_.count() == 3 ? "Neighbour" : "Neighbour2", std::move(members));
+
+  ir::Emitter& out = draft_.out;
+  const ir::Value object = draft_.allocate(type);
+  draft_.copy(object, std::nullopt, type);
+  const ir::Value found = emit_invoke(draft_, search_, "current", {}, 5, 0);
+  for (std::uint32_t i = 0; i < plain_words; ++i)
+    out.store(object, out.emit({ir::Op::part, ir::Type::u32, {found}, i}), i * 4);
+  grid::RecordPacker record;
+  for (const Schema::Member& member : std::span(type.members()).subspan(2)) {
+    const std::uint32_t size = member.type.size();
+    const ir::Value slot = emit_invoke(draft_, search_, "slot", {out.word(record.add(size))}, 0, 0);
+    out.function[slot].type = ir::Type::pointer;
+    out.function[slot].size = grid::slot_size(size);
+    draft_.copy(out.field(object, member.offset), slot, member.type);
+  }
+  return draft_.place(type, object);
 }
 
 }  // namespace throng::detail::kernel

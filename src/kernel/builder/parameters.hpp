@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "kernel/builder/draft.hpp"
 
@@ -26,6 +27,7 @@ class GridSearch {
  private:
   Draft& draft_;
   Schema position_;
+  std::vector<KernelType> carried_;
   ir::Value search_ = ir::no_value;
 };
 

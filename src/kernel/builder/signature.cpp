@@ -33,7 +33,19 @@ struct Taking {
 /// What one kind of parameter is.
 struct KindFacts {
   /// What its types can be.
-  enum class Types { none, component, component_with_value, reference_and_component, components, data };
+  enum class Types {
+    none,
+    component,
+    component_with_value,
+    components_with_values,
+    reference_and_component,
+    components,
+    data
+  };
+
+  [[nodiscard]] bool takes_list() const noexcept {
+    return types == Types::components || types == Types::components_with_values;
+  }
 
   std::string_view name;
   Types types = Types::none;
@@ -57,7 +69,7 @@ const KindFacts* find_kind(ParameterKind kind) {
       {"before", component_with_value, Taking::of<Before<Sample>>},
       {"via", reference_and_component, Taking::of<Via<Sample, Sample>>},
       {"up", reference_and_component, Taking::of<Up<Sample, Sample>>},
-      {"neighbours", component_with_value, Taking::of<Neighbours<Sample>>},
+      {"neighbours", components_with_values, Taking::of<Neighbours<Sample>>},
       {"array", data, Taking::of<Array<Sample>>, Taking::of<Array<Sample&>>},
       {"rows", data, Taking::of<Rows<Sample>>, Taking::of<Rows<Sample&>>},
       {"random", none, Taking::of<Random>},
@@ -75,18 +87,21 @@ const KindFacts* find_kind(ParameterKind kind) {
 }
 
 std::size_t term_count(const KernelParameter& parameter) {
-  return is_filter(parameter.kind) ? parameter.types.size() : find_kind(parameter.kind)->reading().roles.size();
+  const KindFacts& kind = *find_kind(parameter.kind);
+  return kind.takes_list() ? parameter.types.size() : kind.reading().roles.size();
 }
 
 std::string fault_in_types(const KindFacts& kind, const std::vector<KernelType>& types) {
   using enum KindFacts::Types;
   const std::size_t wanted = kind.types == none ? 0 : kind.types == reference_and_component ? 2 : 1;
-  if (kind.types == components ? types.empty() : types.size() != wanted)
+  if (kind.takes_list() ? types.empty() : types.size() != wanted)
     return fmt::format("{} takes {} types, and has {}", kind.name,
-                       kind.types == components ? "one or more" : std::to_string(wanted), types.size());
+                       kind.takes_list() ? "one or more" : std::to_string(wanted), types.size());
   for (const KernelType& type : types) {
     if (kind.types != data && !can_be_component(type))
       return fmt::format("{} cannot be a component; make it a field of a structure", type.name());
+    if (kind.types == components_with_values && !type.schema())
+      return fmt::format("{} needs a value, and {} is a tag", kind.name, type.name());
   }
   const bool needs_value =
       kind.types == component_with_value || kind.types == reference_and_component || kind.types == data;
@@ -146,6 +161,12 @@ BoundSignature::BoundSignature(ecs::WorldAccess& world, const KernelSignature& s
       terms.push_back({taking.roles[std::min(i, taking.roles.size() - 1)], nullptr, id});
       if (i < description.ids.size()) description.ids[i] = id;
     }
+  }
+  std::span<const ecs::Term> rest = terms;
+  for (std::size_t i = 0; i < signature.size(); ++i) {
+    if (signature[i].kind == ParameterKind::neighbours)
+      descriptions[i].carried = rest.subspan(1, descriptions[i].terms - 1);
+    rest = rest.subspan(descriptions[i].terms);
   }
 }
 

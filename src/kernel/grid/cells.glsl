@@ -9,18 +9,26 @@ struct ThrongCells {
   uint dimensions;
 };
 
+layout(buffer_reference, scalar, buffer_reference_align = 16) buffer ThrongGridTable {
+  ThrongCells cells;
+  uint has_crowds;  // For the build.
+  uint padding[3];
+  uint starts[];  // Each bucket's first point.
+};
 // A position's bits, then its line's tag.
 layout(buffer_reference, scalar, buffer_reference_align = 16) buffer ThrongGridPoints { uvec4 at[]; };
 layout(buffer_reference, scalar, buffer_reference_align = 8) buffer ThrongGridEntities { uvec2 at[]; };
 
+uint throng_bucket_bits_for(uint count) { return uint(clamp(findMSB(max(count, 1u) - 1u) + 2, 8, 23)); }
+
 uvec3 throng_cell_of(ThrongCells cells, vec3 p) {
   const float outermost = 1073741824.0;
-  precise vec3 scaled = (p + cells.half_size) * cells.inverse_size;
+  precise vec3 scaled = (p + cells.half_size) * (cells.inverse_size * vec3(4.0, 1.0, 1.0));
   const uvec3 cell = uvec3(ivec3(floor(clamp(scaled, -outermost, outermost))));
   return uvec3(cell.xy, cells.dimensions == 3u ? cell.z : 0u);
 }
 
-uint throng_tag_of(uint y, uint z) { return y * 0x9e3779b9u + z * 0x6a09e667u; }
+uint throng_tag_of(uint y, uint z) { return y * 0x9e3779b9u + z * 0x6f6d3787u; }
 
 uint throng_bucket_of(uint bucket_bits, uint tag, uint x) {
   return ((tag >> (32u - bucket_bits)) + x) & ((1u << bucket_bits) - 1u);

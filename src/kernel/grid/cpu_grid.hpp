@@ -7,6 +7,7 @@
 
 #include "throng/core/executor.hpp"
 
+#include "kernel/grid/carried_layout.hpp"
 #include "kernel/grid/view.hpp"
 
 namespace throng::detail::grid {
@@ -22,8 +23,17 @@ struct CpuChunk {
 /// each chunk sorts its rows into a few hundred ranges of buckets, and then each range is sorted within the cache.
 class CpuGrid {
  public:
-  /// The chunks hold at most `max_points` rows. A failure leaves the last build in place.
-  void build(const Cells& cells, std::span<const CpuChunk> chunks, std::size_t stride, Executor& executor);
+  /// The rows to build from: at most `max_points`.
+  struct Source {
+    std::span<const CpuChunk> chunks;
+    std::size_t key_stride = 0;
+    std::span<const std::byte* const> values{};  ///< Chunk after chunk, the column of each carried component.
+  };
+
+  explicit CpuGrid(CarriedLayout carried = {}) noexcept;
+
+  /// A failure leaves the last build in place.
+  void build(const Cells& cells, const Source& source, Executor& executor);
 
   /// To be searched only after a build.
   [[nodiscard]] const View& view() const noexcept { return view_; }
@@ -36,13 +46,15 @@ class CpuGrid {
     Point point;
     Entity entity;
     std::uint32_t bucket;
+    std::uint32_t index;  ///< In its chunk.
   };
   /// Where each range of one chunk starts in `by_range_`, and then where the chunk ends.
   using RangeStarts = std::array<std::uint32_t, ranges + 1>;
 
   void sort_chunk(const CpuChunk& chunk, std::size_t stride, RangeStarts& starts) noexcept;
-  void sort_range(std::uint32_t range) noexcept;
+  void sort_range(std::uint32_t range, std::span<const std::byte* const> values) noexcept;
 
+  CarriedLayout carried_;
   View view_;
   std::vector<RangeStarts> range_starts_;
   std::vector<Row> by_range_;  // Chunk after chunk.

@@ -7,7 +7,8 @@
 
 namespace throng::detail::grid {
 
-/// Selects the entities that a grid holds: those of a world that have the key component and pass the filter.
+/// Selects the entities that a grid holds: those of a world that have the key and the carried components, and pass the
+/// filter.
 struct Members {
   /// Calls `visit(archetype, the key's column)`, in an order that does not depend on the world's history.
   template <class Visit>
@@ -21,14 +22,20 @@ struct Members {
       for (const auto& chunk : archetype.used_chunks()) visit(*chunk, column);
     });
   }
+  /// Calls `visit(column)` for each carried component.
+  template <class Visit>
+  void for_each_carried(const ecs::Archetype& archetype, Visit&& visit) const {
+    for (const ecs::ComponentState* component : carried) visit(archetype.column_of(component->id));
+  }
 
   ecs::WorldAccess& world;
   ecs::ComponentState& key;
-  Filter filter;  ///< It requires the key.
+  Filter filter;  ///< It requires the key, and these.
+  std::vector<ecs::ComponentState*> carried;
 };
 
-/// Tells whether a grid must be rebuilt, because its entities or their keys have changed since its last build. A check
-/// costs one look at each chunk.
+/// Tells whether a grid must be rebuilt, because its entities, their keys or what it carries have changed since its
+/// last build. A check costs one look at each chunk.
 class Freshness {
  public:
   [[nodiscard]] bool holds(const Members& members) const noexcept {
@@ -38,6 +45,8 @@ class Freshness {
     members.for_each_chunk([&](const ecs::Chunk& chunk, std::uint32_t column) {
       same = same && next < chunks_.size() && chunks_[next] == Seen{chunk.first_place, chunk.count()} &&
              chunk.arrived <= seen_ && chunk.cells[column].written <= seen_;
+      members.for_each_carried(*chunk.archetype,
+                               [&](std::uint32_t carried) { same = same && chunk.cells[carried].written <= seen_; });
       ++next;
     });
     return same && next == chunks_.size();

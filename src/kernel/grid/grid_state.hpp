@@ -1,61 +1,34 @@
 #pragma once
 
+#include <deque>
 #include <optional>
+#include <span>
 #include <string>
-#include <vector>
 
-#include "throng/kernel/grid.hpp"
-
-#include "kernel/grid/cpu_grid.hpp"
-#include "kernel/grid/freshness.hpp"
-#include "kernel/grid/gpu_grid.hpp"
+#include "kernel/grid/grid_index.hpp"
 
 namespace throng::detail::grid {
 
-/// Keeps a `Grid` up to date with its world. It has one build on the CPU and one on the GPU; each is made when a search
-/// on that side needs it, and reused until the entities or their keys change.
+/// What the copies of a `Grid` share: its options, and an index for each list of components that searches have asked it
+/// to carry.
 class GridState {
  public:
   GridState(ecs::WorldAccess& world, ecs::ComponentState& key, std::optional<KeyField> part,
             const GridOptions& options);
 
-  [[nodiscard]] const ecs::WorldAccess& world() const noexcept { return members_.world; }
+  [[nodiscard]] ecs::WorldAccess& world() const noexcept { return members_.world; }
   [[nodiscard]] const Schema& key() const noexcept { return *members_.key.schema; }
   [[nodiscard]] const std::string& label() const noexcept { return label_; }
 
-  /// For plain code, outside any iteration.
-  const View& refresh_for_caller();
-  /// For a CPU system that has not begun. If it then runs, `note_finished` spares the next one a rebuild.
-  const View& refresh_on_cpu(const ecs::System& system);
-  void note_finished(const ecs::System& system) noexcept;
-  /// For a system that is being recorded.
-  GpuGrid& refresh_on_gpu(const ecs::System& system);
-
-  /// Whether a GPU system can take its rows in the grid's order, and gains by it.
-  [[nodiscard]] bool suits_order_of(const ecs::System& system) const noexcept;
-  /// Of the GPU's build.
-  [[nodiscard]] std::uint32_t gpu_count() const noexcept { return gpu_count_; }
+  /// It lasts as long as this does.
+  GridIndex& index_carrying(std::span<ecs::ComponentState* const> carried);
 
  private:
-  [[nodiscard]] std::uint32_t count_members() const;
-  void build_on_cpu(std::string_view who);
-  void build_on_gpu();
-
   Members members_;
   std::string label_;
   KeyField part_;
   float cell_size_;
-
-  CpuGrid cpu_;
-  Freshness cpu_freshness_;
-  std::uint64_t cpu_plan_ = 0;
-  std::vector<CpuChunk> cpu_chunks_;
-
-  std::optional<GpuGrid> gpu_;
-  Freshness gpu_freshness_;
-  std::vector<GpuChunk> gpu_chunks_;
-  std::vector<Use> uses_;
-  std::uint32_t gpu_count_ = 0;
+  std::deque<GridIndex> indexes_;
 };
 
 }  // namespace throng::detail::grid

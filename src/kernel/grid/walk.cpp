@@ -53,6 +53,10 @@ bool Walk::next_run() noexcept {
   return true;
 }
 
+const std::byte* Walk::record() const noexcept {
+  return reinterpret_cast<const std::byte*>(view_->values.data()) + found_[next_].point * view_->value_stride;
+}
+
 void Walk::refill() noexcept {
   const Point* points = view_->points.data();
   std::array<std::uint32_t, batch> hits;
@@ -71,7 +75,7 @@ void Walk::refill() noexcept {
   }
   for (std::uint32_t hit = 0; hit < count; ++hit) {
     const Entity entity = view_->entities[hits[hit]];
-    found_[hit] = {entity.index, entity.generation, points[hits[hit]].position};
+    found_[hit] = {entity.index, entity.generation, points[hits[hit]].position, hits[hit]};
   }
   next_ = 0;
   found_count_ = count;

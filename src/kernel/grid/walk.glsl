@@ -20,12 +20,13 @@ struct Neighbour2 {
 struct ThrongGrid {
   uvec2 points;
   uvec2 entities;
-  uvec2 starts;
-  ThrongCells cells;
+  uvec2 table;
+  uvec2 values;
 };
 
 struct ThrongWalk {
   ThrongGrid grid;
+  uint bucket_bits;
   vec3 centre;
   float limit;
   uint tag_mask;
@@ -37,8 +38,9 @@ struct ThrongWalk {
   uint at;  // The points left in this line: up to `end`, then from zero to `wrapped`.
   uint end;
   uint wrapped;
-  // A queue of pieces: the first of up to 32 points, and a bit for each that was found. Empty pieces come last.
-  uvec3 firsts[3];
+  // A queue of pieces: the last of up to 32 points, and from that one back a bit for each that was found. Empty pieces
+  // come last.
+  uvec3 lasts[3];
   uvec3 masks[3];
   uint current;
 };
@@ -47,7 +49,9 @@ const uint throng_walk_pieces = 9u;
 
 ThrongWalk throng_within(ThrongGrid grid, vec3 centre, float radius) {
   const uvec3 empty[3] = uvec3[3](uvec3(0u), uvec3(0u), uvec3(0u));
-  ThrongWalk walk = ThrongWalk(grid, centre, 0.0, 0u, uvec3(0u), uvec3(0u), 0u, 0u, 0u, 0u, 0u, 0u, empty, empty, 0u);
+  const ThrongCells cells = ThrongGridTable(grid.table).cells;
+  ThrongWalk walk = ThrongWalk(grid, cells.bucket_bits, centre, 0.0, 0u, uvec3(0u), uvec3(0u), 0u, 0u, 0u, 0u, 0u, 0u,
+                               empty, empty, 0u);
   const uint infinity = 0x7f800000u;
   const uint radius_bits = floatBitsToUint(radius) == 0x80000000u ? 0u : floatBitsToUint(radius);
   if (radius_bits > infinity || !throng_bits_are_finite(floatBitsToUint(centre))) return walk;
@@ -59,11 +63,11 @@ ThrongWalk throng_within(ThrongGrid grid, vec3 centre, float radius) {
   precise float reach = max(radius * 1.0009765625, 1e-18);
   precise vec3 least = centre - reach;
   precise vec3 most = centre + reach;
-  const uvec3 low = throng_cell_of(grid.cells, least);
-  const uvec3 size = throng_cell_of(grid.cells, most) - low + 1u;
-  const uint buckets = 1u << grid.cells.bucket_bits;
+  const uvec3 low = throng_cell_of(cells, least);
+  const uvec3 size = throng_cell_of(cells, most) - low + 1u;
+  const uint buckets = 1u << cells.bucket_bits;
   if (boundless || float(size.x) * float(size.y) * float(size.z) >= float(buckets)) {
-    walk.end = ThrongWords(grid.starts).at[buckets];
+    walk.end = ThrongGridTable(grid.table).starts[buckets];
   } else {
     walk.low = low;
     walk.size = size;
@@ -92,34 +96,32 @@ void throng_walk_next_run(inout ThrongWalk walk) {
     walk.y = 0u;
     ++walk.z;
   }
-  ThrongWords starts = ThrongWords(walk.grid.starts);
-  const uint buckets = 1u << walk.grid.cells.bucket_bits;
-  const uint first = throng_bucket_of(walk.grid.cells.bucket_bits, walk.tag, walk.low.x);
+  ThrongGridTable table = ThrongGridTable(walk.grid.table);
+  const uint buckets = 1u << walk.bucket_bits;
+  const uint first = throng_bucket_of(walk.bucket_bits, walk.tag, walk.low.x);
   const uint last = first + walk.size.x;
-  walk.at = starts.at[first];
-  walk.end = starts.at[min(last, buckets)];
-  if (last > buckets) walk.wrapped = starts.at[last - buckets];
+  walk.at = table.starts[first];
+  walk.end = table.starts[min(last, buckets)];
+  if (last > buckets) walk.wrapped = table.starts[last - buckets];
 }
 
-uint throng_walk_test(ThrongWalk walk, uint index) {
-  const uvec4 point = ThrongGridPoints(walk.grid.points).at[index];
+uint throng_walk_test(ThrongWalk walk, uvec4 point, uint bit) {
   precise vec3 offset = uintBitsToFloat(point.xyz) - walk.centre;
   precise float square = offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
   const bool near = square <= walk.limit;
   const bool in_line = ((point.w ^ walk.tag) & walk.tag_mask) == 0u;
-  return near && in_line ? 1u : 0u;
+  return near && in_line ? bit : 0u;
 }
 
 // Tests the next `count` points, up to 32, four at a time. The array is padded for the last four.
 uint throng_walk_test_piece(ThrongWalk walk, uint count) {
   uint mask = 0u;
   for (uint done = 0u; done < count; done += 4u) {
-    const uint index = walk.at + done;
-    mask |= (throng_walk_test(walk, index) | throng_walk_test(walk, index + 1u) << 1 |
-             throng_walk_test(walk, index + 2u) << 2 | throng_walk_test(walk, index + 3u) << 3)
-            << done;
+    ThrongGridPoints four = ThrongGridPoints(throng_offset(walk.grid.points, (walk.at + done) * 16u));
+    mask = mask << 4 | throng_walk_test(walk, four.at[0], 8u) | throng_walk_test(walk, four.at[1], 4u) |
+           throng_walk_test(walk, four.at[2], 2u) | throng_walk_test(walk, four.at[3], 1u);
   }
-  return bitfieldExtract(mask, 0, int(count));
+  return mask >> (-count & 3u);
 }
 
 void throng_walk_shift(inout uvec3 queue[3], uint last) {
@@ -129,8 +131,8 @@ void throng_walk_shift(inout uvec3 queue[3], uint last) {
 }
 
 // Drops the queue's first piece and adds a last.
-void throng_walk_push(inout ThrongWalk walk, uint first, uint mask) {
-  throng_walk_shift(walk.firsts, first);
+void throng_walk_push(inout ThrongWalk walk, uint last, uint mask) {
+  throng_walk_shift(walk.lasts, last);
   throng_walk_shift(walk.masks, mask);
 }
 
@@ -140,11 +142,11 @@ void throng_walk_refill(inout ThrongWalk walk) {
     if (walk.at == walk.end) throng_walk_next_run(walk);
     const uint count = min(walk.end - walk.at, 32u);
     const uint mask = throng_walk_test_piece(walk, count);
+    walk.at += count;
     if (mask != 0u) {
-      throng_walk_push(walk, walk.at, mask);
+      throng_walk_push(walk, walk.at - 1u, mask);
       ++queued;
     }
-    walk.at += count;
   }
   for (; queued != 0u && queued < throng_walk_pieces; ++queued) throng_walk_push(walk, 0u, 0u);
 }
@@ -153,9 +155,15 @@ bool throng_next(inout ThrongWalk walk) {
   if (walk.masks[0].x == 0u) throng_walk_push(walk, 0u, 0u);
   if (walk.masks[0].x == 0u) throng_walk_refill(walk);
   const uint mask = walk.masks[0].x;
-  walk.current = walk.firsts[0].x + uint(findLSB(mask));
-  walk.masks[0].x = mask & (mask - 1u);
+  const uint back = uint(findMSB(mask));
+  walk.current = walk.lasts[0].x - back;
+  walk.masks[0].x = mask & ~(1u << (back & 31u));
   return mask != 0u;
+}
+
+// The address of one of the components that the grid carries for the present result.
+uvec2 throng_walk_slot(ThrongWalk walk, uint stride, uint offset) {
+  return throng_offset(walk.grid.values, walk.current * stride + offset);
 }
 
 void throng_current(ThrongWalk walk, out Entity entity) {

@@ -111,6 +111,25 @@ TEST_P(BuiltKernels, TakeArraysTablesAndGrids) {
   EXPECT_THAT(numbers_in<int>(table.get_bytes(bread)), ElementsAre(250, -10));
 }
 
+TEST_P(BuiltKernels, ReadWhatAGridCarries) {
+  const Schema place = holding("Place", Schema::vector(Scalar::float32, 2));
+  const Schema rank = holding("Rank", Schema::scalar(Scalar::uint8));
+  const Value at = k.parameter({Kind::component, {place}})["value"];
+  const Value own = k.parameter({Kind::component, {score}, Access::write})["value"];
+  const Value grid = k.parameter({Kind::neighbours, {place, rank, score}});
+  k.for_within(grid, at, 1, [&](const Value& other) {
+    own += other[score.name()]["value"] * k.convert(other["Rank"]["value"], integer);
+  });
+
+  const std::vector<Entity> walkers = spawn<float>(place, {0, 0, 1, 0, 2, 0});
+  for (int i = 0; i < 3; ++i) {
+    add(walkers[i], score, std::array{1, 10, 100}[i]);
+    add(walkers[i], rank, static_cast<std::uint8_t>(i + 2));
+  }
+  world.run(k.build(), side, AnyGrid(world, world.component(place), {.cell_size = 1}));
+  EXPECT_THAT(column(score), ElementsAre(1 + 32, 10 + 432, 100 + 430));
+}
+
 TEST_P(BuiltKernels, ReduceAndSendEventsInTheOrderOfRows) {
   const Schema total = holding("Total", integer);
   const Schema least = holding("Least", integer);

@@ -344,6 +344,15 @@ TEST_F(GridInWorld, IsRebuiltOnTheGpuOnlyWhenItsOwnRowsChange) {
   EXPECT_EQ(world.statistics().bytes_read_back, 0u);
 }
 
+TEST_F(GridInWorld, BuildsASmallGridInFourDispatches) {
+  Scene scene(gpu, 10'000, 20);
+  const Grid<Spot> grid(scene.world, {.cell_size = 1});
+  scene.world.run(kernels::jostle, on_gpu, grid);
+  const std::uint64_t before = gpu.statistics().dispatches;
+  scene.world.run(kernels::jostle, on_gpu, grid);
+  EXPECT_EQ(gpu.statistics().dispatches - before, 4u + 1);
+}
+
 TEST_F(GridInWorld, IsRebuiltOnTheCpuOnceForEachChange) {
   const auto executor = std::make_shared<CountingExecutor>();
   Scene scene(gpu, 9000, 20, {.executor = executor});

@@ -64,12 +64,13 @@ std::vector<Query> around(std::span<const glm::vec3> centres, std::initializer_l
 
 class GridSearch : public test::GpuTest {
  protected:
-  /// Builds both grids from chunks of many sizes. Row `i` is the entity with index `i`.
-  void build(std::span<const glm::vec3> keys, float cell_size, std::uint32_t dimensions = 3) {
+  /// Builds both grids from chunks of many sizes. Row `i` is the entity with index `i`. With `unborn` rows, the GPU is
+  /// told only that there are at most that many more, and has the number of those after the first chunk in its memory.
+  void build(std::span<const glm::vec3> keys, float cell_size, std::uint32_t dimensions = 3, std::uint32_t unborn = 0) {
     const auto count = static_cast<std::uint32_t>(keys.size());
     points.assign(keys.begin(), keys.end());
-    std::vector<Padded> rows(count + 1);
-    std::vector<Entity> entities(count + 1);
+    std::vector<Padded> rows(count + unborn + 1);
+    std::vector<Entity> entities(count + unborn + 1);
     for (std::uint32_t row = 0; row < count; ++row) {
       rows[row].key = keys[row];
       entities[row] = {row, row % 5 + 1};
@@ -77,23 +78,35 @@ class GridSearch : public test::GpuTest {
     }
     Buffer key_buffer = buffer_of(rows);
     Buffer entity_buffer = buffer_of(entities);
+    Buffer size_buffer = buffer_of(std::vector{count - 1});
 
     std::vector<CpuChunk> cpu_chunks;
     std::vector<GpuChunk> gpu_chunks;
     places.clear();
     constexpr std::uint32_t sizes[] = {1, 129, 4096, 7, 4096, 1000};
-    for (std::uint32_t first = 0; first < count; first += cpu_chunks.back().count) {
-      const std::uint32_t size = std::min(sizes[cpu_chunks.size() % std::size(sizes)], count - first);
-      const auto first_place = static_cast<std::uint32_t>(cpu_chunks.size() + 1) << 12;
+    for (std::uint32_t first = 0; first < count + unborn; first += gpu_chunks.back().most_rows) {
+      const std::uint32_t most = std::min(sizes[gpu_chunks.size() % std::size(sizes)], count + unborn - first);
+      const auto first_place = static_cast<std::uint32_t>(gpu_chunks.size() + 1) << 12;
+      gpu_chunks.push_back({.keys = key_buffer.address() + first * sizeof(Padded) + offsetof(Padded, key),
+                            .entities = entity_buffer.address() + first * sizeof(Entity),
+                            .size = unborn != 0 && first != 0 ? size_buffer.address() : 0,
+                            .first_row = first - 1,
+                            .most_rows = most,
+                            .first_place = first_place});
+      if (first >= count) continue;
+      const std::uint32_t size = std::min(most, count - first);
       cpu_chunks.push_back({reinterpret_cast<const std::byte*>(&rows[first].key), &entities[first], size});
-      gpu_chunks.push_back({key_buffer.address() + first * sizeof(Padded) + offsetof(Padded, key),
-                            entity_buffer.address() + first * sizeof(Entity), first_place, first});
       for (std::uint32_t row = 0; row < size; ++row) places.push_back(first_place + row);
     }
-    const Cells cells = Cells::of(cell_size, dimensions, count);
-    const Use uses[] = {key_buffer.use(Access::read), entity_buffer.use(Access::read)};
-    on_cpu.build(cells, cpu_chunks, sizeof(Padded), *workers);
-    on_gpu.build(cells, {.chunks = gpu_chunks, .count = count, .stride = sizeof(Padded), .uses = uses});
+    const DeviceAddress size_words[] = {size_buffer.address()};
+    const Use uses[] = {key_buffer.use(Access::read), entity_buffer.use(Access::read), size_buffer.use(Access::read)};
+    on_cpu.build(Cells::of(cell_size, dimensions, count), {.chunks = cpu_chunks, .key_stride = sizeof(Padded)},
+                 *workers);
+    on_gpu.build(cell_size, dimensions,
+                 {.chunks = gpu_chunks,
+                  .key_stride = sizeof(Padded),
+                  .sizes = std::span(size_words).first(unborn != 0 ? 1 : 0),
+                  .uses = uses});
   }
 
   std::vector<std::uint32_t> brute_force(const Query& query) const {
@@ -160,14 +173,14 @@ class GridSearch : public test::GpuTest {
     return total;
   }
 
-  /// The GPU's places must name the CPU's points, in order, and then the rows whose keys are not finite.
+  /// The GPU's places must name the CPU's points, in order, then the rows whose keys are not finite, and then nothing.
   void expect_same_order() {
-    Buffer copy(gpu, {.size = places.size() * 4});
+    Buffer copy(gpu, {.size = std::uint64_t{on_gpu.most_rows()} * 4});
     const Use uses[] = {on_gpu.use(), copy.use(Access::write)};
     const Copy regions[] = {{on_gpu.places(), copy.address(), copy.size()}};
     gpu_of(gpu).commands.declare(uses);
     gpu_of(gpu).commands.copy(regions);
-    std::vector<std::uint32_t> sorted(places.size());
+    std::vector<std::uint32_t> sorted(on_gpu.most_rows());
     read_now(copy, std::as_writable_bytes(std::span(sorted)));
 
     const View& view = on_cpu.view();
@@ -179,6 +192,7 @@ class GridSearch : public test::GpuTest {
     for (std::size_t row = 0; row < points.size(); ++row) {
       if (!std::isfinite(glm::length(glm::dvec3(points[row])))) expected.push_back(places[row]);
     }
+    expected.resize(sorted.size());
     EXPECT_TRUE(sorted == expected);
   }
 
@@ -230,12 +244,13 @@ TEST_F(GridSearch, FindsEachPointOnceWhereLinesOverlap) {
   EXPECT_GT(expect_right(around(keys, {1, 2.5f})), 5000u);
 }
 
-TEST_F(GridSearch, GivesNeighboursByCellAndThenByRow) {
-  const std::vector<glm::vec3> keys{{0, 0, 1}, {1, 0, 0}, {0.25f, 0, 0}, {0, 1, 0}, {0, 0, 0}, {-1, 0, 0}, {0, 0, -1}};
+TEST_F(GridSearch, GivesNeighboursBySliceOfACellAndThenByRow) {
+  const std::vector<glm::vec3> keys{{0, 0, 1}, {1, 0, 0},  {0.125f, 0.25f, 0}, {0, 1, 0},
+                                    {0, 0, 0}, {-1, 0, 0}, {0, 0, -1},         {-0.125f, 0, 0}};
   build(keys, 1);
   std::vector<std::uint32_t> order;
   for (const Neighbour& other : search_cpu({{}, 1})) order.push_back(other.entity.index);
-  EXPECT_THAT(order, testing::ElementsAre(6, 5, 2, 4, 1, 3, 0));
+  EXPECT_THAT(order, testing::ElementsAre(6, 5, 7, 2, 4, 1, 3, 0));
   expect_sides_agree({{{}, 1}});
 }
 
@@ -285,6 +300,30 @@ TEST_F(GridSearch, KeepsTheOrderOfAMillionPointsInOneCell) {
   expect_same_order();
 }
 
+TEST_F(GridSearch, KeepsTheOrderOfPilesOfAnySizeBuildAfterBuild) {
+  for (const std::uint32_t count : {40'000, 16'384, 16'385, 39'000}) {
+    std::vector<glm::vec3> keys = lattice_points(count, {20, 20, 20});
+    for (std::uint32_t row = 0; row < count; ++row) {
+      if (row % 7 == 0) keys[row] = {1, 2, 3};                             // From all over.
+      if (row % 11 == 0) keys[row].y = not_a_number;                       // Near nothing.
+      if (row % 2000 < 250 + row / 2000) keys[row] = {row / 2000, 50, 0};  // Of rows that are side by side.
+    }
+    build(keys, 1);
+    expect_same_order();
+  }
+}
+
+TEST_F(GridSearch, IsTheSameWhateverBoundTheHostHasOnItsRows) {
+  std::vector<glm::vec3> keys = lattice_points(1000, {4, 4, 4});
+  std::fill_n(keys.begin() + 500, 300, glm::vec3(1, 1, 1));
+  keys[3].x = infinity;
+  for (const std::uint32_t unborn : {1, 70'000, 5000}) {
+    build(keys, 1, 3, unborn);
+    EXPECT_GT(expect_right(around(std::span(keys).first(10), {1, 3, 6, infinity})), 9000u);
+    expect_same_order();
+  }
+}
+
 TEST_F(GridSearch, SortsAlikeOnAnyNumberOfWorkersAndOnTheGpu) {
   const auto keys = lattice_points(300'000, {60, 2, 60});
   for (const std::uint32_t count : {0, 5}) {
@@ -293,6 +332,16 @@ TEST_F(GridSearch, SortsAlikeOnAnyNumberOfWorkersAndOnTheGpu) {
     expect_same_order();
   }
   EXPECT_GT(expect_right(around(std::span(keys).first(20), {1})), 200u);
+}
+
+TEST(GridCells, SpreadsTheLinesOfACubeOverTheRing) {
+  for (const std::uint32_t side : {7, 20, 51, 100, 160}) {
+    std::vector<std::uint32_t> tags(std::size_t{side} * side);
+    for (std::uint32_t line = 0; line < tags.size(); ++line) tags[line] = tag_of(line % side, line / side);
+    std::ranges::sort(tags);
+    const std::uint64_t even = (std::uint64_t{1} << 32) / tags.size();
+    for (std::size_t i = 1; i < tags.size(); ++i) ASSERT_GT(tags[i] - tags[i - 1], even / 5) << "side " << side;
+  }
 }
 
 TEST(GridCells, NoTwoLinesOfOneSearchHaveTheSameTag) {

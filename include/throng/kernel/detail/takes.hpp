@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <type_traits>
 
@@ -22,7 +23,8 @@ struct Description {
   std::array<const ecs::ComponentType*, 2> components{};
   Schema (*schema)() = nullptr;  ///< Of what it holds, if that need not be a component.
   bool writes = false;
-  std::uint32_t terms = 0;  ///< How many of the kernel's terms are its own.
+  std::uint32_t terms = 0;               ///< How many of the kernel's terms are its own.
+  std::span<const ecs::Term> carried{};  ///< The components that `Neighbours` names after its key.
   // For a kernel that was built at run time, in place of `components` and `schema`.
   std::array<ComponentId, 2> ids{};
   const Schema* held = nullptr;

@@ -25,6 +25,10 @@ std::string title_of(const AnyWorld& world, const ArchetypeInfo& archetype) {
 
 void draw_columns(const AnyWorld& world, const ArchetypeInfo& archetype) {
   ImGui::Indent();
+  ImGui::PushTextWrapPos();
+  if (archetype.rows_ahead) ImGui::TextDisabled("Born and destroyed on the GPU; the count is old");
+  if (!archetype.host_reason.empty()) ImGui::TextDisabled("Changed by the CPU: %s", archetype.host_reason.c_str());
+  ImGui::PopTextWrapPos();
   for (const ColumnInfo& column : archetype.columns) {
     ImGui::TextDisabled("%s", world.info(column.component).name.c_str());
     show_side_ahead(column.gpu_bytes, column.gpu_ahead > 0, column.cpu_ahead > 0);
@@ -49,7 +53,7 @@ void WorldPanel::open(std::vector<ComponentId> archetype) {
 
 bool WorldPanel::draw_entities() {
   draw_members(draw_archetypes());
-  if (!world_.contains(entity_)) return false;
+  if (!entity_ || !world_.contains(entity_)) return false;
   heading(Label("ENTITY #{}", entity_.index));
   bool edited = false;
   for (const ComponentId component : world_.components(entity_)) edited = draw_component(component) || edited;
@@ -60,11 +64,11 @@ std::uint32_t WorldPanel::draw_archetypes() {
   heading("ARCHETYPES");
   std::uint32_t members = 0;
   for (const ArchetypeInfo& archetype : world_.archetypes()) {
-    if (archetype.entities == 0) continue;
+    if (archetype.entities == 0 && !archetype.rows_ahead) continue;
     const std::vector<ComponentId> components = sorted(archetype.components);
     if (ImGui::Selectable(title_of(world_, archetype).c_str(), components == archetype_)) {
       open(components);
-      choose(members_.front());
+      choose(members_.empty() ? Entity{} : members_.front());
     }
     right_aligned_text(Label("{}", archetype.entities));
     draw_columns(world_, archetype);

@@ -9,8 +9,8 @@
 
 namespace throng::apps {
 
-/// Lists a world's archetypes, entities, resources and systems, and edits the entity that the user chooses. It never
-/// waits for the GPU.
+/// Lists a world's archetypes, entities, resources and systems, and edits the entity that the user chooses. It waits
+/// for the GPU only to show entities whose rows are ahead there.
 class WorldPanel {
  public:
   /// `world` was made with `context`.

@@ -71,7 +71,7 @@ void Launch::take(Side side, const void* const* arguments, const KernelOptions& 
   }
   if (side == on_cpu && known_.kernel.glsl) fail(ErrorCode::invalid_argument, "it is GLSL, so it runs only on_gpu");
   latency_ = options.latency;
-  recording_.output_capacity.set_options(options);
+  recording_.output_room.set_options(options);
   for (std::size_t i = 0; i < inputs_.by_parameter.size(); ++i) {
     if (arguments[i] != nullptr) inputs_.by_parameter[i]->take(arguments[i]);
   }

@@ -37,6 +37,7 @@ class TransformLock {
  public:
   explicit TransformLock(World& world) : transform_(component_state<LocalTransform>(world)) {
     ecs::access_of(world).activity.require_idle("make a scene");
+    ecs::access_of(world).storage.catch_up("a new scene");
     if (transform_.lock) fail(ErrorCode::invalid_state, "this world has a scene already; end that one first");
     ecs::access_of(world).lock(
         transform_, {world.component<Driven>(),
@@ -156,6 +157,7 @@ void Scene::update(Side side, FunctionRef<void()> before_pose) {
   World& world = state_->world;
   detail::ecs::access_of(world).activity.require_idle("update a scene");
   world.sync();
+  detail::ecs::access_of(world).storage.catch_up("a scene's update");
   if (state_->animation) return state_->animation->update(state_->hierarchy, side, before_pose);
   state_->hierarchy.propagate(side);
   before_pose();

@@ -7,6 +7,7 @@
 #include "grid_1.kernels.hpp"
 #include "grid_3.kernels.hpp"
 #include "kernels_2.hpp"
+#include "populations_1.kernels.hpp"
 #include "scene_3.kernels.hpp"
 
 namespace kernel_pages {

@@ -66,6 +66,10 @@ struct ArchetypeInfo {
   std::uint32_t chunk_rows = 0;
   std::uint64_t cpu_bytes = 0;
   std::vector<ColumnInfo> columns{};  ///< For those of its components that are not tags.
+  /// The GPU has applied commands to it since the CPU last caught up, and `entities` is from before.
+  bool rows_ahead = false;
+  /// Why kernels' commands that touch it are applied by the CPU. It is empty if the GPU can apply them.
+  std::string host_reason{};
 };
 
 /// Describes one added system, for tools.
@@ -106,8 +110,10 @@ class AnyWorld {
   [[nodiscard]] std::vector<SystemInfo> systems() const;
 
   /// Live entities.
-  [[nodiscard]] std::uint32_t size() const noexcept;
-  [[nodiscard]] bool contains(Entity entity) const noexcept { return locator_->place_of(entity) != 0; }
+  [[nodiscard]] std::uint32_t size() const;
+  [[nodiscard]] bool contains(Entity entity) const {
+    return locator_->place_of(entity) != 0 || (locator_->rows_ahead && contains_after_catching_up(entity));
+  }
   /// False for a dead entity too.
   [[nodiscard]] bool has(Entity entity, ComponentId component) const;
   [[nodiscard]] std::uint32_t count(const Filter& filter) const;
@@ -263,6 +269,8 @@ class AnyWorld {
 
  private:
   friend detail::ecs::WorldState& detail::ecs::state_of(const AnyWorld& world) noexcept;
+
+  [[nodiscard]] bool contains_after_catching_up(Entity entity) const;
 
   std::unique_ptr<detail::ecs::WorldState> state_;
   const detail::ecs::Locator* locator_ = nullptr;

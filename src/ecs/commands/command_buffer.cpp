@@ -33,6 +33,7 @@ void CommandBuffer::open_block(std::size_t size, std::size_t alignment) {
 
 Entity CommandBuffer::spawn(const ComponentList& list, void* const* values) {
   if (mode == Mode::lasting) storage_.activity.require_own_thread("give a command");
+  if (mode != Mode::split) storage_.catch_up("a command to spawn");
   reserve_more(spawned);
   mode == Mode::split ? reserve_more(spawn_groups) : storage_.reserve_entities(1);
   record(Verb::spawn, {}, list, values);
@@ -127,7 +128,9 @@ void CommandBuffer::clear() noexcept {
 
 void CommandBuffer::drop() noexcept {
   for (const Entity entity : std::views::reverse(spawned)) {
-    if (entity) storage_.entities.release(entity.index);
+    if (!entity) continue;
+    storage_.entities.release(entity.index);
+    storage_.mark_slot(entity.index);
   }
   clear();
 }

@@ -7,6 +7,7 @@ namespace throng::detail::ecs {
 Coherence::Coherence(Storage& stored, Executor& workers, Context& context)
     : context_(share(context)), storage(stored), executor(workers), transfers(Transfers::of(gpu_of(context))) {
   transfers.recipients.push_back(this);
+  storage.keeper = &rows;
 }
 
 Coherence::~Coherence() { std::erase(transfers.recipients, this); }
@@ -18,14 +19,14 @@ void Coherence::require_device() {
        context_->device().name);
 }
 
-void Coherence::attach(Column& column, std::uint32_t rows) {
+void Coherence::attach(Column& column, std::uint32_t count) {
   require_device();
   const bool of_entities = &column.component() == &storage.registry.entity_column();
   if (!of_entities && !column.component().schema) {
     fail(ErrorCode::invalid_argument, "{} has no THRONG_FIELDS declaration, so it stays on the CPU",
          column.component().name);
   }
-  column.attach(*context_, rows, of_entities ? statistics.bookkeeping_bytes : statistics.bytes_uploaded);
+  column.attach(*context_, count, of_entities ? statistics.bookkeeping_bytes : statistics.bytes_uploaded);
   ++layout_;
 }
 
@@ -95,7 +96,7 @@ void Coherence::catch_up(const ColumnSlice& slice) noexcept {
   }
 }
 
-/// DepthScope a plan a column can get ahead by the arrival of rows, but a component that is ahead nowhere cannot.
+/// Within a plan a column can get ahead by the arrival of rows, but a component that is ahead nowhere cannot.
 void Coherence::expect_moves(const Archetype& from, Archetype* to, std::size_t count) {
   if (!any_ahead() || notice_loss()) return;
   std::size_t columns = 0;
@@ -110,17 +111,17 @@ void Coherence::expect_moves(const Archetype& from, Archetype* to, std::size_t c
 }
 
 /// Asking for the whole first gives the true figure, and leaves the budget to others if it cannot be had.
-void Coherence::require_budget(const Archetype& archetype, std::size_t rows) {
+void Coherence::require_budget(const Archetype& archetype, std::size_t count) {
   if (notice_loss()) return;
   std::uint64_t bytes = 0;
   std::string names;
   for (const Column& column : archetype.columns) {
     if (!column.attached()) continue;
-    const std::uint64_t lacking = column.mirror().device_bytes_to_reach(divide_up(rows, archetype.chunk_rows()));
+    const std::uint64_t lacking = column.mirror().device_bytes_to_reach(divide_up(count, archetype.chunk_rows()));
     if (lacking != 0) names += fmt::format("{}{}", names.empty() ? "" : ", ", column.component().name);
     bytes += lacking;
   }
-  if (bytes != 0) transfers.gpu.allocator.require_budget(bytes, fmt::format("room for {} rows of {}", rows, names));
+  if (bytes != 0) transfers.gpu.allocator.require_budget(bytes, fmt::format("room for {} rows of {}", count, names));
 }
 
 void Coherence::forget_empty_chunks() noexcept {
@@ -135,6 +136,7 @@ void Coherence::forget_resource(ResourceValue& resource) noexcept {
 }
 
 void Coherence::forget_storage() noexcept {
+  rows.abandon(false);
   prefetcher.drop_all();
   for (const auto& source : sources_) transfers.readback.drop_requests_to(*source);
   for (ComponentState& component : storage.registry.all()) {
@@ -153,6 +155,7 @@ bool Coherence::notice_loss() noexcept {
 void Coherence::give_up() noexcept {
   if (std::exchange(gave_up_, true)) return;
   prefetcher.abandon_all();
+  rows.abandon(true);
   storage.addresses_cached = false;
   const auto settle = [this](const ColumnSlice& slice) {
     if (!slice.cell->ahead) return;
@@ -184,10 +187,15 @@ void Coherence::receive() noexcept {
 }
 
 ComponentSource& Coherence::source(ComponentState& component, const Filter& filter) {
+  if (std::ranges::any_of(storage.of(component).archetypes, &Archetype::is_lent)) storage.catch_up("values");
   for (const auto& source : sources_) {
     if (source->is_for(component, filter)) return *source;
   }
   return *sources_.emplace_back(std::make_unique<ComponentSource>(*this, component, filter));
+}
+
+bool Coherence::is_requested(const Archetype& archetype) const noexcept {
+  return std::ranges::any_of(sources_, [&](const auto& source) { return source->covers(archetype); });
 }
 
 }  // namespace throng::detail::ecs

@@ -8,6 +8,7 @@
 #include "throng/ecs/coherence.hpp"
 
 #include "ecs/device/component_source.hpp"
+#include "ecs/device/device_rows.hpp"
 #include "ecs/device/prefetcher.hpp"
 #include "ecs/device/wait_log.hpp"
 #include "mirror/transfers.hpp"
@@ -78,8 +79,8 @@ class Coherence final : public Recipient {
   /// Makes room for rows to leave `from` for `to`, which is null if they are destroyed. Where one may be ahead, the
   /// column that it goes to is attached.
   void expect_moves(const Archetype& from, Archetype* to, std::size_t count);
-  /// Throws unless the budget has room for all that the archetype needs to hold `rows` rows.
-  void require_budget(const Archetype& archetype, std::size_t rows);
+  /// Throws unless the budget has room for all that the archetype needs to hold `count` rows.
+  void require_budget(const Archetype& archetype, std::size_t count);
   /// To be called before chunks are trimmed, a resource is removed, and the storage is replaced.
   void forget_empty_chunks() noexcept;
   void forget_resource(ResourceValue& resource) noexcept;
@@ -92,6 +93,8 @@ class Coherence final : public Recipient {
   void receive() noexcept override;
 
   [[nodiscard]] ComponentSource& source(ComponentState& component, const Filter& filter);
+  /// Whether a `Reader` may have requests for one of the archetype's components.
+  [[nodiscard]] bool is_requested(const Archetype& archetype) const noexcept;
 
   Storage& storage;
   Executor& executor;
@@ -99,11 +102,12 @@ class Coherence final : public Recipient {
   WorldStatistics statistics;
   WaitLog waits{statistics};
   Prefetcher prefetcher{*this};
+  DeviceRows rows{*this};
   std::vector<ColumnSlice> wanted;  ///< By the one `Fetch` that exists.
 
  private:
   void attach(Archetype& archetype, std::uint32_t column);
-  void attach(Column& column, std::uint32_t rows);
+  void attach(Column& column, std::uint32_t count);
   void require_device();
   void fall_behind(const ColumnSlice& slice) noexcept;
 

@@ -15,10 +15,15 @@ ComponentSource::ComponentSource(Coherence& coherence, const ComponentState& com
   with_.push_back(component.id);
 }
 
+bool ComponentSource::covers(const Archetype& archetype) const noexcept { return archetype.has(component_.id); }
+
 std::optional<ColumnSlice> ComponentSource::find(Row row) const noexcept {
   const Entity entity{row.index, row.generation};
-  if (const std::uint32_t place = storage_.place_of(entity); place != nowhere) {
-    const RowAt at = storage_.at(place);
+  // The CPU's table is still right about the archetypes that have not been lent to the device.
+  const Slot slot = entity.index < storage_.entities.capacity() ? storage_.entities[entity.index] : Slot{};
+  if (slot.generation == entity.generation && slot.place != nowhere) {
+    const RowAt at = storage_.at(slot.place);
+    if (at.chunk->archetype->is_lent()) return std::nullopt;
     const std::uint32_t column = at.chunk->archetype->column_of(component_.id);
     if (column != Archetype::absent) return ColumnSlice::of_row(at, column);
   } else if (entity == AnyValues::resource && storage_.of(component_).resource) {

@@ -20,6 +20,9 @@ class ComponentSource final : public SplitSource {
     return &component == &component_ && filter == filter_;
   }
 
+  /// Whether it could be asked for a row of the archetype.
+  [[nodiscard]] bool covers(const Archetype& archetype) const noexcept;
+
   [[nodiscard]] const std::string& label() const noexcept override { return label_; }
   bool locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept override;
   [[nodiscard]] std::uint64_t removals() const noexcept override;

@@ -168,6 +168,7 @@ void fetch_pages(Coherence* coherence, Mirror& mirror, std::span<const std::uint
 
 void fetch_component(Coherence* coherence, const ComponentState& component, const Filter& filter,
                      std::string_view who) {
+  if (coherence != nullptr) coherence->storage.catch_up(who);
   Fetch fetch(coherence);
   fetch.want(component, filter);
   fetch.run(who);

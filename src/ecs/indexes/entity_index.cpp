@@ -120,6 +120,11 @@ void EntityIndex::for_each_in_parallel(std::size_t count, std::size_t grain, Fun
 }
 
 void EntityIndex::refresh() {
+  // An archetype that has its keys is never lent to the device, so an index that nothing has touched is still right.
+  if (touched.complete && touched.indices().empty() &&
+      std::ranges::all_of(keys_, [](const ComponentState* key) { return key->pages_ahead == 0; }))
+    return;
+  storage_.catch_up(label_);
   if (Fetch fetch{coherence_}) {
     for (const ComponentState* key : keys_) fetch.want(*key, filter_);
     fetch.run(label_);

@@ -83,6 +83,7 @@ void EventLog::add(OutputList& from, OutputList::iterator output) noexcept {
 
 void EventLog::settle(OutputList::iterator output) noexcept {
   output->has_commands = false;
+  output->commands.reset();
   move_on_for(*output);
   if (output->event_types.empty()) release(output);
 }

@@ -54,6 +54,7 @@ class EventLog {
                                                 bool commands_pending);
 
   [[nodiscard]] OutputList& outputs() noexcept { return outputs_; }
+  [[nodiscard]] const OutputList& outputs() const noexcept { return outputs_; }
   [[nodiscard]] std::span<const Cursor> cursors() const noexcept { return cursors_; }
   /// For a snapshot, whose outputs have the sequence numbers from one on.
   void replace(OutputList& outputs, std::vector<Cursor>& cursors) noexcept;

@@ -12,7 +12,8 @@ void KernelOutput::clear_content() noexcept {
   types_.clear();
   words_.clear();
   buffer.reductions.clear();
-  buffer.first_word = sizeof(OutputBuffer::Tally) / 4;
+  expect_lists(0);
+  commands.reset();
   failure.reset();
   on_device = false;
 }
@@ -86,6 +87,17 @@ std::optional<OutputRecord> KernelOutput::record_at(std::span<const std::uint32_
   return record;
 }
 
+bool KernelOutput::has_recorded_commands() const noexcept {
+  bool any = false;
+  for_each([&](const OutputRecord& record) { any = any || record.is_verb(); });
+  return any;
+}
+
+void KernelOutput::expect_lists(std::uint32_t lists) noexcept {
+  buffer.lists = lists;
+  buffer.first_word = buffer.tally_words();
+}
+
 std::uint32_t KernelOutput::expect_reduction(ComponentState& type) {
   buffer.reductions.push_back(number_of(type));
   return std::exchange(buffer.first_word, buffer.first_word + type.size / 4) * 4;
@@ -96,8 +108,13 @@ void KernelOutput::prepare_output_buffer(Context& context, std::uint32_t capacit
   if (!buffer.host || buffer.host->size() < bytes) {
     buffer.host.emplace(context, BufferOptions{.name = "kernel output", .size = bytes, .memory = MemoryKind::host});
   }
-  if (!buffer.tally)
-    buffer.tally.emplace(context, BufferOptions{.name = "kernel tally", .size = sizeof(OutputBuffer::Tally)});
+  const std::uint64_t tally_bytes = (OutputBuffer::lists_at(buffer.lists) + std::uint64_t{buffer.lists} * 3) * 4;
+  if (!buffer.tally || buffer.tally->size() < tally_bytes) {
+    buffer.tally.emplace(context, BufferOptions{.name = "kernel tally", .size = tally_bytes});
+    buffer.described_lists.clear();
+  }
+  // The counts of more lists would overwrite the description.
+  if (buffer.described_lists.size() != std::size_t{buffer.lists} * 3) buffer.described_lists.clear();
   buffer.capacity = capacity;
 }
 
@@ -109,6 +126,7 @@ void KernelOutput::collect() {
     if (error.code() != ErrorCode::device_lost && error.code() != ErrorCode::limit_exceeded) throw;
     failure = error;
   }
+  commands.reset();
   on_device = false;
 }
 
@@ -129,7 +147,10 @@ OutputBuffer::Tally KernelOutput::await_tally() const {
   return tally;
 }
 
-std::uint64_t KernelOutput::words_needed() const { return await_tally().needed(); }
+std::span<const std::uint32_t> KernelOutput::listed_counts() const noexcept {
+  const auto* const words = reinterpret_cast<const std::uint32_t*>(detail::state_of(*buffer.host).allocation.data());
+  return {words + OutputBuffer::counts_at, buffer.lists};
+}
 
 void KernelOutput::unpack() {
   words_.clear();
@@ -137,19 +158,77 @@ void KernelOutput::unpack() {
   if (tally.faulted != 0) return;
   const BufferState& host = detail::state_of(*buffer.host);
   const auto* const words = reinterpret_cast<const std::uint32_t*>(host.allocation.data());
-  const std::uint32_t* value = words + sizeof(tally) / 4;
+  const std::uint32_t* value = words + buffer.tally_words();
   for (const std::uint32_t number : buffer.reductions) {
     add(OutputRecord::Kind::event, *types_[number], value);
     value += types_[number]->size / 4;
   }
-  if (tally.needed() > buffer.capacity) {
-    fail(ErrorCode::limit_exceeded,
-         "its commands and events of tick {} needed {} bytes and had {}, so none of them has taken effect; raise "
-         "KernelOptions::output_bytes, or leave grow_output on",
-         tick, tally.needed() * 4, std::uint64_t{buffer.capacity} * 4);
-  }
+  require_fit(tally.needed(), buffer.capacity);
+  if (commands) read_lists();
   host.gpu.allocator.invalidate(buffer.host->address(), (std::uint64_t{buffer.first_word} + tally.words) * 4);
+  if (commands) take_listed_commands();
   take_in_row_order({words + buffer.first_word, tally.words});
+}
+
+void KernelOutput::require_fit(std::uint64_t words_needed, std::uint64_t words) const {
+  if (words_needed <= words) return;
+  fail(ErrorCode::limit_exceeded,
+       "its commands and events of tick {} needed {} bytes and had {}, so none of them has taken effect; raise "
+       "KernelOptions::output_bytes, or leave grow_output on",
+       tick, words_needed * 4, words * 4);
+}
+
+/// Copies the lists to `listed_words_`, end to end.
+void KernelOutput::read_lists() {
+  Gpu& gpu = detail::state_of(*buffer.host).gpu;
+  Download& download = Transfers::of(gpu).start_download();
+  listed_words_.clear();
+  for (std::uint32_t i = 0; i < buffer.lists; ++i) {
+    const std::uint64_t stride = commands->shapes->all[i].words;
+    const std::uint64_t words = listed_counts()[i] * stride;
+    const auto& [list, capacity] = commands->lists[i];
+    require_fit(words, capacity * stride);
+    if (words == 0) continue;
+    if (commands->in_host_memory) {
+      gpu.allocator.invalidate(list->address(), words * 4);
+      const auto* const first = reinterpret_cast<const std::uint32_t*>(detail::state_of(*list).allocation.data());
+      listed_words_.insert(listed_words_.end(), first, first + words);
+    } else {
+      download.add(list->address(), words * 4);
+    }
+  }
+  if (download.size() == 0) return;
+  listed_words_.resize(download.size() / 4);
+  // The failed checks of other runs are for the caller to report.
+  download.record();
+  gpu.commands.wait(download.ticket());
+  gpu.queue.throw_if_lost();
+  if (!download.arrived()) {
+    download.abandon();
+    fail(ErrorCode::device_lost, "the device never wrote its commands of tick {}", tick);
+  }
+  download.read(0, listed_words_.data(), download.size());
+  download.clear();
+}
+
+void KernelOutput::take_listed_commands() {
+  listed_.clear();
+  std::size_t at = 0;
+  for (std::uint32_t shape = 0; shape < buffer.lists; ++shape) {
+    for (std::uint32_t i = 0; i < listed_counts()[shape]; ++i, at += commands->shapes->all[shape].words)
+      listed_.push_back({std::uint64_t{listed_words_[at]} << 32 | listed_words_[at + 1], shape, at});
+  }
+  std::ranges::sort(listed_, {}, &Listed::order);
+  for (const Listed& command : listed_) {
+    const CommandShape& shape = commands->shapes->all[command.shape];
+    const std::uint32_t* words = listed_words_.data() + command.first_word;
+    add(static_cast<OutputRecord::Kind>(shape.verb), {words[2], words[3]});
+    words += CommandShape::header_words;
+    for (ComponentState* component : shape.components) {
+      add(shape.verb != Verb::remove ? OutputRecord::Kind::value : OutputRecord::Kind::type, *component, words);
+      words += shape.value_words(*component);
+    }
+  }
 }
 
 /// A row's records are in order already: each took its place from one counter, after the one before.

@@ -11,6 +11,7 @@
 #include "throng/gpu/buffer.hpp"
 
 #include "ecs/commands/provisionals.hpp"
+#include "ecs/output/device_commands.hpp"
 
 namespace throng::detail::ecs {
 
@@ -32,24 +33,35 @@ struct OutputRecord {
   std::span<const std::uint32_t> content;
 };
 
-/// The memory into which a dispatch writes its output. The host buffer has a `Tally`, the values of the reductions, and
-/// then records in any order, each after the number of its source row.
+/// The memory into which a dispatch writes its output. The host buffer has a copy of the `Tally` with the count of each
+/// list of `DeviceCommands`, the values of the reductions, and then records in any order, each after the number of its
+/// source row. Only raw GLSL gives its commands as records.
 struct OutputBuffer {
-  /// The counters of one dispatch. The device writes `stamp` last, which shows that the rest is there.
+  /// The counters of one dispatch. They reach the host last, so `stamp` shows that the rest is there.
   struct Tally {
     [[nodiscard]] std::uint64_t needed() const noexcept { return std::uint64_t{wraps} << 32 | words; }
 
-    std::uint32_t words = 0;    ///< That the records needed, whether or not they fitted.
-    std::uint32_t wraps = 0;    ///< Of that count.
-    std::uint32_t faulted = 0;  ///< A check failed, so the run puts out nothing, as one that throws on the CPU.
     std::uint32_t stamp = 0;
+    std::uint32_t wraps = 0;    ///< Of any count.
+    std::uint32_t faulted = 0;  ///< A check failed, so the run puts out nothing, as one that throws on the CPU.
+    std::uint32_t words = 0;    ///< That the records needed, whether or not they fitted.
+    /// The most that one row gave, if they have no bounds.
+    std::uint32_t commands_a_row = 0;
+    std::uint32_t spawns_a_row = 0;
   };
+  static constexpr std::uint32_t counts_at = sizeof(Tally) / 4;
+  /// Where the device's tally has the address and the capacity of each list: away from the counts, which are contended.
+  static constexpr std::uint32_t lists_at(std::uint32_t lists) noexcept { return round_up(counts_at + lists, 32); }
+
+  [[nodiscard]] std::uint32_t tally_words() const noexcept { return counts_at + lists; }
 
   std::optional<Buffer> host;
-  std::optional<Buffer> tally;            ///< On the device, where atomics are fast.
-  std::vector<std::uint32_t> reductions;  ///< Their types' numbers.
-  std::uint32_t first_word = 0;           ///< Of the records.
-  std::uint32_t capacity = 0;             ///< In words.
+  std::optional<Buffer> tally;  ///< On the device, where atomics are fast.
+  std::uint32_t lists = 0;
+  std::vector<std::uint32_t> described_lists;  ///< What the tally has at `lists_at`.
+  std::vector<std::uint32_t> reductions;       ///< Their types' numbers.
+  std::uint32_t first_word = 0;                ///< Of the records.
+  std::uint32_t capacity = 0;                  ///< In words.
   std::uint32_t stamp = 0;
 };
 
@@ -81,13 +93,19 @@ class KernelOutput {
   [[nodiscard]] std::uint64_t record_bytes() const noexcept { return words_.size() * 4; }
   [[nodiscard]] std::uint64_t buffer_bytes() const noexcept { return buffer.host ? buffer.host->size() : 0; }
 
+  /// Whether it has a command among its records.
+  [[nodiscard]] bool has_recorded_commands() const noexcept;
+
+  /// Gives the tally a count for each list of commands. It comes before any reduction.
+  void expect_lists(std::uint32_t lists) noexcept;
   /// Lists a reduction in the buffer, and returns where its value goes, in bytes.
   std::uint32_t expect_reduction(ComponentState& type);
   /// Gives the buffer room for the reductions that it lists and `capacity` words of records. The caller records the
   /// commands that fill it, and sets `on_device`.
   void prepare_output_buffer(Context& context, std::uint32_t capacity);
-  /// Waits for the buffer's tally, and returns the words that its records needed.
-  [[nodiscard]] std::uint64_t words_needed() const;
+  [[nodiscard]] OutputBuffer::Tally await_tally() const;
+  /// The commands that each list needed room for, once the tally has been awaited.
+  [[nodiscard]] std::span<const std::uint32_t> listed_counts() const noexcept;
   /// Whether `collect` would wait.
   [[nodiscard]] bool is_unfinished() const noexcept;
   /// Waits for the buffer if there is one, and takes its records in the order of their rows. If they did not all fit,
@@ -109,18 +127,30 @@ class KernelOutput {
   std::uint64_t sequence = 0;                      ///< Rises in the order of landing.
   std::optional<Error> failure;
   OutputBuffer buffer;
+  std::shared_ptr<DeviceCommands> commands;  ///< Until they are applied, or collected as records.
   bool on_device = false;
 
  private:
   /// Empty if the words do not start with a whole record.
   [[nodiscard]] std::optional<OutputRecord> record_at(std::span<const std::uint32_t> words) const noexcept;
-  [[nodiscard]] OutputBuffer::Tally await_tally() const;
   void unpack();
+  void require_fit(std::uint64_t words_needed, std::uint64_t words) const;
+  void read_lists();
+  void take_listed_commands();
   void take_in_row_order(std::span<const std::uint32_t> records);
+
+  /// One of `DeviceCommands`, in `listed_words_`.
+  struct Listed {
+    std::uint64_t order = 0;
+    std::uint32_t shape = 0;
+    std::size_t first_word = 0;
+  };
 
   std::vector<ComponentState*> types_;
   std::vector<std::uint32_t> words_;
   std::vector<std::uint64_t> sorted_;
+  std::vector<std::uint32_t> listed_words_;
+  std::vector<Listed> listed_;
 };
 
 }  // namespace throng::detail::ecs

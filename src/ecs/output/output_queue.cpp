@@ -90,6 +90,14 @@ void OutputQueue::drop_commands_from(std::size_t count) noexcept {
   for (; commanding_.size() > count; commanding_.pop_back()) log.settle(commanding_.back());
 }
 
+bool OutputQueue::may_name_entities_since(std::uint64_t clock) const noexcept {
+  const auto may = [clock](const KernelOutput& output, bool is_delayed) {
+    return output.clock >= clock && (can_name_entities(output) || (is_delayed && output.has_commands));
+  };
+  return std::ranges::any_of(log.outputs(), [&](const KernelOutput& output) { return may(output, false); }) ||
+         std::ranges::any_of(delayed_, [&](const KernelOutput& output) { return may(output, true); });
+}
+
 void OutputQueue::give_commands(FirstFailure& failure) {
   if (given_ == commanding_.size()) return;
   const auto fresh = std::span(commanding_).subspan(given_);

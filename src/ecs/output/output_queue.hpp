@@ -46,8 +46,13 @@ class OutputQueue {
     drop_commands_from(earlier.outputs);
   }
 
-  /// The steps of a sync point. The first waits for the device, and notes what went wrong there. If memory runs out,
-  /// the rest of the commands stay.
+  /// The landed outputs whose commands await a sync point, in the order of landing.
+  [[nodiscard]] std::span<const std::list<KernelOutput>::iterator> commanding() const noexcept { return commanding_; }
+  /// Whether the events or the delayed commands of any run since `clock` can name an entity.
+  [[nodiscard]] bool may_name_entities_since(std::uint64_t clock) const noexcept;
+
+  /// The steps of a sync point on the host. The first waits for the device, and notes what went wrong there. If memory
+  /// runs out, the rest of the commands stay.
   void give_commands(FirstFailure& failure);
   void resolve_entities(const Provisionals& provisionals);
   void settle_commands() noexcept;

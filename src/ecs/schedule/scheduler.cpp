@@ -44,6 +44,20 @@ void mark_declared_indexes(const IndexList& indexes, std::span<System* const> st
 
 Tracer& Scheduler::tracer() noexcept { return coherence_ != nullptr ? coherence_->transfers.gpu.tracer : own_tracer_; }
 
+void Scheduler::catch_up_for(const System& system) {
+  if (!storage_.rows_ahead || system.takes_world) return;
+  bool needs_rows = true;
+  if (system.on_device) {
+    needs_rows = system.up != nullptr || !system.changed.empty() || system.driver->needs_host_rows();
+  } else if (system.derived != nullptr) {
+    // No archetype with a derived component is lent, and a rule that has nothing to compute asks nothing.
+    needs_rows = false;
+    storage_.for_each_chunk(system.with, system.without,
+                            [&](const Chunk& chunk) { needs_rows = needs_rows || system.wants(chunk); });
+  }
+  if (needs_rows) storage_.catch_up(waiting_label(storage_.activity, system));
+}
+
 void Scheduler::prepare(System& system, bool in_order) {
   system.thrown = nullptr;
   system.check_roles();
@@ -107,6 +121,7 @@ void Scheduler::run_jobs() noexcept {
 
 /// For `each`, and systems that take the world: on this thread, and free to call the world.
 void Scheduler::run_here(System& system) {
+  catch_up_for(system);
   storage_.begin_plan();
   prepare(system, true);
   system.begin(storage_);
@@ -149,6 +164,9 @@ void Scheduler::run_waves(std::span<System* const> stage) {
 /// The device's systems are recorded after the others have fetched what they need, so that those do not wait for them.
 void Scheduler::run_tasks(std::span<System* const> stage) {
   std::size_t tasks = 0;
+  for (const System* system : stage) {
+    if (system->body) catch_up_for(*system);
+  }
   storage_.begin_plan();
   for (System* system : stage) {
     if (!system->body) continue;
@@ -270,10 +288,21 @@ void Scheduler::run_kept(System& system) {
   failure.rethrow();
 }
 
+void Scheduler::apply_commands(FirstFailure& failure) {
+  const bool tried = device_applier_ && !host_is_applying_ && outputs_.has_commands();
+  std::optional<TraceSpan> span;
+  if (tried && !device_applier_->try_apply() && !device_applier_->reason().empty())
+    span.emplace(tracer(), TraceKind::system, device_applier_->reason());
+  if (applier_.pending()) storage_.catch_up("a sync point");
+  host_is_applying_ = true;
+  applier_.apply(failure);
+  host_is_applying_ = false;
+}
+
 void Scheduler::sync(FirstFailure& failure) {
   const TraceSpan span(tracer(), TraceKind::system, "sync point");
   for (int round = 0;; ++round) {
-    applier_.apply(failure);
+    apply_commands(failure);
     for (const auto& system : systems.of_rules()) run_alone(*system, failure);
     if (!finalizers_.pending()) return;
     if (round == max_sync_rounds) {
@@ -283,6 +312,7 @@ void Scheduler::sync(FirstFailure& failure) {
           "finalizers were still changing {} after {} rounds of one sync point; one must stop changing what it watches",
           finalizers_.pending_component(), max_sync_rounds);
     }
+    storage_.catch_up("a finalizer");
     finalizers_.run(failure);
   }
 }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "ecs/population/device_applier.hpp"
 #include "ecs/schedule/command_applier.hpp"
 #include "ecs/schedule/finalizers.hpp"
 #include "ecs/systems/system_list.hpp"
@@ -25,7 +26,9 @@ class Scheduler {
         commands_(commands),
         outputs_(outputs),
         applier_(applier),
-        finalizers_(finalizers) {}
+        finalizers_(finalizers) {
+    if (coherence != nullptr) device_applier_.emplace(*coherence, commands, outputs);
+  }
 
   void step(std::string_view schedule);
   void run_named(std::string_view name);
@@ -49,6 +52,9 @@ class Scheduler {
     std::exception_ptr thrown;
   };
 
+  /// Has the CPU catch up with rows that are ahead on the device, unless the system can do without.
+  void catch_up_for(const System& system);
+  void apply_commands(FirstFailure& failure);
   void prepare(System& system, bool in_order);
   void finish(System& system) noexcept;
   void record(System& system) noexcept;
@@ -70,6 +76,8 @@ class Scheduler {
   OutputQueue& outputs_;
   CommandApplier& applier_;
   Finalizers& finalizers_;
+  std::optional<DeviceApplier> device_applier_;
+  bool host_is_applying_ = false;  // It has begun on commands that a failure has left for the next sync point.
   Tracer own_tracer_;
   std::vector<std::unique_ptr<System>> nameless_;  // One for each depth of `each` and `run`, kept for their memory.
   std::uint32_t nameless_depth_ = 0;

@@ -121,6 +121,7 @@ struct Archetype {
   [[nodiscard]] bool has(ComponentId id) const noexcept { return column_of(id) != absent; }
   [[nodiscard]] bool matches(std::span<const ComponentId> with, std::span<const ComponentId> without) const noexcept;
 
+  [[nodiscard]] bool is_lent() const noexcept { return lent != absent; }
   [[nodiscard]] std::uint32_t chunk_rows() const noexcept { return 1u << shift; }
   [[nodiscard]] RowAt at(std::uint32_t row) const noexcept { return {chunks[row >> shift].get(), row & row_mask}; }
   [[nodiscard]] std::span<const std::unique_ptr<Chunk>> used_chunks() const noexcept {
@@ -145,8 +146,8 @@ struct Archetype {
   /// For when a component has gained or lost a role.
   void roles_changed() noexcept;
 
-  std::uint32_t size = 0;
-  std::uint32_t capacity = 0;
+  std::uint32_t size = 0;      ///< While it is `lent`, only an upper bound.
+  std::uint32_t capacity = 0;  ///< On the CPU. Chunks past this have their room on the device alone.
   std::uint32_t shift = 0;
   std::uint32_t row_mask = 0;
   /// Its rows are bytes that nothing observes, so they can take the short paths.
@@ -159,6 +160,7 @@ struct Archetype {
   std::vector<Column> columns;
   std::vector<std::uint32_t> column_by_id;
   Demand arrivals;
+  std::uint32_t lent = absent;   ///< Its number in `DeviceRows`, while its rows are ahead on the device.
   std::uint32_t batch = absent;  ///< Scratch while moves or destroys are sorted by archetype.
 };
 

@@ -40,6 +40,7 @@ void EntityTable::take(std::span<Entity> entities, std::uint32_t place) noexcept
     slots[index++] = {1, place++};
   }
   free_count_ -= reused;
+  lowest_free = std::min(lowest_free, free_count_);
   used_ = index;
 }
 
@@ -47,6 +48,15 @@ void EntityTable::restore(std::span<const std::uint32_t> generations, std::span<
   grow(generations.size());
   for (const std::uint32_t generation : generations) slots_[used_++].generation = generation;
   for (const std::uint32_t index : free_list) free_[free_count_++] = index;
+  may_be_worn_ = true;
+}
+
+bool EntityTable::has_worn_slot() noexcept {
+  if (!may_be_worn_) return false;
+  const auto is_worn = [](const Slot& slot) { return slot.generation > worn_generation; };
+  if (last_worn_ < used_ && is_worn(slots_[last_worn_])) return true;
+  last_worn_ = static_cast<std::size_t>(std::ranges::find_if(used(), is_worn) - used().begin());
+  return may_be_worn_ = last_worn_ != used_;
 }
 
 std::string entity_text(Entity entity) { return fmt::format("entity {}:{}", entity.index, entity.generation); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory_resource>
 #include <span>
 
@@ -15,6 +16,8 @@ namespace throng::detail::ecs {
 class EntityTable {
  public:
   static constexpr std::size_t max_entities = std::size_t{1} << 31;
+  /// A slot from this generation on is *worn*: it could run out before the host hears from the device again.
+  static constexpr std::uint32_t worn_generation = UINT32_MAX - 0xffff;
 
   explicit EntityTable(std::pmr::memory_resource& memory) : slots_(&memory), free_(&memory) {}
 
@@ -38,6 +41,7 @@ class EntityTable {
       return {static_cast<std::uint32_t>(used_++), 1};
     }
     const std::uint32_t index = free_[--free_count_];
+    lowest_free = std::min(lowest_free, free_count_);
     return {index, slots_[index].generation};
   }
 
@@ -52,18 +56,38 @@ class EntityTable {
   /// The two halves of `release`, which can be done in different orders for many entities.
   void end(Entity entity) noexcept { slots_[entity.index] = {entity.generation + 1, nowhere}; }
   void recycle(Entity entity) noexcept {
-    // A slot whose generations have run out is never used again.
-    if (entity.generation != UINT32_MAX) free_[free_count_++] = entity.index;
+    if (entity.generation >= worn_generation) [[unlikely]] {
+      may_be_worn_ = true;
+      // A slot whose generations have run out is never used again.
+      if (entity.generation == UINT32_MAX) return;
+    }
+    free_[free_count_++] = entity.index;
+  }
+
+  /// Whether any slot that is still in use is worn.
+  [[nodiscard]] bool has_worn_slot() noexcept;
+
+  /// For the device's version to be copied in: the memory of the free list, and then the new counts.
+  [[nodiscard]] std::uint32_t* free_data() noexcept { return free_.data(); }
+  void set_counts(std::size_t used, std::size_t free_count, bool may_be_worn) noexcept {
+    used_ = used;
+    lowest_free = free_count_ = free_count;
+    may_be_worn_ = may_be_worn_ || may_be_worn;
   }
 
   /// Fills an empty table, with nothing placed.
   void restore(std::span<const std::uint32_t> generations, std::span<const std::uint32_t> free_list);
+
+  /// The free list has not changed below this since it last went to the device.
+  std::size_t lowest_free = 0;
 
  private:
   std::pmr::vector<Slot> slots_;
   std::pmr::vector<std::uint32_t> free_;  // As long as `slots_`, so that `release` cannot fail.
   std::size_t used_ = 0;
   std::size_t free_count_ = 0;
+  bool may_be_worn_ = false;
+  std::size_t last_worn_ = 0;
 };
 
 /// "entity 12:3": its index and generation.

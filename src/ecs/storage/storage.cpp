@@ -43,7 +43,7 @@ void Storage::swap_content(Storage& loaded) noexcept {
 
 void Storage::publish() noexcept {
   slots = entities.data();
-  slot_count = entities.capacity();
+  slot_count = rows_ahead ? 0 : entities.capacity();
   for (std::size_t i = 0; i < known_count; ++i) {
     const auto& [key, component] = registry.cached()[i];
     known[i] = {key, component != nullptr ? addresses(*component) : no_addresses_.data()};
@@ -129,19 +129,26 @@ void Storage::reserve_rows(Archetype& archetype, std::size_t rows) {
   addresses_cached = false;
   const auto first = static_cast<std::uint32_t>(
       std::min<std::size_t>(std::bit_ceil(std::max(rows, fewest_rows)), archetype.chunk_rows()));
-  if (archetype.chunks.empty()) add_chunk(archetype, first);
-  if (archetype.capacity < first) grow_first_chunk(archetype, first);
-  while (archetype.capacity < rows) add_chunk(archetype, archetype.chunk_rows());
+  const auto provide = [&](std::uint32_t page, std::uint32_t capacity) {
+    page < archetype.chunks.size() ? grow_chunk(archetype, page, capacity) : add_chunk(archetype, capacity);
+    archetype.capacity = (page << archetype.shift) + capacity;
+  };
+  if (archetype.capacity < first) provide(0, first);
+  while (archetype.capacity < rows) provide(archetype.capacity >> archetype.shift, archetype.chunk_rows());
 }
 
-void Storage::grow_first_chunk(Archetype& archetype, std::uint32_t capacity) {
+void Storage::reserve_chunks(Archetype& archetype, std::size_t rows) {
+  while (archetype.chunks.size() << archetype.shift < rows) add_chunk(archetype, 1);
+}
+
+void Storage::grow_chunk(Archetype& archetype, std::uint32_t page, std::uint32_t capacity) {
   for (const ComponentState* component : archetype.components) component->require_code();
-  Chunk& chunk = *archetype.chunks.front();
+  Chunk& chunk = *archetype.chunks[page];
+  const std::uint32_t live = page == 0 ? std::min(archetype.size, archetype.capacity) : 0;
   for (std::size_t column = 0; column < chunk.cells.size(); ++column) {
-    chunk.cells[column].data = archetype.columns[column].provide(0, capacity, archetype.size);
+    chunk.cells[column].data = archetype.columns[column].provide(page, capacity, live);
     set_addresses(chunk, true);
   }
-  archetype.capacity = capacity;
 }
 
 void Storage::add_chunk(Archetype& archetype, std::uint32_t capacity) {
@@ -161,7 +168,6 @@ void Storage::add_chunk(Archetype& archetype, std::uint32_t capacity) {
   free_numbers_.pop_back();
   set_addresses(*chunk, true);
   archetype.chunks.push_back(std::move(chunk));
-  archetype.capacity += capacity;
 }
 
 void Storage::add_chunk_numbers() {
@@ -202,7 +208,7 @@ void Storage::trim() {
       set_addresses(chunk, false);
       chunks_[chunk_of(chunk.first_place)] = nullptr;
       free_numbers_.push_back(chunk_of(chunk.first_place));
-      archetype->capacity = chunk.archetype_row(0);
+      archetype->capacity = std::min(archetype->capacity, chunk.archetype_row(0));
     }
     for (Column& column : archetype->columns) column.truncate(used);
   }

@@ -35,6 +35,15 @@ struct ResourceValue {
   Cell cell;
 };
 
+/// Whatever can bring a world's rows back while they are ahead on the device.
+class RowKeeper {
+ public:
+  virtual ~RowKeeper() = default;
+
+  /// A counted wait. `action` stands for who waits, unless a system or finalizer is running.
+  virtual void catch_up(std::string_view action) = 0;
+};
+
 /// Owns a world's data, which is what a snapshot replaces: entities, archetypes, links and resources, with the counters
 /// that stamp their changes. It finds things and makes room for them; the `structure` folder changes rows. It is also
 /// the `Locator` through which inline code reads values, and keeps that current.
@@ -49,6 +58,13 @@ class Storage : public Locator {
   };
 
   Storage(Registry& components, Activity& current, std::pmr::memory_resource& pages);
+
+  /// To be called before anything is asked of entities or rows, other than by a dispatch that can do with bounds.
+  void catch_up(std::string_view action) const {
+    if (rows_ahead) [[unlikely]] {
+      keeper->catch_up(action);
+    }
+  }
 
   /// Exchanges entities, archetypes and resources with a storage that a snapshot was loaded into.
   void swap_content(Storage& loaded) noexcept;
@@ -145,6 +161,8 @@ class Storage : public Locator {
   }
   /// Makes room for `rows` rows in all.
   void reserve_rows(Archetype& archetype, std::size_t rows);
+  /// The same for the device alone: the chunks that it adds get their CPU memory from a later `reserve_rows`.
+  void reserve_chunks(Archetype& archetype, std::size_t rows);
   /// Gives back the chunks that hold no entities.
   void trim();
 
@@ -165,12 +183,13 @@ class Storage : public Locator {
   /// made anew, and when a column is attached or detached.
   bool addresses_cached = false;
   EntityTable entities;
+  RowKeeper* keeper = nullptr;
   std::unique_ptr<DeviceSlots> device_slots;  ///< While there is one, every archetype is mirrored.
 
  private:
   [[nodiscard]] std::span<Archetype* const> candidates(std::span<const ComponentId> with) const noexcept;
   ComponentState& define(const ComponentType& type);
-  void grow_first_chunk(Archetype& archetype, std::uint32_t capacity);
+  void grow_chunk(Archetype& archetype, std::uint32_t page, std::uint32_t capacity);
   void add_chunk(Archetype& archetype, std::uint32_t capacity);
   void add_chunk_numbers();
   void set_addresses(const Chunk& chunk, bool present) noexcept;

@@ -103,24 +103,29 @@ void AnyWorld::add_system_body(std::string_view name, const Signature& signature
 
 void AnyWorld::add_finalizer_body(std::string_view name, std::span<const ComponentId> watched,
                                   Closure<AnyChanges> body) {
+  state_->storage.catch_up("add_finalizer");
   state_->finalizers.add(name, watched, std::move(body));
 }
 
 AnyIndex AnyWorld::add_index(std::string_view name, std::span<const ComponentId> keys, const Filter& filter) {
+  state_->storage.catch_up("add_index");
   return state_->indexes.add(name, keys, filter);
 }
 
 void AnyWorld::add_reference(ComponentId component, const ReferenceOptions& options) {
+  state_->storage.catch_up("add_reference");
   state_->activity.require_idle("add a reference");
   declare_reference(state_->storage, state_->coherence.get(), state_->registry.at(component), options);
 }
 
 void AnyWorld::add_rule_body(std::string_view name, const Signature& signature, SystemBody body) {
+  state_->storage.catch_up("add_rule");
   state_->scheduler.systems.add_rule(name, signature, std::move(body));
 }
 
 void AnyWorld::add_rule(std::string_view name, ComponentId derived, const Filter& filter,
                         std::span<const std::byte> initial) {
+  state_->storage.catch_up("add_rule");
   state_->activity.require_idle("add a rule");
   state_->registry.check(filter);
   auto rule = std::make_unique<Rule>(Rule{.name = std::string(name),
@@ -134,6 +139,7 @@ void AnyWorld::add_rule(std::string_view name, ComponentId derived, const Filter
 }
 
 void AnyWorld::remove_rule(std::string_view name) {
+  state_->storage.catch_up("remove_rule");
   state_->activity.require_idle("remove a rule");
   state_->scheduler.systems.set_rule(name, nullptr);
 }
@@ -183,6 +189,7 @@ std::vector<ComponentId> AnyWorld::components() const {
 }
 
 std::vector<ComponentId> AnyWorld::components(Entity entity) const {
+  state_->storage.catch_up("components");
   return ids_of(state_->storage.locate(entity, "list the components of").chunk->archetype->components);
 }
 
@@ -191,7 +198,12 @@ std::vector<ArchetypeInfo> AnyWorld::archetypes() const {
   std::vector<ArchetypeInfo> all;
   for (const Archetype* archetype : state_->storage.archetypes()) {
     if (archetype->chunks.empty()) continue;
-    all.push_back({ids_of(archetype->components), archetype->size, archetype->chunk_rows()});
+    const std::uint32_t size = state_->coherence ? state_->coherence->rows.host_size(*archetype) : archetype->size;
+    all.push_back({.components = ids_of(archetype->components),
+                   .entities = size,
+                   .chunk_rows = archetype->chunk_rows(),
+                   .rows_ahead = archetype->is_lent(),
+                   .host_reason = host_reason(*archetype)});
     for (const Column& column : archetype->columns) all.back().cpu_bytes += column.mirror().cpu_bytes();
     all.back().columns = columns_of(*archetype);
   }
@@ -261,6 +273,8 @@ void AnyWorld::prefetch(ComponentId component, const Filter& filter) {
   state_->activity.require_own_thread("prefetch");
   state_->registry.check(filter);
   const ComponentState& known = state_->registry.at(component);
+  if (std::ranges::any_of(state_->storage.of(known).archetypes, &Archetype::is_lent))
+    state_->storage.catch_up("prefetch");
   Fetch fetch(state_->coherence.get());
   fetch.want(known, filter);
   fetch.want_resource(known);

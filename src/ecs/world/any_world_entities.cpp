@@ -32,6 +32,7 @@ void with_filter_of(Storage& storage, std::span<const Term> terms,
 
 /// Null if the entity is dead or lacks the component.
 const std::byte* value_if_any(WorldState& world, Entity entity, const ComponentState* component) {
+  world.storage.catch_up("get");
   const std::uint32_t place = world.storage.place_of(entity);
   if (component == nullptr || place == nowhere) return nullptr;
   const RowAt at = world.storage.at(place);
@@ -54,6 +55,7 @@ void copy_given(const Edge& edge, RowAt at, void* const* values) noexcept {
       world.move_run.continues(world.storage, edge_key(verb, list), world.storage.place_of(entity))) {
     return world.move_run.reserve_and_take(world.storage, entity, values);
   }
+  world.storage.catch_up(verb == Verb::add ? "add" : "remove");
   world.changes.change_entity(entity, verb, list, values);
 }
 
@@ -63,9 +65,18 @@ void copy_given(const Edge& edge, RowAt at, void* const* values) noexcept {
 
 }  // namespace
 
-std::uint32_t AnyWorld::size() const noexcept { return state_->storage.count({}, {}); }
+std::uint32_t AnyWorld::size() const {
+  state_->storage.catch_up("size");
+  return state_->storage.count({}, {});
+}
+
+bool AnyWorld::contains_after_catching_up(Entity entity) const {
+  state_->storage.catch_up("contains");
+  return state_->storage.place_of(entity) != nowhere;
+}
 
 bool AnyWorld::has(Entity entity, ComponentId component) const {
+  state_->storage.catch_up("has");
   (void)state_->registry.at(component);
   const std::uint32_t place = state_->storage.place_of(entity);
   return place != nowhere && state_->storage.at(place).chunk->archetype->has(component);
@@ -85,11 +96,13 @@ Filter AnyWorld::filter_of(Terms terms) {
 }
 
 std::uint32_t AnyWorld::count(const Filter& filter) const {
+  state_->storage.catch_up("count");
   state_->registry.check(filter);
   return state_->storage.count(filter.with, filter.without);
 }
 
 std::uint32_t AnyWorld::count_terms(Terms terms) const {
+  state_->storage.catch_up("count");
   std::uint32_t total = 0;
   with_filter_of(state_->storage, terms,
                  [&](auto with, auto without) { total = state_->storage.count(with, without); });
@@ -97,6 +110,7 @@ std::uint32_t AnyWorld::count_terms(Terms terms) const {
 }
 
 std::vector<Entity> AnyWorld::select(const Filter& filter) const {
+  state_->storage.catch_up("select");
   state_->registry.check(filter);
   std::vector<Entity> entities;
   state_->storage.select(filter.with, filter.without, entities);
@@ -104,6 +118,7 @@ std::vector<Entity> AnyWorld::select(const Filter& filter) const {
 }
 
 std::vector<Entity> AnyWorld::select_terms(Terms terms) const {
+  state_->storage.catch_up("select");
   std::vector<Entity> entities;
   with_filter_of(state_->storage, terms,
                  [&](auto with, auto without) { state_->storage.select(with, without, entities); });
@@ -147,6 +162,7 @@ void* AnyWorld::edit_value(Entity entity, const Type& type) {
 }
 
 void AnyWorld::trim() {
+  state_->storage.catch_up("trim");
   state_->activity.require_no_iteration("trim");
   if (state_->coherence) state_->coherence->forget_empty_chunks();
   state_->storage.trim();
@@ -156,6 +172,7 @@ void AnyWorld::trim() {
 }
 
 Entity AnyWorld::spawn_values(const List& list, void* const* values) {
+  state_->storage.catch_up("spawn");
   WorldState& world = *state_;
   world.activity.require_no_iteration("spawn");
   Storage& storage = world.storage;
@@ -174,6 +191,7 @@ Entity AnyWorld::spawn_values(const List& list, void* const* values) {
 }
 
 void AnyWorld::spawn_sources(std::size_t count, Entity* entities, const List& list, const ValueSource* sources) {
+  state_->storage.catch_up("spawn");
   state_->activity.require_no_iteration("spawn");
   const Edge& edge = edge_from(state_->storage, state_->storage.root(), Verb::add, list);
   for (std::size_t i = 0; i < edge.components.size(); ++i) {
@@ -196,6 +214,7 @@ void AnyWorld::spawn_sources(std::size_t count, Entity* entities, const List& li
 
 void AnyWorld::spawn_bytes(std::span<Entity> entities, std::span<const ComponentId> components,
                            std::span<const std::span<const std::byte>> values) {
+  state_->storage.catch_up("spawn");
   state_->activity.require_no_iteration("spawn");
   if (values.size() != components.size()) {
     fail(ErrorCode::invalid_argument, "{} components are given, with values for {}", components.size(), values.size());
@@ -225,6 +244,7 @@ void AnyWorld::remove_list(Entity entity, const List& list) {
 }
 
 void AnyWorld::set_values(Entity entity, const List& list, void* const* values) {
+  state_->storage.catch_up("set");
   WorldState& world = *state_;
   world.activity.require_own_thread("set a component");
   const RowAt at = world.storage.locate(entity, "set a component of");
@@ -287,6 +307,7 @@ void AnyWorld::patch_bytes(Entity entity, ComponentId component, std::uint32_t o
 void AnyWorld::remove(Entity entity, ComponentId component) { remove_list(entity, list_by_id({&component, 1})); }
 
 void AnyWorld::destroy(Entity entity) {
+  state_->storage.catch_up("destroy");
   WorldState& world = *state_;
   world.activity.require_no_iteration("destroy");
   const RowAt at = world.storage.locate(entity, "destroy");
@@ -306,11 +327,13 @@ void AnyWorld::destroy(Entity entity) {
 }
 
 void AnyWorld::destroy(std::span<const Entity> entities) {
+  state_->storage.catch_up("destroy");
   state_->activity.require_no_iteration("destroy");
   state_->destroyer.destroy(entities);
 }
 
 void AnyWorld::destroy_all(const Filter& filter) {
+  state_->storage.catch_up("destroy");
   state_->activity.require_no_iteration("destroy");
   state_->registry.check(filter);
   state_->destroyer.destroy_all(filter);

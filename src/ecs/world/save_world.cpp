@@ -340,6 +340,7 @@ std::vector<std::byte> save_world(WorldState& world) {
     fail(ErrorCode::invalid_state,
          "cannot save while commands or changes for finalizers are waiting; call sync() first");
   }
+  world.storage.catch_up("save");
   std::vector<std::byte> snapshot(snapshot_header_size);
   Saver(world, snapshot, false).write_all();
   seal_snapshot(snapshot);
@@ -348,6 +349,7 @@ std::vector<std::byte> save_world(WorldState& world) {
 
 std::uint64_t hash_world(WorldState& world) {
   world.activity.require_own_thread("hash");
+  world.storage.catch_up("hash");
   std::vector<std::byte> payload;
   Saver(world, payload, true).write_all();
   return hash_bytes(payload);

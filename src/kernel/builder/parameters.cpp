@@ -10,6 +10,7 @@
 #include "throng/kernel/detail/carried.hpp"
 #include "throng/mirror/row.hpp"
 
+#include "core/schema/scalar.hpp"
 #include "ecs/extension/world_access.hpp"
 #include "kernel/builder/signature.hpp"
 
@@ -37,7 +38,7 @@ KernelValue result_as(Draft& draft, ir::Value invoke, const Schema& type) {
 WordValues words_of(Draft& draft, const KernelValue& value, const Schema& type) {
   std::vector<ir::Leaf> leaves;
   ecs::for_each_scalar(type, [&](std::uint32_t offset, Scalar scalar) {
-    leaves.push_back({offset, ir::unsigned_of_size(size_of(scalar))});
+    leaves.push_back({offset, ir::unsigned_of_size(detail::size_of(scalar))});
   });
   WordValues words;
   draft.out.append_words(draft.read_as(value, type), leaves, type.size(), words);

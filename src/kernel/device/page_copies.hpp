@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/device/uploaded_words.hpp"
+#include "mirror/uploaded_words.hpp"
 
 namespace throng::detail::kernel {
 

@@ -64,36 +64,29 @@ bool Recording::attempt(std::span<Input* const> inputs, const Program& program, 
   const Pass& pass = *pass_;
   uses.clear();
   work_.update(pass, program.columns, uses);
-  const OutputCapacity::Plan plan = output_capacity.plan(work_.rows, program.output_bound);
-  if (first && pass.output != nullptr) count_wait(plan);
+  const bool on_trial = pass.output != nullptr && output_room.plan(pass, program, work_);
+  // Before the run, so that a strict world refuses it whole.
+  if (first && on_trial) {
+    pass.world.coherence->count_wait(pass.output->label,
+                                     "output, which may outgrow its room (see KernelOptions::grow_output)", 0);
+  }
   Frame frame;
   bind(inputs, program, frame);
-  if (pass.output != nullptr) open_output_buffer(plan.words, frame);
+  if (pass.output != nullptr) output_room.open(pass, program, work_, frame, uses);
 
   // The flush is the last thing that can run out of memory. With no rows, no dispatch would do it for those that
   // follow.
   if (work_.items == 0) gpu_of(context()).prepare(uses, pass.system.label);
-  if (!plan.on_trial) {
+  if (!on_trial) {
     dispatch(program, frame);
   } else if (!dispatch_on_trial(program, frame)) {
     return false;
   }
   WorkList::note_writes(pass, program.columns);
   for (Input* input : inputs) input->follow(*this);
-  if (pass.output != nullptr) close_output_buffer();
+  if (pass.output != nullptr) OutputRoom::close(pass);
   if (!program.prints.empty()) printed_.write_out(program);
   return true;
-}
-
-/// Before the run, so that a strict world refuses it whole.
-void Recording::count_wait(const OutputCapacity::Plan& plan) const {
-  const ecs::KernelOutput& output = *pass_->output;
-  ecs::Coherence& coherence = *pass_->world.coherence;
-  if (plan.on_trial) {
-    coherence.count_wait(output.label, "output, which may outgrow its room (see KernelOptions::grow_output)", 0);
-  } else if (output.has_commands && output.due == output.tick) {
-    coherence.count_wait(output.label, "commands, at the next sync point (see KernelOptions::latency)", 0);
-  }
 }
 
 void Recording::bind(std::span<Input* const> inputs, const Program& program, Frame& frame) {
@@ -104,12 +97,11 @@ void Recording::bind(std::span<Input* const> inputs, const Program& program, Fra
   if (pass.system.up != nullptr) update_up_order();
   if (pass.output != nullptr) {
     for (ecs::ComponentState* type : program.record_types) pass.output->number_of(*type);
+    pass.output->expect_lists(static_cast<std::uint32_t>(program.commands->all.size()));
+    // Flat code that gives no command leaves none for a sync point.
+    if (!program.is_raw && program.commands->all.empty()) pass.output->has_commands = false;
   }
-  if (pass.system.takes_commands) {
-    const auto ordinals =
-        static_cast<std::uint32_t>(pass.system.up != nullptr ? pass.system.up_order.places.size() : work_.rows);
-    frame.serial = pass.world.take_serials(ordinals);
-  }
+  if (pass.system.takes_commands) frame.serial = pass.world.take_serials(work_.ordinals(pass));
   for (Input* input : inputs) input->arrange(*this);
   for (Input* input : inputs) input->bind(*this);
   if (!program.prints.empty()) put_address(printed_.open(context(), uses));
@@ -136,7 +128,7 @@ void Recording::bind(std::span<Input* const> inputs, const Program& program, Fra
 void Recording::dispatch(const Program& program, Frame& frame) {
   std::array<std::byte, Dispatch::max_push_bytes> push;
   std::byte* end = std::ranges::copy(constants_, push.data() + sizeof(frame)).out;
-  const bool one_chunk = program.pages_fit_push && work_.items == 1 && places_ == 0;
+  const bool one_chunk = program.pages_fit_push && work_.items == 1 && places_ == 0 && work_.live() == nullptr;
   if (one_chunk) {
     end = std::ranges::copy(work_.first_pages(program.columns.size()), end).out;
   } else if (program.pages_fit_push) {
@@ -145,22 +137,19 @@ void Recording::dispatch(const Program& program, Frame& frame) {
   for_each_dispatch([&](const Frame::Work& work, std::uint32_t count) {
     frame.work = one_chunk ? Frame::Work{.count = work_.rows, .shift = work.shift} : work;
     std::memcpy(push.data(), &frame, sizeof(frame));
-    program.pipeline.dispatch({.groups = count, .push = {push.data(), end}, .uses = uses, .label = pass_->name});
+    program.pipeline.dispatch({.groups = count,
+                               .push = {push.data(), end},
+                               .uses = uses,
+                               .label = pass_->name,
+                               .groups_at = live_list() != nullptr ? live_list()->header() : 0});
   });
 }
 
 bool Recording::dispatch_on_trial(const Program& program, Frame& frame) {
-  ecs::KernelOutput& output = *pass_->output;
   backup_.keep(context(), uses);
   dispatch(program, frame);
   try {
-    close_output_buffer();
-    const std::uint64_t needed = output.words_needed();
-    if (needed <= output.buffer.capacity) {
-      stamp_output_buffer();
-      return true;
-    }
-    output_capacity.grow(needed);
+    if (output_room.fitted(*pass_)) return true;
     backup_.restore(context());
     return false;
   } catch (...) {
@@ -169,35 +158,6 @@ bool Recording::dispatch_on_trial(const Program& program, Frame& frame) {
     backup_.restore(context());
     throw;
   }
-}
-
-void Recording::open_output_buffer(std::uint32_t capacity, Frame& frame) {
-  pass_->output->prepare_output_buffer(context(), capacity);
-  const ecs::OutputBuffer& buffer = pass_->output->buffer;
-  frame.tally = buffer.tally->address();
-  frame.records = buffer.host->address() + std::uint64_t{buffer.first_word} * 4;
-  frame.record_capacity = capacity;
-
-  stamp_output_buffer();
-  gpu_of(context()).commands.fill(frame.tally, offsetof(ecs::OutputBuffer::Tally, stamp), 0);
-  uses.insert(uses.end(), {buffer.tally->use(Access::write), buffer.host->use(Access::write)});
-}
-
-/// Gives the tally a stamp that its copy on the host does not have.
-void Recording::stamp_output_buffer() const {
-  ecs::OutputBuffer& buffer = pass_->output->buffer;
-  const Use tally = buffer.tally->use(Access::write);
-  Gpu& gpu = gpu_of(context());
-  gpu.commands.declare({&tally, 1});
-  buffer.stamp = static_cast<std::uint32_t>(ecs::mix(buffer.stamp, gpu.statistics.dispatches)) | 1u;
-  gpu.commands.fill(buffer.tally->address() + offsetof(ecs::OutputBuffer::Tally, stamp), 4, buffer.stamp);
-}
-
-/// The stamp goes last, and so vouches for all the rest.
-void Recording::close_output_buffer() const {
-  ecs::OutputBuffer& buffer = pass_->output->buffer;
-  buffer.host->copy_from(*buffer.tally);
-  pass_->output->on_device = true;
 }
 
 }  // namespace throng::detail::kernel

@@ -4,7 +4,7 @@
 
 #include "kernel/device/run_backup.hpp"
 #include "kernel/dispatch/fault_reports.hpp"
-#include "kernel/dispatch/output_capacity.hpp"
+#include "kernel/dispatch/output_room.hpp"
 #include "kernel/dispatch/print.hpp"
 #include "kernel/dispatch/work_list.hpp"
 #include "kernel/glsl/program.hpp"
@@ -36,11 +36,13 @@ class Recording {
   /// Has invocations take their rows from `count` places on the device, which name each of the system's rows once and
   /// may name other live rows. Outputs keep the order of rows. It is ignored in `up` order, and after the first call.
   void run_in_order(DeviceAddress places, std::uint32_t count) noexcept;
-  /// The workgroups that the run has in all.
+  /// The workgroups that the run has in all, or a bound on them.
   [[nodiscard]] std::uint32_t groups() const noexcept;
+  /// If that is a bound, the list whose header has the true number.
+  [[nodiscard]] const LiveList* live_list() const noexcept { return places_ == 0 ? work_.live() : nullptr; }
 
   std::vector<Use> uses;
-  OutputCapacity output_capacity;
+  OutputRoom output_room;
 
  private:
   template <class Visit>
@@ -49,12 +51,8 @@ class Recording {
   /// False if its output did not fit, in which case it has been taken back and there is more room for the next.
   bool attempt(std::span<Input* const> inputs, const Program& program, bool first);
   void bind(std::span<Input* const> inputs, const Program& program, Frame& frame);
-  void count_wait(const OutputCapacity::Plan& plan) const;
-  void open_output_buffer(std::uint32_t capacity, Frame& frame);
   void dispatch(const Program& program, Frame& frame);
   bool dispatch_on_trial(const Program& program, Frame& frame);
-  void stamp_output_buffer() const;
-  void close_output_buffer() const;
 
   RunBackup& backup_;
   const Pass* pass_ = nullptr;

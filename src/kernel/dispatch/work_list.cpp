@@ -66,7 +66,21 @@ void WorkList::update(const Pass& pass, std::span<const ColumnUse> columns, std:
   for (const ColumnUse& column : columns) {
     if (column.access == Access::write) pass.world.expect_writes(*column.component, rows);
   }
-  uses.push_back(words_.use());
+  if (is_live_) {
+    const auto item_words = static_cast<std::uint32_t>(2 + 2 * columns.size());
+    live_.update(*pass.world.coherence, {archetypes_, words_, version, items, item_words, numbers_});
+  }
+  uses.push_back(is_live_ ? live_.use() : words_.use());
+}
+
+std::uint32_t WorkList::most_rows(const Coherence& coherence) const noexcept {
+  if (!is_live_) return rows;
+  LentSet lent;
+  std::uint64_t others = 0;
+  for (const Archetype* archetype : archetypes_) {
+    archetype->is_lent() ? void(lent.set(archetype->lent)) : void(others += archetype->size);
+  }
+  return static_cast<std::uint32_t>(others + coherence.rows.bounds().rows_in(lent));
 }
 
 void WorkList::rebuild(const Pass& pass, std::span<const ColumnUse> columns) {
@@ -98,7 +112,9 @@ void WorkList::rebuild(const Pass& pass, std::span<const ColumnUse> columns) {
     pages_.assign(columns.size(), 0);
   }
   numbers_at_ = static_cast<std::uint32_t>(words.size());
-  words.resize(words.size() + pass.world.storage.chunk_number_end(), ~0u);
+  numbers_ = pass.world.storage.chunk_number_end();
+  words.resize(words.size() + numbers_, ~0u);
+  is_live_ = std::ranges::any_of(archetypes_, &Archetype::is_lent);
   for (std::uint32_t item = 0; item < known_.size(); ++item) words[numbers_at_ + known_[item].number] = item;
   words_.publish(coherence.context());
   layout_ = LayoutVersion::of(pass.world);
@@ -106,7 +122,7 @@ void WorkList::rebuild(const Pass& pass, std::span<const ColumnUse> columns) {
 }
 
 Entity WorkList::entity_at(const WorldAccess& world, const System& system, std::uint32_t ordinal) const noexcept {
-  if (layout_.revision != world.storage.revision) return {};
+  if (layout_.revision != world.storage.revision || is_live_) return {};
   if (system.up != nullptr) {
     const RowAt at = world.storage.at(system.up_order.places[ordinal]);
     return at.chunk->entities()[at.row];

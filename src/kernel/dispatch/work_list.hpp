@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/bits.hpp"
-#include "kernel/device/uploaded_words.hpp"
+#include "kernel/dispatch/live_list.hpp"
 #include "kernel/glsl/shader_writer.hpp"
 
 namespace throng::detail::kernel {
@@ -36,7 +36,7 @@ struct RowOrder {
 
 /// The list of a system's chunks that a shader reads, so that one dispatch covers them all: a `ThrongItem` of
 /// system.glsl for each, and then the item of each chunk number. It is rebuilt only when chunks or their addresses
-/// change.
+/// change. While some of its archetypes are lent to the device, its counts are bounds, and shaders read its `LiveList`.
 class WorkList {
  public:
   /// Brings the columns to the device and the list up to date, and adds the uses of both.
@@ -47,9 +47,9 @@ class WorkList {
     if (items == 0) return;
     if (order.places == 0) {
       const auto shift = static_cast<std::uint32_t>(std::bit_width(divide_up(longest_, group_size) - 1));
-      return visit(Frame::Work{.items = words_.address(), .count = items, .shift = shift}, items << shift);
+      return visit(Frame::Work{.items = address(), .count = items, .shift = is_live_ ? ~0u : shift}, items << shift);
     }
-    Frame::Work work{.items = words_.address(), .shift = numbers_at_};
+    Frame::Work work{.items = address(), .shift = numbers_at_};
     std::uint32_t first = 0;
     for (const std::uint32_t end : order.ends) {
       if (end == first) continue;
@@ -64,6 +64,16 @@ class WorkList {
   /// For after the dispatch.
   static void note_writes(const Pass& pass, std::span<const ColumnUse> columns) noexcept;
   void invalidate() noexcept { layout_ = {}; }
+
+  /// Null unless shaders read that.
+  [[nodiscard]] const LiveList* live() const noexcept { return is_live_ ? &live_ : nullptr; }
+  [[nodiscard]] std::span<ecs::Archetype* const> archetypes() const noexcept { return archetypes_; }
+  /// A closer bound than `rows`, which changes seldom.
+  [[nodiscard]] std::uint32_t most_rows(const ecs::Coherence& coherence) const noexcept;
+  /// The ordinals of its rows are below this.
+  [[nodiscard]] std::uint32_t ordinals(const Pass& pass) const noexcept {
+    return pass.system.up != nullptr ? static_cast<std::uint32_t>(pass.system.up_order.places.size()) : rows;
+  }
 
   /// The entity of one of this version's rows, or null if the world's rows have changed since.
   [[nodiscard]] Entity entity_at(const ecs::WorldAccess& world, const ecs::System& system,
@@ -89,6 +99,7 @@ class WorkList {
     bool has_pages = false;
   };
 
+  [[nodiscard]] DeviceAddress address() const noexcept { return is_live_ ? live_.items() : words_.address(); }
   void find_items(const Pass& pass);
   void rebuild(const Pass& pass, std::span<const ColumnUse> columns);
 
@@ -99,6 +110,9 @@ class WorkList {
   std::uint32_t numbers_at_ = 0;  // In words.
   std::vector<ecs::Archetype*> archetypes_;
   UploadedWords words_{"work list"};
+  std::uint32_t numbers_ = 0;
+  LiveList live_;
+  bool is_live_ = false;
   LayoutVersion layout_;
 };
 

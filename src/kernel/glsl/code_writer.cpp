@@ -1,6 +1,7 @@
 #include "kernel/glsl/code_writer.hpp"
 
 #include "kernel/glsl/access_writer.hpp"
+#include "kernel/glsl/command_sites.hpp"
 #include "kernel/glsl/device_needs.hpp"
 #include "kernel/glsl/expressions.hpp"
 #include "kernel/ir/arithmetic.hpp"
@@ -35,8 +36,8 @@ constexpr std::uint64_t unbounded_output = std::uint64_t{1} << 32;
 class CodeWriter {
  public:
   /// A function of the math library has no form.
-  CodeWriter(FunctionText& text, const Form* form)
-      : text_(text), function_(text.function), form_(form), accesses_(text) {}
+  CodeWriter(FunctionText& text, const Form* form, std::map<Value, CommandSites::Site> commands = {})
+      : text_(text), function_(text.function), form_(form), commands_(std::move(commands)), accesses_(text) {}
 
   KernelCode run() {
     const std::uint64_t output = write(function_.body, 0);
@@ -215,12 +216,10 @@ class CodeWriter {
     std::vector<std::string> results;
     if (instruction.type == Type::pointer) results.push_back(text_.name(at));
     for (std::uint32_t i = 0; i < instruction.count; ++i) results.push_back(text_.word_of(at, i));
-    const bool is_put = instruction.text == "put";
-    if (!is_put) verb_ = instruction.text;
+    const CommandSites::Site site = commands_.contains(at) ? commands_.at(at) : CommandSites::Site{};
     const auto& [source, self] = text_.input(instruction);
-    const std::string statements =
-        source->invoke(text_.shader, {instruction.text, self, words, results, instruction.size, verb_,
-                                      is_put ? form_->components[instruction.size] : nullptr});
+    const std::string statements = source->invoke(
+        text_.shader, {instruction.text, self, words, results, instruction.size, site.shape, site.first_word});
     if (!text_.shader.faults.empty()) text_.line("{}", blame(instruction));
     text_.line("{}", statements);
   }
@@ -228,8 +227,8 @@ class CodeWriter {
   FunctionText& text_;
   const ir::Function& function_;
   const Form* form_;
+  std::map<Value, CommandSites::Site> commands_;
   AccessWriter accesses_;
-  std::string_view verb_;
   std::string print_buffer_;
 };
 
@@ -240,7 +239,9 @@ KernelCode write_code(const Form& form, std::span<const BoundInput> inputs, cons
   shader.define("device needs", declare_device_needs(form, adapter));
   shader.define("flat code", flat_code_glsl);
   FunctionText text(form.module, "throng_kernel", inputs, shader, adapter.is_lavapipe);
-  return CodeWriter(text, &form).run();
+  CommandSites commands = CommandSites::find(form, inputs);
+  shader.commands = std::make_shared<ecs::CommandShapes>(std::move(commands.shapes));
+  return CodeWriter(text, &form, std::move(commands.by_invoke)).run();
 }
 
 }  // namespace throng::detail::kernel

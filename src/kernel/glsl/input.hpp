@@ -34,6 +34,7 @@ struct Needs {
   bool random = false;
   bool exclusive = false;    ///< It writes something that is not the world's.
   bool serial = false;       ///< On the CPU, its rows stay on one thread.
+  bool host_rows = false;    ///< On the device, it cannot do with the bounds of rows that are ahead there.
   bool interpreted = false;  ///< On the CPU, it runs as flat code. This is known before any input is made.
 };
 
@@ -68,13 +69,16 @@ struct Pass {
 /// One use of a parameter's operation, in the GLSL of a kernel that has flat code.
 struct Invocation {
   std::string_view name;
-  std::string_view self;                     ///< What `Input::write` returned.
-  std::span<const std::string> words;        ///< Its arguments, as `uint`s.
-  std::span<const std::string> results;      ///< The `uint`s to assign, or the one address.
-  std::uint32_t search = 0;                  ///< That it opens or uses.
-  std::string_view verb{};                   ///< For a `put`: the command that it is part of,
-  ecs::ComponentState* component = nullptr;  ///< and what it puts.
+  std::string_view self;                 ///< What `Input::write` returned.
+  std::span<const std::string> words;    ///< Its arguments, as `uint`s.
+  std::span<const std::string> results;  ///< The `uint`s to assign, or the one address.
+  std::uint32_t search = 0;              ///< That it opens or uses.
+  std::uint32_t shape = 0;               ///< Of the command that it starts or is a part of.
+  std::uint32_t first_word = 0;          ///< For a `put`: of its value in the command.
 };
+
+/// The verb of the command that an operation of that name starts.
+[[nodiscard]] ecs::Verb verb_named(std::string_view name) noexcept;
 
 /// An operation of a parameter that the interpreter asks for.
 struct OperationName {
@@ -88,7 +92,12 @@ struct OperationName {
 /// the system.
 class Input {
  public:
+  /// What the analysis of a kernel's commands must know of a parameter.
+  enum class Role { entity, commands, other };
+
   virtual ~Input() = default;
+
+  [[nodiscard]] virtual Role role() const noexcept { return Role::other; }
 
   /// The caller's argument, if the parameter has one. It is valid during this call, and comes again for each `run`,
   /// after which `drop` lets go of it.

@@ -101,7 +101,7 @@ Program Program::compile(ecs::WorldAccess& world, Context& context, const AnyKer
       {.name = name, .text = text, .check_indices = shader.checks_indices, .precise_floats = form != nullptr});
   Pipeline compiled(context, {.name = name, .spirv = spirv, .constants = {&group_size, 1}});
   const ShaderInterface& described = shader;
-  return {described, std::move(compiled), bound, shader.constants_fit_push(), shader.pages_fit_push()};
+  return {described, std::move(compiled), bound, shader.constants_fit_push(), shader.pages_fit_push(), form == nullptr};
 }
 
 }  // namespace throng::detail::kernel

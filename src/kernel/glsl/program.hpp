@@ -26,10 +26,11 @@ struct Program : ShaderInterface {
                                        const Form* form);
 
   Pipeline pipeline;
-  /// The most words of commands and events that one row can put out, if that is known.
+  /// The most words of records that one row can put out, if that is known.
   std::optional<std::uint64_t> output_bound;
   bool constants_fit_push = true;
   bool pages_fit_push = false;
+  bool is_raw = false;
   std::shared_ptr<const void> identity = std::make_shared<char>();  ///< Tells it from one that a reload has replaced.
 };
 

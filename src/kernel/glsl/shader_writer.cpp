@@ -31,7 +31,7 @@ constexpr std::string_view fields_glsl =
 constexpr std::string_view records_glsl = R"(
 uvec2 throng_open_record(uint heading, uint size) {
   if (!throng_active) return uvec2(0);
-  const uint at = atomicAdd(ThrongWords(throng_frame.tally).at[0], size + 2u);
+  const uint at = atomicAdd(ThrongWords(throng_frame.tally).at[3], size + 2u);
   const uint end = at + size + 2u;
   if (end < at) atomicAdd(ThrongWords(throng_frame.tally).at[1], 1u);
   if (end < at || end > throng_frame.record_capacity) return uvec2(0);

@@ -29,7 +29,8 @@ constexpr std::uint64_t print_buffer_words = 1 << 22;
 /// What a dispatch must supply to a kernel's shader, and how to read what it reports.
 struct ShaderInterface {
   std::vector<ColumnUse> columns;
-  std::vector<ecs::ComponentState*> record_types{};  ///< By their numbers.
+  std::vector<ecs::ComponentState*> record_types{};                                             ///< By their numbers.
+  std::shared_ptr<const ecs::CommandShapes> commands = std::make_shared<ecs::CommandShapes>();  ///< Of flat code.
   std::vector<FaultSite> faults{};
   std::vector<PrintSite>
       prints{};  ///< If there are any, the first constant after the inputs' is their buffer's address.

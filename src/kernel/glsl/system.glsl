@@ -10,7 +10,8 @@ layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer Thr
 
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer ThrongAddresses { uvec2 at[]; };
 
-// Either `count` chunks of `1 << shift` workgroups each, or `count` places, of which each invocation takes one.
+// Either `count` chunks of `1 << shift` workgroups each, or `count` places, of which each invocation takes one. A
+// `LiveList` has its shift in the word before its items, and ~0 here.
 struct ThrongWork {
   uvec2 items;
   uvec2 places;
@@ -30,9 +31,11 @@ bool throng_locate(ThrongWork work, uint item_bytes) {
   uint item;
   uint ordinal = ~0u;
   if (throng_is_null(work.places)) {
-    item = throng_group() >> work.shift;
+    uint shift = work.shift;
+    if (shift == ~0u) shift = ThrongWords(work.items - uvec2(shift == ~0u ? 4u : 0u, 0u)).at[0];
+    item = throng_group() >> shift;
     if (item >= work.count) return false;
-    throng_row = (throng_group() - (item << work.shift)) * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
+    throng_row = (throng_group() - (item << shift)) * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
   } else {
     const uint first = throng_group() * gl_WorkGroupSize.x;
     if (first >= work.count) return false;

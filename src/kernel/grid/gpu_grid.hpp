@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "gpu/gpu.hpp"
-#include "kernel/device/uploaded_words.hpp"
 #include "kernel/grid/carried_layout.hpp"
 #include "kernel/grid/cells.hpp"
+#include "mirror/uploaded_words.hpp"
 
 namespace throng::detail::grid {
 
@@ -101,7 +101,7 @@ class GpuGrid {
   CarriedLayout carried_;
   Resource resource_;
   Arrays arrays_;
-  kernel::UploadedWords list_;
+  UploadedWords list_;
   std::uint32_t most_rows_ = 0;
   std::vector<Use> uses_;
 };

@@ -50,6 +50,7 @@ const View& GridIndex::refresh_for_caller() {
          "neighbours() before, and capture the result",
          label_);
   }
+  world.storage.catch_up("neighbours");
   // Like a system's run, this takes a tick, so that writes before it can be told from those after.
   const std::uint64_t tick = world.take_stamp();
   if (!cpu_freshness_.holds(members_)) {

@@ -17,6 +17,17 @@ uint throng_spawns = 0u;
 Entity throng_next_spawn() { return Entity(0x80000000u | throng_spawns++, throng_frame.serial + throng_ordinal); }
 )";
 
+constexpr std::string_view listed_commands_glsl =
+#include "commands.glsl.inc"
+    ;
+
+/// Keeps the tally's `commands_a_row` and `spawns_a_row`. Most rows need only look.
+constexpr std::string_view longest_row_glsl = R"(  ThrongWords throng_tally = ThrongWords(throng_frame.tally);
+  if (throng_commands != 0u && throng_commands > throng_tally.at[4]) atomicMax(throng_tally.at[4], throng_commands);
+  if (throng_spawns != 0u && throng_spawns > throng_tally.at[5]) atomicMax(throng_tally.at[5], throng_spawns);
+)";
+
+/// For raw GLSL.
 constexpr std::string_view commands_glsl = R"(
 struct Commands {{ uint unused; }};
 bool throng_removing = false;
@@ -25,10 +36,6 @@ Entity throng_commanded;
 void throng_begin_spawn(Commands commands) {{ throng_give_spawn(commands, throng_next_spawn()); }}
 Entity throng_end(Commands commands) {{ return throng_commanded; }}
 )";
-
-Kind verb_named(std::string_view name) {
-  return name == "add" ? Kind::add : name == "set" ? Kind::set : name == "remove" ? Kind::remove : Kind::destroy;
-}
 
 /// The commands that the rows of one task give in the interpreter, as records of a kernel's output.
 class alignas(64) TaskCommands {
@@ -85,6 +92,8 @@ class CommandsInput final : public Input {
     setup.needs.records = setup.needs.output = true;
   }
 
+  Role role() const noexcept override { return Role::commands; }
+
   void prepare(const Pass& pass) override {
     if (interpreted_ && by_task_.size() < pass.system.tasks.size()) by_task_.resize(pass.system.tasks.size());
     for (TaskCommands& commands : by_task_) commands.clear();
@@ -106,7 +115,7 @@ class CommandsInput final : public Input {
       }};
     }
     if (which.name != "spawn") {
-      return {.in_row_order = [verb = verb_named(which.name)](const Source& source, Words entity) {
+      return {.in_row_order = [verb = static_cast<Kind>(verb_named(which.name))](const Source& source, Words entity) {
         own(source)->begin(verb, {entity[0], entity[1]});
       }};
     }
@@ -153,14 +162,24 @@ class CommandsInput final : public Input {
   }
 
   std::string invoke(ShaderWriter& shader, const Invocation& call) const override {
-    if (call.name == "put")
-      return shader.send_words(call.verb == "remove" ? Kind::type : Kind::value, call.component, call.words);
-    if (call.name == "spawn") {
-      return fmt::format(
-          "{{ const Entity entity = throng_next_spawn(); {} = entity.index; {} = entity.generation; }}\n{}",
-          call.results[0], call.results[1], shader.send_words(Kind::spawn, nullptr, call.results));
+    const ecs::CommandShapes& shapes = *shader.commands;
+    std::string text;
+    if (call.name == "put") {
+      for (std::size_t i = 0; i < call.words.size() && shapes.all[call.shape].verb != ecs::Verb::remove; ++i)
+        text += fmt::format("ThrongWords(throng_command).at[{}] = {};\n", call.first_word + i, call.words[i]);
+      return fmt::format("if (!throng_is_null(throng_command)) {{\n{}}}\n", text);
     }
-    return shader.send_words(verb_named(call.name), nullptr, call.words);
+    if (!shader.has_defined("commands") && !shapes.commands_a_row) shader.epilogue += longest_row_glsl;
+    shader.define("commands", listed_commands_glsl);
+    if (call.name == "spawn") {
+      text =
+          fmt::format("{{ const Entity entity = throng_next_spawn(); {} = entity.index; {} = entity.generation; }}\n",
+                      call.results[0], call.results[1]);
+    }
+    const std::uint32_t lists_at = ecs::OutputBuffer::lists_at(static_cast<std::uint32_t>(shapes.all.size()));
+    return fmt::format("{}throng_open_command({}u, {}u, {}u, uvec2({}));\n", text,
+                       ecs::OutputBuffer::counts_at + call.shape, lists_at + call.shape * 3,
+                       shapes.all[call.shape].words, fmt::join(call.name == "spawn" ? call.results : call.words, ", "));
   }
 
  private:

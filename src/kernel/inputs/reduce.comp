@@ -12,6 +12,7 @@ layout(push_constant, scalar) uniform Push {
   uvec2 shares;  // Those of one word stand together.
   uvec2 result;
   uvec2 readback;  // The result's place in the run's output.
+  uvec2 groups;    // If not null, only as many shares of each word were written as the word here says.
   uint words;
   uint share_count;
   uint how;
@@ -25,7 +26,9 @@ void main() {
   if (word >= words) return;
   const uint type = word < 64u ? types[word / 16u] >> word % 16u * 2u & 3u : 0u;
   uint total = identities[type];
-  for (uint i = gl_LocalInvocationID.x; exact_words == 0u && i < share_count; i += gl_WorkGroupSize.x) {
+  const uint live = ThrongWords(throng_is_null(groups) ? result : groups).at[0];
+  const uint written = throng_is_null(groups) ? share_count : live;
+  for (uint i = gl_LocalInvocationID.x; exact_words == 0u && i < written; i += gl_WorkGroupSize.x) {
     total = throng_fold(how, type, total, ThrongWords(shares).at[word * share_count + i]);
   }
   total = throng_fold_group(how, type, total);

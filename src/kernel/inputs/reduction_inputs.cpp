@@ -70,8 +70,10 @@ class ReductionInput : public Input {
 
   void follow(Recording& recording) override {
     const ecs::OutputBuffer& buffer = recording.pass().output->buffer;
+    // Only a share for each workgroup depends on how many there are.
+    const LiveList* live = by_group_ ? recording.live_list() : nullptr;
     struct {
-      DeviceAddress shares, resource, result;
+      DeviceAddress shares, resource, result, groups;
       std::uint32_t words, share_count, how;
       std::array<std::uint32_t, 3> identities;
       std::array<std::uint32_t, 4> types;
@@ -79,6 +81,7 @@ class ReductionInput : public Input {
     } push{scratch_->address(),
            recording.pass().world.coherence->resource_address(component_),
            buffer.host->address() + buffer_offset_,
+           live != nullptr ? live->header() + offsetof(LiveList::Header, groups) : 0,
            word_count(),
            share_count_,
            static_cast<std::uint32_t>(how_),
@@ -87,7 +90,8 @@ class ReductionInput : public Input {
            exact_words_};
     for (std::uint32_t i = 0; i < std::min(word_count(), 64u); ++i)
       push.types[i / 16] |= static_cast<std::uint32_t>(types_[i]) << i % 16 * 2;
-    const Use uses[] = {scratch_->use(Access::read), resource_, buffer.host->use(Access::write)};
+    const Use uses[] = {scratch_->use(Access::read), resource_, buffer.host->use(Access::write),
+                        live != nullptr ? live->use() : scratch_->use(Access::read)};
     pipeline_->dispatch({.groups = word_count(), .push = bytes_of(push), .uses = uses});
     made_resource_ = false;
   }
@@ -127,6 +131,7 @@ class ReductionInput : public Input {
   Fold how_;
   std::vector<Word> types_;
   std::optional<Buffer> scratch_;
+  bool by_group_ = false;
   std::uint32_t exact_words_ = 0;  ///< Of each number, if the shares are together one `ExactSum` for each.
 
  private:
@@ -198,6 +203,7 @@ class FoldInput final : public ReductionInput {
   }
 
   void bind(Recording& recording) override {
+    by_group_ = true;
     bind_shares(recording, recording.groups());
     recording.put(recording.groups());
   }

@@ -84,6 +84,8 @@ class EntityInput final : public Input {
  public:
   explicit EntityInput(Setup& setup) : column_(setup.column(nullptr, Access::read)) {}
 
+  Role role() const noexcept override { return Role::entity; }
+
   Operation locate() const override {
     return Operation::of([](const RowCall& call) { return call.source.batch.entities + call.row(); });
   }

@@ -49,6 +49,7 @@ class RenderState {
            label_);
     }
     const TraceSpan span(world_.coherence->transfers.gpu.tracer, TraceKind::system, label_);
+    world_.storage.catch_up(label_);
     archetypes_.clear();
     world_.storage.for_each_match(filter_.with, filter_.without,
                                   [this](ecs::Archetype& archetype) { archetypes_.push_back(&archetype); });

@@ -111,16 +111,17 @@ TEST_F(OnTheGpu, EveryWayToAValueThrowsInstead) {
     own.end_frame();
     while (answer.total == -1) own.begin_frame(), own.end_frame();
   };
-  const std::function<void()> ways[] = {[&] { (void)faulty.get<Depth>(scout); },
-                                        [&] { faulty.each([](const Depth& /*depth*/) { FAIL(); }); },
-                                        [&] { faulty.run([](const Depth& /*depth*/) { FAIL(); }); },
-                                        [&] { (void)faulty.hash(); },
-                                        [&] { (void)faulty.save(); },
-                                        [&] { faulty.prefetch<Depth>(), (void)faulty.get<Depth>(scout); },
-                                        [&] { faulty.run(kernels::survey, on_gpu), (void)faulty.events<Census>(); },
-                                        [&] { faulty.run(kernels::survey, on_gpu), (void)faulty.resource<Census>(); },
-                                        [&] { faulty.run(kernels::promote, on_gpu); },
-                                        by_frames};
+  const std::function<void()> ways[] = {
+      [&] { (void)faulty.get<Depth>(scout); },
+      [&] { faulty.each([](const Depth& /*depth*/) { FAIL(); }); },
+      [&] { faulty.run([](const Depth& /*depth*/) { FAIL(); }); },
+      [&] { (void)faulty.hash(); },
+      [&] { (void)faulty.save(); },
+      [&] { faulty.prefetch<Depth>(), (void)faulty.get<Depth>(scout); },
+      [&] { faulty.run(kernels::survey, on_gpu), (void)faulty.events<Census>(); },
+      [&] { faulty.run(kernels::survey, on_gpu), (void)faulty.resource<Census>(); },
+      [&] { faulty.spawn(Rank::low), faulty.run(kernels::promote, on_gpu), (void)faulty.size(); },
+      by_frames};
   for (const auto& way : ways) {
     faulty.run(kernels::scout_blindly, on_gpu);
     EXPECT_TRUE(fails(way, ErrorCode::stale_handle, {"scout_blindly"})) << &way - ways;
@@ -135,7 +136,7 @@ TEST_P(OnEitherSide, ARunWithABadAccessPutsOutNothingAndTheOthersCommandsAreAppl
   world.spawn(Target{});
   world.add_system("strike", habits::kernels::strike, side);
   world.add_system("reap", kernels::reap, side);
-  EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::stale_handle, {"system 'strike'"}));
+  EXPECT_TRUE(fails([&] { world.step(), (void)world.size(); }, ErrorCode::stale_handle, {"system 'strike'"}));
   EXPECT_EQ(world.get<Health>(victim).points, 7);
   EXPECT_FALSE(world.has<Frozen>(victim) || world.contains(doomed));
   EXPECT_THAT(world.events<Hit>(), IsEmpty());
@@ -144,6 +145,8 @@ TEST_P(OnEitherSide, ARunWithABadAccessPutsOutNothingAndTheOthersCommandsAreAppl
 TEST_F(OnTheGpu, AFaultIsNotHiddenByAnotherFailureOfTheSameStep) {
   world.spawn(Target{});
   world.add_system("strike", habits::kernels::strike, on_gpu);
+  // The CPU's command makes the sync point wait.
+  world.commands().spawn();
   world.add_system("throw", [](World& /*all*/) { throw std::runtime_error("no"); });
   EXPECT_TRUE(fails([&] { world.step(); }, ErrorCode::system_failed, {"system 'throw'", "system 'strike'"}));
 }

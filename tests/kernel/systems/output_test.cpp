@@ -204,13 +204,18 @@ TEST_F(OnTheGpu, OneKernelsRoomForOutputDoesNotSpreadToTheOthers) {
   EXPECT_LT(own.memory().staging_bytes, 4 * room) << "one on its way, and two that have landed";
 }
 
-TEST_F(OnTheGpu, CommandsWithNoLatencyAreACountedWaitThatAStrictWorldRefuses) {
+TEST_F(OnTheGpu, CommandsThatTheCpuMustApplyAreACountedWaitThatAStrictWorldRefuses) {
   const Entity entity = world.spawn(Rank::low);
+  (void)world.add_index<Rank>("by rank");
   world.run(kernels::promote, on_gpu);
   EXPECT_EQ(world.statistics().waits, 1u);
   world.set_strict(true);
-  EXPECT_TRUE(fails([&] { world.run(kernels::promote, on_gpu); }, ErrorCode::invalid_state, {"promote", "latency"}));
+  EXPECT_TRUE(
+      fails([&] { world.run(kernels::promote, on_gpu); }, ErrorCode::invalid_state, {"promote", "Rank has an index"}));
   EXPECT_TRUE(world.has<Rank>(entity));
+  world.set_strict(false);
+  world.sync();
+  EXPECT_FALSE(world.has<Rank>(entity));
 }
 
 TEST(Kernels, DelayedOutputThatNoTickEverCollectsIsRefused) {

@@ -58,6 +58,9 @@ struct Locator {
 
   const Slot* slots = nullptr;
   std::size_t slot_count = 0;
+  /// The device has spawned, moved or destroyed entities since the CPU last asked. `slot_count` is zero meanwhile, so
+  /// that every search ends in the compiled core.
+  bool rows_ahead = false;
   std::array<Known, known_count> known{};
 };
 

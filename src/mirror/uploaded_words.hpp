@@ -6,10 +6,12 @@
 
 #include "throng/gpu/buffer.hpp"
 
-namespace throng::detail::kernel {
+namespace throng::detail {
 
 /// Makes a scratch buffer hold at least `bytes`. What it held may be lost.
 void make_room(std::optional<Buffer>& buffer, Context& context, const char* name, std::uint64_t bytes);
+/// The same for a buffer that keeps what it held, and has zeros after that.
+void extend_with_zeros(std::optional<Buffer>& buffer, Context& context, const char* name, std::uint64_t bytes);
 
 /// A device buffer of words that the CPU rebuilds whole now and then, such as a list of addresses. It remembers the
 /// last version, and uploads only the stretch that differs.
@@ -26,6 +28,8 @@ class UploadedWords {
     next_.insert(next_.end(), {static_cast<std::uint32_t>(address), static_cast<std::uint32_t>(address >> 32)});
   }
   void add_word(std::uint32_t word) { next_.push_back(word); }
+  /// Keeps the address from changing while there are no more words than this.
+  void reserve(Context& context, std::size_t words);
   /// Uploads it, in program order. The address may change.
   void publish(Context& context);
 
@@ -39,4 +43,4 @@ class UploadedWords {
   std::optional<Buffer> buffer_;
 };
 
-}  // namespace throng::detail::kernel
+}  // namespace throng::detail

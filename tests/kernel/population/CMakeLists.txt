@@ -1,0 +1,4 @@
+throng_add_tests(kernel-population SOURCES device_path_test.cpp differential_test.cpp failure_test.cpp
+                 LINK throng::kernel throng_test_gpu)
+throng_add_kernels(kernel-population-tests ecology.hpp)
+set_target_properties(kernel-population-tests PROPERTIES UNITY_BUILD ON)

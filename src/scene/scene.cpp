@@ -157,8 +157,14 @@ void Scene::update(Side side, FunctionRef<void()> before_pose) {
   World& world = state_->world;
   detail::ecs::access_of(world).activity.require_idle("update a scene");
   world.sync();
-  detail::ecs::access_of(world).storage.catch_up("a scene's update");
-  if (state_->animation) return state_->animation->update(state_->hierarchy, side, before_pose);
+  const auto catch_up = [&] { detail::ecs::access_of(world).storage.catch_up("a scene's update"); };
+  catch_up();
+  if (state_->animation) {
+    return state_->animation->update(state_->hierarchy, side, [&] {
+      before_pose();
+      catch_up();
+    });
+  }
   state_->hierarchy.propagate(side);
   before_pose();
   if (const std::uint32_t actors = world.count<Actor>(); actors != 0) {

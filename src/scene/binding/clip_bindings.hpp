@@ -45,7 +45,7 @@ class ClipBindings {
   std::vector<Source> sources_;
   std::vector<std::uint32_t> first_sources_;  // By entity index.
   std::vector<Entity> released_;
-  kernel::UploadedWords plan_{"clip bindings"};
+  UploadedWords plan_{"clip bindings"};
 };
 
 }  // namespace throng::detail::scene

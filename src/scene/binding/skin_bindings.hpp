@@ -30,11 +30,11 @@ class SkinBindings {
   Context& context_;
   BindingWatch watch_;
   EntityLookup transforms_;
-  kernel::UploadedWords joints_{"skin joints"};
-  kernel::UploadedWords meshes_{"skinned meshes"};
+  UploadedWords joints_{"skin joints"};
+  UploadedWords meshes_{"skinned meshes"};
   std::uint32_t mesh_count_ = 0;
   ChunkPass sockets_;
-  kernel::UploadedWords socket_ranges_{"joints of meshes with sockets"};
+  UploadedWords socket_ranges_{"joints of meshes with sockets"};
   std::uint32_t range_count_ = 0;
   std::uint32_t socket_rounds_ = 0;  // One for each depth of skinned meshes that hang from others' sockets.
   std::vector<Use> uses_;

@@ -26,7 +26,7 @@ class Hierarchy {
   EntityLookup transforms_;
   ecs::UpOrder order_;
   std::uint64_t published_version_ = 0;
-  kernel::UploadedWords places_{"hierarchy order"};  // Of the children in order, and then of each one's parent.
+  UploadedWords places_{"hierarchy order"};  // Of the children in order, and then of each one's parent.
 };
 
 }  // namespace throng::detail::scene

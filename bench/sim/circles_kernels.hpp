@@ -16,7 +16,7 @@ THRONG_FIELDS(Contacts, count);
 
 constexpr float reach = 2.0f;
 constexpr float strength = 0.05f;
-constexpr float angle_per_distance = -3.141f;
+constexpr float angle_per_distance = -3.141f;  // NOLINT(modernize-use-std-numbers): the model has this for pi.
 
 THRONG_KERNEL void settle(Position& p, Contacts& contacts, Neighbours<Position> grid) {
   vec3 force{0};

@@ -27,6 +27,13 @@ struct Members {
   void for_each_carried(const ecs::Archetype& archetype, Visit&& visit) const {
     for (const ecs::ComponentState* component : carried) visit(archetype.column_of(component->id));
   }
+  /// Zero unless some of their rows are ahead on the device. Then it changes whenever the device may have changed them.
+  [[nodiscard]] std::uint64_t device_version() const noexcept {
+    bool any_is_lent = false;
+    for_each_archetype(
+        [&](const ecs::Archetype& archetype, std::uint32_t /*column*/) { any_is_lent |= archetype.is_lent(); });
+    return any_is_lent ? world.coherence->rows.version() + 1 : 0;
+  }
 
   ecs::WorldAccess& world;
   ecs::ComponentState& key;
@@ -39,7 +46,7 @@ struct Members {
 class Freshness {
  public:
   [[nodiscard]] bool holds(const Members& members) const noexcept {
-    if (!built_ || loads_ != members.world.storage.loads) return false;
+    if (!built_ || loads_ != members.world.storage.loads || device_version_ != members.device_version()) return false;
     bool same = true;
     std::size_t next = 0;
     members.for_each_chunk([&](const ecs::Chunk& chunk, std::uint32_t column) {
@@ -60,6 +67,7 @@ class Freshness {
       chunks_.push_back({chunk.first_place, chunk.count()});
     });
     loads_ = members.world.storage.loads;
+    device_version_ = members.device_version();
     seen_ = tick;
     built_ = true;
   }
@@ -76,6 +84,7 @@ class Freshness {
 
   bool built_ = false;
   std::uint64_t loads_ = 0;
+  std::uint64_t device_version_ = 0;
   std::uint64_t seen_ = 0;
   std::vector<Seen> chunks_;
 };

@@ -70,9 +70,7 @@ namespace throng::detail::grid {
 class GridInput final : public kernel::Input {
  public:
   explicit GridInput(const kernel::Setup& setup)
-      : world_(setup.world), carried_(components_carried(setup.world, setup.parameter.carried)) {
-    setup.needs.host_rows = true;
-  }
+      : world_(setup.world), carried_(components_carried(setup.world, setup.parameter.carried)) {}
 
   void take(const void* argument) override {
     const std::shared_ptr<GridState>& grid = static_cast<const AnyGrid*>(argument)->state();

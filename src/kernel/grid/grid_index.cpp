@@ -107,17 +107,22 @@ void GridIndex::build_on_gpu() {
   (void)count_members();
   ecs::Coherence& coherence = *members_.world.coherence;
   uses_.clear();
+  gpu_sizes_.clear();
   members_.for_each_archetype([&](ecs::Archetype& archetype, std::uint32_t key) {
     const auto read = [&](std::uint32_t column) { uses_.push_back(coherence.use(archetype, column, Access::read)); };
     read(0);
     read(key);
     members_.for_each_carried(archetype, read);
+    if (archetype.is_lent()) gpu_sizes_.push_back(coherence.rows.size_address(archetype));
   });
+  if (!gpu_sizes_.empty()) uses_.push_back(coherence.rows.use_counts(Access::read));
   gpu_chunks_.clear();
   gpu_values_.clear();
   members_.for_each_chunk([&](const ecs::Chunk& chunk, std::uint32_t key) {
     gpu_chunks_.push_back({.keys = coherence.address(chunk, key) + part_.offset,
                            .entities = coherence.address(chunk, 0),
+                           .size = chunk.archetype->is_lent() ? coherence.rows.size_address(*chunk.archetype) : 0,
+                           .first_row = chunk.archetype_row(0),
                            .most_rows = chunk.count(),
                            .first_place = chunk.first_place});
     members_.for_each_carried(*chunk.archetype,
@@ -125,7 +130,11 @@ void GridIndex::build_on_gpu() {
   });
   if (!gpu_) gpu_.emplace(gpu_of(coherence.context()), label_, layout_);
   gpu_->build(cell_size_, part_.dimensions,
-              {.chunks = gpu_chunks_, .key_stride = members_.key.size, .values = gpu_values_, .uses = uses_});
+              {.chunks = gpu_chunks_,
+               .key_stride = members_.key.size,
+               .sizes = gpu_sizes_,
+               .values = gpu_values_,
+               .uses = uses_});
 }
 
 bool GridIndex::suits_order_of(const ecs::System& system) const noexcept {

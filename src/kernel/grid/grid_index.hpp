@@ -52,6 +52,7 @@ class GridIndex {
   std::optional<GpuGrid> gpu_;
   Freshness gpu_freshness_;
   std::vector<GpuChunk> gpu_chunks_;
+  std::vector<DeviceAddress> gpu_sizes_;
   std::vector<DeviceAddress> gpu_values_;
   std::vector<Use> uses_;
 };

@@ -178,6 +178,35 @@ Seconds destroy_half(Mirroring mirroring = {}) {
   });
 }
 
+/// A step in which a random fifth are destroyed, and each spawns an heir with its values.
+Seconds turn_over(Mirroring mirroring = {}) {
+  Population all(million, 0, mirroring);
+  std::uint64_t steps = 0;
+  const auto dies = [&steps](Entity entity) { return (entity.index + steps * million) * 0x9E3779B97F4A7C15 >> 32 < UINT32_MAX / 5; };
+  all.world.add_system("turn over", [dies](Entity self, const Position& p, const Velocity& v, Commands commands) {
+    if (!dies(self)) return;
+    commands.destroy(self);
+    commands.spawn(p, v);
+  });
+  return median(ecs_samples, [&] {
+    ++steps;
+    all.step_on_gpu();
+    all.entities = all.world.select<Position>();
+    const auto sum = [&] {
+      double total = 0;
+      all.world.each([&](const Position& p) { total += static_cast<double>(p.value.x); });
+      return total;
+    };
+    const double before = sum();
+    const Seconds time = timed([&] { all.world.step(); });
+    all.expect(million);
+    require(std::ranges::all_of(all.entities, [&](Entity one) { return all.world.contains(one) != dies(one); }),
+            "the wrong ones died");
+    require(sum() == before, "an heir's position is wrong");
+    return time;
+  });
+}
+
 Seconds build_index(std::uint32_t workers) {
   Population all(million, workers);
   all.world.run([](Entity self, Position& p) { p.value.y = std::floor(static_cast<float>(self.index) / 16384); });
@@ -198,6 +227,7 @@ void add_ecs_cases(const Setup& setup) {
   add_case("ecs/add_remove_1M", [] { return add_and_remove(false); });
   add_case("ecs/add_remove_by_commands_1M", [] { return add_and_remove(true); });
   add_case("ecs/destroy_1M", [] { return destroy_half(); });
+  add_case("ecs/turnover_by_commands_1M", [] { return turn_over(); });
   add_case("ecs/index_build_1M", [] { return build_index(0); });
   add_case("ecs/index_build_1M_8_workers", [] { return build_index(8); });
   add_case("ecs/iterate_10M", [] { return iterate_world(10 * million, 0); });
@@ -206,6 +236,7 @@ void add_ecs_cases(const Setup& setup) {
   add_case("ecs/spawn_bulk_10M", [] { return spawn_entities(10 * million, true); });
   if (!setup.has_device) return;
   add_case("ecs/mirrored_spawn_1M", [=] { return spawn_entities(million, false, {&setup}); });
+  add_case("ecs/mirrored_turnover_by_commands_1M", [=] { return turn_over({&setup}); });
   for (const bool ahead : {false, true}) {
     const std::string prefix = ahead ? "ecs/ahead_" : "ecs/mirrored_";
     add_case(prefix + "destroy_1M", [=] { return destroy_half({&setup, ahead}); });

@@ -182,7 +182,9 @@ Seconds destroy_half(Mirroring mirroring = {}) {
 Seconds turn_over(Mirroring mirroring = {}) {
   Population all(million, 0, mirroring);
   std::uint64_t steps = 0;
-  const auto dies = [&steps](Entity entity) { return (entity.index + steps * million) * 0x9E3779B97F4A7C15 >> 32 < UINT32_MAX / 5; };
+  const auto dies = [&steps](Entity entity) {
+    return (entity.index + steps * million) * 0x9E3779B97F4A7C15 >> 32 < UINT32_MAX / 5;
+  };
   all.world.add_system("turn over", [dies](Entity self, const Position& p, const Velocity& v, Commands commands) {
     if (!dies(self)) return;
     commands.destroy(self);

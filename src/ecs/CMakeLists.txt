@@ -18,7 +18,7 @@ throng_add_layer(ecs USES mirror SOURCES
   systems/system_declaration.cpp systems/system_list.cpp systems/system_run.cpp systems/up_order.cpp
   output/event_log.cpp output/kernel_output.cpp output/output_queue.cpp
   population/command_plan.cpp population/device_applier.cpp population/passes.cpp population/plan_words.cpp
-  schedule/command_applier.cpp schedule/finalizers.cpp schedule/scheduler.cpp
+  schedule/command_applier.cpp schedule/command_folder.cpp schedule/finalizers.cpp schedule/scheduler.cpp
   snapshot/attachments.cpp snapshot/container.cpp snapshot/payload.cpp snapshot/renamed_components.cpp
   world/any_world.cpp world/any_world_entities.cpp world/load_world.cpp world/save_world.cpp world/world_state.cpp)
 throng_add_shaders(throng_ecs population/add_newborn.comp population/cast_votes.comp population/close_gaps.comp

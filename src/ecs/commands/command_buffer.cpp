@@ -37,13 +37,11 @@ Entity CommandBuffer::spawn(const ComponentList& list, void* const* values) {
   reserve_more(spawned);
   mode == Mode::split ? reserve_more(spawn_groups) : storage_.reserve_entities(1);
   record(Verb::spawn, {}, list, values);
-  if (mode == Mode::split) {
-    commands.back().entity = {provisional_bit | static_cast<std::uint32_t>(spawned.size()), serial};
-    note_provisional(commands.back().entity);
-  } else {
-    commands.back().entity = spawned.emplace_back(storage_.entities.take());
-  }
-  return commands.back().entity;
+  const Entity entity = mode == Mode::split
+                            ? Entity{provisional_bit | static_cast<std::uint32_t>(spawned.size()), serial}
+                            : storage_.entities.take();
+  mode == Mode::split ? note_provisional(entity) : spawned.push_back(entity);
+  return commands.back().entity = entity;
 }
 
 void CommandBuffer::note_provisional(Entity entity) noexcept {
@@ -53,32 +51,55 @@ void CommandBuffer::note_provisional(Entity entity) noexcept {
   spawned.emplace_back();
 }
 
-void CommandBuffer::record(Verb verb, Entity entity, const ComponentList& list, void* const* values) {
-  const std::span<const ComponentType* const> types = list.types;
-  Command command{.entity = entity, .count = static_cast<std::uint32_t>(types.size()), .verb = verb};
-  if (mode == Mode::lasting) {
-    storage_.activity.require_own_thread("give a command");
-    auto* ids = allocate_array<ComponentId>(types.size());
-    for (std::size_t i = 0; i < types.size(); ++i) ids[i] = storage_.intern(*types[i]).id;
-    command.ids = ids;
-  } else if (!types.empty()) {
-    command.typed = &list;
+/// There must be room. It is filled in place: a temporary would be copied by loads that wait for its narrower stores.
+inline void CommandBuffer::push(Verb verb, Entity entity, const ComponentList* typed, const ComponentId* ids,
+                                void* const* values, std::size_t count) noexcept {
+  Command& command = commands.emplace_back();
+  command.entity = entity;
+  command.typed = typed;
+  command.ids = ids;
+  command.values = values;
+  command.count = static_cast<std::uint32_t>(count);
+  command.verb = verb;
+}
+
+inline void CommandBuffer::expect_command() {
+  if (mode == Mode::lasting) storage_.activity.require_own_thread("give a command");
+  if (commands.size() == commands.capacity()) [[unlikely]] {
+    reserve_more(commands);
   }
-  if (commands.size() == commands.capacity()) reserve_more(commands);
-  if (values != nullptr) {
-    auto* kept = allocate_array<void*>(types.size());
-    for (std::size_t i = 0; i < types.size(); ++i) kept[i] = allocate(types[i]->size, types[i]->alignment);
-    for (std::size_t i = 0; i < types.size(); ++i) {
-      if (types[i]->hooks.move != nullptr) {
-        types[i]->hooks.move(kept[i], values[i]);
-        has_destructors_ = true;
-      } else {
-        copy_value(static_cast<std::byte*>(kept[i]), static_cast<std::byte*>(values[i]), types[i]->size);
-      }
+}
+
+/// Nothing can fail once the first value has been moved from.
+inline void* const* CommandBuffer::keep_values(std::span<const ComponentType* const> types, void* const* values) {
+  auto* kept = allocate_array<void*>(types.size());
+  for (std::size_t i = 0; i < types.size(); ++i) kept[i] = allocate(types[i]->size, types[i]->alignment);
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (types[i]->hooks.move != nullptr) {
+      types[i]->hooks.move(kept[i], values[i]);
+      has_destructors_ = true;
+    } else if (types[i]->size != 0) {
+      copy_fresh_value(static_cast<std::byte*>(kept[i]), static_cast<std::byte*>(values[i]), types[i]->size);
     }
-    command.values = kept;
   }
-  commands.push_back(command);
+  return kept;
+}
+
+void CommandBuffer::record(Verb verb, Entity entity, const ComponentList& list, void* const* values) {
+  expect_command();
+  const std::span<const ComponentType* const> types = list.types;
+  ComponentId* ids = nullptr;
+  if (mode == Mode::lasting) {
+    ids = allocate_array<ComponentId>(types.size());
+    for (std::size_t i = 0; i < types.size(); ++i) ids[i] = storage_.intern(*types[i]).id;
+  }
+  void* const* const kept = values != nullptr ? keep_values(types, values) : nullptr;
+  push(verb, entity, mode != Mode::lasting && !types.empty() ? &list : nullptr, ids, kept, types.size());
+}
+
+void CommandBuffer::destroy(Entity entity) {
+  expect_command();
+  push(Verb::destroy, entity, nullptr, nullptr, nullptr, 0);
 }
 
 void CommandBuffer::record_bytes(Verb verb, Entity entity, ComponentId component, std::span<const std::byte> value) {
@@ -106,7 +127,7 @@ void CommandBuffer::record_ids(Verb verb, Entity entity, std::span<const Compone
     reserve_more(spawn_groups);
     note_provisional(entity);
   }
-  commands.push_back({entity, nullptr, kept_ids, kept, static_cast<std::uint32_t>(ids.size()), verb});
+  push(verb, entity, nullptr, kept_ids, kept, ids.size());
 }
 
 void CommandBuffer::clear() noexcept {
@@ -139,7 +160,7 @@ void CommandBuffer::drop() noexcept {
 
 namespace throng {
 
-void AnyCommands::destroy(Entity entity) const { buffer_->record(Verb::destroy, entity, {}, nullptr); }
+void AnyCommands::destroy(Entity entity) const { buffer_->destroy(entity); }
 
 void AnyCommands::add_bytes(Entity entity, ComponentId component, std::span<const std::byte> value) const {
   buffer_->record_bytes(Verb::add, entity, component, value);

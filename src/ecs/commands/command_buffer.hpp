@@ -60,8 +60,9 @@ class CommandBuffer {
   ~CommandBuffer() { clear(); }
 
   Entity spawn(const ComponentList& list, void* const* values);
-  /// Moves from the values, of which there are none for `remove` and `destroy`.
+  /// Moves from the values, of which there are none for `remove`.
   void record(Verb verb, Entity entity, const ComponentList& list, void* const* values);
+  void destroy(Entity entity);
   void record_bytes(Verb verb, Entity entity, ComponentId component, std::span<const std::byte> value);
   /// For described components and tags. A spawn needs a split buffer, and has the provisional entity that its kernel
   /// saw.
@@ -90,6 +91,10 @@ class CommandBuffer {
     std::size_t size = 0;
   };
 
+  void expect_command();
+  void push(Verb verb, Entity entity, const ComponentList* typed, const ComponentId* ids, void* const* values,
+            std::size_t count) noexcept;
+  void* const* keep_values(std::span<const ComponentType* const> types, void* const* values);
   /// There must be room in `spawned` and `spawn_groups`.
   void note_provisional(Entity entity) noexcept;
   void* allocate(std::size_t size, std::size_t alignment) {

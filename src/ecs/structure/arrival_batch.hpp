@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/platform.hpp"
 #include "ecs/device/coherence.hpp"
 
 namespace throng::detail::ecs {
@@ -20,7 +21,12 @@ class ArrivalBatch {
     if (&edge != edge_ || count_ == room_) [[unlikely]] {
       start(edge);
     }
-    arrivals_[count_++] = {entity, from.chunk, values, from.row};
+    Arrival& arrival = arrivals_[count_++];
+    arrival.entity = entity;
+    arrival.chunk = from.chunk;
+    arrival.values = values;
+    arrival.row = from.row;
+    platform::prefetch(&storage_.entities[entity.index]);
   }
   /// Appends those that are waiting. It must come before any other change of rows.
   void flush() noexcept;

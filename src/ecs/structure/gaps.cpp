@@ -1,35 +1,49 @@
 #include "ecs/structure/gaps.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 #include "core/bits.hpp"
 #include "core/platform.hpp"
 #include "ecs/device/row_mirroring.hpp"
+#include "ecs/structure/value_size.hpp"
 
 namespace throng::detail::ecs {
 namespace {
 
+/// How many moves have their rows looked up at a time. The misses of a column's copies overlap within so many.
+constexpr std::size_t moves_at_hand = 128;
+
 /// Makes moves in the CPU's copies and in the entity table. It writes nothing that other moves read or write, and can
 /// be repeated.
-void copy_rows(EntityTable& slots, const Archetype& archetype, std::span<const RowMove> moves) noexcept {
-  const auto slot_of = [&](RowMove move) -> Slot& {
-    const RowAt from = archetype.at(move.from);
-    return slots[from.chunk->entities()[from.row].index];
+void copy_rows(EntityTable& table, const Archetype& archetype, std::span<const RowMove> moves) noexcept {
+  struct Found {
+    RowAt to;
+    RowAt from;
   };
-  for (std::size_t column = 0; column < archetype.columns.size(); ++column) {
-    const std::size_t size = archetype.columns[column].component().size;
-    for (std::size_t i = 0; i < moves.size(); ++i) {
-      if (i + miss_lead < moves.size()) {
-        const std::byte* soon = archetype.at(moves[i + miss_lead].to).value(column);
-        platform::prefetch(soon);
-        platform::prefetch(soon + size - 1);
-      }
-      copy_value(archetype.at(moves[i].to).value(column), archetype.at(moves[i].from).value(column), size);
+  std::array<Found, moves_at_hand> room;
+  Slot* const slots = &table[0];
+  for (std::size_t done = 0; done < moves.size(); done += room.size()) {
+    const auto found = std::span(room).first(std::min(room.size(), moves.size() - done));
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      const RowAt from = archetype.at(moves[done + i].from);
+      found[i] = {archetype.at(moves[done + i].to), from};
+      platform::prefetch(&slots[from.chunk->entities()[from.row].index]);
     }
-  }
-  for (std::size_t i = 0; i < moves.size(); ++i) {
-    if (i + miss_lead < moves.size()) platform::prefetch(&slot_of(moves[i + miss_lead]));
-    slot_of(moves[i]).place = archetype.at(moves[i].to).place();
+    // Gaps that are close together are loaded ahead by the processor itself.
+    const bool sparse = found.front().to.chunk != found.back().to.chunk;
+    for (std::size_t column = 0; column < archetype.columns.size(); ++column) {
+      with_value_size(archetype.columns[column].component().size, [&](auto size) {
+        const auto value = [&](RowAt at) { return at.chunk->cells[column].data + at.row * size; };
+        for (std::size_t i = 0; sparse && i < found.size(); ++i) {
+          platform::prefetch(value(found[i].to));
+          platform::prefetch(value(found[i].to) + size - 1);
+        }
+        for (const auto& [to, from] : found) std::memcpy(value(to), value(from), size);
+      });
+    }
+    for (const auto& [to, from] : found) slots[from.chunk->entities()[from.row].index].place = to.place();
   }
 }
 

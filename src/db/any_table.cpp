@@ -188,15 +188,13 @@ void AnyTable::patch_bytes(std::span<const Row> rows, ByteRange range, std::span
   TableCore& core = core_of(*this);
   check_range(range);
   check_values(core, rows.size(), range, values);
-  for (const Row row : rows) live_page(core, row);
+  if (const Row* stale = core.slots.first_stale(rows)) fail_stale(core, *stale);
   if (values.empty()) return;
   if (core.owns_runs()) {
     for (const Row row : rows) core.fetch_owned_runs(*core.slots.page_of(row.index), row.index, range);
   }
   core.reserve_orphans(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    core.write(*core.slots.page_of(rows[i].index), rows[i].index, range, &values[i * range.size]);
-  }
+  core.write_rows(rows, range, values.data());
   core.finish();
 }
 

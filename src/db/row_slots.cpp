@@ -22,6 +22,17 @@ Row RowSlots::row_at(std::uint32_t index) const noexcept {
   return generation % 2 == 1 ? Row{index, generation} : Row{};
 }
 
+const Row* RowSlots::first_stale(std::span<const Row> rows) const noexcept {
+  const std::span<const std::uint64_t> originals = originals_;
+  const std::uint32_t original = first_generation();
+  for (const Row& row : rows) {
+    if (row.generation == original && row.index / 64 < originals.size() && test_bit(originals.data(), row.index))
+      continue;
+    if (find(row) == nullptr) return &row;
+  }
+  return nullptr;
+}
+
 bool RowSlots::locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept {
   const std::span<const std::uint64_t> originals = originals_;
   const DeviceAddress* const pages = original_pages_.data();

@@ -50,6 +50,8 @@ class RowSlots {
     const bool current = page != nullptr && tag_.matches(row.generation, generations(*page)[slot_of(row.index)]);
     return current && row.generation % 2 == 1 ? page : nullptr;
   }
+  /// Null if all the handles are current.
+  [[nodiscard]] const Row* first_stale(std::span<const Row> rows) const noexcept;
   /// As `RowSource::locate`.
   bool locate(std::span<const Row> rows, std::uint32_t offset, DeviceAddress* addresses) const noexcept;
   [[nodiscard]] Row row_at(std::uint32_t index) const noexcept;

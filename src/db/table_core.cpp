@@ -1,5 +1,7 @@
 #include "db/table_core.hpp"
 
+#include <array>
+
 #include "throng/core/field.hpp"
 
 #include "core/fail.hpp"
@@ -164,6 +166,37 @@ RowRun TableCore::create_run(std::uint32_t count, const std::byte* values) {
   for (std::uint32_t i = 0; i < count; ++i)
     create(first + i, values != nullptr ? values + std::size_t{i} * row_bytes() : nullptr);
   return {slots.row_at(first), count};
+}
+
+void TableCore::write_rows(std::span<const Row> rows, ByteRange range, const std::byte* values) {
+  /// A row whose loading has been started.
+  struct Pending {
+    Page* page;
+    std::uint32_t at;
+  };
+  constexpr std::size_t lead = 16;
+  std::array<Pending, lead> ring{};
+  const std::uint32_t stride = row_bytes();
+  const std::uint32_t shift = mirror.page_shift();
+  const std::uint32_t mask = mirror.page_rows() - 1;
+  const auto start = [&](std::size_t i) {
+    Page* const page = mirror.find_page(rows[i].index >> shift);
+    const std::uint32_t at = (rows[i].index & mask) * stride + range.offset;
+    platform::prefetch(page->data + at);
+    platform::prefetch(page->data + at + range.size - 1);
+    ring[i % lead] = {page, at};
+  };
+  for (std::size_t i = 0; i < std::min(lead, rows.size()); ++i) start(i);
+  const bool is_short = range.size <= short_write_bytes_;
+  for (std::size_t i = 0; i < rows.size(); ++i, values += range.size) {
+    const auto [page, at] = ring[i % lead];
+    if (i + lead < rows.size()) start(i + lead);
+    if (is_short && page->dirty.try_extend_list(at / 4, range.size / 4)) [[likely]] {
+      copy_few_words(page->data + at, values, range.size);
+    } else {
+      write(*page, rows[i].index, range, values);
+    }
+  }
 }
 
 void TableCore::destroy(Page& page, std::uint32_t index) {

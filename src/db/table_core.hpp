@@ -60,6 +60,9 @@ class TableCore final : public RowSource {
     mirror.mark_bytes(page, slots.slot_of(index) * row_bytes() + range.offset, range.size);
   }
 
+  /// `write` for the same range of many live rows, in order, from values that follow each other.
+  void write_rows(std::span<const Row> rows, ByteRange range, const std::byte* values);
+
   /// The usual patch, checks included, or false. It calls nothing: the fewer instructions
   /// and stores a patch takes, the more of them wait for their cache misses at the same time.
   bool try_short_write(Row row, std::uint32_t offset, const std::byte* value, std::size_t size) noexcept {

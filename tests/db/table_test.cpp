@@ -172,6 +172,31 @@ TEST_F(Tables, ManyScatteredPatchesAllArrive) {
   EXPECT_EQ(gpu.frame_statistics().rows_uploaded, 10'000);
 }
 
+TEST_F(Tables, OneCallPatchesManyRowsAndTheLastValueOfARepeatedRowStands) {
+  auto rows = add_lights(1000);
+  lights.remove(rows[7]);
+  rows[7] = lights.add({.radius = 7});
+  next_frame();
+  for (const std::size_t count : {0, 1, 16, 17, 400, 2500}) {
+    std::vector<Row> chosen;
+    std::vector<float> ages;
+    std::vector<Light> expected;
+    for (const Row row : rows) expected.push_back(lights.get(row));
+    for (std::size_t i = 0; i < count; ++i) {
+      chosen.push_back(rows[i * 7 % 1000]);
+      ages.push_back(expected[i * 7 % 1000].age = static_cast<float>(count + i));
+    }
+    lights.patch(chosen, &Light::age, ages);
+    std::vector<Light> on_device(rows.size());
+    Reader reader(gpu);
+    reader.request_all(lights, on_device);
+    next_frame();
+    EXPECT_TRUE(on_device == expected) << count;
+    EXPECT_TRUE(std::ranges::equal(rows, expected, {}, [&](Row row) { return lights.peek(row); })) << count;
+    EXPECT_EQ(gpu.frame_statistics().bytes_uploaded, 4 * std::min<std::size_t>(count, 1000));
+  }
+}
+
 TEST_F(Tables, ARefusedWriteChangesNoRow) {
   auto rows = add_lights(3);
   lights.remove(rows[2]);

@@ -20,10 +20,12 @@ throng_add_layer(ecs USES mirror SOURCES
   population/command_plan.cpp population/device_applier.cpp population/passes.cpp population/plan_words.cpp
   schedule/command_applier.cpp schedule/command_folder.cpp schedule/finalizers.cpp schedule/scheduler.cpp
   snapshot/attachments.cpp snapshot/container.cpp snapshot/payload.cpp snapshot/renamed_components.cpp
-  world/any_world.cpp world/any_world_entities.cpp world/load_world.cpp world/save_world.cpp world/world_state.cpp)
+  stepping/history.cpp stepping/step_together.cpp stepping/stop_check.cpp stepping/ticker.cpp
+  world/any_world.cpp world/any_world_entities.cpp world/any_world_stepping.cpp world/ensemble.cpp
+  world/load_world.cpp world/save_world.cpp world/world_state.cpp)
 throng_add_shaders(throng_ecs population/add_newborn.comp population/cast_votes.comp population/close_gaps.comp
   population/count_marks.comp population/mark_changes.comp population/move_rows.comp population/open_list.comp
-  population/resolve_stored.comp population/sum_marks.comp population/write_values.comp)
+  population/resolve_stored.comp population/sum_marks.comp population/write_values.comp stepping/stop_check.comp)
 target_link_libraries(throng_ecs PRIVATE PkgConfig::xxhash PkgConfig::zstd)
 # Its files share most of their headers, so a few large units build several times faster than many small ones.
 set_target_properties(throng_ecs PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)

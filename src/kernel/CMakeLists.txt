@@ -9,8 +9,9 @@ throng_add_layer(kernel USES ecs db compute SOURCES
   interpreter/machine.cpp
   device/page_copies.cpp device/run_backup.cpp
   glsl/access_writer.cpp glsl/code_writer.cpp glsl/command_sites.cpp glsl/device_needs.cpp glsl/expressions.cpp glsl/function_text.cpp
-  glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp
-  dispatch/fault_reports.cpp dispatch/live_list.cpp dispatch/output_capacity.cpp dispatch/output_room.cpp
+  glsl/output_bound.cpp glsl/program.cpp glsl/shader_writer.cpp glsl/shared_programs.cpp
+  dispatch/fault_reports.cpp dispatch/kernel_constants.cpp
+  dispatch/live_list.cpp dispatch/output_capacity.cpp dispatch/output_room.cpp
   dispatch/print.cpp dispatch/recording.cpp dispatch/work_list.cpp
   inputs/array.cpp inputs/optional_glsl.cpp inputs/output_inputs.cpp inputs/lookup_inputs.cpp inputs/random_input.cpp
   inputs/reduction_inputs.cpp inputs/row_inputs.cpp inputs/shared_inputs.cpp

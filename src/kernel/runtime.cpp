@@ -114,8 +114,17 @@ Program& Runtime::program_of(KnownKernel& known) {
       if (type != nullptr) require_on_device(world.intern(*type));
     }
   }
-  return known.program.emplace(
-      Program::compile(world, context(), known.kernel, known.kernel.glsl ? nullptr : &form_of(known)));
+  const auto compile = [&] {
+    return Program::compile(world, context(), known.kernel, known.kernel.glsl ? nullptr : &form_of(known));
+  };
+  const Definition& definition = known.kernel.definition;
+  if (definition.module == nullptr || reloaded_.contains(definition.module)) return known.program.emplace(compile());
+
+  SharedPrograms& shared = SharedPrograms::of(context());
+  SharedPrograms::Key key(definition.module, definition.name, world.exact_floats);
+  known.shared = shared.find(key);
+  if (!known.shared) known.shared = shared.add(std::move(key), compile(), form_of(known));
+  return known.program.emplace(known.shared->for_world(world, known.kernel));
 }
 
 std::uint32_t Runtime::reload() {
@@ -128,13 +137,13 @@ std::uint32_t Runtime::reload() {
   std::vector<Replacement> replacements;
   for (auto& [key, known] : kernels_) {
     const Module* module = known.kernel.definition.module;
-    if (!known.form || module == nullptr) continue;
+    if ((!known.form && !known.program) || module == nullptr) continue;
     const auto older = reloaded_.find(module);
     if (!fresh.contains(module) && has_changed(*module, older != reloaded_.end() ? &older->second : nullptr))
       fresh.emplace(module, compile_again(*module));
     if (!fresh.contains(module)) continue;
     Form form = make_form(known.kernel, &fresh.at(module));
-    if (form.module == known.form->module) continue;
+    if (form.module == form_of(known).module) continue;
     std::optional<Program> program;
     if (known.program) program = Program::compile(world, context(), known.kernel, &form);
     replacements.push_back({&known, std::move(form), std::move(program)});

@@ -8,7 +8,7 @@
 
 #include "kernel/builder/signature.hpp"
 #include "kernel/device/run_backup.hpp"
-#include "kernel/glsl/program.hpp"
+#include "kernel/glsl/shared_programs.hpp"
 #include "kernel/ir/encoding.hpp"
 
 namespace throng::detail::kernel {
@@ -18,11 +18,12 @@ class Launch;
 /// All that one world keeps of one kernel.
 struct KnownKernel {
   AnyKernel kernel;
-  std::optional<BoundSignature> bound;  ///< If it was built at run time, what `kernel` points into.
-  std::optional<Form> form;             ///< From when it is first needed.
-  std::optional<Program> program;       ///< From its first use on the GPU.
-  std::unique_ptr<Launch> direct;       ///< The system that `World::run` uses.
-  std::uint32_t reloads = 0;            ///< How often its form has been replaced.
+  std::optional<BoundSignature> bound;            ///< If it was built at run time, what `kernel` points into.
+  std::optional<Form> form;                       ///< From when it is first needed.
+  std::optional<Program> program;                 ///< From its first use on the GPU.
+  std::shared_ptr<const PortableProgram> shared;  ///< Keeps that within the reach of other worlds.
+  std::unique_ptr<Launch> direct;                 ///< The system that `World::run` uses.
+  std::uint32_t reloads = 0;                      ///< How often its form has been replaced.
 };
 
 /// Its GLSL, or what it was built as at run time. Null for a C++ kernel.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -15,6 +16,7 @@
 #include "throng/core/side.hpp"
 #include "throng/ecs/any_changes.hpp"
 #include "throng/ecs/coherence.hpp"
+#include "throng/ecs/condition.hpp"
 #include "throng/ecs/reference.hpp"
 #include "throng/ecs/snapshot.hpp"
 #include "throng/ecs/system.hpp"
@@ -22,6 +24,7 @@
 namespace throng {
 
 class AnyWorld;
+class Ensemble;
 
 namespace detail {
 class Tracer;
@@ -178,6 +181,22 @@ class AnyWorld {
   /// and an `Error` that names the system is thrown, with the original exception nested in it.
   void step(std::string_view schedule = {});
   Result<> try_step(std::string_view schedule = {});
+  /// As so many calls of `step()`, but far cheaper for the CPU if every system is on the GPU. With a condition, it
+  /// stops after the first tick at whose end that holds, and returns whether there was one. An error ends it.
+  bool step(std::integral auto ticks, const std::optional<Condition>& until = {}) {
+    return step_ticks(static_cast<std::int64_t>(ticks), until);
+  }
+  Result<bool> try_step(std::integral auto ticks, const std::optional<Condition>& until = {}) {
+    return detail::attempt([&] { return step(ticks, until); });
+  }
+  /// Starts a history of a described resource, such as the result of a reduction: its value at the end of each tick
+  /// from now on, unless it is not set or the tick fails. That costs no wait. It replaces any earlier history of the
+  /// resource.
+  void record(ComponentId resource);
+  /// Drops the history.
+  void stop_recording(ComponentId resource);
+  /// What `World::history` gives, in the form of `event_bytes`.
+  [[nodiscard]] std::span<const std::byte> history_bytes(ComponentId resource) const;
   /// Steps of the default schedule that have ended.
   [[nodiscard]] std::uint64_t tick() const noexcept;
   /// Gives kernels other random numbers from now on. Call it after `load` to fork runs from one snapshot.
@@ -258,6 +277,7 @@ class AnyWorld {
   [[nodiscard]] void* edit_resource_value(const Type& type);
   [[nodiscard]] Holders holders_of(const Type& type, Entity target) const;
   [[nodiscard]] std::span<const std::byte> events_of(const Type& type) const;
+  [[nodiscard]] std::span<const std::byte> history_of(const Type& type) const;
 
   [[nodiscard]] detail::ecs::CommandBuffer& command_buffer();
   void run_body(const detail::ecs::Signature& signature, SystemBody body, const SystemOptions& options, bool in_order);
@@ -268,9 +288,11 @@ class AnyWorld {
                           detail::ecs::Closure<AnyChanges> body);
 
  private:
+  friend class Ensemble;
   friend detail::ecs::WorldState& detail::ecs::state_of(const AnyWorld& world) noexcept;
 
   [[nodiscard]] bool contains_after_catching_up(Entity entity) const;
+  bool step_ticks(std::int64_t ticks, const std::optional<Condition>& until);
 
   std::unique_ptr<detail::ecs::WorldState> state_;
   const detail::ecs::Locator* locator_ = nullptr;

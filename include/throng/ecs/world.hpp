@@ -26,9 +26,11 @@ class World : public AnyWorld {
   using AnyWorld::has;
   using AnyWorld::holders;
   using AnyWorld::prefetch;
+  using AnyWorld::record;
   using AnyWorld::remove;
   using AnyWorld::remove_resource;
   using AnyWorld::select;
+  using AnyWorld::stop_recording;
   using AnyWorld::values;
 
   World() : AnyWorld(nullptr, {}) {}
@@ -175,9 +177,22 @@ class World : public AnyWorld {
   /// The span is valid until then.
   template <class T>
   [[nodiscard]] std::span<const Event<T>> events() const {
-    static_assert(alignof(T) <= 8, "an event cannot be aligned to more than 8 bytes");
-    const std::span<const std::byte> bytes = events_of(detail::ecs::type_of<T>);
-    return {reinterpret_cast<const Event<T>*>(bytes.data()), bytes.size() / sizeof(Event<T>)};
+    return as_events<T>(events_of(detail::ecs::type_of<T>));
+  }
+
+  template <Described T>
+  void record() {
+    record(component<T>());
+  }
+  template <Described T>
+  void stop_recording() {
+    stop_recording(component<T>());
+  }
+  /// The value that the resource had at the end of each tick since `record`. It waits for the GPU if it must. The span
+  /// is valid until the next step, `record` or `stop_recording`.
+  template <Described T>
+  [[nodiscard]] std::span<const Event<T>> history() const {
+    return as_events<T>(history_of(detail::ecs::type_of<T>));
   }
 
   /// Commands for the next sync point, ahead of those of systems. The view lasts as long as the world.
@@ -264,6 +279,12 @@ class World : public AnyWorld {
   }
 
  private:
+  template <class T>
+  static std::span<const Event<T>> as_events(std::span<const std::byte> bytes) noexcept {
+    static_assert(alignof(T) <= 8, "an event cannot be aligned to more than 8 bytes");
+    return {reinterpret_cast<const Event<T>*>(bytes.data()), bytes.size() / sizeof(Event<T>)};
+  }
+
   /// A single value is copied first: it may be the world's own, from a chunk that is about to grow.
   template <class Part>
   using Steady = std::conditional_t<Component<Part>, Part, const Part&>;

@@ -102,6 +102,7 @@ class WorldAccess {
   Timeline& timeline;
   Attachments& attachments;
   bool exact_floats = false;  ///< As in `WorldOptions`.
+  std::string label;          ///< Starts the errors of its kernels' checks, as in "run 7". Empty outside an ensemble.
 
  private:
   Storage& storage_;

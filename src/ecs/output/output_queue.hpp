@@ -37,6 +37,7 @@ class OutputQueue {
   /// Called once the world's tick has risen.
   void end_tick() noexcept;
 
+  [[nodiscard]] bool has_delayed() const noexcept { return !delayed_.empty(); }
   /// Whether the commands of any landed output await a sync point.
   [[nodiscard]] bool has_commands() const noexcept { return !commanding_.empty(); }
   [[nodiscard]] Mark mark() const noexcept { return {commands_.open_count(), commanding_.size()}; }

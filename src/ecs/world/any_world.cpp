@@ -147,7 +147,6 @@ void AnyWorld::remove_rule(std::string_view name) {
 void AnyWorld::remove_index(std::string_view name) { state_->indexes.remove(name); }
 void AnyWorld::remove_system(std::string_view name) { state_->scheduler.systems.remove(name); }
 void AnyWorld::remove_finalizer(std::string_view name) { state_->finalizers.remove(name); }
-void AnyWorld::step(std::string_view schedule) { state_->scheduler.step(schedule); }
 std::uint64_t AnyWorld::tick() const noexcept { return state_->timeline.tick; }
 std::uint64_t AnyWorld::seed() const noexcept { return state_->timeline.seed; }
 
@@ -163,10 +162,6 @@ void AnyWorld::sync() {
   FirstFailure failure;
   state_->scheduler.sync(failure);
   failure.rethrow();
-}
-
-Result<> AnyWorld::try_step(std::string_view schedule) {
-  return detail::attempt([&] { step(schedule); });
 }
 
 Result<> AnyWorld::try_sync() {

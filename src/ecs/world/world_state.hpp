@@ -2,6 +2,7 @@
 
 #include "core/memory/page_arena.hpp"
 #include "ecs/extension/world_access.hpp"
+#include "ecs/stepping/ticker.hpp"
 #include "ecs/structure/direct_changes.hpp"
 
 namespace throng::detail::ecs {
@@ -34,6 +35,7 @@ struct WorldState final : LibraryUser {
   Attachments attachments{coherence.get(), timeline};
   std::vector<WorldAccess::Extension> extensions;
   Scheduler scheduler{storage, coherence.get(), *executor, timeline, indexes, commands, outputs, applier, finalizers};
+  Ticker ticker{storage, coherence.get(), timeline, outputs, scheduler};
   WorldAccess access{storage, coherence.get(), *executor, timeline,  attachments,
                      indexes, commands,        outputs,   scheduler, extensions};
   std::vector<std::byte> bytes;  ///< Scratch for a value that a call was given.

@@ -56,7 +56,8 @@ std::string FaultSite::describe(const std::array<std::uint32_t, 4>& words) const
 
 std::shared_ptr<FaultSource> FaultLog::open(std::string label, std::vector<FaultSite> sites,
                                             std::uint32_t readable_bytes) {
-  (void)any_reported();
+  // That looks at every source, so among the many of an ensemble it is done ever more seldom.
+  if (sources_.size() < 64 || std::has_single_bit(sources_.size())) (void)any_reported();
   auto source = std::make_shared<FaultSource>();
   source->record_ =
       allocator_.allocate(MemoryKind::host, std::max<std::uint64_t>(sizeof(FaultRecord), readable_bytes + 16), label);

@@ -9,8 +9,9 @@ DeviceAddress FaultReports::address(const Pass& pass, const Program& program, co
   std::vector<FaultSite> sites = program.faults;
   const bool has_rows = !pass.system.once;
   for (FaultSite& site : sites) site.text.insert(0, has_rows && program.reports_entities ? "at entity $0:$1, " : "");
+  std::string label = pass.world.label + (pass.world.label.empty() ? "" : ": ") + pass.system.label;
   auto source =
-      pass.world.coherence->transfers.gpu.faults.open(pass.system.label, std::move(sites), program.spare_bytes);
+      pass.world.coherence->transfers.gpu.faults.open(std::move(label), std::move(sites), program.spare_bytes);
   source->lines = program.lines;
   if (has_rows && !program.reports_entities) {
     source->locate = [&world = pass.world, &system = pass.system, &work](std::uint32_t row, std::uint32_t version) {

@@ -18,8 +18,8 @@ class FaultReports {
 
   /// `work` and the pass's system must outlive this.
   [[nodiscard]] DeviceAddress address(const Pass& pass, const Program& program, const WorkList& work);
-  /// A number for the next run, which is never zero.
-  [[nodiscard]] std::uint32_t next_run() noexcept { return (runs_ += 2) | 1; }
+  /// A number for the next run, which is never zero. Those of its repeats lie far from those of the runs that follow.
+  [[nodiscard]] TickWords next_run() noexcept { return TickWords::counting(4, (runs_ += 2) | 1, 0x9E3779BA); }
 
  private:
   void close() noexcept;

@@ -125,6 +125,8 @@ void OutputRoom::stamp(const Pass& pass) {
   gpu.commands.declare({&tally, 1});
   buffer.stamp = static_cast<std::uint32_t>(ecs::mix(buffer.stamp, gpu.statistics.dispatches)) | 1u;
   gpu.commands.fill(buffer.tally->address(), sizeof(Tally::stamp), buffer.stamp);
+  const TickWords any_stamp{.offset = offsetof(TransferArguments, word), .size = sizeof(buffer.stamp)};
+  gpu.commands.vary({&any_stamp, 1});
 }
 
 /// The stamp reaches the host after all the records, and so vouches for them.

@@ -7,12 +7,6 @@ namespace throng::detail::kernel {
 
 Context& Recording::context() const noexcept { return pass_->world.coherence->context(); }
 
-void Recording::put(std::span<const std::byte> value, std::uint32_t alignment) {
-  const std::size_t at = round_up(constants_.size(), alignment);
-  constants_.resize(at + value.size());
-  std::ranges::copy(value, &constants_[at]);
-}
-
 void Recording::run_in_order(DeviceAddress places, std::uint32_t count) noexcept {
   if (std::exchange(order_fixed_, true)) return;
   places_ = places;
@@ -112,22 +106,14 @@ void Recording::bind(std::span<Input* const> inputs, const Program& program, Fra
   if (!program.faults.empty()) {
     frame.faults = faults_.address(pass, program, work_);
     if (!program.reports_entities) put(work_.version);
-    put(faults_.next_run());
+    put_for_tick(faults_.next_run());
   }
-  if (!program.constants_fit_push) {
-    std::vector<std::uint32_t>& words = spilled_.draft();
-    words.resize(constants_.size() / 4);
-    std::memcpy(words.data(), constants_.data(), constants_.size());
-    spilled_.publish(context());
-    uses.push_back(spilled_.use());
-    constants_.clear();
-    put_address(spilled_.address());
-  }
+  if (!program.constants_fit_push) constants_.spill(context(), uses);
 }
 
 void Recording::dispatch(const Program& program, Frame& frame) {
   std::array<std::byte, Dispatch::max_push_bytes> push;
-  std::byte* end = std::ranges::copy(constants_, push.data() + sizeof(frame)).out;
+  std::byte* end = std::ranges::copy(constants_.bytes(), push.data() + sizeof(frame)).out;
   const bool one_chunk = program.pages_fit_push && work_.items == 1 && places_ == 0 && work_.live() == nullptr;
   if (one_chunk) {
     end = std::ranges::copy(work_.first_pages(program.columns.size()), end).out;
@@ -137,11 +123,16 @@ void Recording::dispatch(const Program& program, Frame& frame) {
   for_each_dispatch([&](const Frame::Work& work, std::uint32_t count) {
     frame.work = one_chunk ? Frame::Work{.count = work_.rows, .shift = work.shift} : work;
     std::memcpy(push.data(), &frame, sizeof(frame));
-    program.pipeline.dispatch({.groups = count,
-                               .push = {push.data(), end},
-                               .uses = uses,
-                               .label = pass_->name,
-                               .groups_at = live_list() != nullptr ? live_list()->header() : 0});
+    program.pipeline->dispatch({.groups = count,
+                                .push = {push.data(), end},
+                                .uses = uses,
+                                .label = pass_->name,
+                                .groups_at = live_list() != nullptr ? live_list()->header() : 0});
+    if (count == 0) return;
+    constants_.announce(context(), sizeof(frame));
+    // Runs take turns with a few output buffers, and a repeat keeps to one.
+    const TickWords output{.offset = offsetof(Frame, tally), .size = sizeof(frame.tally) + sizeof(frame.records)};
+    gpu_of(context()).commands.vary({&output, 1});
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "kernel/device/run_backup.hpp"
 #include "kernel/dispatch/fault_reports.hpp"
+#include "kernel/dispatch/kernel_constants.hpp"
 #include "kernel/dispatch/output_room.hpp"
 #include "kernel/dispatch/print.hpp"
 #include "kernel/dispatch/work_list.hpp"
@@ -26,12 +27,14 @@ class Recording {
   [[nodiscard]] Context& context() const noexcept;
 
   /// The next constant, which is whole words.
-  void put(std::span<const std::byte> value, std::uint32_t alignment);
+  void put(std::span<const std::byte> value, std::uint32_t alignment) { constants_.put(value, alignment); }
   template <class T>
   void put(const T& value) {
     put(bytes_of(value), alignof(T));
   }
   void put_address(DeviceAddress address) { put(bytes_of(address), 4); }
+  /// A constant that depends on the tick must be put so, or its system is recorded anew at every tick.
+  void put_for_tick(const TickWords& words) { constants_.put(words); }
 
   /// Has invocations take their rows from `count` places on the device, which name each of the system's rows once and
   /// may name other live rows. Outputs keep the order of rows. It is ignored in `up` order, and after the first call.
@@ -61,8 +64,7 @@ class Recording {
   PrintBuffer printed_;
   UploadedWords up_order_{"up order"};
   std::uint64_t up_version_ = 0;
-  UploadedWords spilled_{"kernel constants"};
-  std::vector<std::byte> constants_;
+  KernelConstants constants_;
   DeviceAddress places_ = 0;
   std::uint32_t place_count_ = 0;
   bool order_fixed_ = false;

@@ -1,13 +1,13 @@
 #include "kernel/glsl/program.hpp"
 
 #include "throng/kernel/glsl_kernel.hpp"
-#include "throng/shader/compiler.hpp"
 
 #include "core/fail.hpp"
 #include "core/schema/glsl_name.hpp"
 #include "core/text.hpp"
 #include "gpu/gpu.hpp"
 #include "kernel/glsl/code_writer.hpp"
+#include "kernel/glsl/shared_programs.hpp"
 
 namespace throng::detail::kernel {
 namespace {
@@ -96,10 +96,11 @@ Program Program::compile(ecs::WorldAccess& world, Context& context, const AnyKer
   ShaderWriter shader(inputs.needs, form == nullptr);
   const auto [text, bound] = form != nullptr ? write_flat(*form, inputs, gpu_of(context).device.adapter, shader)
                                              : write_raw(kernel, inputs, world, shader);
-  const std::string name(name_of(kernel));
-  const std::vector<std::uint32_t> spirv = shader_compiler(context).compile(
-      {.name = name, .text = text, .check_indices = shader.checks_indices, .precise_floats = form != nullptr});
-  Pipeline compiled(context, {.name = name, .spirv = spirv, .constants = {&group_size, 1}});
+  std::shared_ptr<const Pipeline> compiled =
+      SharedPrograms::of(context).pipeline_for(context, {.name = name_of(kernel),
+                                                         .text = text,
+                                                         .check_indices = shader.checks_indices,
+                                                         .precise_floats = form != nullptr});
   const ShaderInterface& described = shader;
   return {described, std::move(compiled), bound, shader.constants_fit_push(), shader.pages_fit_push(), form == nullptr};
 }

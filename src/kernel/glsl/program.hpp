@@ -25,7 +25,7 @@ struct Program : ShaderInterface {
   [[nodiscard]] static Program compile(ecs::WorldAccess& world, Context& context, const AnyKernel& kernel,
                                        const Form* form);
 
-  Pipeline pipeline;
+  std::shared_ptr<const Pipeline> pipeline;
   /// The most words of records that one row can put out, if that is known.
   std::optional<std::uint64_t> output_bound;
   bool constants_fit_push = true;

@@ -10,6 +10,14 @@ constexpr std::string_view random_glsl =
 #include "random.glsl.inc"
     ;
 
+/// The key of a run so many ticks later, from a hash of the seed and the name, the tick, the seed, and the run's
+/// number.
+std::uint64_t random_key_after(const TickWords::State& state, std::uint64_t ticks) noexcept {
+  const auto [named, tick, seed, run] = state;
+  // The factor is odd, so no two runs of a tick share a key.
+  return ecs::mix(ecs::mix(named, tick + ticks), seed) + run * 0x9E3779B97F4A7C15;
+}
+
 /// Supplies `Random`, with a key for each run made from the world's seed and tick and the system's name.
 class RandomInput final : public Input {
  public:
@@ -21,10 +29,8 @@ class RandomInput final : public Input {
     ecs::WorldAccess& world = pass.world;
     auto runs = world.timeline.random_runs.find(pass.name);
     if (runs == world.timeline.random_runs.end()) runs = world.timeline.random_runs.emplace(pass.name, 0).first;
-    // The factor is odd, so no two runs of a tick share a key.
-    const std::uint64_t key =
-        ecs::mix(ecs::mix(ecs::mix(world.timeline.seed, pass.name), world.timeline.tick), world.timeline.seed) +
-        runs->second++ * 0x9E3779B97F4A7C15;
+    state_ = {ecs::mix(world.timeline.seed, pass.name), world.timeline.tick, world.timeline.seed, runs->second++};
+    const std::uint64_t key = random_key_after(state_, 0);
     key_ = {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32)};
   }
   void* view(std::uint32_t /*task*/) noexcept override { return &key_; }
@@ -66,7 +72,7 @@ class RandomInput final : public Input {
   void bind(Recording& recording) override {
     prepare(recording.pass());
     counted_ = true;
-    recording.put(key_);
+    recording.put_for_tick({.size = sizeof(key_), .later = random_key_after, .state = state_});
   }
   void follow(Recording& /*recording*/) override { counted_ = false; }
   void abandon(const Pass& pass) noexcept override {
@@ -75,6 +81,7 @@ class RandomInput final : public Input {
 
  private:
   std::uint32_t column_;
+  TickWords::State state_{};
   glm::uvec2 key_{0};
   bool counted_ = false;  // A run that is not recorded yet.
 };

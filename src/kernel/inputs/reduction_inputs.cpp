@@ -93,6 +93,8 @@ class ReductionInput : public Input {
     const Use uses[] = {scratch_->use(Access::read), resource_, buffer.host->use(Access::write),
                         live != nullptr ? live->use() : scratch_->use(Access::read)};
     pipeline_->dispatch({.groups = word_count(), .push = bytes_of(push), .uses = uses});
+    const TickWords any_output{.offset = offsetof(decltype(push), result), .size = sizeof(push.result)};
+    gpu_of(recording.context()).commands.vary({&any_output, 1});
     made_resource_ = false;
   }
   void abandon(const Pass& pass) noexcept override {

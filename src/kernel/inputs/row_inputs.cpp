@@ -144,7 +144,9 @@ class TickInput final : public ValueInput {
                            static_cast<std::uint32_t>(pass.world.timeline.tick >> 32)};
     take(&tick);
   }
-  void arrange(Recording& recording) override { prepare(recording.pass()); }
+  void bind(Recording& recording) override {
+    recording.put_for_tick(TickWords::counting(sizeof(CurrentTick), recording.pass().world.timeline.tick, 1));
+  }
 };
 
 /// Supplies `Resource<T>`.

@@ -1,0 +1,67 @@
+#include "ecs/stepping/ticker.hpp"
+
+#include <algorithm>
+
+#include "core/containers.hpp"
+#include "core/fail.hpp"
+
+namespace throng::detail::ecs {
+
+void Ticker::tick() {
+  scheduler_.step({});
+  for (History& history : histories_) history.note(timeline_.tick - 1);
+}
+
+bool Ticker::is_all_on_device() const {
+  const auto is_watched = [](const System::Binding& binding) {
+    return writes_column(binding.role) && binding.component->journal;
+  };
+  const auto needs_host = [&](const System* system) {
+    return !system->body || !system->on_device || system->takes_commands ||
+           std::ranges::any_of(system->bindings, is_watched);
+  };
+  return coherence != nullptr && !outputs_.has_delayed() && scheduler_.systems.of_rules().empty() &&
+         std::ranges::none_of(scheduler_.systems.in_schedule({}), needs_host);
+}
+
+std::uint64_t Ticker::expect_repeats(std::uint64_t ticks) {
+  for (History& history : histories_) ticks = history.expect_repeats(ticks);
+  return ticks;
+}
+
+/// The stamps of changes stay as they are, since only their order counts. The log has the last tick's outputs alone.
+void Ticker::note_repeats(std::uint64_t ticks) noexcept {
+  timeline_.tick += ticks;
+  for (KernelOutput& output : outputs_.log.outputs()) {
+    output.tick += ticks;
+    output.due += ticks;
+    output.landed += ticks;
+  }
+  outputs_.end_tick();
+  for (History& history : histories_) history.note_repeats(ticks);
+}
+
+void Ticker::record(ComponentState& resource) {
+  storage.activity.require_idle("record a resource");
+  if (!resource.schema) {
+    fail(ErrorCode::invalid_argument, "cannot record {}, which has no THRONG_FIELDS declaration", resource.name);
+  }
+  reserve_more(histories_);
+  stop_recording(resource);
+  histories_.emplace_back(storage, coherence, resource);
+}
+
+void Ticker::stop_recording(const ComponentState& resource) {
+  storage.activity.require_idle("stop recording a resource");
+  std::erase_if(histories_, [&](const History& history) { return &history.resource() == &resource; });
+}
+
+std::span<const std::byte> Ticker::history(const ComponentState* resource, std::string_view name) {
+  storage.activity.require_own_thread("read a history");
+  for (History& history : histories_) {
+    if (&history.resource() == resource) return history.read();
+  }
+  fail(ErrorCode::not_found, "{0} has no history; call record<{0}>() before the ticks", name);
+}
+
+}  // namespace throng::detail::ecs

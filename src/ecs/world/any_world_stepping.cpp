@@ -1,0 +1,37 @@
+// The calls of `AnyWorld` that step it, and keep what each tick gave.
+
+#include "throng/ecs/any_world.hpp"
+
+#include "ecs/stepping/step_together.hpp"
+#include "ecs/world/world_state.hpp"
+
+namespace throng {
+
+void AnyWorld::step(std::string_view schedule) {
+  schedule.empty() ? state_->ticker.tick() : state_->scheduler.step(schedule);
+}
+
+Result<> AnyWorld::try_step(std::string_view schedule) {
+  return detail::attempt([&] { step(schedule); });
+}
+
+bool AnyWorld::step_ticks(std::int64_t ticks, const std::optional<Condition>& until) {
+  detail::ecs::SteppedWorld alone{&state_->ticker};
+  detail::ecs::step_together({&alone, 1}, ticks, until ? &*until : nullptr);
+  return alone.has_stopped;
+}
+
+void AnyWorld::record(ComponentId resource) { state_->ticker.record(state_->registry.at(resource)); }
+
+void AnyWorld::stop_recording(ComponentId resource) { state_->ticker.stop_recording(state_->registry.at(resource)); }
+
+std::span<const std::byte> AnyWorld::history_bytes(ComponentId resource) const {
+  const detail::ecs::ComponentState& known = state_->registry.at(resource);
+  return state_->ticker.history(&known, known.name);
+}
+
+std::span<const std::byte> AnyWorld::history_of(const Type& type) const {
+  return state_->ticker.history(state_->storage.find_component(type), type.name);
+}
+
+}  // namespace throng

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "gpu/commands/capture.hpp"
+#include "mirror/uploaded_words.hpp"
+
+namespace throng::detail::kernel {
+
+/// Collects the constants of one run of a kernel, and keeps them on the device if they are too many to push. It knows
+/// which of them depend on the tick, so that a lane can repeat the run for later ticks.
+class KernelConstants {
+ public:
+  void clear() noexcept;
+  /// The next constant, which is whole words.
+  void put(std::span<const std::byte> value, std::uint32_t alignment);
+  /// The same for one that is aligned to a word, and is `words.later` of no ticks. This sets its offset.
+  void put(TickWords words);
+  /// Sends all of them to the device, and leaves their address in their place.
+  void spill(Context& context, std::vector<Use>& uses);
+
+  [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return bytes_; }
+  /// After a dispatch that has `bytes` among its push constants from `offset` on: tells its lane which of them vary.
+  void announce(Context& context, std::uint32_t offset) const noexcept;
+
+ private:
+  void fill_in_tick_words(Context& context) const;
+
+  std::vector<std::byte> bytes_;
+  std::vector<TickWords> varying_;
+  UploadedWords spilled_{"kernel constants"};
+  bool is_filled_in_ = false;  // The device has other words than `spilled_` last sent.
+};
+
+}  // namespace throng::detail::kernel

@@ -16,9 +16,9 @@ class KernelConstants {
   void clear() noexcept;
   /// The next constant, which is whole words.
   void put(std::span<const std::byte> value, std::uint32_t alignment);
-  /// The same for one that is aligned to a word, and is `words.later` of no ticks. This sets its offset.
+  /// The same for one that is aligned to a word, and is `words.later` of no ticks.
   void put(TickWords words);
-  /// Sends all of them to the device, and leaves their address in their place.
+  /// Sends them to the device, and leaves their address and those that depend on the tick.
   void spill(Context& context, std::vector<Use>& uses);
 
   [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return bytes_; }
@@ -26,12 +26,13 @@ class KernelConstants {
   void announce(Context& context, std::uint32_t offset) const noexcept;
 
  private:
-  void fill_in_tick_words(Context& context) const;
+  /// Puts their present value, and sets their offset.
+  void append(TickWords& words);
 
   std::vector<std::byte> bytes_;
   std::vector<TickWords> varying_;
+  std::uint32_t tick_bytes_ = 0;
   UploadedWords spilled_{"kernel constants"};
-  bool is_filled_in_ = false;  // The device has other words than `spilled_` last sent.
 };
 
 }  // namespace throng::detail::kernel

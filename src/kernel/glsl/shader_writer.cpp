@@ -161,6 +161,13 @@ std::string ShaderWriter::constant_words(const Schema& schema) {
   return constant(Schema::array(schema_of<std::uint32_t>(), divide_up(schema.size(), 4u)));
 }
 
+std::string ShaderWriter::for_tick(std::string last_constant) {
+  const Schema::Member& last = constants_.back();
+  if ((tick_bytes_ += last.type.size()) > tick_room) return last_constant;
+  tick_constants_.push_back(last);
+  return "throng_frame." + last.name;
+}
+
 bool ShaderWriter::constants_fit_push() const noexcept { return constant_bytes_ <= push_room; }
 
 bool ShaderWriter::pages_fit_push() const noexcept {
@@ -206,7 +213,7 @@ std::string ShaderWriter::fault_function() {
     {3}
   }}
 )",
-                          reports_entities ? page(entities) : "uvec2(0)", constant<std::uint32_t>(), row,
+                          reports_entities ? page(entities) : "uvec2(0)", for_tick(constant<std::uint32_t>()), row,
                           has_output_ ? "ThrongWords(throng_frame.tally).at[2] = 1u;" : "");
   return R"(uint throng_line = 0u;  // In the upper half.
 uvec3 throng_failure = uvec3(0u);
@@ -288,10 +295,12 @@ std::string ShaderWriter::assemble(std::string_view functions, std::string_view 
     prologue += "  throng_has_failed();\n";
   }
   const std::string checks = fault_function();
-  std::string members;
-  for (const Schema::Member& constant : constants_) {
-    members += fmt::format("  {} {};\n", type(constant.type), constant.name);
-  }
+  const auto declare = [this](std::span<const Schema::Member> some) {
+    std::string lines;
+    for (const Schema::Member& constant : some) lines += fmt::format("  {} {};\n", type(constant.type), constant.name);
+    return lines;
+  };
+  std::string members = declare(constants_);
   if (pages_fit_push() && !columns.empty()) members += fmt::format("  uvec2 pages[{}];\n", columns.size());
   std::string constants;
   if (constants_fit_push()) {
@@ -302,9 +311,9 @@ std::string ShaderWriter::assemble(std::string_view functions, std::string_view 
   } else {
     constants = fmt::format(
         "layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer ThrongConstants {{\n{}}};\n"
-        "layout(push_constant, scalar) uniform ThrongFrame {{\n{}  uvec2 constants;\n}} throng_frame;\n"
+        "layout(push_constant, scalar) uniform ThrongFrame {{\n{}  uvec2 constants;\n{}}} throng_frame;\n"
         "#define throng_constants ThrongConstants(throng_frame.constants)\n",
-        members, frame_members);
+        members, frame_members, declare(tick_constants_));
   }
   return fmt::format(
       R"(#version 460

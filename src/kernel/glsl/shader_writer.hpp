@@ -87,6 +87,8 @@ class ShaderWriter : public ShaderInterface {
   std::string address() { return constant<glm::uvec2>(); }
   /// The same as an array of `uint`s.
   std::string constant_words(const Schema& schema);
+  /// Takes the expression of the last constant, for one that `Input::bind` puts for the tick, and gives that to use.
+  std::string for_tick(std::string last_constant);
 
   /// Expressions for the address of the row's page of one of `columns`, and of its value there.
   [[nodiscard]] static std::string page(std::uint32_t column);
@@ -139,6 +141,8 @@ class ShaderWriter : public ShaderInterface {
   TableGlsl library_;
   std::vector<Schema::Member> constants_;
   std::uint32_t constant_bytes_ = 0;
+  std::vector<Schema::Member> tick_constants_;  // Those of them that are always pushed.
+  std::uint32_t tick_bytes_ = 0;
   std::set<std::string> keys_;
   std::string tags_;
   std::string definitions_;
@@ -173,5 +177,7 @@ struct Frame {
 
 /// The inputs' constants follow the frame if there is room, and otherwise their address does.
 constexpr std::size_t push_room = Dispatch::max_push_bytes - sizeof(Frame);
+/// Those that depend on the tick follow that address, as far as they fit, so that a steady run uploads nothing.
+constexpr std::size_t tick_room = push_room - sizeof(DeviceAddress);
 
 }  // namespace throng::detail::kernel

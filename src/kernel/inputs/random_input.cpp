@@ -57,7 +57,7 @@ class RandomInput final : public Input {
     std::string random = shader.name("random");
     shader.loads += fmt::format(
         "    Random {0} = Random({1}, uvec2(0));\n    if (!throng_is_null({2})) {0}.entity = {3}({4}).value;\n", random,
-        shader.constant<glm::uvec2>(), shader.page(column_), shader.reference(schema_of<glm::uvec2>()),
+        shader.for_tick(shader.constant<glm::uvec2>()), shader.page(column_), shader.reference(schema_of<glm::uvec2>()),
         shader.cell(column_));
     return random;
   }

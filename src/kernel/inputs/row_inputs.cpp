@@ -118,9 +118,10 @@ class ValueInput : public Input {
   }
 
   std::string write(ShaderWriter& shader, const std::string& /*type*/) const override {
-    if (!shader.is_raw()) return shader.constant_words(schema_);
+    if (!shader.is_raw()) return placed(shader, shader.constant_words(schema_));
     std::string value = shader.name("value");
-    shader.loads += fmt::format("    {} {} = {};\n", shader.type(schema_), value, shader.constant(schema_));
+    shader.loads +=
+        fmt::format("    {} {} = {};\n", shader.type(schema_), value, placed(shader, shader.constant(schema_)));
     return value;
   }
   [[nodiscard]] bool is_in_constants() const noexcept override { return true; }
@@ -129,6 +130,8 @@ class ValueInput : public Input {
   }
 
  private:
+  virtual std::string placed(ShaderWriter& /*shader*/, std::string constant) const { return constant; }
+
   Schema schema_;
   std::uint32_t alignment_;
   std::vector<CacheLine> value_;
@@ -146,6 +149,11 @@ class TickInput final : public ValueInput {
   }
   void bind(Recording& recording) override {
     recording.put_for_tick(TickWords::counting(sizeof(CurrentTick), recording.pass().world.timeline.tick, 1));
+  }
+
+ private:
+  std::string placed(ShaderWriter& shader, std::string constant) const override {
+    return shader.for_tick(std::move(constant));
   }
 };
 

@@ -25,6 +25,26 @@ TEST(ManyTicks, ASteadyTickIsRecordedOnlyAFewTimesAndNothingWaits) {
   EXPECT_THAT(recorded, ::testing::AllOf(::testing::Ge(1), ::testing::Le(4)));
 }
 
+TEST(ManyTicks, AKernelWithTooManyConstantsToPushUploadsNothingAtASteadyTick) {
+  World world(shared_context());
+  set_up(world, on_gpu);
+  world.step(3);
+  const Statistics before = shared_context().statistics();
+  for (int tick = 0; tick < 4; ++tick) world.step();
+  EXPECT_EQ((shared_context().statistics() - before).bytes_uploaded, 0u);
+}
+
+TEST(ManyTicks, MoveOnEveryConstantThatDependsOnTheTickHoweverManyThereAre) {
+  const auto age_after_20 = [](Side side) {
+    World world(shared_context());
+    const Entity only = world.spawn(Age{});
+    world.add_system("draw", kernels::draw_much, side);
+    world.step(20);
+    return world.get<Age>(only).ticks;
+  };
+  EXPECT_EQ(age_after_20(on_gpu), age_after_20(on_cpu));
+}
+
 TEST(ManyTicks, StopAtTheFirstTickThatMeetsTheCondition) {
   for (const Side side : {on_cpu, on_gpu}) {
     World world(shared_context(), {.seed = 5});

@@ -43,7 +43,7 @@ THRONG_KERNEL void wander(Spot& spot, Person& person, Random random, CurrentTick
   person.diary = person.diary * 31u + tick.value + tick.high;
 }
 
-// Its constants are too many to push, so those that depend on the tick are in memory.
+// Its constants are too many to push, though those that depend on the tick still are.
 THRONG_KERNEL void infect(const Spot& spot, Person& person, Neighbours<Spot> grid, Before<Person> before, Random random,
                           CurrentTick tick, Param<uint> percent) {
   uint contacts = 0;
@@ -85,6 +85,12 @@ THRONG_KERNEL void note_age(const Age& age, Person& person, Changed<Age> /*chang
 THRONG_KERNEL void look_up_age(Age& age, Array<uint> table, CurrentTick tick, Param<uint> limit) {
   // The first row fails later than the others.
   age.ticks += table.get(tick.value >= limit + (age.ticks >= 1000u ? 5u : 0u) ? tick.value : 0u);
+}
+// It has more that depends on the tick than can be pushed.
+THRONG_KERNEL void draw_much(Age& age, Random a, Random b, Random c, Random d, Random e, Random f, Random g,
+                             CurrentTick tick) {
+  for (const uint drawn : {a.bits(), b.bits(), c.bits(), d.bits(), e.bits(), f.bits(), g.bits(), tick.value})
+    age.ticks = age.ticks * 31u + drawn;
 }
 THRONG_KERNEL void wave(Spot& spot) { spot.at = sin(spot.at * 100.0f + 1.0f); }
 THRONG_KERNEL void add_reading(Sum<Reading> sum, Param<Reading> value) { sum.add(value); }

@@ -63,6 +63,29 @@ TEST(BarrierPlanner, AsksForABarrierExactlyWhenAccessesConflict) {
   }
 }
 
+TEST_F(Commands, BarriersCoverSizesOnTheDeviceOnlyAroundDispatchesThatReadThem) {
+  Buffer size = words(3);
+  Buffer sums = words(1);
+  const auto add_one = [&](DeviceAddress groups_at) {
+    const std::uint64_t push[] = {sums.address(), sums.address(), std::uint64_t{1} << 32 | 1};
+    const Use uses[] = {size.use(Access::read), sums.use(Access::write)};
+    add.dispatch({.groups = 1, .push = bytes_of(push), .uses = uses, .groups_at = groups_at});
+  };
+  size.fill(1);
+  sums.fill(0);
+  driver.commands.clear();
+  add_one(size.address());
+  add_one(size.address());
+  EXPECT_EQ(driver.commands, "BsIBsI");
+  for (int i = 0; i < 100; ++i) add_one(0);
+  driver.commands.clear();
+  add_one(0);
+  add_one(0);
+  add_one(size.address());
+  EXPECT_EQ(driver.commands, "BDBDBsI");
+  EXPECT_THAT(read(sums), Each(105u));
+}
+
 TEST_F(Commands, BarriersStandBetweenDependentCommandsOnly) {
   Buffer a = words(8);
   Buffer b = words(8);

@@ -85,7 +85,11 @@ VKAPI_ATTR void VKAPI_CALL log_barrier(VkCommandBuffer commands, VkPipelineStage
                                        VkDependencyFlags flags, std::uint32_t count, const VkMemoryBarrier* memory,
                                        std::uint32_t buffer_count, const VkBufferMemoryBarrier* buffers,
                                        std::uint32_t image_count, const VkImageMemoryBarrier* images) {
-  driver_state->faults.commands += count > 0 ? barrier_letter(from, to, *memory) : '?';
+  const char letter = count > 0 ? barrier_letter(from, to, *memory) : '?';
+  const bool covers_sizes = count > 0 && (to & VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT) != 0 &&
+                            (memory->dstAccessMask & VK_ACCESS_INDIRECT_COMMAND_READ_BIT) != 0;
+  if (letter != '?' || !covers_sizes) driver_state->faults.commands += letter;
+  if (covers_sizes) driver_state->faults.commands += 's';
   real<PFN_vkCmdPipelineBarrier>(commands, from, to, flags, count, memory, buffer_count, buffers, image_count, images);
 }
 
@@ -312,6 +316,7 @@ PFN_vkVoidFunction interpose(std::string_view name, PFN_vkVoidFunction found) {
   THRONG_REPLACE(vkCmdBeginDebugUtilsLabelEXT, 0, log_label)
   THRONG_REPLACE(vkCmdCopyBuffer, 0, logged<PFN_vkCmdCopyBuffer, 'C'>)
   THRONG_REPLACE(vkCmdDispatch, 0, logged<PFN_vkCmdDispatch, 'D'>)
+  THRONG_REPLACE(vkCmdDispatchIndirect, 0, logged<PFN_vkCmdDispatchIndirect, 'I'>)
   THRONG_REPLACE(vkCmdEndDebugUtilsLabelEXT, 0, log_label_end)
   THRONG_REPLACE(vkCmdFillBuffer, 0, logged<PFN_vkCmdFillBuffer, 'F'>)
   THRONG_REPLACE(vkCmdPipelineBarrier, 0, log_barrier)

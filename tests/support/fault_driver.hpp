@@ -55,6 +55,7 @@ class FaultDriver {
 
   /// A letter for each command recorded: Copy, Dispatch, Fill, or a Barrier that wholly orders compute and transfer.
   /// One that covers All stages is A, one that also reaches the Host is H, and any weaker one is '?'.
+  /// An Indirect dispatch needs its size made visible, which a barrier does alone or as well: that is an s.
   std::string commands;
 
   /// Every function that the context has looked up, and so all that it can call.

@@ -16,7 +16,7 @@ struct CommandShape {
   /// Which entity it names.
   enum class Target : std::uint8_t { own_row, own_spawn, any };
   /// A command starts with its row's ordinal, its number among the row's commands, and its entity. Its values follow,
-  /// each padded to whole words.
+  /// each padded to whole words, and the whole is padded to four words.
   static constexpr std::uint32_t header_words = 4;
 
   [[nodiscard]] std::uint32_t value_words(const ComponentState& component) const noexcept {

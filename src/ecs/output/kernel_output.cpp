@@ -147,9 +147,9 @@ OutputBuffer::Tally KernelOutput::await_tally() const {
   return tally;
 }
 
-std::span<const std::uint32_t> KernelOutput::listed_counts() const noexcept {
+std::uint32_t KernelOutput::listed_count(std::uint32_t list) const noexcept {
   const auto* const words = reinterpret_cast<const std::uint32_t*>(detail::state_of(*buffer.host).allocation.data());
-  return {words + OutputBuffer::counts_at, buffer.lists};
+  return words[OutputBuffer::count_at(list)];
 }
 
 void KernelOutput::unpack() {
@@ -185,7 +185,7 @@ void KernelOutput::read_lists() {
   listed_words_.clear();
   for (std::uint32_t i = 0; i < buffer.lists; ++i) {
     const std::uint64_t stride = commands->shapes->all[i].words;
-    const std::uint64_t words = listed_counts()[i] * stride;
+    const std::uint64_t words = listed_count(i) * stride;
     const auto& [list, capacity] = commands->lists[i];
     require_fit(words, capacity * stride);
     if (words == 0) continue;
@@ -215,7 +215,7 @@ void KernelOutput::take_listed_commands() {
   listed_.clear();
   std::size_t at = 0;
   for (std::uint32_t shape = 0; shape < buffer.lists; ++shape) {
-    for (std::uint32_t i = 0; i < listed_counts()[shape]; ++i, at += commands->shapes->all[shape].words)
+    for (std::uint32_t i = 0; i < listed_count(shape); ++i, at += commands->shapes->all[shape].words)
       listed_.push_back({std::uint64_t{listed_words_[at]} << 32 | listed_words_[at + 1], shape, at});
   }
   std::ranges::sort(listed_, {}, &Listed::order);

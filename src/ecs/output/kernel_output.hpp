@@ -49,11 +49,18 @@ struct OutputBuffer {
     std::uint32_t commands_a_row = 0;
     std::uint32_t spawns_a_row = 0;
   };
-  static constexpr std::uint32_t counts_at = sizeof(Tally) / 4;
-  /// Where the device's tally has the address and the capacity of each list: away from the counts, which are contended.
-  static constexpr std::uint32_t lists_at(std::uint32_t lists) noexcept { return round_up(counts_at + lists, 32); }
+  static constexpr std::uint32_t count_stride = 64;
+  /// The word of a tally that has a list's count. A device does the atomics on one cache line in turn, so each has its
+  /// own.
+  static constexpr std::uint32_t count_at(std::uint32_t list) noexcept {
+    return sizeof(Tally) / 4 + list * count_stride;
+  }
+  /// Where the device's tally has the address and the capacity of each list: away from the counts too.
+  static constexpr std::uint32_t lists_at(std::uint32_t lists) noexcept { return count_at(lists); }
 
-  [[nodiscard]] std::uint32_t tally_words() const noexcept { return counts_at + lists; }
+  [[nodiscard]] std::uint32_t tally_words() const noexcept {
+    return lists != 0 ? count_at(lists - 1) + 1 : count_at(0);
+  }
 
   std::optional<Buffer> host;
   std::optional<Buffer> tally;  ///< On the device, where atomics are fast.
@@ -104,8 +111,8 @@ class KernelOutput {
   /// commands that fill it, and sets `on_device`.
   void prepare_output_buffer(Context& context, std::uint32_t capacity);
   [[nodiscard]] OutputBuffer::Tally await_tally() const;
-  /// The commands that each list needed room for, once the tally has been awaited.
-  [[nodiscard]] std::span<const std::uint32_t> listed_counts() const noexcept;
+  /// The commands that a list needed room for, once the tally has been awaited.
+  [[nodiscard]] std::uint32_t listed_count(std::uint32_t list) const noexcept;
   /// Whether `collect` would wait.
   [[nodiscard]] bool is_unfinished() const noexcept;
   /// Waits for the buffer if there is one, and takes its records in the order of their rows. If they did not all fit,

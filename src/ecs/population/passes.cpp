@@ -100,7 +100,7 @@ void Passes::over_lists(Shader shader, std::initializer_list<Verb> verbs) {
     arguments_.commands = run.commands->lists[list.number].buffer->address();
     arguments_.tally = run.buffer.tally->address();
     arguments_.subject = number;
-    arguments_.detail = OutputBuffer::counts_at + list.number;
+    arguments_.detail = OutputBuffer::count_at(list.number);
     arguments_.serial = run.commands->serial;
     if (shader == open) {
       dispatch(shader, 1);

@@ -12,9 +12,14 @@ struct Row {
 Pairs slot_of(uint index) { return Pairs(throng_resident_row(plan.slots, index, 16u, 8u)); }
 ThrongWords free_entry(uint at) { return ThrongWords(throng_resident_row(plan.free_list, at, 16u, 4u)); }
 
+// Many invocations put the same one. Their stores would queue for its cache line, where loads do not.
+void put_stamp(ThrongWords stamps, uint at, uint value) {
+  if (stamps.at[at] != value) stamps.at[at] = value;
+}
+
 void set_slot(uint index, uint generation, uint place) {
   slot_of(index).at[0] = uvec2(generation, place);
-  plan.slot_stamps.at[index / slots_a_stamp] = 1u;
+  put_stamp(plan.slot_stamps, index / slots_a_stamp, 1u);
 }
 
 Row row_at(uint place) {
@@ -40,7 +45,7 @@ uvec2 value_at(Table table, uint column, uint row) {
 uvec2 entity_at(Table table, uint row) { return Pairs(value_at(table, 0u, row)).at[0]; }
 
 void stamp_chunk(Table table, uint column, uint row) {
-  ThrongWords(table.stamps).at[(row >> table.shift) * table.column_count + column] = stamp;
+  put_stamp(ThrongWords(table.stamps), (row >> table.shift) * table.column_count + column, stamp);
 }
 
 // Makes it the entity's row, but for its values.
@@ -51,7 +56,8 @@ void place_entity(uvec2 entity, Table table, uint row) {
   stamp_chunk(table, 0u, row);
 }
 
-// Four words at a time, so that their loads overlap. Values that are not whole words share words with other rows.
+// Four words at a time, so that their loads overlap. `to` is a row's value, and so is aligned to 8 bytes if its size
+// is. Values that are not whole words share words with other rows.
 void copy_value(uvec2 to, uvec2 from, uint bytes) {
   const uint words = bytes % 4u == 0u ? bytes / 4u : 0u;
   ThrongWords source = ThrongWords(from);
@@ -59,10 +65,15 @@ void copy_value(uvec2 to, uvec2 from, uint bytes) {
   for (uint i = 0u; i < words; i += 4u) {
     const uvec4 at = min(uvec4(i, i + 1u, i + 2u, i + 3u), words - 1u);
     const uvec4 quad = uvec4(source.at[at.x], source.at[at.y], source.at[at.z], source.at[at.w]);
-    target.at[at.x] = quad.x;
-    if (at.y != at.x) target.at[at.y] = quad.y;
-    if (at.z != at.y) target.at[at.z] = quad.z;
-    if (at.w != at.z) target.at[at.w] = quad.w;
+    if (words % 2u == 0u) {
+      Pairs(to).at[i / 2u] = quad.xy;
+      if (at.z != at.y) Pairs(to).at[i / 2u + 1u] = quad.zw;
+    } else {
+      target.at[at.x] = quad.x;
+      if (at.y != at.x) target.at[at.y] = quad.y;
+      if (at.z != at.y) target.at[at.z] = quad.z;
+      if (at.w != at.z) target.at[at.w] = quad.w;
+    }
   }
   source = ThrongWords(uvec2(from.x & ~3u, from.y));
   target = ThrongWords(uvec2(to.x & ~3u, to.y));

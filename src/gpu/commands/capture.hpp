@@ -66,7 +66,6 @@ struct TickWords {
   /// Their value so many ticks later, which is then at most 8 bytes. Null if the recorded words serve any tick.
   std::uint64_t (*later)(const State& state, std::uint64_t ticks) noexcept = nullptr;
   State state{};
-  std::uint32_t shift = 0;  ///< Bits that are taken off the value's low end.
 };
 
 /// Takes commands in place of the command buffer, to record them later in another order. See `Commands::divert`.

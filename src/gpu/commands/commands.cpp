@@ -6,6 +6,7 @@ namespace throng::detail {
 namespace {
 
 constexpr std::uint64_t copied_bytes_per_workgroup = 4096;
+constexpr std::uint32_t barriers_after_indirect = 16;
 
 }  // namespace
 
@@ -89,16 +90,31 @@ void Commands::record_barrier(bool to_host) {
     memory.dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
   }
   if (to_host) memory.dstAccessMask |= VK_ACCESS_HOST_READ_BIT;
-  memory.dstAccessMask |= VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
-  // A dispatch may read its size from memory, before or after another command writes it.
-  stages |= VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
-  const VkPipelineStageFlags later = to_host ? stages | VK_PIPELINE_STAGE_HOST_BIT : stages;
+  VkPipelineStageFlags later = to_host ? stages | VK_PIPELINE_STAGE_HOST_BIT : stages;
+  sizes_are_visible_ = barriers_for_sizes_ != 0;
+  if (sizes_are_visible_) {
+    --barriers_for_sizes_;
+    memory.dstAccessMask |= VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
+    later |= VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+  }
   device_.vkCmdPipelineBarrier(queue_.open(), stages, later, 0, 1, &memory, 0, nullptr, 0, nullptr);
 
   planner_.note_barrier();
   after_foreign_ = after_capture_ = false;
   host_written_ = host_written_ && !to_host;
   ++statistics_.barriers;
+}
+
+/// A barrier that lets a dispatch read its size from memory is slower than others, so barriers are such only for a
+/// while after the last of those dispatches. The first of them has one of its own.
+void Commands::make_sizes_visible() {
+  barriers_for_sizes_ = barriers_after_indirect;
+  if (std::exchange(sizes_are_visible_, true)) return;
+  const VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                               .dstAccessMask = VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
+  device_.vkCmdPipelineBarrier(queue_.open(), VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT,
+                               0, 1, &memory, 0, nullptr, 0, nullptr);
 }
 
 void Commands::note(std::span<const Use> uses) noexcept {
@@ -159,6 +175,7 @@ void Commands::dispatch(const ComputePipeline& pipeline, std::uint32_t groups, s
                         std::string_view label, DeviceAddress groups_at) {
   VkCommandBuffer commands = queue_.open();
   if (capture_ != nullptr && capture_->add_dispatch(pipeline, groups, push, label, groups_at)) return;
+  if (groups_at != 0) make_sizes_visible();
   begin_pass(label);
   device_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.pipeline);
   if (pipeline.loop_watch != VK_NULL_HANDLE) {

@@ -89,6 +89,7 @@ class Commands {
   void begin_pass(std::string_view label, std::uint64_t bytes = 0) noexcept;
   void end_pass() noexcept;
   void record_barrier(bool to_host);
+  void make_sizes_visible();
   void note(std::span<const Use> uses) noexcept;
   [[nodiscard]] bool barrier_is_due() const noexcept {
     return capture_ == nullptr && (after_foreign_ || after_capture_);
@@ -103,6 +104,8 @@ class Commands {
   Load load_;
   std::unique_ptr<PassTimer> timer_;
   Capture* capture_ = nullptr;
+  std::uint32_t barriers_for_sizes_ = 0;  // How many more of them are to cover indirect dispatches.
+  bool sizes_are_visible_ = false;        // The last one did.
   bool timing_ = false;
   bool in_pass_ = false;
   bool after_foreign_ = false;  // After the application's commands: a barrier over every stage is due.

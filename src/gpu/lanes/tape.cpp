@@ -43,7 +43,7 @@ PushBytes Tape::push_of(const TapedCommand& command, std::uint64_t ticks) const 
   if (ticks == 0) return push;
   for (const TickWords& words : varying_of(command)) {
     if (words.later == nullptr) continue;
-    const std::uint64_t value = words.later(words.state, ticks) >> words.shift;
+    const std::uint64_t value = words.later(words.state, ticks);
     std::memcpy(&push[words.offset], &value, words.size);
   }
   return push;

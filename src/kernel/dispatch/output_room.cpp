@@ -148,9 +148,9 @@ bool OutputRoom::fitted(const Pass& pass) {
   bool fits = tally.needed() <= output.buffer.capacity;
   if (!fits) records_.capacity.grow(tally.needed());
   std::uint64_t spawns = 0;
-  for (std::size_t i = 0; i < lists_.size(); ++i) {
+  for (std::uint32_t i = 0; i < lists_.size(); ++i) {
     const ecs::CommandShape& shape = output.commands->shapes->all[i];
-    const std::uint32_t count = output.listed_counts()[i];
+    const std::uint32_t count = output.listed_count(i);
     spawns += shape.verb == ecs::Verb::spawn ? count : 0;
     if (count <= output.commands->lists[i].capacity) continue;
     lists_[i].capacity.grow(std::uint64_t{count} * shape.words);

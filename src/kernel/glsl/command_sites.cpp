@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/bits.hpp"
+
 namespace throng::detail::kernel {
 namespace {
 
@@ -80,6 +82,7 @@ class SiteFinder {
 
   void close_command() {
     if (invokes_.empty()) return;
+    open_.words = round_up(open_.words, 4u);
     std::vector<CommandShape>& all = found_.shapes.all;
     const auto is_same = [this](const CommandShape& shape) {
       return shape.verb == open_.verb && shape.target == open_.target && shape.components == open_.components;

@@ -13,9 +13,5 @@ void throng_open_command(uint count_at, uint list_at, uint words, uvec2 entity) 
   if (at == ~0u) tally.at[1] = 1u;
   if (at >= tally.at[list_at + 2u]) return;
   throng_command = throng_offset(uvec2(tally.at[list_at], tally.at[list_at + 1u]), at * words * 4u);
-  ThrongWords command = ThrongWords(throng_command);
-  command.at[0] = throng_ordinal;
-  command.at[1] = number;
-  command.at[2] = entity.x;
-  command.at[3] = entity.y;
+  ThrongQuads(throng_command).at[0] = uvec4(throng_ordinal, number, entity);
 }

@@ -163,12 +163,8 @@ class CommandsInput final : public Input {
 
   std::string invoke(ShaderWriter& shader, const Invocation& call) const override {
     const ecs::CommandShapes& shapes = *shader.commands;
+    if (call.name == "put") return shapes.all[call.shape].verb != ecs::Verb::remove ? put_words(call) : "";
     std::string text;
-    if (call.name == "put") {
-      for (std::size_t i = 0; i < call.words.size() && shapes.all[call.shape].verb != ecs::Verb::remove; ++i)
-        text += fmt::format("ThrongWords(throng_command).at[{}] = {};\n", call.first_word + i, call.words[i]);
-      return fmt::format("if (!throng_is_null(throng_command)) {{\n{}}}\n", text);
-    }
     if (!shader.has_defined("commands") && !shapes.commands_a_row) shader.epilogue += longest_row_glsl;
     shader.define("commands", listed_commands_glsl);
     if (call.name == "spawn") {
@@ -178,11 +174,26 @@ class CommandsInput final : public Input {
     }
     const std::uint32_t lists_at = ecs::OutputBuffer::lists_at(static_cast<std::uint32_t>(shapes.all.size()));
     return fmt::format("{}throng_open_command({}u, {}u, {}u, uvec2({}));\n", text,
-                       ecs::OutputBuffer::counts_at + call.shape, lists_at + call.shape * 3,
-                       shapes.all[call.shape].words, fmt::join(call.name == "spawn" ? call.results : call.words, ", "));
+                       ecs::OutputBuffer::count_at(call.shape), lists_at + call.shape * 3, shapes.all[call.shape].words,
+                       fmt::join(call.name == "spawn" ? call.results : call.words, ", "));
   }
 
  private:
+  /// Each store of an invocation is a transaction of its own, so they are as wide as their places allow.
+  static std::string put_words(const Invocation& call) {
+    std::string text;
+    for (std::size_t done = 0; done < call.words.size();) {
+      const std::size_t at = call.first_word + done;
+      const std::size_t width = std::size_t{1} << std::countr_zero(at | std::bit_floor(call.words.size() - done) | 4);
+      const std::string words = fmt::to_string(fmt::join(call.words.subspan(done, width), ", "));
+      text += width == 1 ? fmt::format("ThrongWords(throng_command).at[{}] = {};\n", at, words)
+                         : fmt::format("{}(throng_command).at[{}] = uvec{}({});\n",
+                                       width == 2 ? "ThrongPairs" : "ThrongQuads", at / width, width, words);
+      done += width;
+    }
+    return fmt::format("if (!throng_is_null(throng_command)) {{\n{}}}\n", text);
+  }
+
   static void add_to_output(const Pass& pass, const ecs::CommandBuffer::Command& command) {
     pass.output->add(static_cast<Kind>(command.verb), command.entity);
     for (std::uint32_t i = 0; i < command.count; ++i) {

@@ -85,7 +85,7 @@ TEST_P(SyncOrder, AppendsTheNewbornThenTheMoversByRowAndThenFillsGapsRising) {
 
 TEST_P(SyncOrder, DestroysAfterTheMovesAndReusesTheFirstRowsIdFirst) {
   const Rows all = give_moves();
-  for (const int index : {5, 4, 13, 10, 4, 0, 12}) world.commands().destroy(all[index]);
+  for (const int place : {5, 4, 13, 10, 4, 0, 12}) world.commands().destroy(all[place]);
   world.commands().destroy({3, 7});
   world.sync();
   EXPECT_THAT(indices(rows()[0]), ElementsAre(3, 7, 2));

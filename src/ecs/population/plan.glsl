@@ -135,7 +135,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer Pla
   Counts counts;
   uvec2 slots;
   uvec2 free_list;
-  ThrongWords slot_stamps;
+  uvec2 slot_stamps;
   Pairs chunks;
   ThrongWords marks;
   Pairs ranks;

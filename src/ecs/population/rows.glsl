@@ -13,8 +13,8 @@ Pairs slot_of(uint index) { return Pairs(throng_resident_row(plan.slots, index, 
 ThrongWords free_entry(uint at) { return ThrongWords(throng_resident_row(plan.free_list, at, 16u, 4u)); }
 
 // Many invocations put the same one. Their stores would queue for its cache line, where loads do not.
-void put_stamp(ThrongWords stamps, uint at, uint value) {
-  if (stamps.at[at] != value) stamps.at[at] = value;
+void put_stamp(uvec2 stamps, uint at, uint value) {
+  if (ThrongWords(stamps).at[at] != value) ThrongWords(stamps).at[at] = value;
 }
 
 void set_slot(uint index, uint generation, uint place) {
@@ -45,7 +45,7 @@ uvec2 value_at(Table table, uint column, uint row) {
 uvec2 entity_at(Table table, uint row) { return Pairs(value_at(table, 0u, row)).at[0]; }
 
 void stamp_chunk(Table table, uint column, uint row) {
-  put_stamp(ThrongWords(table.stamps), (row >> table.shift) * table.column_count + column, stamp);
+  put_stamp(table.stamps, (row >> table.shift) * table.column_count + column, stamp);
 }
 
 // Makes it the entity's row, but for its values.

@@ -296,9 +296,9 @@ std::string ShaderWriter::assemble(std::string_view functions, std::string_view 
   }
   const std::string checks = fault_function();
   const auto declare = [this](std::span<const Schema::Member> some) {
-    std::string lines;
-    for (const Schema::Member& constant : some) lines += fmt::format("  {} {};\n", type(constant.type), constant.name);
-    return lines;
+    std::string listed;
+    for (const Schema::Member& constant : some) listed += fmt::format("  {} {};\n", type(constant.type), constant.name);
+    return listed;
   };
   std::string members = declare(constants_);
   if (pages_fit_push() && !columns.empty()) members += fmt::format("  uvec2 pages[{}];\n", columns.size());

@@ -33,6 +33,12 @@ struct Store {
 };
 THRONG_FIELDS(Store, food);
 
+/// Whole coordinates, so both processors give the same bits.
+struct Spot {
+  vec2 at;
+};
+THRONG_FIELDS(Spot, at);
+
 struct Sick {};
 THRONG_COMPONENT(Sick);
 
@@ -67,6 +73,8 @@ inline uint stirred(uint a, uint b) {
 inline bool happens(uint seed, uint salt, uint chance) { return stirred(seed, salt) >> 24 < chance; }
 
 inline Coat coat_of(uint seed) { return {{std::uint8_t(seed), std::uint8_t(seed >> 8), std::uint8_t(seed >> 16)}}; }
+
+inline Spot spot_of(uint seed) { return {vec2(float(stirred(seed, 17) % 48), float(stirred(seed, 18) % 48))}; }
 
 THRONG_KERNEL void age(Entity self, Life& life, Optional<Coat> coat, Optional<Store&> store, Optional<Sick> sick) {
   life.seed = stirred(life.seed, self.index + self.generation * 31 + (sick.has() ? 7 : 0));
@@ -146,6 +154,53 @@ THRONG_KERNEL void stalk(Life& life, const Prey& prey, Before<Life> before, Look
 THRONG_KERNEL void count(Entity self, const Life& life, Sum<Census> census, Events<Cry> cries) {
   census.add({1, life.seed});
   if (life.seed % 64 == 0) cries.send({self});
+}
+
+THRONG_KERNEL void drift(Life& life, Resource<Census> census, Random random, CurrentTick tick, Param<uint> salt) {
+  life.seed = stirred(life.seed + census->seeds, random.bits() + tick.value * salt);
+}
+
+/// Draws the population towards `target`, so that it can be left alone for long.
+THRONG_KERNEL void regulate(Entity self, const Life& life, Resource<Census> census, Random random, Commands commands,
+                            Param<uint> target) {
+  if (random.below(census->count + 1) > target) commands.destroy(self);
+  if (random.below(target + 1) > census->count) commands.spawn(Life{life.seed ^ random.bits()});
+}
+
+/// Entities enter the grids, leave them, and are born in them.
+THRONG_KERNEL void settle(Entity self, const Life& life, Commands commands, Param<uint> chance) {
+  if (happens(life.seed, 19, chance * 2)) commands.add(self, spot_of(life.seed));
+  if (happens(life.seed, 20, chance / 2)) commands.remove<Spot>(self);
+  if (happens(life.seed, 21, chance / 2)) commands.spawn(Life{life.seed * 17}, spot_of(~life.seed));
+}
+
+THRONG_KERNEL void roam(const Life& life, Spot& spot, Param<uint> chance) {
+  if (happens(life.seed, 22, chance)) spot = spot_of(life.seed);
+}
+
+/// It writes what the grid carries, and the order of the neighbours counts.
+THRONG_KERNEL void mingle(Life& life, const Spot& spot, Neighbours<Spot, Life> grid, Param<float> radius) {
+  for (const auto [other, at, theirs] : grid.within(spot.at, radius))
+    life.seed = stirred(life.seed + other.index, theirs.seed + other.generation + uint(at.x));
+}
+
+/// The searchers need not be in the grid, and only some of those that are have a coat.
+THRONG_KERNEL void mimic(Life& life, Neighbours<Spot, Coat, Life> grid, Param<float> radius) {
+  for (const auto [other, at, coat, theirs] : grid.within(spot_of(life.seed).at, radius))
+    life.seed = stirred(life.seed + other.index, theirs.seed + coat.colour[0] + coat.colour[2] * 256u);
+}
+
+/// Takes the place of its first neighbour with a greater seed.
+THRONG_KERNEL void oust(const Life& life, const Spot& spot, Neighbours<Spot, Life> grid, Commands commands,
+                        Param<uint> chance) {
+  if (!happens(life.seed, 23, chance)) return;
+  Entity ousted{};
+  for (const auto [other, at, theirs] : grid.within(spot.at, 1.5f)) {
+    if (!ousted && theirs.seed > life.seed) ousted = other;
+  }
+  if (!ousted) return;
+  commands.destroy(ousted);
+  commands.spawn(Life{life.seed * 19 + ousted.index}, spot);
 }
 
 THRONG_KERNEL void notice(Life& life, Changed<Coat> /*changed*/) { life.seed += 1; }

@@ -1,0 +1,281 @@
+// Random programs that run out of memory, or lose the device, at random points.
+
+#include <deque>
+
+#include "throng/gpu/buffer.hpp"
+
+#include "kernel/population/random_ecology.hpp"
+#include "support/fault_driver.hpp"
+#include "support/heap.hpp"
+
+namespace ecology {
+namespace {
+
+using throng::ErrorCode;
+using throng::Result;
+using throng::Side;
+using throng::test::FaultDriver;
+
+/// Makes a call while memory is short in some way, and gives its outcome.
+using Shortage = std::function<Result<>(Dice&, throng::FunctionRef<void()>)>;
+
+/// Plays a program whose every call may fail. After an error, the world must be one that the CPU passes through.
+class FailingEcology {
+ public:
+  FailingEcology(Context& gpu, unsigned seed, const Shortage& shortage, Tally& tally)
+      : world_(gpu, {.seed = seed}),
+        ecology_(world_, seed, {.steady = seed % 3 == 0, .searches = seed % 2 == 1, .host_odds = 0, .large_odds = 4},
+                 tally),
+        shortage_(shortage) {
+    // Each system is a stage, so that a tick which fails has run some first few of them.
+    const throng::KernelOptions alone{.sync_before = true};
+    for (int system = 0; system < 2; ++system)
+      add(ecology_.kernel(ecology_.any_deed(ecology_.dice, seed % 3 == 0), std::to_string(system), alone));
+    add(ecology_.kernel(Deed::count, "census", alone));
+    if (seed % 3 != 0)
+      add([&](World& world, Side side) { world.add_system("regulate", kernels::regulate, side, 300u, alone); });
+  }
+
+  void act() {
+    ecology_.keep_size_in_range();
+    const uint lot = ecology_.dice.below(8);
+    if (lot < 3) return step();
+    if (lot < 6) return run(ecology_.kernel(ecology_.any_deed(ecology_.dice, false), {}, {}));
+    if (lot < 7) return call(ecology_.any_direct_change());
+    call([trims = ecology_.dice.one_in(2)](World& world, Side) { trims ? world.trim() : (void)world.hash(); });
+  }
+  void compare() const { ecology_.compare(); }
+
+  std::uint64_t errors = 0;
+
+ private:
+  /// On the CPU a gate stands before each system, where a tick can be made to fail.
+  void add(const RandomEcology::Change& system) {
+    ecology_.plain.add_system("gate " + std::to_string(gates_), [this, gate = gates_](World&) {
+      if (closed_gate_ == gate) throw std::runtime_error("closed");
+    });
+    ++gates_;
+    ecology_.apply(system);
+  }
+
+  bool fails(throng::FunctionRef<void()> work) {
+    const Result<> outcome = shortage_(ecology_.dice, work);
+    if (outcome) return false;
+    error_ = outcome.error().what();
+    EXPECT_EQ(outcome.error().code(), ErrorCode::out_of_memory) << error_;
+    ++errors;
+    return true;
+  }
+
+  /// One that fails has changed nothing.
+  void call(const RandomEcology::Change& change) {
+    if (fails([&] { change(world_, on_gpu); })) {
+      SCOPED_TRACE(error_);
+      ecology_.compare_entities();
+      change(world_, on_gpu);
+    }
+    change(ecology_.plain, on_cpu);
+    ecology_.apply([](World& world, Side) { world.sync(); });
+  }
+
+  /// Either the run was refused whole, or all of its commands are waiting.
+  void run(const RandomEcology::Change& kernel) {
+    if (!fails([&] { kernel(world_, on_gpu); })) return kernel(ecology_.plain, on_cpu);
+    SCOPED_TRACE(error_);
+    if (ecology_.dice.one_in(2)) {
+      ASSERT_EQ(world_.select<>(), ecology_.plain.select<>());
+    }
+    world_.sync();
+    if (world_.hash() == ecology_.plain.hash()) kernel(world_, on_gpu);
+    kernel(ecology_.plain, on_cpu);
+    ecology_.compare_entities();
+  }
+
+  void step() {
+    const std::optional<Stop> stop = Stop::any(ecology_.dice);
+    const uint ticks = 1 + ecology_.dice.below(ecology_.dice.one_in(2) ? 3 : 20);
+    const RandomEcology::Mark before = ecology_.mark();
+    bool stopped = false;
+    const bool failed = fails([&] { stopped = world_.step(ticks, Stop::condition(stop)); });
+    ecology_.count_ticks(before);
+    if (failed) return follow_failed_step(stop);
+    bool met = false;
+    for (uint made = 0; made < ticks && !met; ++made) met = ecology_.tick_plain(stop);
+    ASSERT_EQ(stopped, met);
+    ASSERT_EQ(world_.tick(), ecology_.plain.tick());
+  }
+
+  /// The ticks before the last are whole, and of the last, each system has had all of its effect or none.
+  void follow_failed_step(const std::optional<Stop>& stop) {
+    SCOPED_TRACE(error_);
+    World& plain = ecology_.plain;
+    if (world_.tick() == plain.tick()) return ecology_.compare();
+    while (plain.tick() + 1 < world_.tick()) ASSERT_FALSE(ecology_.tick_plain(stop));
+    world_.sync();
+    const std::uint64_t hash = world_.hash();
+    const std::vector<std::byte> before = plain.save();
+    for (uint gate = 0; gate <= gates_; ++gate) {
+      plain.load(before);
+      closed_gate_ = gate;
+      (void)plain.try_step();
+      if (plain.hash() == hash) break;
+    }
+    closed_gate_.reset();
+    ecology_.compare_entities();
+    ecology_.compare_history(plain.tick() - 1);
+    ecology_.restart_history();
+  }
+
+  World world_;
+  RandomEcology ecology_;
+  const Shortage& shortage_;
+  uint gates_ = 0;
+  std::optional<uint> closed_gate_;
+  std::string error_;
+};
+
+void play_shortages(Context& gpu, unsigned first_seed, unsigned seeds, const Shortage& shortage) {
+  std::uint64_t errors = 0;
+  const Tally tally = play_seeds(first_seed, seeds, [&](unsigned seed, Tally& sum) {
+    FailingEcology ecology(gpu, seed, shortage, sum);
+    for (int action = 0; action < 40 && !::testing::Test::HasFailure(); ++action) {
+      SCOPED_TRACE("action " + std::to_string(action));
+      ecology.act();
+    }
+    ecology.compare();
+    errors += ecology.errors;
+  });
+  fmt::print("{} calls failed\n", errors);
+  EXPECT_GT(errors, 0u);
+  EXPECT_GT(tally.applied, 0u);
+}
+
+/// Small numbers come more often, since most calls allocate little.
+uint any_up_to_power(Dice& dice, uint bits) { return dice.below(std::size_t{1} << dice.below(bits + 1)); }
+
+TEST(RandomFailures, OfTheDriverLeaveNothingHalfApplied) {
+  FaultDriver driver;
+  driver.non_coherent = true;
+  Context gpu(driver.options());
+  play_shortages(gpu, 7 << 20, 3, [&](Dice& dice, throng::FunctionRef<void()> work) {
+    driver.calls_until_failure = any_up_to_power(dice, 6);
+    const Result<> outcome = throng::detail::attempt(work);
+    driver.calls_until_failure.reset();
+    driver.commands.clear();
+    driver.labels.clear();
+    return outcome;
+  });
+}
+
+TEST(RandomFailures, OfTheBudgetLeaveNothingHalfApplied) {
+  Context gpu(throng::test::for_tests({.memory_budget = 48 << 20}));
+  play_shortages(gpu, 8 << 20, 3, [&](Dice& dice, throng::FunctionRef<void()> work) {
+    gpu.wait();
+    const throng::MemoryUse memory = gpu.memory();
+    const std::uint64_t taken = memory.used_bytes + 1024 * (1 + any_up_to_power(dice, 12));
+    std::optional<throng::Buffer> ballast;
+    if (taken < memory.budget_bytes)
+      ballast.emplace(gpu, throng::BufferOptions{.name = "ballast", .size = memory.budget_bytes - taken});
+    return throng::detail::attempt(work);
+  });
+}
+
+TEST(RandomFailures, OfTheHeapLeaveNothingHalfApplied) {
+  play_shortages(throng::test::shared_context(), 9 << 20, 3, [](Dice& dice, throng::FunctionRef<void()> work) {
+    return throng::detail::attempt([&] { throng::test::fail_allocation(any_up_to_power(dice, 8), work); });
+  });
+}
+
+using Lives = std::vector<std::pair<Entity, uint>>;
+
+Lives lives_in(World& world) {
+  Lives lives;
+  world.each([&](Entity entity, const Life& life) { lives.emplace_back(entity, life.seed); });
+  return lives;
+}
+
+/// A world that the CPU has looked at once, and that then runs ahead until the device is lost.
+class DoomedEcology {
+ public:
+  DoomedEcology(Context& gpu, unsigned seed, Tally& tally)
+      : world_(gpu, {.seed = seed}), ecology_(world_, seed, {.host_odds = 0, .large_odds = 4}, tally) {
+    // Few kernels, since each loss takes a new context.
+    const std::array deeds{Deed::replace, Deed::breed, Deed::flip, Deed::hunt};
+    ecology_.apply(ecology_.kernel(deeds[seed % 2], "births", {}));
+    ecology_.apply(ecology_.kernel(deeds[ecology_.dice.below(4)], "more", {}));
+    ecology_.apply(ecology_.kernel(Deed::count, "census", {}));
+    ecology_.apply([](World& world, Side side) { world.add_system("regulate", kernels::regulate, side, 300u); });
+    for (uint left = ecology_.dice.below(3); left != 0; --left) step();
+    look();
+  }
+
+  /// Returns false once it has met the loss.
+  bool step() {
+    const std::optional<Stop> stop = Stop::any(ecology_.dice);
+    const RandomEcology::Mark before = ecology_.mark();
+    const Result<bool> outcome = world_.try_step(1 + ecology_.dice.below(8), Stop::condition(stop));
+    ecology_.count_ticks(before);
+    while (ecology_.plain.tick() < world_.tick()) ecology_.tick_plain();
+    was_ahead_ = was_ahead_ || rows_are_ahead(world_);
+    if (!outcome) {
+      EXPECT_EQ(outcome.error().code(), ErrorCode::device_lost) << outcome.error().what();
+    }
+    return static_cast<bool>(outcome);
+  }
+
+  /// Returns whether it had rows ahead to lose.
+  bool check_after_loss() {
+    World& plain = ecology_.plain;
+    plain.load(last_seen_);
+    EXPECT_EQ(lives_in(world_), lives_in(plain));
+    if (was_ahead_) {
+      EXPECT_THAT(world_.lost_components(), testing::Contains(world_.component<Life>()));
+    }
+    const Result<> refused = world_.try_step();
+    EXPECT_TRUE(!refused && refused.error().code() == ErrorCode::device_lost);
+
+    // The free ids and the values are those of that time too, and the CPU goes on from there.
+    for (const Deed deed : {Deed::breed, Deed::die, Deed::moult, Deed::replace})
+      ecology_.apply(ecology_.kernel(deed, {}, {}), on_cpu);
+    EXPECT_EQ(lives_in(world_), lives_in(plain));
+    World loaded;
+    loaded.load(world_.save());
+    EXPECT_EQ(lives_in(loaded), lives_in(plain));
+    return was_ahead_;
+  }
+
+ private:
+  void look() {
+    ecology_.compare();
+    last_seen_ = ecology_.plain.save();
+    was_ahead_ = false;
+  }
+
+  World world_;
+  RandomEcology ecology_;
+  std::vector<std::byte> last_seen_;
+  bool was_ahead_ = false;
+};
+
+TEST(RandomFailures, OfTheWholeDeviceLeaveTheEntitiesThatTheCpuLastHad) {
+  std::uint64_t lost_ahead = 0;
+  play_seeds(10 << 20, 2, [&](unsigned seed, Tally& tally) {
+    FaultDriver driver;
+    Context gpu(driver.options());
+    Dice dice(seed);
+    std::deque<DoomedEcology> worlds;
+    for (int i = 0; i < 4; ++i) worlds.emplace_back(gpu, dice.below(UINT32_MAX), tally);
+    // The loss shows first in a submission, or in the next poll or wait.
+    driver.on_submit = [&driver, left = dice.below(60), in_submission = dice.one_in(2)]() mutable {
+      driver.lost = driver.lost || (in_submission && left-- == 0);
+    };
+    for (uint left = 4 + dice.below(12); worlds[dice.below(worlds.size())].step(); --left) {
+      if (left == 0) driver.lost = true;
+    }
+    for (DoomedEcology& world : worlds) lost_ahead += world.check_after_loss() ? 1 : 0;
+  });
+  EXPECT_GT(lost_ahead, 0u);
+}
+
+}  // namespace
+}  // namespace ecology

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+namespace ecology {
+
+/// Counts the paths that a random test's worlds took, so that it can require those that it is about.
+struct Tally {
+  std::uint64_t ticks = 0;
+  std::uint64_t applied = 0;   ///< Ticks whose commands the device applied.
+  std::uint64_t repeated = 0;  ///< Steady ticks that the CPU did not record.
+  std::uint64_t stops = 0;     ///< Times that a condition was met.
+  std::uint64_t searches = 0;  ///< Of a grid that the device built from rows that were ahead.
+};
+
+inline unsigned setting(const char* name, unsigned usual) {
+  const char* given = std::getenv(name);
+  return given != nullptr ? static_cast<unsigned>(std::stoul(given)) : usual;
+}
+
+/// Calls `play(seed, tally)` for each seed until one fails, and prints the tally. THRONG_TEST_SEEDS asks for a longer
+/// run, and THRONG_TEST_FIRST_SEED for another.
+template <class Play>
+Tally play_seeds(unsigned first_seed, unsigned seeds, const Play& play) {
+  const unsigned shift = setting("THRONG_TEST_FIRST_SEED", 0);
+  const unsigned count = setting("THRONG_TEST_SEEDS", seeds);
+  Tally tally;
+  for (unsigned i = 0; i < count && !::testing::Test::HasFailure(); ++i) {
+    SCOPED_TRACE(fmt::format("THRONG_TEST_FIRST_SEED={}", shift + i));
+    EXPECT_NO_THROW(play(first_seed + shift + i, tally));
+  }
+  fmt::print("{} ticks, of which the device applied {}: the commands of {}, and {} repeats\n", tally.ticks,
+             tally.applied + tally.repeated, tally.applied, tally.repeated);
+  return tally;
+}
+
+}  // namespace ecology

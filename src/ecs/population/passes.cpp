@@ -48,6 +48,13 @@ constexpr std::pair<std::string_view, std::span<const std::uint32_t>> pass_shade
 constexpr std::initializer_list<Verb> all_verbs{Verb::spawn, Verb::add, Verb::set, Verb::remove, Verb::destroy};
 constexpr std::initializer_list<Verb> voting_verbs{Verb::add, Verb::set, Verb::remove};
 
+/// The most that a pass over the list can take. An ensemble's merged dispatch has no more workgroups than that.
+std::uint32_t groups_for_list(const DeviceCommands& commands, std::uint32_t list) noexcept {
+  const std::uint64_t a_row = commands.shapes->all[list].most_a_row.value_or(commands.commands_a_row);
+  const std::uint64_t most = std::min<std::uint64_t>(commands.rows * a_row, commands.lists[list].capacity);
+  return divide_up(static_cast<std::uint32_t>(most), pass_group_size);
+}
+
 }  // namespace
 
 void Passes::make(Shader shader) {
@@ -105,16 +112,17 @@ void Passes::over_lists(Shader shader, std::initializer_list<Verb> verbs) {
     if (shader == open) {
       dispatch(shader, 1);
     } else {
-      // The rows are only an estimate of the work.
-      dispatch(shader, divide_up(run.commands->rows, pass_group_size * 16),
+      dispatch(shader, groups_for_list(*run.commands, list.number),
                offsetof(PassScratch, lists) + number * sizeof(PassScratch::Size));
     }
   }
 }
 
+/// The most that a pass over movers or gaps can take. The newborn can die too, so it goes by the room.
 std::uint32_t Passes::groups_for_rows() const noexcept {
   std::uint32_t groups = 0;
-  for (const CommandPlan::Table& table : plan_.tables) groups += divide_up(table.archetype->size, pass_group_size * 16);
+  for (const CommandPlan::Table& table : plan_.tables)
+    groups += divide_up(coherence_.rows.room_of(*table.archetype), pass_group_size);
   return groups;
 }
 

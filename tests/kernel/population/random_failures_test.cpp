@@ -59,7 +59,8 @@ class FailingEcology {
   }
 
   bool fails(throng::FunctionRef<void()> work) {
-    const Result<> outcome = shortage_(ecology_.dice, work);
+    // Those that are spared let the rows get ahead for the next.
+    const Result<> outcome = ecology_.dice.one_in(3) ? throng::detail::attempt(work) : shortage_(ecology_.dice, work);
     if (outcome) return false;
     error_ = outcome.error().what();
     EXPECT_EQ(outcome.error().code(), ErrorCode::out_of_memory) << error_;
@@ -159,7 +160,7 @@ TEST(RandomFailures, OfTheDriverLeaveNothingHalfApplied) {
   Context gpu(driver.options());
   play_shortages(gpu, 7 << 20, 3, [&](Dice& dice, throng::FunctionRef<void()> work) {
     driver.calls_until_failure = any_up_to_power(dice, 6);
-    const Result<> outcome = throng::detail::attempt(work);
+    Result<> outcome = throng::detail::attempt(work);
     driver.calls_until_failure.reset();
     driver.commands.clear();
     driver.labels.clear();
@@ -172,11 +173,14 @@ TEST(RandomFailures, OfTheBudgetLeaveNothingHalfApplied) {
   play_shortages(gpu, 8 << 20, 3, [&](Dice& dice, throng::FunctionRef<void()> work) {
     gpu.wait();
     const throng::MemoryUse memory = gpu.memory();
-    const std::uint64_t taken = memory.used_bytes + 1024 * (1 + any_up_to_power(dice, 12));
+    const std::uint64_t taken = memory.used_bytes + 1024 * (1 + any_up_to_power(dice, 10));
     std::optional<throng::Buffer> ballast;
     if (taken < memory.budget_bytes)
       ballast.emplace(gpu, throng::BufferOptions{.name = "ballast", .size = memory.budget_bytes - taken});
-    return throng::detail::attempt(work);
+    Result<> outcome = throng::detail::attempt(work);
+    ballast.reset();
+    gpu.wait();
+    return outcome;
   });
 }
 

@@ -1,3 +1,5 @@
+#include "throng/ecs/ensemble.hpp"
+
 #include "kernel/population/twins.hpp"
 #include "support/errors.hpp"
 
@@ -88,6 +90,18 @@ TEST(DevicePath, GrowsTenfoldInOneRun) {
   EXPECT_EQ(twins.mixed.statistics().bytes_read_back, 0u);
   EXPECT_EQ(twins.mixed.size(), 90'000u);
   twins.compare();
+}
+
+TEST(DevicePath, AppliesACommandFromEveryRowOfEachRunOfAnEnsemble) {
+  throng::Ensemble runs(throng::test::shared_context(), {.count = 2}, [](World& world, const throng::RunPlan&) {
+    populate(world, 1000);
+    world.add_system("flip", kernels::flip, on_gpu);
+  });
+  runs.step();
+  for (World& world : runs) {
+    EXPECT_TRUE(rows_are_ahead(world));
+    EXPECT_EQ(world.count<Sick>(), 1000u);
+  }
 }
 
 TEST(DevicePath, PutsRealEntitiesWhereProvisionalOnesWereStored) {

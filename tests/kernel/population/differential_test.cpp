@@ -30,9 +30,9 @@ void play_single_ticks(Context& gpu, unsigned seed, const Habits& habits, Tally&
   ecology.compare();
 }
 
-Tally play_ecologies(Context& gpu, const Habits& habits, unsigned first_seed, unsigned seeds) {
+Tally play_ecologies(Context& gpu, const Habits& habits, unsigned range, unsigned seeds) {
   const Tally tally =
-      play_seeds(first_seed, seeds, [&](unsigned seed, Tally& sum) { play_single_ticks(gpu, seed, habits, sum); });
+      play_seeds(range, seeds, [&](unsigned seed, Tally& sum) { play_single_ticks(gpu, seed, habits, sum); });
   EXPECT_GT(tally.applied, tally.ticks / 4);
   return tally;
 }
@@ -41,12 +41,12 @@ TEST(RandomPopulations, AreTheAllCpuWorld) { play_ecologies(throng::test::shared
 
 TEST(RandomPopulations, AreSoWithNoRoomForTheWorstCase) {
   Context gpu(throng::test::for_tests({.memory_budget = 96 << 20}));
-  play_ecologies(gpu, {}, 1 << 20, 3);
+  play_ecologies(gpu, {}, 1, 3);
 }
 
 TEST(RandomPopulations, HaveTheSameNeighboursWhileTheyAreAhead) {
   const Habits habits{.searches = true, .host_odds = 32, .target = 500, .large_odds = 3};
-  const Tally tally = play_ecologies(throng::test::shared_context(), habits, 2 << 20, 2);
+  const Tally tally = play_ecologies(throng::test::shared_context(), habits, 2, 2);
   EXPECT_GT(tally.searches, tally.ticks / 20);
 }
 

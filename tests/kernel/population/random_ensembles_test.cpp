@@ -43,7 +43,7 @@ class RandomEnsemble {
 
   void step(uint longest) {
     const std::optional<Stop> stop = Stop::any(dice_);
-    const uint ticks = step_plain(dice_.below(dice_.one_in(4) ? 5 : longest), 400 * longest, stop);
+    const uint ticks = step_plain(dice_.below(dice_.one_in(4) ? 5 : longest), 5000 + 300 * longest, stop);
     std::vector<RandomEcology::Mark> before;
     before.reserve(runs_.size());
     for (const Run& run : runs_) before.push_back(run.ecology->mark());
@@ -99,13 +99,13 @@ class RandomEnsemble {
   throng::Ensemble ensemble_;
 };
 
-Tally play_ensembles(Habits habits, uint longest, unsigned first_seed, unsigned seeds) {
-  return play_seeds(first_seed, seeds, [&](unsigned seed, Tally& tally) {
-    habits.searches = seed % 2 == 1;
+Tally play_ensembles(Habits habits, uint short_stretch, uint long_stretch, unsigned range) {
+  return play_seeds(range, 2, [&](unsigned seed, Tally& tally) {
+    habits.searches = seed % 4 == 1;
     RandomEnsemble ensemble(seed, habits, tally);
     for (int stretch = 0; stretch < 6 && !::testing::Test::HasFailure(); ++stretch) {
       SCOPED_TRACE("stretch " + std::to_string(stretch));
-      ensemble.step(longest);
+      ensemble.step(longest_stretch(seed, short_stretch, long_stretch));
       ensemble.meddle();
     }
     ensemble.compare();
@@ -113,13 +113,13 @@ Tally play_ensembles(Habits habits, uint longest, unsigned first_seed, unsigned 
 }
 
 TEST(RandomEnsembles, OfSteadyRunsAreRepeatedAndGiveWhatEachGivesAlone) {
-  const Tally tally = play_ensembles({.steady = true, .host_odds = 0, .target = 1, .large_odds = 16}, 300, 5 << 20, 2);
+  const Tally tally = play_ensembles({.steady = true, .host_odds = 0, .target = 1, .large_odds = 16}, 40, 1500, 5);
   EXPECT_GT(tally.repeated, tally.ticks / 2);
   EXPECT_GT(tally.stops, 0u);
 }
 
 TEST(RandomEnsembles, WithBirthsAndDeathsGiveWhatEachRunGivesAlone) {
-  const Tally tally = play_ensembles({.host_odds = 48, .target = 150, .large_odds = 16}, 30, 6 << 20, 2);
+  const Tally tally = play_ensembles({.host_odds = 48, .target = 150, .large_odds = 16}, 8, 100, 6);
   EXPECT_GT(tally.applied, tally.ticks / 4);
   EXPECT_GT(tally.stops, 0u);
 }

@@ -135,9 +135,9 @@ class FailingEcology {
   std::string error_;
 };
 
-void play_shortages(Context& gpu, unsigned first_seed, unsigned seeds, const Shortage& shortage) {
+void play_shortages(Context& gpu, unsigned range, unsigned seeds, const Shortage& shortage) {
   std::uint64_t errors = 0;
-  const Tally tally = play_seeds(first_seed, seeds, [&](unsigned seed, Tally& sum) {
+  const Tally tally = play_seeds(range, seeds, [&](unsigned seed, Tally& sum) {
     FailingEcology ecology(gpu, seed, shortage, sum);
     for (int action = 0; action < 40 && !::testing::Test::HasFailure(); ++action) {
       SCOPED_TRACE("action " + std::to_string(action));
@@ -158,7 +158,7 @@ TEST(RandomFailures, OfTheDriverLeaveNothingHalfApplied) {
   FaultDriver driver;
   driver.non_coherent = true;
   Context gpu(driver.options());
-  play_shortages(gpu, 7 << 20, 3, [&](Dice& dice, throng::FunctionRef<void()> work) {
+  play_shortages(gpu, 7, 3, [&](Dice& dice, throng::FunctionRef<void()> work) {
     driver.calls_until_failure = any_up_to_power(dice, 6);
     Result<> outcome = throng::detail::attempt(work);
     driver.calls_until_failure.reset();
@@ -170,7 +170,7 @@ TEST(RandomFailures, OfTheDriverLeaveNothingHalfApplied) {
 
 TEST(RandomFailures, OfTheBudgetLeaveNothingHalfApplied) {
   Context gpu(throng::test::for_tests({.memory_budget = 48 << 20}));
-  play_shortages(gpu, 8 << 20, 3, [&](Dice& dice, throng::FunctionRef<void()> work) {
+  play_shortages(gpu, 8, 3, [&](Dice& dice, throng::FunctionRef<void()> work) {
     gpu.wait();
     const throng::MemoryUse memory = gpu.memory();
     const std::uint64_t taken = memory.used_bytes + 1024 * (1 + any_up_to_power(dice, 10));
@@ -185,7 +185,7 @@ TEST(RandomFailures, OfTheBudgetLeaveNothingHalfApplied) {
 }
 
 TEST(RandomFailures, OfTheHeapLeaveNothingHalfApplied) {
-  play_shortages(throng::test::shared_context(), 9 << 20, 3, [](Dice& dice, throng::FunctionRef<void()> work) {
+  play_shortages(throng::test::shared_context(), 9, 3, [](Dice& dice, throng::FunctionRef<void()> work) {
     return throng::detail::attempt([&] { throng::test::fail_allocation(any_up_to_power(dice, 8), work); });
   });
 }
@@ -263,7 +263,7 @@ class DoomedEcology {
 
 TEST(RandomFailures, OfTheWholeDeviceLeaveTheEntitiesThatTheCpuLastHad) {
   std::uint64_t lost_ahead = 0;
-  play_seeds(10 << 20, 2, [&](unsigned seed, Tally& tally) {
+  play_seeds(10, 2, [&](unsigned seed, Tally& tally) {
     FaultDriver driver;
     Context gpu(driver.options());
     Dice dice(seed);

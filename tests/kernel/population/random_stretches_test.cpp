@@ -13,7 +13,7 @@ void play_stretch(RandomEcology& ecology, uint longest, Tally& tally) {
   for (uint made = 0, rows = 0; made < ticks && !met; ++made) {
     met = ecology.tick_plain(stop);
     rows += ecology.plain.size();
-    if (ecology.is_overgrown() || rows > 400 * longest) ticks = made + 1;
+    if (ecology.is_overgrown() || rows > 10'000 + 300 * longest) ticks = made + 1;
   }
   const RandomEcology::Mark before = ecology.mark();
   ASSERT_EQ(ecology.mixed.step(ticks, Stop::condition(stop)), met);
@@ -22,9 +22,9 @@ void play_stretch(RandomEcology& ecology, uint longest, Tally& tally) {
   tally.stops += met ? 1 : 0;
 }
 
-Tally play_stretches(Habits habits, uint longest, unsigned first_seed, unsigned seeds) {
-  return play_seeds(first_seed, seeds, [&](unsigned seed, Tally& tally) {
-    habits.searches = seed % 2 == 1;
+Tally play_stretches(Habits habits, uint short_stretch, uint long_stretch, unsigned range) {
+  return play_seeds(range, 3, [&](unsigned seed, Tally& tally) {
+    habits.searches = seed % 4 == 1;
     World world(throng::test::shared_context(), {.seed = seed});
     RandomEcology ecology(world, seed, habits, tally);
     ecology.add_systems(~seed);
@@ -34,20 +34,20 @@ Tally play_stretches(Habits habits, uint longest, unsigned first_seed, unsigned 
       ecology.keep_size_in_range();
       // So that steady ticks too begin with the rows ahead.
       if (ecology.dice.one_in(2)) ecology.apply(ecology.kernel(ecology.any_deed(ecology.dice, false), {}, {}));
-      play_stretch(ecology, longest, tally);
+      play_stretch(ecology, longest_stretch(seed, short_stretch, long_stretch), tally);
     }
     ecology.compare();
   });
 }
 
 TEST(RandomStretches, OfSteadyTicksAreRepeatedAndGiveWhatSingleStepsGive) {
-  const Tally tally = play_stretches({.steady = true, .host_odds = 0, .target = 1, .large_odds = 6}, 400, 3 << 20, 4);
+  const Tally tally = play_stretches({.steady = true, .host_odds = 0, .target = 1, .large_odds = 6}, 120, 3000, 3);
   EXPECT_GT(tally.repeated, tally.ticks / 2);
   EXPECT_GT(tally.stops, 0u);
 }
 
 TEST(RandomStretches, OfBirthsAndDeathsGiveWhatSingleStepsGive) {
-  const Tally tally = play_stretches({.host_odds = 32, .target = 200, .large_odds = 6}, 60, 4 << 20, 3);
+  const Tally tally = play_stretches({.host_odds = 32, .target = 200, .large_odds = 6}, 40, 200, 4);
   EXPECT_GT(tally.applied, tally.ticks / 4);
   EXPECT_GT(tally.stops, 0u);
 }

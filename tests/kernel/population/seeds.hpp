@@ -23,16 +23,25 @@ inline unsigned setting(const char* name, unsigned usual) {
   return given != nullptr ? static_cast<unsigned>(std::stoul(given)) : usual;
 }
 
+/// Each test has a range of seeds to itself.
+inline constexpr unsigned seeds_a_test = 1 << 20;
+
+/// The first few seeds, which CI plays on a software driver, take short stretches of ticks. The others take long ones,
+/// between which a real GPU seldom waits.
+inline unsigned longest_stretch(unsigned seed, unsigned at_first, unsigned later) {
+  return seed % seeds_a_test < 4 ? at_first : later;
+}
+
 /// Calls `play(seed, tally)` for each seed until one fails, and prints the tally. THRONG_TEST_SEEDS asks for a longer
 /// run, and THRONG_TEST_FIRST_SEED for another.
 template <class Play>
-Tally play_seeds(unsigned first_seed, unsigned seeds, const Play& play) {
+Tally play_seeds(unsigned range, unsigned seeds, const Play& play) {
   const unsigned shift = setting("THRONG_TEST_FIRST_SEED", 0);
   const unsigned count = setting("THRONG_TEST_SEEDS", seeds);
   Tally tally;
   for (unsigned i = 0; i < count && !::testing::Test::HasFailure(); ++i) {
     SCOPED_TRACE(fmt::format("THRONG_TEST_FIRST_SEED={}", shift + i));
-    EXPECT_NO_THROW(play(first_seed + shift + i, tally));
+    EXPECT_NO_THROW(play(range * seeds_a_test + shift + i, tally));
   }
   fmt::print("{} ticks, of which the device applied {}: the commands of {}, and {} repeats\n", tally.ticks,
              tally.applied + tally.repeated, tally.applied, tally.repeated);

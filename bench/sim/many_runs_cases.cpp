@@ -82,20 +82,21 @@ Seconds many_runs(const Setup& setup, std::uint32_t count, int ticks) {
   double mean = 0;
   std::string parts;
   const auto whole = [&] {
-    runs.reset();
+    const Seconds ending = timed([&] { runs.reset(); });
     const Seconds making = timed([&] { runs.emplace(gpu, EnsembleOptions{.count = count, .seed = 1000}, set_up_run); });
     const Seconds stepping = timed([&] {
       runs->step(ticks);
       gpu.wait();
     });
     const Seconds reading = timed([&] {
+      for (World& world : *runs) world.prefetch<Contacts>();
       std::uint64_t sum = 0;
       for (World& world : *runs) world.each([&](const Contacts& contacts) { sum += contacts.count; });
       mean = static_cast<double>(sum) / count / circles_a_run;
     });
     parts = "set-up " + in_milliseconds(making) + ", ticks " + in_milliseconds(stepping) + ", readback " +
-            in_milliseconds(reading);
-    return making + stepping + reading;
+            in_milliseconds(reading) + ", teardown " + in_milliseconds(ending);
+    return making + stepping + reading + ending;
   };
   whole();
   warm_up(gpu);

@@ -12,10 +12,14 @@ namespace throng::bench::turnover {
 namespace {
 
 std::vector<Agent> first_agents(std::uint32_t count) {
-  std::mt19937 random(7);
-  const auto unit = [&] { return static_cast<float>(random() >> 8) * 0x1p-24f; };
+  std::mt19937 places(1);
+  std::mt19937 seeds(7);
+  const auto unit = [&] { return static_cast<float>(places() >> 8) * 0x1p-24f; };
   std::vector<Agent> agents(count);
-  for (Agent& agent : agents) agent = {{unit(), unit(), unit()}, {unit(), unit()}, static_cast<uint>(random()) | 1u};
+  for (Agent& agent : agents) {
+    const vec3 at{unit(), unit(), unit()};
+    agent = {at, {at.y, at.z}, static_cast<uint>(seeds()) | 1u};
+  }
   return agents;
 }
 

@@ -7,7 +7,7 @@ throng_add_layer(ecs USES mirror SOURCES
   components/component_state.cpp components/journal.cpp components/registry.cpp
   storage/archetype.cpp storage/column.cpp storage/device_slots.cpp storage/entity_table.cpp storage/links.cpp
   storage/storage.cpp
-  device/coherence.cpp device/component_source.cpp device/device_rows.cpp device/device_rows_back.cpp
+  device/coherence.cpp device/component_source.cpp device/device_rows.cpp device/device_rows_back.cpp device/device_rows_spare.cpp
   device/row_bounds.cpp device/fetch.cpp device/prefetcher.cpp device/row_mirroring.cpp
   device/wait_log.cpp
   structure/arrival_batch.cpp structure/destroyable.cpp structure/destroyer.cpp structure/direct_changes.cpp

@@ -17,8 +17,8 @@ class Launch final : public ecs::SystemDriver {
   /// For one that is not. Its own system is kept from run to run, and with it the order of its rows.
   void run(Side side, const void* const* arguments, const KernelOptions& options);
 
-  [[nodiscard]] bool needs_host_rows() const noexcept override { return inputs_.needs.host_rows; }
   void record(ecs::System& system) override;
+  [[nodiscard]] bool may_have_run() const noexcept override { return recording_.has_dispatched(); }
   void prepare(ecs::System& system) override;
   void finish(ecs::System& system) override;
 

@@ -60,6 +60,7 @@ class Transfers final : public FrameClient {
   AttachmentList tables;               ///< The context's tables, which a load finds here by name.
   std::vector<Recipient*> recipients;  ///< Each adds and removes itself.
   std::vector<const HandleTag*> tags;  ///< The tables' tags. Each table adds and removes its own.
+  std::uint64_t spare_bytes = 0;       ///< About what the worlds keep on the device for rows that there might be.
 
  private:
   void flush_where(FunctionRef<bool(const Mirror&)> wanted);

@@ -63,6 +63,7 @@ bool DeviceRows::lend(Archetype& archetype) {
   Lent& lent = lent_[lent_count_];
   lent = {.archetype = &archetype,
           .host_size = archetype.size,
+          .known_size = archetype.size,
           .room = archetype.size,
           .since = version_,
           .stamps = std::move(lent.stamps)};
@@ -169,9 +170,9 @@ const RowCounts& DeviceRows::await_report(std::uint64_t version, Ticket ticket, 
 
 RowBounds DeviceRows::bounds_from(const RowCounts& counts, std::uint64_t version) noexcept {
   RowBounds exact{.taken_slots = counts.used - counts.free_count, .used_slots = counts.used};
-  for (const Lent& lent : lent()) {
+  for (Lent& lent : lent()) {
     const std::uint32_t number = lent.archetype->lent;
-    exact.rows[number] = lent.since < version ? counts.sizes[number] : lent.host_size;
+    exact.rows[number] = lent.known_size = lent.since < version ? counts.sizes[number] : lent.host_size;
     exact.all_rows += exact.rows[number];
   }
   return exact;
@@ -210,6 +211,7 @@ void DeviceRows::commit(Growth& growth, const RowBounds& bounds) noexcept {
   bool resized = std::exchange(committed_, lent_count_) != lent_count_;
   for (const Lent& lent : lent()) resized = std::exchange(lent.archetype->size, lent.room) != lent.room || resized;
   if (resized) revise();
+  set_spare_bytes(planned_spare_bytes());
   std::swap(last_growth_, growth);
   bounds_ = bounds;
   tightened_ = false;

@@ -40,12 +40,24 @@ class DeviceRows final : public RowKeeper {
   static constexpr std::uint32_t slots_a_stamp = 4096;
 
   explicit DeviceRows(Coherence& coherence) noexcept;
+  ~DeviceRows() override { set_spare_bytes(0); }
 
   void catch_up(std::string_view action) override;
   /// `catch_up` for a caller that has counted the wait.
   void read_back();
   /// Goes back to the CPU's rows, as they were before they were lent. With `lost`, it marks their columns so.
   void abandon(bool lost) noexcept;
+
+  // Spare room: that for rows beyond the last known counts.
+
+  [[nodiscard]] std::uint64_t spare_bytes() const noexcept { return spare_bytes_; }
+  /// The same for the room that `plan_room` has chosen.
+  [[nodiscard]] std::uint64_t planned_spare_bytes() const noexcept;
+  /// The most that the world should have, in view of the budget and of what the context's other worlds have.
+  [[nodiscard]] std::uint64_t spare_bytes_allowed() const noexcept;
+  void limit_spare_bytes(std::uint64_t most) noexcept { most_spare_bytes_ = most; }
+  /// Catches up, and frees the chunks that have no rows.
+  void trim(std::string_view action);
 
   // For dispatches.
 
@@ -114,6 +126,7 @@ class DeviceRows final : public RowKeeper {
   struct Lent {
     Archetype* archetype = nullptr;
     std::uint32_t host_size = 0;
+    std::uint32_t known_size = 0;  ///< In the last report.
     std::uint32_t room = 0;
     std::uint64_t since = 0;        ///< The version before its first sync point.
     std::uint32_t first_place = 0;  ///< In `chunks_`, in words.
@@ -136,6 +149,7 @@ class DeviceRows final : public RowKeeper {
   [[nodiscard]] RowBounds bounds_from(const RowCounts& counts, std::uint64_t version) noexcept;
   void end() noexcept;
   void revise() noexcept;
+  void set_spare_bytes(std::uint64_t bytes) noexcept;
 
   // The steps of `read_back`, in device_rows_back.cpp.
   void download_stamps();
@@ -153,6 +167,8 @@ class DeviceRows final : public RowKeeper {
   std::uint64_t own_revisions_ = 0;
   std::uint64_t slot_room_ = 0;
   std::uint64_t made_slot_room_ = 0;
+  std::uint64_t spare_bytes_ = 0;
+  std::uint64_t most_spare_bytes_ = UINT64_MAX;
 
   RowBounds bounds_;
   RowBounds committed_bounds_;  // While there is something to cancel.

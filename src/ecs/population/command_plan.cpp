@@ -50,6 +50,14 @@ bool is_near_device(const Archetype& archetype) noexcept {
   return archetype.size <= archetype.chunk_rows() || std::ranges::any_of(archetype.columns, &Column::attached);
 }
 
+/// One that some entity holds, or null.
+const ComponentState* held_reference(const Storage& storage) {
+  const auto found = std::ranges::find_if(storage.registry.references, [&](const ComponentState* reference) {
+    return storage.count({&reference->id, 1}, {}) != 0;
+  });
+  return found != storage.registry.references.end() ? *found : nullptr;
+}
+
 void add_once(std::vector<ComponentState*>& components, ComponentState* component) {
   if (std::ranges::find(components, component) == components.end()) components.push_back(component);
 }
@@ -58,9 +66,11 @@ bool toggles(const CommandShape& shape) noexcept { return shape.verb == Verb::ad
 
 }  // namespace
 
-std::string host_reason(const Archetype& archetype) {
+std::string host_reason(const Storage& storage, const Archetype& archetype) {
   std::string reason;
   explain_host_need(archetype, reason);
+  if (const ComponentState* reference = reason.empty() ? held_reference(storage) : nullptr)
+    reason = fmt::format("for destroys, since a {} may point here", reference->name);
   return reason;
 }
 
@@ -118,10 +128,7 @@ bool CommandPlan::find_lists() {
   for (List& list : lists) {
     if (list.shape->verb != Verb::spawn && !find_targets(list)) return false;
   }
-  const auto has_holders = [this](const ComponentState* reference) {
-    return storage_.count({&reference->id, 1}, {}) != 0;
-  };
-  if (has(Verb::destroy) && std::ranges::any_of(storage_.registry.references, has_holders))
+  if (has(Verb::destroy) && held_reference(storage_) != nullptr)
     return refuse("a reference may point at what is destroyed");
   return toggled.size() <= max_toggled || refuse("too many components are added and removed");
 }
@@ -229,7 +236,9 @@ bool CommandPlan::find_stored() {
   if (!is_stored) return true;
   for (Archetype* archetype : storage_.archetypes()) {
     for (std::uint32_t column = 1; column < archetype->columns.size(); ++column) {
-      const auto is_written = [&](const auto& chunk) { return chunk->cells[column].written >= since; };
+      const auto is_written = [&](const auto& chunk) {
+        return std::max(chunk->arrived, chunk->cells[column].written) >= since;
+      };
       if (archetype->columns[column].component().entity_offsets.empty() ||
           std::ranges::none_of(archetype->used_chunks(), is_written))
         continue;

@@ -9,7 +9,7 @@
 namespace throng::detail::ecs {
 
 /// Why the rows of an archetype can be changed only by the host. It is empty if the device can change them too.
-[[nodiscard]] std::string host_reason(const Archetype& archetype);
+[[nodiscard]] std::string host_reason(const Storage& storage, const Archetype& archetype);
 
 /// Works out from the shapes of a sync point's commands, without seeing the commands, which archetypes they can touch
 /// and how, and so whether the device can apply them.

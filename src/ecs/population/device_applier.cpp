@@ -49,6 +49,7 @@ bool DeviceApplier::plan_and_apply() {
 
 bool DeviceApplier::fits(const RowBounds& bounds, bool generous) {
   const std::uint64_t for_rows = rows_.plan_room(bounds, generous);
+  if (generous && rows_.planned_spare_bytes() > rows_.spare_bytes_allowed()) return false;
   const MemoryUse memory = coherence_.transfers.gpu.allocator.use();
   const std::uint64_t left = memory.budget_bytes - std::min(memory.used_bytes, memory.budget_bytes);
   // Most of the room for the worst case is never used, so it must leave enough for all else.
@@ -64,6 +65,8 @@ void DeviceApplier::prepare() {
 void DeviceApplier::count_wait(std::string_view what) { coherence_.count_wait(plan_.runs.front()->label, what, 0); }
 
 bool DeviceApplier::lend_and_apply() {
+  // The factor keeps it from taking and giving back the same room by turns.
+  if (rows_.spare_bytes() / 2 > rows_.spare_bytes_allowed()) rows_.trim(plan_.runs.front()->label);
   rows_.tighten();
   const auto is_requested = [this](const CommandPlan::Table& table) {
     return coherence_.is_requested(*table.archetype);

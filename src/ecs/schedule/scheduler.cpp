@@ -48,7 +48,7 @@ void Scheduler::catch_up_for(const System& system) {
   if (!storage_.rows_ahead || system.takes_world) return;
   bool needs_rows = true;
   if (system.on_device) {
-    needs_rows = system.up != nullptr || !system.changed.empty() || system.driver->needs_host_rows();
+    needs_rows = system.up != nullptr || !system.changed.empty();
   } else if (system.derived != nullptr) {
     // No archetype with a derived component is lent, and a rule that has nothing to compute asks nothing.
     needs_rows = false;
@@ -91,10 +91,31 @@ void Scheduler::finish(System& system) noexcept {
   }
 }
 
+/// What a run needs, such as a grid or a copy for `Before`, is sized by the bounds of rows that are ahead. So one that
+/// runs into a limit is tried again with their true counts, and without their spare room.
+void Scheduler::record_within_limits(System& system) {
+  try {
+    // An earlier system of the stage may have had the rows counted.
+    if (system.chunks_revision != 0 && system.chunks_revision != storage_.revision) system.plan_tasks(storage_);
+    return system.driver->record(system);
+  } catch (const DeviceFault&) {
+    throw;
+  } catch (const Error& error) {
+    const bool is_limit = error.code() == ErrorCode::out_of_memory || error.code() == ErrorCode::limit_exceeded;
+    if (!is_limit || coherence_->rows.spare_bytes() == 0 || system.driver->may_have_run()) throw;
+  }
+  DeviceRows& rows = coherence_->rows;
+  const std::uint64_t too_much = rows.spare_bytes();
+  rows.trim(waiting_label(storage_.activity, system));
+  system.plan_tasks(storage_);
+  system.driver->record(system);
+  rows.limit_spare_bytes(too_much / 2);
+}
+
 void Scheduler::record(System& system) noexcept {
   const TraceSpan span(tracer(), TraceKind::system, traced_name(system));
   system.tick = storage_.clock++;
-  catching(system.thrown, [&] { system.driver->record(system); });
+  catching(system.thrown, [&] { record_within_limits(system); });
   if (!system.thrown) system.last_run = system.tick;
 }
 

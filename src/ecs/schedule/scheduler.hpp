@@ -57,6 +57,7 @@ class Scheduler {
   void apply_commands(FirstFailure& failure);
   void prepare(System& system, bool in_order);
   void finish(System& system) noexcept;
+  void record_within_limits(System& system);
   void record(System& system) noexcept;
   void run_tasks(std::span<System* const> stage);
   void run_here(System& system);

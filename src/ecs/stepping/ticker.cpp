@@ -8,8 +8,18 @@
 namespace throng::detail::ecs {
 
 void Ticker::tick() {
-  scheduler_.step({});
-  for (History& history : histories_) history.note(timeline_.tick - 1);
+  const std::uint64_t tick = timeline_.tick;
+  const auto note = [&] {
+    for (History& history : histories_) history.note(tick);
+  };
+  try {
+    scheduler_.step({});
+  } catch (...) {
+    // A tick counts even if a system fails. That error is the one to tell.
+    if (timeline_.tick != tick) (void)attempt(note);
+    throw;
+  }
+  note();
 }
 
 bool Ticker::is_all_on_device() const {

@@ -11,10 +11,10 @@ class SystemDriver {
  public:
   virtual ~SystemDriver() = default;
 
-  /// For a system that is `on_device`: whether the CPU must first catch up with rows that are ahead there.
-  [[nodiscard]] virtual bool needs_host_rows() const noexcept = 0;
   /// For a system that is `on_device`, once its chunks are known: the whole run. It records all of it, or throws.
   virtual void record(System& system) = 0;
+  /// After that has thrown: whether the kernel may have run all the same.
+  [[nodiscard]] virtual bool may_have_run() const noexcept = 0;
   /// For any other: before its tasks, and after them unless one threw.
   virtual void prepare(System& system) = 0;
   virtual void finish(System& system) = 0;

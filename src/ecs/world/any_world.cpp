@@ -198,7 +198,7 @@ std::vector<ArchetypeInfo> AnyWorld::archetypes() const {
                    .entities = size,
                    .chunk_rows = archetype->chunk_rows(),
                    .rows_ahead = archetype->is_lent(),
-                   .host_reason = host_reason(*archetype)});
+                   .host_reason = host_reason(state_->storage, *archetype)});
     for (const Column& column : archetype->columns) all.back().cpu_bytes += column.mirror().cpu_bytes();
     all.back().columns = columns_of(*archetype);
   }

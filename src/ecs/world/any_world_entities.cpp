@@ -162,10 +162,8 @@ void* AnyWorld::edit_value(Entity entity, const Type& type) {
 }
 
 void AnyWorld::trim() {
-  state_->storage.catch_up("trim");
   state_->activity.require_no_iteration("trim");
-  if (state_->coherence) state_->coherence->forget_empty_chunks();
-  state_->storage.trim();
+  state_->coherence ? state_->coherence->rows.trim("trim") : state_->storage.trim();
   // The arena gives back what has been empty at two calls in a row.
   state_->arena.trim();
   state_->arena.trim();

@@ -56,6 +56,7 @@ void Recording::record(const Pass& pass, std::span<Input* const> inputs, const P
 
 bool Recording::attempt(std::span<Input* const> inputs, const Program& program, bool first) {
   const Pass& pass = *pass_;
+  has_dispatched_ = false;
   uses.clear();
   work_.update(pass, program.columns, uses);
   const bool on_trial = pass.output != nullptr && output_room.plan(pass, program, work_);
@@ -88,6 +89,7 @@ void Recording::bind(std::span<Input* const> inputs, const Program& program, Fra
   constants_.clear();
   places_ = 0;
   order_fixed_ = false;
+  depends_on_order_ = program.depends_on_order;
   if (pass.system.up != nullptr) update_up_order();
   if (pass.output != nullptr) {
     for (ecs::ComponentState* type : program.record_types) pass.output->number_of(*type);
@@ -128,6 +130,7 @@ void Recording::dispatch(const Program& program, Frame& frame) {
                                 .uses = uses,
                                 .label = pass_->name,
                                 .groups_at = live_list() != nullptr ? live_list()->header() : 0});
+    has_dispatched_ = true;
     if (count == 0) return;
     constants_.announce(context(), sizeof(frame));
     // Runs take turns with a few output buffers, and a repeat keeps to one.

@@ -20,6 +20,8 @@ class Recording {
 
   /// Records all of a run, or throws having changed nothing in the world.
   void record(const Pass& pass, std::span<Input* const> inputs, const Program& program);
+  /// Whether the last run got as far as its kernel, which a failure of the driver can follow.
+  [[nodiscard]] bool has_dispatched() const noexcept { return has_dispatched_; }
   /// For when the system's filter has changed.
   void invalidate() noexcept { work_.invalidate(); }
 
@@ -39,6 +41,7 @@ class Recording {
   /// Has invocations take their rows from `count` places on the device, which name each of the system's rows once and
   /// may name other live rows. Outputs keep the order of rows. It is ignored in `up` order, and after the first call.
   void run_in_order(DeviceAddress places, std::uint32_t count) noexcept;
+  [[nodiscard]] bool depends_on_order() const noexcept { return depends_on_order_; }
   /// The workgroups that the run has in all, or a bound on them.
   [[nodiscard]] std::uint32_t groups() const noexcept;
   /// If that is a bound, the list whose header has the true number.
@@ -68,6 +71,8 @@ class Recording {
   DeviceAddress places_ = 0;
   std::uint32_t place_count_ = 0;
   bool order_fixed_ = false;
+  bool has_dispatched_ = false;
+  bool depends_on_order_ = false;
 };
 
 }  // namespace throng::detail::kernel

@@ -34,7 +34,6 @@ struct Needs {
   bool random = false;
   bool exclusive = false;    ///< It writes something that is not the world's.
   bool serial = false;       ///< On the CPU, its rows stay on one thread.
-  bool host_rows = false;    ///< On the device, it cannot do with the bounds of rows that are ahead there.
   bool interpreted = false;  ///< On the CPU, it runs as flat code. This is known before any input is made.
 };
 

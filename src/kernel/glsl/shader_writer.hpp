@@ -40,6 +40,7 @@ struct ShaderInterface {
   /// work list. The last is the number of the run.
   bool reports_entities = false;
   bool uses_slots = false;
+  bool depends_on_order = false;  ///< Its result does, on that in which invocations take their rows.
 };
 
 /// Collects what a kernel's inputs add to its shader, and puts the shader together. In it, system.glsl's variables give

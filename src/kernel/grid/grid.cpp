@@ -140,7 +140,8 @@ class GridInput final : public kernel::Input {
     GpuGrid& built = index_->refresh_on_gpu(system);
     gpu_view_ = built.view();
     recording.uses.push_back(built.use());
-    if (index_->suits_order_of(system)) recording.run_in_order(built.places(), built.most_rows());
+    if (index_->suits_order_of(system, recording.depends_on_order()))
+      recording.run_in_order(built.places(), built.most_rows());
   }
   void bind(kernel::Recording& recording) override {
     const auto& [points, entities, table, values] = gpu_view_;

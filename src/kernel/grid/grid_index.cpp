@@ -137,7 +137,14 @@ void GridIndex::build_on_gpu() {
                .uses = uses_});
 }
 
-bool GridIndex::suits_order_of(const ecs::System& system) const noexcept {
+bool GridIndex::suits_order_of(const ecs::System& system, bool order_shows) const noexcept {
+  if (order_shows) {
+    const auto has_all = [](std::span<const ComponentId> list, std::span<const ComponentId> wanted) {
+      return std::ranges::all_of(wanted, [&](ComponentId id) { return std::ranges::find(list, id) != list.end(); });
+    };
+    return !system.chunks.empty() && has_all(system.with, members_.filter.with) &&
+           has_all(system.without, members_.filter.without);
+  }
   std::uint64_t rows = 0;
   for (const ecs::Chunk* chunk : system.chunks) {
     if (!chunk->archetype->matches(members_.filter.with, members_.filter.without)) return false;

@@ -28,8 +28,9 @@ class GridIndex {
   /// For a system that is being recorded.
   GpuGrid& refresh_on_gpu(const ecs::System& system);
 
-  /// Whether a GPU system can take its rows in the order of the GPU's build, and gains by it.
-  [[nodiscard]] bool suits_order_of(const ecs::System& system) const noexcept;
+  /// Whether a GPU system can take its rows in the order of the GPU's build, and gains by it. Where the order shows
+  /// in a result, only their filters decide, since the counts of rows may be bounds.
+  [[nodiscard]] bool suits_order_of(const ecs::System& system, bool order_shows) const noexcept;
 
  private:
   [[nodiscard]] std::uint32_t count_members() const;

@@ -171,6 +171,7 @@ class FoldInput final : public ReductionInput {
 
   std::string write(ShaderWriter& shader, const std::string& type) const override {
     shader.define("fold", fold_glsl);
+    if (has_order()) shader.depends_on_order = true;
     std::string totals = shader.name("totals");
     const std::string shares = shader.address();
     const std::string share_count = shader.constant<std::uint32_t>();

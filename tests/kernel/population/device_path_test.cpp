@@ -213,6 +213,7 @@ TEST(HostPath, IsTakenWhileAReferenceCouldLoseItsTarget) {
   World world(throng::test::shared_context());
   world.add_reference<Prey>();
   const Entity holder = world.spawn(Prey{world.spawn(Life{})});
+  EXPECT_THAT(world.archetypes().front().host_reason, testing::ContainsRegex("for destroys, since a .*Prey may"));
   world.run(kernels::die, on_gpu, 256u);
   EXPECT_FALSE(world.has<Prey>(holder));
   EXPECT_EQ(world.size(), 1u);

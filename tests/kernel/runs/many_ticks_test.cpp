@@ -107,6 +107,19 @@ TEST(ManyTicks, AHistoryLeavesOutTicksWithNoValueAndStartsAgainWhenAsked) {
   EXPECT_TRUE(fails([&] { (void)world.history<Age>(); }, ErrorCode::not_found));
 }
 
+TEST(ManyTicks, AHistoryHasATickInWhichASystemFailed) {
+  World world(shared_context());
+  world.spawn(Age{});
+  world.add_system("age", kernels::grow_older, on_gpu);
+  world.add_system("fail", [](World& own) { (void)own.get<Age>(own.tick() == 1 ? Entity{} : own.select<Age>()[0]); });
+  world.record<Age>();
+  EXPECT_THROW(world.step(3), Error);
+  world.step();
+  std::vector<std::uint32_t> ages;
+  for (const auto& [tick, age] : world.history<Age>()) ages.push_back(age.ticks);
+  EXPECT_THAT(ages, ElementsAre(1, 2, 3));
+}
+
 TEST(ManyTicks, WorkThatNeedsTheHostIsDoneAtEveryTick) {
   const std::function<void(World&, Side, int&)> additions[] = {
       [](World& world, Side side, int&) { world.add_system("births", kernels::replace_the_immune, side); },

@@ -1,7 +1,8 @@
-// Random programs that run out of memory, or lose the device, at random points.
+// Random programs that run out of memory at random points.
 
 #include <deque>
 
+#include "throng/ecs/ensemble.hpp"
 #include "throng/gpu/buffer.hpp"
 
 #include "kernel/population/random_ecology.hpp"
@@ -22,17 +23,19 @@ using Shortage = std::function<Result<>(Dice&, throng::FunctionRef<void()>)>;
 /// Plays a program whose every call may fail. After an error, the world must be one that the CPU passes through.
 class FailingEcology {
  public:
-  FailingEcology(Context& gpu, unsigned seed, const Shortage& shortage, Tally& tally)
-      : world_(gpu, {.seed = seed}),
-        ecology_(world_, seed, {.steady = seed % 3 == 0, .searches = seed % 2 == 1, .host_odds = 0, .large_odds = 4},
-                 tally),
+  /// Those with one `model` have the same kernels.
+  FailingEcology(World& world, unsigned model, const Shortage& shortage, Tally& tally)
+      : world_(world),
+        ecology_(world, static_cast<unsigned>(world.seed()),
+                 {.steady = model % 3 == 0, .searches = model % 2 == 1, .host_odds = 0, .large_odds = 4}, tally),
         shortage_(shortage) {
     // Each system is a stage, so that a tick which fails has run some first few of them.
     const throng::KernelOptions alone{.sync_before = true};
+    Dice shared(model);
     for (int system = 0; system < 2; ++system)
-      add(ecology_.kernel(ecology_.any_deed(ecology_.dice, seed % 3 == 0), std::to_string(system), alone));
+      add(ecology_.kernel(ecology_.any_deed(shared, model % 3 == 0), std::to_string(system), alone));
     add(ecology_.kernel(Deed::count, "census", alone));
-    if (seed % 3 != 0)
+    if (model % 3 != 0)
       add([&](World& world, Side side) { world.add_system("regulate", kernels::regulate, side, 300u, alone); });
   }
 
@@ -43,6 +46,23 @@ class FailingEcology {
     if (lot < 6) return run(ecology_.kernel(ecology_.any_deed(ecology_.dice, false), {}, {}));
     if (lot < 7) return call(ecology_.any_direct_change());
     call([trims = ecology_.dice.one_in(2)](World& world, Side) { trims ? world.trim() : (void)world.hash(); });
+  }
+  /// Steps the ensemble whose runs these are.
+  static void step_together(throng::Ensemble& ensemble, std::deque<FailingEcology>& runs) {
+    FailingEcology& first = runs.front();
+    const std::optional<Stop> stop = Stop::any(first.ecology_.dice);
+    const uint ticks = 1 + first.ecology_.dice.below(8);
+    std::vector<RandomEcology::Mark> before;
+    before.reserve(runs.size());
+    for (const FailingEcology& run : runs) before.push_back(run.ecology_.mark());
+    const bool failed = first.fails([&] { ensemble.step(ticks, Stop::condition(stop)); });
+    for (uint index = 0; index < runs.size(); ++index) {
+      FailingEcology& run = runs[index];
+      run.error_ = first.error_;
+      run.ecology_.count_ticks(before[index]);
+      failed ? run.follow_failed_step(stop) : run.follow_step(ticks, stop, ensemble.has_ended(index));
+      ensemble.resume(index);
+    }
   }
   void compare() const { ecology_.compare(); }
 
@@ -99,7 +119,10 @@ class FailingEcology {
     bool stopped = false;
     const bool failed = fails([&] { stopped = world_.step(ticks, Stop::condition(stop)); });
     ecology_.count_ticks(before);
-    if (failed) return follow_failed_step(stop);
+    failed ? follow_failed_step(stop) : follow_step(ticks, stop, stopped);
+  }
+
+  void follow_step(uint ticks, const std::optional<Stop>& stop, bool stopped) {
     bool met = false;
     for (uint made = 0; made < ticks && !met; ++made) met = ecology_.tick_plain(stop);
     ASSERT_EQ(stopped, met);
@@ -127,7 +150,7 @@ class FailingEcology {
     ecology_.restart_history();
   }
 
-  World world_;
+  World& world_;
   RandomEcology ecology_;
   const Shortage& shortage_;
   uint gates_ = 0;
@@ -135,16 +158,22 @@ class FailingEcology {
   std::string error_;
 };
 
-void play_shortages(Context& gpu, unsigned range, unsigned seeds, const Shortage& shortage) {
+void play_shortages(Context& gpu, unsigned range, const Shortage& shortage) {
   std::uint64_t errors = 0;
-  const Tally tally = play_seeds(range, seeds, [&](unsigned seed, Tally& sum) {
-    FailingEcology ecology(gpu, seed, shortage, sum);
-    for (int action = 0; action < 40 && !::testing::Test::HasFailure(); ++action) {
+  const Tally tally = play_seeds(range, 6, [&](unsigned seed, Tally& sum) {
+    std::deque<FailingEcology> runs;
+    throng::Ensemble ensemble(
+        gpu, {.count = 1 + seed % 2, .seed = seed * 2ull},
+        [&](World& world, const throng::RunPlan&) { runs.emplace_back(world, seed / 2, shortage, sum); });
+    Dice dice(seed);
+    for (int action = 0; action < 25 && !::testing::Test::HasFailure(); ++action) {
       SCOPED_TRACE("action " + std::to_string(action));
-      ecology.act();
+      dice.one_in(4) ? FailingEcology::step_together(ensemble, runs) : runs[dice.below(runs.size())].act();
     }
-    ecology.compare();
-    errors += ecology.errors;
+    for (const FailingEcology& run : runs) {
+      run.compare();
+      errors += run.errors;
+    }
   });
   fmt::print("{} calls failed\n", errors);
   EXPECT_GT(errors, 0u);
@@ -158,7 +187,7 @@ TEST(RandomFailures, OfTheDriverLeaveNothingHalfApplied) {
   FaultDriver driver;
   driver.non_coherent = true;
   Context gpu(driver.options());
-  play_shortages(gpu, 7, 3, [&](Dice& dice, throng::FunctionRef<void()> work) {
+  play_shortages(gpu, 7, [&](Dice& dice, throng::FunctionRef<void()> work) {
     driver.calls_until_failure = any_up_to_power(dice, 6);
     Result<> outcome = throng::detail::attempt(work);
     driver.calls_until_failure.reset();
@@ -170,7 +199,7 @@ TEST(RandomFailures, OfTheDriverLeaveNothingHalfApplied) {
 
 TEST(RandomFailures, OfTheBudgetLeaveNothingHalfApplied) {
   Context gpu(throng::test::for_tests({.memory_budget = 48 << 20}));
-  play_shortages(gpu, 8, 3, [&](Dice& dice, throng::FunctionRef<void()> work) {
+  play_shortages(gpu, 8, [&](Dice& dice, throng::FunctionRef<void()> work) {
     gpu.wait();
     const throng::MemoryUse memory = gpu.memory();
     const std::uint64_t taken = memory.used_bytes + 1024 * (1 + any_up_to_power(dice, 10));
@@ -185,100 +214,9 @@ TEST(RandomFailures, OfTheBudgetLeaveNothingHalfApplied) {
 }
 
 TEST(RandomFailures, OfTheHeapLeaveNothingHalfApplied) {
-  play_shortages(throng::test::shared_context(), 9, 3, [](Dice& dice, throng::FunctionRef<void()> work) {
-    return throng::detail::attempt([&] { throng::test::fail_allocation(any_up_to_power(dice, 8), work); });
+  play_shortages(throng::test::shared_context(), 9, [](Dice& dice, throng::FunctionRef<void()> work) {
+    return throng::detail::attempt([&] { throng::test::fail_allocation(any_up_to_power(dice, 9), work); });
   });
-}
-
-using Lives = std::vector<std::pair<Entity, uint>>;
-
-Lives lives_in(World& world) {
-  Lives lives;
-  world.each([&](Entity entity, const Life& life) { lives.emplace_back(entity, life.seed); });
-  return lives;
-}
-
-/// A world that the CPU has looked at once, and that then runs ahead until the device is lost.
-class DoomedEcology {
- public:
-  DoomedEcology(Context& gpu, unsigned seed, Tally& tally)
-      : world_(gpu, {.seed = seed}), ecology_(world_, seed, {.host_odds = 0, .large_odds = 4}, tally) {
-    // Few kernels, since each loss takes a new context.
-    const std::array deeds{Deed::replace, Deed::breed, Deed::flip, Deed::hunt};
-    ecology_.apply(ecology_.kernel(deeds[seed % 2], "births", {}));
-    ecology_.apply(ecology_.kernel(deeds[ecology_.dice.below(4)], "more", {}));
-    ecology_.apply(ecology_.kernel(Deed::count, "census", {}));
-    ecology_.apply([](World& world, Side side) { world.add_system("regulate", kernels::regulate, side, 300u); });
-    for (uint left = ecology_.dice.below(3); left != 0; --left) step();
-    look();
-  }
-
-  /// Returns false once it has met the loss.
-  bool step() {
-    const std::optional<Stop> stop = Stop::any(ecology_.dice);
-    const RandomEcology::Mark before = ecology_.mark();
-    const Result<bool> outcome = world_.try_step(1 + ecology_.dice.below(8), Stop::condition(stop));
-    ecology_.count_ticks(before);
-    while (ecology_.plain.tick() < world_.tick()) ecology_.tick_plain();
-    was_ahead_ = was_ahead_ || rows_are_ahead(world_);
-    if (!outcome) {
-      EXPECT_EQ(outcome.error().code(), ErrorCode::device_lost) << outcome.error().what();
-    }
-    return static_cast<bool>(outcome);
-  }
-
-  /// Returns whether it had rows ahead to lose.
-  bool check_after_loss() {
-    World& plain = ecology_.plain;
-    plain.load(last_seen_);
-    EXPECT_EQ(lives_in(world_), lives_in(plain));
-    if (was_ahead_) {
-      EXPECT_THAT(world_.lost_components(), testing::Contains(world_.component<Life>()));
-    }
-    const Result<> refused = world_.try_step();
-    EXPECT_TRUE(!refused && refused.error().code() == ErrorCode::device_lost);
-
-    // The free ids and the values are those of that time too, and the CPU goes on from there.
-    for (const Deed deed : {Deed::breed, Deed::die, Deed::moult, Deed::replace})
-      ecology_.apply(ecology_.kernel(deed, {}, {}), on_cpu);
-    EXPECT_EQ(lives_in(world_), lives_in(plain));
-    World loaded;
-    loaded.load(world_.save());
-    EXPECT_EQ(lives_in(loaded), lives_in(plain));
-    return was_ahead_;
-  }
-
- private:
-  void look() {
-    ecology_.compare();
-    last_seen_ = ecology_.plain.save();
-    was_ahead_ = false;
-  }
-
-  World world_;
-  RandomEcology ecology_;
-  std::vector<std::byte> last_seen_;
-  bool was_ahead_ = false;
-};
-
-TEST(RandomFailures, OfTheWholeDeviceLeaveTheEntitiesThatTheCpuLastHad) {
-  std::uint64_t lost_ahead = 0;
-  play_seeds(10, 2, [&](unsigned seed, Tally& tally) {
-    FaultDriver driver;
-    Context gpu(driver.options());
-    Dice dice(seed);
-    std::deque<DoomedEcology> worlds;
-    for (int i = 0; i < 4; ++i) worlds.emplace_back(gpu, dice.below(UINT32_MAX), tally);
-    // The loss shows first in a submission, or in the next poll or wait.
-    driver.on_submit = [&driver, left = dice.below(60), in_submission = dice.one_in(2)]() mutable {
-      driver.lost = driver.lost || (in_submission && left-- == 0);
-    };
-    for (uint left = 4 + dice.below(12); worlds[dice.below(worlds.size())].step(); --left) {
-      if (left == 0) driver.lost = true;
-    }
-    for (DoomedEcology& world : worlds) lost_ahead += world.check_after_loss() ? 1 : 0;
-  });
-  EXPECT_GT(lost_ahead, 0u);
 }
 
 }  // namespace

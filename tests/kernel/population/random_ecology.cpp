@@ -87,6 +87,8 @@ RandomEcology::Change RandomEcology::kernel(Deed deed, const std::optional<std::
         return launch(kernels::swarm, coin);
       case Deed::announce:
         return launch(kernels::announce, chance);
+      case Deed::regulate:
+        return launch(kernels::regulate, 200 + chance * 4);
       case Deed::settle:
         return launch(kernels::settle, chance);
       case Deed::oust:

@@ -35,6 +35,7 @@ enum class Deed {
   adopt,
   swarm,
   announce,
+  regulate,
   settle,
   oust,
   stalk,

@@ -5,6 +5,7 @@
 #include "throng/ecs/ensemble.hpp"
 #include "throng/gpu/buffer.hpp"
 
+#include "ecs/world/world_state.hpp"
 #include "kernel/population/random_ecology.hpp"
 #include "support/fault_driver.hpp"
 #include "support/heap.hpp"
@@ -17,8 +18,8 @@ using throng::Result;
 using throng::Side;
 using throng::test::FaultDriver;
 
-/// Makes a call while memory is short in some way, and gives its outcome.
-using Shortage = std::function<Result<>(Dice&, throng::FunctionRef<void()>)>;
+/// Makes a call while memory is short in some way, and gives its outcome. A greater allowance lets it get further.
+using Shortage = std::function<Result<>(uint allowance, throng::FunctionRef<void()>)>;
 
 /// Plays a program whose every call may fail. After an error, the world must be one that the CPU passes through.
 class FailingEcology {
@@ -43,6 +44,8 @@ class FailingEcology {
     ecology_.keep_size_in_range();
     const uint lot = ecology_.dice.below(8);
     if (lot < 3) return step();
+    // Its draws of random numbers would show a run that was made twice, because its commands had been dropped.
+    if (lot < 4) return run(ecology_.kernel(Deed::regulate, {}, {}));
     if (lot < 6) return run(ecology_.kernel(ecology_.any_deed(ecology_.dice, false), {}, {}));
     if (lot < 7) return call(ecology_.any_direct_change());
     call([trims = ecology_.dice.one_in(2)](World& world, Side) { trims ? world.trim() : (void)world.hash(); });
@@ -78,9 +81,15 @@ class FailingEcology {
     ecology_.apply(system);
   }
 
-  bool fails(throng::FunctionRef<void()> work) {
-    // Those that are spared let the rows get ahead for the next.
-    const Result<> outcome = ecology_.dice.one_in(3) ? throng::detail::attempt(work) : shortage_(ecology_.dice, work);
+  /// Small ones come more often, since most calls allocate little. The calls that have none let the rows get ahead.
+  std::optional<uint> any_allowance() {
+    Dice& dice = ecology_.dice;
+    return dice.one_in(3) ? std::nullopt : std::optional(dice.below(std::size_t{1} << dice.below(10)));
+  }
+
+  bool fails(throng::FunctionRef<void()> work) { return fails(work, any_allowance()); }
+  bool fails(throng::FunctionRef<void()> work, std::optional<uint> allowance) {
+    const Result<> outcome = allowance ? shortage_(*allowance, work) : throng::detail::attempt(work);
     if (outcome) return false;
     error_ = outcome.error().what();
     EXPECT_EQ(outcome.error().code(), ErrorCode::out_of_memory) << error_;
@@ -99,17 +108,22 @@ class FailingEcology {
     ecology_.apply([](World& world, Side) { world.sync(); });
   }
 
-  /// Either the run was refused whole, or all of its commands are waiting.
+  /// Either the run is refused whole, or all of its commands wait. Each new try is allowed more, and so fails later.
   void run(const RandomEcology::Change& kernel) {
-    if (!fails([&] { kernel(world_, on_gpu); })) return kernel(ecology_.plain, on_cpu);
-    SCOPED_TRACE(error_);
-    if (ecology_.dice.one_in(2)) {
-      ASSERT_EQ(world_.select<>(), ecology_.plain.select<>());
+    const auto& outputs = throng::detail::ecs::state_of(world_).outputs;
+    const auto go_on = [&] { outputs.has_commands() ? world_.sync() : kernel(world_, on_gpu); };
+    std::optional<uint> allowance = any_allowance();
+    uint tries = 0;
+    for (; fails(go_on, allowance); ++tries) {
+      ASSERT_TRUE(allowance) << error_;
+      if (ecology_.dice.one_in(16)) {
+        ASSERT_EQ(world_.select<>(), ecology_.plain.select<>()) << error_;
+      }
+      allowance = tries < 20 ? std::optional(*allowance + ecology_.dice.below(12)) : std::nullopt;
     }
-    world_.sync();
-    if (world_.hash() == ecology_.plain.hash()) kernel(world_, on_gpu);
     kernel(ecology_.plain, on_cpu);
-    ecology_.compare_entities();
+    SCOPED_TRACE(error_);
+    if (tries != 0 && ecology_.dice.one_in(2)) ecology_.compare_entities();
   }
 
   void step() {
@@ -180,15 +194,12 @@ void play_shortages(Context& gpu, unsigned range, const Shortage& shortage) {
   EXPECT_GT(tally.applied, 0u);
 }
 
-/// Small numbers come more often, since most calls allocate little.
-uint any_up_to_power(Dice& dice, uint bits) { return dice.below(std::size_t{1} << dice.below(bits + 1)); }
-
 TEST(RandomFailures, OfTheDriverLeaveNothingHalfApplied) {
   FaultDriver driver;
   driver.non_coherent = true;
   Context gpu(driver.options());
-  play_shortages(gpu, 7, [&](Dice& dice, throng::FunctionRef<void()> work) {
-    driver.calls_until_failure = any_up_to_power(dice, 6);
+  play_shortages(gpu, 7, [&](uint allowance, throng::FunctionRef<void()> work) {
+    driver.calls_until_failure = allowance / 8;
     Result<> outcome = throng::detail::attempt(work);
     driver.calls_until_failure.reset();
     driver.commands.clear();
@@ -199,10 +210,10 @@ TEST(RandomFailures, OfTheDriverLeaveNothingHalfApplied) {
 
 TEST(RandomFailures, OfTheBudgetLeaveNothingHalfApplied) {
   Context gpu(throng::test::for_tests({.memory_budget = 48 << 20}));
-  play_shortages(gpu, 8, [&](Dice& dice, throng::FunctionRef<void()> work) {
+  play_shortages(gpu, 8, [&](uint allowance, throng::FunctionRef<void()> work) {
     gpu.wait();
     const throng::MemoryUse memory = gpu.memory();
-    const std::uint64_t taken = memory.used_bytes + 1024 * (1 + any_up_to_power(dice, 10));
+    const std::uint64_t taken = memory.used_bytes + 4096 * (1 + allowance);
     std::optional<throng::Buffer> ballast;
     if (taken < memory.budget_bytes)
       ballast.emplace(gpu, throng::BufferOptions{.name = "ballast", .size = memory.budget_bytes - taken});
@@ -214,8 +225,8 @@ TEST(RandomFailures, OfTheBudgetLeaveNothingHalfApplied) {
 }
 
 TEST(RandomFailures, OfTheHeapLeaveNothingHalfApplied) {
-  play_shortages(throng::test::shared_context(), 9, [](Dice& dice, throng::FunctionRef<void()> work) {
-    return throng::detail::attempt([&] { throng::test::fail_allocation(any_up_to_power(dice, 9), work); });
+  play_shortages(throng::test::shared_context(), 9, [](uint allowance, throng::FunctionRef<void()> work) {
+    return throng::detail::attempt([&] { throng::test::fail_allocation(allowance, work); });
   });
 }
 

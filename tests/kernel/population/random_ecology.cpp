@@ -62,7 +62,7 @@ RandomEcology::Change RandomEcology::kernel(Deed deed, const std::optional<std::
   const uint coin = dice.below(2);
   const float radius = static_cast<float>(dice.below(5)) / 2;
   return [this, deed, name, options, chance, coin, radius](World& world, throng::Side side) {
-    const auto launch = [&](const auto& chosen, auto... arguments) {
+    const auto launch = [&](const auto& chosen, const auto&... arguments) {
       launch_kernel(chosen, world, name, side, arguments..., options);
     };
     const std::size_t grid = (&world == &plain ? 0 : 2) + coin;

@@ -37,7 +37,7 @@ class FailingEcology {
       add(ecology_.kernel(ecology_.any_deed(shared, model % 3 == 0), std::to_string(system), alone));
     add(ecology_.kernel(Deed::count, "census", alone));
     if (model % 3 != 0)
-      add([&](World& world, Side side) { world.add_system("regulate", kernels::regulate, side, 300u, alone); });
+      add([&](World& each, Side side) { each.add_system("regulate", kernels::regulate, side, 300u, alone); });
   }
 
   void act() {

@@ -24,14 +24,16 @@ Lives lives_in(World& world) {
 /// A world that the CPU has looked at once, and that then runs ahead until the device is lost.
 class DoomedEcology {
  public:
-  DoomedEcology(Context& gpu, unsigned seed, Tally& tally)
-      : world_(gpu, {.seed = seed}), ecology_(world_, seed, {.host_odds = 0, .large_odds = 4}, tally) {
+  /// A steady one has its births and deaths between its calls of `step`.
+  DoomedEcology(Context& gpu, unsigned seed, bool steady, Tally& tally)
+      : world_(gpu, {.seed = seed}),
+        ecology_(world_, seed, {.steady = steady, .host_odds = 0, .large_odds = 4}, tally),
+        steady_(steady) {
     // Few kernels, since each loss takes a new context.
     const std::array deeds{Deed::replace, Deed::breed, Deed::flip, Deed::hunt};
-    ecology_.apply(ecology_.kernel(deeds[seed % 2], "births", {}));
-    ecology_.apply(ecology_.kernel(deeds[ecology_.dice.below(4)], "more", {}));
+    ecology_.apply(ecology_.kernel(steady ? Deed::drift : deeds[ecology_.dice.below(4)], "first", {}));
     ecology_.apply(ecology_.kernel(Deed::count, "census", {}));
-    ecology_.apply([](World& world, Side side) { world.add_system("regulate", kernels::regulate, side, 300u); });
+    if (!steady) ecology_.apply(ecology_.kernel(Deed::regulate, "regulate", {}));
     for (uint left = ecology_.dice.below(3); left != 0; --left) step();
     ecology_.compare();
     last_seen_ = ecology_.plain.save();
@@ -41,9 +43,12 @@ class DoomedEcology {
   /// Returns false once it has met the loss.
   bool step() {
     const std::optional<Stop> stop = Stop::any(ecology_.dice);
-    const RandomEcology::Mark before = ecology_.mark();
-    const Result<bool> outcome = world_.try_step(1 + ecology_.dice.below(8), Stop::condition(stop));
-    ecology_.count_ticks(before);
+    const Result<> outcome = throng::detail::attempt([&] {
+      if (steady_) ecology_.apply(ecology_.kernel(Deed::replace, {}, {}));
+      const RandomEcology::Mark before = ecology_.mark();
+      world_.step(1 + ecology_.dice.below(steady_ ? 60 : 8), Stop::condition(stop));
+      ecology_.count_ticks(before);
+    });
     while (ecology_.plain.tick() < world_.tick()) ecology_.tick_plain();
     was_ahead_ = was_ahead_ || rows_are_ahead(world_);
     if (!outcome) {
@@ -76,18 +81,19 @@ class DoomedEcology {
  private:
   World world_;
   RandomEcology ecology_;
+  bool steady_;
   std::vector<std::byte> last_seen_;
   bool was_ahead_ = false;
 };
 
 TEST(RandomFailures, OfTheWholeDeviceLeaveTheEntitiesThatTheCpuLastHad) {
   std::uint64_t lost_ahead = 0;
-  play_seeds(10, 2, [&](unsigned seed, Tally& tally) {
+  const Tally sum = play_seeds(10, 2, [&](unsigned seed, Tally& tally) {
     FaultDriver driver;
     Context gpu(driver.options());
     Dice dice(seed);
     std::deque<DoomedEcology> worlds;
-    for (int i = 0; i < 4; ++i) worlds.emplace_back(gpu, dice.below(UINT32_MAX), tally);
+    for (int i = 0; i < 4; ++i) worlds.emplace_back(gpu, dice.below(UINT32_MAX), i % 2 == 1, tally);
     // The loss shows first in a submission, or in the next poll or wait.
     driver.on_submit = [&driver, left = dice.below(60), in_submission = dice.one_in(2)]() mutable {
       driver.lost = driver.lost || (in_submission && left-- == 0);
@@ -98,6 +104,7 @@ TEST(RandomFailures, OfTheWholeDeviceLeaveTheEntitiesThatTheCpuLastHad) {
     for (DoomedEcology& world : worlds) lost_ahead += world.check_after_loss() ? 1 : 0;
   });
   EXPECT_GT(lost_ahead, 0u);
+  EXPECT_GT(sum.repeated, 0u);
 }
 
 }  // namespace

@@ -96,10 +96,8 @@ void Gpu::end_frame() {
   queue.throw_if_lost();
   if (!in_frame_) fail(ErrorCode::invalid_state, "end_frame was called with no frame open; call begin_frame first");
   queue.throw_if_handed_over();
-  if (client) {
-    client->flush_all();
-    client->close_frame();
-  }
+  flush_all();
+  if (client) client->close_frame();
   commands.submit();
   frame_tickets_[statistics.frames++ % frame_tickets_.size()] = queue.submitted();
   frame_statistics = statistics - at_last_frame_;
@@ -115,9 +113,21 @@ void Gpu::trace_frame() noexcept {
   tracer.plot("device memory", allocator.use().used_bytes);
 }
 
+/// A flush may need memory that has been freed, but still waits for the commands recorded so far.
+void Gpu::flush_all() {
+  if (!client) return;
+  try {
+    client->flush_all();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::out_of_memory || allocator.bytes_awaiting_submission() == 0) throw;
+    commands.wait(queue.ticket());
+    client->flush_all();
+  }
+}
+
 void Gpu::wait() {
   queue.throw_if_lost();
-  if (client) client->flush_all();
+  flush_all();
   wait_for_values(queue.ticket());
   allocator.collect();
 }

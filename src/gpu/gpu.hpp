@@ -105,6 +105,7 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
 
  private:
   void collect() noexcept;
+  void flush_all();
   void trace_frame() noexcept;
 
   std::vector<Ticket> frame_tickets_;  // A ring of the last `frames_in_flight` frames.

@@ -107,6 +107,9 @@ void Scheduler::record_within_limits(System& system) {
   DeviceRows& rows = coherence_->rows;
   const std::uint64_t too_much = rows.spare_bytes();
   rows.trim(waiting_label(storage_.activity, system));
+  Gpu& gpu = coherence_->transfers.gpu;
+  // Memory that is freed waits for the commands recorded so far.
+  gpu.commands.wait(gpu.queue.ticket());
   system.plan_tasks(storage_);
   system.driver->record(system);
   rows.limit_spare_bytes(too_much / 2);

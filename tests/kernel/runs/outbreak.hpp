@@ -87,9 +87,9 @@ THRONG_KERNEL void look_up_age(Age& age, Array<uint> table, CurrentTick tick, Pa
   age.ticks += table.get(tick.value >= limit + (age.ticks >= 1000u ? 5u : 0u) ? tick.value : 0u);
 }
 // It has more that depends on the tick than can be pushed.
-THRONG_KERNEL void draw_much(Age& age, Random a, Random b, Random c, Random d, Random e, Random f, Random g,
-                             CurrentTick tick) {
-  for (const uint drawn : {a.bits(), b.bits(), c.bits(), d.bits(), e.bits(), f.bits(), g.bits(), tick.value})
+THRONG_KERNEL void draw_much(Age& age, CurrentTick a, CurrentTick b, CurrentTick c, CurrentTick d, CurrentTick e,
+                             CurrentTick f, CurrentTick g, Random random) {
+  for (const uint drawn : {a.value, b.value, c.value, d.value, e.value, f.value, g.value, random.bits()})
     age.ticks = age.ticks * 31u + drawn;
 }
 THRONG_KERNEL void wave(Spot& spot) { spot.at = sin(spot.at * 100.0f + 1.0f); }

@@ -163,6 +163,8 @@ void Gpu::pace(std::uint64_t merged) noexcept {
   if (!is_due || queue.is_handed_over()) return;
   // If the driver refuses, the commands go with the next submission. If the device is lost, the next command says so.
   (void)attempt([this] {
+    // This may be the middle of work that must be recorded whole, such as a sync point.
+    queue.begin_next();
     commands.submit();
     if (queue.submitted() > options.frames_in_flight) commands.wait(queue.submitted() - options.frames_in_flight);
   });

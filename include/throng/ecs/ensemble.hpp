@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,10 +34,15 @@ struct EnsembleOptions {
 
 /// What sets one run of an ensemble apart from the others.
 struct RunPlan {
-  /// The value of a swept parameter. Throws if there is none of that name.
+  /// The value of a swept parameter. Throws if there is none of that name, or if `T` is an integer that cannot hold it.
   template <class T = double>
   [[nodiscard]] T get(std::string_view name) const {
-    return static_cast<T>(value_of(name));
+    using Limits = std::numeric_limits<T>;
+    if constexpr (Limits::is_integer) {
+      return static_cast<T>(whole_value_of(name, Limits::digits, Limits::is_signed));
+    } else {
+      return static_cast<T>(value_of(name));
+    }
   }
 
   std::uint32_t index = 0;
@@ -46,6 +52,7 @@ struct RunPlan {
 
  private:
   [[nodiscard]] double value_of(std::string_view name) const;
+  [[nodiscard]] double whole_value_of(std::string_view name, int digits, bool is_signed) const;
 };
 
 /// Many runs of one model, which step together. Each is a `World` of its own, and gives exactly what it would give

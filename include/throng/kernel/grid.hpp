@@ -69,7 +69,7 @@ class AnyGrid {
 /// for a kernel's `Neighbours<Key, Carried...>`, and shows those components as they were before that kernel began. It
 /// is rebuilt when it is needed, on the side that needs it, and only if those or its entities may have changed.
 ///
-/// Copies are handles to the same grid, and must not be used once its world has ended.
+/// Copies are handles to the same grid, and throw if they are used once its world has ended.
 template <Described Key>
 class Grid : public AnyGrid {
  public:

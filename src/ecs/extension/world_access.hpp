@@ -20,7 +20,7 @@ class WorldAccess {
 
   WorldAccess(Storage& stored, Coherence* device, Executor& workers, Timeline& time, Attachments& saved,
               const IndexList& indexes, CommandQueue& commands, OutputQueue& outputs, Scheduler& scheduler,
-              std::vector<Extension>& extensions) noexcept
+              std::vector<Extension>& extensions)
       : storage(stored),
         activity(stored.activity),
         coherence(device),
@@ -103,6 +103,7 @@ class WorldAccess {
   Attachments& attachments;
   bool exact_floats = false;  ///< As in `WorldOptions`.
   std::string label;          ///< Starts the errors of its kernels' checks, as in "run 7". Empty outside an ensemble.
+  const std::shared_ptr<const void> lifetime = std::make_shared<char>();  ///< For handles to watch.
 
  private:
   Storage& storage_;

@@ -161,6 +161,9 @@ class Stepping {
         repeated_.push_back({runner.lane, runner.awaits_verdict ? verdict_of(runner) : 0});
       }
       if (wanted == 0) return;
+      for (const Runner& runner : running_) {
+        if (runner.awaits_verdict) runner.test->count_wait();
+      }
       stretch_ = lanes_->repeat(repeated_, done + 1, wanted);
       can_repeat_ = stretch_ == wanted;
       if (stretch_ == 0) return;

@@ -110,8 +110,10 @@ bool StopCheck::holds_on_host() const noexcept {
   return (key >= keys_.first && key <= keys_.last) != (keys_.outside != 0);
 }
 
+void StopCheck::count_wait() const { coherence_->count_wait("step", resource_->name, sizeof(Verdict)); }
+
 void StopCheck::record(DeviceAddress verdict, DeviceAddress report) const {
-  coherence_->count_wait("step", resource_->name, sizeof(Verdict));
+  count_wait();
   const Pipeline& pipeline = built_in_pipeline(coherence_->context(), "stop check", stop_check_spirv);
   const Use uses[] = {coherence_->use_resource(*resource_, Access::read)};
   const struct {

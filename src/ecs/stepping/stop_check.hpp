@@ -24,6 +24,8 @@ class StopCheck {
   /// Throws if the resource is not set.
   [[nodiscard]] bool is_for_device() const;
   [[nodiscard]] bool holds_on_host() const noexcept;
+  /// Counts a wait for its verdict, or throws in a strict world. `record` does so too.
+  void count_wait() const;
   /// Records the test after a barrier. It updates the `Verdict` at `verdict`, and copies that to `report`.
   void record(DeviceAddress verdict, DeviceAddress report) const;
 

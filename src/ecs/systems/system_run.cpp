@@ -24,8 +24,10 @@ void for_each_written_column(const System& system, Visit&& visit) {
 void require_resources(const Storage& storage, const System& system) {
   for (const auto& [role, component] : system.bindings) {
     if ((role == Role::read_resource || role == Role::write_resource) && !storage.of(*component).resource) {
-      fail(ErrorCode::not_found, "{} takes the resource {}, which is not set; call set_resource first", system.label,
-           component->name);
+      fail(
+          ErrorCode::not_found,
+          "{} takes the resource {}, which is not set; call set_resource first, or reduce into it in an earlier system",
+          system.label, component->name);
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "throng/ecs/ensemble.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/fail.hpp"
 #include "ecs/stepping/step_together.hpp"
@@ -47,6 +48,14 @@ double RunPlan::value_of(std::string_view name) const {
     if (known == name) return value;
   }
   detail::fail(ErrorCode::not_found, "no parameter is called '{}'; list it in EnsembleOptions::sweep", name);
+}
+
+double RunPlan::whole_value_of(std::string_view name, int digits, bool is_signed) const {
+  const double value = value_of(name);
+  const double end = std::ldexp(1.0, digits);
+  if (value == std::floor(value) && value >= (is_signed ? -end : 0) && value < end) return value;
+  detail::fail(ErrorCode::out_of_range,
+               "the parameter '{}' is {}, which that integer type cannot hold; get another type", name, value);
 }
 
 /// The private state of an `Ensemble`.

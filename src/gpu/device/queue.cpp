@@ -152,13 +152,20 @@ void Queue::throw_if_lost() const {
   if (lost_) check(VK_ERROR_DEVICE_LOST, "use " + device_.adapter.info.name);
 }
 
-void Queue::begin() {
+void Queue::begin_next() {
   throw_if_lost();
   reserve_more(unsent_);
-  Slot& slot = free_slot();
+  if (next_) return;
+  const Slot& slot = free_slot();
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(device_.vkBeginCommandBuffer(slot.commands, &info), "begin a command buffer");
+  next_ = static_cast<std::size_t>(&slot - slots_.data());
+}
+
+void Queue::begin() {
+  begin_next();
+  Slot& slot = slots_[*std::exchange(next_, std::nullopt)];
   slot.ticket = submitted_ + 1;
   unsent_.push_back(open_ = slot.commands);
 }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "throng/gpu/statistics.hpp"
@@ -28,6 +29,8 @@ class Queue {
     if (open_ == VK_NULL_HANDLE) begin();
     return open_;
   }
+  /// Begins the command buffer that is to follow the next submission, so that `open` cannot fail then either.
+  void begin_next();
   [[nodiscard]] bool is_open() const noexcept { return open_ != VK_NULL_HANDLE; }
 
   /// The ticket that covers every command recorded so far, and the application's own under a hand-over.
@@ -88,6 +91,7 @@ class Queue {
   std::vector<Slot> slots_;
   std::vector<VkCommandBuffer> unsent_;
   VkCommandBuffer open_ = VK_NULL_HANDLE;
+  std::optional<std::size_t> next_;  // The slot that has been begun ahead.
   // These three are atomic for `drain_at_exit`.
   std::atomic<Ticket> submitted_ = 0;
   std::atomic<Ticket> finished_ = 0;

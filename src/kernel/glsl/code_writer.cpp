@@ -154,10 +154,22 @@ class CodeWriter {
     }
   }
 
-  /// A float is hidden where it is made, unless it has just been read. So is every 64-bit integer, since NVIDIA's
-  /// driver merges operations on those wrongly.
+  /// Whether it flips every bit of an integer, however that is written.
+  [[nodiscard]] bool is_complement(const Instruction& instruction) const {
+    if (instruction.type == Type::boolean || ir::is_float(instruction.type)) return false;
+    const auto is_all_ones = [&](Value each) {
+      return function_[each].op == Op::constant && function_[each].number == ir::mask_of(instruction.type);
+    };
+    return instruction.op == Op::complement ||
+           (instruction.op == Op::subtract && is_all_ones(instruction.operands[0])) ||
+           (instruction.op == Op::bit_xor && std::ranges::any_of(instruction.operands, is_all_ones));
+  }
+
+  /// A float is hidden where it is made, unless it has just been read. So is every 64-bit integer and every complement,
+  /// since NVIDIA's driver merges those wrongly with the operations that follow.
   [[nodiscard]] bool must_hide(const Instruction& instruction, Type from) const {
-    if (instruction.type == Type::i64 || instruction.type == Type::u64) return !function_.is_library;
+    if (instruction.type == Type::i64 || instruction.type == Type::u64 || is_complement(instruction))
+      return !function_.is_library;
     if (!ir::is_float(instruction.type)) return false;
     const Instruction& source = function_[instruction.operands.back()];
     const Op place = source.op == Op::load ? function_[source.operands[0]].op : source.op;

@@ -52,6 +52,8 @@ AnyGrid::AnyGrid(AnyWorld& world, const detail::ecs::ComponentType& key, std::op
 
 const std::shared_ptr<detail::grid::GridState>& AnyGrid::state() const {
   if (!state_) detail::fail(ErrorCode::stale_handle, "the grid has been moved from; use the one that it was moved to");
+  if (!state_->has_world())
+    detail::fail(ErrorCode::stale_handle, "the world of {} has ended or been reset; make a new grid", state_->label());
   return state_;
 }
 

@@ -33,6 +33,7 @@ KeyField only_key_field(const Schema& component, std::string_view label) {
 GridState::GridState(ecs::WorldAccess& world, ecs::ComponentState& key, std::optional<KeyField> part,
                      const GridOptions& options)
     : members_{world, key, options.filter, {}},
+      world_lifetime_(world.lifetime),
       label_(fmt::format("the grid of {}", key.name)),
       part_(part ? *part : only_key_field(*key.schema, label_)),
       cell_size_(options.cell_size) {

@@ -17,6 +17,7 @@ class GridState {
             const GridOptions& options);
 
   [[nodiscard]] ecs::WorldAccess& world() const noexcept { return members_.world; }
+  [[nodiscard]] bool has_world() const noexcept { return !world_lifetime_.expired(); }
   [[nodiscard]] const Schema& key() const noexcept { return *members_.key.schema; }
   [[nodiscard]] const std::string& label() const noexcept { return label_; }
 
@@ -25,6 +26,7 @@ class GridState {
 
  private:
   Members members_;
+  std::weak_ptr<const void> world_lifetime_;
   std::string label_;
   KeyField part_;
   float cell_size_;

@@ -97,6 +97,12 @@ THRONG_KERNEL void wide_integers(Param<Given> in, Slots& out) {
   out.i = {int(std::int64_t{tiny} >> 33), int((a - std::max(a, b)) >> 32)};
 }
 
+THRONG_KERNEL void compared_complement(Param<Given> in, Slots& out) {
+  const auto low = [](std::int64_t wide) { return 0xffffffffu - std::uint32_t(wide >> 33); };
+  const std::uint32_t flipped = in.i[0] > 0 ? low(std::int16_t(in.i[0])) : low(std::int64_t{in.i[1]} << 32);
+  out.i = {int(flipped), flipped > 0 ? in.i[2] : -1};
+}
+
 THRONG_KERNEL void carried_truths(Param<Given> in, Slots& out) {
   bool a = in.i[0] > 0, b = false;
   int mask = 0x7fffffff;

@@ -22,6 +22,12 @@ TEST_P(Agreement, AProductWithAMaskKeepsSignsAndNans) {
 
 TEST_P(Agreement, WideIntegersKeepTheirSigns) { expect(kernels::wide_integers, {{}, {-5, 7, 3}}, {}, {-1, -3}); }
 
+TEST_P(Agreement, AComplementBySubtractionComparesAsUnsigned) {
+  expect(kernels::compared_complement, {{}, {5, 0, 7}}, {}, {-1, 7});
+  expect(kernels::compared_complement, {{}, {0, 6, 7}}, {}, {-4, 7});
+  expect(kernels::compared_complement, {{}, {0, -1, 7}}, {}, {0, -1});
+}
+
 TEST_P(Agreement, LoopsCarryTruthsAndConstants) {
   expect(kernels::carried_truths, {{}, {1, 1}}, {}, {0, 1, std::numeric_limits<int>::min()});
 }

@@ -153,7 +153,7 @@ Entity RandomEcology::pick() {
 
 void RandomEcology::keep_size_in_range() {
   const uint size = plain.count<Life>();
-  if (size > most_entities) {
+  while (plain.count<Life>() > most_entities) {
     const uint chance = dice.one_in(4) ? 256 : 230;
     apply([&](World& world, throng::Side side) { world.run(kernels::die, side, chance); });
   }

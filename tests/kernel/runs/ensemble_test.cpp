@@ -248,4 +248,23 @@ TEST(Ensemble, BadPlansAndCallsAreRefused) {
   EXPECT_TRUE(fails([&] { runs.step(); }, ErrorCode::invalid_state, {"run 0", "context"}));
 }
 
+TEST(Ensemble, AParameterIsNeverCutDownToFitAnInteger) {
+  const RunPlan plan{.parameters = {{"half", 2.5}, {"debt", -128}, {"byte", 255}}};
+  EXPECT_EQ(plan.get<float>("half"), 2.5f);
+  EXPECT_EQ(plan.get<std::int8_t>("debt"), -128);
+  EXPECT_EQ(plan.get<std::uint8_t>("byte"), 255);
+  EXPECT_TRUE(fails([&] { (void)plan.get<int>("half"); }, ErrorCode::out_of_range, {"'half'", "2.5"}));
+  EXPECT_TRUE(fails([&] { (void)plan.get<unsigned>("debt"); }, ErrorCode::out_of_range, {"'debt'"}));
+  EXPECT_TRUE(fails([&] { (void)plan.get<std::int8_t>("byte"); }, ErrorCode::out_of_range, {"'byte'"}));
+}
+
+TEST(Ensemble, AGridOfARunThatWasResetIsRefused) {
+  Ensemble runs(shared_context(), {}, [](World& world, const RunPlan&) { world.spawn(Spot{}, Person{}); });
+  const Grid<Spot> grid(runs[0], {.cell_size = 1});
+  runs[0].run(kernels::infect, on_gpu, grid, 0u);
+  runs.reset(0);
+  EXPECT_TRUE(fails([&] { (void)grid.neighbours(); }, ErrorCode::stale_handle, {"Spot", "new grid"}));
+  EXPECT_TRUE(fails([&] { runs[0].run(kernels::infect, on_gpu, grid, 0u); }, ErrorCode::stale_handle, {"new grid"}));
+}
+
 }  // namespace outbreak

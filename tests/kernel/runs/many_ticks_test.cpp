@@ -74,6 +74,20 @@ TEST(ManyTicks, StopAtAnyTickOfAStretchOfRepeats) {
   }
 }
 
+TEST(ManyTicks, EachWaitForAConditionIsCounted) {
+  World world(shared_context());
+  world.spawn(Age{});
+  world.add_system("age", kernels::grow_older, on_gpu);
+  const auto waits_in = [&](int ticks) {
+    const std::uint64_t before = world.statistics().waits;
+    EXPECT_FALSE(world.step(ticks, when(&Age::ticks) == 0));
+    return world.statistics().waits - before;
+  };
+  (void)waits_in(10);
+  // After the first stretch come those of 32 and 64 ticks.
+  EXPECT_EQ(waits_in(10 + 32 + 64), waits_in(10) + 2);
+}
+
 TEST(ManyTicks, AHistoryOutgrowsItsFirstMemory) {
   World world(shared_context());
   world.spawn(Age{});

@@ -83,6 +83,8 @@ void Passes::prepare() {
     for (const DeviceCommands::List& list : run->commands->lists) uses_.push_back(list.buffer->use(Access::read));
   }
   coherence_.transfers.gpu.prepare(uses_, "a sync point");
+  // No pass can fail after this.
+  (void)coherence_.transfers.gpu.queue.open();
   arguments_ = {.plan = words_.address(),
                 .scratch = words_.scratch(),
                 .report = rows.report_address(),

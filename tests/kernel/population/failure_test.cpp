@@ -48,9 +48,33 @@ TEST(DevicePathFailures, AnyAllocationCanFail) {
     SCOPED_TRACE(calls);
     Twins twins(gpu);
     twins.both([](World& world) { populate(world, 3000); });
+    twins.run(kernels::replace, 100u);
+    twins.plain.run(kernels::swarm, on_cpu, 40u);
+    driver.calls_until_failure = calls;
+    try {
+      twins.mixed.run(kernels::swarm, on_gpu, 40u);
+    } catch (const throng::Error& error) {
+      ASSERT_EQ(error.code(), ErrorCode::out_of_memory) << error.what();
+      // Either the run was refused whole, or its commands are waiting.
+      twins.mixed.sync();
+      if (twins.mixed.size() == 3000) twins.mixed.run(kernels::swarm, on_gpu, 40u);
+    }
+    const bool failed = !std::exchange(driver.calls_until_failure, std::nullopt);
+    twins.compare();
+    if (!failed || HasFailure()) break;
+  }
+}
+
+TEST(DevicePathFailures, AnyCallOfTheDriverCanFailInASyncPointThatFollowsAWait) {
+  throng::test::FaultDriver driver;
+  Context gpu(driver.options());
+  for (int calls = 0;; ++calls) {
+    SCOPED_TRACE(calls);
+    Twins twins(gpu);
+    twins.both([](World& world) { populate(world, 100); });
     twins.add("replace", kernels::replace, 100u);
     // By then a sync point uploads nothing, so its first command is a pass.
-    constexpr int steady_from = 6;
+    constexpr int steady_from = 12;
     twins.mixed.add_system("wait", [&](World& world) {
       gpu.wait();
       if (world.tick() == steady_from) driver.calls_until_failure = calls;
@@ -58,13 +82,11 @@ TEST(DevicePathFailures, AnyAllocationCanFail) {
     twins.step(steady_from);
     twins.plain.step();
     (void)twins.mixed.try_step();
-    const std::optional<int> unused = std::exchange(driver.calls_until_failure, std::nullopt);
+    const bool failed = !std::exchange(driver.calls_until_failure, std::nullopt);
     twins.mixed.sync();
-    ASSERT_EQ(twins.mixed.select<>(), twins.plain.select<>()) << calls;
-    EXPECT_THAT(twins.mixed.lost_components(), testing::IsEmpty()) << calls;
-    driver.calls_until_failure = unused;
+    twins.compare();
+    if (!failed || HasFailure()) break;
   }
-  driver.calls_until_failure.reset();
 }
 
 TEST(DevicePathFailures, ALostDeviceLeavesTheRowsThatTheCpuLastHad) {

@@ -50,7 +50,7 @@ Seconds many_ticks(const Setup& setup, int ticks) {
       gpu.wait();
     });
   });
-  require(world.tick() > static_cast<std::uint64_t>(samples * ticks), "ticks are missing");
+  require(world.tick() > static_cast<std::uint64_t>(samples) * static_cast<std::uint64_t>(ticks), "ticks are missing");
   require_relayed(world);
   return time;
 }

@@ -32,6 +32,7 @@ class Lanes : public ::testing::Test {
   }
   std::vector<Buffer> one_each(std::uint32_t count) {
     std::vector<Buffer> all;
+    all.reserve(count);
     for (std::uint32_t lane = 0; lane < count; ++lane) all.push_back(words(3 + lane * 2, lane * 1000));
     return all;
   }

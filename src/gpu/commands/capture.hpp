@@ -71,6 +71,8 @@ struct TickWords {
 /// Takes commands in place of the command buffer, to record them later in another order. See `Commands::divert`.
 class Capture {
  public:
+  virtual ~Capture() = default;
+
   /// These two come before the commands that they announce, and before the uses are noted.
   virtual void declare(std::span<const Use> uses) noexcept = 0;
   virtual void declare_everything(Access access) noexcept = 0;
@@ -87,9 +89,6 @@ class Capture {
   virtual void forbid_repeating() noexcept = 0;
   /// Records all that it has taken into the command buffer.
   virtual void play() noexcept = 0;
-
- protected:
-  ~Capture() = default;
 };
 
 }  // namespace throng::detail

@@ -29,7 +29,8 @@ void KernelConstants::append(TickWords& words) {
 
 void KernelConstants::put(TickWords words) {
   append(words);
-  if ((tick_bytes_ += words.size) <= tick_room) varying_.push_back(words);
+  tick_bytes_ += words.size;
+  if (tick_bytes_ <= tick_room) varying_.push_back(words);
 }
 
 void KernelConstants::spill(Context& context, std::vector<Use>& uses) {

@@ -163,7 +163,8 @@ std::string ShaderWriter::constant_words(const Schema& schema) {
 
 std::string ShaderWriter::for_tick(std::string last_constant) {
   const Schema::Member& last = constants_.back();
-  if ((tick_bytes_ += last.type.size()) > tick_room) return last_constant;
+  tick_bytes_ += last.type.size();
+  if (tick_bytes_ > tick_room) return last_constant;
   tick_constants_.push_back(last);
   return "throng_frame." + last.name;
 }

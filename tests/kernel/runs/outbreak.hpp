@@ -39,7 +39,7 @@ THRONG_FIELDS(Age, ticks);
 
 THRONG_KERNEL void wander(Spot& spot, Person& person, Random random, CurrentTick tick) {
   const uint way = random.below(9u);
-  spot.at = clamp(spot.at + vec2(float(way % 3u), float(way / 3u)) - 1.0f, 0.0f, 15.0f);
+  spot.at = clamp(spot.at + vec2(uvec2(way % 3u, way / 3u)) - 1.0f, 0.0f, 15.0f);
   person.diary = person.diary * 31u + tick.value + tick.high;
 }
 
@@ -53,7 +53,9 @@ THRONG_KERNEL void infect(const Spot& spot, Person& person, Neighbours<Spot> gri
 }
 
 THRONG_KERNEL void recover(Entity self, Person& person, Events<Recovery> recoveries, Sum<Census> census) {
-  if (person.days_left != 0u && --person.days_left == 0u) {
+  const bool recovers = person.days_left == 1u;
+  if (person.days_left != 0u) --person.days_left;
+  if (recovers) {
     person.immune = 1u;
     recoveries.send(Recovery{self});
   }

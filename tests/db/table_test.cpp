@@ -181,6 +181,7 @@ TEST_F(Tables, OneCallPatchesManyRowsAndTheLastValueOfARepeatedRowStands) {
     std::vector<Row> chosen;
     std::vector<float> ages;
     std::vector<Light> expected;
+    expected.reserve(rows.size());
     for (const Row row : rows) expected.push_back(lights.get(row));
     for (std::size_t i = 0; i < count; ++i) {
       chosen.push_back(rows[i * 7 % 1000]);

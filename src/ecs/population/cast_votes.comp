@@ -12,7 +12,7 @@ void main() {
   for (uint i = own.first_part; i < own.end_part; ++i) {
     const Part part = plan.parts.at[i];
     if (part.presence_vote != none)
-      atomicMax(plan.votes.at[votes + part.presence_vote], command.key * 2u + uint(own.verb == verb_add));
-    if (part.value_vote != none) atomicMax(plan.votes.at[votes + part.value_vote], command.key);
+      atomicMax(ThrongWords(plan.votes).at[votes + part.presence_vote], command.key * 2u + uint(own.verb == verb_add));
+    if (part.value_vote != none) atomicMax(ThrongWords(plan.votes).at[votes + part.value_vote], command.key);
   }
 }

@@ -10,7 +10,7 @@ const uint worn_generation = 0xffff0000u;
 void release(uvec2 entity) {
   set_slot(entity.x, entity.y + 1u, 0u);
   free_entry(scratch.free_after - 1u - invocation()).at[0] = entity.x;
-  if (entity.y >= worn_generation) plan.counts.worn = 1u;
+  if (entity.y >= worn_generation) Counts(plan.counts).worn = 1u;
 }
 
 // The row past the new size that is no gap, and has `earlier` such rows before it.

@@ -14,7 +14,7 @@ bool take_command(out Command command) {
   const uint count = scratch.lists[subject].count;
   command.address = throng_offset(commands, (invocation() < count ? invocation() : 0u) * list().words * 4u);
   ThrongWords words = ThrongWords(command.address);
-  const Run run = plan.runs.at[list().run];
+  const Run run = Runs(plan.runs).at[list().run];
   command.entity = uvec2(words.at[2], words.at[3]);
   command.key = run.first_key + words.at[0] * run.commands_a_row + words.at[1] + 1u;
   return invocation() < count;
@@ -26,7 +26,7 @@ bool is_provisional(uvec2 entity) { return entity.x >> 31 != 0u; }
 uint position_of(uvec2 entity) {
   uint position = none;
   for (uint i = 0u; i < plan.run_count; ++i) {
-    const Run run = plan.runs.at[i];
+    const Run run = Runs(plan.runs).at[i];
     const uint ordinal = entity.y - scratch.serials[i];
     const uint spawn = entity.x ^ 0x80000000u;
     if (ordinal < run.rows && spawn < run.spawns_a_row)
@@ -54,7 +54,7 @@ uvec2 resolved(uvec2 entity) {
 bool resolve_fields(Column column, uvec2 value) {
   bool changed = false;
   for (uint i = column.first_field; i < column.end_field; ++i) {
-    ThrongWords field = ThrongWords(throng_offset(value, plan.fields.at[i]));
+    ThrongWords field = ThrongWords(throng_offset(value, ThrongWords(plan.fields).at[i]));
     const uvec2 held = uvec2(field.at[0], field.at[1]);
     const uvec2 real = resolved(held);
     if (real != held) {
@@ -87,7 +87,7 @@ uint votes_of(uvec2 entity) {
 uint table_after_votes(uint from, uint votes) {
   uint toggles = plan.tables.at[from].toggles;
   for (uint i = 0u; i < plan.toggled; ++i) {
-    const uint vote = plan.votes.at[votes + i];
+    const uint vote = ThrongWords(plan.votes).at[votes + i];
     toggles = vote != 0u ? bitfieldInsert(toggles, vote, int(i), 1) : toggles;
   }
   uint to = from;
@@ -98,7 +98,7 @@ uint table_after_votes(uint from, uint votes) {
 
 // For a spawn: its position, and the table that it ends in.
 uint position_of(Command spawn) {
-  const Run run = plan.runs.at[list().run];
+  const Run run = Runs(plan.runs).at[list().run];
   return run.first_position + ThrongWords(spawn.address).at[0] * run.spawns_a_row + (spawn.entity.x ^ 0x80000000u);
 }
 uint home_of(uint position) {

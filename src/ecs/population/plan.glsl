@@ -123,24 +123,25 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Counts {
   uint sizes[256];
 };
 
+// glslang loads a reference with the alignment of what it refers to, so those to words are kept as addresses.
 layout(buffer_reference, scalar, buffer_reference_align = 8) readonly buffer Plan {
   Tables tables;
   Columns columns;
   Routes routes;
-  Runs runs;
+  uvec2 runs;
   Lists lists;
   Parts parts;
-  ThrongWords fields;
-  ThrongWords table_by_lent;
-  Counts counts;
+  uvec2 fields;
+  uvec2 table_by_lent;
+  uvec2 counts;
   uvec2 slots;
   uvec2 free_list;
   uvec2 slot_stamps;
   Pairs chunks;
-  ThrongWords marks;
+  uvec2 marks;
   Pairs ranks;
   uvec2 blocks;
-  ThrongWords votes;
+  uvec2 votes;
   uint table_count;
   uint route_count;
   uint run_count;

@@ -9,7 +9,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 4) BLOCKS_QUALIFIER bu
 
 const uint block_words = 1024u;
 
-void mark(uint bit) { atomicOr(plan.marks.at[bit / 32u], 1u << bit % 32u); }
+void mark(uint bit) { atomicOr(ThrongWords(plan.marks).at[bit / 32u], 1u << bit % 32u); }
 
 // A word of marks, and its rank. Those of an empty block are not written.
 uvec2 ranked_word(uint word) {

@@ -24,7 +24,7 @@ void set_slot(uint index, uint generation, uint place) {
 
 Row row_at(uint place) {
   const uvec2 chunk = plan.chunks.at[place >> 12];
-  const uint table = plan.table_by_lent.at[min(chunk.x, plan.lent_count)];
+  const uint table = ThrongWords(plan.table_by_lent).at[min(chunk.x, plan.lent_count)];
   return Row(table, (chunk.y << plan.tables.at[table != none ? table : 0u].shift) + (place & 4095u));
 }
 

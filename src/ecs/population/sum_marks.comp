@@ -58,7 +58,7 @@ uint count_traffic(uint number, uint size) {
 }
 
 void count_slots() {
-  Counts counts = plan.counts;
+  Counts counts = Counts(plan.counts);
   uint free_count = counts.free_count;
   uint used = counts.used;
   if ((phases & arrivals) != 0u) {
@@ -102,10 +102,10 @@ void main() {
   if (gl_LocalInvocationID.x == 64u) count_slots();
   if (gl_LocalInvocationID.x == 96u) size_passes();
   for (uint lent = gl_LocalInvocationID.x; lent < plan.lent_count; lent += group_size) {
-    const uint table = plan.table_by_lent.at[lent];
-    uint size = plan.counts.sizes[lent];
+    const uint table = ThrongWords(plan.table_by_lent).at[lent];
+    uint size = Counts(plan.counts).sizes[lent];
     if (table != none) size = count_traffic(table, size);
     report.sizes[lent] = size;
-    if ((phases & rehearsal) == 0u) plan.counts.sizes[lent] = size;
+    if ((phases & rehearsal) == 0u) Counts(plan.counts).sizes[lent] = size;
   }
 }

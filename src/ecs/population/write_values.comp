@@ -15,9 +15,10 @@ void main() {
 
   for (uint i = list().first_part; i < list().end_part; ++i) {
     const Part part = plan.parts.at[i];
-    if (part.presence_vote != none) plan.votes.at[votes + part.presence_vote] = 0u;
+    if (part.presence_vote != none) ThrongWords(plan.votes).at[votes + part.presence_vote] = 0u;
     if (part.value_vote != none &&
-        atomicCompSwap(plan.votes.at[votes + part.value_vote], command.key, 0u) == command.key && row.table != none) {
+        atomicCompSwap(ThrongWords(plan.votes).at[votes + part.value_vote], command.key, 0u) == command.key &&
+        row.table != none) {
       const Table table = plan.tables.at[row.table];
       const uint column = column_with(table, part.component);
       if (column != 0u) {

@@ -37,8 +37,10 @@ TEST_F(Debugging, ALongLoopIsRightOrElseAnErrorAtItsLine) {
   for (int k = 0; k < 100'000; ++k) expected = expected * 31 % 1000 + k % 7;
   const Entity entity = world.spawn(Number{3});
   world.run(kernels::slip, on_gpu, 5);
-  if (gpu.device().name.starts_with("llvmpipe")) {
-    EXPECT_TRUE(fails([&] { gpu.wait(); }, ErrorCode::limit_exceeded, {"cut a loop short", "debugging.hpp:32)"}));
+  // Only old versions of lavapipe cut loops short.
+  if (const throng::Result<> waited = gpu.try_wait(); !waited) {
+    EXPECT_TRUE(gpu.device().name.starts_with("llvmpipe"));
+    EXPECT_TRUE(fails([&] { waited.value(); }, ErrorCode::limit_exceeded, {"cut a loop short", "debugging.hpp:32)"}));
   } else {
     EXPECT_EQ(world.get<Number>(entity).value, expected);
   }

@@ -40,7 +40,8 @@ struct Live {
 Live find(uint item) {
   Live live = Live(0u, 0u, 0u, 0u, 0u, 0u);
   for (uint i = 0u; i < stretch_count; ++i) {
-    const Stretch stretch = stretches.at[i];
+    // Lavapipe makes loads that all rows share even in the turn that leaves the loop.
+    const Stretch stretch = stretches.at[min(i, stretch_count - 1u)];
     const uint chunk_rows = 1u << stretch.chunk_shift;
     const uint size = ThrongWords(stretch.size_at).at[0];
     const uint used = size + chunk_rows - 1u >> stretch.chunk_shift;

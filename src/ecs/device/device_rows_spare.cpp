@@ -24,8 +24,7 @@ std::uint64_t DeviceRows::planned_spare_bytes() const noexcept {
 
 std::uint64_t DeviceRows::spare_bytes_allowed() const noexcept {
   const std::uint64_t of_all = coherence_.transfers.spare_bytes;
-  const MemoryUse memory = coherence_.transfers.gpu.allocator.use();
-  const std::uint64_t left = memory.budget_bytes - std::min(memory.used_bytes, memory.budget_bytes);
+  const std::uint64_t left = coherence_.transfers.gpu.allocator.bytes_left();
   const std::uint64_t for_all = (left + of_all) / free_bytes_per_spare_byte;
   return std::min(for_all - std::min(of_all - spare_bytes_, for_all), most_spare_bytes_);
 }

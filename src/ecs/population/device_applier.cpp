@@ -17,21 +17,22 @@ bool DeviceApplier::try_apply() {
   if (coherence_.notice_loss() ||
       !(coherence_.storage.rows_ahead || std::ranges::any_of(outputs_.commanding(), is_on_device)))
     return false;
-  if (!plan_and_apply()) {
-    what_.assign("commands, which the CPU applies because ").append(plan_.reason);
-    for (const auto& output : outputs_.commanding()) {
-      if (output->on_device && output->due == output->tick) coherence_.count_wait(output->label, what_, 0);
-    }
-    return false;
+  if (plan_and_apply()) return true;
+  what_.assign("commands, which the CPU applies because ").append(plan_.reason);
+  for (const auto& output : outputs_.commanding()) {
+    if (output->on_device && output->due == output->tick) coherence_.count_wait(output->label, what_, 0);
   }
-  outputs_.settle_commands();
-  return true;
+  return false;
 }
 
 bool DeviceApplier::plan_and_apply() {
   if (!commands_.empty()) return refuse("the CPU has some of the commands");
   if (!plan_.make()) return false;
-  if (plan_.tables.empty()) return !plan_.may_stray || refuse("no archetype that they can be aimed at is on the GPU");
+  if (plan_.tables.empty()) {
+    if (plan_.may_stray) return refuse("no archetype that they can be aimed at is on the GPU");
+    outputs_.settle_commands();
+    return true;
+  }
   if (rows_.has_worn_slot()) return refuse("an entity's generations are running out");
   if (rows_.stamps_run_out()) return refuse("it has not caught up for very long");
   struct Cancelling {
@@ -50,8 +51,7 @@ bool DeviceApplier::plan_and_apply() {
 bool DeviceApplier::fits(const RowBounds& bounds, bool generous) {
   const std::uint64_t for_rows = rows_.plan_room(bounds, generous);
   if (generous && rows_.planned_spare_bytes() > rows_.spare_bytes_allowed()) return false;
-  const MemoryUse memory = coherence_.transfers.gpu.allocator.use();
-  const std::uint64_t left = memory.budget_bytes - std::min(memory.used_bytes, memory.budget_bytes);
+  const std::uint64_t left = coherence_.transfers.gpu.allocator.bytes_left();
   // Most of the room for the worst case is never used, so it must leave enough for all else.
   const std::uint64_t allowed = generous ? left / 4 : left;
   return for_rows <= allowed && words_.lay_out(plan_, rows_) && for_rows + words_.bytes_lacking() <= allowed;

@@ -123,6 +123,8 @@ MemoryUse Allocator::use() const noexcept {
           .staging_bytes = host.used};
 }
 
+std::uint64_t Allocator::bytes_left() const noexcept { return budget_ - std::min(use().used_bytes, budget_); }
+
 void Allocator::retire(const Allocation& allocation, Ticket last_use) noexcept {
   retired_.insert(std::ranges::upper_bound(retired_, last_use, {}, &Retired::ticket),
                   {allocation.address_, allocation.size_, last_use});

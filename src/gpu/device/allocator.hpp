@@ -102,6 +102,8 @@ class Allocator {
   void write(DeviceAddress address, std::span<const std::byte> bytes);
 
   [[nodiscard]] MemoryUse use() const noexcept;
+  /// Of the budget for device memory.
+  [[nodiscard]] std::uint64_t bytes_left() const noexcept;
 
  private:
   friend class Allocation;

@@ -63,8 +63,7 @@ void OutputRoom::choose_memory(const Pass& pass, ecs::DeviceCommands& commands) 
     bytes += own;
     must_grow = must_grow || !commands.lists[i].buffer || commands.lists[i].buffer->size() < own;
   }
-  const MemoryUse memory = pass.world.coherence->transfers.gpu.allocator.use();
-  const bool is_too_large = bytes > (memory.budget_bytes - std::min(memory.used_bytes, memory.budget_bytes)) / 4;
+  const bool is_too_large = bytes > pass.world.coherence->transfers.gpu.allocator.bytes_left() / 4;
   const bool in_host_memory = are_for_host(*pass.output) || (must_grow ? is_too_large : commands.in_host_memory);
   if (std::exchange(commands.in_host_memory, in_host_memory) == in_host_memory) return;
   for (ecs::DeviceCommands::List& list : commands.lists) list = {};

@@ -1,16 +1,13 @@
-#include <cstdlib>
 #include <string>
 
 #include "kernel/coherence/program.hpp"
 #include "support/gpu.hpp"
+#include "support/settings.hpp"
 
 namespace physics {
 namespace {
 
-unsigned setting(const char* name, unsigned usual) {
-  const char* given = std::getenv(name);
-  return given != nullptr ? static_cast<unsigned>(std::stoul(given)) : usual;
-}
+using throng::test::setting;
 
 /// THRONG_TEST_SEEDS asks for a longer run, and THRONG_TEST_FIRST_SEED for another.
 void play_programs(bool exact_floats, unsigned seeds) {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
-#include <string>
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
+
+#include "support/settings.hpp"
 
 namespace ecology {
 
@@ -17,11 +17,6 @@ struct Tally {
   std::uint64_t stops = 0;     ///< Times that a condition was met.
   std::uint64_t searches = 0;  ///< Of a grid that the device built from rows that were ahead.
 };
-
-inline unsigned setting(const char* name, unsigned usual) {
-  const char* given = std::getenv(name);
-  return given != nullptr ? static_cast<unsigned>(std::stoul(given)) : usual;
-}
 
 /// Each test has a range of seeds to itself.
 inline constexpr unsigned seeds_a_test = 1 << 20;
@@ -36,8 +31,8 @@ inline unsigned longest_stretch(unsigned seed, unsigned at_first, unsigned later
 /// run, and THRONG_TEST_FIRST_SEED for another.
 template <class Play>
 Tally play_seeds(unsigned range, unsigned seeds, const Play& play) {
-  const unsigned shift = setting("THRONG_TEST_FIRST_SEED", 0);
-  const unsigned count = setting("THRONG_TEST_SEEDS", seeds);
+  const unsigned shift = throng::test::setting("THRONG_TEST_FIRST_SEED", 0);
+  const unsigned count = throng::test::setting("THRONG_TEST_SEEDS", seeds);
   Tally tally;
   for (unsigned i = 0; i < count && !::testing::Test::HasFailure(); ++i) {
     SCOPED_TRACE(fmt::format("THRONG_TEST_FIRST_SEED={}", shift + i));
